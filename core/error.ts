@@ -1,0 +1,20 @@
+/** A mistake in what a user gave us. The message names the field, the value and the mend, and is safe to show. */
+export class LagroomError extends Error {
+  override name = "LagroomError";
+}
+
+const QUOTE_LIMIT = 60;
+
+/** A user's value, short enough for a message. */
+export function quote(value: unknown): string {
+  const plain = typeof value === "number" || typeof value === "bigint";
+  const text = plain ? String(value) : (JSON.stringify(value) ?? "nothing");
+  return text.length > QUOTE_LIMIT ? `${text.slice(0, QUOTE_LIMIT)}...` : text;
+}
+
+/** Returns `value` if it is one of `valid`, and otherwise throws an error that lists them. */
+export function oneOf<T extends string>(what: string, value: unknown, valid: readonly T[]): T {
+  const found = valid.find((name) => name === value);
+  if (found === undefined) throw new LagroomError(`Unknown ${what} ${quote(value)}. Choose from: ${valid.join(", ")}.`);
+  return found;
+}

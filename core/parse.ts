@@ -1,0 +1,16 @@
+import type { z } from "zod";
+import { LagroomError, quote } from "./error.ts";
+
+const MOST_ISSUES = 3;
+
+/** Checks `value` against a zod schema. The error names each bad field and its value. */
+export function parse<T extends z.ZodType>(what: string, schema: T, value: unknown): z.output<T> {
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  const issues = result.error.issues.slice(0, MOST_ISSUES).map((issue) => {
+    const field = issue.path.join(".");
+    if (issue.code === "unrecognized_keys") return `${field && `${field}: `}unknown key ${quote(issue.keys[0])}`;
+    return `${field || "it"} is ${quote(issue.input)} (${issue.message})`;
+  });
+  throw new LagroomError(`Bad ${what}: ${issues.join("; ")}.`);
+}

@@ -1,0 +1,57 @@
+import js from "@eslint/js";
+import { createNodeResolver, importX } from "eslint-plugin-import-x";
+import { defineConfig } from "eslint/config";
+import ts from "typescript-eslint";
+
+const base = ["core", "schema"];
+const server = [...base, "impairment", "netcode", "games", "study", "rooms"];
+const headless = [...base, "netcode", "games", "client/net"];
+
+/** What each folder may import besides itself. docs/architecture.md gives the reasons. */
+const mayImport = {
+  core: [],
+  schema: [],
+  impairment: ["core"],
+  netcode: base,
+  games: base,
+  study: [...base, "impairment"],
+  rooms: server,
+  "client/net": headless,
+  "client/app": headless,
+  "client/console": [...headless, "client/app", "study", "impairment"],
+  loadtest: [...server, "client/net"],
+};
+const everything = [...Object.keys(mayImport), "cli", "index.ts", "arena.config.ts", "test", "examples", "scripts"];
+const zones = Object.entries(mayImport).map(([target, allowed]) => ({
+  target,
+  from: everything.filter((other) => other !== target && !allowed.includes(other)),
+}));
+
+export default defineConfig(
+  { ignores: ["**/dist"] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    files: ["**/*.ts"],
+    ignores: ["test/**"],
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/parsers": { "@typescript-eslint/parser": [".ts"] },
+      "import-x/resolver-next": [createNodeResolver()],
+    },
+    rules: {
+      "import-x/no-restricted-paths": ["error", { zones }],
+      "import-x/no-cycle": ["error", { ignoreExternal: true }],
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+    },
+  },
+  {
+    files: ["{core,schema,impairment,netcode,games,study,rooms,loadtest}/**", "client/net/**"],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: ["three", "three/*"] }],
+      "no-restricted-globals": ["error", "window", "document"],
+    },
+  },
+  { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+);

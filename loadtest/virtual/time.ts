@@ -1,0 +1,100 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { defineRoom, matchMaker, RegisteredHandler, type Room } from "@colyseus/core";
+import type { Client } from "@colyseus/sdk";
+import FakeTimers from "@sinonjs/fake-timers";
+import { WebSocket } from "ws";
+import { LagroomError } from "../../core/error.ts";
+import { scheduler } from "../../core/scheduler.ts";
+import { MemoryClient } from "./client.ts";
+
+/** Rooms by name, as `defineServer` takes them. */
+export type RoomDefinitions = Record<string, RegisteredHandler | (new () => Room)>;
+
+/** Promises settle between slices, so an `await` in a room can take up to this long. */
+const SLICE_MS = 5;
+const START = Date.UTC(2030, 0);
+
+/**
+ * Real rooms and the real SDK over in-memory sockets, under fake timers: fast, and the same on every run. The timers
+ * and the matchmaker are the whole process's, so only one can run at a time, and not beside a real server.
+ */
+export class VirtualTime {
+  readonly #clock: ReturnType<typeof FakeTimers.install>;
+  readonly #names: string[];
+
+  private constructor(names: string[]) {
+    this.#names = names;
+    this.#clock = FakeTimers.install({
+      now: START,
+      toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date", "performance"],
+      shouldClearNativeTimers: true,
+    });
+  }
+
+  /** Load whatever needs real time, such as a physics engine, before this. */
+  static async start(rooms: RoomDefinitions): Promise<VirtualTime> {
+    // Colyseus reads this global when a client reconnects, and Node 20 lacks it.
+    Object.assign(globalThis, { WebSocket: globalThis.WebSocket ?? WebSocket });
+    scheduler.clear();
+    const time = new VirtualTime(Object.keys(rooms));
+    await matchMaker.setup();
+    for (const [name, room] of Object.entries(rooms)) {
+      const handler = room instanceof RegisteredHandler ? room : defineRoom(room);
+      handler.name = name;
+      matchMaker.addRoomType(handler);
+    }
+    await matchMaker.accept();
+    return time;
+  }
+
+  /** Milliseconds since the start. */
+  get nowMs(): number {
+    return performance.now();
+  }
+
+  /** A new SDK client. Its promises need time to pass: wrap them in `wait`. */
+  client(): Client {
+    return new MemoryClient();
+  }
+
+  /** The server's side of a room. */
+  room<T extends Room = Room>(roomId: string): T {
+    return matchMaker.getLocalRoomById(roomId) as T;
+  }
+
+  async advance(ms: number): Promise<void> {
+    const endMs = this.nowMs + ms;
+    await this.until(() => this.nowMs >= endMs, ms);
+  }
+
+  /** Runs until `done` holds, and throws if that takes longer than `limitMs`. */
+  async until(done: () => unknown, limitMs = 60_000): Promise<void> {
+    const endMs = this.nowMs + limitMs;
+    for (await nextTurn(); !done(); await nextTurn()) {
+      if (this.nowMs >= endMs) throw new LagroomError(`Still waiting after ${limitMs} virtual ms for: ${String(done)}`);
+      this.#clock.tick(Math.min(SLICE_MS, Math.ceil(endMs - this.nowMs)));
+    }
+  }
+
+  /** Runs until `promise` settles. */
+  async wait<T>(promise: Promise<T>, limitMs?: number): Promise<T> {
+    let settled = false;
+    const settle = (): boolean => (settled = true);
+    promise.then(settle, settle);
+    await this.until(() => settled, limitMs);
+    return promise;
+  }
+
+  /** Disposes of every room and gives the real timers back. */
+  async stop(): Promise<void> {
+    try {
+      await this.wait(Promise.all(matchMaker.disconnectAll()));
+      // Closes may still be on their way through slow links.
+      await this.advance(3000);
+    } finally {
+      for (const name of this.#names) matchMaker.removeRoomType(name);
+      scheduler.clear();
+      this.#clock.uninstall();
+    }
+  }
+}
