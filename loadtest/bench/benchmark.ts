@@ -1,0 +1,16 @@
+/** One table of measured figures. */
+export interface Table {
+  title: string;
+  /** How the figures were measured, and the target, in a few sentences of Markdown. */
+  method: string;
+  head: string[];
+  rows: (string | number)[][];
+}
+
+export interface BenchOptions {
+  /** Few trials and short rounds: enough to see that it runs, not to quote. */
+  quick: boolean;
+}
+
+/** Each file in `suites/` exports one as its default. It gets a process to itself. */
+export type Benchmark = (options: BenchOptions) => Promise<Table[]>;
