@@ -1,0 +1,21 @@
+import { LagroomError, quote } from "../../core/error.ts";
+
+/** The data cannot support the test that was asked for. The message says why, in words that a report can print. */
+export class StatsError extends LagroomError {
+  override name = "StatsError";
+}
+
+/** Larger numbers are refused: their sums of squares would overflow. */
+const LARGEST = 1e60;
+
+/** Whether statistics can be computed on `value`. */
+export function isUsable(value: unknown): value is number {
+  return typeof value === "number" && Math.abs(value) <= LARGEST;
+}
+
+/** The error for a value that is not usable. `where` names its place, as in "value 3". */
+export function unusable(where: string, value: unknown): StatsError {
+  if (value === undefined || value === null || value === "") return new StatsError(`${where} is missing.`);
+  const need = Number.isFinite(value) ? `a number no larger than ${LARGEST}` : "a finite number";
+  return new StatsError(`${where} is ${typeof value === "number" ? value : quote(value)}, and must be ${need}.`);
+}

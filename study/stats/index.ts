@@ -1,0 +1,2 @@
+export { StatsError } from "./error.ts";
+export { meanInterval, type MeanInterval } from "./mean.ts";
