@@ -13,9 +13,19 @@ export function isUsable(value: unknown): value is number {
   return typeof value === "number" && Math.abs(value) <= LARGEST;
 }
 
+/** Whether `value` is an empty cell. */
+export function isMissing(value: unknown): value is undefined | null | "" {
+  return value === undefined || value === null || value === "";
+}
+
+/** Whether a sum of squares is only the rounding error of values whose own squares add up to `squares`. */
+export function isRounding(ss: number, squares: number): boolean {
+  return ss <= Math.max(squares * 1e-26, 1e-120);
+}
+
 /** The error for a value that is not usable. `where` names its place, as in "value 3". */
 export function unusable(where: string, value: unknown): StatsError {
-  if (value === undefined || value === null || value === "") return new StatsError(`${where} is missing.`);
+  if (isMissing(value)) return new StatsError(`${where} is missing.`);
   const need = Number.isFinite(value) ? `a number no larger than ${LARGEST}` : "a finite number";
-  return new StatsError(`${where} is ${typeof value === "number" ? value : quote(value)}, and must be ${need}.`);
+  return new StatsError(`${where} is ${quote(value)}, and must be ${need}.`);
 }
