@@ -1,0 +1,108 @@
+import type { Room } from "@colyseus/sdk";
+import { Random } from "../core/random.ts";
+import type { Link, Profile } from "./profile.ts";
+import { shadow } from "./shadow.ts";
+import { type LinkStats, Wire } from "./wire.ts";
+
+export interface ImpairRoomOptions {
+  /** Default: 1. Give each client its own. */
+  seed?: number | string;
+  /** Treats unreliable inputs and `sendUnreliable` as datagrams, which can be lost. Default: false. */
+  datagrams?: boolean;
+}
+
+/** A link on the client's end. It lasts through reconnects, until the room is left. */
+export interface RoomImpairment {
+  /** Replaces the link. A bad link throws, and the old one stays. */
+  set(link: Link): void;
+  clear(): void;
+  profile(): Profile | undefined;
+  stats(): LinkStats;
+}
+
+/** From Colyseus's protocol, repeated here so that this file loads nothing of Colyseus. */
+const UNRELIABLE_PATCH = 0x40 | 15;
+const WITH_ERROR = 4002;
+const MAY_TRY_RECONNECT = 4010;
+
+const impaired = new WeakMap<object, RoomImpairment>();
+
+/** Impairs a joined SDK room from the client's end, in Node or a browser. A second call replaces the first one's link. */
+export function impairRoom(
+  room: Pick<Room, "connection" | "onLeave">,
+  link: Link,
+  { seed = 1, datagrams = false }: ImpairRoomOptions = {},
+): RoomImpairment {
+  const known = impaired.get(room);
+  known?.set(link);
+  if (known) return known;
+
+  const wire = new Wire(new Random(seed));
+  wire.set(link);
+  tap(room.connection, wire, datagrams);
+  room.onLeave(() => {
+    wire.clear();
+    wire.stop();
+  });
+  const handle: RoomImpairment = {
+    set: (next) => wire.set(next),
+    clear: () => wire.clear(),
+    profile: () => wire.profile,
+    stats: () => wire.stats,
+  };
+  impaired.set(room, handle);
+  return handle;
+}
+
+/** The SDK keeps one connection object, and its `events`, for all of a room's sockets. */
+function tap(connection: Room["connection"], wire: Wire, datagrams: boolean): void {
+  const { events } = connection;
+  /** The socket is being closed by us, and nothing more may cross it. */
+  let cut = false;
+  /** The socket's close event, which the room has yet to hear. */
+  let closeEvent: unknown;
+
+  for (const name of ["send", "sendUnreliable"] as const) {
+    const { original } = shadow(connection, name, (data) => {
+      if (cut) return;
+      if (wire.passes(wire.up, data.length)) original(data);
+      else wire.send(wire.up, new Uint8Array(data), deliver, datagrams && name === "sendUnreliable");
+    });
+    const deliver = (data: Uint8Array): void => void (connection.isOpen && original(data));
+  }
+
+  const close = shadow(connection, "close", (code, reason) => {
+    if (cut) close(code, reason);
+    else wire.sendClose(wire.up, () => close(code, reason));
+  }).original;
+
+  const receive = (data: Uint8Array): void => onMessage({ data });
+  const onMessage = shadow(events, "onmessage", (event: { data: ArrayBuffer }) => {
+    if (cut) return;
+    if (wire.passes(wire.down, event.data.byteLength)) return onMessage(event);
+    const data = new Uint8Array(event.data);
+    wire.send(wire.down, data, receive, data[0] === UNRELIABLE_PATCH);
+  }).original;
+
+  const end = (): void => {
+    const event = closeEvent;
+    cut = false;
+    closeEvent = undefined;
+    wire.discard();
+    onClose(event);
+  };
+  const onClose = shadow(events, "onclose", (event: unknown) => {
+    closeEvent = event;
+    if (cut) end();
+    else wire.sendClose(wire.down, end);
+  }).original;
+
+  wire.onCut = (why) => {
+    if (closeEvent) return end();
+    if (!connection.isOpen) return;
+    cut = true;
+    wire.discard();
+    if (why.cause === "cap") close(WITH_ERROR, why.reason);
+    else close(MAY_TRY_RECONNECT);
+  };
+}

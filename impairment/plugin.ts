@@ -1,0 +1,107 @@
+import type { Client } from "@colyseus/core";
+import { LagroomError, quote } from "../core/error.ts";
+import { LagroomPlugin } from "../core/plugin.ts";
+import { Random } from "../core/random.ts";
+import { parseLink, parsePlayerLink } from "./parse.ts";
+import type { Link, Profile } from "./profile.ts";
+import { Tap } from "./tap.ts";
+import { type LinkStats, Wire } from "./wire.ts";
+
+export interface ImpairmentOptions {
+  /** One seed gives one network for each place in the join order. Default: 1. */
+  seed?: number | string;
+  /** Each client's link from its join on, or a function that chooses it. Default: none. */
+  link?: Link | ((client: Client, joinOptions: unknown) => Link | undefined);
+  /** Carries `.unreliable()` fields and unreliable inputs over WebSocket, with real loss. Default: false. */
+  datagrams?: boolean;
+  /** Lets a player choose a preset or a bounded profile with the join option `link`. Default: false. */
+  playersChoose?: boolean;
+}
+
+interface Session {
+  wire: Wire;
+  tap: Tap;
+}
+
+/** Gives each client of a room a network of its own. */
+export class ImpairmentPlugin extends LagroomPlugin {
+  override readonly pluginName = "impairment";
+  readonly #options: ImpairmentOptions;
+  readonly #sessions = new Map<string, Session>();
+  #random: Random;
+  #joins = 0;
+
+  constructor(options: ImpairmentOptions = {}) {
+    super();
+    const { seed = 1, link } = options;
+    this.#options = { ...options, link: link === undefined || typeof link === "function" ? link : parseLink(link) };
+    this.#random = new Random(seed);
+  }
+
+  /** Replaces a client's link. A bad link throws, and the old one stays. */
+  set(sessionId: string, link: Link): void {
+    const session = this.#sessions.get(sessionId);
+    if (!session) throw new LagroomError(`No client in this room has the session id ${quote(sessionId)}.`);
+    session.wire.set(link);
+  }
+
+  /** Gives a client a clean link again. Frames that are on their way still arrive first. */
+  clear(sessionId: string): void {
+    this.#sessions.get(sessionId)?.wire.clear();
+  }
+
+  /** Changes the seed for the clients that join from now on. */
+  reseed(seed: number | string): void {
+    this.#random = new Random(seed);
+  }
+
+  /** The profile in force, which for a scenario is that of its present step. */
+  profileOf(sessionId: string): Profile | undefined {
+    return this.#sessions.get(sessionId)?.wire.profile;
+  }
+
+  stats(sessionId: string): LinkStats | undefined {
+    return this.#sessions.get(sessionId)?.wire.stats;
+  }
+
+  protected override joined(client: Client, options: unknown): void {
+    const link = this.#linkFor(client, options);
+    const wire = new Wire(this.#random.fork(this.#joins++));
+    if (link !== undefined) wire.set(link);
+    this.#tap(client, wire);
+  }
+
+  protected override reconnected(client: Client): void {
+    const session = this.#sessions.get(client.sessionId);
+    session?.tap.end();
+    if (session) this.#tap(client, session.wire);
+  }
+
+  protected override left(client: Client): void {
+    this.#forget(client.sessionId);
+  }
+
+  protected override disposed(): void {
+    for (const sessionId of this.#sessions.keys()) this.#forget(sessionId);
+  }
+
+  #linkFor(client: Client, options: unknown): Link | undefined {
+    const { link, playersChoose } = this.#options;
+    const chosen = playersChoose ? (options as { link?: unknown } | undefined)?.link : undefined;
+    if (chosen !== undefined) return parsePlayerLink(chosen);
+    return typeof link === "function" ? link(client, options) : link;
+  }
+
+  #tap(client: Client, wire: Wire): void {
+    const tap = new Tap(this.room, client, wire, this.#options.datagrams ?? false);
+    this.#sessions.set(client.sessionId, { wire, tap });
+  }
+
+  /** The last frames and the close still reach a client that has left, even after the room has gone. */
+  #forget(sessionId: string): void {
+    const session = this.#sessions.get(sessionId);
+    this.#sessions.delete(sessionId);
+    if (session?.tap.ended) session.wire.stop();
+    else if (session) session.tap.onEnd = () => session.wire.stop();
+  }
+}

@@ -1,0 +1,87 @@
+/** `up` is towards the server. */
+export type Direction = "up" | "down";
+
+/** While no hold is open, each frame opens one with this `chance`. A hold stops every frame, then lets them all go. */
+export interface Burst {
+  holdMs: number;
+  chance: number;
+  /** A hold that has run its time ends only at the next frame or the next poll, as in Clumsy (40). */
+  pollMs?: number;
+}
+
+export interface Loss {
+  /** The share of the time, from 0 to 1, in which frames are lost. */
+  rate: number;
+  /** The mean length of a bad period. Without it, each frame is lost or not by itself. */
+  burstMs?: number;
+  /** How a lost reliable frame gets through in the end. Default: `tcp`. */
+  recovery?: "tcp" | "redundant";
+}
+
+/** Recorded one-way delays. Each holds until the next, and `null` is a lost sample. It repeats after `periodMs`. */
+export interface DelayTrace {
+  version: 1;
+  kind: "delay";
+  timesMs: number[];
+  delaysMs: (number | null)[];
+  periodMs: number;
+}
+
+/** Each time is a chance to deliver 1500 bytes, as in mahimahi. It repeats after the last. */
+export interface CapacityTrace {
+  version: 1;
+  kind: "capacity";
+  timesMs: number[];
+}
+
+export type Trace = DelayTrace | CapacityTrace;
+
+/** What one direction suffers. */
+export interface Conditions {
+  /** One way. */
+  delayMs?: number;
+  /** Each frame's delay varies evenly by up to this much either way. Frames keep their order. */
+  jitterMs?: number;
+  burst?: Burst;
+  loss?: Loss;
+  rateKbps?: number;
+  /** Adds to the other keys. */
+  trace?: Trace;
+  /** The chance that a datagram comes 100 ms late, behind later ones. */
+  reorder?: number;
+  /** The chance that a datagram comes twice. */
+  duplicate?: number;
+}
+
+/** One client's network. The keys apply to each direction, and `up` and `down` override them. */
+export interface Profile extends Conditions {
+  up?: Conditions;
+  down?: Conditions;
+}
+
+/** One step of a scenario. A spike adds to the last `link`, each way. A disconnect is followed by an outage of `forMs`. */
+export type Step =
+  | { link: string | Profile; forMs?: number }
+  | { spikeMs: number; forMs: number }
+  | { outage: true; forMs: number }
+  | { disconnect: true; forMs?: number };
+
+/** Profiles over time. Unless it loops, its last `link` stays. */
+export interface Scenario {
+  steps: Step[];
+  loop?: boolean;
+}
+
+/** A preset's name, a profile or a scenario. */
+export type Link = string | Profile | Scenario;
+
+export function conditionsOf(profile: Profile, direction: Direction): Conditions {
+  return { ...profile, ...profile[direction] };
+}
+
+/** The configured one-way delay, with a trace's median. */
+export function nominalDelayMs({ delayMs = 0, trace }: Conditions): number {
+  if (trace?.kind !== "delay") return delayMs;
+  const sorted = Float64Array.from(trace.delaysMs.filter((ms) => ms !== null)).sort();
+  return delayMs + (sorted[sorted.length >> 1] ?? 0);
+}
