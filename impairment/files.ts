@@ -1,14 +1,58 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { LagroomError } from "../core/error.ts";
 import { parseLink } from "./parse.ts";
+import { presets } from "./presets.ts";
 import type { Link } from "./profile.ts";
+import { parseTrace, type Recording } from "./trace/parse.ts";
 
-/** Reads a `--link` argument. */
-export function linkFromText(text: string): Link {
-  if (text.trim() !== "" && Number.isFinite(Number(text))) return parseLink(Number(text));
-  if (!text.trim().startsWith("{")) return parseLink(text);
+/** Three days of pings, one a second. */
+export const MAX_TRACE_BYTES = 32 * 1024 * 1024;
+
+/** Reads a ping log, a table of time and delay, or a mahimahi file. Put its `trace` in a profile. */
+export function readTrace(path: string): Recording {
+  return readWith(path, "a trace", parseTrace);
+}
+
+/**
+ * Reads a `--link` argument: a preset's name, a one-way delay in ms, a JSON profile or scenario (or a `.json` file of
+ * one), or a trace file. In JSON, `trace` may be a file's path. Never give it what a player sent.
+ */
+export function linkFromText(given: string): Link {
+  const text = given.trim();
+  if (Object.hasOwn(presets, text)) return text;
+  if (/^-?[\d.]+ ?(ms)?$/.test(text)) return parseLink(Number(text.replace("ms", "")));
+  if (text.startsWith("{")) return linkFromJson(text);
+  if (/\.json$/i.test(text)) return readWith(text, "a link", linkFromJson);
+  if (!existsSync(text) && !/[./\\]/.test(text)) return parseLink(text);
+  const { trace } = readTrace(text);
+  // mahimahi's files come in pairs, one for each direction.
+  const direction = trace.kind === "capacity" && /\.(up|down)$/.exec(text)?.[1];
+  return direction ? { [direction]: { trace } } : { trace };
+}
+
+function linkFromJson(text: string): Link {
+  const load = (key: string, value: unknown): unknown =>
+    key === "trace" && typeof value === "string" ? readTrace(value).trace : value;
   try {
-    return parseLink(JSON.parse(text));
+    return parseLink(JSON.parse(text, load));
   } catch (error) {
     throw error instanceof SyntaxError ? new LagroomError(`The link is not valid JSON: ${error.message}.`) : error;
+  }
+}
+
+function readWith<T>(path: string, what: string, read: (text: string) => T): T {
+  try {
+    const file = statSync(path, { throwIfNoEntry: false });
+    if (!file?.isFile()) throw new LagroomError(file ? "It is not a file." : "There is no such file.");
+    if (file.size > MAX_TRACE_BYTES) {
+      throw new LagroomError(
+        `It is over the limit of ${MAX_TRACE_BYTES / 2 ** 20} MB. Cut out the part that you need.`,
+      );
+    }
+    return read(legacyHookDecode(readFileSync(path)));
+  } catch (error) {
+    if (!(error instanceof LagroomError || (error instanceof Error && "syscall" in error))) throw error;
+    throw new LagroomError(`Cannot use ${path} as ${what}. ${error.message}`);
   }
 }

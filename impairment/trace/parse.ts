@@ -1,0 +1,79 @@
+import { LagroomError, quote } from "../../core/error.ts";
+import type { CapacityTrace, DelayTrace } from "../profile.ts";
+import { isPingLine, parsePing } from "./ping.ts";
+import { checkCount, gaps, lineError, median, type RoundTrips } from "./samples.ts";
+import { namesDelay, parseTable } from "./table.ts";
+
+/** What a ping log or a table held. Its `trace` gives each direction half of each round trip. */
+export interface DelayRecording {
+  format: "ping" | "table";
+  trace: DelayTrace;
+  replies: number;
+  lost: number;
+  medianRttMs: number;
+  /** What was assumed, in sentences for the user. */
+  notes: string[];
+}
+
+/** What a mahimahi file held. */
+export interface CapacityRecording {
+  format: "mahimahi";
+  trace: CapacityTrace;
+  chances: number;
+  meanKbps: number;
+  longestGapMs: number;
+}
+
+export type Recording = DelayRecording | CapacityRecording;
+
+const LONGEST_LINE = 2000;
+const CHANCE_BITS = 1500 * 8;
+const WHOLE_NUMBER = /^\d+$/;
+
+/** Reads the text of a ping log, a table of time and delay, or a mahimahi file. */
+export function parseTrace(text: string): Recording {
+  const raw = text.replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);
+  const long = raw.findIndex((line) => line.length > LONGEST_LINE);
+  if (long >= 0) throw lineError(long, `it is over ${LONGEST_LINE} characters long, so this is not a trace.`);
+  const lines = raw.map((line) => line.trim());
+  const top = lines.filter(Boolean).slice(0, 1000);
+  if (top.length === 0) throw new LagroomError("It is empty.");
+  if (lines.some(isPingLine)) return fromRoundTrips("ping", parsePing(lines));
+  const first = top.findIndex((line) => WHOLE_NUMBER.test(line));
+  const bare = top.filter((line) => WHOLE_NUMBER.test(line)).length > top.length / 2;
+  if (bare && !top.slice(0, first).some(namesDelay)) return parseMahimahi(lines);
+  return fromRoundTrips("table", parseTable(raw));
+}
+
+function fromRoundTrips(format: "ping" | "table", { timesMs, rttsMs, notes }: RoundTrips): DelayRecording {
+  const replies = rttsMs.filter((ms) => ms !== null);
+  const lost = rttsMs.length - replies.length;
+  if (replies.length === 0) throw new LagroomError(`It has no replies (${lost} lost), so there is no delay to replay.`);
+  const periodMs = timesMs.at(-1)! + (median(gaps(timesMs)) || 1000);
+  const delaysMs = rttsMs.map((ms) => ms && ms / 2);
+  const trace: DelayTrace = { version: 1, kind: "delay", timesMs, delaysMs, periodMs };
+  return { format, trace, replies: replies.length, lost, medianRttMs: Number(median(replies).toFixed(6)), notes };
+}
+
+function parseMahimahi(lines: string[]): CapacityRecording {
+  const timesMs: number[] = [];
+  const mend = 'A mahimahi file has one time in ms on each line, never falling. Head a list of delays with "rtt_ms".';
+  lines.forEach((line, index) => {
+    const title = timesMs.length === 0 && !/^[-\d]/.test(line);
+    if (line === "" || line.startsWith("#") || title) return;
+    if (!WHOLE_NUMBER.test(line) || !Number.isSafeInteger(Number(line))) {
+      throw lineError(index, `${quote(line)} is not a whole number. ${mend}`);
+    }
+    if (Number(line) < (timesMs.at(-1) ?? 0)) throw lineError(index, `${line} is less than the line before. ${mend}`);
+    checkCount(timesMs.push(Number(line)));
+  });
+  const periodMs = timesMs.at(-1);
+  if (!periodMs) throw new LagroomError(`Its last time is 0. ${mend}`);
+  return {
+    format: "mahimahi",
+    trace: { version: 1, kind: "capacity", timesMs },
+    chances: timesMs.length,
+    meanKbps: Math.round((timesMs.length * CHANCE_BITS) / periodMs),
+    longestGapMs: gaps(timesMs).reduce((a, b) => Math.max(a, b), timesMs[0]!),
+  };
+}
