@@ -13,6 +13,11 @@ function between(min: number, max: number, unit: string): z.ZodNumber {
   return z.number({ error }).min(min, { error }).max(max, { error });
 }
 
+/** An object with these keys and no others. */
+function only<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, { error: `give an object with keys from: ${Object.keys(shape).join(", ")}` });
+}
+
 const share = (max = 1): z.ZodNumber => between(0, max, ", where 0.3 is 30%");
 
 const times = z
@@ -47,8 +52,8 @@ function plainKeys(maxMs: number, maxLoss: number, minKbps: number) {
   return {
     delayMs: ms,
     jitterMs: ms,
-    burst: z.strictObject({ holdMs: ms, chance: share(), pollMs: ms.optional() }),
-    loss: z.strictObject({
+    burst: only({ holdMs: ms, chance: share(), pollMs: ms.optional() }),
+    loss: only({
       rate: share(maxLoss),
       burstMs: between(1, maxMs, " ms").optional(),
       recovery: z.enum(["tcp", "redundant"]).optional(),
@@ -60,39 +65,36 @@ function plainKeys(maxMs: number, maxLoss: number, minKbps: number) {
 }
 
 function profileOf(keys: z.ZodRawShape): z.ZodType<Profile> {
-  const conditions = z.strictObject(keys).partial();
-  return z
-    .strictObject({ ...keys, up: conditions, down: conditions }, { error: "give a preset's name or a profile" })
-    .partial();
+  const conditions = only(keys).partial();
+  return only({ ...keys, up: conditions, down: conditions }).partial();
 }
 
 const profile = profileOf({ ...plainKeys(MAX_DELAY_MS, 1, 1), trace });
 const playerProfile = profileOf(plainKeys(MAX_PLAYER_DELAY_MS, 0.5, 32));
 
-const step = z
-  .strictObject({
-    link: z.preprocess((link) => (typeof link === "string" ? presetNamed(link).profile : link), profile),
-    spikeMs: between(0, MAX_DELAY_MS, " ms"),
-    outage: z.literal(true),
-    disconnect: z.literal(true),
-    forMs: z.number().min(1, "give at least 1 ms"),
-  })
+const step = only({
+  link: z.preprocess((link) => (typeof link === "string" ? presetNamed(link).profile : link), profile),
+  spikeMs: between(0, MAX_DELAY_MS, " ms"),
+  outage: z.literal(true),
+  disconnect: z.literal(true),
+  forMs: z.number().min(1, "give at least 1 ms"),
+})
   .partial()
   .refine(
     (it) => [it.link, it.spikeMs, it.outage, it.disconnect].filter((key) => key !== undefined).length === 1,
     "give exactly one of link, spikeMs, outage and disconnect",
   );
 
-const scenario = z
-  .strictObject({ steps: z.array(step).min(1).max(MAX_STEPS), loop: z.boolean().optional() })
-  .superRefine(({ steps, loop }, context) => {
+const scenario = only({ steps: z.array(step).min(1).max(MAX_STEPS), loop: z.boolean().optional() }).superRefine(
+  ({ steps, loop }, context) => {
     steps.forEach(({ link, disconnect, forMs }, i) => {
       const stays = link && !loop && i === steps.length - 1;
       const instant = disconnect && (!loop || steps.some((other) => other.forMs));
       if (forMs !== undefined || stays || instant) return;
       context.addIssue({ code: "custom", path: ["steps", i], input: steps[i], message: "say how long, with forMs" });
     });
-  });
+  },
+);
 
 /** Checks anything that `set` takes. A bare number is a one-way delay in ms. It never reads a file. */
 export function parseLink(value: unknown): Link {

@@ -1,3 +1,5 @@
+import { median } from "./median.ts";
+
 /** `up` is towards the server. */
 export type Direction = "up" | "down";
 
@@ -76,12 +78,15 @@ export interface Scenario {
 export type Link = string | Profile | Scenario;
 
 export function conditionsOf(profile: Profile, direction: Direction): Conditions {
-  return { ...profile, ...profile[direction] };
+  const overrides = Object.entries(profile[direction] ?? {}).filter(([, value]) => value !== undefined);
+  return { ...profile, ...Object.fromEntries(overrides) };
 }
+
+const mediansMs = new WeakMap<DelayTrace, number>();
 
 /** The configured one-way delay, with a trace's median. */
 export function nominalDelayMs({ delayMs = 0, trace }: Conditions): number {
   if (trace?.kind !== "delay") return delayMs;
-  const sorted = Float64Array.from(trace.delaysMs.filter((ms) => ms !== null)).sort();
-  return delayMs + (sorted[sorted.length >> 1] ?? 0);
+  if (!mediansMs.has(trace)) mediansMs.set(trace, median(trace.delaysMs.filter((ms) => ms !== null)) || 0);
+  return delayMs + mediansMs.get(trace)!;
 }

@@ -18,12 +18,12 @@ export function phasesOf(link: Link): Phase[] {
   let profile: Profile = {};
   const phases = link.steps.map((step): Phase => {
     const forMs = step.forMs ?? 0;
-    if ("link" in step) {
+    if ("link" in step && step.link) {
       profile = typeof step.link === "string" ? presetNamed(step.link).profile : step.link;
       return { profile, forMs, fresh: true };
     }
-    if ("spikeMs" in step) return { profile: slowed(profile, step.spikeMs), forMs };
-    return { profile, forMs, outage: true, disconnect: "disconnect" in step };
+    if ("spikeMs" in step && step.spikeMs !== undefined) return { profile: slowed(profile, step.spikeMs), forMs };
+    return { profile, forMs, outage: true, disconnect: "disconnect" in step && step.disconnect };
   });
   return link.loop ? phases : [...phases, { profile, forMs: Infinity }];
 }

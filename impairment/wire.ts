@@ -32,7 +32,7 @@ export class Wire {
   }
 
   get profile(): Profile | undefined {
-    return this.#impaired ? structuredClone(this.#network.profile) : undefined;
+    return this.#impaired ? { ...this.#network.profile } : undefined;
   }
 
   get stats(): LinkStats {

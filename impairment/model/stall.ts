@@ -19,7 +19,9 @@ export class Stall {
   nextMs = Infinity;
   readonly #pass: Pass;
   #waiting: Frame[] = [];
+  /** The time-out that `nextMs` ends, or 0 if it is a fast retry. */
   #timeoutMs = 0;
+  #retried = false;
 
   constructor(pass: Pass) {
     this.#pass = pass;
@@ -37,7 +39,7 @@ export class Stall {
     }
     this.park(frame, nowMs);
     if (recovery.redundant) this.nextMs = nowMs + REPEAT_MS;
-    else if (this.#waiting.length === 1 || (this.#waiting.length === 2 && this.#timeoutMs === 0)) this.#plan(recovery);
+    else if (this.#waiting.length === 1 || (this.#waiting.length === 2 && !this.#retried)) this.#plan(recovery);
   }
 
   /** Keeps a frame with no plan to send it, as in an outage. */
@@ -50,6 +52,7 @@ export class Stall {
   retry(nowMs: number, recovery: Recovery): void {
     const { isLost, redundant, roundTripMs } = recovery;
     if (isLost(nowMs)) {
+      this.#retried = true;
       this.#timeoutMs = Math.max(roundTripMs + TIMEOUT_MS, Math.min(2 * this.#timeoutMs, LONGEST_TIMEOUT_MS));
       this.nextMs = nowMs + (redundant ? REPEAT_MS : this.#timeoutMs);
       return;
@@ -69,7 +72,7 @@ export class Stall {
 
   discard(): Frame[] {
     this.nextMs = Infinity;
-    this.#timeoutMs = 0;
+    this.#retried = false;
     return this.#waiting.splice(0);
   }
 
@@ -78,6 +81,7 @@ export class Stall {
     const [lost, next] = this.#waiting;
     if (!lost) return;
     const noticeMs = next && !next.lost ? Math.max(next.atMs - lost.atMs, roundTripMs / 4) : Infinity;
+    this.#timeoutMs = noticeMs < TIMEOUT_MS ? 0 : roundTripMs + TIMEOUT_MS;
     this.nextMs = lost.atMs + roundTripMs + Math.min(noticeMs, TIMEOUT_MS);
   }
 }

@@ -7,9 +7,10 @@ export interface Cell {
   index: number;
 }
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const UNIT = /(?<![a-zµμ])(ns|[uµμ]s(?:ec)?|micros\w*|ms(?:ec)?|millis\w*|s|secs?|seconds?|min|minutes?)(?![a-z])/;
 const GROUPED = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+const POINT_GROUPED = /^[1-9]\d{0,2}(\.\d{3})+$/;
 const ISO_DATE = /^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:/;
 const CLOCK = /(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?/i;
 
@@ -37,12 +38,20 @@ export function numbersOf(cells: Cell[], delimiter: string): number[] {
   const commas = bare.filter((text) => text.includes(","));
   const decimalComma = delimiter === ";" ? commas.length > 0 : commas.some((text) => !GROUPED.test(text));
   const decimalPoint = commas.some((text) => /,.*[,.]/.test(text) && GROUPED.test(text));
-  if (commas.length > 0 && !decimalComma && !decimalPoint && !bare.some((text) => text.includes("."))) {
-    const { text, index } = cells[bare.indexOf(commas[0]!)]!;
-    throw lineError(index, `the comma in ${quote(text)} could mark decimals or thousands. Write it with no comma.`);
+  const points = bare.filter((text) => text.includes("."));
+  const unclearComma = !decimalComma && !decimalPoint && points.length === 0;
+  const pointsMayGroup = /[;\t]/.test(delimiter) && points.every((text) => POINT_GROUPED.test(text));
+  const unclearPoint = pointsMayGroup && commas.length === 0 && bare.some((text) => /^[1-9]\d*$/.test(text));
+  const unclear = (unclearComma && commas[0]) || (unclearPoint && points[0]);
+  if (unclear) {
+    const { text, index } = cells[bare.indexOf(unclear)]!;
+    throw lineError(
+      index,
+      `the mark in ${quote(text)} could be for decimals or thousands. Write it as 1234 or 1.2340.`,
+    );
   }
   return bare.map((text) => {
-    const swap = decimalComma && !decimalPoint && text.includes(",");
+    const swap = decimalComma && !decimalPoint && (text.includes(",") || POINT_GROUPED.test(text));
     const plain = swap ? text.replaceAll(".", "").replace(",", ".") : text.replaceAll(",", "");
     return plain === "" ? NaN : Number(plain);
   });

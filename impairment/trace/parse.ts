@@ -1,7 +1,9 @@
+import { stripVTControlCharacters } from "node:util";
 import { LagroomError, quote } from "../../core/error.ts";
+import { median } from "../median.ts";
 import type { CapacityTrace, DelayTrace } from "../profile.ts";
 import { isPingLine, parsePing } from "./ping.ts";
-import { checkCount, gaps, lineError, median, type RoundTrips } from "./samples.ts";
+import { checkCount, gaps, lineError, type RoundTrips } from "./samples.ts";
 import { namesDelay, parseTable } from "./table.ts";
 
 /** What a ping log or a table held. Its `trace` gives each direction half of each round trip. */
@@ -32,7 +34,9 @@ const WHOLE_NUMBER = /^\d+$/;
 
 /** Reads the text of a ping log, a table of time and delay, or a mahimahi file. */
 export function parseTrace(text: string): Recording {
-  const raw = text.replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);
+  const raw = stripVTControlCharacters(text.normalize("NFKC"))
+    .replace(/^\uFEFF|^```.*/gm, "")
+    .split(/\r\n|\r|\n/);
   const long = raw.findIndex((line) => line.length > LONGEST_LINE);
   if (long >= 0) throw lineError(long, `it is over ${LONGEST_LINE} characters long, so this is not a trace.`);
   const lines = raw.map((line) => line.trim());
@@ -59,7 +63,7 @@ function parseMahimahi(lines: string[]): CapacityRecording {
   const timesMs: number[] = [];
   const mend = 'A mahimahi file has one time in ms on each line, never falling. Head a list of delays with "rtt_ms".';
   lines.forEach((line, index) => {
-    const title = timesMs.length === 0 && !/^[-\d]/.test(line);
+    const title = timesMs.length === 0 && /^[^-\d].*\s/.test(line);
     if (line === "" || line.startsWith("#") || title) return;
     if (!WHOLE_NUMBER.test(line) || !Number.isSafeInteger(Number(line))) {
       throw lineError(index, `${quote(line)} is not a whole number. ${mend}`);

@@ -10,7 +10,7 @@ const UNIX_HEADER = /^PING\b.*\d/i;
 /** Linux gives the size as `56(84)` and counts from 1. macOS counts from 0. */
 const LINUX_SIZE = /\d+\(\d+\)/;
 const UNIX_SUMMARY = /^(\d+) [^\d,]+, (\d+) [^%]+%(?:[^,]*, \D+(\d+) ?ms)?/;
-const WINDOWS_HEADING = /[:：]$/;
+const WINDOWS_HEADING = /:$/;
 const WINDOWS_SUMMARY = / = ?\d/;
 const SENTENCE = /[.。]$|\uFFFD.?$/;
 
@@ -52,7 +52,7 @@ function numbered(lines: string[]): Log {
   const log: Log = { rttsMs: [] };
   const { rttsMs } = log;
   /** Where this run of ping starts in the log, and the sequence number that its newest sample has. */
-  let run: { start: number; newest?: number; stamp?: [at: number, ms: number] } = { start: 0 };
+  let run: { start: number; newest?: number; skipped?: number; stamp?: [at: number, ms: number] } = { start: 0 };
   const growTo = (length: number): void => {
     checkCount(length);
     while (rttsMs.length < length) rttsMs.push(null);
@@ -63,7 +63,11 @@ function numbered(lines: string[]): Log {
     if (digits === undefined) {
       const [, sent = 0, received = 0, totalMs = 0] = UNIX_SUMMARY.exec(line)?.map(Number) ?? [];
       if (UNIX_HEADER.test(line)) run = { start: rttsMs.length, newest: LINUX_SIZE.test(line) ? 0 : undefined };
-      // Only the summary knows of the last pings that were lost. It also counts any that were cut from the log.
+      if (!sent) return;
+      // Only the summary knows of the last pings that were lost, and whether a jump at the start was loss too.
+      const samples = rttsMs.splice(run.start);
+      if (received <= samples.length) growTo(run.start + (run.skipped ?? 0));
+      for (const sample of samples) rttsMs.push(sample);
       growTo(Math.min(run.start + sent, rttsMs.length + sent - received));
       if (totalMs && sent > 1) log.intervalMs ??= totalMs / (sent - 1);
       return;
@@ -74,7 +78,8 @@ function numbered(lines: string[]): Log {
     const repeated = rttMs !== null && (at < run.start || typeof rttsMs[at] === "number") && !line.includes("DUP");
     const trimmed = rttsMs.length === run.start && at - run.start > LONGEST_SILENCE;
     if (trimmed || (sequence <= 1 && (repeated || at > rttsMs.length + LONGEST_SILENCE))) {
-      run = { start: (at = rttsMs.length) };
+      run = { start: rttsMs.length, skipped: trimmed ? at - run.start : 0 };
+      at = run.start;
     }
     if (at < run.start) return;
     if (at >= rttsMs.length) run.newest = sequence;

@@ -28,12 +28,6 @@ export function checkCount(samples: number): void {
   throw new LagroomError(`It has more than ${MAX_TRACE_SAMPLES} samples. Cut out the part that you need.`);
 }
 
-/** NaN if there are no values. */
-export function median(values: number[]): number {
-  const sorted = Float64Array.from(values).sort();
-  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
-}
-
 export function gaps(timesMs: number[]): number[] {
   return timesMs.slice(1).map((ms, i) => ms - timesMs[i]!);
 }

@@ -1,7 +1,8 @@
 import { CsvError, parse as parseCsv } from "csv-parse/sync";
 import { LagroomError, quote } from "../../core/error.ts";
-import { type Cell, clockTimesOf, isClock, numbersOf, unitMsOf, words } from "./cells.ts";
-import { checkCount, checkedRtt, gaps, lineError, median, type RoundTrips } from "./samples.ts";
+import { median } from "../median.ts";
+import { type Cell, clockTimesOf, DAY_MS, isClock, numbersOf, unitMsOf, words } from "./cells.ts";
+import { checkCount, checkedRtt, gaps, lineError, type RoundTrips } from "./samples.ts";
 
 const DELIMITERS = ["\t", ";", "|", ",", " "];
 const DELAY_NAME = /\b(delay|rtt|latency|ping|lag|round ?trip|response|owd|one ?way)/;
@@ -9,7 +10,8 @@ const ONE_WAY_NAME = /\b(owd|one ?way)/;
 /** The first pattern that fits a column wins, so a time beats a date. */
 const TIME_NAMES = [/time|^t\b|elapsed|^ts\b/, /date|^(s|secs?|seconds?|ms)$/];
 const LOST = /^(|-+|[–—*?x]|-1|#?n\/?a|nan|null|none|inf|lost|loss|drop(ped)?|time(d)? ?-?out)$/i;
-const TOTAL = /^(total|sum|mean|average|median)\b/i;
+/** A comment or a total, but not a spreadsheet's error such as #REF!. */
+const REMARK = /^(#(?![a-z/0]+[!?]$|n\/a$)|(total|sum|mean|average|median)\b)/i;
 const TITLE_LINES = 50;
 
 interface Layout {
@@ -32,7 +34,12 @@ export function parseTable(lines: string[]): RoundTrips {
   const rows = split(lines.slice(start), delimiter, start)
     .map((cells, i) => ({ cells, index: start + i }))
     .filter(({ cells, index }) => cells.some(Boolean) && lines[index]!.trim() !== header)
-    .filter(({ cells }) => !cells[0]!.startsWith("#") && !TOTAL.test(cells[0]!));
+    .filter(({ cells }) => !REMARK.test(cells[0]!));
+  // A row of units may stand under the header.
+  const units =
+    rows[0]?.cells.some((text) => /^\D+$/.test(text) && unitMsOf(text)) && !/\d/.test(lines[rows[0].index]!);
+  const unitCells = units ? rows.shift()!.cells : [];
+  const titleOf = (at: number): string => `${names[at]} ${unitCells[at] ?? ""}`;
   checkCount(rows.length);
   const wide = rows.find(({ cells }) => cells.slice(names.length).some(Boolean));
   if (wide) throw lineError(wide.index, `it has more than the ${names.length} columns of the table's first line.`);
@@ -40,9 +47,9 @@ export function parseTable(lines: string[]): RoundTrips {
 
   const oneWay = ONE_WAY_NAME.test(words(names[delay]!));
   const notes = [`Column ${quote(names[delay])} is read as ${oneWay ? "one way" : "a round trip"}.`];
-  const rttsMs = delaysOf(column(delay), names[delay]!, delimiter, oneWay ? 2 : 1);
+  const rttsMs = delaysOf(column(delay), titleOf(delay), delimiter, oneWay ? 2 : 1);
   if (time < 0) notes.push("There is no time column, so rows are taken to be 1 s apart.");
-  const timesMs = time < 0 ? rows.map((_, i) => 1000 * i) : timesOf(column(time), names[time]!, delimiter, notes);
+  const timesMs = time < 0 ? rows.map((_, i) => 1000 * i) : timesOf(column(time), titleOf(time), delimiter, notes);
   const order = timesMs.map((_, i) => i).sort((a, b) => timesMs[a]! - timesMs[b]!);
   return { timesMs: order.map((i) => timesMs[i]! - timesMs[order[0]!]!), rttsMs: order.map((i) => rttsMs[i]!), notes };
 }
@@ -131,12 +138,15 @@ function timesOf(cells: Cell[], name: string, delimiter: string, notes: string[]
     unitMs = likelyUnitMs(values);
     notes.push(`Times have no unit, and look like steps of ${unitMs} ms. If not, name the column time_s or time_ms.`);
   }
-  return values.map((value) => value * unitMs);
+  return values.map((value) => Math.round((value - values[0]!) * unitMs * 1000) / 1000);
 }
 
 /** A Unix time shows its unit by its size. Otherwise, samples are far likelier 1 s apart than 1 ms. */
 function likelyUnitMs(values: number[]): number {
   const [first = 0] = values;
   if (first > 1e9) return 1000 / 1000 ** Math.floor(Math.log10(first / 1e9) / 3);
-  return Math.abs(median(gaps(values))) < 10 ? 1000 : 1;
+  const step = Math.abs(median(gaps(values)));
+  // A spreadsheet keeps a date as the days since 1900.
+  if (first > 30_000 && first < 80_000 && step < 0.001) return DAY_MS;
+  return step < 10 ? 1000 : 1;
 }

@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { defineRoom, defineServer, matchMaker } from "@colyseus/core";
+import { ColyseusTestServer } from "@colyseus/testing";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { WebSocket } from "ws";
+import { impairRoom } from "../../impairment/index.ts";
+import { impaired, Plain, roundTrip, Thing } from "./rooms.ts";
+
+const signal = (subscribe) => new Promise((resolve) => subscribe(resolve));
+
+// A busy machine only makes frames later, so these check the least time and the order of arrival.
+describe("impairment over real sockets", () => {
+  let server;
+  let test;
+  before(async () => {
+    Object.assign(globalThis, { WebSocket: globalThis.WebSocket ?? WebSocket });
+    const transport = new WebSocketTransport();
+    const Limited = class extends impaired() {
+      maxMessagesPerSecond = 30;
+    };
+    const rooms = { limited: defineRoom(Limited), stock: defineRoom(Plain) };
+    server = defineServer({ rooms, transport, greet: false, gracefullyShutdown: false });
+    await server.listen(0, "127.0.0.1");
+    server.port = (transport.server.address() as AddressInfo).port;
+    test = new ColyseusTestServer(server);
+  });
+  afterEach(() => server.simulateLatency(0));
+  after(() => test.shutdown());
+
+  it("gives three clients their own links, beside simulateLatency and after a reconnect", async () => {
+    server.simulateLatency(100);
+    const room = await test.createRoom("limited");
+    const clients = [];
+    for (const delayMs of [300, 150, 0]) clients.push(await test.connectTo(room, { net: { delayMs } }));
+    const check = async (extraMs) => {
+      const [slow, middling, fast]: number[] = await Promise.all(clients.map(roundTrip));
+      assert.ok(slow >= 600 + extraMs && middling >= 300 + extraMs, `${slow}, ${middling}`);
+      assert.ok(slow >= middling && middling >= fast, `${slow}, ${middling}, ${fast}`);
+    };
+    await check(95);
+
+    clients[0].reconnection.minUptime = 0;
+    room.clients[0].ref.terminate();
+    await signal(clients[0].onReconnect);
+    room.state.things.set("a", new Thing({ x: 1 }));
+    await roundTrip(clients[0]);
+    await roundTrip(clients[0]);
+    assert.deepEqual(clients[0].state.toJSON(), room.state.toJSON());
+
+    await check(95);
+    clients[0].send("note", "goodbye");
+    await Promise.all(clients.map((client) => client.leave()));
+    assert.deepEqual(room.heard, ["goodbye"]);
+  });
+
+  it("impairs the client's end, through a disconnect", async () => {
+    const client = await test.sdk.create("stock");
+    const room: any = matchMaker.getLocalRoomById(client.roomId);
+    await roundTrip(client);
+    client.reconnection.minUptime = 0;
+    const closed = once(room.clients[0].ref, "close");
+    const link = impairRoom(client, { steps: [{ link: { delayMs: 100 }, forMs: 50 }, { disconnect: true }] });
+    await Promise.all([closed, signal(client.onReconnect)]);
+    assert.ok((await roundTrip(client)) >= 200);
+    assert.ok(link.stats().down.meanDelayMs >= 100);
+    client.send("note", "goodbye");
+    await client.leave();
+    assert.deepEqual(room.heard, ["goodbye"]);
+  });
+});
