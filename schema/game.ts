@@ -1,0 +1,30 @@
+import { schema, type SchemaType, t } from "@colyseus/schema";
+import { SharedState } from "./shared.ts";
+
+export type Phase = "lobby" | "countdown" | "playing" | "results";
+
+/** What every game's state has. A game adds its own fields with `GameState.extend`. */
+export const GameState = schema(
+  {
+    shared: t.ref(SharedState),
+    /** The game's name, whatever name the room was defined under. */
+    game: t.string().default(""),
+    seats: t.uint8().default(0),
+    spectators: t.uint8().default(0),
+    phase: t.string<Phase>().default("lobby"),
+    /** From 1. */
+    trial: t.uint32().default(0),
+    /** When the countdown ends, in room time, so that every screen starts at the same moment. */
+    startAtMs: t.float64().default(0),
+    /** The last trial's result. */
+    completed: t.boolean().default(false),
+    completionS: t.float32().default(0),
+    /** Bots can fill the empty seats. */
+    bots: t.boolean().default(false),
+    /** Where players may choose: the seat that chooses for the room, and its preset. Otherwise 0 and "". */
+    chooser: t.uint8().default(0),
+    preset: t.string().default(""),
+  },
+  "LagroomGame",
+);
+export type GameState = SchemaType<typeof GameState>;

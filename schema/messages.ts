@@ -1,0 +1,73 @@
+import type { Motion, Pose } from "./pose.ts";
+import type { Hand } from "./tracks.ts";
+
+/** Message types. The frequent ones are numbers, which take one byte. docs/protocol.md has the payloads. */
+export const MESSAGE = {
+  samples: 120,
+  clock: 121,
+  acts: "lagroom:acts",
+  refused: "lagroom:refused",
+  ready: "lagroom:ready",
+  bots: "lagroom:bots",
+  choose: "lagroom:choose",
+} as const;
+
+/** The client's clock; then the last pong's room time and how long ago it came, so that the server can time it too. */
+export type Ping = [sentMs: number, echoMs?: number, heldMs?: number];
+export type Pong = [sentMs: number, roomMs: number];
+
+interface ActBase {
+  body: string;
+  /** The client's own number for this act, rising from 1. */
+  act: number;
+  /** The tenure that the client was shown, or minus the number of its own act that began it. */
+  tenure: number;
+}
+
+export interface Grab extends ActBase {
+  type: "grab";
+  hand: Hand;
+  /** The body's pose in the hand's frame. */
+  offset: Pose;
+  /** The flight time at which it was taken, or -1. */
+  flightS: number;
+  /** The player saw it land since it was last held. */
+  landed: boolean;
+  streamed: boolean;
+}
+
+/** `release` lets go of a held body. `push` takes over the simulation of a free body that was hit. */
+export interface Launch extends ActBase {
+  type: "release" | "push";
+  motion: Motion;
+  streamed: boolean;
+}
+
+export interface Rest extends ActBase {
+  type: "rest";
+  pose: Pose;
+}
+
+/** What a client does to a body. It happens at the time of the client's last avatar sample. */
+export type Act = Grab | Launch | Rest;
+
+export type RefusalReason =
+  | "malformed"
+  | "unknown-message"
+  | "not-allowed"
+  | "unknown-body"
+  | "out-of-reach"
+  | "too-late"
+  | "held"
+  | "not-owner"
+  | "too-fast"
+  | "outside-world"
+  | "implausible";
+
+export interface Refusal {
+  reason: RefusalReason;
+  message: string;
+  /** The refused act, if it was one. */
+  body?: string;
+  act?: number;
+}

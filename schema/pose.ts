@@ -1,0 +1,81 @@
+import { add, addScaled, cross, length, lerp, scale, sub, vec, type Vec3, ZERO } from "./vector.ts";
+
+/** A unit quaternion. */
+export interface Quat extends Vec3 {
+  readonly w: number;
+}
+
+/** Unrotated, a head or a hand points along -z. */
+export interface Pose {
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
+/** A pose, with velocity in m/s and spin in rad/s about the world's axes. */
+export interface Motion extends Pose {
+  readonly velocity: Vec3;
+  readonly spin: Vec3;
+}
+
+export const IDENTITY: Quat = { x: 0, y: 0, z: 0, w: 1 };
+export const ORIGIN: Pose = { position: ZERO, rotation: IDENTITY };
+
+export const still = ({ position, rotation }: Pose): Motion => ({ position, rotation, velocity: ZERO, spin: ZERO });
+export const inverse = (q: Quat): Quat => ({ x: -q.x, y: -q.y, z: -q.z, w: q.w });
+
+/** `b`, then `a`. */
+export function multiply(a: Quat, b: Quat): Quat {
+  return {
+    x: a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+    y: a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+    z: a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+    w: a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+  };
+}
+
+export function rotate(q: Quat, v: Vec3): Vec3 {
+  const twice = scale(cross(q, v), 2);
+  return add(addScaled(v, twice, q.w), cross(q, twice));
+}
+
+/** The rotation about `turn`'s direction by its length in radians. */
+export function fromTurn(turn: Vec3): Quat {
+  const angle = length(turn);
+  const k = angle > 0 ? Math.sin(angle / 2) / angle : 0;
+  return { x: turn.x * k, y: turn.y * k, z: turn.z * k, w: Math.cos(angle / 2) };
+}
+
+/** The shortest turn, about the world's axes, that takes `from` to `to`. */
+export function turnBetween(from: Quat, to: Quat): Vec3 {
+  const q = multiply(to, inverse(from));
+  const sine = length(q);
+  return sine > 0 ? scale(q, ((q.w < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(q.w))) / sine) : ZERO;
+}
+
+export const slerp = (a: Quat, b: Quat, k: number): Quat => multiply(fromTurn(scale(turnBetween(a, b), k)), a);
+
+/** Points -z along `direction`, with no roll. */
+export function facing({ x, y, z }: Vec3): Quat {
+  const pitch = Math.atan2(y, Math.sqrt(x * x + z * z));
+  return multiply(fromTurn(vec(0, Math.atan2(-x, -z), 0)), fromTurn(vec(pitch, 0, 0)));
+}
+
+export const forward = (q: Quat): Vec3 => rotate(q, vec(0, 0, -1));
+
+/** `local`, given in `parent`'s frame, in the world's. */
+export function compose(parent: Pose, local: Pose): Pose {
+  return {
+    position: add(parent.position, rotate(parent.rotation, local.position)),
+    rotation: multiply(parent.rotation, local.rotation),
+  };
+}
+
+/** `pose` in `parent`'s frame. */
+export function relative(parent: Pose, pose: Pose): Pose {
+  const back = inverse(parent.rotation);
+  return { position: rotate(back, sub(pose.position, parent.position)), rotation: multiply(back, pose.rotation) };
+}
+
+export function blendPoses(a: Pose, b: Pose, k: number): Pose {
+  return { position: lerp(a.position, b.position, k), rotation: slerp(a.rotation, b.rotation, k) };
+}

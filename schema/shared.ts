@@ -1,0 +1,115 @@
+import { type FieldBuilder, schema, type SchemaType, t } from "@colyseus/schema";
+import type { Motion } from "./pose.ts";
+import type { Hand } from "./tracks.ts";
+import { vec } from "./vector.ts";
+
+export const NETCODES = ["adaptive", "reference"] as const;
+export type Netcode = (typeof NETCODES)[number];
+
+export const PlayerState = schema(
+  {
+    /** From 1. */
+    seat: t.uint8().default(0),
+    name: t.string().default(""),
+    bot: t.boolean().default(false),
+    ready: t.boolean().default(false),
+    connected: t.boolean().default(true),
+    /** Connected, but sending nothing: a hidden tab, a sleeping headset or a stalled link. */
+    away: t.boolean().default(true),
+    /** The round trip that the server measures. */
+    rttMs: t.uint16().default(0),
+    /** The configured one-way delays. Only the `reference` netcode is told them. */
+    upMs: t.uint16().default(0),
+    downMs: t.uint16().default(0),
+  },
+  "LagroomPlayer",
+);
+export type PlayerState = SchemaType<typeof PlayerState>;
+
+export type BodyMode = "rest" | "held" | "flight";
+
+const real = (): FieldBuilder<number, true> => t.float32().default(0);
+
+export const BodyState = schema(
+  {
+    /** Numbers the body's tracks. */
+    index: t.uint16().default(0),
+    /** Tells clients which shape and look to use. */
+    kind: t.string().default(""),
+    reachM: real(),
+    maxSpeedMps: real(),
+    snap: t.boolean().default(false),
+    mode: t.string<BodyMode>().default("rest"),
+    /** The hand-over counter. Every grab, launch and placement raises it; coming to rest does not. */
+    tenure: t.uint32().default(0),
+    /** The seat that holds or simulates the body. 0 is the server. */
+    owner: t.uint8().default(0),
+    /** The seat that holds it, or 0. */
+    holder: t.uint8().default(0),
+    hand: t.string<Hand>().default("right"),
+    /** The seat whose act began this tenure, and that seat's number for the act. 0 is the server. */
+    by: t.uint8().default(0),
+    act: t.uint32().default(0),
+    /** When the mode began, in room time. */
+    atMs: t.float64().default(0),
+    /** The owner streams it. Otherwise every client works out where it is. */
+    streamed: t.boolean().default(false),
+    /** Held: the flight time at which it was taken, or -1 if it was not in flight. */
+    takenS: t.float32().default(-1),
+    // At rest, its pose. In flight, its launch state. Held, its pose in the hand's frame.
+    x: real(),
+    y: real(),
+    z: real(),
+    qx: real(),
+    qy: real(),
+    qz: real(),
+    qw: real(),
+    vx: real(),
+    vy: real(),
+    vz: real(),
+    wx: real(),
+    wy: real(),
+    wz: real(),
+  },
+  "LagroomBody",
+);
+export type BodyState = SchemaType<typeof BodyState>;
+
+type MotionFields = Pick<BodyState, "x" | "y" | "z" | `q${"x" | "y" | "z" | "w"}` | `${"v" | "w"}${"x" | "y" | "z"}`>;
+
+export function readMotion({ x, y, z, qx, qy, qz, qw, vx, vy, vz, wx, wy, wz }: MotionFields): Motion {
+  return {
+    position: vec(x, y, z),
+    rotation: { x: qx, y: qy, z: qz, w: qw },
+    velocity: vec(vx, vy, vz),
+    spin: vec(wx, wy, wz),
+  };
+}
+
+/** Rounded as the wire rounds them. A flight repeats only if everyone, the thrower too, starts from the same numbers. */
+export function motionFields({ position: p, rotation: q, velocity: v, spin: w }: Motion): MotionFields {
+  const f = Math.fround;
+  return {
+    ...{ x: f(p.x), y: f(p.y), z: f(p.z) },
+    ...{ qx: f(q.x), qy: f(q.y), qz: f(q.z), qw: f(q.w) },
+    ...{ vx: f(v.x), vy: f(v.y), vz: f(v.z) },
+    ...{ wx: f(w.x), wy: f(w.y), wz: f(w.z) },
+  };
+}
+
+/** What our plugins keep in a room's state. The room declares it as `shared: t.ref(SharedState)`. */
+export const SharedState = schema(
+  {
+    /** By session id. Spectators are not listed. */
+    players: t.map(PlayerState),
+    bodies: t.map(BodyState),
+    /** Indexes of `NETCODES` and `SCHEMES`: a study's participants must not be sent the condition's name. */
+    netcode: t.uint8().default(0),
+    scheme: t.uint8().default(0),
+    tickHz: t.uint8().default(30),
+    /** The samples since the last patch: a counter, then a frame of `stream.ts` at 7 bits a character. */
+    samples: t.string().default(""),
+  },
+  "LagroomShared",
+);
+export type SharedState = SchemaType<typeof SharedState>;

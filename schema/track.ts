@@ -1,0 +1,104 @@
+import { blendPoses, type Pose } from "./pose.ts";
+import { clamp, lerp, vec, type Vec3 } from "./vector.ts";
+
+/** No packed number is larger than this. */
+export const PACKED_LIMIT = 2 ** 24;
+
+/** How one value is packed into whole numbers, and drawn between two samples. */
+export interface Field<T> {
+  size: number;
+  pack(value: T, into: number[]): void;
+  unpack(packed: ArrayLike<number>, at: number): T;
+  /** `k` above 1 extrapolates. */
+  blend(a: T, b: T, k: number): T;
+}
+
+/** A kind of timed sample that a player or the server streams, such as an avatar or a car's controls. */
+export interface Track<T> {
+  id: number;
+  size: number;
+  /** Where in the packed numbers each pose's position starts. The server keeps those inside the world. */
+  positionsAt: number[];
+  pack(value: T): number[];
+  unpack(packed: ArrayLike<number>): T;
+  blend(a: T, b: T, k: number): T;
+}
+
+const whole = (value: number): number => clamp(Math.round(value), -PACKED_LIMIT, PACKED_LIMIT) | 0;
+
+function scalar(step: number): Field<number> {
+  return {
+    size: 1,
+    pack: (value, into) => void into.push(whole(value / step)),
+    unpack: (packed, at) => packed[at]! * step,
+    blend: (a, b, k) => a + (b - a) * k,
+  };
+}
+
+function vector(step: number): Field<Vec3> {
+  return {
+    size: 3,
+    pack: ({ x, y, z }, into) => void into.push(whole(x / step), whole(y / step), whole(z / step)),
+    unpack: (packed, at) => vec(packed[at]! * step, packed[at + 1]! * step, packed[at + 2]! * step),
+    blend: lerp,
+  };
+}
+
+const stepwise = <T>(a: T, b: T, k: number): T => (k < 1 ? a : b);
+const integer: Field<number> = { ...scalar(1), blend: stepwise };
+const flag: Field<boolean> = {
+  size: 1,
+  pack: (value, into) => void into.push(value ? 1 : 0),
+  unpack: (packed, at) => packed[at] === 1,
+  blend: stepwise,
+};
+
+/** Errs by at most 0.87 mm. */
+export const position = vector(0.001);
+/** Modified Rodrigues parameters: any three numbers are a valid rotation, and this step errs by at most 0.2 degrees. */
+const rodrigues = vector(1 / 1024);
+
+const pose: Field<Pose> = {
+  size: 6,
+  pack(value, into) {
+    const { x, y, z, w } = value.rotation;
+    const k = (w < 0 ? -1 : 1) / (1 + Math.abs(w));
+    position.pack(value.position, into);
+    rodrigues.pack(vec(x * k, y * k, z * k), into);
+  },
+  unpack(packed, at) {
+    const { x, y, z } = rodrigues.unpack(packed, at + 3);
+    const k = 2 / (1 + x * x + y * y + z * z);
+    return { position: position.unpack(packed, at), rotation: { x: x * k, y: y * k, z: z * k, w: k - 1 } };
+  },
+  blend: blendPoses,
+};
+
+/** The fields that a track can hold. `scalar` and `vector` take the step to which they are rounded. */
+export const field = { scalar, vector, integer, flag, pose };
+
+/** A game's own tracks take the ids from 1 to 15, and hold at most 64 numbers. */
+export function defineTrack<T extends object>(id: number, fields: { [Key in keyof T]: Field<T[Key]> }): Track<T> {
+  let size = 0;
+  const parts = Object.entries<Field<unknown>>(fields).map(([name, part]) => {
+    size += part.size;
+    return { key: name as keyof T, part, at: size - part.size };
+  });
+  const build = (valueOf: (entry: (typeof parts)[number]) => unknown): T => {
+    const value: Partial<Record<keyof T, unknown>> = {};
+    for (const entry of parts) value[entry.key] = valueOf(entry);
+    return value as T;
+  };
+  return {
+    id,
+    size,
+    positionsAt: parts.filter(({ part }) => part === pose).map(({ at }) => at),
+    pack(value) {
+      const packed: number[] = [];
+      for (const { key, part } of parts) part.pack(value[key], packed);
+      return packed;
+    },
+    unpack: (packed) => build(({ part, at }) => part.unpack(packed, at)),
+    blend: (a, b, k) => build(({ key, part }) => part.blend(a[key], b[key], k)),
+  };
+}
