@@ -1,4 +1,5 @@
 import { type Client, ClientState, CloseCode, logger, type Room, RoomPlugin } from "@colyseus/core";
+import { provideWebSocket } from "./websocket.ts";
 
 /**
  * The base of our room plugins. Colyseus wraps a plugin's hooks once for each room class, which runs them twice in some
@@ -6,6 +7,8 @@ import { type Client, ClientState, CloseCode, logger, type Room, RoomPlugin } fr
  * wired on the room instance instead, and run exactly once.
  */
 export abstract class LagroomPlugin extends RoomPlugin {
+  #room: Room | undefined;
+
   /** The plugin has its room. The room's `onCreate` has not run, so it may have no state yet. */
   protected attached?(): void;
   /** Before the room's `onJoin`. Throw to refuse the client. */
@@ -21,17 +24,16 @@ export abstract class LagroomPlugin extends RoomPlugin {
 
   constructor() {
     super();
-    Object.defineProperty(this, "room", { configurable: true, set: (room: Room) => this.attachTo(room) });
+    Object.defineProperty(this, "room", { get: () => this.#room, set: (room: Room) => this.attachTo(room) });
   }
 
   /** Gives the plugin its room. Colyseus does this for the plugins that a room lists. */
-  protected attachTo(room: Room): void {
-    Object.defineProperty(this, "room", {
-      get: () => room,
-      set: () => {
-        throw new Error(`A ${this.constructor.name} serves one room. Create it in the room's own \`plugins\` field.`);
-      },
-    });
+  attachTo(room: Room): void {
+    if (this.#room === room) return;
+    if (this.#room)
+      throw new Error(`A ${this.constructor.name} serves one room. Create it in the room's \`plugins\` field.`);
+    this.#room = room;
+    provideWebSocket();
     const { onJoin, onDrop, onReconnect, onLeave, onDispose } = room;
     const gone = new WeakSet<Client>();
     const drop = (client: Client): void => {

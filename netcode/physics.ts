@@ -1,0 +1,25 @@
+import type { Motion } from "../schema/pose.ts";
+
+export const STEP_S = 1 / 60;
+
+/** What Lagroom needs of a physics engine. It runs on clients only. */
+export interface Physics {
+  /** A world with the fixed scenery, and no bodies. The same calls must give the same motion on every client. */
+  createWorld(): World;
+}
+
+/** `awake` and `asleep` bodies are simulated. A `driven` one goes where it is put, and pushes the others. */
+export type BodyRole = "awake" | "asleep" | "driven";
+
+export interface World {
+  /** Adds the body if it is new. */
+  put(id: string, kind: string, motion: Motion, role: BodyRole): void;
+  remove(id: string): void;
+  /** Advances by `STEP_S`. */
+  step(): void;
+  read(id: string): Motion;
+  asleep(id: string): boolean;
+  /** Whether it touches another body. Scenery does not count. */
+  touchesBody(id: string): boolean;
+  free(): void;
+}
