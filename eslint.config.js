@@ -53,5 +53,6 @@ export default defineConfig(
       "no-restricted-globals": ["error", "window", "document"],
     },
   },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
   { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
 );

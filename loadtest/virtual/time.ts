@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { defineRoom, matchMaker, RegisteredHandler, type Room } from "@colyseus/core";
 import type { Client } from "@colyseus/sdk";
 import FakeTimers from "@sinonjs/fake-timers";
-import { WebSocket } from "ws";
 import { LagroomError } from "../../core/error.ts";
 import { scheduler } from "../../core/scheduler.ts";
+import { provideWebSocket } from "../../core/websocket.ts";
 import { MemoryClient } from "./client.ts";
 
 /** Rooms by name, as `defineServer` takes them. */
@@ -33,8 +33,7 @@ export class VirtualTime {
 
   /** Load whatever needs real time, such as a physics engine, before this. */
   static async start(rooms: RoomDefinitions): Promise<VirtualTime> {
-    // Colyseus reads this global when a client reconnects, and Node 20 lacks it.
-    Object.assign(globalThis, { WebSocket: globalThis.WebSocket ?? WebSocket });
+    provideWebSocket();
     scheduler.clear();
     const time = new VirtualTime(Object.keys(rooms));
     await matchMaker.setup();

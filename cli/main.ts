@@ -1,0 +1,19 @@
+#!/usr/bin/env node
+import { program } from "commander";
+import { LagroomError } from "../core/error.ts";
+import { presetsCommand } from "./presets.ts";
+import { serveCommand } from "./serve.ts";
+import { simulateCommand } from "./simulate.ts";
+import { traceCommand } from "./trace.ts";
+
+program.name("lagroom").description("Shared objects in VR over bad networks");
+for (const command of [serveCommand, simulateCommand, presetsCommand, traceCommand]) program.addCommand(command);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // The system's own errors, such as a missing folder, name their cause too.
+  if (!(error instanceof LagroomError) && !(error instanceof Error && "syscall" in error)) throw error;
+  console.error(`lagroom: ${error.message}`);
+  process.exit(1);
+}

@@ -1,0 +1,11 @@
+import { Command, Option } from "commander";
+import { whole } from "./arguments.ts";
+
+export const serveCommand = new Command("serve")
+  .description("serve every game and the page")
+  .addOption(new Option("--port <n>", "the port").env("PORT").argParser(whole).default(2567))
+  .action(async ({ port }: { port: number }) => {
+    const { default: arena } = await import("../arena.config.ts");
+    await arena().listen(port, "127.0.0.1");
+    console.log(`Play at http://localhost:${port}/`);
+  });

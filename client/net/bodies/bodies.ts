@@ -1,0 +1,65 @@
+import type { Physics } from "../../../netcode/physics.ts";
+import { FIRST_BODY_TRACK, HANDS } from "../../../schema/tracks.ts";
+import type { Session } from "../session.ts";
+import type { BodyView, Input } from "../view.ts";
+import { Acts } from "./acts.ts";
+import { SeenBody } from "./body.ts";
+import { Grip } from "./grip.ts";
+import { Simulation } from "./simulation.ts";
+
+/** A client's end of `AuthorityPlugin`: grabs and throws, and where to draw each body. */
+export class Bodies {
+  #bodies: SeenBody[] = [];
+  readonly #byIndex = new Map<number, SeenBody>();
+  readonly #acts: Acts;
+  readonly #grips: Grip[];
+  readonly #simulation: Simulation;
+
+  constructor(
+    readonly session: Session,
+    readonly physics?: Physics,
+  ) {
+    this.#acts = new Acts(session);
+    this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
+    this.#simulation = new Simulation(this.#acts, physics);
+    const { events, room } = session;
+    events.on("patch", () => this.#sync(false));
+    events.on("resumed", () => this.#sync(true));
+    events.on("bodySample", (sample) => this.#byIndex.get((sample.track - FIRST_BODY_TRACK) >> 1)?.receive(sample));
+    events.on("refused", ({ body, act }) => this.#bodies.find(({ id }) => id === body)?.refused(act));
+    room.onLeave(() => this.#simulation.free());
+    this.#sync(false);
+  }
+
+  /** Call it between the session's `begin` and `end`. */
+  update(input?: Input): BodyView[] {
+    const bodies = this.#bodies;
+    for (const body of bodies) body.advance();
+    if (input && this.session.seat !== 0) {
+      for (const grip of this.#grips) grip.update(input[grip.hand], bodies);
+      this.#simulation.update(bodies);
+      for (const body of bodies) {
+        const flight = body.owned ? body.flight : undefined;
+        if (flight?.ended && !flight.reported) this.#acts.rest(body, flight.path.at(flight.shownS));
+      }
+    }
+    return bodies.map((body) => body.view());
+  }
+
+  #sync(resumed: boolean): void {
+    const states = this.session.shared.bodies;
+    for (const body of this.#bodies) {
+      if (states.get(body.id) === body.state) body.sync(resumed);
+      else {
+        this.#simulation.forget(body);
+        this.#byIndex.delete(body.state.index);
+      }
+    }
+    if (states.size === this.#byIndex.size && states.size === this.#bodies.length) return;
+    states.forEach((state, id) => {
+      if (!this.#byIndex.has(state.index))
+        this.#byIndex.set(state.index, new SeenBody(this.session, this.physics, id, state));
+    });
+    this.#bodies = [...this.#byIndex.values()];
+  }
+}

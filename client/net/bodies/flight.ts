@@ -1,0 +1,121 @@
+import { ARM_M, type Chance, nextChance } from "../../../netcode/flight/chance.ts";
+import { type Gate, gateFor, pace } from "../../../netcode/flight/pace.ts";
+import type { Path } from "../../../netcode/flight/path.ts";
+import { STEP_S } from "../../../netcode/physics.ts";
+import type { PlayerState } from "../../../schema/shared.ts";
+import { PASSED_S, type Watch } from "../../../schema/tracks.ts";
+import type { Session } from "../session.ts";
+import type { Episode } from "./episode.ts";
+
+/** A player counts their own reach as longer than others count it, so that two never wait for each other. */
+const OWN_ARM_M = ARM_M + 0.1;
+/** A guess at another client's buffer, until its first report comes. */
+const THEIR_BUFFER_MS = 60;
+/** Nobody is waited for once they have been silent this long, or this much later than their link explains. */
+const PATIENCE_MS = 2500;
+
+/** A computed flight as this client is shown it. */
+export class Flight {
+  /** The flight time that is drawn. */
+  shownS = 0;
+  /** The owner has told the server where it came to rest. */
+  reported = false;
+  #own: Chance | undefined;
+  #toldPassed = false;
+  readonly #gates = new Map<number, Gate>();
+  /** Who was there to see it launched. */
+  readonly #seats: number[];
+  readonly #startMs: number;
+
+  constructor(
+    readonly session: Session,
+    readonly episode: Episode,
+    readonly path: Path,
+  ) {
+    this.#seats = session.players.filter(({ away }) => !away).map(({ seat }) => seat);
+    this.#startMs = session.nowMs;
+  }
+
+  get landed(): boolean {
+    return this.shownS > this.path.landS || this.ended;
+  }
+
+  get ended(): boolean {
+    return this.shownS >= this.path.endS;
+  }
+
+  /** Whether enough has been drawn for the hand-over to `taken`: up to the catch, or else the landing. */
+  reached(taken: Episode): boolean {
+    const { landS, endS } = this.path;
+    return this.shownS >= Math.min(taken.takenS < 0 ? endS : taken.takenS, landS + 2 * STEP_S, endS) - 0.001;
+  }
+
+  /** `taken` is the grab that ends this flight, once the server has confirmed it. */
+  advance(stepMs: number, taken: Episode | undefined): void {
+    const { session, episode, path } = this;
+    const launchedMs = episode.by === 0 ? session.nowMs - session.clock.rttMs / 2 : session.timeOf(episode.by);
+    const sinceS = ((Number.isFinite(launchedMs) ? launchedMs : session.nowMs) - episode.atMs) / 1000;
+    const stepS = Number.isFinite(stepMs) ? stepMs / 1000 : Math.max(0, sinceS - this.shownS);
+    const head = session.avatar(session.seat)?.head.position;
+    this.#own =
+      head && !this.landed ? nextChance(path, head, this.shownS, episode.by === session.seat, OWN_ARM_M) : undefined;
+    const gates = taken ? this.#takenGates(taken) : this.landed ? [] : this.#openGates();
+    this.shownS = Math.min(path.endS, pace(this.shownS, stepS, gates));
+  }
+
+  /** What to tell the others in this frame, if anything. */
+  watch(): Watch | undefined {
+    const passed = !this.#own || this.landed;
+    if (passed && this.#toldPassed) return undefined;
+    if (passed) this.session.outbox.hurry();
+    this.#toldPassed = passed;
+    const clearS = passed ? PASSED_S : Math.max(this.shownS, this.#own?.firm ? this.#own.fromS : 0);
+    return { tenure: this.episode.tenure, shownS: this.shownS, clearS };
+  }
+
+  #takenGates({ takenS, by, atMs }: Episode): Gate[] {
+    if (takenS < 0) return [];
+    const shownS = Math.min(takenS, takenS - (atMs - this.session.timeOf(by)) / 1000);
+    const { landS } = this.path;
+    const before = takenS <= landS ? this.#gates.get(by) : undefined;
+    const slowS = before?.slowS ?? (takenS <= landS ? 0 : landS);
+    return [{ slowS, waitS: Math.min(takenS, before?.waitS ?? takenS), shownS, opens: false }];
+  }
+
+  #openGates(): Gate[] {
+    const { session, episode, path } = this;
+    const slowestMs = Math.max(...session.players.map(({ rttMs }) => rttMs));
+    if (session.nowMs - this.#startMs > 1000 * path.landS + 3 * slowestMs + PATIENCE_MS) return [];
+    return session.players.flatMap((player) => {
+      const { seat } = player;
+      const thrower = seat === episode.by;
+      const silent = session.nowMs - session.source(seat).timeline.heardMs > PATIENCE_MS || (thrower && player.away);
+      const report = episode.watches.get(seat)?.newest?.value;
+      if (seat === session.seat || !this.#seats.includes(seat) || !player.connected || silent) return [];
+      if (report && report.clearS >= PASSED_S) return [];
+      const shownS = this.#shownTo(player);
+      const head = session.avatar(seat)?.head.position;
+      const chance = head && nextChance(path, head, shownS, thrower);
+      if (!chance && (!report || thrower)) return [];
+      const slowS = this.#gates.get(seat)?.slowS ?? this.shownS;
+      const gate = gateFor(chance ?? { fromS: path.landS, firm: false }, shownS, this.#own, path.landS, slowS);
+      if (!gate.opens) this.#gates.set(seat, gate);
+      return [gate];
+    });
+  }
+
+  /** How much of the flight a player had been shown at the moment for which their avatar is drawn. */
+  #shownTo({ seat, rttMs }: PlayerState): number {
+    const { session, episode } = this;
+    const timeMs = session.timeOf(seat);
+    const reports = episode.watches.get(seat);
+    const first = reports?.samples[0];
+    if (reports?.newest && first) {
+      if (timeMs < first.timeMs) return first.value.shownS - (first.timeMs - timeMs) / 1000;
+      return reports.at(Math.min(timeMs, reports.newest.timeMs))!.shownS;
+    }
+    const throwerMs = session.players.find((player) => player.seat === episode.by)?.rttMs ?? 0;
+    const travelMs = seat === episode.by ? 0 : (throwerMs + rttMs) / 2 + THEIR_BUFFER_MS;
+    return Math.min(0, (timeMs - episode.atMs - travelMs) / 1000);
+  }
+}

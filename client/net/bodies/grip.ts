@@ -1,0 +1,47 @@
+import { Swing } from "../../../netcode/flight/swing.ts";
+import { still } from "../../../schema/pose.ts";
+import type { Hand } from "../../../schema/tracks.ts";
+import { distance } from "../../../schema/vector.ts";
+import type { HandInput } from "../view.ts";
+import type { Acts } from "./acts.ts";
+import type { SeenBody } from "./body.ts";
+
+/** A hand that closes this long before the body arrives still catches it. */
+const GRACE_MS = 60;
+
+/** One hand: closing it near a body grabs, and opening it throws. */
+export class Grip {
+  #closedMs: number | undefined;
+  #swing = new Swing();
+
+  constructor(
+    readonly hand: Hand,
+    readonly acts: Acts,
+  ) {}
+
+  update({ pose, grip, lost, velocity }: HandInput, bodies: Iterable<SeenBody>): void {
+    const { nowMs, stepMs } = this.acts.session;
+    const closed = grip === true && !lost;
+    this.#closedMs = closed ? (this.#closedMs ?? nowMs) : undefined;
+    const reaching = this.#closedMs !== undefined && nowMs - this.#closedMs <= GRACE_MS;
+    let nearest: { body: SeenBody; gapM: number } | undefined;
+    for (const body of bodies) {
+      if (body.owned && body.current.mode === "held" && body.current.hand === this.hand) {
+        this.#swing.add(nowMs, body.pose);
+        const swung = (): ReturnType<Swing["motion"]> => this.#swing.motion();
+        // Lost input is a drop: the hand's last recorded motion says nothing of what the player meant.
+        const thrown = !lost && stepMs !== Infinity;
+        if (!closed) this.acts.release(body, thrown ? { ...swung(), ...(velocity && { velocity }) } : still(body.pose));
+        else if (body.current.streamed) this.acts.stream(body, swung());
+        return;
+      }
+      const gapM = reaching ? distance(pose.position, body.pose.position) : Infinity;
+      if (gapM <= body.state.reachM && gapM < (nearest?.gapM ?? Infinity)) nearest = { body, gapM };
+    }
+    if (!nearest) return;
+    this.acts.grab(nearest.body, this.hand, pose);
+    this.#closedMs = -Infinity;
+    this.#swing = new Swing();
+    this.#swing.add(nowMs, nearest.body.pose);
+  }
+}

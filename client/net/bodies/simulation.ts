@@ -1,0 +1,102 @@
+import { lands } from "../../../netcode/flight/path.ts";
+import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
+import { blendPoses, type Motion, still } from "../../../schema/pose.ts";
+import { distance } from "../../../schema/vector.ts";
+import type { Acts } from "./acts.ts";
+import type { SeenBody } from "./body.ts";
+import type { Episode } from "./episode.ts";
+
+/** A resting body that has moved this far has been hit, or has lost its support. */
+const MOVED_M = 0.01;
+/** A slow page lets the simulation fall behind, instead of getting slower still. */
+const MOST_STEPS = 15;
+
+interface Entry {
+  episode: Episode;
+  before: Motion;
+  after: Motion;
+}
+
+const streams = (body: SeenBody): boolean => body.owned && body.current.mode === "flight" && body.current.streamed;
+
+/**
+ * The live physics world of a client that owns something. It moves the flights that this client streams, and takes over
+ * the bodies that its own bodies hit. Everyone else's bodies go where they are drawn.
+ */
+export class Simulation {
+  #world: World | undefined;
+  readonly #entries = new Map<SeenBody, Entry>();
+  #aheadS = 0;
+
+  constructor(
+    readonly acts: Acts,
+    readonly physics: Physics | undefined,
+  ) {}
+
+  update(bodies: readonly SeenBody[]): void {
+    const needed = bodies.some((body) => streams(body) || (body.owned && bodies.length > 1));
+    if (!needed || !this.physics) {
+      for (const body of bodies.filter(streams)) this.acts.rest(body, body.pose);
+      return this.free();
+    }
+    const world = (this.#world ??= this.physics.createWorld());
+    // A flight that began in this frame is drawn at its launch.
+    const { stepMs, nowMs } = this.acts.session;
+    const launched = bodies.length === 1 && bodies[0]!.current.atMs === nowMs;
+    this.#aheadS -= launched ? 0 : Math.min(stepMs / 1000, MOST_STEPS * STEP_S);
+    for (; this.#aheadS < 0; this.#aheadS += STEP_S) this.#step(world, bodies);
+    for (const body of bodies) {
+      const entry = this.#entries.get(body);
+      if (entry?.episode !== body.current || !streams(body)) continue;
+      const pose = blendPoses(entry.before, entry.after, 1 - this.#aheadS / STEP_S);
+      body.simulated = pose;
+      body.draw();
+      if (world.asleep(body.id)) this.acts.rest(body, entry.after);
+      else this.acts.stream(body, { ...entry.after, ...pose });
+    }
+  }
+
+  forget(body: SeenBody): void {
+    if (this.#entries.delete(body)) this.#world?.remove(body.id);
+  }
+
+  free(): void {
+    this.#world?.free();
+    this.#world = undefined;
+    this.#entries.clear();
+    this.#aheadS = 0;
+  }
+
+  #step(world: World, bodies: readonly SeenBody[]): void {
+    for (const body of bodies) {
+      const { id, state, current: episode } = body;
+      const flight = body.owned ? body.flight : undefined;
+      const changed = this.#entries.get(body)?.episode !== episode;
+      if (changed) this.#entries.set(body, { episode, before: episode.motion, after: episode.motion });
+      if (flight) world.put(id, state.kind, flight.path.at(flight.shownS), "awake");
+      else if (episode.mode !== "rest" && !streams(body)) world.put(id, state.kind, still(body.pose), "driven");
+      else if (changed) world.put(id, state.kind, episode.motion, episode.mode === "rest" ? "asleep" : "awake");
+    }
+    world.step();
+    for (const body of bodies) {
+      const entry = this.#entries.get(body)!;
+      if (streams(body)) {
+        entry.before = entry.after;
+        entry.after = world.read(body.id);
+        if (lands(entry.before, entry.after)) body.landed = true;
+      } else if (this.#disturbed(world, body)) {
+        const motion = world.read(body.id);
+        const { position, rotation } = body.pose;
+        this.acts.push(body, { ...motion, position, rotation });
+        this.#entries.set(body, { episode: body.current, before: body.current.motion, after: motion });
+      }
+    }
+  }
+
+  #disturbed(world: World, body: SeenBody): boolean {
+    if (body.behind) return false;
+    if (body.current.mode !== "rest")
+      return body.owned && !!body.flight && !body.flight.reported && world.touchesBody(body.id);
+    return !world.asleep(body.id) && distance(world.read(body.id).position, body.current.motion.position) > MOVED_M;
+  }
+}

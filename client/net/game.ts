@@ -1,0 +1,68 @@
+import type { GameState } from "../../schema/game.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import type { Session } from "./session.ts";
+import type { GameView, Input } from "./view.ts";
+
+/** What a player may change where the deployment lets players choose. */
+export interface Choice {
+  /** One's own link: a preset's name or a profile. */
+  link?: unknown;
+  /** These are the room's, and only `state.chooser` may set them. */
+  preset?: string;
+  seating?: "hosted" | "dedicated";
+  netcode?: "adaptive" | "reference";
+  scheme?: string;
+}
+
+/** A client of one of our games: input goes in, and what to draw comes out. */
+export abstract class GameClient<State extends GameState = GameState, View extends GameView = GameView> {
+  constructor(readonly session: Session) {}
+
+  get state(): State {
+    return this.session.room.state as State;
+  }
+
+  /** Runs one frame. `localMs` is on the clock of `performance.now()`; a spectator gives no input. */
+  frame(localMs: number, input?: Input): View {
+    const { session, state } = this;
+    session.begin(localMs, input);
+    const { nowMs, seat } = session;
+    const started = state.phase === "countdown" || state.phase === "playing";
+    const elapsedS = started ? (nowMs - state.startAtMs) / 1000 : 0;
+    const view = this.play(seat === 0 ? undefined : input, {
+      nowMs,
+      seat,
+      // Each client ends the countdown by its own clock, so that a slow link does not start late.
+      phase: started ? (elapsedS < 0 ? "countdown" : "playing") : state.phase,
+      trial: state.trial,
+      elapsedS,
+      players: session.players.map(({ seat, name, bot, ready, away }) => ({ seat, name, bot, ready, away })),
+      avatars: session.avatars(),
+      bodies: [],
+      result: state.phase === "results" ? { completed: state.completed, completionS: state.completionS } : undefined,
+    });
+    session.end();
+    return view;
+  }
+
+  /** A trial, or a rematch, starts when every seat is taken and ready. */
+  ready(ready = true): void {
+    this.session.room.send(MESSAGE.ready, ready);
+  }
+
+  /** Asks for bots in the empty seats, where `state.bots` says that the deployment has them. */
+  addBots(): void {
+    this.session.room.send(MESSAGE.bots);
+  }
+
+  choose(choice: Choice): void {
+    this.session.room.send(MESSAGE.choose, choice);
+  }
+
+  async leave(): Promise<void> {
+    if (this.session.room.connection.isOpen) await this.session.room.leave();
+  }
+
+  /** The game's part of a frame: it acts on the input, and completes the view. */
+  protected abstract play(input: Input | undefined, view: GameView): View;
+}

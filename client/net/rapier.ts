@@ -1,0 +1,124 @@
+import type RAPIER from "@dimforge/rapier3d-compat";
+import { oneOf } from "../../core/error.ts";
+import { loadRapier, type Rapier } from "../../core/rapier.ts";
+import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/physics.ts";
+import type { Motion } from "../../schema/pose.ts";
+import { type Bounds, lerp, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+
+export interface Shape {
+  /** A ball's radius, a box's three sides, or the corners of a convex hull. */
+  form: number | Vec3 | Vec3[];
+  /** Default 1. */
+  massKg?: number;
+  /** Default 0.2. */
+  restitution?: number;
+  /** Default 0.6. */
+  friction?: number;
+  /** Stops it rolling for ever. Default 2. */
+  spinDamping?: number;
+}
+
+export interface RapierScene {
+  /** The floor, walls and furniture. */
+  boxes: Bounds[];
+  /** By a body's `kind`. */
+  shapes: Record<string, Shape>;
+  /** Default 9.81. */
+  gravityMps2?: number;
+}
+
+/** `Physics` on Rapier, which is loaded by this call. */
+export async function rapierPhysics(scene: RapierScene): Promise<Physics> {
+  const rapier = await loadRapier();
+  return { createWorld: () => new RapierWorld(rapier, scene) };
+}
+
+class RapierWorld implements World {
+  readonly #world: RAPIER.World;
+  readonly #bodies = new Map<string, RAPIER.RigidBody>();
+
+  constructor(
+    readonly rapier: Rapier,
+    readonly scene: RapierScene,
+  ) {
+    this.#world = new rapier.World(vec(0, -(scene.gravityMps2 ?? 9.81), 0));
+    this.#world.timestep = STEP_S;
+    for (const { min, max } of scene.boxes) {
+      const { x, y, z } = lerp(min, max, 0.5);
+      this.#world.createCollider(this.#collider(sub(max, min)).setTranslation(x, y, z).setFriction(0.6));
+    }
+  }
+
+  put(id: string, kind: string, motion: Motion, role: BodyRole): void {
+    const { KinematicPositionBased, Dynamic } = this.rapier.RigidBodyType;
+    const body = this.#bodies.get(id) ?? this.#create(id, kind, motion);
+    if (role === "driven") {
+      if (!body.isKinematic()) body.setBodyType(KinematicPositionBased, true);
+      body.setNextKinematicTranslation(motion.position);
+      body.setNextKinematicRotation(motion.rotation);
+      return;
+    }
+    const wake = role === "awake";
+    if (!body.isDynamic()) body.setBodyType(Dynamic, wake);
+    body.setTranslation(motion.position, wake);
+    body.setRotation(motion.rotation, wake);
+    body.setLinvel(motion.velocity, wake);
+    body.setAngvel(motion.spin, wake);
+    if (!wake) body.sleep();
+  }
+
+  remove(id: string): void {
+    this.#world.removeRigidBody(this.#bodies.get(id)!);
+    this.#bodies.delete(id);
+  }
+
+  step(): void {
+    this.#world.step();
+  }
+
+  read(id: string): Motion {
+    const body = this.#bodies.get(id)!;
+    return { position: body.translation(), rotation: body.rotation(), velocity: body.linvel(), spin: body.angvel() };
+  }
+
+  asleep(id: string): boolean {
+    return this.#bodies.get(id)!.isSleeping();
+  }
+
+  touchesBody(id: string): boolean {
+    const own = this.#bodies.get(id)!.collider(0);
+    let touches = false;
+    this.#world.contactPairsWith(own, (other) => {
+      if (other.parent())
+        this.#world.contactPair(own, other, (manifold) => (touches ||= manifold.numSolverContacts() > 0));
+    });
+    return touches;
+  }
+
+  free(): void {
+    this.#world.free();
+  }
+
+  #create(id: string, kind: string, { position, rotation }: Motion): RAPIER.RigidBody {
+    const { shapes } = this.scene;
+    const shape = shapes[oneOf("kind of body", kind, Object.keys(shapes))]!;
+    const { massKg = 1, restitution = 0.2, friction = 0.6, spinDamping = 2 } = shape;
+    const description = this.rapier.RigidBodyDesc.dynamic().setAngularDamping(spinDamping).setCcdEnabled(true);
+    const body = this.#world.createRigidBody(
+      description.setTranslation(position.x, position.y, position.z).setRotation(rotation),
+    );
+    const collider = this.#collider(shape.form).setMass(massKg).setFriction(friction).setRestitution(restitution);
+    this.#world.createCollider(collider.setRestitutionCombineRule(this.rapier.CoefficientCombineRule.Max), body);
+    this.#bodies.set(id, body);
+    return body;
+  }
+
+  #collider(form: Shape["form"]): RAPIER.ColliderDesc {
+    const { ColliderDesc } = this.rapier;
+    if (typeof form === "number") return ColliderDesc.ball(form);
+    if (Array.isArray(form))
+      return ColliderDesc.convexHull(new Float32Array(form.flatMap(({ x, y, z }) => [x, y, z])))!;
+    const half = scale(form, 0.5);
+    return ColliderDesc.cuboid(half.x, half.y, half.z);
+  }
+}

@@ -1,0 +1,73 @@
+// What goes into a frame and what comes out. The page, the bots and the tests all use just these.
+import type { Phase } from "../../schema/game.ts";
+import type { Pose } from "../../schema/pose.ts";
+import type { BodyMode } from "../../schema/shared.ts";
+import type { Avatar, Hand } from "../../schema/tracks.ts";
+import type { Vec3 } from "../../schema/vector.ts";
+
+export interface HandInput {
+  /** -z is where the hand points. */
+  pose: Pose;
+  grip?: boolean;
+  trigger?: boolean;
+  /** A thumbstick, or the keys or touch that stand for it: x to the right and y forwards, each from -1 to 1. */
+  stick?: { x: number; y: number };
+  /** The velocity to throw with, where the device knows better than the hand's recent poses. */
+  velocity?: Vec3;
+  /** Tracking or focus is lost, and `pose` is the last known one. What the hand holds is dropped, not thrown. */
+  lost?: boolean;
+}
+
+/** One frame of a player's input, in the world's frame. */
+export interface Input {
+  head: Pose;
+  left: HandInput;
+  right: HandInput;
+  /** The hand that holds a stylus. Default: the right. */
+  dominant?: Hand;
+}
+
+export interface AvatarView extends Avatar {
+  seat: number;
+}
+
+export interface BodyView {
+  id: string;
+  kind: string;
+  pose: Pose;
+  mode: BodyMode;
+  /** The seat in whose hand it is drawn, or 0. */
+  holder: number;
+  hand?: Hand;
+  /** While one's own grab awaits the server's word: its number, which a refusal repeats. */
+  claim?: number;
+}
+
+export interface PlayerView {
+  seat: number;
+  name: string;
+  bot: boolean;
+  ready: boolean;
+  /** Disconnected or silent. */
+  away: boolean;
+}
+
+/** What every game shows in a frame. */
+export interface GameView {
+  /** Room time. */
+  nowMs: number;
+  /** One's own seat, from 1. 0 is a spectator. */
+  seat: number;
+  phase: Phase;
+  trial: number;
+  /** Seconds since the trial started; negative in the countdown. */
+  elapsedS: number;
+  players: PlayerView[];
+  /** One's own included. */
+  avatars: AvatarView[];
+  bodies: BodyView[];
+  /** In games with a stylus: the force on one's own, in newtons. */
+  force?: Vec3;
+  /** Set in the results phase. */
+  result?: { completed: boolean; completionS: number };
+}

@@ -1,0 +1,20 @@
+/** Our games. Each name is also a file in `client/net/games` and `loadtest/games`, and a folder in `client/app/games`. */
+export const GAMES = {
+  fire: {
+    title: "Fire",
+    paper: "Milef et al. 2021",
+    sentence: "Throw one extinguisher between three players to put out nine fires.",
+    presets: ["fire-1", "fire-2", "fire-3", "fire-4", "fire-5"],
+  },
+} satisfies Record<string, GameInfo>;
+
+export interface GameInfo {
+  title: string;
+  paper: string;
+  sentence: string;
+  /** A few of the paper's conditions, mildest first, to offer in a menu. */
+  presets: string[];
+}
+
+export type GameName = keyof typeof GAMES;
+export const GAME_NAMES = Object.keys(GAMES) as GameName[];

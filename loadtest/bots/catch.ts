@@ -1,0 +1,94 @@
+import type { GameView } from "../../client/net/view.ts";
+import type { Random } from "../../core/random.ts";
+import { facing } from "../../schema/pose.ts";
+import {
+  add,
+  addScaled,
+  distance,
+  flat,
+  flatDistance,
+  normalize,
+  scale,
+  sub,
+  vec,
+  type Vec3,
+  ZERO,
+} from "../../schema/vector.ts";
+import type { Figure, Intent } from "./figure.ts";
+import { GRAVITY } from "./throw.ts";
+
+/** How much of a flight the eye goes by. */
+export const WATCH_MS = 150;
+const LEAST_FRAMES = 4;
+/** The SDs of where the hand goes, on each axis, and of when it closes. */
+const PLACE_ERROR_M = 0.035;
+const TIMING_ERROR_MS = 22;
+/** It means to close its hand this long before the body arrives. */
+const LEAD_MS = 30;
+const GIVE_UP_MS = 250;
+const LOWEST_M = 0.6;
+const COMFORT_M = 0.5;
+
+/** A falling body's position at any time, fitted by least squares to where it was seen. */
+function estimate(sightings: { timeMs: number; position: Vec3 }[]): (timeMs: number) => Vec3 {
+  const meanMs = sightings.reduce((sum, { timeMs }) => sum + timeMs, 0) / sightings.length;
+  const fall = (timeS: number): Vec3 => scale(GRAVITY, (timeS * timeS) / 2);
+  let [centre, slope, weight] = [ZERO, ZERO, 0];
+  for (const { timeMs, position } of sightings) {
+    const timeS = (timeMs - meanMs) / 1000;
+    const straight = sub(position, fall(timeS));
+    centre = addScaled(centre, straight, 1 / sightings.length);
+    slope = addScaled(slope, straight, timeS);
+    weight += timeS * timeS;
+  }
+  return (timeMs) => add(addScaled(centre, slope, (timeMs - meanMs) / 1000 / weight), fall((timeMs - meanMs) / 1000));
+}
+
+/** One try at catching the first body, from what has been seen of its flight. */
+export class Catch {
+  readonly #placeError: Vec3;
+  readonly #timingErrorMs: number;
+  #closedMs: number | undefined;
+  #meeting: { timeMs: number; position: Vec3 } | undefined;
+
+  constructor(random: Random) {
+    this.#placeError = vec(random.normal(PLACE_ERROR_M), random.normal(PLACE_ERROR_M), random.normal(PLACE_ERROR_M));
+    this.#timingErrorMs = random.normal(TIMING_ERROR_MS);
+  }
+
+  over(nowMs: number): boolean {
+    return nowMs - (this.#closedMs ?? Infinity) > GIVE_UP_MS;
+  }
+
+  /** Undefined while it cannot tell where the body goes, or if that is further than `withinM`. */
+  step(figure: Figure, seen: GameView[], nowMs: number, withinM: number): (Intent & { grip: boolean }) | undefined {
+    const feet = figure.stance.position;
+    const flying = seen.slice(seen.findLastIndex(({ bodies }) => bodies[0]?.mode !== "flight") + 1);
+    const sightings = flying.map(({ nowMs: timeMs, bodies }) => ({ timeMs, position: bodies[0]!.pose.position }));
+    const last = sightings.at(-1)?.position;
+    if (!last || sightings.length < LEAST_FRAMES) return undefined;
+    if (this.#closedMs === undefined) this.#meeting = meet(estimate(sightings), feet, last, nowMs);
+    const { timeMs, position } = this.#meeting!;
+    if (nowMs >= timeMs - LEAD_MS + this.#timingErrorMs) this.#closedMs ??= nowMs;
+    const gapM = flatDistance(feet, position);
+    if (gapM > withinM) return undefined;
+    return {
+      walkTo: gapM > COMFORT_M ? addScaled(position, normalize(flat(sub(feet, position))), COMFORT_M) : undefined,
+      lookAt: last,
+      right: { position: add(position, this.#placeError), rotation: facing(flat(sub(last, feet))) },
+      grip: this.#closedMs !== undefined,
+    };
+  }
+}
+
+/** Where, and when, the flight comes nearest to a comfortable place in front of the chest. */
+function meet(at: (timeMs: number) => Vec3, feet: Vec3, from: Vec3, nowMs: number): { timeMs: number; position: Vec3 } {
+  const chest = addScaled(vec(feet.x, 1.35, feet.z), normalize(flat(sub(from, feet))), 0.3);
+  let best = { timeMs: nowMs, position: at(nowMs) };
+  for (let timeMs = nowMs; timeMs < nowMs + 2000; timeMs += 7) {
+    const position = at(timeMs);
+    if (position.y < LOWEST_M) break;
+    if (distance(position, chest) < distance(best.position, chest)) best = { timeMs, position };
+  }
+  return best;
+}

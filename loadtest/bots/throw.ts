@@ -1,0 +1,52 @@
+import type { Random } from "../../core/random.ts";
+import { compose, facing, fromTurn, multiply, type Pose } from "../../schema/pose.ts";
+import { add, addScaled, distance, flat, flatDistance, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import type { Figure, Intent } from "./figure.ts";
+
+export const GRAVITY = vec(0, -9.81, 0);
+
+/** The hand speeds up for this long, keeps its speed for this long, and opens. */
+const SPEEDING_S = 0.16;
+const STEADY_S = 0.06;
+const WIND_UP_MS = 600;
+/** The SD of where a throw arrives, on each axis, for each metre thrown. */
+const AIM_ERROR = 0.05;
+const RELEASE: Pose = { position: vec(0.2, 1.3, -0.55), rotation: fromTurn(vec(0, 0, 0)) };
+
+/** An underarm throw: turn, wind up, swing and let go. */
+export class Throw {
+  readonly #error: Vec3;
+  readonly #spin: number;
+  #startMs: number | undefined;
+  #swing: { fromMs: number; from: Pose; velocity: Vec3 } | undefined;
+
+  constructor(random: Random) {
+    this.#error = vec(random.normal(AIM_ERROR), random.normal(AIM_ERROR), random.normal(AIM_ERROR));
+    this.#spin = random.uniform(1, 4);
+  }
+
+  step(figure: Figure, target: Vec3, nowMs: number): Intent & { grip: boolean } {
+    if (this.#swing) {
+      const { fromMs, from, velocity } = this.#swing;
+      const swingS = (nowMs - fromMs) / 1000;
+      const travelS = swingS < SPEEDING_S ? swingS ** 2 / (2 * SPEEDING_S) : swingS - SPEEDING_S / 2;
+      const rotation = multiply(from.rotation, fromTurn(vec(this.#spin * travelS, 0, 0)));
+      const right = { position: addScaled(from.position, velocity, travelS), rotation, exact: true };
+      return { lookAt: target, right, grip: swingS < SPEEDING_S + STEADY_S };
+    }
+    const feet = figure.stance.position;
+    const stance = { position: feet, rotation: facing(flat(sub(target, feet))) };
+    const release = compose(stance, RELEASE).position;
+    const rangeM = flatDistance(feet, target);
+    const flightS = 0.5 + 0.09 * rangeM;
+    const aim = addScaled(target, this.#error, rangeM);
+    const velocity = add(scale(sub(aim, release), 1 / flightS), scale(GRAVITY, -flightS / 2));
+    const from = { position: addScaled(release, velocity, -(SPEEDING_S / 2 + STEADY_S)), rotation: stance.rotation };
+    const waitedMs = nowMs - (this.#startMs ??= nowMs);
+    const hand = figure.handAt("right");
+    if (waitedMs > WIND_UP_MS && (distance(hand, from.position) < 0.03 || waitedMs > 3 * WIND_UP_MS)) {
+      this.#swing = { fromMs: nowMs, from: { ...from, position: hand }, velocity };
+    }
+    return { lookAt: target, right: from, grip: true };
+  }
+}

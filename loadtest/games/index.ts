@@ -1,0 +1,20 @@
+import type { Room } from "@colyseus/sdk";
+import { loadGame } from "../../client/net/catalogue.ts";
+import type { GameClient } from "../../client/net/game.ts";
+import type { GameName } from "../../games/catalogue.ts";
+import type { GameKit } from "./kit.ts";
+
+const kits: Record<GameName, () => Promise<{ default: GameKit }>> = {
+  fire: () => import("./fire.ts"),
+};
+
+export interface LoadedKit extends GameKit {
+  /** Starts a client in a room that the SDK has joined. */
+  open(room: Room): Promise<GameClient>;
+}
+
+/** Loads a game's client, physics, bots and measures. It needs real time, so call it before virtual time starts. */
+export async function loadKit(game: GameName): Promise<LoadedKit> {
+  const [{ default: kit }, open] = await Promise.all([kits[game](), loadGame(game)]);
+  return { ...kit, open };
+}

@@ -1,0 +1,8 @@
+export { type Bot, FRAME_MS, Senses } from "./bots/bot.ts";
+export { drive, type DriveOptions } from "./bots/drive.ts";
+export { Figure, type Intent } from "./bots/figure.ts";
+export { type LoadedKit, loadKit } from "./games/index.ts";
+export type { GameKit, TrialRecord } from "./games/kit.ts";
+export { type Match, openMatch, playTrial } from "./simulate/match.ts";
+export { simulate, type SimulateOptions, type Simulation, type Trial } from "./simulate/simulate.ts";
+export { type RoomDefinitions, VirtualTime } from "./virtual/time.ts";

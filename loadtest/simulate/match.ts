@@ -1,0 +1,72 @@
+import { matchMaker } from "@colyseus/core";
+import type { GameClient } from "../../client/net/game.ts";
+import type { GameView } from "../../client/net/view.ts";
+import { Random } from "../../core/random.ts";
+import type { GameRoom } from "../../rooms/game/room.ts";
+import type { Condition } from "../../rooms/game/settings.ts";
+import type { TrialResult } from "../../rooms/game/trials.ts";
+import { drive } from "../bots/drive.ts";
+import type { LoadedKit } from "../games/index.ts";
+import type { TrialRecord } from "../games/kit.ts";
+import type { VirtualTime } from "../virtual/time.ts";
+
+/** Lobby and countdown on the slowest links. */
+const START_LIMIT_MS = 120_000;
+
+export interface Match {
+  room: GameRoom;
+  /** By seat, from 0. Nothing runs their frames yet. */
+  clients: GameClient[];
+}
+
+/** Creates a room in virtual time, under a condition, and joins a client to each seat. */
+export async function openMatch(
+  time: VirtualTime,
+  roomName: string,
+  kit: LoadedKit,
+  condition: Condition,
+): Promise<Match> {
+  const { roomId } = await time.wait(matchMaker.createRoom(roomName, {}));
+  const room = time.room<GameRoom>(roomId);
+  room.configure(condition);
+  const joins = Array.from({ length: room.settings.seats }, async (_, i) =>
+    kit.open(await time.client().joinById(roomId, { seat: i + 1 })),
+  );
+  return { room, clients: await time.wait(Promise.all(joins), START_LIMIT_MS) };
+}
+
+/** Has bots play one trial in a match, and returns what each was shown. `skills` is by seat; the last one repeats. */
+export async function playTrial(
+  time: VirtualTime,
+  { room, clients }: Match,
+  kit: LoadedKit,
+  skills: string[] = [],
+): Promise<TrialRecord> {
+  const trial = room.state.trial + 1;
+  const frames = clients.map((): GameView[] => []);
+  const finished = new Set<number>();
+  let result: TrialResult | undefined;
+  const stops = clients.flatMap((client, i) => {
+    const random = new Random(room.settings.seed).fork(`bot ${i + 1}/${trial}`);
+    const onFrame = (view: GameView): void => {
+      if (view.trial !== trial || finished.has(i)) return;
+      if (view.phase === "playing") frames[i]!.push(view);
+      else if (view.phase === "results") finished.add(i);
+    };
+    const unclaim = ({ act }: { act?: number }): void => {
+      for (const { bodies } of frames[i]!)
+        for (const body of bodies) if (act !== undefined && body.claim === act) body.holder = 0;
+    };
+    client.session.room.onLeave(() => finished.add(i));
+    const bot = kit.bot(random, skills[i] ?? skills.at(-1));
+    return [drive(client, bot, { onFrame, phase: random.uniform() }), client.session.events.on("refused", unclaim)];
+  });
+  stops.push(room.trials.events.on("result", (ended) => (result ??= ended)));
+  try {
+    await time.until(() => room.trials.running, START_LIMIT_MS);
+    await time.until(() => finished.size === clients.length, START_LIMIT_MS + room.game.limitS * 1000);
+  } finally {
+    for (const stop of stops) stop();
+  }
+  return { result: result ?? { trial, completed: false, completionS: 0, fields: {} }, frames, room };
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { oneOf } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import { Random } from "../../core/random.ts";
+import { GAME_NAMES } from "../../games/catalogue.ts";
+import { ROOMS } from "../../rooms/catalogue.ts";
+import type { Condition } from "../../rooms/game/settings.ts";
+import type { TrialFields } from "../../rooms/game/trials.ts";
+import type { Netcode } from "../../schema/shared.ts";
+import { loadKit } from "../games/index.ts";
+import type { TrialRecord } from "../games/kit.ts";
+import { VirtualTime } from "../virtual/time.ts";
+import { openMatch, playTrial } from "./match.ts";
+
+export interface SimulateOptions extends Condition {
+  game: string;
+  /** Default 1. */
+  trials?: number;
+  /** The bots' skill levels by seat, in games that have several. The last one repeats. */
+  skills?: string[];
+  /** Called after each trial, numbered from 1, with everything that was drawn. Timers are virtual while it runs. */
+  onTrial?(record: TrialRecord, trial: number): void;
+}
+
+export type Trial = { completed: boolean; completionS: number } & TrialFields;
+
+export interface Simulation {
+  game: string;
+  netcode: Netcode;
+  trials: Trial[];
+}
+
+const counts = z.object({ trials: z.int().min(1).max(10_000).default(1), seed: z.int().default(1) });
+const tidy = (value: unknown): unknown =>
+  typeof value === "number" ? Number(value.toFixed(4)) : Array.isArray(value) ? value.map(tidy) : value;
+
+/** Has bots play a game in virtual time, each trial in a room of its own. One seed (default 1) gives one result. */
+export async function simulate({
+  game: name,
+  trials: wanted,
+  skills,
+  onTrial,
+  ...condition
+}: SimulateOptions): Promise<Simulation> {
+  const game = oneOf("game", name, GAME_NAMES);
+  const { trials: count, seed } = parse("simulation", counts, { trials: wanted, seed: condition.seed });
+  const kit = await loadKit(game);
+  for (const skill of skills ?? []) oneOf("skill", skill, kit.skills ?? ["usual"]);
+  const trials: Trial[] = [];
+  for (let trial = 1; trial <= count; trial++) {
+    const time = await VirtualTime.start({ [game]: ROOMS[game] });
+    try {
+      const trialSeed = Math.floor(new Random(seed).fork(trial).uniform(0, 2 ** 31));
+      const record = await playTrial(
+        time,
+        await openMatch(time, game, kit, { ...condition, seed: trialSeed }),
+        kit,
+        skills,
+      );
+      const { completed, completionS } = record.result;
+      const fields = Object.entries({ completed, completionS, ...kit.measure(record) });
+      trials.push(Object.fromEntries(fields.map(([key, value]) => [key, tidy(value)])) as Trial);
+      onTrial?.(record, trial);
+    } finally {
+      await time.stop();
+    }
+  }
+  return { game, netcode: condition.netcode ?? "adaptive", trials };
+}

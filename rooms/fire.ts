@@ -1,0 +1,99 @@
+import { z } from "zod";
+import type { Random } from "../core/random.ts";
+import { CIRCLE_RADIUS_M, EXTINGUISHER, ownerOf, SEATS, STAND, startOf } from "../games/fire/layout.ts";
+import { drawOrder } from "../games/fire/order.ts";
+import { wasSprayed } from "../games/fire/spray.ts";
+import { ThrowCount } from "../games/fire/throws.ts";
+import { DOUSED, FireState } from "../schema/fire.ts";
+import { avatarTrack } from "../schema/tracks.ts";
+import { flatDistance } from "../schema/vector.ts";
+import { GameRoom } from "./game/room.ts";
+import type { GameDefinition } from "./game/settings.ts";
+import type { TrialFields } from "./game/trials.ts";
+import { AuthorityPlugin } from "./plugins/authority.ts";
+import type { Player } from "./plugins/player.ts";
+import { refuse } from "./plugins/refusals.ts";
+
+const FIRE: GameDefinition = {
+  name: "fire",
+  seats: { min: SEATS, max: SEATS, usual: SEATS },
+  schemes: { adaptive: "playout", reference: "skipping" },
+  rules: z.strictObject({}),
+  limitS: 600,
+};
+
+/** Three players throw one extinguisher to each other, to put out nine fires (Milef et al. 2021). */
+export class FireRoom extends GameRoom<FireState> {
+  readonly authority = this.use(
+    new AuthorityPlugin({ canGrab: ({ atMs }) => !this.trials.running || this.trials.covers(atMs) }),
+  );
+  #count = new ThrowCount();
+
+  constructor() {
+    super(FIRE, new FireState());
+  }
+
+  protected setUpRoom(): void {
+    const { authority, motion, state, trials } = this;
+    authority.add(EXTINGUISHER.id, { ...STAND, reachM: EXTINGUISHER.reachM, snap: true });
+    authority.on("release", ({ body }) => this.#count.release(body.atMs));
+    authority.on("grab", ({ seat, landed, body }) => {
+      if (!trials.running) return;
+      this.#count.grab(seat, landed, body.atMs);
+      Object.assign(state, this.trialFields());
+    });
+    motion.onMessage(DOUSED, z.int(), (client, index) => {
+      const player = motion.playerOf(client);
+      const location = state.order[index];
+      const sprayed = player && location !== undefined && wasSprayed(player.recent(avatarTrack), location);
+      const atMs = player?.sampleMs ?? 0;
+      authority.whenJudged(EXTINGUISHER.id, player?.seat ?? 0, () => {
+        if (sprayed && this.#mayDouse(player, index, atMs)) this.#douse(player, atMs);
+        else
+          refuse(client, {
+            reason: "implausible",
+            message: "Only a fire's owner can put it out, by holding the extinguisher and spraying it.",
+          });
+      });
+    });
+  }
+
+  protected override onConfigure(): void {
+    this.authority.setPolicy(EXTINGUISHER.id, this.settings.netcode === "reference" ? "last-request" : "earliest");
+  }
+
+  protected override inPlace(player: Player): boolean {
+    const head = player.avatar()?.head.position;
+    return head !== undefined && flatDistance(head, startOf(player.seat).position) <= CIRCLE_RADIUS_M;
+  }
+
+  protected setUpTrial(random: Random): void {
+    const { state } = this;
+    this.#count = new ThrowCount();
+    Object.assign(state, this.trialFields());
+    state.order.clear();
+    state.order.push(...drawOrder(random));
+    state.outAtMs.clear();
+    this.authority.place(EXTINGUISHER.id, STAND);
+  }
+
+  protected trialFields(): TrialFields {
+    return { throws: this.#count.throws, drops: this.#count.drops };
+  }
+
+  #mayDouse({ seat }: Player, index: number, atMs: number): boolean {
+    const { order, outAtMs, shared } = this.state;
+    const holder = shared.bodies.get(EXTINGUISHER.id)?.holder;
+    return this.trials.covers(atMs) && index === outAtMs.length && ownerOf(order[index]!) === seat && holder === seat;
+  }
+
+  #douse(player: Player, atMs: number): void {
+    const { state, motion } = this;
+    state.outAtMs.push(atMs);
+    motion.patchSoon();
+    if (state.outAtMs.length < state.order.length) return;
+    // The paper's completion time is the one that P1 sees.
+    const seenMs = player.seat === 1 ? atMs : motion.nowMs + (motion.player(1)?.rttMs ?? 0) / 2;
+    this.trials.finish(true, (seenMs - state.startAtMs) / 1000);
+  }
+}

@@ -1,0 +1,251 @@
+import { randomInt } from "node:crypto";
+import { type Client, logger, matchMaker, Room, type RoomException } from "@colyseus/core";
+import { z } from "zod";
+import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import { endRoom, type LagroomPlugin } from "../../core/plugin.ts";
+import { Random } from "../../core/random.ts";
+import { ImpairmentPlugin, type Link, nominalDelays, parseLink, parsePlayerLink } from "../../impairment/index.ts";
+import { SCHEMES } from "../../netcode/policies/index.ts";
+import type { GameState } from "../../schema/game.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import { NETCODES } from "../../schema/shared.ts";
+import { GuardPlugin, OVER_LIMIT } from "../plugins/guard.ts";
+import { MotionPlugin } from "../plugins/motion.ts";
+import type { Player } from "../plugins/player.ts";
+import { parseJoin, Seating } from "./seating.ts";
+import {
+  amend,
+  type Condition,
+  CONDITION_KEYS,
+  type GameDefinition,
+  type GameRoomOptions,
+  settle,
+  type Settings,
+} from "./settings.ts";
+import { type TrialFields, Trials } from "./trials.ts";
+
+/** Motion drives the patches. This only carries other changes while nobody moves. */
+const BACKSTOP_MS = 1000;
+const createOptions = z.looseObject({ bots: z.boolean().default(true), private: z.boolean().default(false) });
+const choice = z
+  .strictObject({
+    link: z.unknown(),
+    preset: z.unknown(),
+    seating: z.unknown(),
+    netcode: z.unknown(),
+    scheme: z.unknown(),
+  })
+  .partial();
+const NO_CHOICE = "This server does not let players choose";
+
+/** What all our games share: seats, bots, links, reconnects and the round of trials. A game adds only its rules. */
+export abstract class GameRoom<State extends GameState = GameState, Rules extends object = object> extends Room<{
+  state: State;
+}> {
+  readonly impairment: ImpairmentPlugin;
+  readonly motion: MotionPlugin;
+  readonly trials: Trials;
+  settings!: Settings<Rules>;
+  readonly #own: LagroomPlugin[] = [];
+  readonly #seating: Seating;
+  #condition: Condition = { seed: randomInt(2 ** 31) };
+  #deployment: GameRoomOptions = {};
+  #wantsBots = false;
+
+  constructor(
+    readonly game: GameDefinition<Rules>,
+    state: State,
+  ) {
+    super();
+    (this as Room).state = state;
+    state.game = game.name;
+    this.patchRate = BACKSTOP_MS;
+    const { tickHz, bounds, tracks, limitS, countdownS = 3 } = game;
+    this.impairment = this.use(new ImpairmentPlugin());
+    const seatFor = (client: Client, options: unknown): number => this.#seating.seatFor(client, options);
+    this.motion = this.use(new MotionPlugin({ seats: game.seats.max, tickHz, bounds, tracks, seatFor }));
+    this.use(new GuardPlugin());
+    this.#seating = new Seating(this as Room, this.motion);
+    this.trials = new Trials(state, this.motion, {
+      countdownS,
+      limitS,
+      setUp: () => this.setUpTrial(new Random(this.settings.seed).fork(`trial ${state.trial}`)),
+      step: (nowMs) => this.stepTrial?.(nowMs),
+      fields: () => this.trialFields(),
+    });
+  }
+
+  /** Called once, from `onCreate`. Register the game's messages and bodies here. */
+  protected abstract setUpRoom(): void;
+  /** Called as each countdown starts. */
+  protected abstract setUpTrial(random: Random): void;
+  /** Called at each tick of a trial. End the trial with `trials.finish`. */
+  protected stepTrial?(nowMs: number): void;
+  protected abstract trialFields(): TrialFields;
+  /** `settings` has changed. */
+  protected onConfigure?(): void;
+  /** Whether a ready player is in place for the start. Default: yes. */
+  protected inPlace?(player: Player): boolean;
+
+  /** A player has left a running trial, and no bot will take over. By default the trial ends, not completed. */
+  protected onSeatEmptied(_seat: number): void {
+    this.trials.finish(false);
+  }
+
+  /** Adds a plugin of the game's own. A subclass's `plugins` field cannot displace it. */
+  protected use<Plugin extends LagroomPlugin>(plugin: Plugin): Plugin {
+    this.#own.push(plugin);
+    return plugin;
+  }
+
+  /** Changes the room's condition, keeping what `change` does not name. A bad one throws, and nothing changes. */
+  configure(change: Condition): void {
+    const condition = amend(this.#condition, change);
+    const settings = settle(this.game, condition);
+    const changed = (key: "seats" | "rules"): boolean =>
+      JSON.stringify(settings[key]) !== JSON.stringify(this.settings[key]);
+    if (this.trials.running && (changed("seats") || changed("rules")))
+      throw new LagroomError("Seats and rules cannot change during a trial.");
+    if (this.motion.players.some(({ seat }) => seat > settings.seats))
+      throw new LagroomError(`More than ${settings.seats} seats are taken.`);
+    const { state } = this as GameRoom;
+    [this.#condition, this.settings] = [condition, settings];
+    this.impairment.reseed(settings.seed);
+    state.shared.netcode = NETCODES.indexOf(settings.netcode);
+    state.shared.scheme = SCHEMES.indexOf(settings.scheme);
+    state.seats = settings.seats;
+    state.preset = (this.#deployment.playersChoose && settings.preset) || "";
+    for (const { seat } of this.motion.players) this.#link(seat);
+    this.onConfigure?.();
+    void this.#seating.update();
+  }
+
+  /** Gives one seat another link, until the next change of preset or links. */
+  setLink(seat: number, link: Link): void {
+    const links = this.settings.links.map((other) => other ?? "clean");
+    if (!links[seat - 1]) throw new LagroomError(`There is no seat ${seat}. Choose from 1 to ${links.length}.`);
+    this.configure({ links: links.with(seat - 1, parseLink(link)) });
+  }
+
+  override async onCreate(options: Record<string, unknown>): Promise<void> {
+    // Colyseus merges the creating client's options into the deployment's, so the deployment's are read at the source.
+    const deployment = (this.#deployment = (matchMaker.getHandler(this.roomName).options ?? {}) as GameRoomOptions);
+    const asked = parse("room options", createOptions, options);
+    const chosen = CONDITION_KEYS.filter((key) => !(key in deployment) && asked[key] !== undefined);
+    if (chosen.length > 0 && !deployment.playersChoose) throw new LagroomError(`${NO_CHOICE} "${chosen[0]}".`);
+    if (chosen.includes("links") && Array.isArray(asked.links)) asked.links.forEach(parsePlayerLink);
+
+    for (const plugin of this.#own) plugin.attachTo(this);
+    this.plugins = { ...Object.fromEntries(this.#own.map((plugin) => [plugin.pluginName, plugin])), ...this.plugins };
+    (this as GameRoom).state.bots = deployment.fillSeat !== undefined;
+    this.#wantsBots = asked.bots;
+    if (asked.private) this.#seating.unlist();
+    this.settings = settle(this.game, this.#condition);
+    this.#listen();
+    this.#admitBots();
+    this.setUpRoom();
+    this.configure(
+      Object.fromEntries(CONDITION_KEYS.filter((key) => asked[key] !== undefined).map((key) => [key, asked[key]])),
+    );
+    await this.#seating.update();
+  }
+
+  override onJoin(client: Client, options?: unknown): void {
+    const { name, link } = parseJoin(options);
+    const player = this.motion.playerOf(client);
+    if (player) {
+      Object.assign(player.state, { name: name || `Player ${player.seat}`, bot: this.#seating.isBot(client) });
+      this.#link(player.seat);
+    }
+    if (link !== undefined) this.#choose(client, { link });
+    this.#refresh();
+  }
+
+  override onDrop(client: Client, code?: number): void {
+    if (this.#seating.isBot(client) || (code ?? 0) >= OVER_LIMIT) return;
+    // It rejects when the time is up, and at once for a client that never finished joining.
+    this.allowReconnection(client, this.#deployment.reconnectS ?? 120).catch(() => undefined);
+  }
+
+  override onLeave(client: Client): void {
+    const seat = this.motion.playerOf(client)?.seat;
+    this.motion.unseat(client);
+    this.#seating.left(client);
+    const refilled = this.#wantsBots && this.#deployment.fillSeat !== undefined;
+    if (seat !== undefined && this.trials.running && !refilled) this.onSeatEmptied(seat);
+    this.#refresh();
+  }
+
+  override onUncaughtException(error: RoomException, method: string): void {
+    // Those before a join are passed on to the client that caused them.
+    if (!["onCreate", "onAuth", "onJoin"].includes(method)) endRoom(this, error);
+    else if (!(error.cause instanceof LagroomError)) logger.debug(error);
+  }
+
+  #refresh(): void {
+    const { state } = this as GameRoom;
+    const { fillSeat, playersChoose } = this.#deployment;
+    const people = this.motion.players.filter((player) => !player.state.bot);
+    if (playersChoose && !people.some(({ seat }) => seat === state.chooser)) state.chooser = people[0]?.seat ?? 0;
+    const watched = people.length > 0 || this.clients.some((client) => !this.#seating.isBot(client));
+    void (fillSeat && this.#wantsBots && watched
+      ? this.#seating.fill(fillSeat, this.settings.seed)
+      : this.#seating.update());
+    this.motion.patchSoon();
+  }
+
+  #link(seat: number): void {
+    const { client, state } = this.motion.player(seat)!;
+    const link = this.settings.links[seat - 1];
+    if (link === undefined) this.impairment.clear(client.sessionId);
+    else this.impairment.set(client.sessionId, link);
+    const { upMs, downMs } = nominalDelays(link !== undefined && this.settings.netcode === "reference" ? link : {});
+    Object.assign(state, { upMs: Math.round(upMs), downMs: Math.round(downMs) });
+  }
+
+  #listen(): void {
+    const { motion, trials } = this;
+    const isSet = (player: Player): boolean =>
+      player.state.ready && !player.state.away && (this.inPlace?.(player) ?? true);
+    motion.events.on("tick", (nowMs) => {
+      const full = motion.players.length === this.settings.seats;
+      if (trials.automatic && !trials.running && full && motion.players.every(isSet)) trials.start();
+      trials.tick(nowMs);
+    });
+    motion.onMessage(MESSAGE.ready, z.boolean(), (client, ready) => {
+      if (!trials.running) this.#seated(client).state.ready = ready;
+    });
+    motion.onMessage(MESSAGE.bots, z.undefined(), (client) => {
+      this.#seated(client);
+      if (!this.#deployment.fillSeat) throw new LagroomError("This server has no bots.");
+      this.#wantsBots = true;
+      this.#refresh();
+    });
+    motion.onMessage(MESSAGE.choose, choice, (client, chosen) => this.#choose(client, chosen));
+  }
+
+  #choose(client: Client, { link, ...condition }: z.output<typeof choice>): void {
+    if (!this.#deployment.playersChoose) throw new LagroomError(`${NO_CHOICE} their links.`);
+    const { seat } = this.#seated(client);
+    const { chooser } = (this as GameRoom).state;
+    if (Object.keys(condition).length > 0) {
+      if (seat !== chooser) throw new LagroomError(`Only seat ${chooser} chooses for this room.`);
+      this.configure(condition as Condition);
+    }
+    if (link !== undefined) this.setLink(seat, parsePlayerLink(link));
+  }
+
+  #seated(client: Client): Player {
+    const player = this.motion.playerOf(client);
+    if (!player) throw new LagroomError("A spectator cannot do that.");
+    return player;
+  }
+
+  /** The deployment's `onAuth` guards people. Our own bots have no credentials to show it. */
+  #admitBots(): void {
+    const { onAuth } = this;
+    this.onAuth = (client, options: unknown, context) =>
+      this.#seating.isBot(client) || onAuth.call(this, client, options, context);
+  }
+}

@@ -1,0 +1,109 @@
+import type { matchMaker } from "@colyseus/core";
+import { z } from "zod";
+import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import type { GameName } from "../../games/catalogue.ts";
+import { type Link, parseLink, presetNamed } from "../../impairment/index.ts";
+import type { Scheme } from "../../netcode/policies/index.ts";
+import { type Netcode, NETCODES } from "../../schema/shared.ts";
+import type { MotionOptions } from "../plugins/motion.ts";
+
+/** What `GameRoom` needs to know about a game. */
+export interface GameDefinition<Rules extends object = object> extends Pick<
+  MotionOptions,
+  "tickHz" | "bounds" | "tracks"
+> {
+  name: GameName;
+  seats: { min: number; max: number; usual: number };
+  /** The scheme that each netcode uses, and the others that the game supports. */
+  schemes: Record<Netcode, Scheme> & { others?: Scheme[] };
+  /** The game's own options, each with a default. */
+  rules: z.ZodType<Rules>;
+  /** A trial that lasts this long ends, not completed. */
+  limitS: number;
+  /** Default 3. */
+  countdownS?: number;
+}
+
+/** The condition under which a room is played. */
+export interface Condition {
+  /** Default `adaptive`. */
+  netcode?: Netcode;
+  /** Default: the netcode's own. */
+  scheme?: Scheme;
+  /** Seats its links as the paper did. */
+  preset?: string;
+  /** `dedicated` gives every seat the preset's link, even one that hosted in the paper. Default `hosted`. */
+  seating?: "hosted" | "dedicated";
+  /** In seat order, instead of a preset. */
+  links?: Link[];
+  seats?: number;
+  /** The game's own options. */
+  rules?: Record<string, unknown>;
+  /** Default: a new one for each room. */
+  seed?: number;
+}
+
+/** Plays a reserved seat with a bot, and resolves once the bot has joined. */
+export type FillSeat = (
+  game: GameName,
+  reservation: Awaited<ReturnType<typeof matchMaker.reserveSeatFor>>,
+  seed: string,
+) => Promise<unknown>;
+
+/** What a deployment gives `defineRoom`. No client can set these. */
+export interface GameRoomOptions extends Condition {
+  fillSeat?: FillSeat;
+  /** Lets the room's first player choose its condition, and every player their own link. Default false. */
+  playersChoose?: boolean;
+  /** How long a dropped player's seat is kept. Default 120. */
+  reconnectS?: number;
+}
+
+/** A checked condition with its defaults filled in. */
+export interface Settings<Rules> extends Required<Pick<Condition, "netcode" | "scheme" | "seats" | "seed">> {
+  preset: string | undefined;
+  /** By seat, from 0. */
+  links: (Link | undefined)[];
+  rules: Rules;
+}
+
+export const CONDITION_KEYS = ["netcode", "scheme", "preset", "seating", "links", "seats", "rules", "seed"] as const;
+
+export function settle<Rules extends object>(game: GameDefinition<Rules>, condition: unknown): Settings<Rules> {
+  const { adaptive, reference, others = [] } = game.schemes;
+  const schema = z.strictObject({
+    netcode: z.enum(NETCODES).default("adaptive"),
+    scheme: z.enum([...new Set([adaptive, reference, ...others])]).optional(),
+    preset: z.string().optional(),
+    seating: z.enum(["hosted", "dedicated"]).default("hosted"),
+    links: z.array(z.unknown()).min(1).max(game.seats.max).optional(),
+    seats: z.int().min(game.seats.min).max(game.seats.max).optional(),
+    rules: z.unknown().default({}),
+    seed: z.int(),
+  });
+  const { netcode, scheme, preset, seating, seed, ...given } = parse(`options for ${game.name}`, schema, condition);
+  if (preset !== undefined && given.links) throw new LagroomError("Give a preset or links, not both.");
+  const seats = given.seats ?? Math.max(game.seats.min, given.links?.length ?? game.seats.usual);
+  if (given.links && given.links.length !== seats) {
+    throw new LagroomError(`${game.name} has ${seats} seats and needs a link for each, not ${given.links.length}.`);
+  }
+  const named = preset === undefined ? undefined : presetNamed(preset);
+  const seated = seating === "hosted" ? named?.seats : undefined;
+  const links =
+    given.links?.map(parseLink) ??
+    Array.from({ length: seats }, (_, i) => seated?.[i] ?? seated?.at(-1) ?? named?.profile);
+  const rules = parse(`rules for ${game.name}`, game.rules, given.rules);
+  return { netcode, scheme: scheme ?? game.schemes[netcode], preset, links, seats, rules, seed };
+}
+
+/** `change` on top of `condition`. A preset replaces links and the reverse, and a netcode brings its own scheme. */
+export function amend(condition: Condition, change: Condition): Condition {
+  const relinked = "preset" in change || "links" in change;
+  return {
+    ...condition,
+    ...(relinked && { preset: undefined, links: undefined }),
+    ...("netcode" in change && { scheme: undefined }),
+    ...change,
+  };
+}

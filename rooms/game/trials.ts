@@ -1,0 +1,86 @@
+import { createNanoEvents } from "nanoevents";
+import type { GameState, Phase } from "../../schema/game.ts";
+import type { MotionPlugin } from "../plugins/motion.ts";
+
+/** A game's own measures of one trial. */
+export type TrialFields = Record<string, number | number[] | boolean>;
+
+export interface TrialResult {
+  /** From 1. */
+  trial: number;
+  completed: boolean;
+  completionS: number;
+  fields: TrialFields;
+}
+
+export interface TrialEvents {
+  /** The state is already current. */
+  phase(phase: Phase): void;
+  result(result: TrialResult): void;
+}
+
+/** What a game does in a trial. */
+export interface TrialRules {
+  countdownS: number;
+  limitS: number;
+  setUp(): void;
+  step(nowMs: number): void;
+  fields(): TrialFields;
+}
+
+/** The round of lobby, countdown, playing and results. */
+export class Trials {
+  readonly events = createNanoEvents<TrialEvents>();
+  /** Starts a trial once every seat is ready. A study turns this off and calls `start` itself. */
+  automatic = true;
+
+  constructor(
+    readonly state: GameState,
+    readonly motion: MotionPlugin,
+    readonly rules: TrialRules,
+  ) {}
+
+  get running(): boolean {
+    return this.state.phase === "countdown" || this.state.phase === "playing";
+  }
+
+  /** Whether a room time is inside the running trial. Clients start by their own clocks, a little before the server. */
+  covers(atMs: number): boolean {
+    return this.running && atMs >= this.state.startAtMs - 50;
+  }
+
+  start(): void {
+    const { state, motion, rules } = this;
+    if (this.running) return;
+    // The slowest link gets its whole countdown too.
+    const slowestMs = Math.max(0, ...motion.players.map(({ rttMs }) => rttMs));
+    state.trial++;
+    state.startAtMs = Math.round(motion.nowMs + rules.countdownS * 1000 + Math.min(slowestMs / 2, 5000));
+    rules.setUp();
+    this.#enter("countdown");
+  }
+
+  /** `completionS` is the time since the start unless the game measures it otherwise. */
+  finish(completed: boolean, completionS = Math.max(0, this.motion.nowMs - this.state.startAtMs) / 1000): void {
+    const { state } = this;
+    if (!this.running) return;
+    Object.assign(state, { completed, completionS });
+    for (const player of this.motion.players) player.state.ready = false;
+    this.#enter("results");
+    this.events.emit("result", { trial: state.trial, completed, completionS, fields: this.rules.fields() });
+  }
+
+  tick(nowMs: number): void {
+    const { state, rules } = this;
+    if (!this.running || nowMs < state.startAtMs) return;
+    if (state.phase === "countdown") this.#enter("playing");
+    rules.step(nowMs);
+    if (nowMs >= state.startAtMs + rules.limitS * 1000) this.finish(false, rules.limitS);
+  }
+
+  #enter(phase: Phase): void {
+    this.state.phase = phase;
+    this.motion.patchSoon();
+    this.events.emit("phase", phase);
+  }
+}

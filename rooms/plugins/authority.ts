@@ -1,0 +1,212 @@
+import type { Client } from "@colyseus/core";
+import { createNanoEvents } from "nanoevents";
+import { LagroomError, quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import { LagroomPlugin } from "../../core/plugin.ts";
+import { Arbiter } from "../../netcode/authority/arbiter.ts";
+import type { Body, DropCause, GrabPolicy, Verdict } from "../../netcode/authority/body.ts";
+import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
+import type { Quat } from "../../schema/pose.ts";
+import { BodyState } from "../../schema/shared.ts";
+import type { Sample } from "../../schema/stream.ts";
+import { bodyTrack, FIRST_BODY_TRACK, watchTrack } from "../../schema/tracks.ts";
+import type { Vec3 } from "../../schema/vector.ts";
+import { actsSchema, bodySchema, placementSchema, REFUSALS } from "./acts.ts";
+import { MotionPlugin } from "./motion.ts";
+import type { Player } from "./player.ts";
+import { refuse } from "./refusals.ts";
+
+export interface Placement {
+  position: Vec3;
+  /** Default: unrotated. */
+  rotation?: Quat;
+}
+
+export interface BodyOptions extends Placement {
+  /** Tells clients which shape and look to use. Default: the body's id. */
+  kind?: string;
+  /** Default `earliest`. */
+  policy?: GrabPolicy;
+  /** How near its centre a hand must be. Default 0.25. */
+  reachM?: number;
+  /** Default 20. */
+  maxSpeedMps?: number;
+  /** It is taken from an owner who is silent for this long plus their round trip. Default 800. */
+  silenceMs?: number;
+  /** It settles into the middle of the hand, instead of staying as it was grabbed. Default false. */
+  snap?: boolean;
+}
+
+export interface BodyEvent {
+  id: string;
+  /** Already current. */
+  body: BodyState;
+  seat: number;
+  /** Undefined if that player has gone. */
+  client: Client | undefined;
+}
+
+export interface GrabEvent extends BodyEvent {
+  /** The seat that held it last, or 0. */
+  from: number;
+  /** The grabber saw it land since then. */
+  landed: boolean;
+}
+
+export interface AuthorityEvents {
+  grab(event: GrabEvent): void;
+  /** Follows `grab` when a released body is taken before it lands. */
+  catch(event: GrabEvent): void;
+  release(event: BodyEvent): void;
+  /** A released body landed (`missed`), or its holder fell `silent` or `left`. `seat` is who had it. */
+  drop(event: BodyEvent & { cause: DropCause }): void;
+  rest(event: BodyEvent): void;
+}
+
+export interface AuthorityOptions {
+  /** Asked before each grab; `atMs` is the room time at which it was made. Default: anyone may. */
+  canGrab?(request: BodyEvent & { atMs: number }): boolean;
+}
+
+const MOST_BODIES = 2000;
+
+/** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
+export class AuthorityPlugin extends LagroomPlugin {
+  override readonly pluginName = "authority";
+  readonly #events = createNanoEvents<AuthorityEvents>();
+  readonly #options: AuthorityOptions;
+  readonly #byIndex: (Body | undefined)[] = [];
+  #motion!: MotionPlugin;
+  #arbiter!: Arbiter;
+  #waiting: { body: Body; seat: number; run: () => void }[] = [];
+
+  constructor(options: AuthorityOptions = {}) {
+    super();
+    this.#options = options;
+  }
+
+  /** Adds a body at rest. If it ever leaves the world, it returns here. */
+  add(id: string, options: BodyOptions): BodyState {
+    const {
+      position,
+      rotation,
+      kind = id,
+      policy,
+      silenceMs,
+      ...fields
+    } = parse(`body ${quote(id)}`, bodySchema, options);
+    if (this.#arbiter.bodies.has(id)) throw new LagroomError(`There is already a body ${quote(id)}. Remove it first.`);
+    if (id.length > 64) throw new LagroomError(`The id of body ${quote(id)} is over 64 characters long.`);
+    let index = 0;
+    while (this.#byIndex[index]) index++;
+    if (index >= MOST_BODIES) throw new LagroomError(`A room holds at most ${MOST_BODIES} bodies.`);
+    const state = new BodyState({ index, kind, ...fields });
+    this.#motion.shared.bodies.set(id, state);
+    this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs);
+    return state;
+  }
+
+  remove(id: string): void {
+    const body = this.#body(id);
+    this.#arbiter.remove(body);
+    this.#byIndex[body.state.index] = undefined;
+    this.#motion.shared.bodies.delete(id);
+  }
+
+  /** Takes a body from whoever has it, and sets it down. */
+  place(id: string, placement: Placement): void {
+    this.#arbiter.place(this.#body(id), parse(`place for ${quote(id)}`, placementSchema, placement));
+  }
+
+  setPolicy(id: string, policy: GrabPolicy): void {
+    this.#body(id).policy = parse("policy", bodySchema.shape.policy, policy);
+  }
+
+  /** Returns a function that stops listening. */
+  on<Name extends keyof AuthorityEvents>(name: Name, listener: AuthorityEvents[Name]): () => void {
+    return this.#events.on(name, listener);
+  }
+
+  /** Runs at once, unless the seat's grab of this body is still being judged: then when it has been. */
+  whenJudged(id: string, seat: number, run: () => void): void {
+    const body = this.#body(id);
+    if (!body.claims.some((claim) => claim.seat === seat)) run();
+    else if (this.#waiting.length < MOST_BODIES) this.#waiting.push({ body, seat, run });
+  }
+
+  protected override attached(): void {
+    const motion = (this.#motion = MotionPlugin.of(this.room));
+    this.#arbiter = new Arbiter({
+      bounds: motion.bounds,
+      witnesses: () => motion.players,
+      canGrab: (seat, body, atMs) => this.#options.canGrab?.({ ...this.#event(body, seat), atMs }) ?? true,
+    });
+    motion.events.on("tick", (nowMs) => this.#announce(this.#arbiter.tick(nowMs)));
+    motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
+    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
+  }
+
+  #act(client: Client, act: Act): void {
+    const player = this.#motion.playerOf(client);
+    const body = this.#arbiter.bodies.get(act.body);
+    if (player && body) this.#announce(this.#arbiter.act(player, body, act, this.#motion.nowMs));
+    else this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
+  }
+
+  #acceptSample(player: Player, sample: Sample): boolean {
+    const { track, values } = sample;
+    const body = this.#byIndex[(track - FIRST_BODY_TRACK) >> 1];
+    if (!body) return false;
+    const { state } = body;
+    const tenure = this.#arbiter.tenureOf(body, player.seat, values[0]!);
+    // The stream's reader keeps `values`, so they are copied to be changed.
+    sample.values = values.with(0, tenure);
+    if ((track - bodyTrack.id) % 2 === 1) {
+      body.watches.set(player.seat, watchTrack.unpack(sample.values));
+      return tenure >= 0;
+    }
+    // Samples of an earlier tenure were on their way when it ended.
+    if (tenure !== state.tenure || state.mode === "rest") return false;
+    if (state.owner !== player.seat) this.#refuse(player.client, "not-owner", body.id, undefined);
+    else this.#announce(this.#arbiter.sample(body, bodyTrack.unpack(sample.values), this.#motion.nowMs));
+    return state.owner === player.seat && tenure === state.tenure;
+  }
+
+  #announce(verdicts: Iterable<Verdict>): void {
+    for (const verdict of verdicts) {
+      const event = this.#event(verdict.body, verdict.seat);
+      // Two hand-overs in one patch would look like one, so each gets its own.
+      if (verdict.type === "grab" || verdict.type === "release") this.#motion.flush();
+      else this.#motion.patchSoon();
+      if (verdict.type === "refused") {
+        if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
+      } else if (verdict.type === "grab") {
+        const grab = { ...event, from: verdict.from, landed: verdict.landed };
+        this.#events.emit("grab", grab);
+        if (verdict.caught) this.#events.emit("catch", grab);
+      } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
+      else this.#events.emit(verdict.type, event);
+      this.#runJudged();
+    }
+  }
+
+  #runJudged(): void {
+    const waiting = this.#waiting;
+    this.#waiting = waiting.filter(({ body, seat }) => body.claims.some((claim) => claim.seat === seat));
+    for (const task of waiting) if (!this.#waiting.includes(task)) task.run();
+  }
+
+  #event({ id, state }: Body, seat: number): BodyEvent {
+    return { id, body: state, seat, client: this.#motion.player(seat)?.client };
+  }
+
+  #refuse(client: Client, reason: RefusalReason, body: string, act: number | undefined): void {
+    refuse(client, { reason, message: `${quote(body)}: ${REFUSALS[reason]}`, body, act });
+  }
+
+  #body(id: string): Body {
+    const body = this.#arbiter.bodies.get(id);
+    if (!body) throw new LagroomError(`There is no body ${quote(id)}.`);
+    return body;
+  }
+}

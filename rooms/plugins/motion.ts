@@ -1,0 +1,235 @@
+import { type Client, ClientState, type Room } from "@colyseus/core";
+import { createNanoEvents } from "nanoevents";
+import { z } from "zod";
+import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import { LagroomPlugin } from "../../core/plugin.ts";
+import { type Cancel, scheduler } from "../../core/scheduler.ts";
+import { MESSAGE, type Pong } from "../../schema/messages.ts";
+import { PlayerState, SharedState } from "../../schema/shared.ts";
+import { type Sample, StreamReader } from "../../schema/stream.ts";
+import type { Track } from "../../schema/track.ts";
+import { avatarTrack, FIRST_BODY_TRACK } from "../../schema/tracks.ts";
+import { type Bounds, vec } from "../../schema/vector.ts";
+import { Intake } from "./intake.ts";
+import { Player } from "./player.ts";
+import { refuse } from "./refusals.ts";
+import { Relay } from "./relay.ts";
+
+export interface MotionOptions {
+  /** Default 16, at most 255. */
+  seats?: number;
+  /** Patches a second, and the most samples a second that a client sends. Default 30. */
+  tickHz?: number;
+  /** Poses outside it are refused. Default: 100 m each way from the origin. */
+  bounds?: Bounds;
+  /** The game's own tracks that players may stream, besides their avatars. */
+  tracks?: Track<unknown>[];
+  /** A joining client's seat, or 0 for a spectator. Default: the first free one, and a spectator when none is. */
+  seatFor?(client: Client, options: unknown): number;
+}
+
+export interface MotionEvents {
+  /** At `tickHz`, just before the patch. */
+  tick(nowMs: number): void;
+  /** A sample of the avatar's or a game's track, which has been checked and will be relayed. */
+  sample(player: Player, sample: Sample): void;
+}
+
+const AWAY_MS = 1000;
+const LONGEST_TRIP_MS = 60_000;
+const ping = z.tuple([z.number(), z.number().optional(), z.number().optional()]);
+const limits = z.object({ seats: z.int().min(1).max(255).default(16), tickHz: z.int().min(1).max(240).default(30) });
+const mounted = new WeakMap<Room, MotionPlugin>();
+
+/** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
+export class MotionPlugin extends LagroomPlugin {
+  override readonly pluginName = "motion";
+  readonly events = createNanoEvents<MotionEvents>();
+  readonly bounds: Bounds;
+  readonly intake: Intake;
+  /** In seat order. */
+  players: Player[] = [];
+  readonly #options: MotionOptions & z.output<typeof limits>;
+  readonly #bySession = new Map<string, Player>();
+  readonly #relay = new Relay();
+  readonly #epochMs = performance.now();
+  #joining: Client[] = [];
+  #dirty = false;
+  #stop: Cancel | undefined;
+
+  constructor(options: MotionOptions = {}) {
+    super();
+    this.#options = { ...options, ...parse("MotionPlugin options", limits, options) };
+    this.bounds = options.bounds ?? { min: vec(-100, -100, -100), max: vec(100, 100, 100) };
+    this.intake = new Intake([avatarTrack, ...(options.tracks ?? [])], this.bounds);
+  }
+
+  /** The room's own, which is added if the room lists none. */
+  static of(room: Room): MotionPlugin {
+    const listed = Object.values<unknown>(room.plugins ?? {}).find((plugin) => plugin instanceof MotionPlugin);
+    const motion = mounted.get(room) ?? listed ?? new MotionPlugin();
+    motion.attachTo(room);
+    return motion;
+  }
+
+  /** Room time: milliseconds since the room was created. Every sample and act is dated in it. */
+  get nowMs(): number {
+    return performance.now() - this.#epochMs;
+  }
+
+  get shared(): SharedState {
+    const { shared } = (this.room.state ?? {}) as { shared?: unknown };
+    if (shared instanceof SharedState) return shared;
+    throw new LagroomError(`The state of room "${this.room.roomName}" needs the field \`shared: t.ref(SharedState)\`.`);
+  }
+
+  player(seat: number): Player | undefined {
+    return this.players.find((player) => player.seat === seat);
+  }
+
+  /** Undefined for a spectator. */
+  playerOf(client: Client): Player | undefined {
+    return this.#bySession.get(client.sessionId);
+  }
+
+  /** Makes a player a spectator, and frees the seat. */
+  unseat({ sessionId }: Client): void {
+    if (!this.#bySession.delete(sessionId)) return;
+    this.shared.players.delete(sessionId);
+    this.#reseat();
+  }
+
+  /** Streams a sample of the server's own. Clients find it in `session.source(0)`. */
+  publish<T>(track: Track<T>, value: T, timeMs = this.nowMs): void {
+    this.#relay.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
+  }
+
+  /** Has the next tick send a patch, even if no samples have come. */
+  patchSoon(): void {
+    this.#dirty = true;
+  }
+
+  /** Sends a patch now, with the samples so far. */
+  flush(): void {
+    if (this.#joining.length > 0) {
+      // A newcomer's full state holds the last frame, so frames are all keys until the newcomer has it.
+      this.#rekey();
+      this.#joining = this.#joining.filter(
+        (client) => client.state !== ClientState.JOINED && this.room.clients.includes(client),
+      );
+    }
+    do {
+      if (!this.#relay.idle) this.#relay.write(this.shared);
+      this.room.broadcastPatch();
+    } while (!this.#relay.idle);
+    this.#dirty = false;
+  }
+
+  /** Handles a message once it fits `schema`. A bad payload, or a `LagroomError` from `handle`, goes back as a refusal. */
+  onMessage<T>(type: string | number, schema: z.ZodType<T>, handle: (client: Client, payload: T) => void): void {
+    const handler = (client: Client, raw: unknown): void => {
+      let reason: "malformed" | "not-allowed" = "malformed";
+      try {
+        const payload = parse(`message ${type}`, schema, raw);
+        reason = "not-allowed";
+        handle(client, payload);
+      } catch (error) {
+        if (!(error instanceof LagroomError)) throw error;
+        refuse(client, { reason, message: error.message });
+      }
+    };
+    this.room.onMessage(type, this.guarded(handler));
+  }
+
+  protected override attached(): void {
+    mounted.set(this.room, this);
+    this.room.onMessageBytes(MESSAGE.samples, this.guarded(this.#onSamples));
+    this.onMessage(MESSAGE.clock, ping, (client, [sentMs, echoMs, heldMs = 0]) => {
+      const { nowMs } = this;
+      client.send(MESSAGE.clock, [sentMs, nowMs] satisfies Pong);
+      if (echoMs === undefined) return this.#rekey();
+      const tripMs = nowMs - echoMs - heldMs;
+      if (tripMs > -1 && tripMs < LONGEST_TRIP_MS) this.playerOf(client)?.timeTrip(Math.max(0, tripMs));
+    });
+  }
+
+  protected override joined(client: Client, options: unknown): void {
+    const { seats, tickHz, seatFor } = this.#options;
+    this.shared.tickHz = tickHz;
+    let seat = seatFor?.(client, options) ?? 1;
+    if (!seatFor) while (this.player(seat)) seat++;
+    if (seat >= 1 && seat <= seats) {
+      if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);
+      const state = new PlayerState({ seat });
+      this.shared.players.set(client.sessionId, state);
+      this.#bySession.set(client.sessionId, new Player(client, state));
+      this.#reseat();
+    }
+    this.#welcome(client);
+    const tickMs = 1000 / tickHz;
+    // Clients aim their samples at ticks, which fall on whole multiples of `tickMs` in room time.
+    this.#stop ??= scheduler.every(
+      tickMs,
+      this.guarded(this.#tick),
+      this.#epochMs + Math.ceil(this.nowMs / tickMs) * tickMs,
+    );
+  }
+
+  protected override dropped(client: Client): void {
+    const player = this.playerOf(client);
+    if (player?.client === client) player.state.connected = false;
+  }
+
+  protected override reconnected(client: Client): void {
+    const player = this.playerOf(client);
+    if (player) {
+      Object.assign(player, { client, reader: new StreamReader(8) });
+      player.state.connected = true;
+    }
+    this.#welcome(client);
+  }
+
+  protected override left(client: Client): void {
+    this.unseat(client);
+  }
+
+  protected override disposed(): void {
+    this.#stop?.();
+  }
+
+  #welcome(client: Client): void {
+    this.#joining.push(client);
+    this.flush();
+  }
+
+  #reseat(): void {
+    this.players = [...this.#bySession.values()].sort((a, b) => a.seat - b.seat);
+    this.#rekey();
+  }
+
+  #rekey(): void {
+    this.#relay.rekey((seat) => seat === 0 || this.player(seat) !== undefined, this.nowMs);
+  }
+
+  readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
+    const player = this.playerOf(client);
+    if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
+    for (const sample of this.intake.read(player, bytes, this.nowMs)) {
+      this.#relay.add(sample);
+      if (sample.track < FIRST_BODY_TRACK) this.events.emit("sample", player, sample);
+    }
+  };
+
+  readonly #tick = (): void => {
+    const { nowMs } = this;
+    for (const { state, heardMs } of this.players) {
+      const away = !state.connected || nowMs - heardMs > AWAY_MS;
+      if (away === state.away) continue;
+      state.away = away;
+      this.#dirty = true;
+    }
+    this.events.emit("tick", nowMs);
+    if (this.#dirty || !this.#relay.idle) this.flush();
+  };
+}

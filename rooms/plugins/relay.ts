@@ -1,0 +1,43 @@
+import type { SharedState } from "../../schema/shared.ts";
+import { type Sample, StreamWriter } from "../../schema/stream.ts";
+import { FIRST_BODY_TRACK } from "../../schema/tracks.ts";
+
+/** Colyseus's patch buffer is 16 KB. More samples than this go in several patches. */
+const SAMPLES_PER_PATCH = 200;
+/** A body's track that has been still this long is not repeated for a newcomer. */
+const STALE_MS = 1000;
+
+/** Passes everyone's samples on to everyone, as one field of the state. */
+export class Relay {
+  readonly #writer = new StreamWriter(7);
+  #pending: Sample[] = [];
+  #keys: Sample[] = [];
+  #counter = 0;
+
+  get idle(): boolean {
+    return this.#pending.length === 0 && this.#keys.length === 0;
+  }
+
+  add(sample: Sample): void {
+    this.#pending.push(sample);
+  }
+
+  /** Has the next frame repeat each track's last sample as a key, which is all that a newcomer needs. */
+  rekey(keep: (seat: number) => boolean, nowMs: number): void {
+    const fresh = ({ seat, track, timeMs }: Sample): boolean =>
+      keep(seat) && (track < FIRST_BODY_TRACK || nowMs - timeMs < STALE_MS);
+    this.#keys = [...this.#keys, ...this.#writer.restart()].filter(fresh);
+    this.#pending = this.#pending.filter(({ seat }) => keep(seat));
+  }
+
+  /** Writes the next frame. The caller must broadcast a patch before it writes another. */
+  write(shared: SharedState): void {
+    const room = Math.max(1, SAMPLES_PER_PATCH - this.#keys.length);
+    const samples = this.#pending.length <= room ? this.#pending : this.#pending.splice(0, room);
+    if (samples === this.#pending) this.#pending = [];
+    const units = this.#writer.write(this.#keys.length > 0 ? [...this.#keys.splice(0), ...samples] : samples);
+    // Without the counter, two equal frames in a row would be no change, and the second would not be sent.
+    this.#counter = (this.#counter + 1) & 0x7f;
+    shared.samples = String.fromCharCode(this.#counter, ...units);
+  }
+}
