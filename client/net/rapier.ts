@@ -78,7 +78,14 @@ class RapierWorld implements World {
 
   read(id: string): Motion {
     const body = this.#bodies.get(id)!;
-    return { position: body.translation(), rotation: body.rotation(), velocity: body.linvel(), spin: body.angvel() };
+    const { x, y, z, w } = body.rotation();
+    const plain = (v: Vec3): Vec3 => vec(v.x, v.y, v.z);
+    return {
+      position: plain(body.translation()),
+      rotation: { x, y, z, w },
+      velocity: plain(body.linvel()),
+      spin: plain(body.angvel()),
+    };
   }
 
   asleep(id: string): boolean {

@@ -110,10 +110,13 @@ export class Session {
   }
 
   avatars(): AvatarView[] {
-    return this.players.flatMap(({ seat }) => {
+    const views: AvatarView[] = [];
+    for (const { seat } of this.players) {
       const avatar = this.avatar(seat);
-      return avatar ? [{ seat, ...avatar }] : [];
-    });
+      if (avatar)
+        views.push({ seat, head: avatar.head, left: avatar.left, right: avatar.right, buttons: avatar.buttons });
+    }
+    return views;
   }
 
   /** Starts a frame. `localMs` is on the clock of `performance.now()`; a spectator gives no input. */

@@ -131,7 +131,7 @@ export class Figure {
     const shoulders = vec(feet.x, this.#eyesM - SHOULDER_DROP_M, feet.z);
     const move = (side: Hand): Pose => {
       const hand = this.#hands[side];
-      const { position, rotation, exact } = intent[side] ?? { ...this.relaxed(side), exact: false };
+      const { position, rotation, exact }: Pose & { exact?: boolean } = intent[side] ?? this.relaxed(side);
       if (exact) hand.mover.position = position;
       else hand.mover.step(add(shoulders, limit(sub(position, shoulders), ARM_M)));
       hand.rotation = exact ? rotation : turnTowards(hand.rotation, rotation);

@@ -38,12 +38,10 @@ export class FireBot implements Bot<FireView> {
     this.#lastHolder = holding ? view.seat : seen.bodies[0]?.holder || this.#lastHolder;
     if (holding) this.#catch = undefined;
     else this.#throw = undefined;
-    const { grip, trigger, ...intent } = holding
-      ? this.#hold(figure, seen, view.nowMs)
-      : this.#fetch(figure, seen, view.nowMs);
-    const { head, left, right } = figure.step(intent);
+    const action = holding ? this.#hold(figure, seen, view.nowMs) : this.#fetch(figure, seen, view.nowMs);
+    const { head, left, right } = figure.step(action);
     this.inPlace = flatDistance(head.position, startOf(view.seat).position) < 0.2;
-    return { head, left: { pose: left }, right: { pose: right, grip, trigger } };
+    return { head, left: { pose: left }, right: { pose: right, grip: action.grip, trigger: action.trigger } };
   }
 
   #hold(figure: Figure, seen: FireView, nowMs: number): Action {

@@ -10,7 +10,7 @@ import type { Netcode } from "../../schema/shared.ts";
 import { loadKit } from "../games/index.ts";
 import type { TrialRecord } from "../games/kit.ts";
 import { VirtualTime } from "../virtual/time.ts";
-import { openMatch, playTrial } from "./match.ts";
+import { type Match, openMatch, playTrial } from "./match.ts";
 
 export interface SimulateOptions extends Condition {
   game: string;
@@ -18,6 +18,8 @@ export interface SimulateOptions extends Condition {
   trials?: number;
   /** The bots' skill levels by seat, in games that have several. The last one repeats. */
   skills?: string[];
+  /** Called before each trial, once its clients have joined. */
+  onMatch?(match: Match): void;
   /** Called after each trial, numbered from 1, with everything that was drawn. Timers are virtual while it runs. */
   onTrial?(record: TrialRecord, trial: number): void;
 }
@@ -39,6 +41,7 @@ export async function simulate({
   game: name,
   trials: wanted,
   skills,
+  onMatch,
   onTrial,
   ...condition
 }: SimulateOptions): Promise<Simulation> {
@@ -51,12 +54,9 @@ export async function simulate({
     const time = await VirtualTime.start({ [game]: ROOMS[game] });
     try {
       const trialSeed = Math.floor(new Random(seed).fork(trial).uniform(0, 2 ** 31));
-      const record = await playTrial(
-        time,
-        await openMatch(time, game, kit, { ...condition, seed: trialSeed }),
-        kit,
-        skills,
-      );
+      const match = await openMatch(time, game, kit, { ...condition, seed: trialSeed });
+      onMatch?.(match);
+      const record = await playTrial(time, match, kit, skills);
       const { completed, completionS } = record.result;
       const fields = Object.entries({ completed, completionS, ...kit.measure(record) });
       trials.push(Object.fromEntries(fields.map(([key, value]) => [key, tidy(value)])) as Trial);

@@ -11,7 +11,7 @@ import { MemoryClient } from "./client.ts";
 export type RoomDefinitions = Record<string, RegisteredHandler | (new () => Room)>;
 
 /** Promises settle between slices, so an `await` in a room can take up to this long. */
-const SLICE_MS = 5;
+const SLICE_MS = 10;
 const START = Date.UTC(2030, 0);
 
 /**

@@ -42,6 +42,8 @@ export class Path {
   at(flightS: number): Motion {
     const place = clamp(flightS / STEP_S, 0, this.steps.length - 1);
     const [a, b] = [this.steps[Math.floor(place)]!, this.steps[Math.floor(place) + 1]];
-    return b ? { ...a, ...blendPoses(a, b, place % 1) } : still(a);
+    if (!b) return still(a);
+    const { position, rotation } = blendPoses(a, b, place % 1);
+    return { position, rotation, velocity: a.velocity, spin: a.spin };
   }
 }

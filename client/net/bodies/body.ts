@@ -72,10 +72,9 @@ export class SeenBody {
 
   view(): BodyView {
     const { mode, by, hand, act, tenure } = this.current;
-    const view = { id: this.id, kind: this.state.kind, pose: this.pose, mode };
-    return mode === "held"
-      ? { ...view, holder: by, hand, claim: tenure < 0 ? act : undefined }
-      : { ...view, holder: 0 };
+    const { id, state, pose } = this;
+    if (mode !== "held") return { id, kind: state.kind, pose, mode, holder: 0 };
+    return { id, kind: state.kind, pose, mode, holder: by, hand, claim: tenure < 0 ? act : undefined };
   }
 
   /** Takes in the server's state. After a reconnect, acts that it never got are forgotten. */

@@ -74,7 +74,7 @@ export class FireClient extends GameClient<FireState, FireView> {
     }
     const location = burning();
     const fire = location === undefined ? undefined : { location, owner: ownerOf(location), progress: this.#progress };
-    return { ...view, bodies, fire, firesOut: this.#out, spraying, throws, drops };
+    return Object.assign(view, { bodies, fire, firesOut: this.#out, spraying, throws, drops });
   }
 }
 
