@@ -15,6 +15,9 @@ class Scheduler {
   #count = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #armedMs = Infinity;
+  #catchingUp = false;
+  /** Counts the calls of `clear`, for those who keep tasks' data of their own. */
+  era = 0;
 
   /** Tasks that are due at the same time run in the order in which they were given. */
   at(dueMs: number, run: (dueMs: number) => void): Cancel {
@@ -39,9 +42,20 @@ class Scheduler {
     return () => cancel();
   }
 
+  /**
+   * Runs overdue tasks as soon as the caller's turn ends. Timers tick in whole milliseconds, so a caller that is awake
+   * anyway and has just read the clock makes tasks more punctual for free.
+   */
+  catchUp(nowMs: number): void {
+    if (this.#catchingUp || this.#armedMs === -Infinity || !((this.#tasks.peek()?.dueMs ?? Infinity) < nowMs)) return;
+    this.#catchingUp = true;
+    queueMicrotask(this.#runOverdue);
+  }
+
   /** Forgets every task. Needed when virtual time ends, since its times mean nothing afterwards. */
   clear(): void {
     while (this.#tasks.pop());
+    this.era++;
     this.#arm();
   }
 
@@ -53,17 +67,33 @@ class Scheduler {
     this.#timer = setTimeout(this.#runDue, Math.max(0, Math.ceil(this.#armedMs - performance.now())));
   }
 
-  #runDue = (): void => {
+  #runTasks(): void {
     this.#armedMs = -Infinity;
+    // A Node timer can fire up to 1 ms early, so the clock decides what is due.
+    const nowMs = performance.now();
+    for (let task = this.#tasks.peek(); task && task.dueMs <= nowMs; task = this.#tasks.peek()) {
+      this.#tasks.pop();
+      task.run?.(task.dueMs);
+    }
+  }
+
+  #runDue = (): void => {
     try {
-      // A Node timer can fire up to 1 ms early, so the clock decides what is due.
-      const nowMs = performance.now();
-      for (let task = this.#tasks.peek(); task && task.dueMs <= nowMs; task = this.#tasks.peek()) {
-        this.#tasks.pop();
-        task.run?.(task.dueMs);
-      }
+      this.#runTasks();
     } finally {
       this.#arm();
+    }
+  };
+
+  /** The timer was set for a task that is overdue, so it is about to fire and can be left as it is. */
+  #runOverdue = (): void => {
+    const armedMs = this.#armedMs;
+    this.#catchingUp = false;
+    if (armedMs > performance.now()) return;
+    try {
+      this.#runTasks();
+    } finally {
+      this.#armedMs = armedMs;
     }
   };
 }

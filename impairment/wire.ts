@@ -1,6 +1,7 @@
 import type { Random } from "../core/random.ts";
 import { type Cancel, scheduler } from "../core/scheduler.ts";
-import type { Deliver } from "./model/frame.ts";
+import { arrivals } from "./arrivals.ts";
+import type { Deliver, Frame } from "./model/frame.ts";
 import { type Cut, Network } from "./model/network.ts";
 import type { Path } from "./model/path.ts";
 import type { PathStats } from "./model/tally.ts";
@@ -13,6 +14,13 @@ export interface LinkStats {
 }
 
 const NOTHING = new Uint8Array();
+
+function depart(frame: Frame): void {
+  if (frame.atMs > frame.sentMs || frame.held || frame.path.queued > 1) return arrivals.add(frame);
+  // Nothing delays it, so it does not wait for a timer.
+  frame.path.arrived(frame, frame.sentMs);
+  frame.deliver(frame.data);
+}
 
 /** Runs one client's network by the process's clock. Both ends' taps send through one, and it outlives a reconnect. */
 export class Wire {
@@ -27,7 +35,7 @@ export class Wire {
   #cancel: Cancel | undefined;
 
   constructor(random: Random) {
-    this.#network = new Network(random);
+    this.#network = new Network(random, depart);
     ({ up: this.up, down: this.down } = this.#network);
   }
 
@@ -36,7 +44,7 @@ export class Wire {
   }
 
   get stats(): LinkStats {
-    return { up: this.up.tally.stats, down: this.down.tally.stats };
+    return { up: this.up.stats, down: this.down.stats };
   }
 
   /** A bad link throws before anything has changed. */
@@ -53,19 +61,18 @@ export class Wire {
 
   /** Counts a frame and returns true if it can go straight on, with no copy and no timer. */
   passes(path: Path, bytes: number): boolean {
-    if (!path.clean || path.tally.queued > 0) return false;
-    path.tally.counted(bytes);
+    if (!path.clean || path.queued > 0) return false;
+    path.counted(bytes);
     return true;
   }
 
   /** The wire keeps `data`, so it must be a copy. */
   send(path: Path, data: Uint8Array, deliver: Deliver, datagram = false): void {
     const nowMs = performance.now();
-    this.#network.send(path, { data, deliver, datagram, sentMs: nowMs, atMs: nowMs, held: false, lost: false });
-    // A frame that nothing delays does not wait for a timer.
-    const undelayed = path.tally.queued === 1 && path.arrivalMs <= nowMs ? path.take(nowMs) : undefined;
-    this.#arm();
-    undelayed?.deliver(undelayed.data);
+    const bytes = data.length;
+    const frame = { path, data, bytes, deliver, datagram, sentMs: nowMs, atMs: nowMs, held: false, lost: false };
+    if (this.#network.send(frame)) this.#arm();
+    scheduler.catchUp(nowMs);
   }
 
   /** Runs `close` behind the frames that are on their way. */
@@ -75,6 +82,7 @@ export class Wire {
   }
 
   discard(): void {
+    for (const path of [this.up, this.down]) if (path.queued > 0) arrivals.discard(path);
     this.#network.discard();
     this.#disarm();
     this.#arm();
@@ -101,17 +109,11 @@ export class Wire {
   }
 
   readonly #run = (): void => {
-    this.#cancel = undefined;
-    this.#armedMs = -Infinity;
-    const nowMs = performance.now();
-    try {
-      for (let event; !this.#stopped && (event = this.#network.poll(nowMs));) {
-        if ("cause" in event) this.onCut?.(event);
-        else event.deliver(event.data);
-      }
-    } finally {
-      this.#disarm();
-      this.#arm();
-    }
+    this.#disarm();
+    const cut = this.#network.poll(performance.now());
+    // Frames past a cap are gone, so those before them must not arrive as if all were well.
+    if (cut?.cause === "cap") this.discard();
+    this.#arm();
+    if (cut) this.onCut?.(cut);
   };
 }

@@ -1,8 +1,12 @@
+import type { Path } from "./path.ts";
+
 export type Deliver = (data: Uint8Array) => void;
 
 /** A message on its way. An empty one stands for a close, which must wait its turn too. */
 export interface Frame {
+  readonly path: Path;
   readonly data: Uint8Array;
+  readonly bytes: number;
   readonly deliver: Deliver;
   /** It may be dropped, reordered and duplicated. */
   readonly datagram: boolean;

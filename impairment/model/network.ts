@@ -3,18 +3,22 @@ import { conditionsOf, type Direction, type Link, nominalDelayMs, type Profile }
 import { type Phase, phasesOf } from "../scenario.ts";
 import type { Frame } from "./frame.ts";
 import { Hold } from "./hold.ts";
-import { Path } from "./path.ts";
+import { type Depart, Path } from "./path.ts";
 
 /** What one direction of one link may hold. */
 export const QUEUE_CAP = { frames: 16_384, bytes: 8 * 1024 * 1024, waitMs: 120_000 } as const;
+
+const WAIT_CAP = `${QUEUE_CAP.waitMs / 1000} s of waiting`;
 
 /** Why a connection must end: a scenario said so, or a queue passed its cap. */
 export type Cut = { cause: "scenario" } | { cause: "cap"; reason: string };
 
 /** One client's network, both ways. It is pure: it is told the time, and says what happens and when to ask again. */
 export class Network {
-  readonly up = new Path();
-  readonly down = new Path();
+  readonly up: Path;
+  readonly down: Path;
+  /** No other phase will follow. */
+  #lasting = true;
   readonly #random: Random;
   #phases: Phase[] = [];
   #turn = 0;
@@ -24,7 +28,13 @@ export class Network {
   #holds: (Hold | undefined)[] = [];
   #cut: Cut | undefined;
 
-  constructor(random: Random) {
+  constructor(random: Random, depart: Depart) {
+    const departWithinCap: Depart = (frame) => {
+      if (frame.atMs - frame.sentMs > QUEUE_CAP.waitMs) this.#overflow(WAIT_CAP);
+      else if (this.#cut?.cause !== "cap") depart(frame);
+    };
+    this.up = new Path(departWithinCap);
+    this.down = new Path(departWithinCap);
     this.#random = random;
     this.#phases = phasesOf({});
     this.#enterPhase(0, random);
@@ -35,39 +45,38 @@ export class Network {
     return this.#phase.profile;
   }
 
-  /** When `poll` may next have something. */
+  /** When `poll` must next be called. */
   get nextMs(): number {
-    if (this.#cut) return 0;
-    return Math.min(this.#wakeMs, this.up.arrivalMs, this.down.arrivalMs, this.#capMs);
+    return this.#cut ? 0 : Math.min(this.#wakeMs, this.#capMs);
   }
 
   set(link: Link, nowMs: number): void {
     this.#advance(nowMs);
     this.#phases = phasesOf(link);
     this.#turn = 0;
-    this.up.tally.restartDelays(nowMs);
-    this.down.tally.restartDelays(nowMs);
+    this.up.restartDelays(nowMs);
+    this.down.restartDelays(nowMs);
     this.#enterPhase(nowMs);
   }
 
-  send(path: Path, frame: Frame): void {
-    this.#advance(frame.sentMs);
-    if (this.#cut?.cause === "cap") return;
-    const { queued, queuedBytes } = path.tally;
-    if (queued >= QUEUE_CAP.frames) this.#overflow(`${QUEUE_CAP.frames} frames`);
-    else if (queuedBytes + frame.data.length > QUEUE_CAP.bytes) this.#overflow(`${QUEUE_CAP.bytes} bytes`);
-    else path.send(frame, frame.sentMs);
+  /** Returns false if `nextMs` cannot have changed. */
+  send(frame: Frame): boolean {
+    const { path, bytes, sentMs } = frame;
+    const quiet = path.steady && this.#lasting;
+    if (!quiet) this.#advance(sentMs);
+    if (path.queued >= QUEUE_CAP.frames) this.#overflow(`${QUEUE_CAP.frames} frames`);
+    else if (path.queuedBytes + bytes > QUEUE_CAP.bytes) this.#overflow(`${QUEUE_CAP.bytes} bytes`);
+    else if (this.#cut?.cause !== "cap") path.send(frame, sentMs);
+    return !quiet || this.#cut !== undefined;
   }
 
-  /** The next thing that has happened by `nowMs`: a frame has arrived, or the connection must end. */
-  poll(nowMs: number): Frame | Cut | undefined {
+  /** Does what is due by `nowMs`, and says if the connection must end. */
+  poll(nowMs: number): Cut | undefined {
     this.#advance(nowMs);
-    if (this.#capMs <= nowMs) this.#overflow(`${QUEUE_CAP.waitMs / 1000} s of waiting`);
+    if (this.#capMs <= nowMs) this.#overflow(WAIT_CAP);
     const cut = this.#cut;
     this.#cut = undefined;
-    if (cut) return cut;
-    const first = this.up.arrivalMs <= this.down.arrivalMs ? this.up : this.down;
-    return first.arrivalMs <= nowMs ? first.take(nowMs) : undefined;
+    return cut;
   }
 
   /** Forgets the frames of a connection that has ended. */
@@ -86,7 +95,7 @@ export class Network {
   }
 
   get #capMs(): number {
-    return Math.min(this.up.oldestSentMs, this.down.oldestSentMs) + QUEUE_CAP.waitMs;
+    return Math.min(this.up.stalledSinceMs, this.down.stalledSinceMs) + QUEUE_CAP.waitMs;
   }
 
   /** Each event happens at its own time, so a late timer does not change the network. */
@@ -105,6 +114,7 @@ export class Network {
     const { profile, forMs, fresh, outage = false, disconnect } = this.#phase;
     for (const hold of this.#holds) hold?.release(nowMs);
     this.#phaseEndMs = nowMs + forMs;
+    this.#lasting = forMs === Infinity;
     if (fresh) this.#traceStartMs = nowMs;
     if (disconnect) this.#cut ??= { cause: "scenario" };
 
@@ -120,7 +130,6 @@ export class Network {
   }
 
   #overflow(cap: string): void {
-    this.discard();
     this.#cut = { cause: "cap", reason: `The impaired link's queue passed its cap of ${cap}.` };
   }
 }

@@ -11,6 +11,9 @@ const REORDER_MS = 100;
 /** A router drops the datagrams that it cannot send within about this long. */
 const LONGEST_BACKLOG_MS = 1000;
 
+/** Takes a frame whose `atMs` is now its time of arrival. Frames with equal times must arrive in this order. */
+export type Depart = (frame: Frame) => void;
+
 export interface PathSetting {
   conditions: Conditions;
   outage: boolean;
@@ -21,10 +24,12 @@ export interface PathSetting {
 }
 
 /** One direction of a link. A frame meets the burst hold, then loss, then the rate limit, then the delay. */
-export class Path {
-  readonly tally = new Tally();
+export class Path extends Tally {
   /** Nothing in the conditions touches a frame. */
   clean = true;
+  /** The delay, if that is all there is. Such frames skip the other stages. */
+  #onlyDelayMs: number | undefined;
+  readonly #depart: Depart;
   #setting!: PathSetting;
   #recovery!: Recovery;
   #tracedDelayMs: ((nowMs: number) => number) | undefined;
@@ -33,21 +38,25 @@ export class Path {
   #freeMs = 0;
   /** When the last frame that keeps its order arrives. */
   #lastMs = 0;
-  /** In the order of arrival. */
-  #travelling: Frame[] = [];
   readonly #stall = new Stall((frame, nowMs) => this.#travel(frame, nowMs));
+
+  constructor(depart: Depart) {
+    super();
+    this.#depart = depart;
+  }
+
+  /** `wakeMs` is for ever, whatever is sent. */
+  get steady(): boolean {
+    return this.#onlyDelayMs !== undefined;
+  }
 
   /** When a hold ends or a lost frame is tried again. */
   get wakeMs(): number {
     return Math.min(this.#setting.hold?.nextMs ?? Infinity, this.#stall.nextMs);
   }
 
-  get arrivalMs(): number {
-    return this.#travelling[0]?.atMs ?? Infinity;
-  }
-
-  get oldestSentMs(): number {
-    return Math.min(this.#travelling[0]?.sentMs ?? Infinity, this.#stall.oldest?.sentMs ?? Infinity);
+  get stalledSinceMs(): number {
+    return this.#stall.oldest?.sentMs ?? Infinity;
   }
 
   /** Frames that are already travelling keep their times, and later ones stay behind them. */
@@ -65,15 +74,19 @@ export class Path {
     this.#tracedDelayMs = replay?.delayMs;
     this.#capacity = trace?.kind === "capacity" ? replayCapacity(trace, traceStartMs) : undefined;
     this.#freeMs = 0;
-    this.clean = !(outage || hold || isLost || delayMs || jitterMs || rateKbps || trace || reorder || duplicate);
+    const varies = outage || hold || isLost || jitterMs || rateKbps || trace || reorder || duplicate;
+    this.#onlyDelayMs = varies ? undefined : (delayMs ?? 0);
+    this.clean = this.#onlyDelayMs === 0;
     if (outage) this.#stall.nextMs = Infinity;
     else this.#stall.release(nowMs);
   }
 
   send(frame: Frame, nowMs: number): void {
-    this.tally.entered(frame);
-    const { hold } = this.#setting;
-    if (hold) hold.send(frame, nowMs, this.#transmit);
+    this.entered(frame);
+    if (this.#onlyDelayMs !== undefined) {
+      frame.atMs = this.#lastMs = Math.max(this.#lastMs, nowMs + this.#onlyDelayMs);
+      this.#depart(frame);
+    } else if (this.#setting.hold) this.#setting.hold.send(frame, nowMs, this.#transmit);
     else this.#transmit(frame, nowMs);
   }
 
@@ -84,19 +97,10 @@ export class Path {
     else this.#stall.retry(this.#stall.nextMs, this.#recovery);
   }
 
-  /** The frame that `arrivalMs` was waiting for. */
-  take(nowMs: number): Frame {
-    const frame = this.#travelling.shift()!;
-    this.tally.arrived(frame, nowMs);
-    return frame;
-  }
-
   discard(): void {
     this.#setting.hold?.discard();
     this.#stall.discard();
-    this.#travelling = [];
-    this.#lastMs = this.#freeMs = 0;
-    this.tally.emptied();
+    this.#lastMs = this.#freeMs = this.queued = this.queuedBytes = 0;
   }
 
   readonly #transmit: Pass = (frame, nowMs) => {
@@ -106,12 +110,12 @@ export class Path {
       if (outage) this.#stall.park(frame, nowMs);
       else this.#stall.send(frame, nowMs, this.#recovery);
     } else if (frame.lost || this.#freeMs > nowMs + LONGEST_BACKLOG_MS) {
-      this.tally.dropped(frame);
+      this.dropped(frame);
     } else {
       this.#travel(frame, nowMs);
       if (!conditions.duplicate || random.uniform() >= conditions.duplicate) return;
       const twin = { ...frame };
-      this.tally.entered(twin);
+      this.entered(twin);
       this.#travel(twin, nowMs);
     }
   };
@@ -120,16 +124,12 @@ export class Path {
     const { conditions, random } = this.#setting;
     const { delayMs = 0, jitterMs, rateKbps, reorder } = conditions;
     let sentMs = nowMs;
-    if (rateKbps) sentMs = this.#freeMs = Math.max(nowMs, this.#freeMs) + (8 * frame.data.length) / rateKbps;
-    if (this.#capacity) sentMs = this.#capacity(frame.data.length, sentMs);
+    if (rateKbps) sentMs = this.#freeMs = Math.max(nowMs, this.#freeMs) + (8 * frame.bytes) / rateKbps;
+    if (this.#capacity) sentMs = this.#capacity(frame.bytes, sentMs);
     if (!rateKbps) this.#freeMs = sentMs;
     const variedMs = (jitterMs ? random.uniform(-jitterMs, jitterMs) : 0) + (this.#tracedDelayMs?.(nowMs) ?? 0);
     frame.atMs = this.#lastMs = Math.max(this.#lastMs, sentMs + Math.max(0, delayMs + variedMs));
     if (frame.datagram && reorder && random.uniform() < reorder) frame.atMs += REORDER_MS;
-
-    const line = this.#travelling;
-    let place = line.length;
-    for (; place > 0 && line[place - 1]!.atMs > frame.atMs; place--) line[place] = line[place - 1]!;
-    line[place] = frame;
+    this.#depart(frame);
   }
 }

@@ -20,57 +20,71 @@ export interface PathStats {
   maxDelayMs: number;
 }
 
-/** Keeps the figures of one direction. */
+/** Keeps the figures of one direction. Its fields are flat since every frame touches them. */
 export class Tally {
   queued = 0;
   queuedBytes = 0;
-  readonly #counts = { frames: 0, bytes: 0, held: 0, lost: 0, dropped: 0, maxQueued: 0 };
-  #delays = { sinceMs: 0, count: 0, sumMs: 0, maxMs: 0 };
+  #frames = 0;
+  #bytes = 0;
+  #maxQueued = 0;
+  #timed = 0;
+  #timedSinceMs = 0;
+  #sumDelayMs = 0;
+  #maxDelayMs = 0;
+  #held = 0;
+  #lost = 0;
+  #dropped = 0;
 
   get stats(): PathStats {
-    const { count, sumMs, maxMs } = this.#delays;
-    const { queued, queuedBytes } = this;
-    return { ...this.#counts, queued, queuedBytes, meanDelayMs: count && sumMs / count, maxDelayMs: maxMs };
+    return {
+      frames: this.#frames,
+      bytes: this.#bytes,
+      held: this.#held,
+      lost: this.#lost,
+      dropped: this.#dropped,
+      queued: this.queued,
+      queuedBytes: this.queuedBytes,
+      maxQueued: this.#maxQueued,
+      meanDelayMs: this.#timed && this.#sumDelayMs / this.#timed,
+      maxDelayMs: this.#maxDelayMs,
+    };
   }
 
   counted(bytes: number): void {
-    if (bytes > 0) this.#counts.frames++;
-    this.#counts.bytes += bytes;
+    if (bytes > 0) this.#frames++;
+    this.#bytes += bytes;
   }
 
-  entered({ data }: Frame): void {
-    this.counted(data.length);
-    this.queuedBytes += data.length;
-    this.#counts.maxQueued = Math.max(this.#counts.maxQueued, ++this.queued);
+  entered({ bytes }: Frame): void {
+    this.counted(bytes);
+    this.queuedBytes += bytes;
+    if (++this.queued > this.#maxQueued) this.#maxQueued = this.queued;
   }
 
   arrived(frame: Frame, nowMs: number): void {
     this.#left(frame);
-    if (frame.held) this.#counts.held++;
-    if (frame.lost) this.#counts.lost++;
-    const delays = this.#delays;
-    if (frame.sentMs < delays.sinceMs) return;
-    delays.count++;
-    delays.sumMs += nowMs - frame.sentMs;
-    delays.maxMs = Math.max(delays.maxMs, nowMs - frame.sentMs);
+    if (frame.held) this.#held++;
+    if (frame.lost) this.#lost++;
+    if (frame.sentMs < this.#timedSinceMs) return;
+    const delayMs = nowMs - frame.sentMs;
+    this.#timed++;
+    this.#sumDelayMs += delayMs;
+    if (delayMs > this.#maxDelayMs) this.#maxDelayMs = delayMs;
   }
 
   dropped(frame: Frame): void {
     this.#left(frame);
-    this.#counts.lost++;
-    this.#counts.dropped++;
-  }
-
-  emptied(): void {
-    this.queued = this.queuedBytes = 0;
+    this.#lost++;
+    this.#dropped++;
   }
 
   restartDelays(nowMs: number): void {
-    this.#delays = { sinceMs: nowMs, count: 0, sumMs: 0, maxMs: 0 };
+    this.#timedSinceMs = nowMs;
+    this.#timed = this.#sumDelayMs = this.#maxDelayMs = 0;
   }
 
-  #left({ data }: Frame): void {
+  #left({ bytes }: Frame): void {
     this.queued--;
-    this.queuedBytes -= data.length;
+    this.queuedBytes -= bytes;
   }
 }

@@ -9,20 +9,31 @@ const RATES_HZ = [30, 1000];
 
 /** Sends steady traffic through a link, on a clock of its own, and returns what arrived in each direction. */
 function play(link, { hz = 30, seconds = 600, datagram = false, bytes = 100, seed = 1, both = false, changes = [] }) {
-  const network = new Network(new Random(seed));
+  const departed = [];
+  const network = new Network(new Random(seed), (frame) => {
+    frame.path.arrived(frame, frame.atMs);
+    departed.push(frame);
+  });
   const result = { up: [], down: [], cuts: [], sent: hz * seconds, network };
-  const data = new Uint8Array(bytes);
   const runTo = (endMs) => {
-    for (let nowMs = network.nextMs; nowMs <= endMs; nowMs = network.nextMs) {
-      const event: any = network.poll(nowMs);
-      if (event?.cause) result.cuts.push(event);
-      else if (event) result[event.way].push({ ...event, atMs: nowMs, delayMs: nowMs - event.sentMs });
+    while (network.nextMs <= endMs && result.cuts.length === 0) {
+      const cut = network.poll(network.nextMs);
+      if (cut) result.cuts.push(cut);
     }
   };
   const send = (way, id, sentMs) => {
     runTo(sentMs);
-    const frame = { way, id, data, datagram, sentMs, atMs: sentMs, held: false, lost: false, deliver() {} };
-    network.send(network[way], frame);
+    network.send({
+      way,
+      id,
+      path: network[way],
+      bytes,
+      datagram,
+      sentMs,
+      atMs: sentMs,
+      held: false,
+      lost: false,
+    } as any);
   };
   network.set(parseLink(link), 0);
   for (let id = 0; id < result.sent; id++) {
@@ -33,6 +44,9 @@ function play(link, { hz = 30, seconds = 600, datagram = false, bytes = 100, see
     if (both) send("down", id, sentMs + 370 / hz);
   }
   runTo(1000 * seconds + 100_000);
+  for (const frame of departed.sort((a, b) => a.atMs - b.atMs)) {
+    result[frame.way].push(Object.assign(frame, { delayMs: frame.atMs - frame.sentMs }));
+  }
   return result;
 }
 
@@ -196,9 +210,9 @@ describe("link models", () => {
   });
 
   it("ends a connection whose frames have waited past the cap", () => {
-    const { cuts, network } = play({ loss: { rate: 1 } }, { hz: 1, seconds: 30 });
-    assert.match(cuts[0].reason, /cap of 120 s/);
-    assert.equal(network.nextMs, Infinity);
+    for (const link of [{ loss: { rate: 1 } }, { rateKbps: 1 }]) {
+      assert.match(play(link, { hz: 1, seconds: 30, bytes: 1000 }).cuts[0].reason, /cap of 120 s/);
+    }
   });
 
   it("never loses, reorders or hurries a reliable frame, through any changes of link", () => {
@@ -232,7 +246,7 @@ describe("link models", () => {
         assert.deepEqual([ids(up), ids(down)], [count(150), count(150)]);
         const leastMs = changes.length === 0 ? { ...first, ...first.up } : {};
         assert.ok(Math.min(...delays(up)) >= Math.max(0, (leastMs.delayMs ?? 0) - (leastMs.jitterMs ?? 0)) - 1e-9);
-        assert.equal(network.up.tally.stats.queuedBytes, 0);
+        assert.equal(network.up.stats.queuedBytes, 0);
       }),
       { numRuns: 200, seed: 1 },
     );
