@@ -61,9 +61,9 @@ function split(lines: string[], delimiter: string, firstIndex: number): string[]
       .trim()
       .replace(/\s+(?=[([]|ms\b(?!\S*[([]))/g, "")
       .replace(/\s+/g, " ");
-  // The parser is slow over a day's rows, and only quotes need it.
+  // The parser is slow over a day's rows, and only quotes around more than a number need it.
   return lines.map((line, i) => {
-    const text = delimiter === " " ? spaced(line) : line;
+    const text = (delimiter === " " ? spaced(line) : line).replace(/(?<=^|[,;\t])"([\d.:-]*)"(?=$|[,;\t])/g, "$1");
     if (!text.includes('"')) return text.split(delimiter).map((cell) => cell.trim());
     try {
       const [cells = [""]] = parseCsv(text, { delimiter, relax_quotes: true, trim: delimiter !== " " });

@@ -2,11 +2,23 @@ import { type Client, definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import type { WebSocket } from "ws";
 import { ImpairmentPlugin } from "../../../impairment/index.ts";
-import { PERIOD_MS, POSE_HEADER, POSE_TYPE } from "./traffic.ts";
+import { DELAY_MS, PERIOD_MS, POSE_HEADER, POSE_TYPE } from "./traffic.ts";
 
-export const DELAY_MS = 50;
-
-const Player = schema({ x: t.int32(), y: t.int32(), z: t.int32() }, "Player");
+const PARTS = ["head", "left", "right"] as const;
+const AXES = ["x", "y", "z", "qx", "qy", "qz", "qw"] as const;
+const Pose = schema(
+  {
+    x: t.float32(),
+    y: t.float32(),
+    z: t.float32(),
+    qx: t.float32(),
+    qy: t.float32(),
+    qz: t.float32(),
+    qw: t.float32(),
+  },
+  "Pose",
+);
+const Player = schema({ head: Pose, left: Pose, right: Pose }, "Player");
 const State = schema({ players: t.map(Player) }, "State");
 
 /** How long each frame spent between the room and its socket, either way, while `delaysMs` is set. */
@@ -22,14 +34,14 @@ export class RelayRoom extends Room {
     this.onMessageBytes(POSE_TYPE, (client: Client, bytes: Buffer) => {
       record(this.#receivedMs.get(client)!);
       const player = this.state.players.get(client.sessionId)!;
-      player.x = bytes.readInt32LE(0);
-      player.y = bytes.readInt32LE(4);
-      player.z = bytes.readInt32LE(8);
+      for (let i = 0; i < bytes.length / 2; i++) {
+        player[PARTS[Math.floor(i / AXES.length)]!][AXES[i % AXES.length]!] = bytes.readInt16LE(2 * i) / 10_000;
+      }
     });
   }
 
   override onJoin(client: Client): void {
-    this.state.players.set(client.sessionId, new Player());
+    this.state.players.set(client.sessionId, new Player({ head: new Pose(), left: new Pose(), right: new Pose() }));
     const socket = client.ref as WebSocket;
     const [raw, send, emit] = [client.raw.bind(client), socket.send.bind(socket), socket.emit.bind(socket)];
     const [sentMs, receivedMs]: [number[], number[]] = [[], []];

@@ -5,59 +5,70 @@ import { median, quantile } from "simple-statistics";
 import { Random } from "../../../core/random.ts";
 import { linkFromText, parseLink } from "../../../impairment/index.ts";
 import type { Benchmark, Table } from "../benchmark.ts";
-import { DELAY_MS } from "../impairment/room.ts";
-import { type Contender, ROOMS, type Round, SEATS, startServer } from "../impairment/server.ts";
+import { startServer } from "../impairment/contenders.ts";
+import { type Contender, DELAY_MS, ROOMS, type Round, SEATS, type Turn } from "../impairment/traffic.ts";
 
-const CONTENDERS: [Contender, label: string, delayMs: number][] = [
-  ["none", "No delay", 0],
-  ["stock", "Colyseus's `simulateLatency`", DELAY_MS],
-  ["impaired", "`ImpairmentPlugin`", DELAY_MS],
-  ["clean", "`ImpairmentPlugin`, clean link", 0],
+const LABELS: Record<Contender, string> = {
+  none: "No delay",
+  stock: "Colyseus's `simulateLatency`",
+  impaired: "`ImpairmentPlugin`",
+  clean: "`ImpairmentPlugin`, clean link",
+};
+const POSES: [Turn["traffic"], label: string, Contender[]][] = [
+  ["vr", "Head and two hands", ["none", "stock", "impaired", "clean"]],
+  ["point", "One point", ["none", "stock", "impaired"]],
 ];
+const ROUND_MS = 400;
 const DAY_S = 86_400;
 
 async function beside(quick: boolean): Promise<Table> {
-  const [turns, roundMs] = quick ? [1, 1000] : [6, 2500];
-  const server = await startServer();
-  const rounds: Record<Contender, Round[]> = { none: [], stock: [], impaired: [], clean: [] };
-  // Unmeasured, so that the compiler has seen every path.
-  for (const who of ["stock", "impaired"] as const) await server.run(who, 500);
-  for (let turn = 0; turn < turns; turn++) {
-    for (const [who] of turn % 2 ? CONTENDERS.toReversed() : CONTENDERS)
-      rounds[who].push(await server.run(who, roundMs));
+  const turns = quick ? 2 : 18;
+  const names = Object.keys(LABELS) as Contender[];
+  const servers = new Map(await Promise.all(names.map(async (who) => [who, await startServer(who)] as const)));
+  // Unmeasured, so that the compiler has warmed up.
+  for (const server of servers.values()) await server.measure({ traffic: "vr", ms: quick ? 500 : 2000 });
+  const rows: Table["rows"] = [];
+  for (const [traffic, label, contenders] of POSES) {
+    const rounds: Record<Contender, Round[]> = { none: [], stock: [], impaired: [], clean: [] };
+    for (let turn = 0; turn < turns; turn++) {
+      for (const who of turn % 2 ? contenders.toReversed() : contenders) {
+        rounds[who].push(await servers.get(who)!.measure({ traffic, ms: ROUND_MS }));
+      }
+    }
+    rows.push(...contenders.map((who) => [label, LABELS[who], ...figures(who, rounds)]));
   }
-  server.stop();
-
-  const cpuUs = (who: Contender): number => median(rounds[who].map((round) => round.cpuUs));
-  const addedUs = (who: Contender): number => cpuUs(who) - cpuUs("none");
-  const rows = CONTENDERS.map(([who, label, delayMs]) => {
-    const errorsMs = rounds[who].flatMap((round) => round.delaysMs.map((ms) => ms - delayMs));
-    const early = errorsMs.filter((ms) => ms < 0).length;
-    const timing = [
-      `${early} of ${errorsMs.length}`,
-      ...quantile(errorsMs.map(Math.abs), [0.5, 0.99]).map((ms) => ms.toFixed(2)),
-    ];
-    const added = [addedUs(who).toFixed(2), (addedUs(who) / addedUs("stock")).toFixed(2)];
-    return [label, cpuUs(who).toFixed(2), ...(who === "none" ? ["", ""] : added), ...(delayMs ? timing : ["", "", ""])];
-  });
+  for (const server of servers.values()) server.stop();
   return {
     title: `A delay of ${DELAY_MS} ms each way in ${ROOMS} rooms`,
     method:
-      `${SEATS} clients in each room send poses at 30 Hz over loopback WebSockets from another process, and get 30 patches a second. ` +
-      `CPU is the server's for each frame, as the median of ${turns} alternating rounds of ${roundMs / 1000} s. ` +
-      "Error is a frame's time between room and socket, less the delay, over all rounds. " +
+      `${SEATS} clients in each room send poses at 30 Hz over loopback WebSockets, and get them back as float32 fields in 30 patches a second. ` +
+      `Each server has a process of its own, and they take ${turns} turns of ${ROUND_MS} ms. ` +
+      "CPU is the server's for each frame, and added CPU is the median difference within a turn. " +
+      "Error is a frame's time between room and socket, less the delay, over all frames. " +
       "Targets: no frame early, error at most 1 ms (p50) and 3 ms (p99), and at most half of `simulateLatency`'s added CPU.",
     head: [
+      "Pose",
       "Delay by",
       "CPU (µs)",
       "Added (µs)",
-      "Of stock's added",
+      "Share of stock's",
       "Early frames",
       "Error p50 (ms)",
       "Error p99 (ms)",
     ],
     rows,
   };
+}
+
+function figures(who: Contender, rounds: Record<Contender, Round[]>): string[] {
+  const addedUs = (by: Contender): number => median(rounds[by].map(({ cpuUs }, i) => cpuUs - rounds.none[i]!.cpuUs));
+  const cpu = [median(rounds[who].map((round) => round.cpuUs)), addedUs(who), addedUs(who) / addedUs("stock")];
+  const cells = cpu.map((value) => value.toFixed(2));
+  if (who === "none") return [cells[0]!, "", "", "", "", ""];
+  if (who === "clean") return [...cells, "", "", ""];
+  const errorsMs = rounds[who].flatMap((round) => round.delaysMs.map((ms) => ms - DELAY_MS));
+  const early = `${errorsMs.filter((ms) => ms < 0).length} of ${errorsMs.length}`;
+  return [...cells, early, ...quantile(errorsMs.map(Math.abs), [0.5, 0.99]).map((ms) => ms.toFixed(2))];
 }
 
 function loading(): Table {
