@@ -9,7 +9,10 @@ export function parse<T extends z.ZodType>(what: string, schema: T, value: unkno
   if (result.success) return result.data;
   const issues = result.error.issues.slice(0, MOST_ISSUES).map((issue) => {
     const field = issue.path.join(".");
-    if (issue.code === "unrecognized_keys") return `${field && `${field}: `}unknown key ${quote(issue.keys[0])}`;
+    if (issue.code === "unrecognized_keys") {
+      const mend = issue.message.startsWith("Unrecognized") ? "" : ` (${issue.message})`;
+      return `${field && `${field}: `}unknown key ${quote(issue.keys[0])}${mend}`;
+    }
     return `${field || "it"} is ${quote(issue.input)} (${issue.message})`;
   });
   throw new LagroomError(`Bad ${what}: ${issues.join("; ")}.`);
