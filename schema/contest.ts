@@ -1,0 +1,38 @@
+import { schema, type SchemaType, t } from "@colyseus/schema";
+
+/** One thing that players race for, in one round or many. `SyncPlugin` keeps these in `shared.contests`. */
+export const ContestState = schema(
+  {
+    /** Counts the room's contests, so that a claim cannot land in a later one of the same id. */
+    serial: t.uint32().default(0),
+    /** Who may claim. Empty: every player. */
+    seats: t.array("uint8"),
+    rounds: t.uint32().default(1),
+    /** The shorter reaction wins, and nobody waits for a verdict. Otherwise the first claim wins, and all wait. */
+    fair: t.boolean().default(true),
+    /** Room times. It never closes if `closesAtMs` is 0. */
+    opensAtMs: t.float64().default(0),
+    closesAtMs: t.float64().default(0),
+    /** How many rounds have a winner, and the room time at which the server opened the next. */
+    settled: t.uint32().default(0),
+    sinceMs: t.float64().default(0),
+    /** The seat that won the last of them, or 0. */
+    winner: t.uint8().default(0),
+    /** The reaction to beat, in ms, for each round that has a claim and no winner yet. */
+    marks: t.map("float32"),
+  },
+  "LagroomContest",
+);
+export type ContestState = SchemaType<typeof ContestState>;
+
+/** A player has got the thing, or has been shown it for longer than the mark. */
+export const ANSWER = "lagroom:answer";
+
+export interface Answer {
+  id: string;
+  serial: number;
+  /** From 0. */
+  round: number;
+  /** From when the player was shown the round. Without it, the player passes. */
+  reactionMs?: number;
+}
