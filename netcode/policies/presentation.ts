@@ -1,0 +1,38 @@
+// Schemes that draw every player at the same instant (Pantel and Wolf 2002). They differ in how much of the delay is
+// hidden by holding one's own input, and so in how much is left to predict.
+import type { Arrivals, Links, SyncPolicy, Timing } from "./policy.ts";
+
+/** The longest hold that drivers did not notice. */
+const UNNOTICED_MS = 50;
+/** A sample also waits for its turn to be sent. */
+const SENDING_MS = 40;
+/** A source that is this much later than usual is no longer predicted: it stands still until it is heard again. */
+const STALL_MS = 300;
+
+/** The largest delay from one player to another. It is the same on every client, so nobody gains by their link. */
+function largestDelayMs({ own, others }: Links): number {
+  const all = [own, ...others];
+  let largestMs = 0;
+  for (const from of all) for (const to of all) if (from !== to) largestMs = Math.max(largestMs, from.upMs + to.downMs);
+  // Alone, as the paper's drivers were, one stands in for a rival on the same link.
+  return others.length > 0 ? largestMs : own.upMs + own.downMs;
+}
+
+/** Draws what a source did `holdMs` ago, which is taking effect now. What has not come by then is predicted. */
+function inStep({ transitMs, safeMs }: Arrivals, holdMs: number): Timing {
+  const predictMs = Math.max(0, safeMs - holdMs) + STALL_MS;
+  return { holdMs, bufferMs: holdMs + predictMs - transitMs, predictMs };
+}
+
+/** Everything, one's own input too, is shown as late as the largest delay between two players. */
+export const staticDelay: SyncPolicy = (source, links) => inStep(source, largestDelayMs(links));
+
+/** The same with room for sending. It is meant for measured links, which it follows as they change. */
+export const adaptiveDelay: SyncPolicy = (source, links) => inStep(source, largestDelayMs(links) + SENDING_MS);
+
+/** One's own input acts at once, and the whole delay is predicted. */
+export const deadReckoning: SyncPolicy = (source) => inStep(source, 0);
+
+/** Holds one's own input for as long as goes unnoticed, and predicts the rest. With nobody else it holds nothing. */
+export const hybrid: SyncPolicy = (source, links) =>
+  inStep(source, links.others.length > 0 ? Math.min(UNNOTICED_MS, largestDelayMs(links)) : 0);
