@@ -61,6 +61,7 @@ class Scheduler {
 
   #arm(): void {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     while (this.#tasks.length > 0 && !this.#tasks.peek()?.run) this.#tasks.pop();
     this.#armedMs = this.#tasks.peek()?.dueMs ?? Infinity;
     if (this.#armedMs === Infinity) return;

@@ -1,5 +1,5 @@
 import type { Client } from "@colyseus/core";
-import { LagroomError, quote } from "../core/error.ts";
+import { LagroomError, oneOf, quote } from "../core/error.ts";
 import { LagroomPlugin } from "../core/plugin.ts";
 import { Random } from "../core/random.ts";
 import { parseLink, parsePlayerLink } from "./parse.ts";
@@ -18,6 +18,8 @@ export interface ImpairmentOptions {
   playersChoose?: boolean;
 }
 
+const OPTIONS = ["seed", "link", "datagrams", "playersChoose"] satisfies (keyof ImpairmentOptions)[];
+
 interface Session {
   wire: Wire;
   tap: Tap;
@@ -33,6 +35,7 @@ export class ImpairmentPlugin extends LagroomPlugin {
 
   constructor(options: ImpairmentOptions = {}) {
     super();
+    for (const key of Object.keys(options)) oneOf("ImpairmentPlugin option", key, OPTIONS);
     const { seed = 1, link } = options;
     this.#options = { ...options, link: link === undefined || typeof link === "function" ? link : parseLink(link) };
     this.#random = new Random(seed);

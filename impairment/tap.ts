@@ -84,10 +84,13 @@ export class Tap {
       if (this.#state !== "open") return sent?.(new Error("The connection has been cut."));
       if (wire.passes(wire.down, data.length)) return original(data, options, sent);
       // Colyseus writes the next patch over this one.
-      const deliver = sent ? (copy: Uint8Array) => original(copy, options, sent) : original;
+      const deliver = sent ? (copy: Uint8Array) => send(copy, options, sent) : send;
       wire.send(wire.down, Buffer.from(data), deliver, name === "rawUnreliable");
     });
-    return original;
+    const send: Raw = (data, options, sent) => {
+      if (this.#client.ref === this.#socket) original(data, options, sent);
+    };
+    return send;
   }
 
   #emulateDatagrams(raw: Raw): void {
@@ -108,7 +111,9 @@ export class Tap {
     const data = message instanceof Uint8Array ? message : Buffer.from(message);
     if (this.#floods() || wire.passes(wire.up, data.length)) return this.#deliverUp(data);
     const datagram = ((data[0] ?? 0) & CODE_MASK) === Protocol.ROOM_INPUT_UNRELIABLE && !!this.#client.rawUnreliable;
-    wire.send(wire.up, Buffer.from(data), this.#deliverUp, datagram);
+    // A `ws` socket, unlike others, never reuses a message's memory. A slice of a large chunk would pin all of it.
+    const keepable = this.#socket.terminate && data.buffer.byteLength <= Buffer.poolSize;
+    wire.send(wire.up, keepable ? data : Buffer.from(data), this.#deliverUp, datagram);
   }
 
   readonly #deliverUp = (data: Uint8Array): void => {

@@ -66,7 +66,7 @@ export class Wire {
     return true;
   }
 
-  /** The wire keeps `data`, so it must be a copy. */
+  /** The wire keeps `data`, so nothing may write to it again. */
   send(path: Path, data: Uint8Array, deliver: Deliver, datagram = false): void {
     const nowMs = performance.now();
     const bytes = data.length;

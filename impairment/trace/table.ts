@@ -36,8 +36,8 @@ export function parseTable(lines: string[]): RoundTrips {
     .filter(({ cells, index }) => cells.some(Boolean) && lines[index]!.trim() !== header)
     .filter(({ cells }) => !REMARK.test(cells[0]!));
   // A row of units may stand under the header.
-  const units =
-    rows[0]?.cells.some((text) => /^\D+$/.test(text) && unitMsOf(text)) && !/\d/.test(lines[rows[0].index]!);
+  const first = rows[0]?.cells ?? ["0"];
+  const units = !/\d/.test(first.join()) && (time >= 0 || first.some(unitMsOf));
   const unitCells = units ? rows.shift()!.cells : [];
   const titleOf = (at: number): string => `${names[at]} ${unitCells[at] ?? ""}`;
   checkCount(rows.length);

@@ -15,7 +15,7 @@ describe("links", () => {
     [{ loss: { rate: 30 } }, /loss\.rate is 30 \(give a number from 0 to 1, where 0\.3 is 30%\)/],
     [{ down: { delayMs: -5 } }, /down\.delayMs is -5/],
     [{ delayMs: NaN }, /delayMs is NaN/],
-    [{ delay: 5 }, /unknown key "delay"/],
+    [{ delay: 5 }, /unknown key "delay".*delayMs, jitterMs/],
     [{ burst: { holdMs: 30, chanse: 1 } }, /burst: unknown key "chanse"/],
     [{ trace: "ping.txt" }, /trace is "ping.txt"/],
     [{ trace: { ...TRACE, timesMs: [0, 20, 10] } }, /trace\.timesMs .*must not fall/],

@@ -160,6 +160,10 @@ describe("impairment in a room", () => {
     await assertRoundTrips([client], [60]);
   });
 
+  it("refuses a profile given in place of its options", () => {
+    assert.throws(() => new ImpairmentPlugin({ delayMs: 50 } as any), /option "delayMs".*link/);
+  });
+
   it("lets players choose only where the option says so, and only within bounds", async () => {
     const join = (name, link) => time.wait(time.client().create(name, { link }));
     const profileOf = (room) => time.room(room.roomId).plugins.impairment.profileOf(room.sessionId);
