@@ -6,17 +6,11 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin, impairRoom, presets, QUEUE_CAP } from "../../impairment/index.ts";
-import { VirtualTime } from "../../loadtest/virtual/time.ts";
-import { impaired, Plain, roundTrip, Thing } from "./rooms.ts";
+import { impaired, Plain, Thing } from "./rooms.ts";
+import { assertRoundTrips, inVirtualTime, open, stream, time } from "./stage.ts";
 
 const Base = impaired();
 const Input = schema({ n: t.number() }, "Input");
-const Moving = schema({ x: t.number().unreliable() }, "Moving");
-
-class Datagrams extends Plain {
-  state: any = new Moving({ x: 0 });
-  inputs = this.defineInput(Input);
-}
 
 const rooms = {
   plain: Base,
@@ -30,7 +24,6 @@ const rooms = {
   limited: class extends impaired() {
     maxMessagesPerSecond = 40;
   },
-  datagrams: impaired(Datagrams, { datagrams: true }),
   open: impaired(Plain, { playersChoose: true }),
   fixed: class extends Plain {
     plugins = definePlugins([new ImpairmentPlugin({ link: "race-100" })]);
@@ -39,47 +32,7 @@ const rooms = {
 };
 
 describe("impairment in a room", () => {
-  let time;
-  let logs;
-  beforeEach(async () => {
-    time = await VirtualTime.start(rooms);
-    logs = { info: console.info, warn: console.warn };
-    console.info = console.warn = () => {};
-  });
-  afterEach(async () => {
-    await time.stop();
-    Object.assign(console, logs);
-  });
-
-  /** One room, with a client for each link. */
-  async function open(name, ...links) {
-    const clients = [];
-    for (const net of links) {
-      const sdk = time.client();
-      const room = await time.wait(clients[0] ? sdk.joinById(clients[0].roomId, { net }) : sdk.create(name, { net }));
-      room.reconnection.minUptime = 0;
-      clients.push(room);
-    }
-    const server = time.room(clients[0].roomId);
-    await time.until(() => clients.every((room) => room.state.things || room.state.x !== undefined));
-    await time.advance(1500);
-    return { clients, client: clients[0], id: clients[0].sessionId, server, plugin: server.plugins?.impairment };
-  }
-
-  async function assertRoundTrips(clients, expectedMs) {
-    const measured = await time.wait(Promise.all(clients.map(roundTrip)));
-    // The in-memory socket takes up to 1 ms each way.
-    const right = measured.every((ms, i) => ms >= expectedMs[i] && ms <= expectedMs[i] + 5);
-    assert.ok(right, `measured ${measured}, expected ${expectedMs}`);
-  }
-
-  async function stream(ms, periodMs, each) {
-    let n = 0;
-    const timer = setInterval(() => each(n++), periodMs);
-    await time.advance(ms);
-    clearInterval(timer);
-    return Array.from({ length: n }, (_, i) => i);
-  }
+  inVirtualTime(rooms);
 
   const THREE = [undefined, { delayMs: 40, down: { delayMs: 10 } }, "fire-2"];
   const THREE_MS = [0, 50, 1000];
@@ -302,85 +255,5 @@ describe("impairment in a room", () => {
     const room = await time.wait(time.client().create("plain", { net }));
     room.reconnection.minUptime = 0;
     await time.wait(new Promise((resolve) => room.onReconnect(resolve)));
-  });
-
-  describe("datagram emulation", () => {
-    it("carries unreliable fields with real loss", async () => {
-      const { clients, server, plugin } = await open("datagrams", "clean", { loss: { rate: 0.3 }, reorder: 0.1 });
-      const seen = clients.map((room) => {
-        const values = [];
-        room.onStateChange((state) => values.push(state.x));
-        return values;
-      });
-      await stream(20_000, 10, (n) => (server.state.x = n));
-      await time.advance(500);
-      const [all, some] = seen.map((values) => new Set(values).size);
-      assert.ok(all >= 395 && some > 0.55 * all && some < 0.72 * all, `${some} of ${all}`);
-      assert.deepEqual(
-        seen[1],
-        seen[1].toSorted((a, b) => a - b),
-      );
-      assert.ok(plugin.stats(clients[1].sessionId).down.dropped > 90);
-    });
-
-    it("updates a client that joins after 32,767 patches", async () => {
-      const { client, server, id, plugin } = await open("datagrams", undefined);
-      for (let n = 1; n <= 33_000; n++) {
-        server.state.x = n;
-        server.broadcastUnreliablePatch();
-      }
-      assert.ok(plugin.stats(id).down.frames > 33_000);
-      const late = await time.wait(time.client().joinById(client.roomId));
-      await time.advance(200);
-      server.state.x = 5;
-      await time.advance(200);
-      assert.deepEqual([client.state.x, late.state.x], [5, 5]);
-    });
-
-    it("drops unreliable inputs", async () => {
-      const { client, id, plugin } = await open("datagrams", { up: { loss: { rate: 0.5 } } });
-      const input = client.input({ mode: "unreliable" });
-      const sent = await stream(5000, 20, (n) => ((input.data.n = n), input.send()));
-      assert.ok(Math.abs(plugin.stats(id).up.dropped / sent.length - 0.5) < 0.1);
-    });
-  });
-
-  describe("on the client's end", () => {
-    it("sets, replaces and clears a link", async () => {
-      const { client } = await open("stock", undefined);
-      const link = impairRoom(client, "fire-2");
-      await assertRoundTrips([client], [1000]);
-      assert.equal(link.stats().up.meanDelayMs, 500);
-      impairRoom(client, { up: { delayMs: 70 } });
-      assert.throws(() => link.set({ delayMs: -1 }), /delayMs is -1/);
-      await assertRoundTrips([client], [70]);
-      link.clear();
-      await assertRoundTrips([client], [0]);
-    });
-
-    it("keeps order, and delivers what was sent just before closing", async () => {
-      const { client, server } = await open("stock", undefined);
-      client.reconnection.enabled = false;
-      impairRoom(client, "wifi-congested");
-      const sent = await stream(2000, 5, (n) => client.send("note", n));
-      await time.wait(client.leave(false));
-      assert.deepEqual(server.heard, sent);
-    });
-
-    it("survives a drop by the server", async () => {
-      const { client, server } = await open("stock", undefined);
-      impairRoom(client, { delayMs: 200 });
-      server.clients[0].ref.terminate();
-      await time.wait(new Promise((resolve) => client.onReconnect(resolve)));
-      await time.advance(1000);
-      await assertRoundTrips([client], [400]);
-    });
-
-    it("drops unreliable messages when asked to", async () => {
-      const { client, server } = await open("stock", undefined);
-      impairRoom(client, { loss: { rate: 0.5 } }, { datagrams: true });
-      const sent = await stream(4000, 10, (n) => client.sendUnreliable("note", n));
-      assert.ok(Math.abs(server.heard.length / sent.length - 0.5) < 0.1);
-    });
   });
 });

@@ -13,7 +13,9 @@ export async function startServer(who: Contender): Promise<Server> {
     new Promise((resolve, reject) => {
       child.removeAllListeners("exit").once("exit", () => reject(new Error(`The ${who} server has ended.`)));
       // Colyseus sends messages of its own, for process managers.
-      child.removeAllListeners("message").on("message", (round: Partial<Round>) => round.delaysMs && resolve(round as Round));
+      child
+        .removeAllListeners("message")
+        .on("message", (round: Partial<Round>) => round.delaysMs && resolve(round as Round));
     });
   await reply();
   return {
