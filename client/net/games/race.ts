@@ -1,0 +1,134 @@
+import { gridCar, IDLE, speedOf, STEP_MS, stepAt } from "../../../games/race/car.ts";
+import type { Collision } from "../../../games/race/race.ts";
+import { schemeOf } from "../../../netcode/policies/links.ts";
+import type { Pose } from "../../../schema/pose.ts";
+import { carTracks, type Controls, controlsTrack, MOST_CARS, notched, type RaceState } from "../../../schema/race.ts";
+import { GameClient } from "../game.ts";
+import { type Confirmed, Forecast } from "../race/forecast.ts";
+import type { Session } from "../session.ts";
+import type { BodyView, GameView, HandInput, Input } from "../view.ts";
+
+/** A driver's race, as the server has confirmed it. */
+export interface Standing {
+  seat: number;
+  /** From 1. */
+  place: number;
+  lapsS: number[];
+  /** The time for all laps, once they are driven. */
+  finishS?: number;
+  retired: boolean;
+}
+
+export interface CarView extends Standing {
+  pose: Pose;
+  /** Negative in reverse. */
+  speedMps: number;
+  /** How far the front wheels are turned to the right, from -1 to 1. */
+  wheel: number;
+}
+
+export interface RaceView extends GameView {
+  laps: number;
+  /** By seat, from 0. */
+  cars: CarView[];
+  /** The latest few that the server has confirmed, oldest first. */
+  collisions: Collision[];
+}
+
+/** Either stick steers and drives. The right trigger is full throttle, and the left one brakes. */
+function controlsOf({ left, right }: Input): Controls {
+  const axis = ({ stick, lost }: HandInput, name: "x" | "y"): number => (lost ? 0 : (stick?.[name] ?? 0));
+  const pressed = ({ trigger, lost }: HandInput): number => (trigger && !lost ? 1 : 0);
+  const pedals = pressed(right) - pressed(left);
+  return {
+    steer: notched(axis(left, "x") + axis(right, "x")),
+    throttle: notched(pedals || axis(left, "y") + axis(right, "y")),
+  };
+}
+
+export class RaceClient extends GameClient<RaceState, RaceView> {
+  readonly #forecasts = Array.from({ length: MOST_CARS }, () => new Forecast());
+  /** By seat, from 0: the time of the last sample of controls that has been read. */
+  readonly #readMs = this.#forecasts.map(() => -Infinity);
+  #told: { standings: Standing[]; collisions: Collision[] } | undefined;
+  #trial = 0;
+
+  constructor(session: Session) {
+    super(session);
+    session.room.onStateChange(() => (this.#told = undefined));
+  }
+
+  protected play(input: Input | undefined, view: GameView): RaceView {
+    const { session, state } = this;
+    const own = this.#forecasts[view.seat - 1]?.controls;
+    if (own) {
+      own.set(stepAt(view.nowMs + session.holdMs), input ? controlsOf(input) : IDLE);
+      if (input) session.outbox.write(controlsTrack, own.sample(view.nowMs));
+    }
+    const stepMs = state.trial === this.#trial && view.phase !== "lobby" ? session.stepMs : Infinity;
+    this.#trial = state.trial;
+    const { standings, collisions } = (this.#told ??= this.#readState());
+    const cars = standings.map((standing) => this.#car(standing, view, stepMs));
+    return {
+      ...view,
+      bodies: cars.map(({ seat, pose }): BodyView => ({
+        id: `car-${seat}`,
+        kind: "car",
+        pose,
+        mode: "flight",
+        holder: 0,
+      })),
+      laps: state.laps,
+      cars,
+      collisions: collisions.filter(({ atMs }) => atMs <= view.nowMs),
+    };
+  }
+
+  #car(standing: Standing, view: GameView, stepMs: number): CarView {
+    const { session, state } = this;
+    const { seat } = standing;
+    const forecast = this.#forecasts[seat - 1]!;
+    const startMs = state.phase === "lobby" ? Infinity : stepAt(state.startAtMs) * STEP_MS;
+    const confirmed: Confirmed = {
+      grid: { timeMs: startMs, value: gridCar(seat, state.drivers.length) },
+      samples: session.source(0).history(carTracks[seat - 1]!).samples,
+    };
+    const confirmedMs = confirmed.samples.at(-1)?.timeMs ?? 0;
+    const rival = seat !== view.seat;
+    if (rival) this.#readControls(seat);
+    let atMs = rival ? Math.max(0, session.timeOf(seat) + session.holdMs) : view.nowMs;
+    // A silent driver's timeline stands still, but the car rolls on, and can be pushed.
+    if (view.players.find((player) => player.seat === seat)?.away ?? true) atMs = Math.max(atMs, confirmedMs);
+    if (view.phase === "results") atMs = confirmedMs + 1;
+    const { car, pose } =
+      rival && schemeOf(state.shared) === "dead-reckoning"
+        ? forecast.straight(confirmed, atMs)
+        : forecast.modelled(confirmed, atMs, stepMs);
+    return { ...standing, pose, speedMps: view.phase === "results" ? 0 : speedOf(car), wheel: car.wheel };
+  }
+
+  #readControls(seat: number): void {
+    const { samples } = this.session.source(seat).history(controlsTrack);
+    const firstNew = samples.findLastIndex(({ timeMs }) => timeMs <= this.#readMs[seat - 1]!) + 1;
+    for (const { timeMs, value } of samples.slice(firstNew)) {
+      this.#forecasts[seat - 1]!.controls.receive(timeMs, value);
+      this.#readMs[seat - 1] = timeMs;
+    }
+  }
+
+  #readState(): { standings: Standing[]; collisions: Collision[] } {
+    const { drivers, collisions, laps } = this.state;
+    return {
+      standings: drivers.map(({ place, retired, lapsS: times }, i) => {
+        const lapsS = [...times];
+        const finishS = lapsS.length === laps ? lapsS.reduce((sum, lapS) => sum + lapS) : undefined;
+        return { seat: i + 1, place, lapsS, finishS, retired };
+      }),
+      collisions: collisions.map(({ number, atMs, a, b }) => ({ number, atMs, a, b })),
+    };
+  }
+}
+
+export default async function load(): Promise<(session: Session) => RaceClient> {
+  return (session) => new RaceClient(session);
+}

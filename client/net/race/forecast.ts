@@ -1,0 +1,59 @@
+import { poseOf, STEP_MS, stepAt, stepCar } from "../../../games/race/car.ts";
+import { ControlLog } from "../../../games/race/controls.ts";
+import { Ease } from "../../../netcode/ease.ts";
+import type { Timed } from "../../../netcode/history.ts";
+import type { Pose } from "../../../schema/pose.ts";
+import { type Car, carTracks } from "../../../schema/race.ts";
+
+/** Without word from the server for four seconds, a car stands still. */
+const MOST_STEPS = 240;
+
+/** What is confirmed of one car: where it stood at the start, and the server's samples, which may be of older trials. */
+export interface Confirmed {
+  grid: Timed<Car>;
+  samples: Timed<Car>[];
+}
+
+/**
+ * One car as a client draws it: the server's last word, driven on with the driver's controls as far as they are known,
+ * and predicted beyond. It meets no other car on the way, so only collisions that the server has confirmed take effect.
+ */
+export class Forecast {
+  readonly controls = new ControlLog();
+  readonly #ease = new Ease();
+  #last: Timed<Pose> | undefined;
+
+  /** Predicts with the car's own model, and eases corrections in. `stepMs` is `Infinity` to show them at once. */
+  modelled(confirmed: Confirmed, atMs: number, stepMs: number): { car: Car; pose: Pose } {
+    const last = this.#last;
+    if (last) this.#ease.absorb(last.value, poseOf(this.#drive(confirmed, last.timeMs)));
+    this.#ease.advance(stepMs / 1000);
+    const car = this.#drive(confirmed, atMs);
+    this.#last = { timeMs: atMs, value: poseOf(car) };
+    return { car, pose: this.#ease.apply(this.#last.value) };
+  }
+
+  /** First-order dead reckoning: on from the last known place at the last known velocity. Easing would add error. */
+  straight(confirmed: Confirmed, atMs: number): { car: Car; pose: Pose } {
+    const knownMs = Math.min(atMs, Math.max(this.controls.lastStep * STEP_MS, confirmed.samples.at(-1)?.timeMs ?? 0));
+    const known = this.#drive(confirmed, knownMs);
+    const aheadS = (atMs - knownMs) / 1000;
+    const car = { ...known, x: known.x + known.vx * aheadS, z: known.z + known.vz * aheadS };
+    this.#last = undefined;
+    return { car, pose: poseOf(car) };
+  }
+
+  #drive({ grid, samples }: Confirmed, atMs: number): Car {
+    if (atMs <= grid.timeMs) return grid.value;
+    const lastStep = stepAt(atMs);
+    const stepOf = ({ timeMs }: Timed<Car>): number => Math.round(timeMs / STEP_MS);
+    const base = samples.findLast((sample) => stepOf(sample) < lastStep) ?? grid;
+    const from = base.timeMs > grid.timeMs ? base : grid;
+    let [before, car] = [from.value, from.value];
+    for (let step = stepOf(from) + 1; step <= lastStep; step++) {
+      if (step > stepOf(from) + MOST_STEPS) return car;
+      [before, car] = [car, stepCar(car, this.controls.at(step))];
+    }
+    return carTracks[0]!.blend(before, car, atMs / STEP_MS - lastStep + 1);
+  }
+}
