@@ -77,6 +77,13 @@ export function pointAt(alongM: number, sideM = 0): Vec3 {
   return addScaled(lerp(...between(centre, alongM)), vec(-z, 0, x), sideM);
 }
 
+/** A point in the frame of one of the centre line's own. */
+function seenFrom(index: number, x: number, z: number): Place {
+  const i = (index + POINTS) % POINTS;
+  const [dx, dz, direction] = [x - centre[i]!.x, z - centre[i]!.z, directions[i]!];
+  return { alongM: dx * direction.x + dz * direction.z, sideM: dz * direction.x - dx * direction.z };
+}
+
 const CELL_M = 0.25;
 /** The nearest point of the centre line to each cell of the floor that a car has been in. */
 const nearest = new Map<number, number>();
@@ -88,14 +95,13 @@ export function locate(x: number, z: number): Place {
     const distancesM = centre.map((point) => distance(point, vec(column * CELL_M, 0, row * CELL_M)));
     nearest.set(column * 4096 + row, (index = distancesM.indexOf(Math.min(...distancesM))));
   }
-  const aheadM = (i: number): number =>
-    (x - around(centre, i).x) * around(directions, i).x + (z - around(centre, i).z) * around(directions, i).z;
-  const sideM = (i: number): number =>
-    (z - around(centre, i).z) * around(directions, i).x - (x - around(centre, i).x) * around(directions, i).z;
-  for (let tries = 0; tries < 8 && aheadM(index) < 0; tries++) index--;
-  for (let tries = 0; tries < 8 && aheadM(index + 1) >= 0; tries++) index++;
-  const k = clamp(aheadM(index) / (aheadM(index) - aheadM(index + 1)) || 0, 0, 1);
-  return { alongM: ((index + k + POINTS) % POINTS) * SPACING_M, sideM: sideM(index) * (1 - k) + sideM(index + 1) * k };
+  let [from, to] = [seenFrom(index, x, z), seenFrom(index + 1, x, z)];
+  for (let tries = 0; tries < 8 && (from.alongM < 0 || to.alongM >= 0); tries++) {
+    index += from.alongM < 0 ? -1 : 1;
+    [from, to] = [seenFrom(index, x, z), seenFrom(index + 1, x, z)];
+  }
+  const k = clamp(from.alongM / (from.alongM - to.alongM) || 0, 0, 1);
+  return { alongM: ((index + k + POINTS) % POINTS) * SPACING_M, sideM: from.sideM * (1 - k) + to.sideM * k };
 }
 
 /** How far `toM` is ahead of `fromM`, the shorter way round. */

@@ -2,8 +2,8 @@
 // hidden by holding one's own input, and so in how much is left to predict.
 import type { Arrivals, Links, SyncPolicy, Timing } from "./policy.ts";
 
-/** The longest hold that drivers did not notice. */
-const UNNOTICED_MS = 50;
+/** Drivers hardly notice 50 ms, but it costs a rough one a few percent of each lap. Half of it does not. */
+const UNNOTICED_MS = 25;
 /** A sample also waits for its turn to be sent. */
 const SENDING_MS = 40;
 /** A source that is this much later than usual is no longer predicted: it stands still until it is heard again. */

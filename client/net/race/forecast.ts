@@ -4,9 +4,12 @@ import { Ease } from "../../../netcode/ease.ts";
 import type { Timed } from "../../../netcode/history.ts";
 import type { Pose } from "../../../schema/pose.ts";
 import { type Car, carTracks } from "../../../schema/race.ts";
+import { clamp } from "../../../schema/vector.ts";
 
 /** Without word from the server for four seconds, a car stands still. */
 const MOST_STEPS = 240;
+
+const stepOf = ({ timeMs }: Timed<Car>): number => Math.round(timeMs / STEP_MS);
 
 /** What is confirmed of one car: where it stood at the start, and the server's samples, which may be of older trials. */
 export interface Confirmed {
@@ -22,6 +25,9 @@ export class Forecast {
   readonly controls = new ControlLog();
   readonly #ease = new Ease();
   #last: Timed<Pose> | undefined;
+  /** The car after each step from a confirmed one on, as driven when controls were known up to `#knownStep`. */
+  #path: Car[] = [];
+  #knownStep = -Infinity;
 
   /** Predicts with the car's own model, and eases corrections in. `stepMs` is `Infinity` to show them at once. */
   modelled(confirmed: Confirmed, atMs: number, stepMs: number): { car: Car; pose: Pose } {
@@ -45,15 +51,17 @@ export class Forecast {
 
   #drive({ grid, samples }: Confirmed, atMs: number): Car {
     if (atMs <= grid.timeMs) return grid.value;
-    const lastStep = stepAt(atMs);
-    const stepOf = ({ timeMs }: Timed<Car>): number => Math.round(timeMs / STEP_MS);
-    const base = samples.findLast((sample) => stepOf(sample) < lastStep) ?? grid;
-    const from = base.timeMs > grid.timeMs ? base : grid;
-    let [before, car] = [from.value, from.value];
-    for (let step = stepOf(from) + 1; step <= lastStep; step++) {
-      if (step > stepOf(from) + MOST_STEPS) return car;
-      [before, car] = [car, stepCar(car, this.controls.at(step))];
-    }
-    return carTracks[0]!.blend(before, car, atMs / STEP_MS - lastStep + 1);
+    const sample = samples.findLast((sample) => stepOf(sample) < stepAt(atMs));
+    const from = sample && sample.timeMs > grid.timeMs ? sample : grid;
+    const firstStep = stepOf(from);
+    if (this.#path[0] !== from.value) this.#path = [from.value];
+    const path = this.#path;
+    if (this.#knownStep !== this.controls.lastStep)
+      path.length = clamp(this.#knownStep - firstStep + 1, 1, path.length);
+    this.#knownStep = this.controls.lastStep;
+    const steps = Math.min(atMs / STEP_MS - firstStep, MOST_STEPS);
+    const index = clamp(stepAt(atMs) - firstStep, 1, MOST_STEPS);
+    while (path.length <= index) path.push(stepCar(path.at(-1)!, this.controls.at(firstStep + path.length)));
+    return carTracks[0]!.blend(path[index - 1]!, path[index]!, steps - index + 1);
   }
 }
