@@ -1,6 +1,7 @@
 import { playout, skipping } from "./basic.ts";
 import { boundedCausality, deltaCausality, groupSync, localLag, virtualTime } from "./equalising.ts";
 import type { SyncPolicy } from "./policy.ts";
+import { adaptiveDelay, deadReckoning, hybrid, staticDelay } from "./presentation.ts";
 
 /** The sync schemes by name. The state names one by its place here, so new ones go last. */
 export const policies = {
@@ -13,6 +14,10 @@ export const policies = {
   "local-lag": localLag,
   "delta-causality": deltaCausality,
   "bounded-causality": boundedCausality,
+  "static-delay": staticDelay,
+  "adaptive-delay": adaptiveDelay,
+  "dead-reckoning": deadReckoning,
+  hybrid,
 } satisfies Record<string, SyncPolicy>;
 
 export type Scheme = keyof typeof policies;
