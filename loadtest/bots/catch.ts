@@ -18,8 +18,8 @@ import type { Figure, Intent } from "./figure.ts";
 import { GRAVITY } from "./throw.ts";
 
 /** How much of a flight the eye goes by. */
-export const WATCH_MS = 150;
-const LEAST_FRAMES = 4;
+export const WATCH_MS = 350;
+const LEAST_FRAMES = 8;
 /** The SDs of where the hand goes, on each axis, and of when it closes. */
 const PLACE_ERROR_M = 0.035;
 const TIMING_ERROR_MS = 22;
@@ -27,6 +27,7 @@ const TIMING_ERROR_MS = 22;
 const LEAD_MS = 30;
 const GIVE_UP_MS = 250;
 const LOWEST_M = 0.6;
+const REACH_M = 1;
 const COMFORT_M = 0.5;
 
 /** A falling body's position at any time, fitted by least squares to where it was seen. */
@@ -69,8 +70,9 @@ export class Catch {
     if (!last || sightings.length < LEAST_FRAMES) return undefined;
     if (this.#closedMs === undefined) this.#meeting = meet(estimate(sightings), feet, last, nowMs);
     const { timeMs, position } = this.#meeting!;
-    if (nowMs >= timeMs - LEAD_MS + this.#timingErrorMs) this.#closedMs ??= nowMs;
     const gapM = flatDistance(feet, position);
+    const due = gapM < REACH_M && nowMs >= timeMs - LEAD_MS + this.#timingErrorMs;
+    if (due || last.y < LOWEST_M) this.#closedMs ??= nowMs;
     if (gapM > withinM) return undefined;
     return {
       walkTo: gapM > COMFORT_M ? addScaled(position, normalize(flat(sub(feet, position))), COMFORT_M) : undefined,
