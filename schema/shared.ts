@@ -1,4 +1,6 @@
 import { type FieldBuilder, schema, type SchemaType, t } from "@colyseus/schema";
+import { CarriedState } from "./carry.ts";
+import { ContestState } from "./contest.ts";
 import type { Motion } from "./pose.ts";
 import type { Hand } from "./tracks.ts";
 import { vec } from "./vector.ts";
@@ -102,7 +104,9 @@ export const SharedState = schema(
   {
     /** By session id. Spectators are not listed. */
     players: t.map(PlayerState),
+    carried: t.map(CarriedState),
     bodies: t.map(BodyState),
+    contests: t.map(ContestState),
     /** Indexes of `NETCODES` and `SCHEMES`: a study's participants must not be sent the condition's name. */
     netcode: t.uint8().default(0),
     scheme: t.uint8().default(0),

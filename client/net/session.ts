@@ -3,8 +3,9 @@ import { createNanoEvents } from "nanoevents";
 import { LagroomError } from "../../core/error.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import { ClockSync } from "../../netcode/clock.ts";
-import { policies, SCHEMES } from "../../netcode/policies/index.ts";
-import type { Delays, Links, SyncPolicy } from "../../netcode/policies/policy.ts";
+import { policies } from "../../netcode/policies/index.ts";
+import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
+import type { SyncPolicy } from "../../netcode/policies/policy.ts";
 import { MalformedError } from "../../schema/bits.ts";
 import { MESSAGE, type Ping, type Pong, type Refusal } from "../../schema/messages.ts";
 import { type Netcode, NETCODES, type PlayerState, type SharedState } from "../../schema/shared.ts";
@@ -124,8 +125,8 @@ export class Session {
     const nowMs = Math.max(this.nowMs, roundTime(this.clock.roomMs(localMs)));
     this.stepMs = nowMs - this.nowMs > GAP_MS || this.nowMs === 0 ? Infinity : nowMs - this.nowMs;
     this.nowMs = nowMs;
-    const policy: SyncPolicy = policies[SCHEMES[this.shared.scheme]!];
-    const links = this.#links();
+    const policy: SyncPolicy = policies[schemeOf(this.shared)];
+    const links = linksOf(this.shared, this.seat, this.clock.rttMs);
     this.holdMs = policy({ transitMs: 0, safeMs: 0 }, links).holdMs;
     for (const { timeline } of this.#sources.values()) {
       timeline.advance(nowMs, this.stepMs, policy(timeline.measure(), links));
@@ -147,17 +148,6 @@ export class Session {
     const turn = Math.floor((nextArrivalMs + 2) / tickMs);
     this.outbox.flush(this.nowMs, turn !== this.#turn);
     this.#turn = turn;
-  }
-
-  #links(): Links {
-    const configured = this.netcode === "reference";
-    const delays = ({ upMs, downMs, rttMs }: PlayerState): Delays =>
-      configured ? { upMs, downMs } : { upMs: rttMs / 2, downMs: rttMs / 2 };
-    const own = this.players.find(({ seat }) => seat === this.seat);
-    return {
-      own: own ? delays(own) : { upMs: this.clock.rttMs / 2, downMs: this.clock.rttMs / 2 },
-      others: this.players.filter((player) => player !== own).map(delays),
-    };
   }
 
   #listen(onSynced: () => void): void {
