@@ -1,0 +1,64 @@
+import { Protocol, type Room } from "@colyseus/sdk";
+import { scheduler } from "../../core/scheduler.ts";
+import { impairRoom, type Link } from "../../impairment/index.ts";
+import { shadow } from "../../impairment/shadow.ts";
+import type { Tally, Time } from "./tally.ts";
+
+const PING_MS = 1000;
+const PING = Uint8Array.of(Protocol.PING);
+const MASK_BYTES = 4;
+const SILENCE_MS = 5000;
+
+const framed = (bytes: number): number => bytes + (bytes < 126 ? 2 : bytes < 65_536 ? 4 : 10);
+
+/**
+ * Puts a bot behind its link, and measures on both sides of it: the round trip that the bot suffers, and the part of
+ * that which is spent beyond the link. Colyseus answers the pings itself, so this works in any room.
+ */
+export function meter(room: Room, link: Link | undefined, seed: string, tally: Tally): void {
+  const { connection } = room;
+  const pingsMs = { roundTripMs: [] as number[], extraTripMs: [] as number[] };
+  type Trip = Time & keyof typeof pingsMs;
+
+  const tapSends = (trip: Trip): void => {
+    const { original } = shadow(connection, "send", (data) => {
+      if (data[0] === Protocol.PING) pingsMs[trip].push(performance.now());
+      if (trip === "extraTripMs") tally.counts.bytesUp += framed(data.length) + MASK_BYTES;
+      original(data);
+    });
+  };
+  const tapArrivals = (trip: Trip): void => {
+    const { original } = shadow(connection.events, "onmessage", (event: { data: ArrayBuffer }) => {
+      const { byteLength } = event.data;
+      const pong = byteLength === 1 && new Uint8Array(event.data)[0] === Protocol.PING;
+      if (pong && pingsMs[trip].length > 0) tally.times[trip].record(performance.now() - pingsMs[trip].shift()!);
+      if (trip === "extraTripMs") tally.counts.bytesDown += framed(byteLength);
+      original(event);
+    });
+  };
+  // The last tap is the first to see a frame, whichever way it goes.
+  tapSends("extraTripMs");
+  tapArrivals("roundTripMs");
+  if (link !== undefined) impairRoom(room, link, { seed });
+  tapSends("roundTripMs");
+  tapArrivals("extraTripMs");
+
+  let patchedMs: number | undefined;
+  room.onStateChange(() => {
+    const nowMs = performance.now();
+    if (patchedMs !== undefined) tally.times.patchGapMs.record(nowMs - patchedMs);
+    patchedMs = nowMs;
+  });
+  room.onReconnect(() => (pingsMs.roundTripMs.length = pingsMs.extraTripMs.length = 0));
+
+  let lost = false;
+  const ping = (): void => {
+    const waitedMs = performance.now() - (pingsMs.extraTripMs[0] ?? Infinity);
+    if (!connection.isOpen) return;
+    connection.send(PING);
+    // A server that has hung closes nothing, and would leave only its earlier, good figures.
+    if (waitedMs > SILENCE_MS && !lost) tally.error(`The server did not answer a ping in ${SILENCE_MS / 1000} s.`);
+    lost = waitedMs > SILENCE_MS;
+  };
+  room.onLeave(scheduler.every(PING_MS, ping, performance.now() + PING_MS / 10));
+}

@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client, Room } from "@colyseus/sdk";
+import type { Random } from "../../core/random.ts";
+import { type Cancel, scheduler } from "../../core/scheduler.ts";
+import { type Link, presetNamed } from "../../impairment/index.ts";
+import { meter } from "./meter.ts";
+import type { Plan } from "./options.ts";
+import type { BotContext, BotScript } from "./script.ts";
+import type { Tally } from "./tally.ts";
+import { within } from "./within.ts";
+
+const JOIN_LIMIT_MS = 20_000;
+const LEAVE_LIMIT_MS = 4000;
+
+/** What all of a worker's parties share. */
+export interface Stage {
+  plan: Plan;
+  client: Client;
+  script: BotScript;
+  tally: Tally;
+}
+
+interface Member {
+  room: Room;
+  leave(): Promise<unknown>;
+}
+
+/** The bots of one room. They join as any client does: the first creates the room, and the others come by its id. */
+export class Party {
+  readonly #members = new Map<number, Member>();
+  #size = 1;
+  #joins = 0;
+  #closed = false;
+
+  constructor(
+    readonly stage: Stage,
+    readonly random: Random,
+  ) {}
+
+  /** Failures are counted, not thrown. */
+  async open(): Promise<void> {
+    const first = await this.#join(1);
+    if (!first) return;
+    this.#size = this.stage.plan.clients ?? (first.state as { seats?: number } | undefined)?.seats ?? 1;
+    for (let seat = 2; seat <= this.#size; seat++) await this.#join(seat, first.roomId);
+  }
+
+  /** Replaces a bot and the whole room by turns, at random times, until `close`. */
+  async churn(): Promise<void> {
+    const { churn } = this.stage.plan;
+    const random = this.random.fork("churn");
+    for (let whole = random.uniform() < 0.5; churn > 0 && !this.#closed; whole = !whole) {
+      await sleep(Math.min(random.exponential(60_000 / churn), 2 ** 31 - 1));
+      const seat = 1 + Math.floor(random.uniform(0, this.#size));
+      const staying = whole ? undefined : [...this.#members].find(([other]) => other !== seat)?.[1];
+      await (staying ? this.#members.get(seat)?.leave() : this.#leaveAll());
+      await (staying ? this.#join(seat, staying.room.roomId) : this.open());
+    }
+  }
+
+  close(): Promise<unknown> {
+    this.#closed = true;
+    return this.#leaveAll();
+  }
+
+  #leaveAll(): Promise<unknown> {
+    return Promise.all([...this.#members.values()].map((member) => member.leave()));
+  }
+
+  async #join(seat: number, roomId?: string): Promise<Room | undefined> {
+    const { plan, client, tally } = this.stage;
+    if (this.#closed) return;
+    const options = { ...(plan.script === undefined && { bots: false, private: true }), ...plan.joinOptions };
+    const startMs = performance.now();
+    const joining: Promise<Room> = roomId ? client.joinById(roomId, options) : client.create(plan.room, options);
+    try {
+      const room = await within(JOIN_LIMIT_MS, joining, `A join took over ${JOIN_LIMIT_MS / 1000} s.`);
+      if (this.#closed) return void room.leave();
+      tally.times.joinMs.record(performance.now() - startMs);
+      tally.counts.joined++;
+      tally.counts.clients++;
+      return await this.#play(room, seat);
+    } catch (error) {
+      joining.then((late) => late.leave()).catch(() => {});
+      tally.counts.clients++;
+      tally.error(error);
+    }
+  }
+
+  /** Returns the room if the bot is still in it once its script has started. */
+  async #play(room: Room, seat: number): Promise<Room | undefined> {
+    const { script, tally } = this.stage;
+    const label = `bot ${this.#joins++}`;
+    const random = this.random.fork(label);
+    const timers: Cancel[] = [];
+    let present = true;
+    const depart = (): void => {
+      present = false;
+      tally.counts.left++;
+      this.#members.delete(seat);
+      for (const cancel of timers) cancel();
+    };
+    const leave = async (): Promise<unknown> => {
+      if (!present) return;
+      depart();
+      room.reconnection.maxRetries = 0;
+      return within(LEAVE_LIMIT_MS, room.leave(room.connection.isOpen), "").catch(() => room.connection.close());
+    };
+    const fail = (error: unknown): void => {
+      if (present) tally.error(error);
+      void leave();
+    };
+    const context: BotContext = {
+      seat,
+      random,
+      fail,
+      count: (what, amount = 1) => void (present && (tally.counts[what] += amount)),
+      every(periodMs, task) {
+        if (!(periodMs >= 1)) throw new Error(`bot.every needs a period of 1 ms or more, not ${periodMs}.`);
+        const firstMs = performance.now() + random.uniform(0, periodMs);
+        const run = async (): Promise<void> => task();
+        if (present) timers.push(scheduler.every(periodMs, () => void run().catch(fail), firstMs));
+      },
+    };
+
+    this.#members.set(seat, { room, leave });
+    meter(room, this.#linkFor(seat, random.fork("link")), String(random.uniform()), tally);
+    room.onDrop(() => present && tally.counts.disconnects++);
+    room.onError((code, message) => present && code !== undefined && tally.error(`Error ${code}: ${message}`));
+    room.onLeave((code, reason) => {
+      if (!present) return;
+      tally.error(`The connection closed with code ${code}${reason ? `: ${reason}` : "."}`);
+      depart();
+    });
+    const started = (async () => script(room, context))();
+    await within(JOIN_LIMIT_MS, started, "The bot script did not return. Repeat work with bot.every.").catch(fail);
+    return present ? room : undefined;
+  }
+
+  #linkFor(seat: number, random: Random): Link | undefined {
+    const { links, seating } = this.stage.plan;
+    let draw = random.uniform() * links.reduce((sum, { weight }) => sum + weight, 0);
+    const link = links.find(({ weight }) => (draw -= weight) < 0)?.link;
+    const seated = typeof link === "string" && seating === "hosted" ? presetNamed(link).seats : undefined;
+    return seated?.[seat - 1] ?? seated?.at(-1) ?? link;
+  }
+}

@@ -1,0 +1,36 @@
+// The server of a load test that was given no address. It listens on loopback only.
+import type { AddressInfo } from "node:net";
+import { defineRoom, defineServer, RegisteredHandler } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import type { GameName } from "../../games/catalogue.ts";
+import { ROOMS } from "../../rooms/catalogue.ts";
+import { lagroomVitals } from "../../rooms/vitals.ts";
+import type { RoomDefinitions } from "../virtual/time.ts";
+import { answerParent } from "./child.ts";
+import type { Plan } from "./options.ts";
+import { loadScript } from "./script.ts";
+
+const server = {
+  async listen({ game, room, script }: Plan): Promise<{ url: string; vitals: string }> {
+    const defined: RoomDefinitions =
+      script === undefined ? { [room]: ROOMS[game as GameName] } : ((await loadScript(script)).rooms ?? ROOMS);
+    const handlers = Object.entries(defined).map(([name, it]) => [
+      name,
+      it instanceof RegisteredHandler ? it : defineRoom(it),
+    ]);
+    const transport = new WebSocketTransport();
+    await defineServer({
+      rooms: Object.fromEntries(handlers) as Record<string, RegisteredHandler>,
+      transport,
+      greet: false,
+      gracefullyShutdown: false,
+      express: (app) => void app.get("/vitals", lagroomVitals()),
+    }).listen(0, "127.0.0.1");
+    const host = `127.0.0.1:${(transport.server!.address() as AddressInfo).port}`;
+    return { url: `ws://${host}`, vitals: `http://${host}/vitals` };
+  },
+};
+
+export type LocalServer = typeof server;
+
+answerParent(server);

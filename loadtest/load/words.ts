@@ -1,0 +1,99 @@
+// A result in words and rows, for the terminal and the HTML report alike.
+import { type LoadResult, type Moment, MOST_LAG_MS } from "./result.ts";
+import type { Search } from "./search.ts";
+import { PERCENTILES, type Percentiles, type Time, TIMES } from "./tally.ts";
+
+export interface Rows {
+  head: string[];
+  rows: (string | number)[][];
+}
+
+export const TIME_LABELS: Record<Time, string> = {
+  joinMs: "Join time",
+  roundTripMs: "Round trip",
+  extraTripMs: "Round trip above the link's own",
+  patchGapMs: "Gap between patches",
+  generatorLagMs: "Generator's own lag",
+};
+
+const ms = (value: number | undefined): string => value?.toFixed(1) ?? "-";
+const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function heading({ game, rooms, url, links }: LoadResult): string {
+  const mix = links.map(({ link, weight }) => (links.length > 1 ? `${link} x${weight}` : link)).join(", ");
+  return `${game}: ${plural(rooms, "room")} of simulated players on ${url ?? "a local server"}, links ${mix || "clean"}`;
+}
+
+export function timeRows(result: LoadResult): Rows {
+  const parts = Object.keys(PERCENTILES) as (keyof Percentiles)[];
+  const row = (label: string, times: Percentiles | null): string[] => [
+    label,
+    ...parts.map((part) => ms(times?.[part])),
+  ];
+  const rows = TIMES.map((name) => row(TIME_LABELS[name], result[name]));
+  if (result.server) rows.push(row("Server's longest delay in a second", result.server.loopDelayMs));
+  return { head: ["ms", ...parts], rows };
+}
+
+export function facts(result: LoadResult): string[] {
+  const { clients, joined, errors, disconnects, trials, completed, drops, server } = result;
+  return [
+    `${joined} of ${plural(clients, "bot")} joined; ${plural(errors, "error")}, ${plural(disconnects, "disconnect")}.`,
+    `${plural(trials, "trial")} finished in ${result.durationS} s: ${completed} completed, ${plural(drops, "drop")}.`,
+    `Each bot sent ${result.upBytesPerS} B/s and received ${result.downBytesPerS} B/s.`,
+    ...(server ? [`The server used ${server.cpuPercent}% of a core, and at most ${server.memoryMb} MB.`] : []),
+    ...Object.entries(result.causes).map(([cause, count]) => `${plural(count, "error")}: ${cause}`),
+  ];
+}
+
+export function verdicts({
+  limits,
+  valid,
+  interrupted,
+  generatorLagMs,
+}: LoadResult): { good: boolean; text: string }[] {
+  const lag = `the generator ran ${ms(generatorLagMs?.p95)} ms late (p95; at most ${MOST_LAG_MS})`;
+  return [
+    ...limits.map(({ figure, bound, limit, value, held }) => ({
+      good: held,
+      text: `${held ? "Held" : "Broken"}: ${figure} is ${value ?? "not measured"}, and must be at ${bound} ${limit}.`,
+    })),
+    ...(valid ? [] : [{ good: false, text: `Not valid: ${lag}. Use more workers, fewer rooms, or another machine.` }]),
+    ...(interrupted ? [{ good: false, text: "Interrupted before the end." }] : []),
+  ];
+}
+
+export function momentLine({ atS, ramping, playing, errors, extraTripMs, patchGapMs, server }: Moment): string {
+  return [
+    `${atS.toFixed(0)} s${ramping ? " (ramp)" : ""}: ${plural(playing, "bot")}`,
+    `extra trip p99 ${ms(extraTripMs?.p99)} ms`,
+    `patch gap p99 ${ms(patchGapMs?.p99)} ms`,
+    plural(errors, "error"),
+    ...(server ? [`server ${server.cpuPercent.toFixed(0)}% CPU`] : []),
+  ].join(", ");
+}
+
+export function searchRows({ runs }: Search): Rows {
+  const rows = runs.map(({ rooms, extraTripMs, server, valid, interrupted, limits }) => {
+    const broken = limits.filter(({ held }) => !held).map(({ figure }) => figure);
+    const outcome = interrupted
+      ? "interrupted"
+      : valid
+        ? broken.length
+          ? `broke ${broken.join(", ")}`
+          : "held"
+        : "not valid";
+    return [rooms, ms(extraTripMs?.p99), server?.cpuPercent ?? "-", outcome];
+  });
+  return { head: ["Rooms", "Extra trip p99 (ms)", "Server CPU (%)", "Outcome"], rows };
+}
+
+export function searchVerdict({ mostRooms, stoppedBy }: Search): string {
+  const why = {
+    limits: "More broke them",
+    generator: "The generator could not play more, so the server may hold more",
+    maxRooms: "No more were tried",
+    interrupt: "The search was interrupted",
+  };
+  return `${plural(mostRooms, "room")} stayed within the limits. ${why[stoppedBy]}.`;
+}
