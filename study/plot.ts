@@ -43,7 +43,7 @@ th:first-child, td:first-child { text-align: left; padding-left: 0 }
 figure { margin: 0 }
 figure h2 { font-size: 1rem; margin: 0 }
 figure h3, figcaption, .note { font-size: .85rem; font-weight: normal; color: #5b6472; margin: 0 }
-.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 440px), 1fr)); gap: 1.5rem }
+.plots { margin-top: 1rem; display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 440px), 1fr)); gap: 1.5rem }
 .good, .bad { padding: .6rem 1rem; border-left: 4px solid #1a7f4b; background: #edf8f1 }
 .bad { border-color: #c0392b; background: #fcefed }
 </style>`);

@@ -17,7 +17,6 @@ export function startChild<Api extends object>(name: string, base: string, nodeF
     serialization: "advanced",
     // Ctrl-C is for the parent, which winds its children down. Standard output is the parent's too.
     detached: true,
-    windowsHide: true,
     stdio: ["ignore", 2, 2, "ipc"],
   });
   const call = createBirpc<Api, object>(
