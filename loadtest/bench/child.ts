@@ -1,6 +1,4 @@
-// Runs one suite, and hands its tables to `main.ts`.
-import type { Benchmark } from "./benchmark.ts";
-
-const [name, mode] = process.argv.slice(2);
-const suite = (await import(`./suites/${name}.ts`)) as { default: Benchmark };
-process.send?.(await suite.default({ quick: mode === "quick" }), () => process.exit());
+// Runs one job for `pool.ts`.
+const [module = "", job = ""] = process.argv.slice(2);
+const { default: run } = (await import(module)) as { default(job: unknown): Promise<object> };
+process.send?.(await run(JSON.parse(job)), () => process.exit());

@@ -1,25 +1,15 @@
-import { fork } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename } from "node:path";
 import { program } from "commander";
 import { format } from "prettier";
 import { oneOf } from "../../core/error.ts";
-import type { Table } from "./benchmark.ts";
+import type { BenchOptions, Table } from "./benchmark.ts";
 import { toMarkdown } from "./markdown.ts";
+import { inProcesses } from "./pool.ts";
 
 const PAGE = new URL("../../docs/benchmarks.md", import.meta.url);
 const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".ts"));
-
-async function run(name: string, quick: boolean): Promise<Table[]> {
-  const child = fork(new URL("child.ts", import.meta.url), [name, quick ? "quick" : "full"]);
-  let tables: Table[] | undefined;
-  child.on("message", (message: Table[]) => (tables = message));
-  await once(child, "close");
-  if (!tables) throw new Error(`The ${name} benchmark failed.`);
-  return tables;
-}
 
 /** Replaces one suite's section of the page, and leaves the others. */
 async function record(name: string, tables: Table[]): Promise<void> {
@@ -36,7 +26,9 @@ await program
   .option("--quick", "few trials, and docs/benchmarks.md is left alone", false)
   .action(async (names: string[], { quick }: { quick: boolean }) => {
     for (const name of names.map((given) => oneOf("benchmark", given, suites))) {
-      const tables = await run(name, quick);
+      const [tables = []] = await inProcesses<BenchOptions, Table[]>(new URL(`suites/${name}.ts`, import.meta.url), [
+        { quick },
+      ]);
       console.log(`## ${name}\n\n${toMarkdown(tables)}`);
       if (!quick) await record(name, tables);
     }

@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import { type Client, logger, matchMaker, Room, type RoomException } from "@colyseus/core";
+import { customAlphabet } from "nanoid";
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
@@ -37,6 +38,8 @@ const choice = z
     scheme: z.unknown(),
   })
   .partial();
+/** A room's id is the code that a friend types, so it has no letters that look alike, and no vowels to spell words with. */
+const shortCode = customAlphabet("BCDFGHJKMNPQRTVWXYZ346789", 6);
 const NO_CHOICE = "This server does not let players choose";
 
 /** What all our games share: seats, bots, links, reconnects and the round of trials. A game adds only its rules. */
@@ -118,6 +121,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     state.preset = (this.#deployment.playersChoose && settings.preset) || "";
     for (const { seat } of this.motion.players) this.#link(seat);
     this.onConfigure?.();
+    this.motion.patchSoon();
     void this.#seating.update();
   }
 
@@ -136,6 +140,8 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     if (chosen.length > 0 && !deployment.playersChoose) throw new LagroomError(`${NO_CHOICE} "${chosen[0]}".`);
     if (chosen.includes("links") && Array.isArray(asked.links)) asked.links.forEach(parsePlayerLink);
 
+    do this.roomId = shortCode();
+    while (await matchMaker.getRoomById(this.roomId));
     for (const plugin of this.#own) plugin.attachTo(this);
     this.plugins = { ...Object.fromEntries(this.#own.map((plugin) => [plugin.pluginName, plugin])), ...this.plugins };
     (this as GameRoom).state.bots = deployment.fillSeat !== undefined;

@@ -99,7 +99,11 @@ export class SeenBody {
   }
 
   refused(act: number | undefined): void {
-    if (act !== undefined && this.#unconfirmed.includes(act)) this.#undo();
+    if (act === undefined || !this.#unconfirmed.includes(act)) return;
+    // Back to what was shown before, unless that is this client's own hand, from which it has been taken.
+    const taken = this.#base.mode === "held" && this.#base.by === this.session.seat && this.#queue.length > 0;
+    if (!taken) this.#queue.unshift(this.#base);
+    this.#undo();
   }
 
   /** Starts an episode of this client's own, from exactly where the body is drawn. */
@@ -159,7 +163,6 @@ export class SeenBody {
 
   #undo(): void {
     this.#unconfirmed = [];
-    if (this.#queue.length === 0) this.#queue.push(this.#base);
     this.#next(true);
   }
 

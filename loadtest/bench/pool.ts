@@ -1,0 +1,23 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+
+/** Runs a module's default export on each job, in processes of their own, since virtual time takes a whole process. */
+export async function inProcesses<Job, Result>(
+  module: URL,
+  jobs: Job[],
+  most = availableParallelism(),
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const queue = jobs.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, job] of queue) {
+      const child = fork(new URL("child.ts", import.meta.url), [module.href, JSON.stringify(job)]);
+      child.on("message", (result) => (results[index] = result as Result));
+      await once(child, "close");
+      if (!(index in results)) throw new Error(`${module.pathname} failed on ${JSON.stringify(job)}.`);
+    }
+  };
+  await Promise.all(Array.from({ length: most }, work));
+  return results;
+}

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { distance, readMotion, vec } from "../../schema/index.ts";
+import { Table } from "../support/table.ts";
+
+const link = fc.record({ delayMs: fc.nat(600), jitterMs: fc.nat(60) });
+const speed = fc.integer({ min: -3, max: 3 });
+const move = fc.record({
+  who: fc.nat(2),
+  waitMs: fc.nat(700),
+  what: fc.oneof(
+    { weight: 5, arbitrary: fc.record({ type: fc.constant("grab"), body: fc.nat(1) }) },
+    { weight: 4, arbitrary: fc.record({ type: fc.constant("throw"), velocity: fc.tuple(speed, speed, speed) }) },
+    fc.record({ type: fc.constantFrom("drop", "reconnect", "hide") }),
+    fc.record({ type: fc.constant("link"), link }),
+  ),
+});
+const game = fc.record({
+  links: fc.tuple(link, link, link),
+  policy: fc.constantFrom("earliest", "last-request", "no-taking"),
+  netcode: fc.nat(1),
+  moves: fc.array(move, { minLength: 8, maxLength: 25 }),
+});
+
+function play(table, player, what) {
+  if (what.type === "grab") {
+    const { position } = player.seen.bodies[what.body].pose;
+    Object.assign(player, { hidden: false, grip: false, velocity: vec(0, 0, 0) });
+    let frames = 0;
+    player.script = () =>
+      ++frames === 2 && Object.assign(player, { hand: position, feet: vec(position.x, 0, position.z), grip: true });
+  } else if (what.type === "link") table.link(player, what.link);
+  else if (what.type === "hide") player.hidden = true;
+  else if (what.type !== "reconnect")
+    Object.assign(player, { hidden: false, grip: false, velocity: vec(...(what.velocity ?? [0, 0, 0])) });
+  else if (table.room.clients.get(player.session.room.sessionId)?.state === 1) table.cut(player);
+}
+
+describe("under random grabs, throws, drops, reconnects and links", () => {
+  it("the server never has two owners, and all clients converge", async () => {
+    const property = fc.asyncProperty(game, async ({ links, policy, netcode, moves }) => {
+      const table = await Table.open();
+      try {
+        const players = [
+          await table.join(0, 0, links[0]),
+          await table.join(1, 0, links[1]),
+          await table.join(0, 1, links[2]),
+        ];
+        Object.assign(table.room.state.shared, { netcode, scheme: netcode });
+        table.authority.add("block", { position: vec(0.6, 0.1, 0.5), policy });
+        await table.put(vec(0.3, 1, 0.3), { policy });
+        const states = [...table.room.state.shared.bodies.values()];
+        const tenures = new Map();
+        const check = () =>
+          states.forEach(({ index, tenure, mode, holder, owner }) => {
+            assert.equal(holder, mode === "held" ? owner : 0);
+            if (mode === "held")
+              assert.equal(tenures.get(`${index}/${tenure}`) ?? holder, holder, "one tenure had two holders");
+            if (mode === "held") tenures.set(`${index}/${tenure}`, holder);
+          });
+        table.room.onBeforePatch = check;
+        for (const { who, what, waitMs } of moves) {
+          play(table, players[who], what);
+          await table.time.advance(waitMs);
+        }
+        for (const player of players) player.hidden = false;
+        await table.time.advance(5000);
+        await table.time.until(() => states.every(({ mode }) => mode !== "flight"), 40_000);
+        await table.time.advance(4000);
+        states.forEach((state, i) => {
+          const seen = players.map((player) => player.seen.bodies[i]);
+          assert.deepEqual(
+            seen.map(({ holder, mode }) => [holder, mode]),
+            seen.map(() => [state.holder, state.mode]),
+          );
+          const truth = state.holder ? seen[state.holder - 1].pose.position : readMotion(state).position;
+          for (const { pose } of seen) assert.ok(distance(pose.position, truth) <= (state.holder ? 0.003 : 0));
+        });
+      } finally {
+        await table.time.stop();
+      }
+    });
+    await fc.assert(property, {
+      seed: Number(process.env.SEED ?? 1),
+      numRuns: Number(process.env.RUNS ?? 15),
+      endOnFailure: true,
+    });
+  }).timeout(0);
+});

@@ -1,0 +1,341 @@
+import assert from "node:assert/strict";
+import { add, distance, IDENTITY, MESSAGE, ORIGIN, readMotion, still, vec } from "../../schema/index.ts";
+import { bodyTrack } from "../../schema/tracks.ts";
+import { RADIUS_M, useTable } from "../support/table.ts";
+
+const MIDDLE = vec(0.5, 1.2, 0);
+const reasons = ({ refusals }) => refusals.map(({ reason }) => reason);
+
+describe("AuthorityPlugin", () => {
+  const current = useTable();
+
+  async function rivals(options, links = [{ delayMs: 400 }, { delayMs: 10 }]) {
+    const { table } = current;
+    const players = [await table.join(0, 0, links[0]), await table.join(1, 0, links[1])];
+    for (const player of players) player.hand = MIDDLE;
+    await table.put(MIDDLE, options);
+    return players;
+  }
+
+  for (const [policy, first, winner] of [
+    ["earliest", 0, 1],
+    ["earliest", 1, 2],
+    ["no-taking", 0, 1],
+    ["last-request", 1, 1],
+  ]) {
+    it(`${policy}: seat ${winner} wins when seat ${first + 1} grabs 50 ms sooner and seat 1 has the slow link`, async () => {
+      const { table } = current;
+      const players = await rivals({ policy });
+      players[first].grip = true;
+      await table.time.advance(50);
+      players[1 - first].grip = true;
+      await table.time.advance(3000);
+      assert.deepEqual([table.body.holder, ...players.map(({ seen }) => seen.holder)], [winner, winner, winner]);
+      if (policy !== "last-request") assert.deepEqual(reasons(players[2 - winner]), ["too-late"]);
+    });
+  }
+
+  it("has one winner when two grab in one tick, and eases the loser's view back", async () => {
+    const { table } = current;
+    const players = await rivals({}, [{ delayMs: 200 }, { delayMs: 200 }]);
+    players.forEach((player, i) => {
+      player.grip = true;
+      player.script = () =>
+        player.seen.holder &&
+        Math.abs(player.hand.z) < 0.5 &&
+        (player.hand = add(player.hand, vec(0, 0, i ? 0.02 : -0.02)));
+    });
+    await table.time.advance(3000);
+    const { holder } = table.body;
+    assert.deepEqual(
+      players.map((player) => player.holders),
+      [[holder], [holder]],
+    );
+    assert.deepEqual(players.flatMap(reasons), ["too-late"]);
+    assert.ok(players.every(({ largestStepM }) => largestStepM < 0.09));
+    assert.ok(distance(players[0].seen.position, players[1].seen.position) < 0.002);
+  });
+
+  it("refuses to take from a holder under no-taking, and asks canGrab", async () => {
+    const { table } = current;
+    const [holder, other] = await rivals({ policy: "no-taking" });
+    table.room.canGrab = ({ seat, id }) => seat === 2 && id === "ball";
+    holder.grip = true;
+    await table.time.advance(2000);
+    assert.deepEqual([reasons(holder), holder.seen.holder], [["not-allowed"], 0]);
+    [holder.grip, other.grip, table.room.canGrab] = [false, true, () => true];
+    await table.time.advance(2000);
+    holder.grip = true;
+    await table.time.advance(2000);
+    assert.deepEqual([reasons(holder).at(-1), holder.seen.holder, table.body.holder], ["held", 2, 2]);
+  });
+
+  const vanishings = {
+    "falls silent": (table, player) => table.link(player, { delayMs: 30_000 }),
+    quits: (_table, player) => player.session.room.leave(),
+  };
+  for (const [how, vanish] of Object.entries(vanishings)) {
+    for (const thrown of [false, true]) {
+      it(`frees the body in time when its owner ${how} ${thrown ? "in mid-throw" : "holding it"}`, async () => {
+        const { table } = current;
+        const [owner, other] = [await table.join(0, 0, { delayMs: 150 }), await table.join(4, 4, { delayMs: 20 })];
+        await table.give(owner);
+        if (thrown) owner.throwAt(vec(-2, 0, 0));
+        if (thrown) await table.time.advance(100);
+        vanish(table, owner);
+        await table.time.advance(150 + 1000 + 300);
+        assert.ok(other.seen.holder === 0 && table.body.owner !== 1);
+        await table.time.until(() => other.seen.mode === "rest");
+        assert.ok(other.seen.position.y < 1.1 * RADIUS_M && other.largestStepM < 0.1);
+        assert.equal(other.seen.position.x < -1, thrown);
+        assert.equal(
+          table.events.find(({ name }) => name === "drop").cause,
+          thrown ? "missed" : how === "quits" ? "left" : "silent",
+        );
+        Object.assign(other, { feet: vec(other.seen.position.x, 0, 0), hand: other.seen.position, grip: true });
+        await table.time.until(() => table.body.holder === 2, 1000);
+        if (how !== "quits") table.link(owner, {});
+      });
+    }
+  }
+
+  it("keeps a body with a silent holder for as long as that body says", async () => {
+    const { table } = current;
+    const [holder] = [await table.join(0, 0), await table.join(4, 4)];
+    await table.give(holder, { silenceMs: 5000 });
+    holder.hidden = true;
+    await table.time.advance(5000);
+    assert.equal(table.body.holder, 1);
+    await table.time.advance(1000);
+    assert.equal(table.body.holder, 0);
+  });
+
+  it("gives a player who reconnects the same seat, with an empty hand", async () => {
+    const { table } = current;
+    const [player, other] = [await table.join(0, 0), await table.join(4, 4)];
+    await table.give(player);
+    player.session.room.reconnection.minDelay = 1500;
+    table.cut(player);
+    await table.time.advance(8000);
+    assert.deepEqual([player.seat, player.seen.mode, player.seen.position], [1, "rest", other.seen.position]);
+    Object.assign(player, { hand: player.seen.position, grip: false });
+    await table.time.advance(100);
+    player.grip = true;
+    await table.time.until(() => other.seen.holder === 1, 3000);
+  });
+
+  it("lets a tab that was hidden for 30 s catch up at once, while the others play on", async () => {
+    const { table } = current;
+    const [a, b, sleeper] = [await table.join(0, 0), await table.join(3, 0), await table.join(1.5, 0.5)];
+    await table.give(a);
+    sleeper.hidden = true;
+    await table.time.advance(2000);
+    for (let i = 0; i < 7; i++) {
+      const [from, to] = i % 2 ? [b, a] : [a, b];
+      to.catchWithin(0.7);
+      from.throwAt(add(to.feet, vec(0, 1.3, 0)));
+      await table.time.advance(4000);
+      assert.equal(from.seen.holder, to.seat);
+    }
+    table.forget();
+    sleeper.hidden = false;
+    await table.time.advance(1000);
+    for (const { position, holder } of sleeper.frames.slice(1))
+      assert.ok(holder === 2 && distance(position, b.seen.position) < 0.01);
+  });
+
+  it("shows a late joiner everything where it now is, in the first frame", async () => {
+    const { table } = current;
+    const holder = await table.join(0, 0);
+    await table.give(holder);
+    holder.hand = vec(0.4, 1.5, 0.2);
+    table.authority.add("block", { position: vec(2, 0.1, 2) });
+    await table.time.advance(1000);
+    const late = await table.join(4, 4);
+    await table.time.until(() => late.seen);
+    assert.ok(distance(late.frames[0].position, holder.hand) < 0.002);
+    assert.deepEqual(
+      late.frames[0].bodies.map(({ id, holder }) => [id, holder]),
+      [
+        ["ball", 1],
+        ["block", 0],
+      ],
+    );
+  });
+
+  for (const hz of [72, 90, 120]) {
+    it(`draws steady motion in even steps at ${hz} Hz`, async () => {
+      const { table } = current;
+      const [mover, viewer] = [await table.join(0, 0, undefined, hz), await table.join(4, 4, undefined, hz)];
+      await table.give(mover);
+      mover.script = () => (mover.hand = add(mover.hand, vec(-1 / hz, 0, 0)));
+      await table.time.advance(3000);
+      table.forget();
+      await table.time.advance(10_000);
+      const rates = viewer.frames.slice(1).map(({ position }, i) => (viewer.frames[i].position.x - position.x) * hz);
+      assert.ok(rates.filter((rate) => Math.abs(rate - 1) < 0.08).length > 0.97 * rates.length);
+      assert.ok(Math.max(...rates) < 1.2 && Math.min(...rates) >= 0);
+    });
+  }
+
+  it("drains its buffer after a stall, without a step", async () => {
+    const { table } = current;
+    const link = { delayMs: 50 };
+    const [mover, viewer] = [await table.join(0, 0, link), await table.join(4, 4, link)];
+    await table.give(mover, { silenceMs: 5000 });
+    mover.script = () => (mover.hand = add(mover.hand, vec(-1 / 72, 0, 0)));
+    table.link(viewer, { delayMs: 750 });
+    await table.time.advance(50);
+    table.link(viewer, link);
+    await table.time.advance(4000);
+    assert.ok(viewer.seen.position.x - mover.hand.x < 0.17);
+    assert.ok(viewer.largestStepM < 1.5 / 72);
+  });
+
+  describe("refuses", () => {
+    const grab = { type: "grab", hand: "right", offset: ORIGIN, flightS: -1, landed: false, streamed: false };
+    const cases = {
+      "a grab from across the room": [false, grab, "out-of-reach"],
+      "a grab with a long arm": [
+        false,
+        { ...grab, offset: { position: vec(-4, 0, -4), rotation: IDENTITY } },
+        "out-of-reach",
+      ],
+      "a release by someone else": [false, { type: "release", motion: still(ORIGIN), streamed: false }, "not-owner"],
+      "an unknown body": [false, { ...grab, body: "nothing" }, "unknown-body"],
+      "an impossible speed": [
+        true,
+        { type: "release", motion: { ...still(ORIGIN), velocity: vec(90, 0, 0) }, streamed: false },
+        "too-fast",
+      ],
+      "a release far from the hand": [
+        true,
+        { type: "release", motion: { ...still(ORIGIN), position: vec(9, 1, 9) }, streamed: false },
+        "implausible",
+      ],
+      "a release outside the world": [
+        true,
+        { type: "release", motion: { ...still(ORIGIN), position: vec(900, 1, 0) }, streamed: false },
+        "outside-world",
+      ],
+      NaN: [
+        true,
+        { type: "release", motion: { ...still(ORIGIN), spin: vec(NaN, 0, 0) }, streamed: false },
+        "malformed",
+      ],
+    };
+    for (const [name, [byHolder, act, reason]] of Object.entries(cases)) {
+      it(name, async () => {
+        const { table } = current;
+        const [holder, other] = [await table.join(0, 0), await table.join(4, 4)];
+        await table.give(holder);
+        const sender = byHolder ? holder : other;
+        sender.session.room.send(MESSAGE.acts, [{ body: "ball", act: 99, tenure: table.body.tenure, ...act }]);
+        await table.time.advance(3000);
+        assert.deepEqual(reasons(sender), [reason]);
+        assert.ok(distance(other.seen.position, vec(0, 0.6, 0)) < 0.7);
+        assert.deepEqual([holder.seen.holder, other.seen.holder], [table.body.holder, table.body.holder]);
+      });
+    }
+
+    it("samples from anyone but the owner", async () => {
+      const { table } = current;
+      const [holder, other] = [await table.join(0, 0), await table.join(4, 4)];
+      await table.give(holder);
+      other.script = () =>
+        other.session.outbox.write(bodyTrack, {
+          tenure: table.body.tenure,
+          pose: ORIGIN,
+          velocity: vec(0, 0, 0),
+          landed: false,
+        });
+      await table.time.advance(1000);
+      assert.equal(reasons(other)[0], "not-owner");
+      assert.ok(distance(holder.seen.position, holder.hand) < 0.001);
+    });
+
+    it("a bad body, and names the field", async () => {
+      const { table } = current;
+      await table.join(0, 0);
+      assert.throws(() => table.authority.add("a", { position: vec(0, NaN, 0) }), /position\.y is NaN/);
+      assert.throws(
+        () => table.authority.add("a", { position: MIDDLE, policy: "first" }),
+        /policy is "first".*earliest/,
+      );
+      assert.throws(() => table.authority.remove("a"), /no body "a"/);
+    });
+  });
+
+  it("removes a held body, and adds another in its place", async () => {
+    const { table } = current;
+    const [holder, other] = [await table.join(0, 0), await table.join(4, 4)];
+    await table.give(holder);
+    table.authority.remove("ball");
+    table.authority.add("block", { position: vec(2, 0.1, 2) });
+    await table.time.advance(1000);
+    for (const { seen } of [holder, other])
+      assert.deepEqual([seen.bodies.length, seen.id, seen.position], [1, "block", readMotion(table.body).position]);
+  });
+
+  describe("with a stack of blocks", () => {
+    const blocks = () => [...current.table.room.state.shared.bodies.values()].filter(({ kind }) => kind === "block");
+    const stack = () =>
+      [0.1, 0.3, 0.5, 0.7].forEach((y, i) =>
+        current.table.authority.add(`block ${i}`, { kind: "block", position: vec(2, y, 0) }),
+      );
+    async function assertSettled() {
+      const { table } = current;
+      const states = [...table.room.state.shared.bodies.values()];
+      await table.time.until(() => states.every(({ mode, owner }) => mode === "held" || owner === 0), 30_000);
+      await table.time.advance(2000);
+      for (const { seen } of table.puppets) {
+        states.forEach(
+          (state, i) =>
+            state.mode === "held" || assert.deepEqual(seen.bodies[i].pose.position, readMotion(state).position),
+        );
+      }
+    }
+
+    it("spreads authority to what a throw hits, and takes it back at rest", async () => {
+      const { table } = current;
+      const [thrower, viewer] = [await table.join(0, 0), await table.join(-4, 4)];
+      await table.give(thrower);
+      stack();
+      await table.time.advance(1000);
+      table.forget();
+      thrower.throwAt(vec(2, 0.45, 0.03), 0.4);
+      await table.time.until(() => blocks().filter(({ owner }) => owner === 1).length >= 3, 3000);
+      await assertSettled();
+      assert.ok(
+        blocks().every(({ y }) => y < 0.35),
+        "the stack still stands",
+      );
+      const steps = viewer.frames
+        .slice(1)
+        .flatMap(({ bodies }, i) =>
+          bodies.map(({ pose }, j) => distance(pose.position, viewer.frames[i].bodies[j].pose.position)),
+        );
+      assert.ok(Math.max(...steps) < 0.15, `a step of ${Math.max(...steps)} m`);
+    });
+
+    it("lets the stack fall when its base is taken, and lets a grab outrank the simulation", async () => {
+      const { table } = current;
+      const [puller, other] = [await table.join(1.5, 0), await table.join(2.5, 0)];
+      stack();
+      puller.hand = vec(2, 0.05, 0);
+      await table.time.advance(3000);
+      puller.grip = true;
+      await table.time.advance(50);
+      puller.script = () => puller.hand.x > 1 && (puller.hand = add(puller.hand, vec(-3 / 72, 0, 0)));
+      await table.time.until(() => other.seen.bodies[3].mode === "flight", 3000);
+      assert.equal(blocks()[3].owner, 1);
+      Object.assign(other, { hand: other.seen.bodies[3].pose.position, grip: true });
+      await assertSettled();
+      assert.deepEqual(
+        blocks().map(({ holder }) => holder),
+        [1, 0, 0, 2],
+      );
+      assert.ok(blocks()[1].y < 0.15);
+    });
+  });
+});

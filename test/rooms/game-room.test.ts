@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { defineRoom } from "@colyseus/core";
+import { FireRoom, lagroomRooms } from "../../index.ts";
+import { loadKit, VirtualTime } from "../../loadtest/index.ts";
+import { avatarTrack, MESSAGE, ORIGIN, StreamWriter, vec } from "../../schema/index.ts";
+import "../../loadtest/bots/fill.ts";
+
+const kit = await loadKit("fire");
+
+class Guarded extends FireRoom {
+  plugins = {};
+  onAuth(_client, options) {
+    return options.password === "open";
+  }
+}
+
+describe("a game's room", () => {
+  let time;
+  beforeEach(async () => {
+    const demo = lagroomRooms({ prefix: "demo_", bots: true, playersChoose: true });
+    const guarded = defineRoom(Guarded, demo.demo_fire.options);
+    time = await VirtualTime.start({
+      ...lagroomRooms(),
+      ...demo,
+      fixed: defineRoom(FireRoom, { preset: "fire-2" }),
+      guarded,
+    });
+  });
+  afterEach(() => time.stop());
+
+  async function enter(method, name, options) {
+    const client = await time.wait(time.client()[method](name, options).then(kit.open));
+    const refusals = [];
+    client.session.events.on("refused", (refusal) => refusals.push(refusal));
+    return Object.assign(client, { refusals, room: time.room(client.session.room.roomId) });
+  }
+  const names = ({ room }) => room.motion.players.map(({ state }) => state.name);
+
+  it("sends players who arrive together to rooms with seats for them", async () => {
+    const rooms = await time.wait(Promise.all(Array.from({ length: 7 }, () => time.client().joinOrCreate("fire"))));
+    const sizes = [...new Set(rooms.map(({ roomId }) => roomId))].map((id) => time.room(id).motion.players.length);
+    assert.deepEqual(sizes.sort(), [1, 3, 3]);
+  });
+
+  it("has a short code, tells a fourth player that it is full, and lets them watch", async () => {
+    const { room } = await enter("create", "fire");
+    assert.match(room.roomId, /^[A-Z2-9]{6}$/);
+    await enter("joinById", room.roomId, { seat: 3 });
+    await assert.rejects(enter("joinById", room.roomId, { seat: 3 }), /Seat 3 is taken/);
+    await enter("joinById", room.roomId);
+    await assert.rejects(enter("joinById", room.roomId), /full/);
+    assert.equal((await enter("joinById", room.roomId, { spectate: true })).session.seat, 0);
+    assert.equal(room.state.spectators, 1);
+  });
+
+  it("fills its seats with bots, which give way to people and do not stay on alone", async () => {
+    const ada = await enter("create", "demo_fire", { name: "Zoë\u202e" });
+    await time.until(() => names(ada).length === 3);
+    assert.deepEqual(names(ada), ["Zoë", "Bot 2", "Bot 3"]);
+    const friend = await enter("joinById", ada.room.roomId);
+    assert.deepEqual(names(ada), ["Zoë", "Player 2", "Bot 3"]);
+    await time.wait(friend.leave());
+    await time.until(() => names(ada).join() === "Zoë,Bot 2,Bot 3");
+    await time.wait(ada.leave());
+    await time.until(() => !time.room(ada.room.roomId), 5000);
+  });
+
+  it("is guarded by a subclass's onAuth, which its bots need not pass", async () => {
+    await assert.rejects(enter("create", "guarded"), /onAuth failed/);
+    const member = await enter("create", "guarded", { password: "open" });
+    await time.until(() => names(member).length === 3, 5000);
+  });
+
+  it("ends a trial, not completed, when a player leaves and there are no bots", async () => {
+    const [first] = [await enter("joinOrCreate", "fire"), await enter("joinOrCreate", "fire")];
+    first.room.trials.start();
+    await time.wait(first.leave());
+    assert.deepEqual([first.room.state.phase, first.room.state.completed], ["results", false]);
+  });
+
+  it("lets no client set a condition, or reach the deployment's options, by default", async () => {
+    await assert.rejects(enter("create", "fire", { preset: "fire-3" }), /does not let players choose "preset"/);
+    await assert.rejects(enter("create", "fire", { link: "fire-3" }), /does not let players choose/);
+    const sly = await enter("create", "fixed", { preset: "fire-1", playersChoose: true, fillSeat: 1, seat: 2 });
+    sly.choose({ link: "clean" });
+    sly.addBots();
+    await time.advance(3000);
+    assert.match(sly.refusals[0].message, /does not let players choose/);
+    assert.deepEqual([sly.room.settings.preset, sly.state.preset, names(sly).length], ["fire-2", "", 1]);
+  });
+
+  it("where players may choose, lets the first choose for the room and others only their own link", async () => {
+    const host = await enter("create", "demo_fire", { bots: false, preset: "fire-1" });
+    const guest = await enter("joinById", host.room.roomId);
+    guest.choose({ netcode: "reference" });
+    guest.choose({ link: { delayMs: 70 } });
+    await time.advance(1000);
+    assert.match(guest.refusals[0].message, /Only seat 1/);
+    const delays = () =>
+      [host, guest].map(({ session }) => host.room.impairment.profileOf(session.room.sessionId)?.delayMs ?? 0);
+    assert.deepEqual([guest.session.netcode, delays()], ["adaptive", [0, 70]]);
+    host.choose({ netcode: "reference", preset: "fire-2" });
+    await time.advance(1000);
+    assert.deepEqual([guest.session.netcode, guest.state.preset, delays()], ["reference", "fire-2", [0, 500]]);
+  });
+
+  it("names a bad option, and lists the valid values", async () => {
+    await assert.rejects(enter("create", "demo_fire", { preset: "fire-9" }), /Unknown preset "fire-9".*fire-/);
+    await assert.rejects(enter("create", "demo_fire", { netcode: "fast" }), /netcode is "fast".*adaptive.*reference/);
+    await assert.rejects(enter("create", "fire", { name: "x".repeat(25) }), /name is "x+".*24/);
+    await assert.rejects(enter("create", "fire", { seat: 4 }), /no seat 4/);
+  });
+
+  const frame = (values, timeMs = 1) =>
+    Uint8Array.from(new StreamWriter(8).write([{ seat: 0, track: 0, timeMs, values }]));
+  const avatar = (head) => avatarTrack.pack({ head, left: ORIGIN, right: ORIGIN, buttons: 0 });
+  const offences = {
+    "a truncated pose": [(room) => room.sendBytes(MESSAGE.samples, frame(avatar(ORIGIN)).slice(0, 9)), "malformed"],
+    "a pose of the wrong size": [(room) => room.sendBytes(MESSAGE.samples, frame([1, 2])), "malformed"],
+    "a pose from the future": [(room) => room.sendBytes(MESSAGE.samples, frame(avatar(ORIGIN), 1e9)), "malformed"],
+    "a pose outside the world": [
+      (room) => room.sendBytes(MESSAGE.samples, frame(avatar({ ...ORIGIN, position: vec(5000, 0, 0) }))),
+      "outside-world",
+    ],
+    "an unknown message with a long name": [(room) => room.send("x".repeat(500)), "unknown-message"],
+    "a payload of the wrong type": [(room) => room.send(MESSAGE.ready, { ready: NaN }), "malformed"],
+  };
+  for (const [name, [offend, reason]] of Object.entries(offences)) {
+    it(`refuses ${name}, and carries on`, async () => {
+      const [offender, other] = [await enter("joinOrCreate", "fixed"), await enter("joinOrCreate", "fixed")];
+      offend(offender.session.room);
+      await time.advance(1500);
+      assert.deepEqual(
+        offender.refusals.map((refusal) => refusal.reason),
+        [reason],
+      );
+      const hand = { pose: { ...ORIGIN, position: vec(1, 1, 1) } };
+      offender.frame(time.nowMs, { head: ORIGIN, left: hand, right: hand });
+      await time.advance(1000);
+      assert.deepEqual(other.frame(time.nowMs).avatars[0].right.position, vec(1, 1, 1));
+    });
+  }
+});

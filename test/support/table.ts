@@ -1,0 +1,198 @@
+// A bare room with AuthorityPlugin, and scripted players who record what they are shown.
+import { definePlugins, Room } from "@colyseus/core";
+import { schema, t } from "@colyseus/schema";
+import { Bodies, rapierPhysics, Session } from "../../client/net/index.ts";
+import { scheduler } from "../../core/scheduler.ts";
+import { ImpairmentPlugin } from "../../impairment/index.ts";
+import { AuthorityPlugin, SharedState } from "../../index.ts";
+import { VirtualTime } from "../../loadtest/index.ts";
+import { add, distance, IDENTITY, scale, sub, vec } from "../../schema/index.ts";
+
+export const BAD_LINK = { delayMs: 200, jitterMs: 25, burst: { holdMs: 30, chance: 0.2 } };
+export const RADIUS_M = 0.1;
+export const WALL_X = 6;
+
+const TableState = schema({ shared: t.ref(SharedState) }, "TableState");
+
+class TableRoom extends Room {
+  state = new TableState();
+  canGrab = (_request) => true;
+  plugins = definePlugins([
+    new ImpairmentPlugin(),
+    new AuthorityPlugin({ canGrab: (request) => this.canGrab(request) }),
+  ]);
+  onJoin(client, { link }) {
+    if (link) this.plugins.impairment.set(client.sessionId, link);
+  }
+  onDrop(client) {
+    this.allowReconnection(client, 30).catch(() => {});
+  }
+}
+
+export const physics = await rapierPhysics({
+  boxes: [
+    { min: vec(-50, -1, -50), max: vec(50, 0, 50) },
+    { min: vec(WALL_X, 0, -50), max: vec(WALL_X + 1, 10, 50) },
+  ],
+  shapes: {
+    ball: { form: RADIUS_M, spinDamping: 6 },
+    bouncy: { form: RADIUS_M, restitution: 0.8, spinDamping: 6 },
+    block: { form: vec(0.2, 0.2, 0.2), massKg: 0.3 },
+  },
+});
+
+const pose = (position) => ({ position, rotation: IDENTITY });
+
+export class Puppet {
+  frames = [];
+  refusals = [];
+  grip = false;
+  lost = false;
+  /** No frames run, as in a hidden tab. */
+  hidden = false;
+  velocity = undefined;
+  /** Runs before each frame. */
+  script = undefined;
+  hand;
+  feet;
+  session;
+
+  constructor(session, feet, hz, bodies = new Bodies(session, physics)) {
+    Object.assign(this, { session, feet, hand: add(feet, vec(0, 1.2, 0)) });
+    session.events.on("refused", (refusal) => this.refusals.push(refusal));
+    const stop = scheduler.every(1000 / hz, (localMs) => {
+      if (this.hidden) return;
+      this.script?.(localMs);
+      const right = { pose: pose(this.hand), grip: this.grip, velocity: this.velocity, lost: this.lost };
+      const input = {
+        head: pose(add(this.feet, vec(0, 1.6, 0))),
+        left: { pose: pose(add(this.feet, vec(0, 0.8, 0))) },
+        right,
+      };
+      session.begin(localMs, input);
+      const drawn = bodies.update(input);
+      this.frames.push({
+        localMs,
+        handAt: this.hand,
+        bodies: drawn,
+        avatars: session.avatars(),
+        ...drawn[0],
+        position: drawn[0]?.pose.position,
+      });
+      session.end();
+    });
+    session.room.onLeave(stop);
+  }
+
+  get seat() {
+    return this.session.seat;
+  }
+
+  /** The last frame, with the first body's fields. */
+  get seen() {
+    return this.frames.at(-1);
+  }
+
+  /** The holders that it drew, without repeats or the grabs that were refused. */
+  get holders() {
+    const refused = new Set(this.refusals.map(({ act }) => act));
+    const drawn = this.frames.map(({ holder, claim }) => (claim && refused.has(claim) ? 0 : holder));
+    return drawn.filter((holder, i) => holder && holder !== drawn[i - 1]);
+  }
+
+  get lowestM() {
+    return Math.min(...this.frames.map(({ position }) => position.y));
+  }
+
+  get largestStepM() {
+    return Math.max(...this.frames.slice(1).map(({ position }, i) => distance(position, this.frames[i].position)));
+  }
+
+  /** Keeps the hand on the body once it is within `reachM` of the chest, and closes it. */
+  catchWithin(reachM, when = (_frame) => true) {
+    this.script = () => {
+      const { position, mode } = this.seen;
+      if (mode !== "flight" || !when(this.seen) || distance(position, add(this.feet, vec(0, 1.2, 0))) > reachM) return;
+      if (distance(this.hand, position) < 0.2) [this.grip, this.script] = [true, undefined];
+      this.hand = position;
+    };
+  }
+
+  throwAt(target, flightS = 0.8) {
+    this.velocity = add(scale(sub(target, this.hand), 1 / flightS), vec(0, (9.81 * flightS) / 2, 0));
+    this.grip = false;
+  }
+}
+
+export class Table {
+  events = [];
+  puppets = [];
+  time;
+  room;
+
+  static async open() {
+    const table = new Table();
+    table.time = await VirtualTime.start({ table: TableRoom });
+    return table;
+  }
+
+  get authority() {
+    return this.room.plugins.authority;
+  }
+
+  /** The server's state of the first body. */
+  get body() {
+    return [...this.room.state.shared.bodies.values()][0];
+  }
+
+  async join(x, z, link = BAD_LINK, hz = 72) {
+    const sdk = await this.time.wait(this.time.client().joinOrCreate("table", { link }));
+    if (!this.room) {
+      this.room = this.time.room(sdk.roomId);
+      for (const name of ["grab", "catch", "release", "drop", "rest"]) {
+        this.authority.on(name, ({ seat, body, cause }) =>
+          this.events.push({ name, seat, cause, holder: body.holder, mode: body.mode, atMs: this.time.nowMs }),
+        );
+      }
+    }
+    const puppet = new Puppet(await this.time.wait(Session.open(sdk)), vec(x, 0, z), hz);
+    this.puppets.push(puppet);
+    return puppet;
+  }
+
+  /** Adds a body, waits until everyone has measured their link and drawn it, and forgets the frames so far. */
+  async put(position, options = {}) {
+    this.authority.add("ball", { position, ...options });
+    await this.time.advance(5000);
+    this.forget();
+  }
+
+  /** The same, and has a puppet pick it up. */
+  async give(puppet, options = {}) {
+    await this.put(puppet.hand, options);
+    puppet.grip = true;
+    await this.time.until(() => this.puppets.every(({ seen }) => seen.holder === puppet.seat && !seen.claim));
+    await this.time.advance(300);
+    this.forget();
+  }
+
+  forget() {
+    for (const puppet of this.puppets) puppet.frames = puppet.frames.slice(-1);
+  }
+
+  link(puppet, link) {
+    this.room.plugins.impairment.set(puppet.session.room.sessionId, link);
+  }
+
+  cut(puppet) {
+    this.room.clients.get(puppet.session.room.sessionId).ref.terminate();
+  }
+}
+
+/** Opens a table for each test of a `describe`. */
+export function useTable() {
+  const current = { table: undefined };
+  beforeEach(async () => (current.table = await Table.open()));
+  afterEach(() => current.table.time.stop());
+  return current;
+}
