@@ -13,6 +13,7 @@ export type { TrialResult } from "./rooms/game/trials.ts";
 export { lagroomPage, type PageOptions } from "./rooms/page.ts";
 export * from "./rooms/plugins/authority.ts";
 export { type MotionOptions, MotionPlugin } from "./rooms/plugins/motion.ts";
+export { RaceRoom, type RaceRules } from "./rooms/race.ts";
 export { SharedState } from "./schema/shared.ts";
 
 export interface RoomsOptions<Prefix extends string> extends Pick<GameRoomOptions, "playersChoose" | "reconnectS"> {

@@ -6,6 +6,12 @@ export const GAMES = {
     sentence: "Throw one extinguisher between three players to put out nine fires.",
     presets: ["fire-1", "fire-2", "fire-3", "fire-4", "fire-5"],
   },
+  race: {
+    title: "Race",
+    paper: "Pantel and Wolf 2002",
+    sentence: "Race model cars for five laps, from above the track or from the cockpit.",
+    presets: ["race-0", "race-50", "race-100", "race-200", "race-500"],
+  },
 } satisfies Record<string, GameInfo>;
 
 export interface GameInfo {

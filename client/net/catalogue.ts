@@ -11,6 +11,7 @@ interface GameModule {
 /** Each game's code is loaded when it is first played. */
 const modules = {
   fire: () => import("./games/fire.ts"),
+  race: () => import("./games/race.ts"),
 } satisfies Record<GameName, () => Promise<GameModule>>;
 
 type Loaded<Name extends GameName> = Awaited<ReturnType<(typeof modules)[Name]>>["default"];

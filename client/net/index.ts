@@ -4,6 +4,7 @@ export { Bodies } from "./bodies/bodies.ts";
 export { type ClientOf, loadGame } from "./catalogue.ts";
 export { type Choice, GameClient } from "./game.ts";
 export type { FireView } from "./games/fire.ts";
+export type { CarView, RaceView } from "./games/race.ts";
 export { rapierPhysics, type RapierScene, type Shape } from "./rapier.ts";
 export { Session, type SessionEvents } from "./session.ts";
 export type * from "./view.ts";

@@ -6,6 +6,7 @@ import type { GameKit } from "./kit.ts";
 
 const kits: Record<GameName, () => Promise<{ default: GameKit }>> = {
   fire: () => import("./fire.ts"),
+  race: () => import("./race.ts"),
 };
 
 export interface LoadedKit extends GameKit {
