@@ -1,0 +1,47 @@
+import type { ServerOptions } from "@colyseus/core";
+import { z } from "zod";
+import { LagroomError } from "../core/error.ts";
+import { parse } from "../core/parse.ts";
+
+const CONNECT_LIMIT_MS = 5000;
+const NO_SCHEME = "give the host and port by which clients reach this very process, such as play.example.com:2567";
+const reachable = z.object({ PUBLIC_ADDRESS: z.string(NO_SCHEME).regex(/^(?!.*:\/\/)\S*[^\s/]$/, NO_SCHEME) });
+
+/**
+ * Options for `defineServer` that let several processes share their rooms, if `REDIS_URL` is set. Each process then
+ * needs a `PUBLIC_ADDRESS` of its own. Without `REDIS_URL` there are no options, and nothing of Redis is loaded.
+ */
+export async function lagroomRedis(
+  env: Record<string, string | undefined> = process.env,
+): Promise<Pick<ServerOptions, "presence" | "driver" | "publicAddress">> {
+  const url = env.REDIS_URL?.trim();
+  if (!url) return {};
+  // The address may hold a password, so no message quotes it whole.
+  if (!/^rediss?:\/\//.test(url) || !URL.canParse(url))
+    throw new LagroomError("REDIS_URL must be an address such as redis://localhost:6379.");
+  const { PUBLIC_ADDRESS } = parse("environment for REDIS_URL", reachable, env);
+  const [{ Redis }, { RedisPresence }, { RedisDriver }] = await Promise.all([
+    import("ioredis"),
+    import("@colyseus/redis-presence"),
+    import("@colyseus/redis-driver"),
+  ]);
+
+  const probe = new Redis(url, {
+    lazyConnect: true,
+    connectTimeout: CONNECT_LIMIT_MS,
+    commandTimeout: CONNECT_LIMIT_MS,
+  });
+  let cause: Error | undefined;
+  probe.on("error", (error: Error) => (cause ??= error));
+  try {
+    await probe.connect();
+    await probe.ping();
+  } catch (error) {
+    throw new LagroomError(`Cannot use Redis at ${new URL(url).host} (${String(cause ?? error)}). Check REDIS_URL.`);
+  } finally {
+    probe.disconnect();
+  }
+  // Commands wait out an outage. One that failed instead would be an uncaught error, and end every room.
+  const connect = (): InstanceType<typeof Redis> => new Redis(url, { maxRetriesPerRequest: null });
+  return { presence: new RedisPresence(connect()), driver: new RedisDriver(connect()), publicAddress: PUBLIC_ADDRESS };
+}
