@@ -39,6 +39,7 @@ export interface MotionEvents {
 const AWAY_MS = 1000;
 const LONGEST_TRIP_MS = 60_000;
 const ping = z.tuple([z.number(), z.number().optional(), z.number().optional()]);
+export const samplesPerFrame = z.int().min(1).max(4).default(1);
 const limits = z.object({ seats: z.int().min(1).max(255).default(16), tickHz: z.int().min(1).max(240).default(30) });
 const mounted = new WeakMap<Room, MotionPlugin>();
 
