@@ -1,0 +1,120 @@
+import { timingOf } from "../../netcode/policies/links.ts";
+import { ANSWER, type Answer, type ContestState } from "../../schema/contest.ts";
+import type { Session } from "./session.ts";
+
+/** The server rounds reactions to whole milliseconds, so one this near the mark can still win by lot. */
+const TIE_MS = 1;
+
+/** How far one player has got in one contest. */
+class Progress {
+  round = 0;
+  /** When each round that is not settled was first shown. */
+  readonly shownMs = new Map<number, number>();
+  /** The rounds that this player has claimed, and that are not settled. */
+  readonly claimed = new Set<number>();
+  /** The last count of settled rounds, and when it was heard. */
+  news = { settled: 0, heardMs: -Infinity };
+
+  constructor(readonly serial: number) {}
+}
+
+/** A client's end of `SyncPlugin`'s contests. Call its methods between `session.begin` and `session.end`. */
+export class Contests {
+  readonly #progress = new Map<string, Progress>();
+  #resumed = false;
+  /** The first frame after the last reconnect. */
+  #resumedMs = NaN;
+
+  constructor(readonly session: Session) {
+    session.events.on("refused", ({ body }) => body !== undefined && this.#takeBack(body));
+    session.events.on("resumed", () => {
+      for (const id of this.#progress.keys()) this.#takeBack(id);
+      this.#resumed = true;
+    });
+    session.events.on("patch", () => {
+      for (const id of this.#progress.keys()) if (!session.shared.contests.has(id)) this.#progress.delete(id);
+    });
+  }
+
+  /**
+   * The round to show in this frame, from 0, or undefined if there is none. Call it in every frame: a player's reaction
+   * is timed from the first that returns the round.
+   */
+  round(id: string): number | undefined {
+    const { session } = this;
+    const { nowMs, shared } = session;
+    if (this.#resumed) [this.#resumed, this.#resumedMs] = [false, nowMs];
+    const state = shared.contests.get(id);
+    if (!state || nowMs < state.opensAtMs || (state.closesAtMs > 0 && nowMs >= state.closesAtMs)) return undefined;
+    let progress = this.#progress.get(id);
+    if (progress?.serial !== state.serial) this.#progress.set(id, (progress = new Progress(state.serial)));
+    this.#follow(id, state, progress);
+    const { round, shownMs, claimed } = progress;
+    if (round >= state.rounds || (!state.fair && claimed.has(round))) return undefined;
+    if (!shownMs.has(round)) {
+      // The server times a player who was away from when they could have seen the round.
+      const away = (session.stepMs === Infinity || nowMs === this.#resumedMs) && round === state.settled;
+      shownMs.set(round, away ? Math.min(nowMs, state.sinceMs + session.clock.rttMs / 2) : nowMs);
+    }
+    return round;
+  }
+
+  /** The player has got what `round` last returned. In a fair contest the next round follows at once. */
+  claim(id: string): void {
+    const { nowMs, shared } = this.session;
+    const [state, progress] = [shared.contests.get(id), this.#progress.get(id)];
+    const shownMs = progress?.shownMs.get(progress.round);
+    if (!state || !progress || shownMs === undefined || !this.#entered(state)) return;
+    if (progress.claimed.has(progress.round)) return;
+    this.#answer(id, progress, nowMs - shownMs);
+    progress.claimed.add(progress.round);
+    if (state.fair) progress.round++;
+  }
+
+  /** How many of one's own claims await the server's word. */
+  pending(id: string): number {
+    const { settled = 0, serial } = this.session.shared.contests.get(id) ?? {};
+    const progress = this.#progress.get(id);
+    return progress && progress.serial === serial
+      ? [...progress.claimed].filter((round) => round >= settled).length
+      : 0;
+  }
+
+  #follow(id: string, state: ContestState, progress: Progress): void {
+    const { nowMs, shared, seat } = this.session;
+    const { settled, fair, marks } = state;
+    if (progress.news.settled !== settled) progress.news = { settled, heardMs: nowMs };
+    const bufferMs = fair ? 0 : timingOf(shared, seat).bufferMs;
+    if (progress.round < settled && nowMs >= progress.news.heardMs + bufferMs) {
+      progress.round = settled - 1;
+      if (fair && this.#entered(state)) this.#answer(id, progress);
+      progress.round = settled;
+    }
+    for (const rounds of [progress.shownMs, progress.claimed])
+      for (const round of rounds.keys()) if (round < Math.min(settled, progress.round)) rounds.delete(round);
+    const spentMs = nowMs - (progress.shownMs.get(progress.round) ?? nowMs);
+    if (!fair || spentMs <= (marks.get(String(progress.round)) ?? Infinity) + TIE_MS) return;
+    if (this.#entered(state)) this.#answer(id, progress);
+    progress.round++;
+  }
+
+  #entered({ seats }: ContestState): boolean {
+    const { seat } = this.session;
+    return seat !== 0 && (seats.length === 0 || seats.includes(seat));
+  }
+
+  #answer(id: string, { serial, round }: Progress, reactionMs?: number): void {
+    const answer: Answer = { id, serial, round, ...(reactionMs !== undefined && { reactionMs }) };
+    this.session.outbox.send(ANSWER, answer);
+  }
+
+  /** A claim was refused or lost: goes back to the first round that nobody is known to have got. */
+  #takeBack(id: string): void {
+    const [state, progress] = [this.session.shared.contests.get(id), this.#progress.get(id)];
+    if (!state || !progress) return;
+    let open = state.settled;
+    while (state.marks.has(String(open))) open++;
+    progress.round = Math.min(progress.round, open);
+    for (const round of progress.claimed) if (round >= open) progress.claimed.delete(round);
+  }
+}
