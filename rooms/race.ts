@@ -33,6 +33,8 @@ const MOST_AHEAD_MS = 1000;
 /** Once somebody has finished, the race does not wait for a driver who is this long silent, or without a checkpoint. */
 const SILENT_MS = 3000;
 const IDLE_S = 30;
+/** After the race the cars roll to a stop. */
+const ROLL_OUT_MS = 6000;
 const KEPT_COLLISIONS = 16;
 
 /** Up to four model cars race round a course (Pantel and Wolf 2002). Drivers send controls, and the room drives. */
@@ -48,6 +50,15 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
   protected setUpRoom(): void {
     this.motion.events.on("sample", ({ seat }, { track, timeMs, values }) => {
       if (track === controlsTrack.id) this.#logs[seat - 1]!.receive(timeMs, controlsTrack.unpack(values));
+    });
+    let endedMs = 0;
+    this.trials.events.on("phase", (phase) => {
+      if (phase !== "results") return;
+      endedMs = this.motion.nowMs;
+      for (const { seat } of this.race.racing) this.#retire(seat);
+    });
+    this.motion.events.on("tick", (nowMs) => {
+      if (this.state.phase === "results" && nowMs < endedMs + ROLL_OUT_MS) this.#drive(nowMs);
     });
   }
 
@@ -66,17 +77,7 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
   }
 
   protected override stepTrial(nowMs: number): void {
-    const { race, state, motion } = this;
-    const lastStep = this.#confirmable(nowMs);
-    if (race.step < lastStep) {
-      while (race.step < lastStep) {
-        for (const collision of race.advance((seat, step) => this.#logs[seat - 1]!.at(step))) {
-          if (state.collisions.push(new CollisionState(collision)) > KEPT_COLLISIONS) state.collisions.shift();
-        }
-      }
-      for (const { seat, car } of race.entrants) motion.publish(carTracks[seat - 1]!, car, race.step * STEP_MS);
-      this.#showStandings();
-    }
+    this.#drive(nowMs);
     this.#endIfOver(nowMs);
   }
 
@@ -89,11 +90,24 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
     return raceFields(this.race);
   }
 
+  #drive(nowMs: number): void {
+    const { race, state, motion } = this;
+    const lastStep = this.#confirmable(nowMs);
+    if (race.step >= lastStep) return;
+    while (race.step < lastStep) {
+      for (const collision of race.advance((seat, step) => this.#logs[seat - 1]!.at(step))) {
+        if (state.collisions.push(new CollisionState(collision)) > KEPT_COLLISIONS) state.collisions.shift();
+      }
+    }
+    for (const { seat, car } of race.entrants) motion.publish(carTracks[seat - 1]!, car, race.step * STEP_MS);
+    this.#showStandings();
+  }
+
   /** The last step for which every driver's controls have come, or have been waited for long enough. */
   #confirmable(nowMs: number): number {
-    const steps = this.race.entrants.flatMap(({ seat, status }) => {
+    const steps = this.race.entrants.flatMap(({ seat }) => {
       const player = this.motion.player(seat);
-      if (!player || player.state.away || status === "retired") return [];
+      if (!player || player.state.away) return [];
       const waitMs = Math.min(player.rttMs / 2 + PATIENCE_MS, MOST_WAIT_MS);
       return Math.max(this.#logs[seat - 1]!.lastStep, stepAt(nowMs - waitMs));
     });
@@ -124,7 +138,6 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
     if (timesS.length === 0) {
       if (race.racing.length === 0) trials.finish(false);
     } else if (race.racing.every(stopped) && nowMs >= state.startAtMs + lastS * 1000) {
-      for (const { seat } of race.racing) this.#retire(seat);
       trials.finish(true, lastS);
     }
   }

@@ -62,7 +62,8 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     const { session, state } = this;
     const own = this.#forecasts[view.seat - 1]?.controls;
     if (own) {
-      own.set(stepAt(view.nowMs + session.holdMs), input ? controlsOf(input) : IDLE);
+      const driving = view.phase === "countdown" || view.phase === "playing";
+      own.set(stepAt(view.nowMs + session.holdMs), input && driving ? controlsOf(input) : IDLE);
       if (input) session.outbox.write(controlsTrack, own.sample(view.nowMs));
     }
     const stepMs = state.trial === this.#trial && view.phase !== "lobby" ? session.stepMs : Infinity;
@@ -99,12 +100,11 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     let atMs = rival ? Math.max(0, session.timeOf(seat) + session.holdMs) : view.nowMs;
     // A silent driver's timeline stands still, but the car rolls on, and can be pushed.
     if (view.players.find((player) => player.seat === seat)?.away ?? true) atMs = Math.max(atMs, confirmedMs);
-    if (view.phase === "results") atMs = confirmedMs + 1;
     const { car, pose } =
       rival && schemeOf(state.shared) === "dead-reckoning"
         ? forecast.straight(confirmed, atMs)
         : forecast.modelled(confirmed, atMs, stepMs);
-    return { ...standing, pose, speedMps: view.phase === "results" ? 0 : speedOf(car), wheel: car.wheel };
+    return { ...standing, pose, speedMps: speedOf(car), wheel: car.wheel };
   }
 
   #readControls(seat: number): void {

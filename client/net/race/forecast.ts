@@ -8,6 +8,8 @@ import { clamp } from "../../../schema/vector.ts";
 
 /** Without word from the server for four seconds, a car stands still. */
 const MOST_STEPS = 240;
+/** A skip in time this long, as when a driver falls silent, is eased in like any other correction. */
+const SKIP_MS = 150;
 
 const stepOf = ({ timeMs }: Timed<Car>): number => Math.round(timeMs / STEP_MS);
 
@@ -32,7 +34,10 @@ export class Forecast {
   /** Predicts with the car's own model, and eases corrections in. `stepMs` is `Infinity` to show them at once. */
   modelled(confirmed: Confirmed, atMs: number, stepMs: number): { car: Car; pose: Pose } {
     const last = this.#last;
-    if (last) this.#ease.absorb(last.value, poseOf(this.#drive(confirmed, last.timeMs)));
+    if (last) {
+      const skipped = Math.abs(atMs - last.timeMs - stepMs) > SKIP_MS;
+      this.#ease.absorb(last.value, poseOf(this.#drive(confirmed, skipped ? atMs : last.timeMs)));
+    }
     this.#ease.advance(stepMs / 1000);
     const car = this.#drive(confirmed, atMs);
     this.#last = { timeMs: atMs, value: poseOf(car) };
