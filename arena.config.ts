@@ -1,10 +1,13 @@
 import { defineServer, type Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { lagroomPage, lagroomRooms } from "./index.ts";
+import { lagroomPage, lagroomRedis, lagroomRooms } from "./index.ts";
+
+const redis = await lagroomRedis();
 
 /** The reference deployment, which `lagroom serve` runs: every room and the page, on one port. */
 export default function arena(): Server {
   return defineServer({
+    ...redis,
     greet: false,
     transport: new WebSocketTransport(),
     rooms: lagroomRooms({ bots: true, playersChoose: true }),

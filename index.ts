@@ -14,9 +14,14 @@ export { lagroomPage, type PageOptions } from "./rooms/page.ts";
 export * from "./rooms/plugins/authority.ts";
 export { type MotionOptions, MotionPlugin } from "./rooms/plugins/motion.ts";
 export { RaceRoom, type RaceRules } from "./rooms/race.ts";
+export { lagroomRedis } from "./rooms/redis.ts";
+export { lagroomVitals, type Vitals } from "./rooms/vitals.ts";
 export { SharedState } from "./schema/shared.ts";
 
-export interface RoomsOptions<Prefix extends string> extends Pick<GameRoomOptions, "playersChoose" | "reconnectS"> {
+export interface RoomsOptions<Prefix extends string> extends Pick<
+  GameRoomOptions,
+  "playersChoose" | "reconnectS" | "samplesPerFrame"
+> {
   /** Goes before each room's name. Default: none. */
   prefix?: Prefix;
   /** Bots take the empty seats, and give them up to people. Default false. */

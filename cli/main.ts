@@ -1,13 +1,15 @@
 #!/usr/bin/env node
 import { program } from "commander";
 import { LagroomError } from "../core/error.ts";
+import { loadtestCommand } from "./loadtest.ts";
 import { presetsCommand } from "./presets.ts";
 import { serveCommand } from "./serve.ts";
 import { simulateCommand } from "./simulate.ts";
 import { traceCommand } from "./trace.ts";
 
 program.name("lagroom").description("Shared objects in VR over bad networks");
-for (const command of [serveCommand, simulateCommand, presetsCommand, traceCommand]) program.addCommand(command);
+for (const command of [serveCommand, simulateCommand, loadtestCommand, presetsCommand, traceCommand])
+  program.addCommand(command);
 
 try {
   await program.parseAsync();

@@ -111,6 +111,8 @@ export const SharedState = schema(
     netcode: t.uint8().default(0),
     scheme: t.uint8().default(0),
     tickHz: t.uint8().default(30),
+    /** Samples travel, both ways, at every this many ticks. */
+    samplesPerFrame: t.uint8().default(1),
     /** The samples since the last patch: a counter, then a frame of `stream.ts` at 7 bits a character. */
     samples: t.string().default(""),
   },

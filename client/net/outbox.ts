@@ -11,6 +11,7 @@ const ACTS_PER_FRAME = 12;
 export class Outbox {
   readonly #writer = new StreamWriter(8);
   readonly #samples = new Map<number, () => number[]>();
+  readonly #waiting: Sample[] = [];
   readonly #acts: Act[] = [];
   readonly #messages: [type: string, payload: unknown][] = [];
   #urgent = false;
@@ -43,10 +44,14 @@ export class Outbox {
     this.#writer.restart();
   }
 
-  /** Ends a frame. */
-  flush(timeMs: number, due: boolean): void {
-    if ((due || this.#urgent) && this.room.connection.isOpen) {
-      const samples = [...this.#samples].map(([track, pack]): Sample => ({ seat: 0, track, timeMs, values: pack() }));
+  /** Ends a frame. If it is `sampled` but not `due`, its samples wait for the next that is. */
+  flush(timeMs: number, sampled: boolean, due = sampled): void {
+    const samples = this.#waiting;
+    const { isOpen } = this.room.connection;
+    if (!isOpen) samples.length = 0;
+    else if (sampled || this.#urgent)
+      for (const [track, pack] of this.#samples) samples.push({ seat: 0, track, timeMs, values: pack() });
+    if ((due || this.#urgent) && isOpen) {
       while (samples.length > 0) {
         this.room.sendBytes(MESSAGE.samples, Uint8Array.from(this.#writer.write(samples.splice(0, SAMPLES_PER_FRAME))));
       }

@@ -146,7 +146,8 @@ export class Session {
     const tickMs = 1000 / this.shared.tickHz;
     const nextArrivalMs = this.nowMs + Math.min(this.stepMs, tickMs) + this.clock.steadyRttMs / 2;
     const turn = Math.floor((nextArrivalMs + 2) / tickMs);
-    this.outbox.flush(this.nowMs, turn !== this.#turn);
+    const frameOf = (tick: number): number => Math.floor(tick / this.shared.samplesPerFrame);
+    this.outbox.flush(this.nowMs, turn !== this.#turn, frameOf(turn) !== frameOf(this.#turn));
     this.#turn = turn;
   }
 

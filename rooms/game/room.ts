@@ -12,7 +12,7 @@ import type { GameState } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { NETCODES } from "../../schema/shared.ts";
 import { GuardPlugin, OVER_LIMIT } from "../plugins/guard.ts";
-import { MotionPlugin } from "../plugins/motion.ts";
+import { MotionPlugin, samplesPerFrame } from "../plugins/motion.ts";
 import type { Player } from "../plugins/player.ts";
 import { parseJoin, Seating } from "./seating.ts";
 import {
@@ -145,6 +145,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     for (const plugin of this.#own) plugin.attachTo(this);
     this.plugins = { ...Object.fromEntries(this.#own.map((plugin) => [plugin.pluginName, plugin])), ...this.plugins };
     (this as GameRoom).state.bots = deployment.fillSeat !== undefined;
+    this.motion.shared.samplesPerFrame = parse("samplesPerFrame", samplesPerFrame, deployment.samplesPerFrame);
     this.#wantsBots = asked.bots;
     if (asked.private) this.#seating.unlist();
     this.settings = settle(this.game, this.#condition);

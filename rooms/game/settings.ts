@@ -58,6 +58,8 @@ export interface GameRoomOptions extends Condition {
   playersChoose?: boolean;
   /** How long a dropped player's seat is kept. Default 120. */
   reconnectS?: number;
+  /** From 1 to 4: more costs the server less, and makes poses older. Default 1. */
+  samplesPerFrame?: number;
 }
 
 /** A checked condition with its defaults filled in. */
