@@ -6,6 +6,9 @@ import type { FillSeat, GameRoomOptions } from "./rooms/game/settings.ts";
 
 export { LagroomError } from "./core/error.ts";
 export type { GrabPolicy } from "./netcode/authority/body.ts";
+export type { Scheme } from "./netcode/policies/index.ts";
+export { BalloonRoom } from "./rooms/balloon.ts";
+export { CubesRoom } from "./rooms/cubes.ts";
 export { FireRoom } from "./rooms/fire.ts";
 export { GameRoom } from "./rooms/game/room.ts";
 export type { Condition, GameDefinition, GameRoomOptions } from "./rooms/game/settings.ts";
@@ -14,6 +17,7 @@ export { lagroomPage, type PageOptions } from "./rooms/page.ts";
 export * from "./rooms/plugins/authority.ts";
 export { type MotionOptions, MotionPlugin } from "./rooms/plugins/motion.ts";
 export { RaceRoom, type RaceRules } from "./rooms/race.ts";
+export * from "./rooms/plugins/sync.ts";
 export { lagroomRedis } from "./rooms/redis.ts";
 export { lagroomVitals, type Vitals } from "./rooms/vitals.ts";
 export { SharedState } from "./schema/shared.ts";

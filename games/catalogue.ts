@@ -12,6 +12,18 @@ export const GAMES = {
     sentence: "Race model cars for five laps, from above the track or from the cockpit.",
     presets: ["race-0", "race-50", "race-100", "race-200", "race-500"],
   },
+  balloon: {
+    title: "Balloon",
+    paper: "Sithu et al.",
+    sentence: "Burst more balloons with your stylus than the other player, in thirty seconds.",
+    presets: ["balloon-0-0", "balloon-150", "balloon-100-0", "balloon-300-0", "balloon-500", "balloon-500-0"],
+  },
+  cubes: {
+    title: "Cubes",
+    paper: "Ishibashi and Kaneoka 2005",
+    sentence: "Lift your cube with a stylus, and race it to the target.",
+    presets: ["cubes-0-0", "cubes-0-20", "cubes-0-40", "cubes-60-60", "cubes-0-100"],
+  },
 } satisfies Record<string, GameInfo>;
 
 export interface GameInfo {

@@ -1,4 +1,6 @@
 import type { GameName } from "../games/catalogue.ts";
+import { BalloonRoom } from "./balloon.ts";
+import { CubesRoom } from "./cubes.ts";
 import { FireRoom } from "./fire.ts";
 import type { GameRoom } from "./game/room.ts";
 import { RaceRoom } from "./race.ts";
@@ -6,4 +8,6 @@ import { RaceRoom } from "./race.ts";
 export const ROOMS = {
   fire: FireRoom,
   race: RaceRoom,
+  balloon: BalloonRoom,
+  cubes: CubesRoom,
 } satisfies Record<GameName, new () => GameRoom>;

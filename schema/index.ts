@@ -1,8 +1,12 @@
+export * from "./balloon.ts";
+export * from "./contest.ts";
+export * from "./cubes.ts";
 export * from "./fire.ts";
 export * from "./game.ts";
 export * from "./messages.ts";
 export * from "./pose.ts";
 export * from "./race.ts";
+export * from "./scored.ts";
 export * from "./shared.ts";
 export { type Sample, StreamReader, StreamWriter } from "./stream.ts";
 export { defineTrack, type Field, field, type Track } from "./track.ts";

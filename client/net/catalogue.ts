@@ -12,6 +12,8 @@ interface GameModule {
 const modules = {
   fire: () => import("./games/fire.ts"),
   race: () => import("./games/race.ts"),
+  balloon: () => import("./games/balloon.ts"),
+  cubes: () => import("./games/cubes.ts"),
 } satisfies Record<GameName, () => Promise<GameModule>>;
 
 type Loaded<Name extends GameName> = Awaited<ReturnType<(typeof modules)[Name]>>["default"];

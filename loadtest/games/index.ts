@@ -7,6 +7,8 @@ import type { GameKit } from "./kit.ts";
 const kits: Record<GameName, () => Promise<{ default: GameKit }>> = {
   fire: () => import("./fire.ts"),
   race: () => import("./race.ts"),
+  balloon: () => import("./balloon.ts"),
+  cubes: () => import("./cubes.ts"),
 };
 
 export interface LoadedKit extends GameKit {
