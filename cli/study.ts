@@ -1,0 +1,19 @@
+import { Command, Option } from "commander";
+import { LagroomError } from "../core/error.ts";
+import { whole } from "./arguments.ts";
+import type { StudyFlags } from "./study/run.ts";
+
+export const studyCommand = new Command("study")
+  .description("run a study from a plan, with people or with bots")
+  .argument("[plan]", "a YAML or JSON file, or the name of a paper's plan, such as fire")
+  .option("--data <dir>", "the folder for the study's data; unfinished groups in it are resumed")
+  .option("--bots", "run it with bots in virtual time, as a pilot")
+  .option("--groups <n>", "how many groups to add (default: the plan's)", whole)
+  .option("--add", "add groups even if some are unfinished")
+  .option("--check", "only check the plan, and say what it asks for")
+  .option("--delete <participant>", "delete one participant's data, such as g001-p2")
+  .addOption(new Option("--port <n>", "the port").env("PORT").argParser(whole).default(2567))
+  .action(async (plan: string | undefined, flags: StudyFlags) => {
+    if (flags.groups !== undefined && flags.groups < 1) throw new LagroomError("--groups must be at least 1.");
+    await (await import("./study/run.ts")).runStudy(plan, flags);
+  });

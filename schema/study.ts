@@ -1,0 +1,43 @@
+// What a study and a participant's page say to each other, over HTTP. Nothing here names a condition.
+
+export type Reply = number | boolean | string | null;
+
+/** One thing to read or answer. */
+export interface Prompt {
+  id: string;
+  title: string;
+  text: string;
+  /** One button each. */
+  choices: { label: string; value: Reply }[];
+  /** What the first and the last choice mean. */
+  ends?: [string, string];
+  /** A whole number or a text is wanted, besides any choices. */
+  field?: { type: "number"; min: number; max: number } | { type: "text"; maxLength: number };
+  /** `null` is an answer too. */
+  optional?: boolean;
+}
+
+export type StudyStep =
+  | { kind: "ask"; prompt: Prompt }
+  /** Seat 0 watches. Frames go to `upload`, and not through the room. */
+  | { kind: "play"; roomId: string; seat: number; upload: string }
+  | { kind: "wait" | "done"; message: string };
+
+export interface StudyStatus {
+  participant: string;
+  game: string;
+  step: StudyStep;
+}
+
+/** What a participant was shown since the last upload. */
+export interface ViewUpload {
+  /** Counts the page's uploads for this trial, so that one that is sent again is stored once. */
+  sequence: number;
+  frames: { nowMs: number }[];
+  /** The room times at which the page lost focus or tracking. */
+  blursMs: number[];
+  /** The numbers of one's own acts that the server refused. */
+  refused: number[];
+  /** The page has shown the trial's end. */
+  last: boolean;
+}

@@ -1,0 +1,171 @@
+import { resolve } from "node:path";
+import { LagroomError, quote } from "../../core/error.ts";
+import { type Link, linkFromText, parseLink, presetNamed } from "../../impairment/index.ts";
+import { withLevel } from "../staircase.ts";
+import { countTrials } from "./schedule.ts";
+import type { Level, Plan, PlanCondition, Setting, WrittenPlan } from "./schema.ts";
+
+const MOST_CONDITIONS = 1000;
+const MOST_TRIALS = 5000;
+
+export type Path = PropertyKey[];
+
+/** A mistake at one place in a plan. */
+export class PlanError extends LagroomError {
+  constructor(
+    readonly path: Path,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What a plan must know of a game. Each method throws a `LagroomError` that says what is wrong. */
+export interface GameChecks {
+  /** Returns how many seats there are. */
+  seats(wanted: number | undefined): number;
+  setting(setting: Setting, seats: number): void;
+  skill(name: string): void;
+}
+
+export type Games = (name: string) => GameChecks;
+
+function at<T>(path: Path, check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    throw error instanceof LagroomError && !(error instanceof PlanError) ? new PlanError(path, error.message) : error;
+  }
+}
+
+function crossed(factors: Record<string, Level | Level[]>): Record<string, Level>[] {
+  let cells: Record<string, Level>[] = [{}];
+  for (const [name, levels] of Object.entries(factors)) {
+    cells = cells.flatMap((cell) => [levels].flat().map((level) => ({ ...cell, [name]: level })));
+    if (cells.length > MOST_CONDITIONS) throw new LagroomError(`They make over ${MOST_CONDITIONS} conditions.`);
+  }
+  return cells;
+}
+
+function substituted<T>(value: T, factors: Record<string, Level>): T {
+  const level = (name: string): Level => {
+    if (Object.hasOwn(factors, name)) return factors[name]!;
+    throw new LagroomError(`There is no factor ${quote(name)}. Add it under factors, in this condition.`);
+  };
+  return JSON.parse(JSON.stringify(value), (_key, part: unknown) => {
+    if (typeof part !== "string") return part;
+    if (/^\$\w+$/.test(part)) return level(part.slice(1));
+    return part.replace(/\$(\w+)/g, (_all, name: string) => String(level(name)));
+  }) as T;
+}
+
+/** Every seat's link under a setting. */
+export function seatLinks({ preset, seating, links }: Setting, seats: number): Link[] {
+  const named = preset === undefined ? undefined : presetNamed(preset);
+  const seated = seating === "dedicated" ? undefined : named?.seats;
+  return links ?? Array.from({ length: seats }, (_, i) => seated?.[i] ?? seated?.at(-1) ?? named?.profile ?? {});
+}
+
+/** A setting with the staircase's field at `level`. */
+export function atLevel({ staircase, seats }: Plan, setting: Setting, level: number): Setting {
+  const links = seatLinks(setting, seats).map((link, i) => {
+    if (!staircase || (staircase.seats && !staircase.seats.includes(i + 1))) return link;
+    return parseLink(withLevel(typeof link === "string" ? presetNamed(link).profile : link, staircase.field, level));
+  });
+  return { ...setting, preset: undefined, links };
+}
+
+function checkUnique(names: string[], path: (index: number) => Path, what: string): void {
+  const twice = names.findIndex((name, i) => names.indexOf(name) < i);
+  if (twice >= 0) throw new PlanError(path(twice), `Two ${what} are called ${quote(names[twice])}. Rename one.`);
+}
+
+function checkWhole(plan: Plan): void {
+  const { participants, seats, order, staircase, rising, report, conditions, questionnaires } = plan;
+  const refuse = (wrong: unknown, path: Path, message: string): void => {
+    if (wrong) throw new PlanError(path, message);
+  };
+  refuse(participants < seats, ["participants"], `There are ${seats} seats. Give at least that many participants.`);
+  refuse(participants > seats && !plan.rotate, ["participants"], "Some would never play. Add `rotate: true`.");
+  refuse(order === "staircase" && !staircase, ["order"], "Add `staircase`, with the `field` that it drives.");
+  refuse(order !== "staircase" && staircase, ["staircase"], "Add `order: staircase`, or remove this.");
+  refuse(order !== "rising" && rising, ["rising"], "Add `order: rising`, or remove this.");
+  refuse(Math.max(...(staircase?.seats ?? [])) > seats, ["staircase", "seats"], `Choose seats from 1 to ${seats}.`);
+  refuse(countTrials(plan) > MOST_TRIALS, ["conditions"], `A group would have over ${MOST_TRIALS} trials. Plan fewer.`);
+  const factors = new Set(conditions.flatMap((condition) => Object.keys(condition.factors)));
+  const checkFactor = (name: string, path: Path): void =>
+    refuse(!factors.has(name), path, `No condition has the factor ${quote(name)}. Add it under their factors.`);
+  if (rising?.factor) checkFactor(rising.factor, ["rising", "factor"]);
+  report.factors?.forEach((name, i) => checkFactor(name, ["report", "factors", i]));
+  const names = questionnaires.map(({ name }) => name);
+  checkUnique(names, (i) => ["questionnaires", i, "name"], "questionnaires");
+  questionnaires.forEach(({ items }, i) => {
+    const ids = items.map(({ id }) => id);
+    checkUnique(ids, (j) => ["questionnaires", i, "items", j, "id"], "items");
+  });
+  if (!staircase) return;
+  for (const { setting } of conditions)
+    for (const level of [staircase.steps.min, staircase.steps.max])
+      at(["staircase", "field"], () => atLevel(plan, setting, level));
+}
+
+/** Crosses the factors, reads trace files from `folder`, and has the game check every condition. */
+export function expand(written: WrittenPlan, games: Games, folder: string): Plan {
+  const { $schema: _schema, netcode, scheme, seating, rules, conditions, practice, ...rest } = written;
+  const game = at(["game"], () => games(written.game));
+  const seats = at(["seats"], () => game.seats(written.seats));
+  written.bots.skills?.forEach((skill, i) => at(["bots", "skills", i], () => game.skill(skill)));
+
+  const link = (given: unknown): Link =>
+    typeof given !== "string"
+      ? parseLink(given)
+      : linkFromText(/\.[a-z]\w*$/i.test(given) ? resolve(folder, given) : given);
+  const settle = (own: object, path: Path, factors: Record<string, Level>): Setting => {
+    const setting: Record<string, unknown> = {};
+    // Key by key, so that a mistake is reported at its own line.
+    const shared = { netcode, ...(!("netcode" in own) && { scheme }), seating, rules };
+    for (const key of ["netcode", "scheme", "seating", "rules", "preset", "links"] as const) {
+      const [mine, common] = [(own as Setting)[key], (shared as Setting)[key]];
+      if ((mine ?? common) === undefined) continue;
+      const where = mine === undefined ? [key] : [...path, key];
+      const value = at(where, () =>
+        substituted(key === "rules" ? { ...rules, ...(mine as object) } : (mine ?? common), factors),
+      );
+      setting[key] = Array.isArray(value) ? value.map((one, i) => at([...where, i], () => link(one))) : value;
+      at(where, () => game.setting(setting, seats));
+    }
+    return setting;
+  };
+
+  const origins: number[] = [];
+  const expanded = conditions.flatMap(({ name, factors: levels, ...own }, i) =>
+    at(["conditions", i, "factors"], () => crossed(levels)).map((factors): PlanCondition => {
+      if (origins.push(i) > MOST_CONDITIONS) throw new PlanError(["conditions"], `Plan at most ${MOST_CONDITIONS}.`);
+      const setting = settle(own, ["conditions", i], factors);
+      const lone = Object.keys(own).length === 1 && setting.preset;
+      const made =
+        lone ||
+        Object.entries(factors)
+          .map((pair) => pair.join("="))
+          .join(" ") ||
+        setting.preset;
+      const given = name && at(["conditions", i, "name"], () => String(substituted(name, factors)));
+      return { name: given ?? made ?? `condition-${i + 1}`, factors, setting };
+    }),
+  );
+  const names = expanded.map(({ name }) => name);
+  checkUnique(names, (i) => ["conditions", origins[i]!], "conditions");
+
+  const { trials = 0, ...practiceSetting } = practice ?? {};
+  const plan: Plan = {
+    ...rest,
+    seats,
+    participants: written.participants ?? seats,
+    conditions: expanded,
+    practice: { trials, setting: trials > 0 ? settle(practiceSetting, ["practice"], {}) : {} },
+    instructions: [written.instructions].flat(),
+    ...(written.order === "rising" && { rising: written.rising ?? { question: "Can you go on?" } }),
+  };
+  checkWhole(plan);
+  return plan;
+}

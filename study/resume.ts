@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { Group } from "./group.ts";
+import type { Plan } from "./plan/schema.ts";
+import type { Folder } from "./store/folder.ts";
+import { loadCompression, sealRecording } from "./store/recording/file.ts";
+
+export interface RunOptions {
+  /** How many groups to add. Default: the plan's number. */
+  groups?: number;
+  /** Adds them even if unfinished groups are resumed. Default false. */
+  add?: boolean;
+}
+
+export interface Run {
+  /** Every group in the folder, the finished ones too. */
+  groups: Group[];
+  resumed: Group[];
+  added: Group[];
+}
+
+/** Takes up the folder's unfinished groups where they stopped. If it has none, adds new ones. */
+export async function resumeOrAdd(folder: Folder, plan: Plan, simulated: boolean, options: RunOptions): Promise<Run> {
+  folder.checkFits(plan, simulated);
+  folder.finishAdding();
+  await loadCompression();
+  const groups = folder.headers.map((header) => new Group(folder, header));
+  const resumed = groups.filter((group) => !group.closed);
+  for (const group of resumed) {
+    const path = folder.path(group.trials.at(-1)?.recording ?? "none");
+    if (existsSync(path)) await sealRecording(path);
+  }
+  const count = resumed.length === 0 || options.add ? (options.groups ?? plan.groups) : 0;
+  const added = folder.addGroups(plan, simulated, count).map((header) => new Group(folder, header));
+  return { groups: [...groups, ...added], resumed, added };
+}

@@ -1,0 +1,77 @@
+import { readdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { LagroomError, quote } from "../../core/error.ts";
+import { writeWhole } from "./disk.ts";
+import type { Folder } from "./folder.ts";
+import { Journal, journalText, now } from "./journal.ts";
+import { journalPath } from "./layout.ts";
+import { trialsOf } from "./read.ts";
+import { readRecording, RecordingWriter } from "./recording/file.ts";
+import type { Entry, Stamped, StoredTrial } from "./types.ts";
+
+const isOf = (value: unknown, seat: number): boolean => (value as { seat?: unknown } | null)?.seat === seat;
+
+/** A copy without any part that belongs to the seat, such as its avatar in someone else's view. */
+function without<T>(value: T, seat: number): T {
+  if (typeof value !== "object" || value === null) return value;
+  const kept = Object.entries(value).flatMap(([key, part]) => (isOf(part, seat) ? [] : [[key, without(part, seat)]]));
+  return (Array.isArray(value) ? kept.map(([, part]) => part) : Object.fromEntries(kept)) as T;
+}
+
+function unseated<Trial extends StoredTrial>(trial: Trial, participant: string): Trial {
+  return { ...trial, participants: trial.participants.map((other) => (other === participant ? null : other)) };
+}
+
+async function scrub(path: string, participant: string): Promise<void> {
+  const recording = await readRecording(path);
+  const { about } = recording;
+  const seat = (about.trial?.participants.indexOf(participant) ?? -1) + 1;
+  if (!about.trial || seat === 0) return;
+  const trial = unseated(about.trial, participant);
+  if (!trial.participants.some(Boolean)) return rmSync(path);
+  const writer = new RecordingWriter(`${path}.part`, { ...about, trial });
+  for (const topic of recording.topics.filter((topic) => !topic.endsWith(`/${seat}`))) {
+    for (const { timeMs, value } of recording.read(topic))
+      if (!isOf(value, seat)) writer.write(topic, timeMs, without(value, seat));
+    writer.flush();
+  }
+  writer.close(recording.complete);
+  renameSync(writer.path, path);
+}
+
+/**
+ * Deletes a participant's answers, consent, views and motion, and keeps the others'. Their group cannot go on without
+ * them, and is closed. If this is interrupted, it can be run again.
+ */
+export async function deleteParticipant(folder: Folder, participant: string): Promise<void> {
+  const header = folder.headers.find(({ participants }) => participants.includes(participant));
+  if (!header)
+    throw new LagroomError(`There is no participant ${quote(participant)} in ${folder.dir}. Give a code such as g001-p2.`);
+  const path = folder.path(journalPath(header.id));
+  const { entries } = new Journal(path);
+  const trials = trialsOf(entries);
+  const listed = new Set(trials.map(({ id }) => `${id}.mcap`));
+  for (const file of readdirSync(dirname(path)).sort().reverse()) {
+    // A crash can leave a half-written copy, or a recording whose trial never began.
+    if (listed.has(file)) await scrub(join(dirname(path), file), participant);
+    else if (/\.(mcap|part)$/.test(file)) rmSync(join(dirname(path), file));
+  }
+
+  const judge = (header.plan.staircase?.seats?.[0] ?? 1) - 1;
+  const ids = (test: (trial: StoredTrial) => boolean): Set<string> => new Set(trials.filter(test).map(({ id }) => id));
+  const alone = ids(({ participants }) => participants.every((other) => other === participant || other === null));
+  const judged = ids(({ participants }) => participants[judge] === participant);
+  const kept = entries.flatMap((entry): Stamped<Entry>[] => {
+    if (entry.type === "trial") return alone.has(entry.id) ? [] : [unseated(entry, participant)];
+    if (entry.type === "verdict" && judged.has(entry.trialId)) return [];
+    if (entry.type === "note" && new RegExp(`${participant}\\b`, "i").test(entry.text)) return [];
+    return "participant" in entry && entry.participant === participant ? [] : [entry];
+  });
+  kept.push({ at: now(), type: "deleted", participant });
+  if (!kept.some(({ type }) => type === "closed")) kept.push({ at: now(), type: "closed", reason: "ended" });
+  writeWhole(path, journalText(kept));
+  // These were made from the data, so they hold the participant too.
+  for (const file of readdirSync(folder.dir)) if (REPORT_FILES.test(file)) rmSync(folder.path(file));
+}
+
+const REPORT_FILES = /^(report\.html|(trials|answers|trajectories)\.csv)$/;

@@ -1,0 +1,56 @@
+import { readFileSync } from "node:fs";
+import { LagroomError } from "../../core/error.ts";
+import { appendAt } from "./disk.ts";
+import type { Entry, Stamped } from "./types.ts";
+
+const FORMAT = { format: "lagroom-journal", version: 1 };
+/** Virtual time replaces the global one. */
+const RealDate = Date;
+
+export const now = (): string => new RealDate().toISOString();
+
+/** Refuses a file that is not of the format, or that a later Lagroom wrote. */
+export function checkFormat(path: string, found: unknown, format: string): void {
+  const given = (found ?? {}) as { format?: unknown; version?: unknown };
+  if (given.format !== format) throw new LagroomError(`${path} is not a ${format} file.`);
+  if (given.version !== 1)
+    throw new LagroomError(`${path} has version ${String(given.version)}, and this Lagroom reads 1. Update Lagroom.`);
+}
+
+export function parseStored(where: string, text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch {
+    throw new LagroomError(`${where} is damaged: it is not JSON. Restore it from a copy.`);
+  }
+}
+
+export function journalText(entries: Stamped<Entry>[]): string {
+  return [FORMAT, ...entries].map((entry) => `${JSON.stringify(entry)}\n`).join("");
+}
+
+/** A group's record of what happened: one JSON value a line, only ever added to. */
+export class Journal {
+  readonly entries: Stamped<Entry>[] = [];
+  #size: number;
+
+  constructor(readonly path: string) {
+    const bytes = readFileSync(path);
+    // A last line without its end was cut off by a crash, before anyone was told that it was stored.
+    this.#size = bytes.lastIndexOf("\n") + 1;
+    const [head = "", ...lines] = bytes.toString("utf8", 0, this.#size).split("\n");
+    checkFormat(path, parseStored(`${path}:1`, head), FORMAT.format);
+    lines.forEach(
+      (line, i) => line.trim() && this.entries.push(parseStored(`${path}:${i + 2}`, line) as Stamped<Entry>),
+    );
+  }
+
+  /** Returns once the entry is on the disk. Otherwise it throws a `DiskError`. */
+  append(entry: Entry): void {
+    const line = `${JSON.stringify({ at: now(), ...entry })}\n`;
+    const bytes = Buffer.from(line);
+    appendAt(this.path, this.#size, bytes, true);
+    this.#size += bytes.length;
+    this.entries.push(JSON.parse(line) as Stamped<Entry>);
+  }
+}

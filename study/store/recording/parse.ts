@@ -1,0 +1,83 @@
+import { McapStreamReader, type TypedMcapRecord } from "@mcap/core";
+import { decompress as unzstd } from "fzstd";
+import { LagroomError } from "../../../core/error.ts";
+import { type About, type Channels, type Frame, PROFILE, type Timed, type Topic, VERSION } from "./format.ts";
+
+export type Decompress = (data: Uint8Array, size: number) => Uint8Array;
+
+/** One trial's MCAP file. Each channel is unpacked only when it is asked for. It runs in Node and in browsers. */
+export class Recording<View extends Frame = Frame> {
+  readonly about: About;
+  /** It was closed at the trial's end. Otherwise it holds what there was up to the last second or so. */
+  readonly complete: boolean = false;
+  /** It has MCAP's footer. */
+  readonly sealed: boolean;
+  /** The bytes up to the end of the last whole record. */
+  readonly wholeBytes: number = 0;
+  readonly topics: Topic[] = [];
+
+  constructor(
+    readonly bytes: Uint8Array,
+    readonly decompress: Decompress = (data, size) => unzstd(data, new Uint8Array(size)),
+  ) {
+    const reader = this.#reader(() => false);
+    let about: Map<string, string> | undefined;
+    try {
+      for (let record; (record = reader.nextRecord()); this.wholeBytes = bytes.length - reader.bytesRemaining()) {
+        if (record.type === "Header" && record.profile !== PROFILE) break;
+        // A power cut can leave zeros where the last records should be.
+        if (record.type === "Unknown") break;
+        if (record.type === "Metadata" && record.name === "about") about = record.metadata;
+        if (record.type === "Metadata" && record.name === "end") this.complete = true;
+        if (record.type === "Channel") this.topics[record.id] = record.topic as Topic;
+      }
+    } catch {
+      // What came before the damage is still good.
+    }
+    if (!about) throw new LagroomError("This is not a Lagroom recording, or it was cut off before its first record.");
+    if (about.get("version") !== String(VERSION))
+      throw new LagroomError(`This recording has version ${about.get("version")}, and this Lagroom reads ${VERSION}.`);
+    this.about = JSON.parse(about.get("json") ?? "{}") as About;
+    this.sealed = reader.done();
+    this.bytes = bytes.subarray(0, this.wholeBytes);
+  }
+
+  /** The seats whose views it holds. */
+  get viewers(): number[] {
+    return this.topics.flatMap((topic) => (topic.startsWith("/view/") ? [Number(topic.slice(6))] : [])).sort();
+  }
+
+  /** A channel's messages, as they were written. `everyMs` thins them out, which saves most of the time. */
+  read<Name extends Topic>(topic: Name, everyMs = 0): Timed<Channels<View>[Name]>[] {
+    const id = this.topics.indexOf(topic);
+    if (id < 0) return [];
+    const decoder = new TextDecoder();
+    const messages: Timed<Channels<View>[Name]>[] = [];
+    // Each chunk holds one channel, whose record comes just before it.
+    let wanted = false;
+    let nextMs = -Infinity;
+    const reader = this.#reader(() => wanted);
+    for (let record: TypedMcapRecord | undefined; (record = reader.nextRecord());) {
+      if (record.type === "Channel") wanted = record.id === id;
+      if (record.type !== "Message") continue;
+      const timeMs = Number(record.logTime) / 1e6;
+      if (timeMs < nextMs) continue;
+      if (everyMs > 0) nextMs = (Math.floor(timeMs / everyMs) + 1) * everyMs;
+      messages.push({ timeMs, value: JSON.parse(decoder.decode(record.data)) as Channels<View>[Name] });
+    }
+    return messages;
+  }
+
+  /** What a seat was shown, frame by frame. */
+  views(seat: number, everyMs = 0): View[] {
+    return this.read(`/view/${seat}`, everyMs).map(({ value }) => value as View);
+  }
+
+  #reader(wanted: () => boolean): McapStreamReader {
+    const zstd = (data: Uint8Array, size: bigint): Uint8Array =>
+      wanted() ? this.decompress(data, Number(size)) : new Uint8Array();
+    const reader = new McapStreamReader({ decompressHandlers: { zstd } });
+    reader.append(this.bytes);
+    return reader;
+  }
+}
