@@ -77,7 +77,10 @@ export class Group {
       seed: Math.floor(random.uniform(0, 2 ** 31)),
     };
     if (!condition || !plan.staircase) return setup;
-    const stairs = new Staircase(plan.staircase.steps, new Random(plan.seed).fork(`stairs ${header.number}/${round}/${block}`));
+    const stairs = new Staircase(
+      plan.staircase.steps,
+      new Random(plan.seed).fork(`stairs ${header.number}/${round}/${block}`),
+    );
     for (const other of this.#played.values())
       if (other.round === round && other.block === block && other.condition === condition.name)
         stairs.answer(other.verdict ?? false);
@@ -100,8 +103,14 @@ export class Group {
 
     const { rising } = this.plan;
     const series = ({ round, block }: Slot | ReadTrial, factors: object = {}): string =>
-      JSON.stringify([round, block, rising?.factor && Object.entries(factors).filter(([name]) => name !== rising.factor)]);
-    const givenUp = new Set(played.flatMap((trial) => (rising && trial.verdict === false ? series(trial, trial.factors) : [])));
+      JSON.stringify([
+        round,
+        block,
+        rising?.factor && Object.entries(factors).filter(([name]) => name !== rising.factor),
+      ]);
+    const givenUp = new Set(
+      played.flatMap((trial) => (rising && trial.verdict === false ? series(trial, trial.factors) : [])),
+    );
     const skipped = new Set(entriesOf(entries, "skip").map(({ trial }) => trial));
     this.remaining = this.header.schedule.filter(
       (slot) =>

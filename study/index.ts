@@ -1,7 +1,14 @@
 export { LagroomError } from "../core/error.ts";
 export type { AnswerValue, Item, Questionnaire } from "./plan/questions.ts";
 export { latinRow, schedule, type Slot } from "./plan/schedule.ts";
-export { type Experiment, type Level, type Plan, type PlanCondition, planJsonSchema, type Setting } from "./plan/schema.ts";
+export {
+  type Experiment,
+  type Level,
+  type Plan,
+  type PlanCondition,
+  planJsonSchema,
+  type Setting,
+} from "./plan/schema.ts";
 export { Staircase, type StaircaseAnswer, type StaircaseOptions } from "./staircase.ts";
 export * from "./stats/index.ts";
 export { readStudy } from "./store/read.ts";

@@ -25,7 +25,10 @@ const numbered = (labels: string[]): Prompt["choices"] => labels.map((label, i) 
 function inputOf(item: Item): Pick<Prompt, "choices" | "ends" | "field"> {
   switch (item.type) {
     case "likert":
-      return { choices: numbered(Array.from({ length: item.points }, (_, i) => `${i + 1}`)), ends: [item.low, item.high] };
+      return {
+        choices: numbered(Array.from({ length: item.points }, (_, i) => `${i + 1}`)),
+        ends: [item.low, item.high],
+      };
     case "mos":
       return { choices: numbered(item.grades) };
     case "yesno":
@@ -50,7 +53,9 @@ export function taskOf(group: Group, participant: string): Task | undefined {
   const question = (when: Questionnaire["when"], occasion: Occasion = {}): Task | undefined => {
     const asked = plan.questionnaires.filter((questionnaire) => questionnaire.when === when);
     const items = asked.flatMap(({ name, items }) => items.map((item) => ({ name, item })));
-    const index = items.findIndex(({ name, item }) => !answered.has(idOf(name, item.id, occasion.trialId, occasion.round)));
+    const index = items.findIndex(
+      ({ name, item }) => !answered.has(idOf(name, item.id, occasion.trialId, occasion.round)),
+    );
     if (index < 0) return undefined;
     const { name, item } = items[index]!;
     return {
@@ -101,5 +106,7 @@ export function taskOf(group: Group, participant: string): Task | undefined {
     return { prompt, entry: (reply) => ({ type: "verdict", trialId: unjudged.id, yes: yes(reply) }) };
   }
   const roundOver = last && !group.remaining.some(({ round }) => round === last.round);
-  return (roundOver && question("round", { round: last.round })) || (group.remaining[0] ? undefined : question("after"));
+  return (
+    (roundOver && question("round", { round: last.round })) || (group.remaining[0] ? undefined : question("after"))
+  );
 }

@@ -29,7 +29,10 @@ async function checkedPlan(given: string | undefined): Promise<Plan> {
   if (!plan.bots.skills) return plan;
   // The bots are loaded only once the game is known.
   const { skills = ["usual"] } = await loadKit(plan.game as GameName);
-  return readPlan(given, gameChecks(() => skills));
+  return readPlan(
+    given,
+    gameChecks(() => skills),
+  );
 }
 
 function describe(plan: Plan): string {

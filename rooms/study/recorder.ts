@@ -45,7 +45,12 @@ export class RecorderPlugin extends LagroomPlugin {
     this.stop();
     const motion = this.#motion!;
     const game = this.room instanceof GameRoom ? this.room.game.name : this.room.roomName;
-    const writer = new RecordingWriter(path, { game, startAtMs: motion.nowMs, packageVersion: PACKAGE_VERSION, ...about });
+    const writer = new RecordingWriter(path, {
+      game,
+      startAtMs: motion.nowMs,
+      packageVersion: PACKAGE_VERSION,
+      ...about,
+    });
     this.#writer = writer;
     this.#stops = [...this.#followMotion(writer), ...this.#followState(writer), scheduler.every(FLUSH_MS, this.#flush)];
   }
@@ -153,7 +158,9 @@ export class RecorderPlugin extends LagroomPlugin {
         bodies();
       }),
     );
-    const phases = this.room instanceof GameRoom && this.room.trials.events.on("phase", (phase) => this.event({ type: "phase", phase }));
+    const phases =
+      this.room instanceof GameRoom &&
+      this.room.trials.events.on("phase", (phase) => this.event({ type: "phase", phase }));
     return [motion.events.on("tick", tick), ...events, phases].filter((stop) => typeof stop === "function");
   }
 

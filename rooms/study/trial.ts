@@ -57,7 +57,14 @@ export class TrialRun {
       ...{ id: idOf(attempt), group: header.id, attempt, game: header.plan.game, ...setup },
       setting: { ...setup.setting, netcode, scheme },
       ...{ packageVersion: PACKAGE_VERSION, simulated: header.simulated, startedAt: now() },
-      ...{ status: "broken", completed: false, completionS: 0, fields: {}, flags: [{ kind: "unfinished" }], delays: [] },
+      ...{
+        status: "broken",
+        completed: false,
+        completionS: 0,
+        fields: {},
+        flags: [{ kind: "unfinished" }],
+        delays: [],
+      },
       recording: recordingPath(idOf(attempt)),
     };
     this.#meter = new DelayMeter(room);

@@ -46,7 +46,9 @@ async function scrub(path: string, participant: string): Promise<void> {
 export async function deleteParticipant(folder: Folder, participant: string): Promise<void> {
   const header = folder.headers.find(({ participants }) => participants.includes(participant));
   if (!header)
-    throw new LagroomError(`There is no participant ${quote(participant)} in ${folder.dir}. Give a code such as g001-p2.`);
+    throw new LagroomError(
+      `There is no participant ${quote(participant)} in ${folder.dir}. Give a code such as g001-p2.`,
+    );
   const path = folder.path(journalPath(header.id));
   const { entries } = new Journal(path);
   const trials = trialsOf(entries);
