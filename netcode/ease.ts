@@ -2,8 +2,8 @@ import { fromTurn, multiply, type Pose, turnBetween } from "../schema/pose.ts";
 import { add, clamp, length, scale, sub, type Vec3, ZERO } from "../schema/vector.ts";
 
 const TIME_CONSTANT_S = 0.08;
-/** The slowest rates end an ease exactly. The fastest speed keeps its steps under 6 cm at 72 frames a second. */
-const SPEED_MPS = [0.2, 4] as const;
+/** The slowest rates end an ease exactly. The fastest speed keeps its steps near 4 cm at 72 frames a second. */
+const SPEED_MPS = [0.2, 3] as const;
 const TURN_RPS = [0.5, 15] as const;
 
 function shrink(offset: Vec3, stepS: number, [slowest, fastest]: readonly [number, number]): Vec3 {

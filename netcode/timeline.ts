@@ -7,7 +7,7 @@ const LATE_SHARE = 0.02;
 /** The time over which an error in the buffer's size is worked off, within the rates below. */
 const SETTLE_MS = 400;
 const SLOWEST = 0.75;
-const FASTEST = 1.4;
+const FASTEST = 1.3;
 /** Small errors are worked off this gently, so that steady motion keeps even steps. */
 const CALM_MS = 15;
 const CALM_RATE = 0.01;

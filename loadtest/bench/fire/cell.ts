@@ -37,7 +37,7 @@ const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 /** Plays one condition, and sums its measures up. */
 export default async function run({ condition, trials: count, predict }: Job): Promise<Cell> {
   const physics = await firePhysics();
-  if (predict) drawWithPredict();
+  if (predict) drawWithPredict(predict);
   const [errorsM, agesMs, jumpsM, handOffsS]: [number[], number[], number[], number[]] = [[], [], [], []];
   let arcs: Arc[] = [];
   let agreed = 0;

@@ -76,15 +76,17 @@ export function arcErrorsM(frames: FireView[][], arcs: Arc[]): number[] {
     const view = frames[seat - 1]!;
     const from = view.findLastIndex((frame, j) => j < index && holderIn(frame) !== 0) + 1;
     if (!path) return [];
-    const flight = view.slice(from, index).filter(({ nowMs }) => nowMs - view[from]!.nowMs <= path.landS * 1000);
+    const flight = view.slice(from, index).filter(({ nowMs }) => nowMs - view[from]!.nowMs < 1000 * (path.landS + 0.5));
     const errorM = (shiftS: number): number => {
-      const gaps = flight.map((frame) =>
-        distance(positionIn(frame), path.at((frame.nowMs - flight[0]!.nowMs) / 1000 + shiftS).position),
-      );
-      return Math.sqrt(gaps.reduce((sum, gapM) => sum + gapM * gapM, 0) / gaps.length);
+      // A smoothed view shows the launch late, so only the frames that fall on the arc count.
+      const gaps = flight.flatMap((frame) => {
+        const flightS = (frame.nowMs - flight[0]!.nowMs) / 1000 + shiftS;
+        return flightS < 0 || flightS > path.landS ? [] : [distance(positionIn(frame), path.at(flightS).position)];
+      });
+      return gaps.length > 0 ? Math.sqrt(gaps.reduce((sum, gapM) => sum + gapM * gapM, 0) / gaps.length) : Infinity;
     };
     let best = 0;
-    for (const stepS of [STEP_S, STEP_S / 10, STEP_S / 100]) {
+    for (const stepS of [1.5 * STEP_S, STEP_S / 8, STEP_S / 100]) {
       const shifts = Array.from({ length: 31 }, (_, k) => best + (k - 15) * stepS).map((shiftS) => ({
         shiftS,
         errorM: errorM(shiftS),

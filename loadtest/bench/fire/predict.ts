@@ -1,8 +1,10 @@
 // The second baseline: the paper's netcode, with the extinguisher smoothed by the SDK's own `Predict`.
+import { schema, t } from "@colyseus/schema";
 import { Predict } from "@colyseus/sdk";
 import { SeenBody } from "../../../client/net/bodies/body.ts";
 import type { Session } from "../../../client/net/session.ts";
 import { EXTINGUISHER } from "../../../games/fire/layout.ts";
+import { FireRoom } from "../../../rooms/fire.ts";
 import type { BodyState } from "../../../schema/shared.ts";
 import { bodyTrack } from "../../../schema/tracks.ts";
 import { vec } from "../../../schema/vector.ts";
@@ -13,12 +15,21 @@ export type SmoothingOptions = {
   delay?: number;
   smoothMs?: number;
   tickInterval?: number;
+  /** Interpolate by the server's stamps, which a room sends once it has called `defineInput`. */
+  serverTime?: boolean;
 };
 
 const predictors = new WeakMap<Session, Predict<unknown>>();
 
 /** Has every body that a client does not own be drawn, and grabbed, where `Predict` puts it. It changes the process. */
-export function drawWithPredict(): void {
+export function drawWithPredict({ serverTime }: SmoothingOptions): void {
+  const { onCreate } = FireRoom.prototype;
+  if (serverTime) {
+    FireRoom.prototype.onCreate = function (this: FireRoom, options): Promise<void> {
+      this["defineInput"](schema({ unused: t.uint8() }, "NoInput"));
+      return onCreate.call(this, options);
+    };
+  }
   const { draw } = SeenBody.prototype;
   SeenBody.prototype.draw = function (this: SeenBody): void {
     draw.call(this);

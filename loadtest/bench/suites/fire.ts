@@ -33,6 +33,9 @@ const SETTINGS: SmoothingOptions[] = [
   ...[50, 100, 200].flatMap((delay) =>
     [0, 1000 / 30].map((tickInterval) => ({ mode: "lerp" as const, delay, tickInterval })),
   ),
+  ...[100, 150, 250].flatMap((delay) =>
+    [0, 25].map((smoothMs) => ({ mode: "lerp" as const, delay, smoothMs, serverTime: true })),
+  ),
   { mode: "lerp", delay: 100, smoothMs: 25 },
   { mode: "lerp", delay: 100, smoothMs: 65 },
   { mode: "extrapolate", smoothMs: 50 },
