@@ -1,0 +1,58 @@
+import { median } from "simple-statistics";
+import type { ScoredView } from "../../../client/net/games/scored.ts";
+import type { Link } from "../../../impairment/index.ts";
+import { distance } from "../../../schema/vector.ts";
+import { simulate, type SimulateOptions } from "../../simulate/simulate.ts";
+
+/** One trial, or the mean of two with the links swapped between the seats. */
+export interface Outcome {
+  /** The scores on the clean link and on the other. */
+  better: number;
+  worse: number;
+  /** The larger of the two styluses' lags. */
+  lagMs: number;
+}
+
+export interface Duel extends Pick<SimulateOptions, "game" | "rules" | "netcode" | "scheme"> {
+  /** One player's link. The other's is clean. */
+  link: Link;
+  /** The skill of the bot on that link. */
+  skill?: string;
+  seeds: number;
+  /** Plays each seed from both seats, so that a bot's luck falls on both links alike. */
+  bothSeats?: boolean;
+}
+
+/** How long before each frame the real hand was where that frame draws the stylus. */
+export function stylusLagMs(frames: ScoredView[]): number {
+  const lagsMs = frames.flatMap(({ seat, styluses, nowMs }, index) => {
+    if (index === 0 || index % 100 > 0) return [];
+    const drawn = styluses.find((stylus) => stylus.seat === seat)!.hand.position;
+    const past = frames.slice(index - 100, index + 1).map((frame) => ({
+      ageMs: nowMs - frame.nowMs,
+      offM: distance(frame.avatars.find((avatar) => avatar.seat === seat)!.right.position, drawn),
+    }));
+    return past.reduce((a, b) => (b.offM < a.offM ? b : a)).ageMs;
+  });
+  return median(lagsMs);
+}
+
+export async function duel({ link, skill = "usual", seeds, bothSeats, ...options }: Duel): Promise<Outcome[]> {
+  const outcomes = Array.from({ length: seeds }, (): Outcome => ({ better: 0, worse: 0, lagMs: 0 }));
+  const seatings = bothSeats ? [1, 0] : [1];
+  for (const at of seatings) {
+    await simulate({
+      ...options,
+      links: Array<Link>(2).fill({}).with(at, link),
+      skills: ["usual", "usual"].with(at, skill),
+      trials: seeds,
+      onTrial({ result, frames }, trial) {
+        const [outcome, scores] = [outcomes[trial - 1]!, result.fields.scores as number[]];
+        outcome.worse += scores[at]! / seatings.length;
+        outcome.better += scores[1 - at]! / seatings.length;
+        outcome.lagMs = Math.max(outcome.lagMs, ...(frames as ScoredView[][]).map(stylusLagMs));
+      },
+    });
+  }
+  return outcomes;
+}
