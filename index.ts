@@ -20,6 +20,7 @@ export { RaceRoom, type RaceRules } from "./rooms/race.ts";
 export * from "./rooms/plugins/sync.ts";
 export { lagroomRedis } from "./rooms/redis.ts";
 export { lagroomVitals, type Vitals } from "./rooms/vitals.ts";
+export { type RecorderOptions, RecorderPlugin } from "./rooms/study/recorder.ts";
 export { SharedState } from "./schema/shared.ts";
 
 export interface RoomsOptions<Prefix extends string> extends Pick<
