@@ -6,8 +6,8 @@ import { type ContestOptions, SyncPlugin } from "./plugins/sync.ts";
 
 /** What both games' definitions have. The limit leaves the slowest link's last claim time to arrive. */
 export const SCORED = { limitS: PLAY_S + 10, others: [...SERVED, ...LAGGED] };
-/** Nobody waits for a verdict, so a long cap costs nothing. It covers 500 ms each way, with room for stalls. */
-const CAP_MS = 1500;
+/** Nobody waits for a verdict, so a long cap only delays the score. It covers a second each way, with room for stalls. */
+const CAP_MS = 2500;
 
 /** What balloon and cubes share: thirty seconds of contests, each round of which is worth a point. */
 export abstract class ScoredRoom<State extends ScoredState, Rules extends object> extends GameRoom<State, Rules> {
