@@ -19,8 +19,8 @@ export interface Prompt {
 
 export type StudyStep =
   | { kind: "ask"; prompt: Prompt }
-  /** Seat 0 watches. Frames go to `upload`, and not through the room. */
-  | { kind: "play"; roomId: string; seat: number; upload: string }
+  /** Seat 0 watches. Frames go to `upload`, and not through the room. While `held`, being ready starts nothing. */
+  | { kind: "play"; roomId: string; seat: number; upload: string; held: boolean }
   | { kind: "wait" | "done"; message: string };
 
 export interface StudyStatus {

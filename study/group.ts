@@ -59,6 +59,12 @@ export class Group {
     if (entry.type !== "answer") this.#update();
   }
 
+  /** Throws a `DiskError` if another trial could not be stored. */
+  checkWritable(): void {
+    this.folder.checkSpace();
+    this.journal.probe();
+  }
+
   /** Undefined at the end, and while a verdict is awaited. */
   next(): Setup | undefined {
     const { plan, header } = this;

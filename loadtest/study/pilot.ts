@@ -60,7 +60,7 @@ export async function pilotGroup(group: Group, onTrial?: () => void): Promise<vo
     if (unjudged) group.record({ type: "verdict", trialId: unjudged.id, yes: verdictOn(group, unjudged) });
     const setup = group.next();
     if (!setup) return group.record({ type: "closed", reason: "finished" });
-    group.folder.checkSpace();
+    group.checkWritable();
     await play(group, setup, kit);
     const { status, id } = group.trials.at(-1)!;
     // The same seed would break it in the same way for ever.

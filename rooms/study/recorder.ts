@@ -12,6 +12,7 @@ import type { About, EventMessage, Frame } from "../../study/store/recording/for
 import { GameRoom } from "../game/room.ts";
 import type { AuthorityPlugin } from "../plugins/authority.ts";
 import { MotionPlugin } from "../plugins/motion.ts";
+import { pluginOf } from "./plugins.ts";
 
 export interface RecorderOptions {
   /** Records into this folder: a file for each trial of our games, or one for the life of any other room. Default: nothing is recorded until `start`. */
@@ -117,11 +118,6 @@ export class RecorderPlugin extends LagroomPlugin {
     }
   }
 
-  #plugin<Plugin>(name: string): Plugin | undefined {
-    const plugins = Object.values<{ pluginName?: string }>(this.room.plugins ?? {});
-    return plugins.find(({ pluginName }) => pluginName === name) as Plugin | undefined;
-  }
-
   #followMotion(writer: RecordingWriter): Cancel[] {
     const motion = this.#motion!;
     const tracks = [avatarTrack, ...((this.room instanceof GameRoom && this.room.game.tracks) || [])];
@@ -151,7 +147,7 @@ export class RecorderPlugin extends LagroomPlugin {
       delete state.shared.samples;
       if (changed("state", JSON.stringify(state))) writer.write("/state", nowMs, state);
     };
-    const authority = this.#plugin<AuthorityPlugin>("authority");
+    const authority = pluginOf<AuthorityPlugin>(this.room, "authority");
     const events = BODY_EVENTS.map((type) =>
       authority?.on(type, (event: { id: string; seat: number; cause?: string }) => {
         this.event({ type, body: event.id, seat: event.seat, cause: event.cause });
@@ -167,7 +163,7 @@ export class RecorderPlugin extends LagroomPlugin {
   readonly #flush = this.guarded((): void => {
     const motion = this.#motion!;
     for (const { seat, client, rttMs } of motion.players) {
-      const stats = this.#plugin<ImpairmentPlugin>("impairment")?.stats(client.sessionId);
+      const stats = pluginOf<ImpairmentPlugin>(this.room, "impairment")?.stats(client.sessionId);
       const link = { seat, rttMs, upMs: stats?.up.meanDelayMs ?? 0, downMs: stats?.down.meanDelayMs ?? 0 };
       this.#writer?.write("/link", motion.nowMs, link);
     }

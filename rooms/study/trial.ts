@@ -91,6 +91,15 @@ export class TrialRun {
     if (kind === "left" || kind === "stopped") this.room.trials.finish(false);
   }
 
+  /** The experimenter has changed a seat's link. */
+  relinked(seat: number): void {
+    if (this.stage === "running") return this.flag("link-changed", seat);
+    if (this.stage !== "lobby") return;
+    this.#flags.push({ kind: "link-changed", seat });
+    const links = this.room.settings.links.map((link) => link ?? {});
+    this.stored.setting = { ...this.stored.setting, preset: undefined, links };
+  }
+
   /** Stores what is not yet stored. After a `DiskError` it can be called again. */
   save(): void {
     const fault = this.#fault;

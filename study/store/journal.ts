@@ -45,6 +45,11 @@ export class Journal {
     );
   }
 
+  /** Throws a `DiskError` if the file cannot be added to. The blank line that it tries gives way to the next entry. */
+  probe(): void {
+    appendAt(this.path, this.#size, Buffer.from("\n"), false);
+  }
+
   /** Returns once the entry is on the disk. Otherwise it throws a `DiskError`. */
   append(entry: Entry): void {
     const line = `${JSON.stringify({ at: now(), ...entry })}\n`;

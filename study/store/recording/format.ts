@@ -42,7 +42,7 @@ export interface AuthorityMessage {
 }
 
 export interface EventMessage {
-  /** `phase`, `result`, `flag`, `note`, `grab`, `catch`, `release`, `drop`, `rest`, or a room's own. */
+  /** `phase`, `result`, `flag`, `grab`, `catch`, `release`, `drop`, `rest`, or a room's own. */
   type: string;
   seat?: number;
   [detail: string]: unknown;
