@@ -1,0 +1,123 @@
+// The contract between the page and a game's scene. `games/NAME/index.ts` default-exports a `SceneDefinition`, and the
+// page finds it by its folder's name. The page draws the avatars, lobby, countdown and menus; `../kit` has the parts.
+import type { Group } from "three";
+import type { Pose } from "../../../schema/pose.ts";
+import type { Bounds, Vec3 } from "../../../schema/vector.ts";
+import type { GameClient } from "../../net/game.ts";
+import type { GameView } from "../../net/view.ts";
+import type { Sound } from "../kit/sound.ts";
+import type { Panels } from "../panels/panels.ts";
+
+export interface SceneDefinition<View extends GameView = GameView, Client extends GameClient = GameClient> {
+  /** What to do, in two or three short sentences. The page adds the controls of the device in use. */
+  instructions: string[];
+  /** Offered to whoever creates a room, where the server lets players choose. */
+  choices?: RoomChoice[];
+  /** How `npm run screenshots` takes the game's picture. */
+  picture?: Picture<View>;
+  create(context: SceneContext<Client>): Scene<View>;
+}
+
+export interface RoomChoice {
+  label: string;
+  /** `seats`, `scheme`, `seating`, or `rules.NAME`. */
+  option: "seats" | "scheme" | "seating" | `rules.${string}`;
+  /** The first is the default, and is not sent. */
+  values: { label: string; value: string | number | boolean }[];
+}
+
+/** The picture is taken by a spectator of a room of bots. */
+export interface Picture<View> {
+  /** Default: the scene's `overview`. */
+  from?: Viewpoint;
+  /** Default: four seconds into the trial. */
+  when?(view: View): boolean;
+}
+
+export interface SceneContext<Client extends GameClient = GameClient> {
+  /** Add everything to this. The page frees its geometries, materials and textures at the end. */
+  root: Group;
+  /** Its loops are stopped at the end. */
+  sound: Sound;
+  /** Shakes one's own controller or phone. `strength` runs from 0 to 1. `view.force` is felt without any call. */
+  vibrate(strength: number, durationMs: number): void;
+  /** For prompts. It and `client` are missing in a replay. Draw from the view alone, and use `client` only to send. */
+  panels?: Panels;
+  client?: Client;
+}
+
+export interface Scene<View extends GameView = GameView> {
+  /** Where a seat's feet are at the start, and which way it faces. */
+  stand(seat: number, view: View): Pose;
+  /** Asked in every frame, so it may follow the view. Its `mode` must not change. */
+  controls(view: View): Controls;
+  /** Where a spectator starts. They orbit its target. */
+  overview: Viewpoint;
+  /** A player's cameras, the first by default. Without any, a screen shows what the head sees. */
+  cameras?: SceneCamera<View>[];
+  /** Called in every frame. `view.seat` is 0 for a spectator. A replay may jump, or run backwards. */
+  update(view: View, stepS: number): void;
+  /** Shown during a trial: a headline, then details. A changed line is redrawn, so count whole seconds. */
+  hud(view: View): string[];
+  /** Shown after a trial: a headline, then details. */
+  results(view: View): string[];
+  /** Which parts of the avatars the page draws. Default `all`. */
+  avatars?: "all" | "no-hands" | "none";
+  dispose?(): void;
+}
+
+export interface Viewpoint {
+  position: Vec3;
+  target: Vec3;
+  /** Vertical, on a wide screen. A narrow one gets more, so that the sides stay in view. Default 60. */
+  fovDeg?: number;
+}
+
+export interface SceneCamera<View> {
+  name: string;
+  /** `seat` is one's own, or the one that a spectator follows. */
+  at(view: View, seat: number): Viewpoint;
+  /**
+   * A headset normally stays at its stand. With this it rides at the camera, level, and a metre of head movement is
+   * this many metres in the world. The avatar stays at its stand.
+   */
+  rideScale?: number;
+}
+
+export type Controls = HandsControls | StylusControls | DriveControls;
+
+/** Grab, throw and catch `view.bodies`. The trigger uses what is held. */
+export interface HandsControls {
+  mode: "hands";
+  /** Where a player may walk or teleport. Heights are ignored. */
+  floor: Bounds;
+  /** The verb for the trigger, such as "spray". */
+  use: string;
+  /** What the player should attend to now. A screen turns to it, and a pointer near it snaps to it. */
+  focus?: Vec3;
+}
+
+/**
+ * The dominant hand holds a stylus. On a screen the pointer moves its tip in a plane, and the wheel, W and S, or a
+ * slider move that plane along its normal. The pointer's button is also the hand's `trigger` and `grip`.
+ */
+export interface StylusControls {
+  mode: "stylus";
+  /** The tip starts at `point`. `normal` is a unit vector towards the player. */
+  plane: { point: Vec3; normal: Vec3 };
+  /** On a screen the tip stays inside. */
+  bounds: Bounds;
+  /** How far the tip is in front of the hand's pose, along its -z. Default 0. */
+  tipM?: number;
+  /** On a screen, where the stylus points. Default: away from the player, and a little down. */
+  direction?: Vec3;
+  /** On a screen, holding the button or Space moves the tip by `by`, in `overS`. `verb` names that, such as "push". */
+  press?: { by: Vec3; overS: number; verb: string };
+  /** The `view.force` at which vibration and the gauge are full. */
+  fullForceN: number;
+}
+
+/** Both hands' `stick` gets the steering (x) and the throttle or brake (y). */
+export interface DriveControls {
+  mode: "drive";
+}

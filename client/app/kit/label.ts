@@ -1,0 +1,60 @@
+import { Sprite, SpriteMaterial } from "three";
+import { FONT, PALETTE } from "./palette.ts";
+import { painted } from "./place.ts";
+
+export interface LabelOptions {
+  /** Of the first line, with its margins. Further lines are smaller. Default 0.12. */
+  heightM?: number;
+  colour?: string;
+  /** Default: dark glass. `transparent` gives bare text. */
+  background?: string;
+  /** Drawn over whatever is in front of it. Default false. */
+  onTop?: boolean;
+}
+
+const LINE_PX = 80;
+const DETAIL_PX = 52;
+const MARGIN_PX = 28;
+const WIDEST_PX = 1400;
+const fontOf = (line: number): string => (line === 0 ? `650 50px ${FONT}` : `500 36px ${FONT}`);
+const ruler = document.createElement("canvas").getContext("2d")!;
+
+/** Text that faces the viewer. It is redrawn only when it changes, and hidden while it is empty. */
+export class Label extends Sprite {
+  #drawn = "";
+
+  constructor(
+    text = "",
+    readonly options: LabelOptions = {},
+  ) {
+    super(new SpriteMaterial({ depthWrite: false, depthTest: !options.onTop, fog: false }));
+    this.renderOrder = options.onTop ? 20 : 5;
+    this.set(text);
+  }
+
+  /** `text` may have several lines. */
+  set(text: string, background = this.options.background ?? "#101a24d9"): this {
+    this.material.visible = text !== "";
+    if (text === "" || text + background === this.#drawn) return this;
+    this.#drawn = text + background;
+    const { heightM = 0.12, colour = PALETTE.paper } = this.options;
+    const lines = text.split("\n");
+    const widths = lines.map((line, i) => Object.assign(ruler, { font: fontOf(i) }).measureText(line).width);
+    const width = Math.ceil(Math.min(WIDEST_PX, Math.max(...widths)) + 2 * MARGIN_PX);
+    const height = LINE_PX + (lines.length - 1) * DETAIL_PX;
+    this.material.map?.dispose();
+    this.material.needsUpdate = !this.material.map;
+    this.material.map = painted(width, height, (pen) => {
+      pen.fillStyle = background;
+      pen.roundRect(1, 1, width - 2, height - 2, 30);
+      pen.fill();
+      Object.assign(pen, { fillStyle: colour, textAlign: "center", textBaseline: "middle" });
+      lines.forEach((line, i) => {
+        pen.font = fontOf(i);
+        pen.fillText(line, width / 2, LINE_PX / 2 + 2 + i * DETAIL_PX + (i > 0 ? 3 : 0), WIDEST_PX);
+      });
+    });
+    this.scale.set((heightM * width) / LINE_PX, (heightM * height) / LINE_PX, 1);
+    return this;
+  }
+}

@@ -1,0 +1,42 @@
+import type { GameView } from "../../net/view.ts";
+
+export const PALETTE = {
+  ink: "#101a24",
+  slate: "#2b3b4b",
+  steel: "#9fb0bb",
+  mist: "#d5e0e5",
+  paper: "#f4f8f9",
+  teal: "#2fb5a8",
+  wood: "#c69a66",
+  gold: "#ffc247",
+  flame: "#ff7a2f",
+  danger: "#d92d26",
+} as const;
+
+export const FONT = '"Inter Variable", system-ui, sans-serif';
+
+/** Colour is never the only cue: each seat has a mark too. The first three colours are Milef et al.'s. */
+const SEATS = [
+  { colour: "#ef5350", mark: "●" },
+  { colour: "#3d8bfd", mark: "■" },
+  { colour: "#2fbf71", mark: "▲" },
+  { colour: "#f5b52e", mark: "◆" },
+  { colour: "#a974f0", mark: "★" },
+  { colour: "#22c3d6", mark: "▼" },
+  { colour: "#f071b5", mark: "✚" },
+  { colour: "#b0855b", mark: "✖" },
+];
+
+export const seatColour = (seat: number): string => SEATS[(seat - 1) % SEATS.length]?.colour ?? PALETTE.steel;
+export const seatMark = (seat: number): string => SEATS[(seat - 1) % SEATS.length]?.mark ?? "";
+
+/** A seat's mark and its player's name, such as "▲ Zoë". */
+export function nameOf({ players }: Pick<GameView, "players">, seat: number): string {
+  return `${seatMark(seat)} ${players.find((player) => player.seat === seat)?.name ?? `Seat ${seat}`}`;
+}
+
+/** Whole minutes and seconds, such as "1:07". */
+export function clock(seconds: number): string {
+  const whole = Math.max(0, Math.floor(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,164 @@
+import { Matrix4, type Object3D, Vector3 } from "three";
+import type { Vec3 } from "../../../schema/vector.ts";
+
+/** One voice: a wave, or noise through a band filter, that glides between two pitches as it dies away. */
+type Voice = [
+  wave: OscillatorType | "noise",
+  fromHz: number,
+  toHz: number,
+  lastS: number,
+  gain: number,
+  afterS?: number,
+];
+
+const CUES = {
+  click: [["sine", 900, 700, 0.05, 0.2]],
+  tick: [["sine", 660, 660, 0.15, 0.3]],
+  start: [["sine", 990, 990, 0.5, 0.35]],
+  buzzer: [["sawtooth", 196, 185, 0.8, 0.25]],
+  catch: [
+    ["sine", 220, 90, 0.12, 0.8],
+    ["noise", 1500, 600, 0.06, 0.7],
+  ],
+  throw: [["noise", 500, 1600, 0.3, 0.7]],
+  contact: [["triangle", 320, 180, 0.07, 0.5]],
+  clang: [
+    ["triangle", 523, 515, 0.5, 0.35],
+    ["sine", 1370, 1350, 0.3, 0.2],
+    ["noise", 900, 300, 0.08, 0.9],
+  ],
+  crash: [
+    ["noise", 900, 150, 0.3, 1.5],
+    ["sine", 120, 50, 0.2, 0.7],
+  ],
+  burst: [
+    ["noise", 2600, 400, 0.14, 2],
+    ["sine", 300, 60, 0.1, 0.8],
+  ],
+  ignite: [["noise", 150, 900, 0.7, 1.6]],
+  score: [
+    ["sine", 784, 784, 0.18, 0.35],
+    ["sine", 1175, 1175, 0.35, 0.35, 0.09],
+  ],
+  miss: [["triangle", 300, 170, 0.3, 0.35]],
+  win: [523, 659, 784, 1047].map((hz, i): Voice => ["triangle", hz, hz, 0.5, 0.3, i * 0.12]),
+} satisfies Record<string, Voice[]>;
+
+const LOOPS = {
+  flames: ["noise", 260],
+  hiss: ["noise", 4200],
+  scrape: ["noise", 1100],
+  engine: ["sawtooth", 90],
+  hum: ["triangle", 140],
+} as const;
+
+export type Cue = keyof typeof CUES;
+export type LoopName = keyof typeof LOOPS;
+
+export interface Loop {
+  /** Call it in every frame. A `gain` of 0 is silence, and `pitch` multiplies the loop's own. */
+  set(gain: number, at?: Vec3, pitch?: number): void;
+  stop(): void;
+}
+
+/** A loop follows its source this often, which the ear cannot tell from every frame. */
+const FOLLOW_S = 0.05;
+const heard = new Vector3();
+
+/** Synthesised sound, placed round the listener's head. It is silent until `unlock`, as browsers require. */
+export class Sound {
+  muted = false;
+  #audio: { context: AudioContext; noise: AudioBuffer } | undefined;
+  readonly #toHead = new Matrix4();
+  readonly #loops = new Set<Loop>();
+
+  /** Call it from a click or a key press. */
+  unlock(): void {
+    if (this.#audio) return void this.#audio.context.resume();
+    const context = new AudioContext();
+    const noise = context.createBuffer(1, 2 * context.sampleRate, context.sampleRate);
+    noise.copyToChannel(
+      new Float32Array(noise.length).map(() => 2 * Math.random() - 1),
+      0,
+    );
+    this.#audio = { context, noise };
+  }
+
+  /** Holds the loops still while no frames come to set them. */
+  suspend(): void {
+    void this.#audio?.context.suspend();
+  }
+
+  listenFrom(head: Object3D): void {
+    this.#toHead.copy(head.matrixWorld).invert();
+  }
+
+  /** Without `at` it is heard in the head. */
+  play(cue: Cue, at?: Vec3, loudness = 1): void {
+    if (this.#audio?.context.state !== "running" || this.muted) return;
+    for (const [wave, fromHz, toHz, lastS, gain, afterS = 0] of CUES[cue] as Voice[]) {
+      const { source, pitch, level, panner } = this.#voice(wave);
+      const startS = source.context.currentTime + afterS;
+      this.#place(panner, at);
+      pitch.setValueAtTime(fromHz, startS).exponentialRampToValueAtTime(toHz, startS + lastS);
+      level.setValueAtTime(0, startS).linearRampToValueAtTime(gain * loudness, startS + 0.005);
+      level.exponentialRampToValueAtTime(0.001, startS + lastS);
+      source.start(startS);
+      source.stop(startS + lastS);
+    }
+  }
+
+  loop(name: LoopName): Loop {
+    const [wave, hz] = LOOPS[name];
+    let voice: Chain | undefined;
+    let setS = -Infinity;
+    const loop: Loop = {
+      set: (gain, at, pitch = 1) => {
+        const nowS = this.#audio?.context.currentTime;
+        if (nowS === undefined || nowS - setS < FOLLOW_S || (!voice && gain === 0)) return;
+        if (!voice) (voice = this.#voice(wave)).source.start();
+        setS = nowS;
+        this.#place(voice.panner, at);
+        voice.level.setTargetAtTime(this.muted ? 0 : gain * (wave === "noise" ? 0.8 : 0.12), nowS, FOLLOW_S);
+        voice.pitch.setTargetAtTime(hz * pitch, nowS, FOLLOW_S);
+      },
+      stop: () => {
+        voice?.source.stop();
+        this.#loops.delete(loop);
+      },
+    };
+    this.#loops.add(loop);
+    return loop;
+  }
+
+  stopLoops(): void {
+    for (const loop of this.#loops) loop.stop();
+  }
+
+  #voice(wave: Voice[0]): Chain {
+    const { context, noise } = this.#audio!;
+    const source =
+      wave === "noise"
+        ? new AudioBufferSourceNode(context, { buffer: noise, loop: true })
+        : new OscillatorNode(context, { type: wave });
+    const filter = new BiquadFilterNode(context, { type: wave === "noise" ? "bandpass" : "lowpass", frequency: 1800 });
+    const gain = new GainNode(context, { gain: 0 });
+    const panner = new PannerNode(context, { panningModel: "HRTF", refDistance: 1.5 });
+    source.connect(filter).connect(gain).connect(panner).connect(context.destination);
+    source.onended = () => panner.disconnect();
+    return { source, pitch: (source instanceof OscillatorNode ? source : filter).frequency, level: gain.gain, panner };
+  }
+
+  #place({ positionX, positionY, positionZ }: PannerNode, at: Vec3 | undefined): void {
+    if (at) heard.copy(at).applyMatrix4(this.#toHead);
+    else heard.set(0, 0, -1);
+    [positionX.value, positionY.value, positionZ.value] = heard.toArray();
+  }
+}
+
+interface Chain {
+  source: AudioScheduledSourceNode;
+  pitch: AudioParam;
+  level: AudioParam;
+  panner: PannerNode;
+}

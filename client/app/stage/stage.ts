@@ -1,0 +1,69 @@
+import { Color, Group, MathUtils, PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
+import { PALETTE } from "../kit/palette.ts";
+import { Sound } from "../kit/sound.ts";
+import type { Viewpoint } from "../games/scene.ts";
+
+/** A screen narrower than this gets a taller field of view. */
+const WIDE = 1.5;
+const WIDEST_FOV_DEG = 105;
+
+/** The canvas, camera and sound that every scene is shown with. It fills `parent`. */
+export class Stage {
+  readonly renderer = new WebGLRenderer({ antialias: true });
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(60, 1, 0.03, 200);
+  /** Carries the camera. In a headset it is the real room's place in the world; on a screen it stays at the origin. */
+  readonly rig = new Group().add(this.camera);
+  readonly sound = new Sound();
+  /** Where the viewer is, as of the last `settle`. */
+  readonly eye = new Vector3();
+  /** Without drawing everything else still runs, which lets a test keep its frame rate with no graphics card. */
+  drawing = true;
+
+  constructor(readonly parent: HTMLElement) {
+    const { renderer, camera } = this;
+    this.scene.background = new Color(PALETTE.ink);
+    this.scene.add(this.rig);
+    parent.prepend(renderer.domElement);
+    new ResizeObserver(() => this.resize()).observe(parent);
+    this.resize();
+    camera.position.y = 1.6;
+    for (const type of ["pointerup", "keydown"]) addEventListener(type, () => this.sound.unlock());
+  }
+
+  resize(): void {
+    const { clientWidth, clientHeight } = this.parent;
+    if (this.renderer.xr.isPresenting || clientHeight === 0) return;
+    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.renderer.setSize(clientWidth, clientHeight, false);
+    this.camera.aspect = clientWidth / clientHeight;
+    this.camera.updateProjectionMatrix();
+  }
+
+  /** Aims the camera of a screen. */
+  look({ position, target, fovDeg }: Viewpoint): void {
+    this.camera.position.copy(position);
+    this.camera.lookAt(target.x, target.y, target.z);
+    this.zoom(fovDeg);
+  }
+
+  zoom(fovDeg = 60): void {
+    const { camera } = this;
+    const half = Math.tan(MathUtils.degToRad(fovDeg / 2)) * Math.max(1, WIDE / camera.aspect);
+    const fov = Math.min(WIDEST_FOV_DEG, MathUtils.radToDeg(2 * Math.atan(half)));
+    if (fov === camera.fov) return;
+    camera.fov = fov;
+    camera.updateProjectionMatrix();
+  }
+
+  /** Call it once the camera is in place for the frame. */
+  settle(): void {
+    this.camera.updateWorldMatrix(true, false);
+    this.eye.setFromMatrixPosition(this.camera.matrixWorld);
+    this.sound.listenFrom(this.camera);
+  }
+
+  render(): void {
+    if (this.drawing) this.renderer.render(this.scene, this.camera);
+  }
+}
