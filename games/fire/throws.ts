@@ -5,6 +5,8 @@ const LOST_MS = 400;
 export class ThrowCount {
   throws = 0;
   drops = 0;
+  /** By seat, from 0: the drops of those who were to catch. */
+  readonly seatDrops = [0, 0, 0];
   #holder = 0;
   #caughtMs = -Infinity;
   #slipped = false;
@@ -14,7 +16,10 @@ export class ThrowCount {
     // A thrower who picks up their own fumble has made neither a throw nor a drop.
     const received = this.#holder !== 0 && seat !== this.#holder;
     if (received && !(this.#slipped && landed)) this.throws++;
-    if (landed && (received || this.#slipped)) this.drops++;
+    if (landed && (received || this.#slipped)) {
+      this.drops++;
+      this.seatDrops[(this.#slipped ? this.#holder : seat) - 1]!++;
+    }
     this.#caughtMs = received && !landed ? atMs : -Infinity;
     this.#slipped = false;
     this.#holder = seat;

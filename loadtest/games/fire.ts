@@ -66,7 +66,7 @@ const kit: GameKit<FireView> = {
         );
       }
     }
-    return { throws: count.throws, drops: count.drops, ghostDrops, maxJumpM };
+    return { throws: count.throws, drops: count.drops, ghostDrops, maxJumpM, seatDrops: count.seatDrops };
   },
 };
 
