@@ -35,7 +35,7 @@ export const CarriedState = schema(
 export type CarriedState = SchemaType<typeof CarriedState>;
 
 /** A `Load` advances by this much at a time. */
-export const CARRY_STEP_S = 1 / 60;
+export const CARRY_STEP_S = 1 / 72;
 
 /** One player's hand at one instant. */
 export interface Touch {

@@ -1,0 +1,86 @@
+import { carriedTrack, holdTrack } from "../../../schema/carry.ts";
+import { add, length, scale, type Vec3, ZERO } from "../../../schema/vector.ts";
+import type { Session } from "../session.ts";
+import { CarriedBody, type CarriedShape, type CarriedView } from "./body.ts";
+import { OwnHand } from "./hand.ts";
+
+/** The part of a player that holds: a hand, or a stylus's tip. */
+export interface CarryInput {
+  point: Vec3;
+  /** The grip button. A pressed body ignores it. */
+  gripping?: boolean;
+  /** Tracking or focus is lost. What the hand carries waits for it. */
+  lost?: boolean;
+}
+
+/** A hand that has felt nothing for this long has let go. */
+const CLEAR_MS = 500;
+
+/** A client's end of `authority.carried`: the bodies that two players carry together. */
+export class Carried {
+  /** On one's own hand in this frame, in newtons. */
+  force = ZERO;
+  readonly #hand = new OwnHand();
+  #bodies: CarriedBody[] = [];
+  #allowed = 1;
+  #feltMs = 0;
+
+  /** `shapes` is by a body's `kind`. */
+  constructor(
+    readonly session: Session,
+    readonly shapes: Record<string, CarriedShape> = {},
+  ) {
+    const sync = (): void => this.#sync();
+    session.events.on("patch", sync);
+    session.events.on("resumed", sync);
+    session.events.on("bodySample", (sample) =>
+      this.#bodies.find(({ state }) => carriedTrack.id + state.index === sample.track)?.receive(sample),
+    );
+    sync();
+  }
+
+  /** Call it between the session's `begin` and `end`. A spectator gives no input. */
+  update(input?: CarryInput): CarriedView[] {
+    const { session } = this;
+    const { nowMs, stepMs } = session;
+    const hand = this.#hand;
+    const point = input && session.seat !== 0 ? hand.move(input.point, nowMs, stepMs) : (hand.point = undefined);
+    const views = this.#bodies.map((body) => body.update(hand));
+    this.force = point ? this.#springsAt(point) : ZERO;
+    if (!input || !point) return views;
+
+    if (session.netcode === "adaptive") {
+      if (length(this.force) > 0) this.#feltMs = nowMs;
+      else if (nowMs - this.#feltMs > CLEAR_MS) hand.tank.reset();
+      this.#allowed = hand.tank.allowed;
+      this.force = hand.tank.render(point, this.force);
+    } else this.#allowed = 1;
+    const blind = this.#bodies.some((body) => body.blind);
+    const givenMj = Math.floor(hand.tank.givenJ * 1000);
+    if (!input.lost) session.outbox.write(holdTrack, { point, gripping: input.gripping ?? false, blind, givenMj });
+    return views;
+  }
+
+  /** The force with the hand at `point`, in the world as the last frame left it. Cheap enough for a 1 kHz loop. */
+  forceAt(point: Vec3): Vec3 {
+    const hand = this.#hand;
+    return hand.point ? scale(this.#springsAt(add(point, hand.steadying)), this.#allowed) : ZERO;
+  }
+
+  #springsAt(point: Vec3): Vec3 {
+    let force = ZERO;
+    for (const body of this.#bodies) force = add(force, body.forceAt(point));
+    return force;
+  }
+
+  #sync(): void {
+    const { session, shapes } = this;
+    const known = this.#bodies;
+    const { carried } = session.shared;
+    if (carried.size === known.length && known.every(({ id, state }) => carried.get(id) === state)) return;
+    this.#bodies = [...carried].map(
+      ([id, state]) =>
+        known.find((body) => body.state === state) ?? new CarriedBody(session, id, state, shapes[state.kind] ?? {}),
+    );
+  }
+}

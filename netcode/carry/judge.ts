@@ -1,0 +1,189 @@
+import { CARRY_STEP_S, type Grip, type Hold, type Load, type Touch } from "../../schema/carry.ts";
+import type { Pose } from "../../schema/pose.ts";
+import { add, distance } from "../../schema/vector.ts";
+import type { History } from "../history.ts";
+import { firmnessFor, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
+import { Slack } from "./slack.ts";
+
+/** What the server has of one player's hand. */
+export interface HandStream {
+  seat: number;
+  history: History<Hold>;
+  /** When the last sample came. */
+  heardMs: number;
+  rttMs: number;
+}
+
+/** The grip failed or a hand let go, a holder was silent for too long, or a holder left the room. */
+export type CarryDropCause = "released" | "silent" | "left";
+
+/** `seat` is the holder that it is about, or 0. `atMs` and `pose` are the judged instant's. */
+export type CarryVerdict = { holders: number[]; seat: number; atMs: number; pose: Pose } & (
+  { type: "lift" | "wait" | "resume" } | { type: "drop"; cause: CarryDropCause }
+);
+
+const STEP_MS = CARRY_STEP_S * 1000;
+/** Hands further from a free body's centre than this do not hold its clock back. */
+const NEAR_M = 2;
+/** A sample waits for the client's next send and the server's next tick. */
+const SENDING_MS = 35;
+/** More than this behind, the clock skips. The hands' histories go back no further. */
+const LONGEST_REPLAY_MS = 3000;
+
+interface Holder {
+  seat: number;
+  slack: Slack;
+  /** For how long its client has been showing a wait. */
+  blindMs: number;
+}
+
+/** Steps one body with its holders' hands, and decides when it waits and when it drops. */
+export class CarryJudge {
+  /** The instant that the body has reached, in room time. */
+  timeMs = 0;
+  /** Both hands are taken at that instant, through a coupling that softens with delay. Otherwise the latest are. */
+  sameInstant = true;
+  firmness = 1;
+  /** The holder that the body waits for, or 0; and when it will drop. */
+  waitingFor = 0;
+  dropAtMs = 0;
+  #holders: Holder[] = [];
+  #blindSeat = 0;
+  #verdicts: CarryVerdict[] = [];
+  /** Seats that lost the body by silence or by leaving, whose old samples must not take it again. */
+  readonly #barredUntilMs = new Map<number, number>();
+
+  constructor(readonly load: Load) {}
+
+  get holders(): number[] {
+    return this.#holders.map(({ seat }) => seat);
+  }
+
+  /** As the clients should see them: from the real hands, slack and all. */
+  get grips(): Grip[] {
+    return this.load.grips.map((grip) => {
+      const slack = this.#holders.find(({ seat }) => seat === grip.seat)?.slack;
+      return slack ? { ...grip, anchor: add(grip.anchor, slack.offset) } : grip;
+    });
+  }
+
+  place(pose: Pose): void {
+    this.load.place(pose);
+    this.#letGo();
+  }
+
+  advance(nowMs: number, streams: HandStream[]): CarryVerdict[] {
+    const streamOf = (seat: number): HandStream | undefined => streams.find((stream) => stream.seat === seat);
+    const silent = ({ heardMs }: HandStream): boolean => nowMs - heardMs > STALL_MS;
+    for (const { seat, blindMs } of this.#holders) {
+      const stream = streamOf(seat);
+      // A client that hears nothing says so a little after its own silence would have ended the wait.
+      if (!stream) this.#abandon(seat, "left", nowMs);
+      else if (nowMs - stream.heardMs > STALL_MS + WAIT_MS || blindMs > WAIT_MS + STALL_MS)
+        this.#abandon(seat, "silent", nowMs);
+    }
+    const near = streams.filter(
+      (stream) => !silent(stream) && distance(stream.history.newest!.value.point, this.load.pose.position) < NEAR_M,
+    );
+    const freeMs = this.sameInstant ? nowMs - SENDING_MS - Math.max(0, ...near.map(({ rttMs }) => rttMs / 2)) : nowMs;
+    const held = (): HandStream[] => this.#holders.map(({ seat }) => streamOf(seat)!);
+    const untilMs = (): number => {
+      if (this.#holders.length === 0 || !this.sameInstant) return freeMs;
+      return Math.min(nowMs, ...held().map(({ history }) => history.newest!.timeMs));
+    };
+    const skipped = Math.floor((untilMs() - LONGEST_REPLAY_MS - this.timeMs) / STEP_MS);
+    if (skipped > 0) {
+      this.timeMs += skipped * STEP_MS;
+      for (const { slack } of this.#holders) slack.wait();
+    }
+    // Ticks fall on whole steps, and rounding must not give one tick no step and the next two.
+    while (this.timeMs + STEP_MS <= untilMs() + 1) {
+      this.timeMs += STEP_MS;
+      if (this.#holders.length === 0) this.#stepFree(near);
+      else this.#stepHeld(held(), !this.sameInstant && held().some(silent));
+    }
+    this.#noteWait(held().find(silent), nowMs);
+    return this.#verdicts.splice(0);
+  }
+
+  /** Undefined where the stream has a hole: a hidden tab, or a connection that was down. */
+  #holdOf({ history }: HandStream): Hold | undefined {
+    if (!this.sameInstant || this.timeMs >= history.newest!.timeMs) return history.newest!.value;
+    const index = history.samples.findLastIndex(({ timeMs }) => timeMs <= this.timeMs);
+    const [before, after] = [history.samples[index], history.samples[index + 1]!];
+    return before && after.timeMs - before.timeMs <= STALL_MS ? history.at(this.timeMs) : undefined;
+  }
+
+  #stepFree(streams: HandStream[]): void {
+    const touches = streams.flatMap((stream): Touch[] => {
+      const hold = this.timeMs > (this.#barredUntilMs.get(stream.seat) ?? -1) ? this.#holdOf(stream) : undefined;
+      return hold ? [{ seat: stream.seat, point: hold.point, gripping: hold.gripping }] : [];
+    });
+    this.load.step(touches);
+    if (!this.load.carried) return;
+    this.#holders = this.load.grips.slice(0, 2).map(({ seat }) => ({
+      seat,
+      slack: new Slack(touches.find((touch) => touch.seat === seat)!.point),
+      blindMs: 0,
+    }));
+    this.#verdicts.push({ type: "lift", ...this.#about(0) });
+  }
+
+  #stepHeld(streams: HandStream[], stalled: boolean): void {
+    const { load } = this;
+    const holders = this.#holders;
+    const holds = streams.map((stream) => this.#holdOf(stream));
+    holders.forEach((holder, i) => (holder.blindMs = holds[i]?.blind ? holder.blindMs + STEP_MS : 0));
+    this.#blindSeat = holders.find(({ blindMs }) => blindMs > 0)?.seat ?? 0;
+    if (stalled || this.#blindSeat !== 0 || holds.includes(undefined)) {
+      for (const { slack } of holders) slack.wait();
+      return;
+    }
+    // It only ever softens during a carry: stiffening a stretched spring would add energy.
+    const delayMs = this.sameInstant ? (streams[0]!.rttMs + streams[1]!.rttMs) / 2 : 0;
+    this.firmness = Math.min(this.firmness, firmnessFor(delayMs));
+    const hands = holders.map(({ seat, slack }, i) => ({
+      point: slack.follow(holds[i]!.point),
+      anchor: load.grips.find((grip) => grip.seat === seat)!.anchor,
+    }));
+    load.step(
+      holders.map(({ seat }, i) => ({
+        seat,
+        point: softened(hands[i]!, hands[1 - i]!, this.firmness),
+        gripping: holds[i]!.gripping,
+      })),
+    );
+    if (load.carried) return;
+    const gone = this.holders.filter((seat) => !load.grips.some((grip) => grip.seat === seat));
+    this.#verdicts.push({ type: "drop", cause: "released", ...this.#about(gone.length === 1 ? gone[0]! : 0) });
+    this.#letGo();
+  }
+
+  #abandon(seat: number, cause: CarryDropCause, nowMs: number): void {
+    if (this.#holders.length === 0) return;
+    this.#verdicts.push({ type: "drop", cause, ...this.#about(seat) });
+    this.#barredUntilMs.set(seat, nowMs + STALL_MS);
+    this.timeMs += Math.max(0, Math.floor((nowMs - STALL_MS - this.timeMs) / STEP_MS)) * STEP_MS;
+    this.#letGo();
+  }
+
+  #noteWait(silent: HandStream | undefined, nowMs: number): void {
+    const seat = silent?.seat ?? this.#blindSeat;
+    if (seat === this.waitingFor) return;
+    const blindMs = this.#holders.find((holder) => holder.seat === seat)?.blindMs ?? 0;
+    this.dropAtMs = seat === 0 ? 0 : WAIT_MS + (silent ? silent.heardMs + STALL_MS : nowMs - blindMs);
+    if (seat === 0) this.#verdicts.push({ type: "resume", ...this.#about(this.waitingFor) });
+    else if (this.waitingFor === 0) this.#verdicts.push({ type: "wait", ...this.#about(seat) });
+    this.waitingFor = seat;
+  }
+
+  #about(seat: number): Pick<CarryVerdict, "holders" | "seat" | "atMs" | "pose"> {
+    return { holders: this.holders, seat, atMs: this.timeMs, pose: this.load.pose };
+  }
+
+  #letGo(): void {
+    this.#holders = [];
+    this.firmness = 1;
+    this.#blindSeat = this.waitingFor = this.dropAtMs = 0;
+  }
+}

@@ -1,0 +1,45 @@
+import { clamp, dot, lerp, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
+
+/** The most that a hand can get out beyond what the two have put in: enough to lift 100 g by 1 cm. */
+export const RESERVE_J = 0.01;
+/** A balance flows to the partner with this time constant, and the partner's flows back. */
+const SHARING_S = 3;
+
+/**
+ * Passivity control for one hand. It counts the work that the hand does against the force, and passes some on to the
+ * partner's tank. The force may do work on the hand only out of that balance, and fades as it runs out. So whatever
+ * delay, loss and prediction do, the two hands together get no more energy out than they put in, plus their reserves.
+ */
+export class EnergyTank {
+  /** All that has been passed to the partner. */
+  givenJ = 0;
+  #balanceJ = RESERVE_J;
+  #point: Vec3 | undefined;
+  #force = ZERO;
+
+  /** The share of a force that may be rendered. */
+  get allowed(): number {
+    return clamp(this.#balanceJ / RESERVE_J, 0, 1);
+  }
+
+  /** One frame. Returns the force to render with the hand at `point`. */
+  render(point: Vec3, wanted: Vec3): Vec3 {
+    const moved = sub(point, this.#point ?? point);
+    const force = scale(wanted, this.allowed);
+    // A device renders the spring between frames too, so the work is that of the mean force.
+    this.#balanceJ -= dot(lerp(this.#force, force, 0.5), moved);
+    [this.#point, this.#force] = [point, force];
+    return force;
+  }
+
+  share(stepS: number, receivedJ: number): void {
+    const giftJ = Math.max(0, this.#balanceJ - RESERVE_J) * Math.min(1, stepS / SHARING_S);
+    this.givenJ += giftJ;
+    this.#balanceJ += receivedJ - giftJ;
+  }
+
+  /** The hand has been clear of the body, and its next touch starts afresh. */
+  reset(): void {
+    this.#balanceJ = RESERVE_J;
+  }
+}
