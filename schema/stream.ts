@@ -24,46 +24,77 @@ const GAP_ORDER = 4;
 /** A time as it will arrive. */
 export const roundTime = (timeMs: number): number => Math.round(timeMs * TICKS_PER_MS) / TICKS_PER_MS;
 
-/** What both ends remember of one seat's track. */
+/** For each value: itself, its last step, and about four times the size of its recent residuals. */
+const LAST = 0;
+const STEP = 1;
+const SPREAD = 2;
+const STRIDE = 3;
+
+/** What both ends remember of one seat's track. A busy server finds it out of cache, so it is kept in one small array. */
 class Predictor {
   gap = 0;
-  #before: number[];
-  /** For each value, about four times the size of its recent residuals. */
-  readonly #spread: number[];
+  readonly #memory: Int32Array;
 
   constructor(
     public ticks: number,
-    public values: number[],
+    values: number[],
   ) {
-    this.#before = values;
-    this.#spread = values.map(() => 0);
+    this.#memory = new Int32Array(STRIDE * values.length);
+    values.forEach((value, i) => (this.#memory[STRIDE * i + LAST] = value));
   }
 
-  /** How many of the last step the next one is expected to be. */
-  ratio(gap: number): number {
-    return this.gap > 0 && gap <= 4 * this.gap ? gap / this.gap : 0;
+  get values(): number[] {
+    return Array.from({ length: this.#memory.length / STRIDE }, (_, i) => this.#memory[STRIDE * i + LAST]!);
   }
 
-  expected(i: number, ratio: number): number {
-    const last = this.values[i]!;
-    return (last + Math.round((last - this.#before[i]!) * ratio)) | 0;
+  write(bits: BitWriter, gap: number, values: number[]): void {
+    const memory = this.#memory;
+    const ratio = this.#advance(gap);
+    for (let i = 0, at = 0; at < memory.length; i++, at += STRIDE) {
+      const residual = zigzag(values[i]! - expected(memory, at, ratio));
+      bits.unsigned(residual, orderOf(memory, at));
+      learn(memory, at, values[i]!, residual);
+    }
   }
 
-  order(i: number): number {
-    return Math.max(0, 28 - Math.clz32(this.#spread[i]!));
+  read(bits: BitReader, gap: number): number[] {
+    const memory = this.#memory;
+    const ratio = this.#advance(gap);
+    const values = new Array<number>(memory.length / STRIDE);
+    for (let i = 0, at = 0; at < memory.length; i++, at += STRIDE) {
+      const residual = bits.unsigned(orderOf(memory, at));
+      learn(memory, at, (values[i] = checked(expected(memory, at, ratio) + unzigzag(residual))), residual);
+    }
+    return values;
   }
 
-  learn(i: number, residual: number): void {
-    const spread = this.#spread[i]!;
-    this.#spread[i] = ((spread * 3) >> 2) + Math.min(residual, 2 * spread + 8, 1023);
-  }
-
-  advance(gap: number, values: number[]): void {
-    this.#before = this.values;
-    this.values = values;
+  /** Returns how many of the last step this one is expected to be. */
+  #advance(gap: number): number {
+    const ratio = this.gap > 0 && gap <= 4 * this.gap ? gap / this.gap : 0;
     this.gap = gap;
     this.ticks += gap;
+    return ratio;
   }
+}
+
+function expected(memory: Int32Array, at: number, ratio: number): number {
+  return (memory[at + LAST]! + Math.floor(memory[at + STEP]! * ratio + 0.5)) | 0;
+}
+
+function orderOf(memory: Int32Array, at: number): number {
+  return 28 - Math.clz32(memory[at + SPREAD]! | 8);
+}
+
+function learn(memory: Int32Array, at: number, value: number, residual: number): void {
+  const spread = memory[at + SPREAD]!;
+  memory[at + STEP] = value - memory[at + LAST]!;
+  memory[at + LAST] = value;
+  memory[at + SPREAD] = ((spread * 3) >> 2) + Math.min(residual, 2 * spread + 8, 1023);
+}
+
+function checked(value: number): number {
+  if (value > PACKED_LIMIT || value < -PACKED_LIMIT) throw new MalformedError("a value is too large");
+  return value;
 }
 
 const keyOf = (seat: number, track: number): number => track * MOST_SEATS + seat;
@@ -76,7 +107,6 @@ export class StreamWriter {
     this.#bits = new BitWriter(width);
   }
 
-  /** The samples' `values` are kept, and must not be changed afterwards. */
   write(samples: readonly Sample[]): number[] {
     const bits = this.#bits;
     let lastTicks = -1;
@@ -96,13 +126,7 @@ export class StreamWriter {
       } else {
         bits.bits(ticks === lastTicks ? 1 : 0, 2);
         if (ticks !== lastTicks) bits.unsigned(zigzag(gap - known.gap), GAP_ORDER);
-        const ratio = known.ratio(gap);
-        for (let i = 0; i < values.length; i++) {
-          const residual = zigzag(values[i]! - known.expected(i, ratio));
-          bits.unsigned(residual, known.order(i));
-          known.learn(i, residual);
-        }
-        known.advance(gap, values);
+        known.write(bits, gap, values);
       }
       lastTicks = ticks;
     }
@@ -137,39 +161,30 @@ export class StreamReader {
       const track = bits.unsigned();
       if (seat >= MOST_SEATS || track >= MOST_TRACKS) throw new MalformedError(`no seat ${seat} has a track ${track}`);
       const key = keyOf(seat, track);
-      const { ticks, values } = bits.bits(1) ? this.#readKey(bits, key) : this.#readStep(bits, key, lastTicks);
-      for (const value of values) if (Math.abs(value) > PACKED_LIMIT) throw new MalformedError("a value is too large");
-      samples.push({ seat, track, timeMs: ticks / TICKS_PER_MS, values });
-      lastTicks = ticks;
+      let known = this.#predictors.get(key);
+      let values: number[];
+      if (bits.bits(1)) {
+        this.#predictors.set(key, (known = readKey(bits)));
+        values = known.values;
+      } else {
+        if (!known) throw new MalformedError("a track does not start with a key");
+        const gap = bits.bits(1) ? lastTicks - known.ticks : known.gap + unzigzag(bits.unsigned(GAP_ORDER));
+        if (gap < 0) throw new MalformedError("a sample is older than the one before it");
+        values = known.read(bits, gap);
+      }
+      lastTicks = known.ticks;
+      samples.push({ seat, track, timeMs: lastTicks / TICKS_PER_MS, values });
     }
     return samples;
   }
+}
 
-  #readKey(bits: BitReader, key: number): Predictor {
-    const ticks = bits.unsigned() * TICK_SPLIT + bits.bits(20);
-    const length = bits.unsigned();
-    if (length > MOST_VALUES) throw new MalformedError(`a sample has ${length} values`);
-    const predictor = new Predictor(
-      ticks,
-      Array.from({ length }, () => unzigzag(bits.unsigned(KEY_ORDER))),
-    );
-    this.#predictors.set(key, predictor);
-    return predictor;
-  }
-
-  #readStep(bits: BitReader, key: number, lastTicks: number): Predictor {
-    const known = this.#predictors.get(key);
-    if (!known) throw new MalformedError("a track does not start with a key");
-    const gap = bits.bits(1) ? lastTicks - known.ticks : known.gap + unzigzag(bits.unsigned(GAP_ORDER));
-    if (gap < 0) throw new MalformedError("a sample is older than the one before it");
-    const ratio = known.ratio(gap);
-    const values = known.values.slice();
-    for (let i = 0; i < values.length; i++) {
-      const residual = bits.unsigned(known.order(i));
-      values[i] = known.expected(i, ratio) + unzigzag(residual);
-      known.learn(i, residual);
-    }
-    known.advance(gap, values);
-    return known;
-  }
+function readKey(bits: BitReader): Predictor {
+  const ticks = bits.unsigned() * TICK_SPLIT + bits.bits(20);
+  const length = bits.unsigned();
+  if (length > MOST_VALUES) throw new MalformedError(`a sample has ${length} values`);
+  return new Predictor(
+    ticks,
+    Array.from({ length }, () => checked(unzigzag(bits.unsigned(KEY_ORDER)))),
+  );
 }

@@ -12,6 +12,7 @@ import type { Track } from "../../schema/track.ts";
 import { avatarTrack, FIRST_BODY_TRACK } from "../../schema/tracks.ts";
 import { type Bounds, vec } from "../../schema/vector.ts";
 import { Intake } from "./intake.ts";
+import { choosePhase, type Phase } from "./phases.ts";
 import { Player } from "./player.ts";
 import { refuse } from "./refusals.ts";
 import { Relay } from "./relay.ts";
@@ -21,6 +22,8 @@ export interface MotionOptions {
   seats?: number;
   /** Patches a second, and the most samples a second that a client sends. Default 30. */
   tickHz?: number;
+  /** From 1 to 4. Samples are still taken at `tickHz`, but travel at every this many ticks. Default 1. */
+  samplesPerFrame?: number;
   /** Poses outside it are refused. Default: 100 m each way from the origin. */
   bounds?: Bounds;
   /** The game's own tracks that players may stream, besides their avatars. */
@@ -40,7 +43,11 @@ const AWAY_MS = 1000;
 const LONGEST_TRIP_MS = 60_000;
 const ping = z.tuple([z.number(), z.number().optional(), z.number().optional()]);
 export const samplesPerFrame = z.int().min(1).max(4).default(1);
-const limits = z.object({ seats: z.int().min(1).max(255).default(16), tickHz: z.int().min(1).max(240).default(30) });
+const limits = z.object({
+  seats: z.int().min(1).max(255).default(16),
+  tickHz: z.int().min(1).max(240).default(30),
+  samplesPerFrame: samplesPerFrame.unwrap().optional(),
+});
 const mounted = new WeakMap<Room, MotionPlugin>();
 
 /** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
@@ -54,7 +61,10 @@ export class MotionPlugin extends LagroomPlugin {
   readonly #options: MotionOptions & z.output<typeof limits>;
   readonly #bySession = new Map<string, Player>();
   readonly #relay = new Relay();
-  readonly #epochMs = performance.now();
+  readonly #phase: Phase;
+  readonly #epochMs: number;
+  readonly #tickMs: number;
+  #samplesPerFrame = 1;
   #joining: Client[] = [];
   #dirty = false;
   #stop: Cancel | undefined;
@@ -62,6 +72,9 @@ export class MotionPlugin extends LagroomPlugin {
   constructor(options: MotionOptions = {}) {
     super();
     this.#options = { ...options, ...parse("MotionPlugin options", limits, options) };
+    this.#tickMs = 1000 / this.#options.tickHz;
+    this.#phase = choosePhase(this.#tickMs);
+    this.#epochMs = this.#phase.epochMs;
     this.bounds = options.bounds ?? { min: vec(-100, -100, -100), max: vec(100, 100, 100) };
     this.intake = new Intake([avatarTrack, ...(options.tracks ?? [])], this.bounds);
   }
@@ -74,7 +87,7 @@ export class MotionPlugin extends LagroomPlugin {
     return motion;
   }
 
-  /** Room time: milliseconds since the room was created. Every sample and act is dated in it. */
+  /** Room time: milliseconds since the last tick before the room was created. Every sample and act is dated in it. */
   get nowMs(): number {
     return performance.now() - this.#epochMs;
   }
@@ -158,6 +171,7 @@ export class MotionPlugin extends LagroomPlugin {
   protected override joined(client: Client, options: unknown): void {
     const { seats, tickHz, seatFor } = this.#options;
     this.shared.tickHz = tickHz;
+    this.#samplesPerFrame = this.shared.samplesPerFrame = this.#options.samplesPerFrame ?? this.shared.samplesPerFrame;
     let seat = seatFor?.(client, options) ?? 1;
     if (!seatFor) while (this.player(seat)) seat++;
     if (seat >= 1 && seat <= seats) {
@@ -168,25 +182,23 @@ export class MotionPlugin extends LagroomPlugin {
       this.#reseat();
     }
     this.#welcome(client);
-    const tickMs = 1000 / tickHz;
+    if (this.#stop) return;
     // Clients aim their samples at ticks, which fall on whole multiples of `tickMs` in room time.
-    this.#stop ??= scheduler.every(
-      tickMs,
-      this.guarded(this.#tick),
-      this.#epochMs + Math.ceil(this.nowMs / tickMs) * tickMs,
-    );
+    const firstMs = this.#epochMs + Math.ceil(this.nowMs / this.#tickMs) * this.#tickMs;
+    this.#stop = scheduler.every(this.#tickMs, this.guarded(this.#tick), firstMs);
+    this.#phase.tally.rooms++;
   }
 
   protected override dropped(client: Client): void {
     const player = this.playerOf(client);
-    if (player?.client === client) player.state.connected = false;
+    if (player?.client === client) player.connected = player.state.connected = false;
   }
 
   protected override reconnected(client: Client): void {
     const player = this.playerOf(client);
     if (player) {
       Object.assign(player, { client, reader: new StreamReader(8) });
-      player.state.connected = true;
+      player.connected = player.state.connected = true;
     }
     this.#welcome(client);
   }
@@ -196,6 +208,7 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   protected override disposed(): void {
+    if (this.#stop) this.#phase.tally.rooms--;
     this.#stop?.();
   }
 
@@ -222,15 +235,16 @@ export class MotionPlugin extends LagroomPlugin {
     }
   };
 
-  readonly #tick = (): void => {
+  readonly #tick = (dueMs: number): void => {
     const { nowMs } = this;
-    for (const { state, heardMs } of this.players) {
-      const away = !state.connected || nowMs - heardMs > AWAY_MS;
-      if (away === state.away) continue;
-      state.away = away;
+    for (const player of this.players) {
+      const away = !player.connected || nowMs - player.heardMs > AWAY_MS;
+      if (away === player.away) continue;
+      player.away = player.state.away = away;
       this.#dirty = true;
     }
     this.events.emit("tick", nowMs);
-    if (this.#dirty || !this.#relay.idle) this.flush();
+    const due = Math.round((dueMs - this.#epochMs) / this.#tickMs) % this.#samplesPerFrame === 0;
+    if (this.#dirty || (due && !this.#relay.idle)) this.flush();
   };
 }

@@ -13,29 +13,35 @@ const RTT_CHANGE = 0.1;
 
 /** The last samples of a track, kept packed so that they make no work for the garbage collector. */
 class Recent {
-  readonly #timesMs = new Float64Array(KEPT);
-  readonly #values: Int32Array;
+  /** Each sample's values, and then its time as seconds and the quarter milliseconds in which it travelled. */
+  readonly #slots: Int32Array;
   count = 0;
 
   constructor(readonly size: number) {
-    this.#values = new Int32Array(KEPT * size);
+    this.#slots = new Int32Array(KEPT * (size + 2));
   }
 
   push({ timeMs, values }: Sample): void {
-    const slot = this.count++ % KEPT;
-    this.#timesMs[slot] = timeMs;
-    for (let i = 0; i < this.size; i++) this.#values[slot * this.size + i] = values[i]!;
+    const slots = this.#slots;
+    let at = (this.count++ % KEPT) * (this.size + 2);
+    for (let i = 0; i < this.size; i++) slots[at++] = values[i]!;
+    slots[at] = timeMs / 1000;
+    slots[at + 1] = (timeMs - slots[at]! * 1000) * 4;
   }
 
   /** `back` is 0 for the newest. */
   at<T>(track: Track<T>, back: number): Timed<T> {
-    const slot = (this.count - 1 - back) % KEPT;
-    return { timeMs: this.#timesMs[slot]!, value: track.unpack(this.#values.subarray(slot * this.size)) };
+    const slot = this.#slots.subarray(((this.count - 1 - back) % KEPT) * (this.size + 2));
+    return { timeMs: slot[this.size]! * 1000 + slot[this.size + 1]! / 4, value: track.unpack(slot) };
   }
 }
 
 /** The server's record of one seated player. Times are room times. */
 export class Player implements Witness {
+  readonly seat: number;
+  /** As in `state`, whose fields are too slow to read at every tick. `MotionPlugin` sets both. */
+  connected = true;
+  away = true;
   reader = new StreamReader(8);
   /** The round trip that the server measures. */
   rttMs = 0;
@@ -50,14 +56,8 @@ export class Player implements Witness {
     /** A new object after each reconnect. */
     public client: Client,
     readonly state: PlayerState,
-  ) {}
-
-  get seat(): number {
-    return this.state.seat;
-  }
-
-  get connected(): boolean {
-    return this.state.connected;
+  ) {
+    this.seat = state.seat;
   }
 
   latest<T>(track: Track<T>): Timed<T> | undefined {

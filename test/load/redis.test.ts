@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@colyseus/sdk";
+import { Random } from "../../core/random.ts";
+import { lagroomRedis } from "../../index.ts";
+import { drive, loadKit } from "../../loadtest/index.ts";
+import { freePort, lagroom, start } from "./support.ts";
+
+const installed = !spawnSync("redis-server", ["--version"]).error;
+
+async function until(done) {
+  for (const endMs = Date.now() + 60_000; !done(); await sleep(20)) assert.ok(Date.now() < endMs, `Never: ${done}`);
+}
+
+describe("more than one process", function () {
+  this.timeout(240_000);
+  const processes = [];
+  const stops = [];
+  afterEach(async () => {
+    for (const stop of stops.splice(0)) stop();
+    for (const { child } of processes) child.kill("SIGKILL");
+    await Promise.all(processes.splice(0).map(({ ended }) => ended));
+  });
+
+  it("needs no Redis unless asked, and names what is wrong with a set-up without showing its password", async () => {
+    assert.deepEqual(await lagroomRedis({ REDIS_URL: "" }), {});
+    const REDIS_URL = `redis://:hunter2@127.0.0.1:${await freePort()}`;
+    const cases = [
+      [{ REDIS_URL: "localhost:6379" }, /REDIS_URL must be/],
+      [{ REDIS_URL }, /PUBLIC_ADDRESS is nothing/],
+      [{ REDIS_URL, PUBLIC_ADDRESS: "ws://localhost:1" }, /PUBLIC_ADDRESS is "ws:/],
+      [{ REDIS_URL, PUBLIC_ADDRESS: "localhost:1" }, /^(?!.*hunter2)Cannot use Redis at 127.0.0.1:\d+ .*ECONNREFUSED/],
+    ];
+    for (const [env, message] of cases) await assert.rejects(lagroomRedis(env), { name: "LagroomError", message });
+  });
+
+  if (!installed) return void it("NOT RUN, as redis-server is not installed: two processes that share rooms");
+
+  it("joins rooms by code across two processes, and plays on in one when the other is killed", async () => {
+    const redisPort = await freePort();
+    processes.push(start("redis-server", ["--bind", "127.0.0.1", "--port", String(redisPort), "--save", ""]));
+    await processes[0].printed(/Ready to accept/);
+    const serve = async () => {
+      const port = await freePort();
+      const host = `127.0.0.1:${port}`;
+      const server = lagroom(["serve"], {
+        PORT: port,
+        REDIS_URL: `redis://127.0.0.1:${redisPort}`,
+        PUBLIC_ADDRESS: host,
+      });
+      processes.push(server);
+      await server.printed(/http:\/\//);
+      return { ...server, host, client: new Client(`ws://${host}`) };
+    };
+    const [kit, doomed, survivor] = await Promise.all([loadKit("fire"), serve(), serve()]);
+
+    const play = async (joining) => {
+      const room = await joining;
+      room.reconnection.enabled = false;
+      const player = { room, view: undefined, gone: false };
+      room.onLeave(() => (player.gone = true));
+      const onFrame = (view) => (player.view = view);
+      stops.push(drive(await kit.open(room), kit.bot(new Random(1)), { onFrame }));
+      return player;
+    };
+    // Colyseus chooses where a room goes, so rooms are opened until each process has one.
+    const parties = new Map();
+    for (let tries = 0; parties.size < 2; tries++) {
+      assert.ok(tries < 20, "every room went to one process");
+      const first = await play(doomed.client.create("fire", { bots: false }));
+      const { host } = new URL(first.room.connection.url);
+      if (parties.has(host)) continue;
+      const { client } = host === doomed.host ? survivor : doomed;
+      parties.set(host, [
+        first,
+        await play(client.joinById(first.room.roomId)),
+        await play(client.joinById(first.room.roomId)),
+      ]);
+    }
+    await until(() => [...parties.values()].flat().every(({ view }) => view?.phase === "playing"));
+
+    doomed.child.kill("SIGKILL");
+    await until(() => parties.get(doomed.host).every(({ gone }) => gone));
+    const [{ room }] = parties.get(survivor.host);
+    const { tenure } = room.state.shared.bodies.values().next().value;
+    await until(() => room.state.shared.bodies.values().next().value.tenure > tenure);
+    const newcomer = await play(survivor.client.create("fire", { bots: false }));
+    assert.equal(new URL(newcomer.room.connection.url).host, survivor.host);
+    assert.ok(parties.get(survivor.host).every(({ gone, view }) => !gone && view.avatars.length === 3));
+  });
+});
