@@ -1,17 +1,47 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import express, { type Router } from "express";
+import { matchMaker } from "@colyseus/core";
+import express, { type Request, type Router } from "express";
+import staticCompressed from "express-static-gzip";
+import { GAME_NAMES, GAMES } from "../games/catalogue.ts";
+import { presetNamed } from "../impairment/index.ts";
+import type { PageConfig, ServedGame } from "../schema/page.ts";
+import type { GameRoomOptions } from "./game/settings.ts";
 
 export interface PageOptions {
   /** The one given to `lagroomRooms`. Default: none. */
   prefix?: string;
+  /** Where browsers reach matchmaking and the sockets: a URL, or a path on the page's host. Default `/`. */
+  endpoint?: string;
+  /** The auth token that this visitor's page should join with. One in the link wins. Default: none. */
+  token?(request: Request): string | undefined | Promise<string | undefined>;
+}
+
+const EVERYDAY_PRESETS = ["wifi-home", "wifi-congested", "lte", "satellite"];
+
+function servedGames(prefix: string): Record<string, ServedGame> {
+  const handlers = matchMaker.getAllHandlers();
+  const games = GAME_NAMES.filter((game) => handlers[prefix + game]).map((game): [string, ServedGame] => {
+    const { fillSeat, playersChoose } = (handlers[prefix + game]!.options ?? {}) as GameRoomOptions;
+    const names = playersChoose ? ["clean", ...GAMES[game].presets, ...EVERYDAY_PRESETS] : [];
+    const presets = [...new Set(names)].map((name) => ({ name, description: presetNamed(name).description }));
+    return [game, { room: prefix + game, bots: fillSeat !== undefined, presets }];
+  });
+  return Object.fromEntries(games);
 }
 
 /** The built page, as Express middleware that works under any path. */
-export function lagroomPage({ prefix = "" }: PageOptions = {}): Router {
+export function lagroomPage({ prefix = "", endpoint = "/", token }: PageOptions = {}): Router {
   const root = dirname(createRequire(import.meta.url).resolve("colyseus-lagroom/package.json"));
+  const folder = join(root, "dist/page");
+  // An asset's name changes with its contents, so it can be kept for good.
+  const forGood = { index: false, serveStatic: { immutable: true, maxAge: "1y" } } as const;
   return express
     .Router()
-    .get("/config.json", (_request, response) => void response.json({ prefix }))
-    .use(express.static(join(root, "dist/page")));
+    .get("/config.json", async (request, response) => {
+      const config: PageConfig = { endpoint, token: await token?.(request), games: servedGames(prefix) };
+      response.set("Cache-Control", "no-store").json(config);
+    })
+    .use("/assets", staticCompressed(join(folder, "assets"), forGood))
+    .use(express.static(folder));
 }

@@ -1,0 +1,58 @@
+import { X509Certificate } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { isIP } from "node:net";
+import { join } from "node:path";
+import { createSecureContext } from "node:tls";
+import { generate } from "selfsigned";
+import { LagroomError } from "../core/error.ts";
+
+export interface Certificate {
+  key: string;
+  cert: string;
+}
+
+const DAY_MS = 86_400_000;
+/** Apple's devices refuse a certificate that lasts over 825 days. */
+const LASTS_DAYS = 800;
+
+export async function readCertificate(certFile: string, keyFile: string): Promise<Certificate> {
+  const pair = { cert: await readFile(certFile, "utf8"), key: await readFile(keyFile, "utf8") };
+  try {
+    new X509Certificate(pair.cert);
+    createSecureContext(pair);
+  } catch (error) {
+    throw new LagroomError(
+      `${certFile} and ${keyFile} must be a certificate and its private key, as PEM without a passphrase (${(error as Error).message}).`,
+    );
+  }
+  return pair;
+}
+
+/** A self-signed certificate, kept so that a headset's exception for it lasts. A new one replaces it only as it expires. */
+export async function keptCertificate(dataFolder: string, hosts: string[]): Promise<Certificate> {
+  const folder = join(dataFolder, "tls");
+  const [certFile, keyFile] = [join(folder, "cert.pem"), join(folder, "key.pem")];
+  if (existsSync(certFile)) {
+    const kept = await readCertificate(certFile, keyFile);
+    if (Date.parse(new X509Certificate(kept.cert).validTo) > Date.now() + DAY_MS) return kept;
+  }
+  const altNames = hosts.map((host) =>
+    isIP(host) ? { type: 7 as const, ip: host } : { type: 2 as const, value: host },
+  );
+  const { private: key, cert } = await generate([{ name: "commonName", value: "Lagroom" }], {
+    keyType: "ec",
+    algorithm: "sha256",
+    // A headset's clock may be behind.
+    notBeforeDate: new Date(Date.now() - DAY_MS),
+    notAfterDate: new Date(Date.now() + LASTS_DAYS * DAY_MS),
+    extensions: [
+      { name: "subjectAltName", altNames },
+      { name: "extKeyUsage", serverAuth: true },
+    ],
+  });
+  await mkdir(folder, { recursive: true });
+  await writeFile(keyFile, key, { mode: 0o600 });
+  await writeFile(certFile, cert);
+  return { key, cert };
+}

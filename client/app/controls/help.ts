@@ -1,0 +1,79 @@
+import type { Controls } from "../games/scene.ts";
+
+export type Device = "mouse" | "touch" | "controllers" | "hands";
+type Rows = [string, string][];
+
+const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** What each control does, for a panel. */
+export function help(controls: Controls, device: Device): Rows {
+  if (controls.mode === "hands") {
+    const use = capital(controls.use);
+    return (
+      {
+        mouse: [
+          ["Hold click", `Catch or pick up. Again to ${controls.use}`],
+          ["Hold Space", "Aim at a player. Let go to throw"],
+          ["W A S D, Q E", "Walk and turn. The view turns by itself too"],
+        ],
+        touch: [
+          ["Hold the scene", `Catch or pick up. Again to ${controls.use}`],
+          ["Hold Throw", "Aim. Let go to throw"],
+          ["Stick", "Walk and turn. The view turns by itself too"],
+        ],
+        controllers: [
+          ["Grip", "Hold. Swing and let go to throw"],
+          ["Trigger", use],
+          ["Thumbstick", "Forward to teleport, sideways to turn"],
+          ["B or Y", "Menu"],
+        ],
+        hands: [
+          ["Pinch", "Hold. Swing and let go to throw"],
+          ["Pinch the other hand", use],
+        ],
+      } satisfies Record<Device, Rows>
+    )[device];
+  }
+  if (controls.mode === "stylus") {
+    const verb = controls.press && capital(controls.press.verb);
+    const press = (control: string): Rows => (verb ? [[control, verb]] : []);
+    return (
+      {
+        mouse: [
+          ["Mouse", "Move the tip"],
+          ["Wheel, or W and S", "Further and nearer"],
+          ...press("Hold click or Space"),
+        ],
+        touch: [["Drag", "Move the tip"], ["Far and Near", "Further and nearer"], ...press(`Hold ${verb}`)],
+        controllers: [
+          ["Your stylus hand", "Move the tip. It shakes with the force"],
+          ["B or Y", "Menu"],
+        ],
+        hands: [["Your stylus hand", "Move the tip. The arrow shows the force"]],
+      } satisfies Record<Device, Rows>
+    )[device];
+  }
+  return (
+    {
+      mouse: [
+        ["W and S, or ↑ ↓", "Throttle and brake"],
+        ["A and D, or ← →", "Steer"],
+        ["Gamepad", "Left stick steers, triggers drive"],
+        ["C", "Camera"],
+      ],
+      touch: [
+        ["Stick", "Steer"],
+        ["Go and Brake", "Throttle and brake"],
+      ],
+      controllers: [
+        ["Thumbstick", "Steer"],
+        ["Triggers", "Your main hand drives, the other brakes"],
+        ["B or Y", "Menu and camera"],
+      ],
+      hands: [
+        ["Turn a wheel", "Steer with both hands"],
+        ["Pinch", "Your main hand drives, the other brakes"],
+      ],
+    } satisfies Record<Device, Rows>
+  )[device];
+}

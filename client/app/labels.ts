@@ -1,0 +1,2 @@
+/** In the order of `NETCODES`. */
+export const NETCODE_LABELS = ["Adaptive (ours)", "Reference (the paper's)"];

@@ -1,0 +1,41 @@
+import type { Room } from "@colyseus/sdk";
+import type { GameName } from "../../../games/catalogue.ts";
+import type { Shell } from "../play/shell.ts";
+import { preferences } from "../preferences.ts";
+import type { Server } from "../server.ts";
+
+/** three, and all that draws, is fetched only now. */
+export const loadShell = (): Promise<{ Shell: typeof Shell; preload(game: GameName): Promise<unknown> }> =>
+  import("../play/shell.ts");
+
+const who = (): { name?: string } => (preferences.name ? { name: preferences.name } : {});
+
+/** Shows a room, and lets a reload return to it. */
+export async function enter(server: Server, room: Room): Promise<void> {
+  try {
+    server.keepSeat(room);
+    const { Shell } = await loadShell();
+    await new Shell(server).play(room);
+  } catch (error) {
+    void room.leave();
+    throw error;
+  }
+  const link = new URL(location.href);
+  for (const key of ["game", "start"]) link.searchParams.delete(key);
+  link.searchParams.set("room", room.roomId);
+  history.replaceState(null, "", link);
+}
+
+/** Only those who are given its code can find a room that is created here. */
+export async function create(server: Server, game: GameName, options: object): Promise<void> {
+  await (await loadShell()).preload(game);
+  await enter(
+    server,
+    await server.sdk.create(server.config.games[game]!.room, { ...who(), private: true, ...options }),
+  );
+}
+
+export async function join(server: Server, code: string, options: object): Promise<void> {
+  await loadShell();
+  await enter(server, await server.join(code, { ...who(), ...options }));
+}

@@ -1,0 +1,127 @@
+import { type GameName, GAMES } from "../../../games/catalogue.ts";
+import { NAME_LENGTH } from "../../../schema/page.ts";
+import { NETCODES } from "../../../schema/shared.ts";
+import { HANDS } from "../../../schema/tracks.ts";
+import { button, el, field, select } from "../dom.ts";
+import { loadScene } from "../games/load.ts";
+import type { RoomChoice } from "../games/scene.ts";
+import { NETCODE_LABELS } from "../labels.ts";
+import { prefer, preferences } from "../preferences.ts";
+import { explain, type Server } from "../server.ts";
+import { create, join, loadShell } from "./entry.ts";
+
+/** A dialog whose actions get into a room. The first is the one that Enter presses. */
+function dialog(
+  title: string,
+  about: string,
+  fields: HTMLElement[],
+  actions: Record<string, () => Promise<void>>,
+): (action: string) => Promise<void> {
+  const name = el("input", { value: preferences.name, maxLength: NAME_LENGTH, placeholder: "Optional" });
+  const hand = Object.assign(select(["Left", "Right"]), { selectedIndex: HANDS.indexOf(preferences.hand) });
+  const problem = el("p", { className: "problem", role: "alert" });
+  const controls = el("fieldset");
+  const run = async (action: string): Promise<void> => {
+    prefer({ name: name.value.trim().slice(0, NAME_LENGTH), hand: HANDS[hand.selectedIndex] });
+    [controls.disabled, problem.textContent] = [true, ""];
+    try {
+      await actions[action]!();
+    } catch (error) {
+      problem.textContent = explain(error);
+      controls.disabled = false;
+      // The page may have gone over to the game already.
+      if (!box.isConnected) document.body.appendChild(box).showModal();
+    }
+  };
+  const [first, ...others] = Object.keys(actions);
+  const buttons = [
+    el("button", { className: "primary" }, first),
+    ...others.map((label) => button(label, () => void run(label))),
+  ];
+  controls.append(
+    el("div", { className: "fields" }, field("Your name", name), field("Main hand", hand), ...fields),
+    problem,
+    el(
+      "div",
+      { className: "actions" },
+      ...buttons,
+      button("Cancel", () => box.close(), "quiet"),
+    ),
+  );
+  const form = el("form", {}, el("h2", {}, title), el("p", {}, about), controls);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    void run(first!);
+  };
+  const box: HTMLDialogElement = el("dialog", { ariaLabel: title, onclose: () => box.remove() }, form);
+  document.body.appendChild(box).showModal();
+  return run;
+}
+
+/** What a link may choose beside the form. `rules.NAME` values are JSON, or else text. */
+function linkOptions(link: URLSearchParams): [string, unknown][] {
+  const known = /^(preset|netcode|scheme|seating|seats|seat|seed|rules\.\w+)$/;
+  const valueOf = (text: string): unknown => (/^(true|false|-?\d+(\.\d+)?)$/.test(text) ? JSON.parse(text) : text);
+  return [...link].filter(([key]) => known.test(key)).map(([key, text]) => [key, valueOf(text)]);
+}
+
+function nested(entries: [string, unknown][]): object {
+  const rules = entries.filter(([key]) => key.startsWith("rules.")).map(([key, value]) => [key.slice(6), value]);
+  const plain = Object.fromEntries(entries.filter(([key]) => !key.startsWith("rules.")));
+  return rules.length > 0 ? { ...plain, rules: Object.fromEntries(rules) } : plain;
+}
+
+export async function gameForm(server: Server, game: GameName, start?: string | null): Promise<void> {
+  const { bots, presets } = server.config.games[game]!;
+  // A failure here shows again, with its message, when the player starts.
+  void loadShell()
+    .then(({ preload }) => preload(game))
+    .catch(() => undefined);
+  const chosen = new Map(linkOptions(server.link));
+  const offered: (Omit<RoomChoice, "option"> & { option: string })[] = [];
+  if (presets.length > 0) {
+    offered.push(
+      {
+        label: "Network",
+        option: "preset",
+        values: presets.map(({ name, description }) => ({ label: `${name}: ${description}`, value: name })),
+      },
+      {
+        label: "Netcode",
+        option: "netcode",
+        values: NETCODES.map((value, i) => ({ label: NETCODE_LABELS[i]!, value })),
+      },
+      ...((await loadScene(game).catch(() => undefined))?.choices ?? []),
+    );
+  }
+  const fields = offered.map(({ label, option, values }) => {
+    const list = select(
+      values.map((value) => value.label),
+      (i) => (i === 0 ? chosen.delete(option) : chosen.set(option, values[i]!.value)),
+    );
+    list.selectedIndex = Math.max(
+      0,
+      values.findIndex(({ value }) => value === chosen.get(option)),
+    );
+    return field(label, list);
+  });
+  const starting = (options: object) => (): Promise<void> =>
+    create(server, game, { ...nested([...chosen]), ...options });
+  const run = dialog(GAMES[game].title, GAMES[game].sentence, fields, {
+    ...(bots && { "Play with bots": starting({ bots: true }) }),
+    "Create a room": starting({ bots: false }),
+    ...(bots && { "Watch bots": starting({ bots: true, spectate: true }) }),
+  });
+  if (start)
+    await run(!bots || start === "room" ? "Create a room" : start === "watch" ? "Watch bots" : "Play with bots");
+}
+
+export async function joinForm(server: Server, code: string, start?: string | null): Promise<void> {
+  const input = el("input", { value: code, required: true, maxLength: 40, className: "code", autocomplete: "off" });
+  const seat = Object.fromEntries(linkOptions(server.link).filter(([key]) => key === "seat"));
+  const run = dialog("Join a room", "Take a seat, or watch the others.", [field("Room code", input)], {
+    Join: () => join(server, input.value, seat),
+    Watch: () => join(server, input.value, { spectate: true }),
+  });
+  if (start) await run(start === "watch" ? "Watch" : "Join");
+}

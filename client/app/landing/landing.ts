@@ -1,0 +1,68 @@
+import { GAME_NAMES, type GameName, GAMES } from "../../../games/catalogue.ts";
+import { el } from "../dom.ts";
+import { pictureOf, SCENES } from "../games/load.ts";
+import type { Server } from "../server.ts";
+import { whyNoHeadset } from "../xr/support.ts";
+import { gameForm, joinForm } from "./forms.ts";
+
+export const playable = ({ config }: Server): GameName[] =>
+  GAME_NAMES.filter((game) => game in config.games && SCENES.includes(game));
+
+function card(server: Server, game: GameName): HTMLElement {
+  const { title, sentence, paper } = GAMES[game];
+  const src = pictureOf(game);
+  return el(
+    "button",
+    { className: "card", onclick: () => void gameForm(server, game) },
+    src ? el("img", { src, alt: "" }) : el("div", { className: "blank" }),
+    el("strong", {}, title),
+    el("span", {}, sentence),
+    el("small", {}, paper),
+  );
+}
+
+export function landing(server: Server): void {
+  const code = el("input", {
+    className: "code",
+    placeholder: "Room code",
+    ariaLabel: "Code",
+    required: true,
+    maxLength: 40,
+    autocomplete: "off",
+  });
+  const form = el("form", {}, code, el("button", {}, "Join a room"));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    void joinForm(server, code.value);
+  };
+  const headset = el("p", { className: "headset" });
+  void whyNoHeadset().then(
+    (why) => (headset.textContent = why ?? "A headset is ready. Start a game, then press Enter VR."),
+  );
+  const games = playable(server).map((game) => card(server, game));
+  document.body.replaceChildren(
+    el(
+      "main",
+      { className: "landing" },
+      el(
+        "header",
+        {},
+        el(
+          "div",
+          {},
+          el("h1", {}, "Lagroom"),
+          el("p", {}, "Throw, carry and race together in VR, however bad the network."),
+        ),
+        form,
+      ),
+      games.length > 0
+        ? el("div", { className: "cards" }, ...games)
+        : el(
+            "p",
+            { className: "problem" },
+            "This server has none of the games. Give lagroomPage the same prefix as lagroomRooms.",
+          ),
+      headset,
+    ),
+  );
+}

@@ -1,0 +1,64 @@
+import { CloseCode } from "@colyseus/sdk";
+import type { Session } from "../../net/session.ts";
+import type { OpenPanel, Panel } from "../panels/panels.ts";
+import type { Host } from "./host.ts";
+
+/** After a reconnect, the server may still say for a moment that a hand holds something. */
+const SETTLE_MS = 250;
+
+/** Tells the player what has become of the connection, and of what the server refused. */
+export class Connection {
+  #panel: OpenPanel | undefined;
+  #sureFromMs = 0;
+  #disposed = false;
+
+  constructor(
+    readonly host: Host,
+    { room, events }: Session,
+    managed = false,
+  ) {
+    const leave = managed ? [] : [{ label: "Back to the games", press: () => void host.quit() }];
+    room.onDrop(() => {
+      this.#sureFromMs = Infinity;
+      const text = [
+        "The server stopped answering. Your seat is kept for two minutes while the page tries to get back.",
+      ];
+      this.#show({
+        title: "Reconnecting…",
+        text: [...text, "Check your network, and that the server is running."],
+        buttons: leave,
+      });
+    });
+    events.on("resumed", () => {
+      this.#sureFromMs = performance.now() + SETTLE_MS;
+      this.#panel?.close();
+      host.hud.say("Connected again");
+    });
+    room.onLeave((code, reason) => {
+      this.#sureFromMs = Infinity;
+      // Whoever manages the session says what a closed room means.
+      if (managed) return this.#panel?.close();
+      const why = code === CloseCode.SERVER_SHUTDOWN ? "The server was shut down." : reason || "The room has closed.";
+      const again = { label: "Try again", primary: true, press: () => location.reload() };
+      const text = [why, "Try again once the server is back. If the room is gone, start a new one."];
+      this.#show({ title: "The connection is lost", text, buttons: [again, ...leave] });
+    });
+    // A lost race for a body needs no words: the player sees who has it.
+    events.on("refused", ({ body, message }) => body === undefined && host.hud.say(message));
+  }
+
+  /** Nothing can be held while the server may not hear of its release. */
+  get unsure(): boolean {
+    return performance.now() < this.#sureFromMs;
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.#panel?.close();
+  }
+
+  #show(panel: Panel): void {
+    this.#panel?.close();
+    if (!this.#disposed) this.#panel = this.host.panels.show(panel);
+  }
+}

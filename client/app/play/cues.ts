@@ -1,0 +1,30 @@
+import type { GameView } from "../../net/view.ts";
+import type { SceneContext } from "../games/scene.ts";
+import type { Sound } from "../kit/sound.ts";
+
+/** The sounds and vibration that every game has: countdown, start, end, catches and throws. */
+export class Cues {
+  #last: GameView | undefined;
+
+  constructor(
+    readonly sound: Sound,
+    readonly vibrate: SceneContext["vibrate"],
+  ) {}
+
+  update(view: GameView): void {
+    const { sound } = this;
+    const last = this.#last ?? view;
+    this.#last = view;
+    const changed = view.phase !== last.phase;
+    if (view.phase === "countdown" && (changed || Math.ceil(view.elapsedS) !== Math.ceil(last.elapsedS)))
+      sound.play("tick");
+    if (changed && view.phase === "playing") sound.play("start");
+    if (changed && view.result) sound.play(view.result.completed ? "win" : "buzzer");
+    for (const { id, holder, mode, pose } of view.bodies) {
+      if (holder === last.bodies.find((body) => body.id === id)?.holder) continue;
+      if (holder !== 0) sound.play("catch", pose.position);
+      else if (mode === "flight") sound.play("throw", pose.position);
+      if (holder !== 0 && holder === view.seat) this.vibrate(0.9, 70);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { Group } from "three";
+import { forward, type Pose } from "../../../schema/pose.ts";
+import { easing } from "../controls/player.ts";
+import { yawOf } from "../controls/walker.ts";
+import { el, setText } from "../dom.ts";
+import { Label } from "../kit/label.ts";
+
+const NOTICE_MS = 5000;
+const AWAY_M = 2;
+
+/** The lines of text that stay in view: on a screen at its edges, and in a headset floating after the gaze. */
+export class Hud {
+  /** Lives in the real room's frame. */
+  readonly floating = new Group();
+  readonly #headline = el("strong");
+  readonly #details = el("span");
+  readonly #count = el("div", { className: "count" });
+  readonly #hint = el("div", { className: "hint" });
+  readonly #notice = el("div", { className: "notice", role: "status" });
+  readonly #labels = {
+    lines: new Label("", { heightM: 0.13, onTop: true }),
+    count: new Label("", { heightM: 0.4, onTop: true }),
+    notice: new Label("", { heightM: 0.09, onTop: true }),
+  };
+  #noticeUntilMs = 0;
+
+  constructor(parent: HTMLElement) {
+    parent.append(
+      el("div", { className: "hud" }, this.#headline, this.#details),
+      this.#count,
+      this.#hint,
+      this.#notice,
+    );
+    const { lines, count, notice } = this.#labels;
+    lines.position.set(0, 0.62, -AWAY_M);
+    count.position.set(0, 0.15, -AWAY_M);
+    notice.position.set(0, -0.6, -AWAY_M);
+    this.floating.add(lines, count, notice);
+  }
+
+  /** A message that goes away by itself. */
+  say(text: string): void {
+    setText(this.#notice, text);
+    this.#noticeUntilMs = performance.now() + NOTICE_MS;
+  }
+
+  show([headline = "", ...details]: string[], count: string, hint: string): void {
+    setText(this.#headline, headline);
+    setText(this.#details, details.join("  ·  "));
+    setText(this.#count, count);
+    setText(this.#hint, hint);
+  }
+
+  /** `head` is given in a headset. */
+  step(stepS: number, head?: Pose): void {
+    if (performance.now() > this.#noticeUntilMs) setText(this.#notice, "");
+    const { floating } = this;
+    floating.visible = head !== undefined;
+    if (!head) return;
+    this.#labels.lines.set(`${this.#headline.textContent}\n${this.#details.textContent}`.trim());
+    this.#labels.count.set(this.#count.textContent);
+    this.#labels.notice.set(this.#notice.textContent);
+    const turn = yawOf(forward(head.rotation)) - floating.rotation.y;
+    floating.rotation.y += Math.atan2(Math.sin(turn), Math.cos(turn)) * easing(3, stepS);
+    floating.position.lerp(head.position, easing(6, stepS));
+  }
+}

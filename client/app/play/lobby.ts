@@ -1,0 +1,87 @@
+import { type GameName, GAMES } from "../../../games/catalogue.ts";
+import type { GameClient } from "../../net/game.ts";
+import type { GameView, PlayerView } from "../../net/view.ts";
+import { help } from "../controls/help.ts";
+import type { Scene, SceneDefinition } from "../games/scene.ts";
+import { nameOf } from "../kit/palette.ts";
+import type { OpenPanel, Panel, PanelButton } from "../panels/panels.ts";
+import type { Host } from "./host.ts";
+
+const REFRESH_MS = 200;
+
+interface Stay {
+  game: GameName;
+  client: GameClient;
+  definition: SceneDefinition;
+  scene: Scene;
+  ready(ready: boolean): void;
+}
+
+const status = ({ away, ready }: PlayerView): string => (away ? "away" : ready ? "ready" : "not ready");
+
+/** The panel before a trial, and the one after. */
+export class Lobby {
+  #open: OpenPanel | undefined;
+  #refreshedMs = -Infinity;
+  /** What the player last asked for. A slow link takes a while to confirm it. */
+  #asked: { trial: number; ready: boolean } | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly stay: Stay,
+  ) {}
+
+  update(view: GameView): void {
+    if (view.phase === "countdown" || view.phase === "playing") return this.dispose();
+    if (view.nowMs - this.#refreshedMs < REFRESH_MS) return;
+    this.#refreshedMs = view.nowMs;
+    if (this.#open) this.#open.update(this.#panel(view));
+    else this.#open = this.host.panels.show(this.#panel(view), { beneath: true });
+  }
+
+  dispose(): void {
+    this.#open?.close();
+    this.#open = undefined;
+  }
+
+  #panel(view: GameView): Panel {
+    const { host, stay } = this;
+    const { seats, bots } = stay.client.state;
+    const empty = seats - view.players.length;
+    const own = view.players.find(({ seat }) => seat === view.seat);
+    const ready = this.#asked?.trial === view.trial ? this.#asked.ready : own?.ready === true;
+    const alone = empty === 0 && view.players.every((player) => player === own || player.bot);
+    const start = view.result ? "Play again" : alone ? "Start" : "I am ready";
+    const press = (): void => {
+      this.#asked = { trial: view.trial, ready: !ready };
+      this.#refreshedMs = -Infinity;
+      stay.ready(!ready);
+    };
+    const buttons: PanelButton[] = [];
+    if (own) buttons.push({ label: ready ? "Not ready yet" : start, primary: !ready, key: "Enter", press });
+    if (own && bots && empty > 0) buttons.push({ label: "Add bots", press: () => stay.client.addBots() });
+    if (host.headset.active) buttons.push({ label: "Menu", press: () => host.menu.toggle() });
+    if (view.result) buttons.push({ label: "Leave", press: () => void host.quit() });
+
+    const who = view.players.map(
+      (player) => `${nameOf(view, player.seat)} (${player === own ? "you" : status(player)})`,
+    );
+    const code = stay.client.session.room.roomId;
+    const text = [who.join(",  ")];
+    if (empty > 0)
+      text.push(`${empty} ${empty === 1 ? "seat is" : "seats are"} empty. Others join with the code ${code}.`);
+    else if (ready) text.push("It starts when everyone is ready and in their place.");
+    if (view.result) {
+      const [title = "Finished", ...lines] = stay.scene.results(view);
+      return { title, text: [...lines, ...text], buttons, aside: !host.headset.active };
+    }
+    const table = own ? help(stay.scene.controls(view), host.device) : [];
+    return {
+      title: GAMES[stay.game].title,
+      text: [...stay.definition.instructions, ...text],
+      table,
+      buttons,
+      aside: true,
+    };
+  }
+}

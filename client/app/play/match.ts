@@ -1,0 +1,145 @@
+import { createNanoEvents } from "nanoevents";
+import type { GameName } from "../../../games/catalogue.ts";
+import { facing, type Pose } from "../../../schema/pose.ts";
+import { flat, flatDistance, sub } from "../../../schema/vector.ts";
+import type { GameClient } from "../../net/game.ts";
+import type { GameView } from "../../net/view.ts";
+import type { Scene, SceneDefinition } from "../games/scene.ts";
+import { place } from "../kit/place.ts";
+import { preferences } from "../preferences.ts";
+import { Show } from "../stage/show.ts";
+import { Watcher } from "../stage/watcher.ts";
+import { Connection } from "./connection.ts";
+import { Cues } from "./cues.ts";
+import type { Host } from "./host.ts";
+import { Lobby } from "./lobby.ts";
+import { Pilot, withoutHands } from "./pilot.ts";
+
+export interface MatchOptions {
+  /** Default: worked out from the room's name. */
+  game?: GameName;
+  /** Someone else, such as a study, runs the session: no lobby, results, invitations or word of the network. */
+  managed?: boolean;
+}
+
+/** A slow screen plays several frames for each one that it draws, so that catches and steering still work. */
+const SLOW_S = 0.04;
+const CATCH_UP_S = 0.02;
+const FIRST_PERSON_FOV_DEG = 66;
+/** A player who is further than this from their stand is put back on it as they get ready. */
+const STRAYED_M = 0.4;
+
+/** One stay in one room: each frame's input, view, camera and panels. */
+export class Match {
+  readonly events = createNanoEvents<{ view(view: GameView): void }>();
+  view: GameView;
+  readonly show: Show;
+  /** A player has the first, and a spectator the second. */
+  readonly pilot: Pilot | undefined;
+  readonly watcher: Watcher | undefined;
+  /** An index of the scene's cameras. */
+  camera = 0;
+  readonly #connection: Connection;
+  readonly #cues: Cues;
+  readonly #lobby: Lobby | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly game: GameName,
+    readonly client: GameClient,
+    readonly definition: SceneDefinition,
+    readonly options: MatchOptions,
+  ) {
+    const { stage, panels } = host;
+    const vibrate = (strength: number, durationMs: number): void => this.#vibrate(strength, durationMs);
+    this.view = client.frame(performance.now());
+    this.show = new Show(stage, definition, { client, panels, vibrate });
+    if (this.view.seat === 0) this.watcher = new Watcher(stage, this.scene);
+    else {
+      this.pilot = new Pilot(host, this.scene, this.view, vibrate);
+      this.show.root.add(this.pilot.aids);
+      host.element.append(this.pilot.widgets);
+    }
+    this.#connection = new Connection(host, client.session, options.managed);
+    this.#cues = new Cues(stage.sound, vibrate);
+    if (!options.managed) this.#lobby = new Lobby(host, this);
+  }
+
+  get scene(): Scene {
+    return this.show.scene;
+  }
+
+  /** A spectator in a headset stands where the overview is taken from. */
+  get stand(): Pose {
+    const { position, target } = this.scene.overview;
+    return this.pilot?.stand ?? { position: flat(position), rotation: facing(flat(sub(target, position))) };
+  }
+
+  /** Also puts a player who has strayed back on their stand, since a game may wait for that. */
+  ready(ready = true): void {
+    const head = this.pilot?.last?.head.position;
+    if (ready && head && flatDistance(head, this.stand.position) > STRAYED_M) this.pilot?.recentre();
+    this.client.ready(ready);
+  }
+
+  /** Drops whatever is held, now, since no more frames may come. */
+  interrupt(): void {
+    const last = this.pilot?.last;
+    if (last) this.view = this.client.frame(performance.now(), withoutHands(last));
+  }
+
+  frame(nowMs: number, stepS: number): void {
+    const { host, pilot, client, show } = this;
+    const steps = pilot && !host.headset.active && stepS > SLOW_S ? Math.ceil(stepS / CATCH_UP_S) : 1;
+    for (let left = steps - 1; left >= 0; left--) {
+      const input = pilot?.input(this.view, stepS / steps);
+      const localMs = nowMs - (1000 * stepS * left) / steps;
+      this.view = client.frame(localMs, input && this.#connection.unsure ? withoutHands(input) : input);
+      this.#cues.update(this.view);
+    }
+    const { view } = this;
+    this.#aim(stepS);
+    show.ownHands = !host.headset.active;
+    show.update(view, stepS);
+    pilot?.feel(view);
+    const running = view.phase === "playing" || view.phase === "countdown";
+    const count = view.phase === "countdown" ? String(Math.ceil(-view.elapsedS)) : "";
+    host.hud.show(running ? this.scene.hud(view) : [], count, (view.phase !== "results" && pilot?.hint) || "");
+    this.#lobby?.update(view);
+    this.events.emit("view", view);
+  }
+
+  dispose(): void {
+    for (const part of [this.#connection, this.#lobby, this.watcher, this.show]) part?.dispose();
+    this.pilot?.widgets.remove();
+  }
+
+  #aim(stepS: number): void {
+    const { stage, headset } = this.host;
+    const { view, watcher } = this;
+    const camera = this.scene.cameras?.[this.camera];
+    const seat = watcher?.following ?? view.seat;
+    if (headset.active) {
+      if (!camera?.rideScale || seat === 0) return;
+      const { position, target } = camera.at(view, seat);
+      headset.ride(position, sub(target, position), camera.rideScale);
+    } else if (watcher) {
+      watcher.camera = this.camera;
+      watcher.update(view, stepS);
+    } else if (camera) stage.look(camera.at(view, seat));
+    else if (this.pilot?.last) {
+      place(stage.camera, this.pilot.last.head);
+      stage.zoom(FIRST_PERSON_FOV_DEG);
+    }
+  }
+
+  #vibrate(strength: number, durationMs: number): void {
+    const { headset, screen } = this.host;
+    const { seat, bodies } = this.view;
+    if (seat === 0) return;
+    const hand = bodies.find(({ holder }) => holder === seat)?.hand ?? preferences.hand;
+    if (headset.active) headset.hands[hand].vibrate(strength, durationMs);
+    // A phone's motor has one strength.
+    else if (screen.touch) navigator.vibrate?.(Math.round(durationMs * strength));
+  }
+}

@@ -1,0 +1,129 @@
+import type { Room } from "@colyseus/sdk";
+import { oneOf } from "../../../core/error.ts";
+import { GAME_NAMES, type GameName } from "../../../games/catalogue.ts";
+import { ORIGIN } from "../../../schema/pose.ts";
+import { vec } from "../../../schema/vector.ts";
+import { loadGame } from "../../net/catalogue.ts";
+import type { Device } from "../controls/help.ts";
+import { Screen } from "../controls/screen.ts";
+import { el } from "../dom.ts";
+import { loadScene } from "../games/load.ts";
+import type { SceneDefinition } from "../games/scene.ts";
+import { FONT } from "../kit/palette.ts";
+import { roomShell } from "../kit/room.ts";
+import { Panels } from "../panels/panels.ts";
+import { panelsOnScreen } from "../panels/screen.ts";
+import { preferences } from "../preferences.ts";
+import type { Server } from "../server.ts";
+import { Stage } from "../stage/stage.ts";
+import { Headset } from "../xr/headset.ts";
+import { Hud } from "./hud.ts";
+import { Match, type MatchOptions } from "./match.ts";
+import { Menu } from "./menu.ts";
+import { Toolbar } from "./toolbar.ts";
+
+declare global {
+  interface Window {
+    /** For the browser's console, and for tests. */
+    lagroom?: Shell;
+  }
+}
+
+const LONGEST_STEP_S = 0.5;
+const WAITING_VIEW = { position: vec(0, 1.6, 2), target: vec(0, 1.4, -4) };
+
+/** Fetches all that a game needs. Doing so before joining keeps the others from waiting. */
+export async function preload(game: GameName): Promise<[Awaited<ReturnType<typeof loadGame>>, SceneDefinition]> {
+  // Labels are drawn once, so their font must be there first.
+  const [open, scene] = await Promise.all([loadGame(game), loadScene(game), document.fonts.load(`1em ${FONT}`)]);
+  return [open, scene];
+}
+
+/** The page once it is in 3D: the stage, panels, devices and frame loop. Between matches it shows an empty room. */
+export class Shell {
+  readonly element = el("div", { className: "play" });
+  readonly stage: Stage;
+  readonly panels = new Panels();
+  readonly screen: Screen;
+  readonly headset: Headset;
+  readonly hud: Hud;
+  readonly menu: Menu = new Menu(this);
+  match: Match | undefined;
+  /** Called after each frame with the time that our script took, without drawing. */
+  onFrame: ((scriptMs: number) => void) | undefined;
+  readonly #toolbar: Toolbar;
+  readonly #waitingRoom = roomShell();
+  #lastMs = 0;
+
+  constructor(readonly server: Server) {
+    const stage = (this.stage = new Stage(this.element));
+    document.body.replaceChildren(this.element);
+    stage.drawing = server.link.get("draw") !== "off";
+    this.screen = new Screen(stage.renderer.domElement);
+    this.headset = new Headset(stage, this.panels);
+    this.hud = new Hud(this.element);
+    this.#toolbar = new Toolbar(this);
+    panelsOnScreen(this.panels, this.element);
+    stage.scene.add(this.#waitingRoom);
+    stage.rig.add(this.hud.floating);
+    const interrupt = (): void => {
+      this.match?.interrupt();
+      stage.sound.suspend();
+    };
+    this.headset.events.on("interrupted", interrupt);
+    this.headset.events.on("menu", () => this.menu.toggle());
+    document.addEventListener("visibilitychange", () => (document.hidden ? interrupt() : stage.sound.unlock()));
+    stage.renderer.setAnimationLoop((nowMs, frame) => this.#frame(nowMs, frame));
+    window.lagroom = this;
+  }
+
+  get device(): Device {
+    if (this.headset.active) return this.headset.hands[preferences.hand].bare ? "hands" : "controllers";
+    return this.screen.touch ? "touch" : "mouse";
+  }
+
+  /** Plays in a room that the SDK has joined, instead of the one before, which the caller leaves. */
+  async play(room: Room, options: MatchOptions = {}): Promise<Match> {
+    const served = Object.entries(this.server.config.games).find(([, game]) => game.room === room.name);
+    const game = oneOf("game", options.game ?? served?.[0] ?? room.name, GAME_NAMES);
+    const [open, definition] = await preload(game);
+    const client = await open(room);
+    this.stop();
+    this.headset.recentre();
+    return (this.match = new Match(this, game, client, definition, options));
+  }
+
+  /** Goes back to the empty room. */
+  stop(): void {
+    this.match?.dispose();
+    this.match = undefined;
+    this.hud.show([], "", "");
+  }
+
+  /** Leaves for the landing page. */
+  async quit(): Promise<void> {
+    const client = this.match?.client;
+    this.stop();
+    await client?.leave();
+    const home = new URL(location.href);
+    for (const key of [...home.searchParams.keys()]) if (key !== "token") home.searchParams.delete(key);
+    history.replaceState(null, "", home);
+    location.reload();
+  }
+
+  #frame(nowMs: number, frame: XRFrame | undefined): void {
+    const startMs = performance.now();
+    const { stage, headset, match } = this;
+    const stepS = Math.min(LONGEST_STEP_S, Math.max(0, nowMs - this.#lastMs) / 1000);
+    this.#lastMs = nowMs;
+    stage.sound.muted = preferences.muted;
+    this.#waitingRoom.visible = !match;
+    if (frame) headset.read(frame, match?.stand ?? ORIGIN, stepS);
+    else if (!match) stage.look(WAITING_VIEW);
+    match?.frame(nowMs, stepS);
+    this.hud.step(stepS, frame && headset.head);
+    this.#toolbar.update(nowMs);
+    this.onFrame?.(performance.now() - startMs);
+    stage.render();
+  }
+}

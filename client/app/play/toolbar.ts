@@ -1,0 +1,83 @@
+import { button, el, field, select, setText, typing } from "../dom.ts";
+import type { PanelChoice } from "../panels/panels.ts";
+import { explain } from "../server.ts";
+import { whyNoHeadset } from "../xr/support.ts";
+import { liveChoices } from "./choices.ts";
+import type { Host } from "./host.ts";
+import type { Match } from "./match.ts";
+import { Overlay } from "./overlay.ts";
+
+const REFRESH_MS = 200;
+
+/** The bar along the top of a screen. */
+export class Toolbar {
+  readonly #choices = el("div", { className: "choices" });
+  readonly #invite = button("", () => void this.#copyLink());
+  readonly #stats = button("Stats", () => this.#overlay.toggle());
+  readonly #overlay = new Overlay();
+  #live: PanelChoice[] = [];
+  #shown = "";
+  #refreshedMs = -Infinity;
+
+  constructor(readonly host: Host & { match?: Match; menu: { refresh(): void } }) {
+    const vr = button("Enter VR", () => void this.#enter());
+    void whyNoHeadset().then((why) => vr.classList.toggle("primary", why === undefined));
+    this.#invite.title = "Copy a link to this room";
+    const buttons = el(
+      "div",
+      {},
+      this.#invite,
+      this.#stats,
+      button("Menu", () => host.menu.toggle()),
+      vr,
+    );
+    host.element.append(el("nav", { className: "toolbar" }, this.#choices, buttons), this.#overlay.element);
+    addEventListener("keydown", (event) => {
+      if (typing(event) || event.repeat || event.ctrlKey || event.metaKey) return;
+      const camera = this.#live.find(({ label }) => label === "Camera");
+      if (event.code === "KeyM") host.menu.toggle();
+      if (event.code === "KeyC") camera?.choose(((host.match?.camera ?? 0) + 1) % camera.options.length);
+    });
+  }
+
+  update(nowMs: number): void {
+    if (nowMs - this.#refreshedMs < REFRESH_MS) return;
+    this.#refreshedMs = nowMs;
+    const { match, menu, element, screen } = this.host;
+    menu.refresh();
+    element.classList.toggle("touch", screen.touch);
+    const open = match?.options.managed ? undefined : match;
+    this.#invite.hidden = this.#stats.hidden = !open;
+    setText(this.#invite, `Room ${open?.client.session.room.roomId}`);
+    this.#overlay.update(open);
+    this.#live = match ? liveChoices(match) : [];
+    const shown = JSON.stringify(this.#live);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    const lists = this.#live.map(({ label, options, chosen = 0 }, i) => {
+      const list = select(options, (option) => {
+        this.#live[i]?.choose(option);
+        // The keys go back to the game.
+        list.blur();
+      });
+      return field(label, Object.assign(list, { selectedIndex: chosen }));
+    });
+    this.#choices.replaceChildren(...lists);
+  }
+
+  async #enter(): Promise<void> {
+    const { headset, panels } = this.host;
+    const why = (await whyNoHeadset()) ?? (await headset.enter().catch(explain));
+    if (why) await panels.ask({ title: "VR cannot start", text: [why], answers: ["Close"] });
+  }
+
+  async #copyLink(): Promise<void> {
+    // The link carries the room alone: never this player's token.
+    const link = new URL(`?room=${this.host.match?.client.session.room.roomId}`, location.href).href;
+    const copied = await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    );
+    this.host.hud.say(copied ? `Copied ${link}` : `Others join at ${link}`);
+  }
+}

@@ -1,0 +1,62 @@
+import { Client, ErrorCode, type Room } from "@colyseus/sdk";
+import type { PageConfig } from "../../schema/page.ts";
+
+const SEAT_KEY = "lagroom/seat/1";
+/** With at most 5 s between tries, this outlasts the 120 s for which a seat is kept. */
+const MOST_RETRIES = 30;
+
+/** The server that gave us the page. */
+export class Server {
+  readonly sdk: Client;
+
+  private constructor(
+    readonly config: PageConfig,
+    readonly link: URLSearchParams,
+  ) {
+    this.sdk = new Client(new URL(config.endpoint, location.href).href);
+    const token = link.get("token") ?? config.token;
+    if (token) this.sdk.http.authToken = token;
+  }
+
+  /** The link's fragment counts as part of its query. It suits a token, since it reaches no server's log. */
+  static async open(): Promise<Server> {
+    const response = await fetch("config.json");
+    if (!response.ok) throw new Error(`The server refused the page's settings (${response.status}).`);
+    const link = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
+    return new Server((await response.json()) as PageConfig, link);
+  }
+
+  /** Lets a reload of this tab return to the room's seat, through `resume(key)`. */
+  keepSeat(room: Room, key = room.roomId): void {
+    const save = (): void => sessionStorage.setItem(`${SEAT_KEY}/${key}`, room.reconnectionToken);
+    room.reconnection.maxRetries = MOST_RETRIES;
+    // The SDK takes its new token just after it reports the reconnection.
+    room.onReconnect(() => queueMicrotask(save));
+    save();
+  }
+
+  /** The room that this tab was in, if the seat is still kept. */
+  async resume(key: string): Promise<Room | undefined> {
+    const token = sessionStorage.getItem(`${SEAT_KEY}/${key}`);
+    return token ? this.sdk.reconnect(token).catch(() => undefined) : undefined;
+  }
+
+  /** Codes are upper case, and people type them in any case, with spaces. */
+  join(code: string, options: object): Promise<Room> {
+    return this.sdk.joinById(encodeURIComponent(code.replace(/\s/g, "").toUpperCase()), options);
+  }
+}
+
+/** What went wrong in getting into a room, and what to do about it. */
+export function explain(error: unknown): string {
+  const { code, message = String(error) } = error as { code?: unknown; message?: string };
+  if (/is (locked|already full)/.test(message)) return "That room is full. Ask for another code, or create a room.";
+  if (code === ErrorCode.MATCHMAKE_INVALID_ROOM_ID)
+    return "No room has that code. Check it, or ask for a new link: a room closes when its last player leaves.";
+  if (code === ErrorCode.AUTH_FAILED || code === 401)
+    return "The server did not let you in. Sign in to its site, or ask for a new link.";
+  if (/fetch|network|load failed|dynamically imported/i.test(message) || !message)
+    return "The server does not answer. Check that it is running and that you are on its network, then try again.";
+  if (/WebGL/.test(message)) return "This browser cannot draw in 3D. Turn on graphics acceleration, or try another.";
+  return message;
+}

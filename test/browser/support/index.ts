@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import type { Browser } from "playwright-core";
+import { chromePath, launch, NO_BROWSER, PATIENCE_MS, type Visit, visit, type VisitOptions } from "./browser.ts";
+import { serve, type Served } from "./server.ts";
+
+export * from "./browser.ts";
+export * from "./headset.ts";
+export * from "./server.ts";
+
+/** `link` is relative to the shared server, such as `?game=fire&start=play&preset=fire-2`, or a whole address. */
+export type Open = (link?: string, options?: VisitOptions) => Promise<Visit>;
+
+let shared: Promise<[Served, Browser]> | undefined;
+const missed: string[] = [];
+
+after(async () => {
+  const [server, browser] = (await shared) ?? [];
+  await Promise.all([browser?.close(), server?.stop()]);
+});
+process.once("exit", () => {
+  if (missed.length > 0)
+    console.warn(`These browser tests DID NOT RUN, because ${NO_BROWSER}\n  ${missed.join("\n  ")}`);
+});
+
+/**
+ * A suite of browser tests. They share one server and one Chromium. After each test its pages are closed, and it fails
+ * if one of them threw, logged an error or asked another host for anything.
+ */
+export function describeInBrowser(title: string, tests: (open: Open) => void): void {
+  describe(title, function () {
+    if (!chromePath) {
+      if (process.env.CI === "true")
+        it("needs a browser", () => assert.fail(`With CI=true browser tests must run, but ${NO_BROWSER}`));
+      else missed.push(title);
+      return;
+    }
+    this.timeout(2 * PATIENCE_MS);
+    const pages: Visit[] = [];
+    afterEach(async () => {
+      const used = pages.splice(0);
+      const faults = used.flatMap((page) => page.faults);
+      for (const page of used) {
+        // Leaving frees the room at once. Otherwise its bots would play on while the seat is kept.
+        if (!page.isClosed()) await page.evaluate("void window.lagroom?.match?.client.leave()");
+        await page.context().close();
+      }
+      assert.deepEqual(faults, []);
+    });
+    tests(async (link = "", options) => {
+      const [server, browser] = await (shared ??= Promise.all([serve(), launch()]));
+      const page = await visit(browser, new URL(link, server.url).href, options);
+      pages.push(page);
+      return page;
+    });
+  });
+}

@@ -1,0 +1,26 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig } from "vite";
+import { compression } from "vite-plugin-compression2";
+
+const root = join(import.meta.dirname, "client/app");
+
+export default defineConfig({
+  root,
+  // The page works under any path.
+  base: "./",
+  logLevel: "warn",
+  plugins: [compression({ algorithms: ["gzip"], include: /\.(js|css)$/ })],
+  build: {
+    outDir: join(import.meta.dirname, "dist/page"),
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // Rapier is one large chunk, which is loaded only by the games that need it.
+    chunkSizeWarningLimit: 5000,
+    rolldownOptions: {
+      input: readdirSync(root)
+        .filter((file) => file.endsWith(".html"))
+        .map((file) => join(root, file)),
+    },
+  },
+});
