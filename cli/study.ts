@@ -11,6 +11,7 @@ export const studyCommand = new Command("study")
   .option("--groups <n>", "how many groups to add (default: the plan's)", whole)
   .option("--add", "add groups even if some are unfinished")
   .option("--check", "only check the plan, and say what it asks for")
+  .option("--schema", "only print the JSON Schema of plans")
   .option("--delete <participant>", "delete one participant's data, such as g001-p2")
   .addOption(new Option("--port <n>", "the port").env("PORT").argParser(whole).default(2567))
   .action(async (plan: string | undefined, flags: StudyFlags) => {

@@ -98,7 +98,10 @@ export function taskOf(group: Group, participant: string): Task | undefined {
   const { unjudged } = group;
   const played = group.trials.filter((trial) => trial.counts && trial.participants.includes(participant));
   const last = played.at(-1);
-  const afterTrial = last && question("trial", { trialId: last.id });
+  const [slot, next] = [group.header.schedule[(last?.trial ?? 0) - 1], group.remaining[0]];
+  const midRun =
+    plan.runs > 1 && (["round", "block", "condition"] as const).every((key) => slot?.[key] === next?.[key]);
+  const afterTrial = last && !midRun && question("trial", { trialId: last.id });
   if (afterTrial) return afterTrial;
   if (unjudged?.participants[judgeSeat(plan) - 1] === participant) {
     const text = (plan.staircase ?? plan.rising)!.question;
@@ -106,7 +109,5 @@ export function taskOf(group: Group, participant: string): Task | undefined {
     return { prompt, entry: (reply) => ({ type: "verdict", trialId: unjudged.id, yes: yes(reply) }) };
   }
   const roundOver = last && !group.remaining.some(({ round }) => round === last.round);
-  return (
-    (roundOver && question("round", { round: last.round })) || (group.remaining[0] ? undefined : question("after"))
-  );
+  return (roundOver && question("round", { round: last.round })) || (next ? undefined : question("after"));
 }

@@ -5,7 +5,7 @@ import { loadKit } from "../../loadtest/games/index.ts";
 import { gameChecks } from "../../rooms/study/games.ts";
 import { readPlan, shippedPlans } from "../../study/plan/load.ts";
 import { countTrials } from "../../study/plan/schedule.ts";
-import type { Plan } from "../../study/plan/schema.ts";
+import { type Plan, planJsonSchema } from "../../study/plan/schema.ts";
 import { resumeOrAdd, type Run } from "../../study/resume.ts";
 import { deleteParticipant } from "../../study/store/erase.ts";
 import { Folder } from "../../study/store/folder.ts";
@@ -17,6 +17,7 @@ export interface StudyFlags {
   groups?: number;
   add?: boolean;
   check?: boolean;
+  schema?: boolean;
   delete?: string;
   port: number;
 }
@@ -68,6 +69,7 @@ async function pilot({ resumed, added }: Run, dir: string): Promise<void> {
 }
 
 export async function runStudy(given: string | undefined, flags: StudyFlags): Promise<void> {
+  if (flags.schema) return console.log(JSON.stringify(planJsonSchema(), null, 2));
   const plan = flags.delete === undefined ? await checkedPlan(given) : undefined;
   if (plan) console.log(describe(plan));
   if (plan && flags.check) return;
@@ -81,5 +83,6 @@ export async function runStudy(given: string | undefined, flags: StudyFlags): Pr
   }
   const run = await resumeOrAdd(folder, plan, flags.bots ?? false, flags);
   tell(run);
-  await pilot(run, flags.data);
+  if (flags.bots) await pilot(run, flags.data);
+  else await (await import("./serve.ts")).serveStudy(folder, plan, run.groups, flags);
 }

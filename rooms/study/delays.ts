@@ -1,5 +1,5 @@
+import { rounded } from "../../core/rounded.ts";
 import { type LinkStats, nominalDelays, type PathStats } from "../../impairment/index.ts";
-import { rounded } from "../../study/store/recording/format.ts";
 import type { DirectionDelay, SeatDelay } from "../../study/store/types.ts";
 import type { GameRoom } from "../game/room.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { rounded } from "../../core/rounded.ts";
 import type { Group, Setup } from "../../study/group.ts";
 import { DiskError, PACKAGE_VERSION } from "../../study/store/disk.ts";
 import { now } from "../../study/store/journal.ts";
 import { recordingPath, trialId } from "../../study/store/layout.ts";
-import { rounded } from "../../study/store/recording/format.ts";
 import type { Fields, Flag, StoredTrial } from "../../study/store/types.ts";
 import type { GameRoom } from "../game/room.ts";
 import type { Condition } from "../game/settings.ts";

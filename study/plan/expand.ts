@@ -89,12 +89,19 @@ function checkWhole(plan: Plan): void {
   refuse(participants > seats && !plan.rotate, ["participants"], "Some would never play. Add `rotate: true`.");
   refuse(order === "staircase" && !staircase, ["order"], "Add `staircase`, with the `field` that it drives.");
   refuse(order !== "staircase" && staircase, ["staircase"], "Add `order: staircase`, or remove this.");
+  refuse(
+    plan.runs > 1 && (staircase ?? rising),
+    ["runs"],
+    `Remove it: each trial of a ${order} order is judged alone.`,
+  );
+  refuse(plan.together && order === "latin", ["together"], "It would unbalance the square. Use `order: blocks`.");
   refuse(order !== "rising" && rising, ["rising"], "Add `order: rising`, or remove this.");
   refuse(Math.max(...(staircase?.seats ?? [])) > seats, ["staircase", "seats"], `Choose seats from 1 to ${seats}.`);
   refuse(countTrials(plan) > MOST_TRIALS, ["conditions"], `A group would have over ${MOST_TRIALS} trials. Plan fewer.`);
   const factors = new Set(conditions.flatMap((condition) => Object.keys(condition.factors)));
   const checkFactor = (name: string, path: Path): void =>
     refuse(!factors.has(name), path, `No condition has the factor ${quote(name)}. Add it under their factors.`);
+  if (plan.together) checkFactor(plan.together, ["together"]);
   if (rising?.factor) checkFactor(rising.factor, ["rising", "factor"]);
   report.factors?.forEach((name, i) => checkFactor(name, ["report", "factors", i]));
   const names = questionnaires.map(({ name }) => name);

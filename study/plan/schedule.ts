@@ -22,6 +22,12 @@ export function latinRow(size: number, row: number): number[] {
   return size % 2 === 1 && Math.floor(row / size) % 2 === 1 ? order.reverse() : order;
 }
 
+/** The levels of `together` come in the order in which `order` first has them. */
+function keptTogether({ conditions, together = "" }: Plan, order: number[]): number[] {
+  const levels = order.map((index) => conditions[index]!.factors[together]);
+  return [...new Set(levels)].flatMap((level) => order.filter((_, i) => levels[i] === level));
+}
+
 /** Every trial of a group, in order. It depends on the plan and the group's number alone. */
 export function schedule(plan: Plan, group: number): Slot[] {
   const slots: Slot[] = [];
@@ -34,21 +40,23 @@ export function schedule(plan: Plan, group: number): Slot[] {
     for (let i = 0; i < plan.practice.trials; i++) add(0, 0, null, shift);
 
   const listed = plan.conditions.map((_, i) => i);
-  const each = plan.staircase?.steps.trials ?? 1;
+  const each = plan.staircase?.steps.trials ?? plan.runs;
   let blocks = 0;
   for (let round = 1; round <= (plan.rotate ? plan.participants : 1); round++) {
     for (let block = 1; block <= plan.repeats; block++, blocks++) {
       const shuffled = new Random(plan.seed).fork(`order ${group}/${blocks}`).shuffled(listed);
       const latin = latinRow(listed.length, group - 1 + blocks);
       const order = { blocks: shuffled, staircase: shuffled, latin, fixed: listed, rising: listed }[plan.order];
-      for (const condition of order) for (let i = 0; i < each; i++) add(round, block, condition, round - 1);
+      for (const condition of keptTogether(plan, order))
+        for (let i = 0; i < each; i++) add(round, block, condition, round - 1);
     }
   }
   return slots;
 }
 
 /** How many trials `schedule` gives, without making them. */
-export function countTrials({ practice, participants, seats, rotate, repeats, conditions, staircase }: Plan): number {
-  const played = (rotate ? participants : 1) * repeats * conditions.length * (staircase?.steps.trials ?? 1);
+export function countTrials(plan: Plan): number {
+  const { practice, participants, seats, rotate, repeats, runs, conditions, staircase } = plan;
+  const played = (rotate ? participants : 1) * repeats * conditions.length * (staircase?.steps.trials ?? runs);
   return played + practice.trials * Math.ceil(participants / seats);
 }

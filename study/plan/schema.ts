@@ -70,7 +70,9 @@ export const planSchema = z
     ...setting,
     conditions: z.array(condition).min(1).max(1000),
     repeats: z.int().min(1).max(100).default(1).describe("Blocks in each round. A block has each condition once."),
+    runs: z.int().min(1).max(100).default(1).describe("Trials in a row of each condition. Questions follow the last."),
     order: z.enum(["blocks", "latin", "fixed", "rising", "staircase"]).default("blocks"),
+    together: identifier.optional().describe("Conditions with the same level of this factor follow one another."),
     rising: z
       .strictObject({
         factor: identifier.optional().describe("Giving up ends only the conditions that differ in this factor alone."),

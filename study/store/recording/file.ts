@@ -2,8 +2,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { compress, decompress, init } from "@bokuweb/zstd-wasm";
 import { McapChunkBuilder, McapRecordBuilder } from "@mcap/core";
 import { LagroomError } from "../../../core/error.ts";
+import { rounded } from "../../../core/rounded.ts";
 import { appendAt, writing } from "../disk.ts";
-import { type About, type Channels, type Frame, PROFILE, rounded, type Topic, VERSION } from "./format.ts";
+import { type About, type Channels, type Frame, PROFILE, type Topic, VERSION } from "./format.ts";
 import { Recording } from "./parse.ts";
 
 const ZSTD_LEVEL = 1;

@@ -1,0 +1,38 @@
+import type { AddressInfo } from "node:net";
+import { defineServer } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import type { GameName } from "../../games/catalogue.ts";
+import { loadKit } from "../../loadtest/games/index.ts";
+import { measureWith } from "../../loadtest/study/measure.ts";
+import { lagroomPage } from "../../rooms/page.ts";
+import { mountStudy } from "../../rooms/study/mount.ts";
+import { Study } from "../../rooms/study/study.ts";
+import type { Group } from "../../study/group.ts";
+import type { Plan } from "../../study/plan/schema.ts";
+import type { Folder } from "../../study/store/folder.ts";
+
+/** Serves a study to people, and prints their links. */
+export async function serveStudy(
+  folder: Folder,
+  plan: Plan,
+  groups: Group[],
+  { port }: { port: number },
+): Promise<void> {
+  const study = new Study(folder, plan, groups, measureWith(await loadKit(plan.game as GameName)));
+  const { rooms, routes } = mountStudy(study);
+  const transport = new WebSocketTransport();
+  const server = defineServer({
+    greet: false,
+    transport,
+    rooms,
+    express: (app) => void app.use(routes, lagroomPage()),
+  });
+  server.onBeforeShutdown(() => study.stop());
+  await server.listen(port, "127.0.0.1");
+  const address = `http://localhost:${(transport.server!.address() as AddressInfo).port}/`;
+
+  console.log(`\nYour console: ${address}console/#token=${study.token}\n`);
+  for (const { header } of groups.filter(({ closed }) => !closed))
+    for (const id of header.participants) console.log(`${id}  ${address}?study=${study.keyOf(id)}`);
+  console.log("\nGive each participant their own link. Ctrl-C stops the study, and the same command resumes it.");
+}

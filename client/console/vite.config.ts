@@ -1,0 +1,17 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig } from "vite";
+
+const root = import.meta.dirname;
+const pages = ["index.html", "replay/index.html"].map((page) => join(root, page));
+
+export default defineConfig({
+  root,
+  base: "./",
+  build: {
+    outDir: "../../dist/console",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 5000,
+    rollupOptions: { input: pages.filter((page) => existsSync(page)) },
+  },
+});

@@ -1,0 +1,82 @@
+import { button, el } from "../app/dom.ts";
+
+/** A part of the page that is made once and then kept current, so that typing and focus survive. */
+export interface Part<Data> {
+  element: HTMLElement;
+  update(data: Data): void;
+}
+
+export const alertBar = el("div", { className: "alert", role: "alert", hidden: true });
+
+/** Runs what the experimenter asked for, and shows why if it fails. */
+export async function attempt(work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+    alertBar.hidden = true;
+  } catch (error) {
+    const dismiss = button("Dismiss", () => (alertBar.hidden = true));
+    alertBar.replaceChildren(
+      el("div", { className: "row" }, el("span", { className: "grow" }, (error as Error).message), dismiss),
+    );
+    alertBar.hidden = false;
+  }
+}
+
+export const action = (label: string, work: () => Promise<unknown>, className = ""): HTMLButtonElement =>
+  button(label, () => void attempt(work), className);
+
+/** A text box and its button. It is emptied once `submit` has worked. */
+export function entry(hint: string, label: string, submit: (text: string) => Promise<unknown>): HTMLFormElement {
+  const input = el("input", {
+    className: "grow",
+    placeholder: hint,
+    ariaLabel: hint,
+    required: true,
+    autocomplete: "off",
+  });
+  const form = el("form", { className: "row" }, input, el("button", {}, label));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    void attempt(() => submit(input.value).then(() => form.reset()));
+  };
+  return form;
+}
+
+export const link = (label: string, href: string): HTMLAnchorElement => el("a", { href, target: "_blank" }, label);
+
+export function table(head: string[], rows: (Node | string | false)[][]): HTMLTableElement {
+  const body = rows.map((cells) => el("tr", {}, ...cells.map((cell) => el("td", {}, cell))));
+  return el("table", {}, el("tr", {}, ...head.map((title) => el("th", {}, title))), ...body);
+}
+
+/** Is drawn again only when its data has changed. */
+export function redrawn<Data>(draw: (data: Data) => (Node | string | false)[]): Part<Data> {
+  const element = el("div");
+  let drawn = "";
+  return {
+    element,
+    update(data) {
+      if (drawn === (drawn = JSON.stringify(data))) return;
+      element.replaceChildren(...draw(data).filter((child) => child !== false));
+    },
+  };
+}
+
+/** One part for each item, kept for as long as its key is listed. */
+export function keyed<Data>(keyOf: (data: Data) => string, make: (data: Data) => Part<Data>): Part<Data[]> {
+  const element = el("div");
+  const parts = new Map<string, Part<Data>>();
+  return {
+    element,
+    update(items) {
+      const keys = new Set(items.map(keyOf));
+      for (const [key, part] of parts) if (!keys.has(key) && parts.delete(key)) part.element.remove();
+      for (const item of items) {
+        const part = parts.get(keyOf(item)) ?? make(item);
+        if (!parts.has(keyOf(item))) element.append(part.element);
+        parts.set(keyOf(item), part);
+        part.update(item);
+      }
+    },
+  };
+}

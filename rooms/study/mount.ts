@@ -1,0 +1,17 @@
+import type { RegisteredHandler } from "@colyseus/core";
+import express, { type Router } from "express";
+import { consoleRoutes } from "./console/router.ts";
+import { participantRoutes } from "./participants.ts";
+import { defineStudyRoom, STUDY_ROOM } from "./room.ts";
+import type { Study } from "./study.ts";
+
+/** What a server needs for a study, besides the page: its room, and its routes under `/study` and `/console`. */
+export function mountStudy(study: Study): { rooms: Record<string, RegisteredHandler>; routes: Router } {
+  return {
+    rooms: { [STUDY_ROOM]: defineStudyRoom(study.plan.game) },
+    routes: express
+      .Router()
+      .use("/study", participantRoutes(study))
+      .use("/console", consoleRoutes({ data: study.folder.dir }, study)),
+  };
+}
