@@ -9,6 +9,7 @@ import { DiskError, PACKAGE_VERSION, writing } from "../../study/store/disk.ts";
 import { now } from "../../study/store/journal.ts";
 import { loadCompression, RecordingWriter } from "../../study/store/recording/file.ts";
 import type { About, EventMessage, Frame } from "../../study/store/recording/format.ts";
+import { PATH_MS, pathOf } from "../../study/store/recording/path.ts";
 import { GameRoom } from "../game/room.ts";
 import type { AuthorityPlugin } from "../plugins/authority.ts";
 import { MotionPlugin } from "../plugins/motion.ts";
@@ -31,6 +32,8 @@ export class RecorderPlugin extends LagroomPlugin {
   problem: DiskError | undefined;
   readonly #dir: string | undefined;
   readonly #loading = loadCompression().then(() => (this.#loaded = true));
+  /** By seat. */
+  readonly #pathSteps: number[] = [];
   #loaded = false;
   #motion: MotionPlugin | undefined;
   #writer: RecordingWriter | undefined;
@@ -72,6 +75,10 @@ export class RecorderPlugin extends LagroomPlugin {
   view(seat: number, frame: Frame): void {
     this.#writer?.write(`/view/${seat}`, frame.nowMs, frame);
     if (frame.force) this.#writer?.write(`/force/${seat}`, frame.nowMs, frame.force);
+    const step = Math.floor(frame.nowMs / PATH_MS);
+    const path = step !== this.#pathSteps[seat] && pathOf(seat, frame);
+    if (path) this.#writer?.write(`/path/${seat}`, frame.nowMs, path);
+    this.#pathSteps[seat] = step;
   }
 
   protected override attached(): void {

@@ -1,6 +1,7 @@
 // The channels of a recording. Every time in them is room time, in ms.
 import type { Vec3 } from "../../../schema/vector.ts";
 import type { StoredTrial } from "../types.ts";
+import type { PathMessage } from "./path.ts";
 
 export const PROFILE = "lagroom-recording";
 export const VERSION = 1;
@@ -61,6 +62,8 @@ export interface Channels<View extends Frame = Frame> {
   [topic: `/view/${number}`]: View;
   /** The `force` of those frames, on its own so that it is quick to read. */
   [topic: `/force/${number}`]: Vec3;
+  /** The positions in one of those frames in each 100 ms. */
+  [topic: `/path/${number}`]: PathMessage;
   /** What the server got from a seat. */
   [topic: `/sample/${number}`]: SampleMessage;
   /** The room's state, when it has changed. */

@@ -15,12 +15,16 @@ export class Recording<View extends Frame = Frame> {
   /** The bytes up to the end of the last whole record. */
   readonly wholeBytes: number = 0;
   readonly topics: Topic[] = [];
+  /** By channel: the bytes of each of its chunks, with the channel's record that comes just before it. */
+  readonly #parts: Uint8Array[][] = [];
 
   constructor(
     readonly bytes: Uint8Array,
     readonly decompress: Decompress = (data, size) => unzstd(data, new Uint8Array(size)),
   ) {
-    const reader = this.#reader(() => false);
+    const reader = new McapStreamReader({ includeChunks: true, decompressHandlers: { zstd: () => new Uint8Array() } });
+    reader.append(bytes);
+    let channel = { id: 0, from: 0 };
     let about: Map<string, string> | undefined;
     try {
       for (let record; (record = reader.nextRecord()); this.wholeBytes = bytes.length - reader.bytesRemaining()) {
@@ -29,7 +33,12 @@ export class Recording<View extends Frame = Frame> {
         if (record.type === "Unknown") break;
         if (record.type === "Metadata" && record.name === "about") about = record.metadata;
         if (record.type === "Metadata" && record.name === "end") this.complete = true;
-        if (record.type === "Channel") this.topics[record.id] = record.topic as Topic;
+        if (record.type === "Channel") {
+          this.topics[record.id] = record.topic as Topic;
+          channel = { id: record.id, from: this.wholeBytes };
+        }
+        if (record.type === "Chunk")
+          (this.#parts[channel.id] ??= []).push(bytes.subarray(channel.from, bytes.length - reader.bytesRemaining()));
       }
     } catch {
       // What came before the damage is still good.
@@ -49,16 +58,13 @@ export class Recording<View extends Frame = Frame> {
 
   /** A channel's messages, as they were written. `everyMs` thins them out, which saves most of the time. */
   read<Name extends Topic>(topic: Name, everyMs = 0): Timed<Channels<View>[Name]>[] {
-    const id = this.topics.indexOf(topic);
-    if (id < 0) return [];
     const decoder = new TextDecoder();
     const messages: Timed<Channels<View>[Name]>[] = [];
-    // Each chunk holds one channel, whose record comes just before it.
-    let wanted = false;
     let nextMs = -Infinity;
-    const reader = this.#reader(() => wanted);
+    const zstd = (data: Uint8Array, size: bigint): Uint8Array => this.decompress(data, Number(size));
+    const reader = new McapStreamReader({ noMagicPrefix: true, decompressHandlers: { zstd } });
+    for (const part of this.#parts[this.topics.indexOf(topic)] ?? []) reader.append(part);
     for (let record: TypedMcapRecord | undefined; (record = reader.nextRecord());) {
-      if (record.type === "Channel") wanted = record.id === id;
       if (record.type !== "Message") continue;
       const timeMs = Number(record.logTime) / 1e6;
       if (timeMs < nextMs) continue;
@@ -71,13 +77,5 @@ export class Recording<View extends Frame = Frame> {
   /** What a seat was shown, frame by frame. */
   views(seat: number, everyMs = 0): View[] {
     return this.read(`/view/${seat}`, everyMs).map(({ value }) => value as View);
-  }
-
-  #reader(wanted: () => boolean): McapStreamReader {
-    const zstd = (data: Uint8Array, size: bigint): Uint8Array =>
-      wanted() ? this.decompress(data, Number(size)) : new Uint8Array();
-    const reader = new McapStreamReader({ decompressHandlers: { zstd } });
-    reader.append(this.bytes);
-    return reader;
   }
 }
