@@ -22,4 +22,4 @@ export const ThresholdState = GameState.extend(
 export type ThresholdState = SchemaType<typeof ThresholdState>;
 
 /** The payload is `{ question, felt }`, where `question` is the state's `answered`. */
-export const ANSWER = "lagroom:answer";
+export const FELT = "lagroom:felt";

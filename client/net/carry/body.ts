@@ -66,7 +66,7 @@ export class CarriedBody {
 
   update(hand: OwnHand): CarriedView {
     const { session, state, id } = this;
-    const { seat, nowMs } = session;
+    const { seat } = session;
     const stepMs = Math.min(session.stepMs, LONGEST_STEP_MS);
     const holders = state.first === 0 ? [] : [state.first, state.second];
     const partner = holders.includes(seat) ? state.first + state.second - seat : 0;

@@ -3,7 +3,7 @@ import { INTERVAL_MS, unbroken } from "../../../games/threshold/breaks.ts";
 import { CUBE, holds, MARK, NEAR_M, padAt, pushOn, slide, TRAVEL_M } from "../../../games/threshold/cube.ts";
 import { History } from "../../../netcode/history.ts";
 import { IDENTITY } from "../../../schema/pose.ts";
-import { ANSWER, type ThresholdState, type ThresholdStep } from "../../../schema/threshold.ts";
+import { FELT, type ThresholdState, type ThresholdStep } from "../../../schema/threshold.ts";
 import { type Avatar, avatarTrack } from "../../../schema/tracks.ts";
 import { clamp, lerp, scale, type Vec3, ZERO } from "../../../schema/vector.ts";
 import { GameClient } from "../game.ts";
@@ -47,7 +47,7 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
     const { phase, step, answered, trial } = this.state;
     if (phase !== "playing" || step !== "answer" || this.session.seat === 0 || this.#replied) return;
     this.#sent = `${trial}/${answered}`;
-    this.session.room.send(ANSWER, { question: answered, felt });
+    this.session.room.send(FELT, { question: answered, felt });
   }
 
   /** Given the device's time, on the clock of `performance.now()`, the breaks are exact to the millisecond. */
