@@ -24,6 +24,18 @@ export const GAMES = {
     sentence: "Lift your cube with a stylus, and race it to the target.",
     presets: ["cubes-0-0", "cubes-0-20", "cubes-0-40", "cubes-60-60", "cubes-0-100"],
   },
+  ring: {
+    title: "Ring",
+    paper: "Qin et al. 2013",
+    sentence: "Press on a ring from both sides, and carry it together from one pole to the other.",
+    presets: ["ring-0", "ring-10", "ring-30", "ring-30-200", "ring-30-400"],
+  },
+  threshold: {
+    title: "Threshold",
+    paper: "Qin et al. 2013",
+    sentence: "Hold a cube still, and say whether you felt the force break.",
+    presets: ["clean"],
+  },
 } satisfies Record<string, GameInfo>;
 
 export interface GameInfo {

@@ -1,4 +1,5 @@
 export * from "./balloon.ts";
+export * from "./carry.ts";
 export * from "./contest.ts";
 export * from "./cubes.ts";
 export * from "./fire.ts";
@@ -6,9 +7,11 @@ export * from "./game.ts";
 export * from "./messages.ts";
 export * from "./pose.ts";
 export * from "./race.ts";
+export * from "./ring.ts";
 export * from "./scored.ts";
 export * from "./shared.ts";
 export { type Sample, StreamReader, StreamWriter } from "./stream.ts";
+export * from "./threshold.ts";
 export { defineTrack, type Field, field, type Track } from "./track.ts";
 export * from "./tracks.ts";
 export * from "./vector.ts";

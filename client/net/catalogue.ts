@@ -14,6 +14,8 @@ const modules = {
   race: () => import("./games/race.ts"),
   balloon: () => import("./games/balloon.ts"),
   cubes: () => import("./games/cubes.ts"),
+  ring: () => import("./games/ring.ts"),
+  threshold: () => import("./games/threshold.ts"),
 } satisfies Record<GameName, () => Promise<GameModule>>;
 
 type Loaded<Name extends GameName> = Awaited<ReturnType<(typeof modules)[Name]>>["default"];

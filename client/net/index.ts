@@ -1,6 +1,9 @@
 export { LagroomError } from "../../core/error.ts";
+export { type ForceSource, STYLUS, tipOf } from "../../games/stylus.ts";
 export { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/physics.ts";
 export { Bodies } from "./bodies/bodies.ts";
+export type { CarriedShape, CarriedView } from "./carry/body.ts";
+export { Carried, type CarryInput } from "./carry/carried.ts";
 export { type ClientOf, loadGame } from "./catalogue.ts";
 export { Contests } from "./contests.ts";
 export { type Choice, GameClient } from "./game.ts";
@@ -8,6 +11,8 @@ export type { BalloonView } from "./games/balloon.ts";
 export type { CubesView } from "./games/cubes.ts";
 export type { FireView } from "./games/fire.ts";
 export type { CarView, RaceView } from "./games/race.ts";
+export type { RingView } from "./games/ring.ts";
+export type { ThresholdView } from "./games/threshold.ts";
 export { Held } from "./held.ts";
 export { rapierPhysics, type RapierScene, type Shape } from "./rapier.ts";
 export { Session, type SessionEvents } from "./session.ts";

@@ -9,6 +9,8 @@ const kits: Record<GameName, () => Promise<{ default: GameKit }>> = {
   race: () => import("./race.ts"),
   balloon: () => import("./balloon.ts"),
   cubes: () => import("./cubes.ts"),
+  ring: () => import("./ring.ts"),
+  threshold: () => import("./threshold.ts"),
 };
 
 export interface LoadedKit extends GameKit {

@@ -12,6 +12,7 @@ import type { Sample } from "../../schema/stream.ts";
 import { bodyTrack, FIRST_BODY_TRACK, watchTrack } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
 import { actsSchema, bodySchema, placementSchema, REFUSALS } from "./acts.ts";
+import { Carrying } from "./carrying.ts";
 import { MotionPlugin } from "./motion.ts";
 import type { Player } from "./player.ts";
 import { refuse } from "./refusals.ts";
@@ -73,6 +74,8 @@ const MOST_BODIES = 2000;
 /** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
 export class AuthorityPlugin extends LagroomPlugin {
   override readonly pluginName = "authority";
+  /** The bodies that two players carry together: see docs/carrying.md. */
+  carried!: Carrying;
   readonly #events = createNanoEvents<AuthorityEvents>();
   readonly #options: AuthorityOptions;
   readonly #byIndex: (Body | undefined)[] = [];
@@ -136,6 +139,7 @@ export class AuthorityPlugin extends LagroomPlugin {
 
   protected override attached(): void {
     const motion = (this.#motion = MotionPlugin.of(this.room));
+    this.carried = new Carrying(motion);
     this.#arbiter = new Arbiter({
       bounds: motion.bounds,
       witnesses: () => motion.players,
@@ -144,6 +148,10 @@ export class AuthorityPlugin extends LagroomPlugin {
     motion.events.on("tick", (nowMs) => this.#announce(this.#arbiter.tick(nowMs)));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
     motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
+  }
+
+  protected override disposed(): void {
+    this.carried.dispose();
   }
 
   #act(client: Client, act: Act): void {
