@@ -37,6 +37,8 @@ interface Contest extends Pick<ContestOptions, "plausible"> {
   id: string;
   state: ContestState;
   claims: Claims;
+  /** How many claims are waiting their turn in the scheme's order. */
+  held: number;
 }
 
 /** Chooses a room's sync scheme, and judges the contests in which its players race for something. */
@@ -93,7 +95,7 @@ export class SyncPlugin extends LagroomPlugin {
     const capMs = fair ? this.#gauge.capMs : 0;
     const claims = new Claims({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
     shared.contests.set(id, state);
-    this.#running.set(id, { id, state, claims, plausible });
+    this.#running.set(id, { id, state, claims, plausible, held: 0 });
     this.#motion.patchSoon();
   }
 
@@ -161,7 +163,9 @@ export class SyncPlugin extends LagroomPlugin {
     if (!open) return deny("not-allowed", `${quote(id)} is not open.`);
     if (round >= claims.settled && plausible?.(player, round) === false)
       return deny("implausible", `What you did does not earn ${quote(id)}.`);
+    contest.held++;
     const judge = (): void => {
+      contest.held--;
       const rivalled = state.fair && entrants.length > 1;
       const ruling = claims.claim(contender, round, reactionMs, this.#motion.nowMs, rivalled);
       if (ruling === "not-shown") return deny("implausible", `You have not been shown round ${round} of ${quote(id)}.`);
@@ -192,7 +196,7 @@ export class SyncPlugin extends LagroomPlugin {
       // A listener may remove the contest, or open another in its place.
       if (current()) this.#events.emit("win", { id, ...win });
     }
-    const late = closing && !claims.pending && present.every((player) => nowMs > this.#lastArrivalMs(state, player));
+    const late = closing && !claims.pending && contest.held === 0 && present.every((player) => nowMs > this.#lastArrivalMs(state, player));
     if (!current() || !(late || claims.settled === state.rounds)) return;
     this.#running.delete(id);
     this.#events.emit("end", { id });
