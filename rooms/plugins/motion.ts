@@ -5,6 +5,7 @@ import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
+import { holdTrack } from "../../schema/carry.ts";
 import { MESSAGE, type Pong } from "../../schema/messages.ts";
 import { PlayerState, SharedState } from "../../schema/shared.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
@@ -76,7 +77,7 @@ export class MotionPlugin extends LagroomPlugin {
     this.#phase = choosePhase(this.#tickMs);
     this.#epochMs = this.#phase.epochMs;
     this.bounds = options.bounds ?? { min: vec(-100, -100, -100), max: vec(100, 100, 100) };
-    this.intake = new Intake([avatarTrack, ...(options.tracks ?? [])], this.bounds);
+    this.intake = new Intake([avatarTrack, holdTrack, ...(options.tracks ?? [])], this.bounds);
   }
 
   /** The room's own, which is added if the room lists none. */
