@@ -38,6 +38,10 @@ export interface MotionEvents {
   tick(nowMs: number): void;
   /** A sample of the avatar's or a game's track, which has been checked and will be relayed. */
   sample(player: Player, sample: Sample): void;
+  /** The same, of one of a body's tracks. */
+  bodySample(player: Player, sample: Sample): void;
+  /** A sample of the server's own. */
+  published(track: number, value: unknown, timeMs: number): void;
 }
 
 const AWAY_MS = 1000;
@@ -118,6 +122,7 @@ export class MotionPlugin extends LagroomPlugin {
   /** Streams a sample of the server's own. Clients find it in `session.source(0)`. */
   publish<T>(track: Track<T>, value: T, timeMs = this.nowMs): void {
     this.#relay.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
+    this.events.emit("published", track.id, value, timeMs);
   }
 
   /** Has the next tick send a patch, even if no samples have come. */
@@ -232,7 +237,7 @@ export class MotionPlugin extends LagroomPlugin {
     if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
     for (const sample of this.intake.read(player, bytes, this.nowMs)) {
       this.#relay.add(sample);
-      if (sample.track < FIRST_BODY_TRACK) this.events.emit("sample", player, sample);
+      this.events.emit(sample.track < FIRST_BODY_TRACK ? "sample" : "bodySample", player, sample);
     }
   };
 
