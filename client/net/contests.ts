@@ -1,4 +1,6 @@
-import { timingOf } from "../../netcode/policies/links.ts";
+import { headStartMs } from "../../netcode/policies/equalising.ts";
+import { TOGETHER } from "../../netcode/policies/index.ts";
+import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import { ANSWER, type Answer, type ContestState } from "../../schema/contest.ts";
 import type { Session } from "./session.ts";
 
@@ -84,8 +86,8 @@ export class Contests {
     const { nowMs, shared, seat } = this.session;
     const { settled, fair, marks } = state;
     if (progress.news.settled !== settled) progress.news = { settled, heardMs: nowMs };
-    const bufferMs = fair ? 0 : timingOf(shared, seat).bufferMs;
-    if (progress.round < settled && nowMs >= progress.news.heardMs + bufferMs) {
+    const waitMs = !fair && TOGETHER.includes(schemeOf(shared)) ? headStartMs(linksOf(shared, seat)) : 0;
+    if (progress.round < settled && nowMs >= progress.news.heardMs + waitMs) {
       progress.round = settled - 1;
       if (fair && this.#entered(state)) this.#answer(id, progress);
       progress.round = settled;

@@ -12,6 +12,9 @@ const most = (links: Delays[], way: keyof Delays): number => Math.max(0, ...link
 /** The time from a player's input to the last of the other screens. */
 const outwardMs = ({ own, others }: Links): number => own.upMs + most(others, "downMs");
 
+/** How much sooner the server's word reaches this player than the slowest. */
+export const headStartMs = ({ own, others }: Links): number => Math.max(0, most(others, "downMs") - own.downMs);
+
 function largestOutwardMs({ own, others }: Links): number {
   const all = [own, ...others];
   return Math.max(...all.map((link, i) => outwardMs({ own: link, others: all.toSpliced(i, 1) })));
@@ -31,7 +34,7 @@ export const virtualTime: SyncPolicy = (source, links) => {
 /** Every screen shows the server's state at the same moment: when it reaches the slowest. */
 export const groupSync: SyncPolicy = (source, links) => {
   const timing = virtualTime(source, links);
-  return { ...timing, bufferMs: timing.bufferMs + Math.max(0, most(links.others, "downMs") - links.own.downMs) };
+  return { ...timing, bufferMs: timing.bufferMs + headStartMs(links) };
 };
 
 /** One's own input takes effect when it reaches the others. */

@@ -29,3 +29,5 @@ export const SERVED: Scheme[] = ["skipping", "virtual-time", "server-ordering", 
 export const LAGGED: Scheme[] = ["local-lag", "delta-causality", "bounded-causality"];
 /** The schemes in which the server takes inputs in the order of their timestamps. */
 export const ORDERED: Scheme[] = [...SERVED.filter((scheme) => scheme !== "skipping"), ...LAGGED];
+/** The schemes in which every screen shows the outcome of a first-come contest at the same moment. */
+export const TOGETHER: Scheme[] = ["group-sync", ...LAGGED];

@@ -30,47 +30,58 @@ const lag = (outcomes: Outcome[]): string =>
     0,
     " ms",
   );
-/** Each seed against the same seed on clean links. */
+/** Each seed against what both players scored with that seed on clean links. */
 const against = (outcomes: Outcome[], clean: Outcome[], of: (outcome: Outcome) => number): string =>
   interval(
-    outcomes.map((one, i) => (100 * of(one)) / of(clean[i]!)),
+    outcomes.map((one, i) => (100 * of(one)) / total(clean[i]!)),
     0,
     "%",
   );
 
 const benchmark: Benchmark = async ({ quick }) => {
-  const [many, few] = quick ? [2, 2] : [8, 4];
-  type Play = (link: Duel["link"], skill?: string) => Promise<Outcome[]>;
+  const [many, few] = quick ? [2, 2] : [6, 3];
+  type Play = (link: Duel["link"], more?: Pick<Duel, "skill" | "bothSeats">) => Promise<Outcome[]>;
+  type Cells = (play: Play, clean: Outcome[]) => Promise<string[]>;
 
   /** `reference` comes first, and stands for the scheme that it uses. */
-  async function rows({ reference, ...game }: Game, cells: (play: Play) => Promise<string[]>): Promise<string[][]> {
+  async function rows({ reference, ...game }: Game, cells: Cells): Promise<string[][]> {
     const schemes = [...SERVED, ...LAGGED].toSorted((a, b) => Number(b === reference) - Number(a === reference));
     const made: string[][] = [];
+    const clean = await duel({ ...game, netcode: "reference", link: {}, seeds: few });
     for (const scheme of quick ? schemes.slice(0, 1) : schemes) {
-      const play: Play = (link, skill) => duel({ ...game, netcode: "reference", scheme, link, skill, seeds: few });
-      made.push([scheme === reference ? `\`reference\` (${scheme})` : scheme, ...(await cells(play))]);
+      const play: Play = (link, more) => duel({ ...game, netcode: "reference", scheme, link, seeds: few, ...more });
+      made.push([scheme === reference ? `\`reference\` (${scheme})` : scheme, ...(await cells(play, clean))]);
     }
-    const play: Play = (link, skill) => duel({ ...game, link, skill, seeds: many, bothSeats: true });
-    return [...made, ["`adaptive`", ...(await cells(play))]];
+    const play: Play = (link, more) => duel({ ...game, link, seeds: many, ...more });
+    return [...made, ["`adaptive`", ...(await cells(play, await play({})))]];
   }
 
-  async function own(play: Play): Promise<string[]> {
-    const [clean, slow] = [await play({}), await play(up(500))];
-    const ratios = slow.map(({ better, worse }) => (100 * worse) / better);
-    const kept = (["worse", "better"] as const).map((link) => against(slow, clean, (one) => one[link]));
-    return [...kept, interval(ratios, 0, "%"), lag(slow)];
-  }
+  const own: Cells = async (play, clean) => {
+    const slow = await play(up(500), { bothSeats: true });
+    const kept = (["worse", "better"] as const).map((link) => against(slow, clean, (one) => 2 * one[link]));
+    return [
+      ...kept,
+      interval(
+        slow.map(({ better, worse }) => (100 * worse) / better),
+        0,
+        "%",
+      ),
+      lag(slow),
+    ];
+  };
 
-  async function raced(play: Play): Promise<string[]> {
-    const [clean, late] = [await play({}), [await play(up(200)), await play(down(200)), await play(BOTH)]];
-    return [...late.map(share), against(late[2]!, clean, total), share(await play(BOTH, "quick")), lag(late[2]!)];
-  }
+  const raced: Cells = async (play, clean) => {
+    const late: Outcome[][] = [];
+    for (const link of [up(200), down(200), BOTH]) late.push(await play(link, { bothSeats: true }));
+    const quicker = await play(BOTH, { skill: "quick" });
+    return [...late.map(share), against(late[2]!, clean, total), share(quicker), lag(late[2]!)];
+  };
 
   async function fit({ reference: _, ...game }: Game, link: Duel["link"]): Promise<Outcome[]> {
     return duel({ ...game, netcode: "reference", link, seeds: few, bothSeats: true });
   }
 
-  const runs = `Simulated players, in 30 s trials: means with 95% intervals. Each scheme has ${few} seeds and is told the configured delays. \`adaptive\` has ${many}, each played from both seats.`;
+  const runs = `Simulated players, in 30 s trials: means with 95% intervals. Each scheme has ${few} seeds and is told the configured delays. \`adaptive\` has ${many}. Each seed is played from both seats, except with the quicker bot, so that the bots' luck falls on both links alike.`;
   const racing = async (title: string, game: Game, paper: string[][]): Promise<Table> => ({
     title,
     method: `${runs} One link is clean and the other has 200 ms of delay. Shares are those of the worse link, and 0.45-0.55 is fair. The last three columns have the delay both ways. Targets: at least 85% won in all, the quicker bot wins, and no lag.`,
@@ -98,8 +109,8 @@ const benchmark: Benchmark = async ({ quick }) => {
       method: `The bots were fitted on \`reference\`, and are the same in every table. ${few} seeds, each played from both seats.`,
       head: ["Condition", "People, in the paper", "Bots, on `reference`"],
       rows: [
-        ...[await bursts(0), await bursts(75), await bursts(250), await bursts(500)],
-        ...[await cubes(20, "share about 0.5"), await cubes(40, "starts to fall"), await cubes(60, "unfair")],
+        ...[await bursts(0), await bursts(250), await bursts(500)],
+        ...[await cubes(20, "share about 0.5"), await cubes(40, "starts to fall"), await cubes(100, "unfair")],
       ],
     },
     {
