@@ -35,15 +35,14 @@ export interface RaceView extends GameView {
   collisions: Collision[];
 }
 
-/** Either stick steers and drives. The right trigger is full throttle, and the left one brakes. */
+/** Either stick steers and drives: the one that is pushed further. The right trigger is full throttle, the left brakes. */
 function controlsOf({ left, right }: Input): Controls {
-  const axis = ({ stick, lost }: HandInput, name: "x" | "y"): number => (lost ? 0 : (stick?.[name] ?? 0));
-  const pressed = ({ trigger, lost }: HandInput): number => (trigger && !lost ? 1 : 0);
-  const pedals = pressed(right) - pressed(left);
-  return {
-    steer: notched(axis(left, "x") + axis(right, "x")),
-    throttle: notched(pedals || axis(left, "y") + axis(right, "y")),
+  const axis = (name: "x" | "y"): number => {
+    const [a = 0, b = 0] = [left, right].map(({ stick, lost }) => (lost ? 0 : stick?.[name]));
+    return Math.abs(a) > Math.abs(b) ? a : b;
   };
+  const pressed = ({ trigger, lost }: HandInput): number => (trigger && !lost ? 1 : 0);
+  return { steer: notched(axis("x")), throttle: notched(pressed(right) - pressed(left) || axis("y")) };
 }
 
 export class RaceClient extends GameClient<RaceState, RaceView> {
