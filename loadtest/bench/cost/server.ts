@@ -21,6 +21,8 @@ export interface Opened {
   reservations: Awaited<ReturnType<typeof matchMaker.reserveSeatFor>>[];
 }
 
+const GOLDEN = 0.618034;
+let rooms = 0;
 const http = createServer();
 const sockets = new Set<Socket>();
 let open: (seed: number, seats: number) => Promise<Opened>;
@@ -40,7 +42,8 @@ async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Pr
     const listing = await matchMaker.createRoom("measured", {});
     const room: Room = matchMaker.getLocalRoomById(listing.roomId);
     if (kind === "lagroom") prepare(room, seed);
-    const ageMs = kind === "lagroom" ? MotionPlugin.of(room).nowMs : 0;
+    // A tape's frames are aimed at our ticks. A stock client knows nothing of its room's, so it gets an even spread.
+    const ageMs = kind === "lagroom" ? MotionPlugin.of(room).nowMs : ((rooms++ * GOLDEN) % 1) * (1000 / 30);
     const opened: Opened = { roomId: room.roomId, epochMs: SHARED_MS + performance.now() - ageMs, reservations: [] };
     for (let seat = 1; seat <= seats; seat++)
       opened.reservations.push(await matchMaker.reserveSeatFor(listing, { seat }));
@@ -52,7 +55,6 @@ const server = {
   async listen(kind: Kind, subject: Subject): Promise<string> {
     if (kind === "floor") {
       const openRoom = serveFloor(http);
-      let rooms = 0;
       open = async () => ({ roomId: String(++rooms), epochMs: SHARED_MS + openRoom(String(rooms)), reservations: [] });
       await once(http.listen(0, "127.0.0.1"), "listening");
     } else await serveColyseus(kind, subject);

@@ -5,14 +5,16 @@ import type { Random } from "../../../core/random.ts";
 import type { GameName } from "../../../games/catalogue.ts";
 import { ROOMS } from "../../../rooms/catalogue.ts";
 import type { GameRoom } from "../../../rooms/game/room.ts";
+import { BlocksRoom, enlargeBuffers, PLAYERS } from "./blocks.ts";
 
 /** One of our rooms, as it is measured. */
 export interface Subject {
-  game: GameName;
+  game: GameName | "blocks";
   samplesPerFrame?: number;
 }
 
-type Play = (room: ClientRoom, random: Random, onFrame: (view: GameView) => void) => Promise<unknown>;
+export type Shown = Pick<GameView, "nowMs" | "seat" | "avatars" | "bodies">;
+export type Play = (room: ClientRoom, random: Random, onFrame: (view: Shown) => void) => Promise<unknown>;
 
 interface LoadedSubject {
   Room: new () => Room;
@@ -23,6 +25,14 @@ interface LoadedSubject {
 }
 
 export async function loadSubject({ game }: Subject): Promise<LoadedSubject> {
+  if (game === "blocks") {
+    enlargeBuffers();
+    return {
+      Room: BlocksRoom,
+      prepare: () => PLAYERS,
+      loadBot: async () => (await import("./thrower.ts")).loadThrower(),
+    };
+  }
   return {
     Room: ROOMS[game] as new () => Room,
     prepare(created, seed) {

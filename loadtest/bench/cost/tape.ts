@@ -2,7 +2,6 @@
 // and what they sent is replayed over real sockets, each frame at the room time at which it was first sent.
 import { defineRoom, matchMaker, type Room } from "@colyseus/core";
 import type { Room as ClientRoom } from "@colyseus/sdk";
-import type { GameView } from "../../../client/net/view.ts";
 import { Random } from "../../../core/random.ts";
 import { shadow } from "../../../impairment/shadow.ts";
 import { MotionPlugin } from "../../../rooms/plugins/motion.ts";
@@ -10,7 +9,7 @@ import { type Avatar, avatarTrack } from "../../../schema/tracks.ts";
 import { scale, sub, type Vec3 } from "../../../schema/vector.ts";
 import { FRAME_MS } from "../../bots/bot.ts";
 import { VirtualTime } from "../../virtual/time.ts";
-import { loadSubject, type Subject } from "./subjects.ts";
+import { loadSubject, type Shown, type Subject } from "./subjects.ts";
 
 /** A replay has this long to join its room. */
 const LEAD_MS = 200;
@@ -41,7 +40,7 @@ export async function recordTape(subject: Subject, seed: number, lengthMs: numbe
     const room = time.room<Room>(roomId);
     const parts = Array.from({ length: prepare(room, seed) }, (): Part => ({ frames: [], poses: [], touches: [] }));
     const motion = MotionPlugin.of(room);
-    const shown = parts.map((): GameView[] => []);
+    const shown = parts.map((): Shown[] => []);
     motion.events.on("sample", ({ seat }, { track, timeMs }) => {
       const view = shown[seat - 1]!.findLast(({ nowMs }) => nowMs === timeMs);
       const avatar = view?.avatars.find((it) => it.seat === seat);
@@ -64,8 +63,8 @@ export async function recordTape(subject: Subject, seed: number, lengthMs: numbe
   }
 }
 
-function touchesIn(views: GameView[]): Part["touches"] {
-  const holds = (view?: GameView): boolean => view !== undefined && view.bodies[0]?.holder === view.seat;
+function touchesIn(views: Shown[]): Part["touches"] {
+  const holds = (view?: Shown): boolean => view !== undefined && view.bodies[0]?.holder === view.seat;
   const at = (i: number): Vec3 => views[Math.min(i, views.length - 1)]!.bodies[0]!.pose.position;
   return views.flatMap((view, i) => {
     if (holds(view) === holds(views[i - 1])) return [];
