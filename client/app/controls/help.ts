@@ -1,4 +1,5 @@
 import type { Controls } from "../games/scene.ts";
+import { depthOf } from "./stylus.ts";
 
 export type Device = "mouse" | "touch" | "controllers" | "hands";
 type Rows = [string, string][];
@@ -37,14 +38,11 @@ export function help(controls: Controls, device: Device): Rows {
   if (controls.mode === "stylus") {
     const verb = controls.press && capital(controls.press.verb);
     const press = (control: string): Rows => (verb ? [[control, verb]] : []);
+    const depth = (control: string): Rows => (depthOf(controls) > 0 ? [[control, "Further and nearer"]] : []);
     return (
       {
-        mouse: [
-          ["Mouse", "Move the tip"],
-          ["Wheel, or W and S", "Further and nearer"],
-          ...press("Hold click or Space"),
-        ],
-        touch: [["Drag", "Move the tip"], ["Far and Near", "Further and nearer"], ...press(`Hold ${verb}`)],
+        mouse: [["Mouse", "Move the tip"], ...depth("Wheel, or W and S"), ...press("Hold click or Space")],
+        touch: [["Drag", "Move the tip"], ...depth("Far and Near"), ...press(`Hold ${verb}`)],
         controllers: [
           ["Your stylus hand", "Move the tip. It shakes with the force"],
           ["B or Y", "Menu"],

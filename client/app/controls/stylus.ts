@@ -16,6 +16,12 @@ const KEY_RATE = 0.6;
 const plane = new Plane();
 const scratch = new Vector3();
 
+/** A scene that chooses the tip's depth itself gives bounds that have none. */
+export function depthOf({ bounds, plane: { normal } }: StylusControls): number {
+  const span = sub(bounds.max, bounds.min);
+  return Math.abs(span.x * normal.x) + Math.abs(span.y * normal.y) + Math.abs(span.z * normal.z);
+}
+
 /** A stylus whose tip follows the pointer in a plane. */
 export class ScreenStylus implements ScreenPlayer<StylusControls> {
   readonly widgets: HTMLElement[];
@@ -28,9 +34,11 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
   constructor(
     readonly screen: Screen,
     readonly camera: Camera,
-    { press }: StylusControls,
+    controls: StylusControls,
   ) {
-    this.widgets = [touchButton(screen, "Far", "forward"), touchButton(screen, "Near", "back")];
+    const { press } = controls;
+    this.widgets =
+      depthOf(controls) > 0 ? [touchButton(screen, "Far", "forward"), touchButton(screen, "Near", "back")] : [];
     if (press) this.widgets.push(touchButton(screen, press.verb, "second"));
   }
 
@@ -43,8 +51,7 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
     const { bounds, press, tipM = 0 } = controls;
     const { point, normal } = controls.plane;
     const confine = (position: Vector3): Vector3 => position.max(bounds.min).min(bounds.max);
-    const span = sub(bounds.max, bounds.min);
-    const spanM = Math.abs(span.x * normal.x) + Math.abs(span.y * normal.y) + Math.abs(span.z * normal.z);
+    const spanM = depthOf(controls);
     const wantedM = this.#depthM + spanM * (screen.wheel * NOTCH + screen.axis("forward", "back") * KEY_RATE * stepS);
     this.#depthM = confine(scratch.copy(point).addScaledVector(normal as Vector3, wantedM))
       .sub(point)
@@ -66,7 +73,8 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
     const slant = rotate(stand.rotation, vec(-0.45 * sideOf(preferences.hand), -0.35, -1));
     const rotation = facing(controls.direction ?? slant);
     const pose = { position: addScaled(tip, forward(rotation), -tipM), rotation };
-    this.hint = screen.touch ? "" : `${press ? `Hold click to ${press.verb}  ·  ` : ""}Wheel for depth`;
+    const hints = [press && `Hold click to ${press.verb}`, spanM > 0 && "Wheel for depth"];
+    this.hint = screen.touch ? "" : hints.filter(Boolean).join("  ·  ");
     return oneHanded(stand, headAt(stand, point), { pose, grip: down, trigger: down });
   }
 }

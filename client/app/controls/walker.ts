@@ -22,7 +22,9 @@ const OWN_TURN_S = 3;
 /** The view starts to turn when the focus is this far off, and stops when it is nearly ahead. */
 const OFF_RAD = 0.3;
 const AHEAD_RAD = 0.03;
-const LEVEL_RAD = -0.16;
+const LEVEL_RAD = -0.2;
+/** A screen shows less than a headset does, so its player starts a short step back. */
+const BACK_M = 0.3;
 
 export const yawOf = ({ x, z }: Vec3): number => Math.atan2(-x, -z);
 
@@ -38,7 +40,7 @@ export class Walker {
   #turning = false;
 
   constructor(stand: Pose) {
-    this.#feet = stand.position;
+    this.#feet = addScaled(stand.position, forward(stand.rotation), -BACK_M);
     this.#yaw = yawOf(forward(stand.rotation));
   }
 

@@ -34,11 +34,11 @@ const LAMP_GAP_M = 2.6;
 
 /** The light of every scene. `roomShell` includes it. */
 export function lights(): Group {
-  const key = new DirectionalLight(0xfff6ea, 1.5);
-  const fill = new DirectionalLight(0xdcecff, 0.55);
-  key.position.set(2, 6, 3);
-  fill.position.set(-3, 2, -4);
-  return new Group().add(new HemisphereLight(0xffffff, 0x7d8f99, 1.75), key, fill);
+  const key = new DirectionalLight(0xfff6ea, 1.25);
+  const fill = new DirectionalLight(0xdcecff, 0.7);
+  key.position.set(3, 5, 4);
+  fill.position.set(-4, 1, -3);
+  return new Group().add(new HemisphereLight(0xffffff, 0xa9bcc6, 2.05), key, fill);
 }
 
 /** A plane whose light is baked in: it fades towards the edges, where it meets its neighbours. */

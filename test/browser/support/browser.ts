@@ -13,13 +13,21 @@ export const chromePath: string | undefined =
     existsSync,
   );
 
+/** A name for the loopback interface that browsers do not take for a secure context. */
+export const INSECURE_HOST = "insecure.test";
+
 export const NO_BROWSER = "no Chromium was found on PATH. Install it, or set CHROME_PATH.";
 
 export function launch(args: string[] = []): Promise<Browser> {
   if (!chromePath) throw new Error(`A browser is needed, and ${NO_BROWSER}`);
   return chromium.launch({
     executablePath: chromePath,
-    args: ["--enable-unsafe-swiftshader", "--mute-audio", ...args],
+    args: [
+      "--enable-unsafe-swiftshader",
+      "--mute-audio",
+      `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1`,
+      ...args,
+    ],
   });
 }
 
@@ -90,5 +98,19 @@ export function drawCost(page: Page): Promise<{ calls: number; triangles: number
     const { renderer, scene, camera } = (window as any).lagroom.stage;
     renderer.render(scene, camera);
     return { calls: renderer.info.render.calls, triangles: renderer.info.render.triangles };
+  });
+}
+
+/** What a page has fetched, as it crossed the wire, once it has all that it asked for. */
+export function firstViewBytes(page: Page): Promise<{ bytes: number; files: string[] }> {
+  return page.evaluate(async () => {
+    await Promise.all([document.fonts.ready, ...[...document.images].map((image) => image.decode())]);
+    const entries = ["navigation", "resource"].flatMap(
+      (type) => performance.getEntriesByType(type) as PerformanceResourceTiming[],
+    );
+    return {
+      bytes: entries.reduce((sum, entry) => sum + entry.transferSize, 0),
+      files: entries.map(({ name }) => new URL(name).pathname),
+    };
   });
 }

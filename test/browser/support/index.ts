@@ -5,6 +5,7 @@ import { serve, type Served } from "./server.ts";
 
 export * from "./browser.ts";
 export * from "./headset.ts";
+export * from "./keyboard.ts";
 export * from "./server.ts";
 
 /** `link` is relative to the shared server, such as `?game=fire&start=play&preset=fire-2`, or a whole address. */

@@ -20,7 +20,7 @@ function focusOf({ bodies: [body], fire, seat, avatars }: FireView): Vec3 | unde
   // At its stand it is beside seat 1, who should see the room as well.
   const beside =
     body.mode === "rest" && body.pose.position.y > 0.5 && flatDistance(body.pose.position, startOf(seat).position) < 1;
-  return beside ? vec(0.25, 0.75, 0.6) : (headOf(body.holder) ?? body.pose.position);
+  return beside ? vec(0, 0.6, 0) : (headOf(body.holder) ?? body.pose.position);
 }
 
 function headline(view: FireView): string {

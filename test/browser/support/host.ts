@@ -1,0 +1,21 @@
+// Someone else's server: the page is under a path, the rooms have a prefix, and players need a token.
+import type { AddressInfo } from "node:net";
+import { defineRoom, defineServer } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { FireRoom, lagroomPage } from "../../../index.ts";
+
+class MembersRoom extends FireRoom {
+  static async onAuth(token: string) {
+    return token === "member";
+  }
+}
+
+const transport = new WebSocketTransport();
+await defineServer({
+  greet: false,
+  transport,
+  rooms: { vr_fire: defineRoom(MembersRoom) },
+  express: (app) =>
+    void app.use("/games/vr", lagroomPage({ prefix: "vr_", token: (request) => request.get("x-member") })),
+}).listen(0, "127.0.0.1");
+console.log(`http://localhost:${(transport.server!.address() as AddressInfo).port}/games/vr`);
