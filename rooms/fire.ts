@@ -6,7 +6,7 @@ import { wasSprayed } from "../games/fire/spray.ts";
 import { ThrowCount } from "../games/fire/throws.ts";
 import { DOUSED, FireState } from "../schema/fire.ts";
 import { avatarTrack } from "../schema/tracks.ts";
-import { flatDistance } from "../schema/vector.ts";
+import { flatDistance, vec } from "../schema/vector.ts";
 import { GameRoom } from "./game/room.ts";
 import type { GameDefinition } from "./game/settings.ts";
 import type { TrialFields } from "./game/trials.ts";
@@ -19,6 +19,8 @@ const FIRE: GameDefinition = {
   seats: { min: SEATS, max: SEATS, usual: SEATS },
   schemes: { adaptive: "playout", reference: "skipping" },
   rules: z.strictObject({}),
+  // Whatever is let go beyond a wall falls out of the world at once, and so comes back.
+  bounds: { min: vec(-50, -2, -50), max: vec(50, 50, 50) },
   limitS: 600,
 };
 
@@ -28,6 +30,7 @@ export class FireRoom extends GameRoom<FireState> {
     new AuthorityPlugin({ canGrab: ({ atMs }) => !this.trials.running || this.trials.covers(atMs) }),
   );
   #count = new ThrowCount();
+  #takenMs = 0;
 
   constructor() {
     super(FIRE, new FireState());
@@ -37,7 +40,8 @@ export class FireRoom extends GameRoom<FireState> {
     const { authority, motion, state, trials } = this;
     authority.add(EXTINGUISHER.id, { ...STAND, reachM: EXTINGUISHER.reachM, snap: true });
     authority.on("release", ({ body }) => this.#count.release(body.atMs));
-    authority.on("grab", ({ seat, landed, body }) => {
+    authority.on("grab", ({ seat, from, landed, body }) => {
+      if (from !== seat) this.#takenMs = body.atMs;
       if (!trials.running) return;
       this.#count.grab(seat, landed, body.atMs);
       Object.assign(state, this.trialFields());
@@ -45,10 +49,12 @@ export class FireRoom extends GameRoom<FireState> {
     motion.onMessage(DOUSED, z.int(), (client, index) => {
       const player = motion.playerOf(client);
       const location = state.order[index];
-      const sprayed = player && location !== undefined && wasSprayed(player.recent(avatarTrack), location);
+      const samples = player?.recent(avatarTrack) ?? [];
       const atMs = player?.sampleMs ?? 0;
       authority.whenJudged(EXTINGUISHER.id, player?.seat ?? 0, () => {
-        if (sprayed && this.#mayDouse(player, index, atMs)) this.#douse(player, atMs);
+        const held = samples.filter(({ timeMs }) => timeMs >= this.#takenMs);
+        if (player && location !== undefined && wasSprayed(held, location) && this.#mayDouse(player, index, atMs))
+          this.#douse(player, atMs);
         else
           refuse(client, {
             reason: "implausible",

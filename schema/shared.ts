@@ -40,6 +40,8 @@ export const BodyState = schema(
     kind: t.string().default(""),
     reachM: real(),
     maxSpeedMps: real(),
+    /** Below this height it has left the world. */
+    floorM: real(),
     snap: t.boolean().default(false),
     mode: t.string<BodyMode>().default("rest"),
     /** The hand-over counter. Every grab, launch and placement raises it; coming to rest does not. */

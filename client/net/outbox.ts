@@ -48,8 +48,10 @@ export class Outbox {
   flush(timeMs: number, sampled: boolean, due = sampled): void {
     const samples = this.#waiting;
     const { isOpen } = this.room.connection;
-    if (!isOpen) samples.length = 0;
-    else if (sampled || this.#urgent)
+    if (!isOpen) {
+      samples.length = 0;
+      this.restart();
+    } else if (sampled || this.#urgent)
       for (const [track, pack] of this.#samples) samples.push({ seat: 0, track, timeMs, values: pack() });
     if ((due || this.#urgent) && isOpen) {
       while (samples.length > 0) {

@@ -1,5 +1,5 @@
 import { forward, type Pose } from "../../schema/pose.ts";
-import { type Avatar, HANDS, triggerBit } from "../../schema/tracks.ts";
+import { type Avatar, gripBit, HANDS, triggerBit } from "../../schema/tracks.ts";
 import { addScaled, clamp, distance, dot, sub, vec } from "../../schema/vector.ts";
 import { LOCATIONS } from "./layout.ts";
 
@@ -34,7 +34,10 @@ const LONGEST_GAP_MS = 500;
 export function wasSprayed(samples: readonly { timeMs: number; value: Avatar }[], location: number): boolean {
   let sprayedMs = 0;
   samples.forEach(({ timeMs, value }, i) => {
-    const hit = HANDS.some((hand) => value.buttons & triggerBit(hand) && hits(value[hand], location, SLACK_M));
+    const hit = HANDS.some(
+      (hand) =>
+        value.buttons & gripBit(hand) && value.buttons & triggerBit(hand) && hits(value[hand], location, SLACK_M),
+    );
     if (hit && i > 0) sprayedMs += clamp(timeMs - samples[i - 1]!.timeMs, 0, LONGEST_GAP_MS);
   });
   return sprayedMs >= PROVEN * SPRAY_S * 1000;

@@ -50,11 +50,10 @@ const kit: GameKit<FireView> = {
       if (grab) count.grab(seat, landedBefore(frames[seat - 1]!, index), atMs);
       else count.release(atMs);
       if (count.throws === throws || count.drops > drops) continue;
-      const sawFloor = (view: FireView[]): boolean =>
-        landedBefore(
-          view,
-          view.findIndex((frame) => frame.nowMs >= atMs && holderIn(frame) === seat),
-        );
+      const sawFloor = (view: FireView[]): boolean => {
+        const caught = view.findIndex((frame) => frame.nowMs >= atMs && holderIn(frame) === seat);
+        return landedBefore(view, caught < 0 ? view.length : caught);
+      };
       if (frames.some(sawFloor)) ghostDrops++;
     }
     let maxJumpM = 0;

@@ -1,16 +1,16 @@
 import type { Act, Grab, Launch, RefusalReason, Rest } from "../../schema/messages.ts";
-import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
-import { type BodyState, motionFields, readMotion } from "../../schema/shared.ts";
+import { compose, type Pose, still } from "../../schema/pose.ts";
+import { type BodyState, motionFields } from "../../schema/shared.ts";
 import type { BodySample } from "../../schema/tracks.ts";
-import { type Bounds, clamp, inside, length, ZERO } from "../../schema/vector.ts";
+import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vector.ts";
 import type { Body, Claim, GrabPolicy, Verdict, Witness } from "./body.ts";
-import { compareClaims, couldBeAt, mayBeEarlier } from "./evidence.ts";
+import { compareClaims, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
+import { begin, leaveTrail, letFall, place } from "./tenure.ts";
 
 /** Covers the rounding of poses and speeds on the wire. */
 const ROUNDING = 0.1;
 /** Allowed on top of measured round trips, for jitter and the wait for a frame. */
 const JITTER_MS = 300;
-const TRAIL_LENGTH = 200;
 const MOST_LATER_ACTS = 32;
 
 export interface ArbiterOptions {
@@ -33,10 +33,17 @@ export class Arbiter {
   constructor(readonly options: ArbiterOptions) {}
 
   add(id: string, state: BodyState, pose: Pose, policy: GrabPolicy, silenceMs: number): Body {
-    const empty = { takenTenure: 0, lastHolder: 0, thrower: 0, claims: [], trail: [] };
+    const empty = {
+      takenTenure: 0,
+      lastHolder: 0,
+      thrower: 0,
+      claims: [],
+      trail: [],
+      last: { position: pose.position, atMs: 0 },
+    };
     const body: Body = { id, state, policy, silenceMs, home: pose, lastActs: new Map(), watches: new Map(), ...empty };
     this.bodies.set(id, body);
-    this.place(body, pose);
+    place(body, pose);
     return body;
   }
 
@@ -44,12 +51,6 @@ export class Arbiter {
     this.bodies.delete(body.id);
     this.#busy.delete(body);
     body.claims = [];
-  }
-
-  /** Takes the body from whoever has it, and sets it down. Claims on it lose. */
-  place(body: Body, pose: Pose): void {
-    this.#begin(body, still(pose), { mode: "rest", owner: 0, by: 0, act: 0, streamed: false });
-    Object.assign(body, { takenTenure: body.state.tenure, trail: [], launch: undefined, lastHolder: 0, thrower: 0 });
   }
 
   /** Resolves the negative counter that a client uses for a tenure of its own. -1 if that act was not accepted. */
@@ -64,15 +65,17 @@ export class Arbiter {
     const waiting = body.claims.find(({ seat }) => seat === player.seat);
     if (!waiting) yield* this.#apply(player, body, act, atMs, nowMs);
     else if (waiting.later.length < MOST_LATER_ACTS) waiting.later.push({ act, atMs });
+    else yield refusal(body, player.seat, act.act, "too-late");
     yield* this.#settle(body, nowMs);
   }
 
   /** Takes a streamed sample from the body's owner in the current tenure, and yields nothing if it is sound. */
-  *sample(body: Body, sample: BodySample, nowMs: number): Verdicts {
-    const reason = this.#fault(body, sample.pose, length(sample.velocity));
+  *sample(player: Witness, body: Body, sample: BodySample, atMs: number, nowMs: number): Verdicts {
+    const { position } = sample.pose;
+    const reason = this.#fault(player, body, position, length(sample.velocity), atMs, nowMs);
     if (reason) return yield* this.#overrule(body, undefined, reason, nowMs);
-    body.sample = sample;
-    if (body.trail.push(sample.pose.position) > TRAIL_LENGTH) body.trail.shift();
+    Object.assign(body, { sample, last: { position, atMs } });
+    leaveTrail(body, position);
   }
 
   /** Settles the claims that can wait no longer, and frees bodies whose owners have vanished. */
@@ -87,13 +90,18 @@ export class Arbiter {
   }
 
   *#apply(player: Witness, body: Body, act: Act, atMs: number, nowMs: number): Verdicts {
+    if (this.bodies.get(body.id) !== body) return;
     const tenure = this.tenureOf(body, player.seat, act.tenure);
     if (act.type === "grab") return yield* this.#claim(player, body, act, tenure, atMs, nowMs);
     const { state } = body;
+    const { position } = act.type === "rest" ? act.pose : act.motion;
     const mine = state.owner === player.seat && state.mode === (act.type === "release" ? "held" : "flight");
-    const free = act.type === "push" && state.mode === "rest";
-    if (tenure !== state.tenure || !(mine || free)) return yield refusal(body, player.seat, act.act, "not-owner");
-    const reason = act.type === "rest" ? this.#fault(body, act.pose, 0) : this.#launchFault(body, act);
+    const knocks = (mover: Body): boolean =>
+      mover.state.owner === player.seat && couldKnock(mover, player, position, nowMs);
+    const knocked = act.type === "push" && state.mode === "rest" && [...this.#busy].some(knocks);
+    if (tenure !== state.tenure || !(mine || knocked)) return yield refusal(body, player.seat, act.act, "not-owner");
+    const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
+    const reason = this.#fault(player, body, position, speedMps, knocked ? -Infinity : player.sampleMs, nowMs);
     if (!reason) yield* act.type === "rest" ? this.#rest(body, act, atMs) : this.#launch(body, player.seat, act, atMs);
     else if (mine) yield* this.#overrule(body, act.act, reason, nowMs);
     else yield refusal(body, player.seat, act.act, reason);
@@ -107,10 +115,10 @@ export class Arbiter {
     if (!hand || length(grab.offset.position) > body.state.reachM + ROUNDING) return yield refuse("out-of-reach");
     if (this.#beaten(body, tenure)) return yield refuse("too-late");
     const { position } = compose(hand, grab.offset);
-    const witnesses = this.options.witnesses();
-    const lastHolder = witnesses.find((witness) => witness.seat === body.lastHolder);
-    if (!couldBeAt(body, position, grab.flightS, lastHolder)) return yield refuse("out-of-reach");
-    const slowestMs = Math.max(...witnesses.map(({ rttMs }) => rttMs));
+    const seen =
+      couldBeSeen(body, position, grab, tenure, nowMs) || inHand(body, position, this.#witness(body.lastHolder));
+    if (!seen) return yield refuse("out-of-reach");
+    const slowestMs = Math.max(...this.options.witnesses().map(({ rttMs }) => rttMs));
     const deadlineMs = nowMs + slowestMs + player.rttMs + JITTER_MS;
     body.claims.push({ seat, grab, tenure, atMs, position, deadlineMs, later: [] });
     this.#busy.add(body);
@@ -134,7 +142,7 @@ export class Arbiter {
       else if (body.policy === "no-taking" && holder !== 0 && holder !== seat)
         yield refusal(body, seat, grab.act, "held");
       else yield* this.#grant(body, claim);
-      const player = this.options.witnesses().find((witness) => witness.seat === seat);
+      const player = this.#witness(seat);
       for (const { act, atMs } of claim.later) {
         const waiting = body.claims.find((other) => other.seat === seat);
         if (waiting) waiting.later.push({ act, atMs });
@@ -146,35 +154,43 @@ export class Arbiter {
   *#grant(body: Body, { seat, grab, tenure, atMs }: Claim): Verdicts {
     const { state, thrower, lastHolder: from } = body;
     const { hand, streamed, act, landed } = grab;
+    if (thrower && landed && !(yield* this.#miss(body))) return yield refusal(body, seat, act, "too-late");
     // Taken from a hand that has since let go, it was caught at the very start of that flight.
     const takenS = tenure === state.tenure ? grab.flightS : state.mode === "flight" ? 0 : -1;
-    this.#begin(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed, hand, takenS });
+    begin(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed, hand, takenS });
     Object.assign(body, { takenTenure: state.tenure, lastHolder: seat, thrower: 0 });
-    if (thrower && landed) yield { type: "drop", body, seat: thrower, cause: "missed" };
     yield { type: "grab", body, seat, from, landed, caught: thrower !== 0 && !landed };
   }
 
   *#launch(body: Body, seat: number, { type, motion, act, streamed }: Launch, atMs: number): Verdicts {
-    this.#begin(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed });
-    if (type === "push") return;
-    body.thrower = seat;
-    yield { type: "release", body, seat };
+    begin(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed });
+    this.#busy.add(body);
+    if (type === "release") body.thrower = seat;
+    yield { type, body, seat };
   }
 
   *#rest(body: Body, { pose }: Rest, atMs: number): Verdicts {
-    const { state, thrower } = body;
+    const { state } = body;
     const seat = state.owner;
     Object.assign(state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs });
+    body.last = { position: pose.position, atMs };
+    if (!body.thrower || (yield* this.#miss(body))) yield { type: "rest", body, seat };
+  }
+
+  /** Reports that a released body has landed. Returns false if the room answered by moving or removing it. */
+  *#miss(body: Body): Generator<Verdict, boolean> {
+    const { thrower: seat, state } = body;
+    const { tenure } = state;
     body.thrower = 0;
-    if (thrower) yield { type: "drop", body, seat: thrower, cause: "missed" };
-    yield { type: "rest", body, seat };
+    yield { type: "drop", body, seat, cause: "missed" };
+    return state.tenure === tenure && this.bodies.get(body.id) === body;
   }
 
   /** Refuses what the owner reported. The owner has moved on, so the body cannot stay as it is. */
   *#overrule(body: Body, act: number | undefined, reason: RefusalReason, nowMs: number): Verdicts {
     yield refusal(body, body.state.owner, act, reason);
-    if (reason === "outside-world") this.place(body, body.home);
-    else this.#letFall(body, body.state.owner, nowMs);
+    if (reason === "outside-world") place(body, body.home);
+    else letFall(body, this.#witness(body.state.holder), body.state.owner, nowMs);
   }
 
   /** Any other player's client takes over the simulation, so the server needs no physics. */
@@ -184,39 +200,12 @@ export class Arbiter {
     const heir = this.#live(body, nowMs)[0]?.seat ?? 0;
     if (heir === state.owner) return;
     if (state.mode === "flight" && !state.streamed) state.owner = heir;
-    else this.#letFall(body, heir, nowMs);
-    const connected = this.options.witnesses().some((witness) => witness.seat === holder && witness.connected);
-    if (holder) yield { type: "drop", body, seat: holder, cause: connected ? "silent" : "left" };
+    else letFall(body, this.#witness(holder), heir, nowMs);
+    if (holder) yield { type: "drop", body, seat: holder, cause: this.#witness(holder)?.connected ? "silent" : "left" };
   }
 
-  #letFall(body: Body, owner: number, nowMs: number): void {
-    const { state, sample } = body;
-    const holder = this.options.witnesses().find(({ seat }) => seat === state.holder);
-    const hand = holder?.avatar()?.[state.hand];
-    const held = state.snap ? hand : hand && compose(hand, readMotion(state));
-    const flying = sample ? { ...sample.pose, velocity: sample.velocity, spin: ZERO } : readMotion(state);
-    const motion = state.mode === "held" ? still(sample?.pose ?? held ?? body.home) : flying;
-    const { streamed } = state;
-    this.#begin(body, motion, { mode: "flight", owner, by: streamed ? owner : 0, act: 0, atMs: nowMs, streamed });
-  }
-
-  #begin(
-    body: Body,
-    motion: Motion,
-    fields: Partial<BodyState> & Pick<BodyState, "mode" | "owner" | "by" | "act">,
-  ): void {
-    const { state } = body;
-    const { mode, owner, by, act } = fields;
-    if (state.mode === "rest" && body.trail.push(readMotion(state).position) > TRAIL_LENGTH) body.trail.shift();
-    Object.assign(state, motionFields(motion), fields, {
-      tenure: state.tenure + 1,
-      holder: mode === "held" ? owner : 0,
-    });
-    body.sample = undefined;
-    if (act > 0) body.lastActs.set(by, { act, tenure: state.tenure });
-    if (mode === "flight" && !state.streamed)
-      body.launch = { position: motion.position, speedMps: length(motion.velocity) };
-    if (mode !== "rest") this.#busy.add(body);
+  #witness(seat: number): Witness | undefined {
+    return this.options.witnesses().find((witness) => witness.seat === seat);
   }
 
   #live(body: Body, nowMs: number): Witness[] {
@@ -225,16 +214,19 @@ export class Arbiter {
       .filter(({ connected, heardMs, rttMs }) => connected && nowMs - heardMs <= body.silenceMs + rttMs);
   }
 
-  #fault(body: Body, { position }: Pose, speedMps: number): RefusalReason | undefined {
+  /** What is wrong, if anything, with a player's report of where the body is. */
+  #fault(
+    player: Witness,
+    body: Body,
+    position: Vec3,
+    speedMps: number,
+    atMs: number,
+    nowMs: number,
+  ): RefusalReason | undefined {
     if (!inside(this.options.bounds, position)) return "outside-world";
-    return speedMps > body.state.maxSpeedMps + ROUNDING ? "too-fast" : undefined;
-  }
-
-  #launchFault(body: Body, { type, motion }: Launch): RefusalReason | undefined {
-    const fault = this.#fault(body, motion, length(motion.velocity));
-    const holder = this.options.witnesses().find(({ seat }) => seat === body.lastHolder);
-    const flightS = type === "push" && body.state.mode === "flight" ? Infinity : -1;
-    return fault ?? (couldBeAt(body, motion.position, flightS, holder) ? undefined : "implausible");
+    if (speedMps > body.state.maxSpeedMps + ROUNDING) return "too-fast";
+    const sound = body.state.mode === "held" ? inHand(body, position, player) : couldReach(body, position, atMs, nowMs);
+    return sound ? undefined : "implausible";
   }
 }
 

@@ -59,7 +59,9 @@ export interface Body {
   /** Where the body has lately been, and so where a delayed player may still see it. */
   trail: Vec3[];
   /** The last flight that clients computed for themselves. */
-  launch?: { position: Vec3; speedMps: number };
+  launch?: { position: Vec3; speedMps: number; tenure: number; atMs: number };
+  /** In a flight: where it was launched or last sampled. */
+  last: { position: Vec3; atMs: number };
   /** The last holder, for as long as a delayed player may see it in their hand. */
   lastHolder: number;
   /** The seat that let it go, until it is caught or lands. */
@@ -71,7 +73,7 @@ export type DropCause = "missed" | "silent" | "left";
 /** What the arbiter has decided. The body's state is already current. */
 export type Verdict = { body: Body; seat: number } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
-  | { type: "release" | "rest" }
+  | { type: "release" | "push" | "rest" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }
 );

@@ -1,4 +1,5 @@
-// What the server can tell about a grab without running any physics.
+// What the server can tell about a client's acts without running any physics.
+import type { Grab } from "../../schema/messages.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { distance, flat, flatDistance, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
 import type { Body, Claim, Witness } from "./body.ts";
@@ -10,23 +11,49 @@ const BOUNCE_MPS = 2;
 const GRAVITY_MPS2 = 9.81;
 /** An arm's length and a step. Nobody further from a body is waited for. */
 const RIVAL_M = 1.6;
+/** A body that has rested this long is at rest on every screen. */
+const SETTLED_MS = 5000;
+/** How far from one's own body another can be disturbed, as the top of a stack is by its base. */
+const KNOCK_M = 4;
 
-/** Whether the body can have been at `position` on a player's screen, `flightS` into its last flight or -1. */
-export function couldBeAt(body: Body, position: Vec3, flightS: number, lastHolder: Witness | undefined): boolean {
-  const { state, launch, trail } = body;
+/** Whether the last computed flight could have come within `slackM` of `position` in `flightS`. */
+function inFlight({ launch, state }: Body, position: Vec3, flightS: number, nowMs: number, slackM: number): boolean {
+  if (!launch || (state.mode === "rest" && nowMs - state.atMs > SETTLED_MS)) return false;
+  const energy = launch.speedMps ** 2 + 2 * GRAVITY_MPS2 * (launch.position.y + slackM - position.y);
+  const flownS = Math.min(flightS, (nowMs - launch.atMs + 1000) / 1000);
+  const fastestMps = Math.max(launch.speedMps, Math.sqrt(energy)) + BOUNCE_MPS;
+  return energy >= 0 && flatDistance(launch.position, position) <= fastestMps * flownS + slackM;
+}
+
+/** Whether one of a player's hands has lately been within the body's reach of `position`. */
+export function inHand({ state }: Body, position: Vec3, player: Witness | undefined): boolean {
+  const near = (hand: Vec3): boolean => distance(hand, position) <= SLACK_M + state.reachM;
+  const holds = ({ left, right }: NonNullable<ReturnType<Witness["avatar"]>>): boolean =>
+    near(left.position) || near(right.position);
+  const avatar = player?.avatar();
+  return avatar !== undefined && (holds(avatar) || player!.recentAvatars().some(holds));
+}
+
+/** Whether the body's owner can have moved it to `position` by `atMs`. */
+export function couldReach(body: Body, position: Vec3, atMs: number, nowMs: number): boolean {
+  const { state, last } = body;
+  if (state.mode === "flight" && !state.streamed) return inFlight(body, position, Infinity, nowMs, SLACK_M);
+  return distance(last.position, position) <= SLACK_M + (state.maxSpeedMps * Math.max(0, atMs - last.atMs)) / 1000;
+}
+
+/** Whether a delayed player can have been shown the body at `position`, in the tenure that they grabbed from. */
+export function couldBeSeen(body: Body, position: Vec3, { flightS }: Grab, tenure: number, nowMs: number): boolean {
   const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
-  if (trail.some(near) || (state.mode !== "held" && near(readMotion(state).position))) return true;
-  if (launch && flightS >= 0) {
-    const { speedMps } = launch;
-    const farthestM = (speedMps + BOUNCE_MPS) * flightS + SLACK_M;
-    const highestM = launch.position.y + speedMps ** 2 / (2 * GRAVITY_MPS2) + SLACK_M;
-    if (flatDistance(launch.position, position) <= farthestM && position.y <= highestM) return true;
-  }
-  const reachM = SLACK_M + state.reachM;
-  const inHand = (hand: Vec3): boolean => distance(hand, position) <= reachM;
-  return (
-    lastHolder?.recentAvatars().some(({ left, right }) => inHand(left.position) || inHand(right.position)) ?? false
-  );
+  if (body.trail.some(near) || (body.state.mode !== "held" && near(readMotion(body.state).position))) return true;
+  return flightS >= 0 && tenure === body.launch?.tenure && inFlight(body, position, flightS, nowMs, SLACK_M);
+}
+
+/** Whether `mover`, a body that the player owns, is near enough to have disturbed one at `position`. */
+export function couldKnock(mover: Body, player: Witness, position: Vec3, nowMs: number): boolean {
+  const { mode, streamed } = mover.state;
+  if (mode === "flight" && !streamed) return inFlight(mover, position, Infinity, nowMs, KNOCK_M);
+  const from = mode === "held" ? player.avatar()?.[mover.state.hand].position : mover.last.position;
+  return from !== undefined && distance(from, position) <= KNOCK_M;
 }
 
 /** Negative if `a` came before `b` on the body's own timeline. */

@@ -3,8 +3,6 @@ import { clamp, length, sub } from "../../schema/vector.ts";
 import { type Physics, STEP_S } from "../physics.ts";
 
 const LONGEST_S = 15;
-/** A body this far below its launch has left the world. */
-const ABYSS_M = 100;
 
 /** Whether a step ended in a push from below, as against a wall's. */
 export function lands(before: Motion, after: Motion): boolean {
@@ -20,14 +18,14 @@ export class Path {
   /** The last moment before it first lands. */
   readonly landS: number;
 
-  /** Without physics, a body stays where it is let go. */
-  constructor(physics: Physics | undefined, kind: string, launch: Motion) {
+  /** Without physics, a body stays where it is let go. It ends early if it falls below `floorM`. */
+  constructor(physics: Physics | undefined, { kind, floorM }: { kind: string; floorM: number }, launch: Motion) {
     const steps = (this.steps = [launch]);
     const world = physics?.createWorld();
     try {
       world?.put("", kind, launch, "awake");
       while (world && !world.asleep("") && steps.length * STEP_S < LONGEST_S) {
-        if (steps.at(-1)!.position.y < launch.position.y - ABYSS_M) break;
+        if (steps.at(-1)!.position.y < floorM) break;
         world.step();
         steps.push(world.read(""));
       }

@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { type Client, logger, matchMaker, Room, type RoomException } from "@colyseus/core";
 import { customAlphabet } from "nanoid";
 import { z } from "zod";
-import { LagroomError } from "../../core/error.ts";
+import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { endRoom, type LagroomPlugin } from "../../core/plugin.ts";
 import { Random } from "../../core/random.ts";
@@ -11,9 +11,10 @@ import { SCHEMES } from "../../netcode/policies/index.ts";
 import type { GameState } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { NETCODES } from "../../schema/shared.ts";
-import { GuardPlugin, OVER_LIMIT } from "../plugins/guard.ts";
+import { OVER_LIMIT } from "../plugins/guard.ts";
 import { MotionPlugin, samplesPerFrame } from "../plugins/motion.ts";
 import type { Player } from "../plugins/player.ts";
+import { refuse } from "../plugins/refusals.ts";
 import { parseJoin, Seating } from "./seating.ts";
 import {
   amend,
@@ -68,7 +69,6 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     this.impairment = this.use(new ImpairmentPlugin());
     const seatFor = (client: Client, options: unknown): number => this.#seating.seatFor(client, options);
     this.motion = this.use(new MotionPlugin({ seats: game.seats.max, tickHz, bounds, tracks, seatFor }));
-    this.use(new GuardPlugin());
     this.#seating = new Seating(this as Room, this.motion);
     this.trials = new Trials(state, this.motion, {
       countdownS,
@@ -220,6 +220,9 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
       if (trials.automatic && !trials.running && full && motion.players.every(isSet)) trials.start();
       trials.tick(nowMs);
     });
+    this.onMessage("*", (client, type) =>
+      refuse(client, { reason: "unknown-message", message: `This room has no message ${quote(type)}.` }),
+    );
     motion.onMessage(MESSAGE.ready, z.boolean(), (client, ready) => {
       if (!trials.running) this.#seated(client).state.ready = ready;
     });

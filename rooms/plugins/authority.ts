@@ -5,6 +5,7 @@ import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body, DropCause, GrabPolicy, Verdict } from "../../netcode/authority/body.ts";
+import { place } from "../../netcode/authority/tenure.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
 import type { Quat } from "../../schema/pose.ts";
 import { BodyState } from "../../schema/shared.ts";
@@ -103,7 +104,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     let index = 0;
     while (this.#byIndex[index]) index++;
     if (index >= MOST_BODIES) throw new LagroomError(`A room holds at most ${MOST_BODIES} bodies.`);
-    const state = new BodyState({ index, kind, ...fields });
+    const state = new BodyState({ index, kind, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
     this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs);
     return state;
@@ -118,7 +119,7 @@ export class AuthorityPlugin extends LagroomPlugin {
 
   /** Takes a body from whoever has it, and sets it down. */
   place(id: string, placement: Placement): void {
-    this.#arbiter.place(this.#body(id), parse(`place for ${quote(id)}`, placementSchema, placement));
+    place(this.#body(id), parse(`place for ${quote(id)}`, placementSchema, placement));
   }
 
   setPolicy(id: string, policy: GrabPolicy): void {
@@ -147,7 +148,10 @@ export class AuthorityPlugin extends LagroomPlugin {
     });
     motion.events.on("tick", (nowMs) => this.#announce(this.#arbiter.tick(nowMs)));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
-    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
+    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => {
+      for (const act of acts) this.#act(client, act);
+      if (acts.some(({ type }) => type === "push")) motion.flush();
+    });
   }
 
   protected override disposed(): void {
@@ -176,15 +180,19 @@ export class AuthorityPlugin extends LagroomPlugin {
     // Samples of an earlier tenure were on their way when it ended.
     if (tenure !== state.tenure || state.mode === "rest") return false;
     if (state.owner !== player.seat) this.#refuse(player.client, "not-owner", body.id, undefined);
-    else this.#announce(this.#arbiter.sample(body, bodyTrack.unpack(sample.values), this.#motion.nowMs));
+    else
+      this.#announce(
+        this.#arbiter.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs, this.#motion.nowMs),
+      );
     return state.owner === player.seat && tenure === state.tenure;
   }
 
   #announce(verdicts: Iterable<Verdict>): void {
     for (const verdict of verdicts) {
       const event = this.#event(verdict.body, verdict.seat);
-      // Two hand-overs in one patch would look like one, so each gets its own.
-      if (verdict.type === "grab" || verdict.type === "release") this.#motion.flush();
+      // Two hand-overs in one patch would look like one, so each gets its own. The pushes of one message can share.
+      const contested = verdict.type === "push" && verdict.body.claims.length > 0;
+      if (verdict.type === "grab" || verdict.type === "release" || contested) this.#motion.flush();
       else this.#motion.patchSoon();
       if (verdict.type === "refused") {
         if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
@@ -193,7 +201,7 @@ export class AuthorityPlugin extends LagroomPlugin {
         this.#events.emit("grab", grab);
         if (verdict.caught) this.#events.emit("catch", grab);
       } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
-      else this.#events.emit(verdict.type, event);
+      else if (verdict.type !== "push") this.#events.emit(verdict.type, event);
       this.#runJudged();
     }
   }

@@ -1,7 +1,5 @@
 import type { Client } from "@colyseus/core";
-import { quote } from "../../core/error.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
-import { refuse } from "./refusals.ts";
 
 /** The close code of a client that broke a limit. It is not invited back. */
 export const OVER_LIMIT = 4100;
@@ -11,16 +9,9 @@ const MESSAGES_PER_S = 400;
 const BURST = 4000;
 const UNREAD_BYTES = 1_000_000;
 
-/** Keeps one client from taking the process's time or memory. */
+/** Keeps one client from ending the process, or taking its time or memory. `MotionPlugin` adds it to a room. */
 export class GuardPlugin extends LagroomPlugin {
   override readonly pluginName = "guard";
-
-  protected override attached(): void {
-    // Without this handler, Colyseus ends the process when an unknown type has a long name.
-    this.room.onMessage("*", (client, type) =>
-      refuse(client, { reason: "unknown-message", message: `This room has no message ${quote(type)}.` }),
-    );
-  }
 
   protected override joined(client: Client): void {
     const socket = client.ref as Client["ref"] & { bufferedAmount?: number; terminate?(): void };
@@ -34,6 +25,10 @@ export class GuardPlugin extends LagroomPlugin {
       if (allowance < 0)
         this.room.kickClient(client.sessionId, OVER_LIMIT, `Over ${MESSAGES_PER_S} messages a second.`);
     });
+
+    // A close reason holds 123 bytes. Colyseus puts an unknown message's type in one, and a longer one ends the process.
+    const leave = client.leave.bind(client);
+    client.leave = (code, reason) => leave(code, reason && Buffer.from(reason).toString("utf8", 0, 120));
 
     const raw = client.raw.bind(client);
     client.raw = (data, options, sent) => {

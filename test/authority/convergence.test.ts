@@ -51,14 +51,16 @@ describe("under random grabs, throws, drops, reconnects and links", () => {
         await table.put(vec(0.3, 1, 0.3), { policy });
         const states = [...table.room.state.shared.bodies.values()];
         const tenures = new Map();
-        const check = () =>
-          states.forEach(({ index, tenure, mode, holder, owner }) => {
+        const check = (told) =>
+          told.forEach(({ index, tenure, mode, holder, owner }) => {
             assert.equal(holder, mode === "held" ? owner : 0);
             if (mode === "held")
               assert.equal(tenures.get(`${index}/${tenure}`) ?? holder, holder, "one tenure had two holders");
             if (mode === "held") tenures.set(`${index}/${tenure}`, holder);
           });
-        table.room.onBeforePatch = check;
+        table.room.onBeforePatch = () => check(states);
+        // The owners that clients were told of, for each tenure, must agree too.
+        for (const { session } of players) session.events.on("patch", () => check([...session.shared.bodies.values()]));
         for (const { who, what, waitMs } of moves) {
           play(table, players[who], what);
           await table.time.advance(waitMs);

@@ -135,6 +135,35 @@ describe("a throw under the adaptive netcode", () => {
     assert.equal(table.body.owner, 0);
   });
 
+  for (const awayM of [0.9, 1.2]) {
+    for (const [name, target] of [
+      ["up", vec(0, 1.2, 0)],
+      ["the other way", vec(-3, 1, 0)],
+    ]) {
+      it(`does not stop on release when it goes ${name}, past a neighbour ${awayM} m away`, async () => {
+        const { table } = current;
+        const [thrower] = [await table.join(0, 0), await table.join(awayM, 0, SLOW), await table.join(0, 4)];
+        await table.give(thrower);
+        thrower.throwAt(target);
+        await table.time.advance(6000);
+        for (const { frames, seat } of table.puppets) {
+          const flown = frames.filter(({ mode }) => mode === "flight");
+          assert.ok(distance(flown[0].position, flown[12].position) > (seat === 3 ? 0.15 : 0.4), `seat ${seat}`);
+        }
+      });
+    }
+  }
+
+  it("comes back when it falls off the scenery", async () => {
+    const { table } = current;
+    const thrower = await table.join(-49, 0);
+    await table.give(thrower);
+    const home = thrower.hand;
+    thrower.throwAt(vec(-53, 0, 0));
+    await table.time.until(() => table.body.mode === "rest", 10_000);
+    assert.ok(distance(readMotion(table.body).position, home) < 0.001);
+  });
+
   it("waits for a catcher who walks to it", async () => {
     const { table } = current;
     const [thrower, walker] = [await table.join(0, 0, SLOW), await table.join(3, 1.7, SLOW), await table.join(-2, -2)];

@@ -238,6 +238,36 @@ describe("AuthorityPlugin", () => {
       });
     }
 
+    it("a push with nothing to push it, and a catch of a flight that is long over", async () => {
+      const { table } = current;
+      const [thrower, other] = [await table.join(0, 0), await table.join(20, 20)];
+      await table.give(thrower);
+      thrower.throwAt(vec(-2, 0, 0));
+      await table.time.advance(15_000);
+      const head = { body: "ball", tenure: table.body.tenure };
+      const push = { type: "push", motion: readMotion(table.body), streamed: true };
+      other.session.room.send(MESSAGE.acts, [
+        { ...head, ...push, act: 1 },
+        { ...head, ...grab, act: 2, flightS: 60 },
+      ]);
+      await table.time.advance(1000);
+      assert.deepEqual([reasons(other), table.body.owner], [["not-owner", "out-of-reach"], 0]);
+    });
+
+    it("a rest pose that the flight cannot have reached", async () => {
+      const { table } = current;
+      const thrower = await table.join(0, 0);
+      await table.give(thrower);
+      thrower.throwAt(vec(-2, 0, 0));
+      await table.time.until(() => table.body.mode === "flight");
+      const pose = { ...ORIGIN, position: vec(-60, 0, 0) };
+      thrower.session.room.send(MESSAGE.acts, [
+        { type: "rest", body: "ball", act: 99, tenure: table.body.tenure, pose },
+      ]);
+      await table.time.until(() => table.body.mode === "rest");
+      assert.ok(reasons(thrower)[0] === "implausible" && table.body.x > -10);
+    });
+
     it("samples from anyone but the owner", async () => {
       const { table } = current;
       const [holder, other] = [await table.join(0, 0), await table.join(4, 4)];
@@ -264,6 +294,20 @@ describe("AuthorityPlugin", () => {
       );
       assert.throws(() => table.authority.remove("a"), /no body "a"/);
     });
+  });
+
+  it("reports no grab of a body that a drop's listener has removed", async () => {
+    const { table } = current;
+    const player = await table.join(0, 0);
+    await table.give(player);
+    table.authority.on("drop", ({ id }) => table.authority.remove(id));
+    player.catchWithin(5, ({ position }) => position.y < 1.5 * RADIUS_M);
+    player.throwAt(vec(-1.5, 0, 0));
+    await table.time.advance(3000);
+    assert.deepEqual(
+      table.events.map(({ name }) => name),
+      ["grab", "release", "drop"],
+    );
   });
 
   it("removes a held body, and adds another in its place", async () => {
@@ -316,6 +360,29 @@ describe("AuthorityPlugin", () => {
           bodies.map(({ pose }, j) => distance(pose.position, viewer.frames[i].bodies[j].pose.position)),
         );
       assert.ok(Math.max(...steps) < 0.15, `a step of ${Math.max(...steps)} m`);
+    });
+
+    it("agrees on a block that one player knocks as another picks it up", async () => {
+      const { table } = current;
+      const [knocker, picker] = [await table.join(1, 0, { delayMs: 50 }), await table.join(2.5, 0, { delayMs: 50 })];
+      knocker.hand = vec(1.6, 0.12, 0);
+      await table.give(knocker);
+      for (let waitMs = 0; waitMs < 320; waitMs += 20) {
+        table.authority.add("block", { position: vec(2, 0.1, 0) });
+        Object.assign(picker, { hand: vec(2, 0.2, 0), grip: false });
+        Object.assign(knocker, { hand: vec(1.7, 0.12, 0), script: undefined });
+        await table.time.advance(500);
+        knocker.script = () => knocker.hand.x < 1.85 && (knocker.hand = add(knocker.hand, vec(0.01, 0, 0)));
+        await table.time.advance(waitMs);
+        picker.grip = true;
+        await table.time.advance(1000);
+        assert.deepEqual(
+          [knocker, picker].map(({ seen }) => seen.bodies[1].holder),
+          [2, 2],
+          `after ${waitMs} ms`,
+        );
+        table.authority.remove("block");
+      }
     });
 
     it("lets the stack fall when its base is taken, and lets a grab outrank the simulation", async () => {

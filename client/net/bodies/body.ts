@@ -55,7 +55,7 @@ export class SeenBody {
     if (current.mode !== "flight" || current.streamed) return undefined;
     let flight = this.#flights.get(current);
     if (!flight) {
-      flight = new Flight(this.session, current, new Path(this.physics, this.state.kind, current.motion));
+      flight = new Flight(this.session, current, new Path(this.physics, this.state, current.motion));
       this.#flights.set(current, flight);
     }
     return flight;

@@ -56,9 +56,9 @@ export class Flight {
     const launchedMs = episode.by === 0 ? session.nowMs - session.clock.rttMs / 2 : session.timeOf(episode.by);
     const sinceS = ((Number.isFinite(launchedMs) ? launchedMs : session.nowMs) - episode.atMs) / 1000;
     const stepS = Number.isFinite(stepMs) ? stepMs / 1000 : Math.max(0, sinceS - this.shownS);
-    const head = session.avatar(session.seat)?.head.position;
+    const own = session.avatar(session.seat);
     this.#own =
-      head && !this.landed ? nextChance(path, head, this.shownS, episode.by === session.seat, OWN_ARM_M) : undefined;
+      own && !this.landed ? nextChance(path, own, this.shownS, episode.by === session.seat, OWN_ARM_M) : undefined;
     const gates = taken ? this.#takenGates(taken) : this.landed ? [] : this.#openGates();
     this.shownS = Math.min(path.endS, pace(this.shownS, stepS, gates));
   }
@@ -94,8 +94,8 @@ export class Flight {
       if (seat === session.seat || !this.#seats.includes(seat) || !player.connected || silent) return [];
       if (report && report.clearS >= PASSED_S) return [];
       const shownS = this.#shownTo(player);
-      const head = session.avatar(seat)?.head.position;
-      const chance = head && nextChance(path, head, shownS, thrower);
+      const avatar = session.avatar(seat);
+      const chance = avatar && nextChance(path, avatar, shownS, thrower);
       if (!chance && (!report || thrower)) return [];
       const slowS = this.#gates.get(seat)?.slowS ?? this.shownS;
       const gate = gateFor(chance ?? { fromS: path.landS, firm: false }, shownS, this.#own, path.landS, slowS);

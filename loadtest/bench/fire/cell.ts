@@ -1,6 +1,6 @@
 import { firePhysics, type FireView } from "../../../client/net/games/fire.ts";
 import { scheduler } from "../../../core/scheduler.ts";
-import { EXTINGUISHER, ownerOf } from "../../../games/fire/layout.ts";
+import { ownerOf } from "../../../games/fire/layout.ts";
 import { nominalDelays } from "../../../impairment/index.ts";
 import { Path } from "../../../netcode/flight/path.ts";
 import type { FireRoom } from "../../../rooms/fire.ts";
@@ -49,7 +49,7 @@ export default async function run({ condition, trials: count, predict }: Job): P
       const room = match.room as unknown as FireRoom;
       arcs = [];
       room.authority.on("release", ({ body }) =>
-        arcs.push({ atMs: body.atMs, path: new Path(physics, EXTINGUISHER.id, readMotion(body)) }),
+        arcs.push({ atMs: body.atMs, path: new Path(physics, body, readMotion(body)) }),
       );
       if (predict) attachPredict(match, predict);
       const { session } = match.clients[1]!;

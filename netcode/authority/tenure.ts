@@ -1,0 +1,44 @@
+// The changes of a body's state that start a new tenure.
+import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
+import { type BodyState, motionFields, readMotion } from "../../schema/shared.ts";
+import { length, type Vec3, ZERO } from "../../schema/vector.ts";
+import type { Body, Witness } from "./body.ts";
+
+const TRAIL_LENGTH = 200;
+
+type Start = Partial<BodyState> & Pick<BodyState, "mode" | "owner" | "by" | "act" | "streamed">;
+
+export function leaveTrail({ trail }: Body, position: Vec3): void {
+  if (trail.push(position) > TRAIL_LENGTH) trail.shift();
+}
+
+export function begin(body: Body, motion: Motion, start: Start): void {
+  const { state } = body;
+  const { mode, owner, by, act, streamed } = start;
+  if (state.mode === "rest") leaveTrail(body, readMotion(state).position);
+  const tenure = state.tenure + 1;
+  Object.assign(state, motionFields(motion), start, { tenure, holder: mode === "held" ? owner : 0 });
+  const { position } = motion;
+  body.sample = undefined;
+  body.last = { position, atMs: state.atMs };
+  if (act > 0) body.lastActs.set(by, { act, tenure });
+  if (mode === "flight" && !streamed)
+    body.launch = { position, speedMps: length(motion.velocity), tenure, atMs: state.atMs };
+}
+
+/** Takes the body from whoever has it, and sets it down. Claims on it lose. */
+export function place(body: Body, pose: Pose): void {
+  begin(body, still(pose), { mode: "rest", owner: 0, by: 0, act: 0, streamed: false });
+  Object.assign(body, { takenTenure: body.state.tenure, trail: [], launch: undefined, lastHolder: 0, thrower: 0 });
+}
+
+/** Starts a flight, for `owner` to simulate, from where the body was last known to be. */
+export function letFall(body: Body, holder: Witness | undefined, owner: number, nowMs: number): void {
+  const { state, sample } = body;
+  const hand = holder?.avatar()?.[state.hand];
+  const held = state.snap ? hand : hand && compose(hand, readMotion(state));
+  const flying = sample ? { ...sample.pose, velocity: sample.velocity, spin: ZERO } : readMotion(state);
+  const motion = state.mode === "held" ? still(sample?.pose ?? held ?? body.home) : flying;
+  const { streamed } = state;
+  begin(body, motion, { mode: "flight", owner, by: streamed ? owner : 0, act: 0, atMs: nowMs, streamed });
+}
