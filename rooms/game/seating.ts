@@ -3,11 +3,11 @@ import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import type { GameState } from "../../schema/game.ts";
+import { NAME_LENGTH } from "../../schema/page.ts";
 import type { MotionPlugin } from "../plugins/motion.ts";
 import type { FillSeat } from "./settings.ts";
 
 const MOST_SPECTATORS = 16;
-export const NAME_LENGTH = 24;
 
 const joinOptions = z.object({
   // Control characters and those that reorder text have no place in a name.
