@@ -3,13 +3,14 @@ import { STEP_MS, stepAt } from "../games/race/car.ts";
 import { ControlLog } from "../games/race/controls.ts";
 import { raceFields } from "../games/race/fields.ts";
 import { type Entrant, Race } from "../games/race/race.ts";
-import { carTracks, CollisionState, controlsTrack, DriverState, MOST_CARS, RaceState } from "../schema/race.ts";
+import { carTracks, CollisionState, controlsTrack, DriverState, MOST_CARS, RaceState, VIEWS } from "../schema/race.ts";
 import { GameRoom } from "./game/room.ts";
 import type { GameDefinition } from "./game/settings.ts";
 import type { TrialFields } from "./game/trials.ts";
 
 export interface RaceRules {
   laps: number;
+  view: RaceState["view"];
 }
 
 const RACE: GameDefinition<RaceRules> = {
@@ -20,7 +21,7 @@ const RACE: GameDefinition<RaceRules> = {
     reference: "static-delay",
     others: ["adaptive-delay", "dead-reckoning", "playout", "skipping"],
   },
-  rules: z.strictObject({ laps: z.int().min(1).max(10).default(5) }),
+  rules: z.strictObject({ laps: z.int().min(1).max(10).default(5), view: z.enum(VIEWS).default("free") }),
   tracks: [controlsTrack],
   limitS: 600,
 };
@@ -63,6 +64,7 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
   }
 
   protected override onConfigure(): void {
+    this.state.view = this.settings.rules.view;
     if (this.state.phase === "lobby") this.setUpTrial();
   }
 

@@ -4,6 +4,8 @@ import { defineTrack, type Field, field, type Track } from "./track.ts";
 import { clamp } from "./vector.ts";
 
 export const MOST_CARS = 4;
+/** `free` lets each driver choose. */
+export const VIEWS = ["free", "above", "cockpit"] as const;
 
 export const DriverState = schema(
   {
@@ -34,6 +36,7 @@ export type CollisionState = SchemaType<typeof CollisionState>;
 export const RaceState = GameState.extend(
   {
     laps: t.uint8().default(0),
+    view: t.string<(typeof VIEWS)[number]>().default("free"),
     /** By seat, from 0. */
     drivers: t.array(DriverState),
     /** The latest few, oldest first. */

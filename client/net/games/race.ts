@@ -6,7 +6,7 @@ import { carTracks, type Controls, controlsTrack, MOST_CARS, notched, type RaceS
 import { GameClient } from "../game.ts";
 import { type Confirmed, Forecast } from "../race/forecast.ts";
 import type { Session } from "../session.ts";
-import type { BodyView, GameView, HandInput, Input } from "../view.ts";
+import type { BodyView, GameView, Input } from "../view.ts";
 
 /** A driver's race, as the server has confirmed it. */
 export interface Standing {
@@ -29,20 +29,21 @@ export interface CarView extends Standing {
 
 export interface RaceView extends GameView {
   laps: number;
+  /** Where drivers must watch from. */
+  viewpoint: RaceState["view"];
   /** By seat, from 0. */
   cars: CarView[];
   /** The latest few that the server has confirmed, oldest first. */
   collisions: Collision[];
 }
 
-/** Either stick steers and drives: the one that is pushed further. The right trigger is full throttle, the left brakes. */
+/** Either stick steers and drives: the one that is pushed further. */
 function controlsOf({ left, right }: Input): Controls {
   const axis = (name: "x" | "y"): number => {
     const [a = 0, b = 0] = [left, right].map(({ stick, lost }) => (lost ? 0 : stick?.[name]));
     return Math.abs(a) > Math.abs(b) ? a : b;
   };
-  const pressed = ({ trigger, lost }: HandInput): number => (trigger && !lost ? 1 : 0);
-  return { steer: notched(axis("x")), throttle: notched(pressed(right) - pressed(left) || axis("y")) };
+  return { steer: notched(axis("x")), throttle: notched(axis("y")) };
 }
 
 export class RaceClient extends GameClient<RaceState, RaceView> {
@@ -79,6 +80,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
         holder: 0,
       })),
       laps: state.laps,
+      viewpoint: state.view,
       cars,
       collisions: collisions.filter(({ atMs }) => atMs <= view.nowMs),
     };
