@@ -82,7 +82,9 @@ export interface Load {
 export interface Hold {
   point: Vec3;
   gripping: boolean;
-  /** The player's client had heard nothing from the partner for a while, and was showing a wait. */
+  /** The player's client had heard nothing from the partner for a while, and was guessing. */
+  guessing: boolean;
+  /** It had heard nothing for longer still, and was showing a wait. */
   blind: boolean;
   /** All the energy that this client has passed to its partners so far. */
   givenMj: number;
@@ -94,6 +96,7 @@ const newtons = field.vector(0.002);
 export const holdTrack = defineTrack<Hold>(15, {
   point: fine,
   gripping: field.flag,
+  guessing: field.flag,
   blind: field.flag,
   givenMj: field.integer,
 });

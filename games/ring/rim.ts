@@ -19,8 +19,8 @@ export const WEIGHT_N = RING.massKg * GRAVITY_MPS2;
 export const LEAST_PRESS_N = WEIGHT_N / 2 / RIM.friction;
 export const FEEL: Feel = { stiffnessNpm: RIM.stiffnessNpm, sagM: WEIGHT_N / 2 / RIM.stiffnessNpm, pressed: true };
 
-/** A tip that is first found deeper than this came in from above, not through the rim. */
-const ENTRY_M = 0.045;
+/** A tip that is first found deeper than this is in the hole, and came from above. */
+const ENTRY_M = 0.07;
 /** The cosine of the largest tilt at which the rim can be pressed. */
 const LEVEL = 0.85;
 

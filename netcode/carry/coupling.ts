@@ -1,8 +1,10 @@
 // The spring between two holders. The server judges with it and the clients predict with it.
-import { add, addScaled, clamp, dot, lerp, normalize, scale, sub, type Vec3 } from "../../schema/vector.ts";
+import { addScaled, clamp, dot, lerp, normalize, sub, type Vec3 } from "../../schema/vector.ts";
 
-/** A holder's silence is a stall after this long, and the body waits. */
-export const STALL_MS = 500;
+/** A holder who has heard nothing for this long is guessing, and is not blamed for getting out of step. */
+export const GUESSING_MS = 250;
+/** After this long it is a stall, and the body waits. */
+export const STALL_MS = 1000;
 /** How long it waits. */
 export const WAIT_MS = 10_000;
 
@@ -28,13 +30,13 @@ export interface Holding {
 /** Where two hands want the body's centre. */
 export const between = (a: Holding, b: Holding): Vec3 => lerp(sub(a.point, a.anchor), sub(b.point, b.anchor), 0.5);
 
-/**
- * Where `own` acts through the softened coupling. Squeezing, letting go and moving together pass unchanged. It is a
- * plain spring in series with the grip, so it stores energy and makes none.
- */
-export function softened(own: Holding, other: Holding, firmness: number): Vec3 {
+/** How far `own` is from its place, across the line between the two grips. */
+export function outOfLine(own: Holding, other: Holding): Vec3 {
   const axis = normalize(sub(own.anchor, other.anchor));
   const apart = sub(sub(own.point, own.anchor), between(own, other));
-  const outOfLine = addScaled(apart, axis, -dot(apart, axis));
-  return add(own.point, scale(outOfLine, firmness - 1));
+  return addScaled(apart, axis, -dot(apart, axis));
 }
+
+/** Where `own` acts through the softened coupling. Squeezing, letting go and moving together pass unchanged. */
+export const softened = (own: Holding, other: Holding, firmness: number): Vec3 =>
+  addScaled(own.point, outOfLine(own, other), firmness - 1);

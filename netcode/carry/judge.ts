@@ -1,8 +1,8 @@
 import { CARRY_STEP_S, type Grip, type Hold, type Load, type Touch } from "../../schema/carry.ts";
 import type { Pose } from "../../schema/pose.ts";
-import { add, distance } from "../../schema/vector.ts";
+import { add, distance, length } from "../../schema/vector.ts";
 import type { History } from "../history.ts";
-import { firmnessFor, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
+import { firmnessFor, outOfLine, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
 import { Slack } from "./slack.ts";
 
 /** What the server has of one player's hand. */
@@ -25,10 +25,13 @@ export type CarryVerdict = { holders: number[]; seat: number; atMs: number; pose
 const STEP_MS = CARRY_STEP_S * 1000;
 /** Hands further from a free body's centre than this do not hold its clock back. */
 const NEAR_M = 2;
-/** A sample waits for the client's next send and the server's next tick. */
-const SENDING_MS = 35;
 /** More than this behind, the clock skips. The hands' histories go back no further. */
 const LONGEST_REPLAY_MS = 3000;
+
+/** While a holder is guessing, the coupling softens so that no spring is pulled further out of line than this. */
+const EXCUSED_M = 0.008;
+/** It firms up again slowly enough for the holders to feel it and get back in line. */
+const FIRMING_PER_S = 0.15;
 
 interface Holder {
   seat: number;
@@ -85,11 +88,12 @@ export class CarryJudge {
     const near = streams.filter(
       (stream) => !silent(stream) && distance(stream.history.newest!.value.point, this.load.pose.position) < NEAR_M,
     );
-    const freeMs = this.sameInstant ? nowMs - SENDING_MS - Math.max(0, ...near.map(({ rttMs }) => rttMs / 2)) : nowMs;
     const held = (): HandStream[] => this.#holders.map(({ seat }) => streamOf(seat)!);
     const untilMs = (): number => {
-      if (this.#holders.length === 0 || !this.sameInstant) return freeMs;
-      return Math.min(nowMs, ...held().map(({ history }) => history.newest!.timeMs));
+      if (!this.sameInstant) return nowMs;
+      const free = this.#holders.length === 0;
+      const knownMs = Math.min(nowMs, ...(free ? near : held()).map(({ history }) => history.newest!.timeMs));
+      return free ? Math.max(knownMs, nowMs - LONGEST_REPLAY_MS) : knownMs;
     };
     const skipped = Math.floor((untilMs() - LONGEST_REPLAY_MS - this.timeMs) / STEP_MS);
     if (skipped > 0) {
@@ -139,13 +143,16 @@ export class CarryJudge {
       for (const { slack } of holders) slack.wait();
       return;
     }
-    // It only ever softens during a carry: stiffening a stretched spring would add energy.
-    const delayMs = this.sameInstant ? (streams[0]!.rttMs + streams[1]!.rttMs) / 2 : 0;
-    this.firmness = Math.min(this.firmness, firmnessFor(delayMs));
     const hands = holders.map(({ seat, slack }, i) => ({
       point: slack.follow(holds[i]!.point),
       anchor: load.grips.find((grip) => grip.seat === seat)!.anchor,
     }));
+    if (this.sameInstant) {
+      const suited = firmnessFor((streams[0]!.rttMs + streams[1]!.rttMs) / 2);
+      const guessing = holds.some((hold) => hold!.guessing);
+      const excused = guessing ? EXCUSED_M / length(outOfLine(hands[0]!, hands[1]!)) : 1;
+      this.firmness = Math.min(suited, excused, this.firmness + FIRMING_PER_S * CARRY_STEP_S);
+    }
     load.step(
       holders.map(({ seat }, i) => ({
         seat,

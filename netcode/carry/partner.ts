@@ -1,10 +1,11 @@
-import { add, addScaled, clamp, dot, length, lerp, normalize, scale, sub, type Vec3 } from "../../schema/vector.ts";
-import { ZERO } from "../../schema/vector.ts";
+import { addScaled, clamp, length, lerp, limit, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 
-/** The partner's speed is taken over this long, which averages a tracker's noise away. */
+/** Speeds are taken over this long, which averages a tracker's noise away. */
 const SPEED_MS = 250;
 /** Corrections are spread over this long: more on a link whose samples come unevenly. */
 const SPREAD_MS = [35, 160] as const;
+/** Two hands that move together still differ by about this much, in metres a millisecond. */
+const SWAY = 0.000015;
 
 /** A hand's recent path. */
 export interface Path {
@@ -12,9 +13,15 @@ export interface Path {
   at(timeMs: number): Vec3;
 }
 
+const velocityOf = (path: Path, overMs: number): Vec3 =>
+  scale(sub(path.at(path.newestMs), path.at(path.newestMs - overMs)), 1 / overMs);
+
+/** The mean of two velocities, but hardly faster than the slower: a hand that has stopped is not carried past. */
+const agreed = (a: Vec3, b: Vec3): Vec3 => limit(lerp(a, b, 0.5), Math.min(length(a), length(b)) + SWAY);
+
 /**
- * Where the other holder's hand is now. It is taken to go on as it was going, but no further than one's own hand has
- * gone since: the two carry one body. So prediction removes the drag of delay, and never leads or overshoots.
+ * Where the other holder's hand is now. There are two clues: how it was moving, and how one's own hand has moved since,
+ * for the two carry one body. Following what they agree on removes the drag of delay without overshooting.
  */
 export class PartnerPredictor {
   #velocity = ZERO;
@@ -23,18 +30,11 @@ export class PartnerPredictor {
 
   /** `unevenMs` is how much later than usual the partner's samples may come. */
   step(partner: Path, own: Path, stepMs: number, unevenMs: number): Vec3 {
-    const { newestMs } = partner;
-    const last = partner.at(newestMs);
-    const velocity = scale(sub(last, partner.at(newestMs - SPEED_MS)), 1 / SPEED_MS);
-    const heading = normalize(velocity);
-    const onwardM = length(velocity) * Math.max(0, own.newestMs - newestMs);
-    const ownM = dot(sub(own.at(own.newestMs), own.at(newestMs)), heading);
-    const target = addScaled(last, heading, clamp(ownM, 0, onwardM));
-
+    const ageMs = Math.max(1, own.newestMs - partner.newestMs);
+    const velocity = velocityOf(partner, SPEED_MS);
+    const target = addScaled(partner.at(partner.newestMs), agreed(velocity, velocityOf(own, ageMs)), ageMs);
     const share = 1 - Math.exp(-stepMs / clamp(unevenMs, ...SPREAD_MS));
-    const ownVelocity = scale(sub(own.at(own.newestMs), own.at(own.newestMs - SPEED_MS)), 1 / SPEED_MS);
-    const shared = scale(heading, clamp(dot(ownVelocity, heading), 0, length(velocity)));
-    this.#velocity = lerp(this.#velocity, shared, share);
-    return (this.point = lerp(add(this.point, scale(this.#velocity, stepMs)), target, share));
+    this.#velocity = lerp(this.#velocity, agreed(velocity, velocityOf(own, SPEED_MS)), share);
+    return (this.point = lerp(addScaled(this.point, this.#velocity, stepMs), target, share));
   }
 }

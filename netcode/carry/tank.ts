@@ -3,7 +3,10 @@ import { clamp, dot, lerp, scale, sub, type Vec3, ZERO } from "../../schema/vect
 /** The most that a hand can get out beyond what the two have put in: enough to lift 100 g by 1 cm. */
 export const RESERVE_J = 0.01;
 /** A balance flows to the partner with this time constant, and the partner's flows back. */
-const SHARING_S = 3;
+const SHARING_S = 2;
+/** With less than this to spare, the coupling between the hands softens, well before the whole force has to fade. */
+const COMFORT_J = 0.025;
+const SOFTENING_S = 0.3;
 
 /**
  * Passivity control for one hand. It counts the work that the hand does against the force, and passes some on to the
@@ -13,6 +16,8 @@ const SHARING_S = 3;
 export class EnergyTank {
   /** All that has been passed to the partner. */
   givenJ = 0;
+  /** The share of the coupling's firmness that the balance can afford. */
+  firmness = 1;
   #balanceJ = RESERVE_J;
   #point: Vec3 | undefined;
   #force = ZERO;
@@ -32,8 +37,11 @@ export class EnergyTank {
     return force;
   }
 
-  share(stepS: number, receivedJ: number): void {
-    const giftJ = Math.max(0, this.#balanceJ - RESERVE_J) * Math.min(1, stepS / SHARING_S);
+  /** `liftedJ` is the hand's work in raising the body. It is set aside, since lowering the body will take it back. */
+  share(stepS: number, receivedJ: number, liftedJ: number): void {
+    const spareJ = this.#balanceJ - liftedJ;
+    this.firmness += (clamp(spareJ / COMFORT_J, 0, 1) - this.firmness) * Math.min(1, stepS / SOFTENING_S);
+    const giftJ = Math.max(0, spareJ - RESERVE_J) * Math.min(1, stepS / SHARING_S);
     this.givenJ += giftJ;
     this.#balanceJ += receivedJ - giftJ;
   }
@@ -41,5 +49,6 @@ export class EnergyTank {
   /** The hand has been clear of the body, and its next touch starts afresh. */
   reset(): void {
     this.#balanceJ = RESERVE_J;
+    this.firmness = 1;
   }
 }

@@ -2,6 +2,7 @@ import { createNanoEvents } from "nanoevents";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
+import { STALL_MS } from "../../netcode/carry/coupling.ts";
 import { Handles } from "../../netcode/carry/handles.ts";
 import { CarryJudge, type CarryVerdict, type HandStream } from "../../netcode/carry/judge.ts";
 import { History } from "../../netcode/history.ts";
@@ -116,10 +117,10 @@ export class Carrying {
       return refuse(player.client, { reason: "outside-world", message: "A hand is outside the world." });
     let stream = this.#streams.get(player);
     stream ??= { seat: player.seat, history: new History(holdTrack.blend), heardMs: 0, rttMs: 0 };
-    // Repeating an old sample is not speaking: it would hold the body's clock still for ever.
-    if (timeMs <= (stream.history.newest?.timeMs ?? -1)) return;
     stream.history.push(timeMs, hold);
-    this.#streams.set(player, Object.assign(stream, { heardMs: this.motion.nowMs, rttMs: player.rttMs }));
+    // Samples that are dated long ago count as silence, or they could hold the body's clock still for ever.
+    const heardMs = Math.min(this.motion.nowMs, stream.history.newest!.timeMs + player.rttMs + STALL_MS);
+    this.#streams.set(player, Object.assign(stream, { heardMs, rttMs: player.rttMs }));
   }
 
   #tick(nowMs: number): void {

@@ -36,8 +36,8 @@ const NO_LINKS = { own: { upMs: 0, downMs: 0 }, others: [] };
 
 /** One carried body, as one client draws and feels it. */
 export class CarriedBody {
-  /** This client has heard nothing from the partner for too long. */
-  blind = false;
+  /** For how long this client has heard nothing from the partner with whom it carries the body. */
+  silenceMs = 0;
   readonly #poses = new History<Pose>(blendPoses);
   readonly #timeline = new Timeline();
   readonly #ease = new Ease();
@@ -134,8 +134,8 @@ export class CarriedBody {
     const { session, state } = this;
     const { nowMs } = session;
     const heardMs = partner === 0 ? nowMs : session.source(partner).timeline.heardMs;
-    this.blind = nowMs - heardMs > STALL_MS;
-    if (state.waitingFor === 0 && !this.blind) return undefined;
+    this.silenceMs = nowMs - heardMs;
+    if (state.waitingFor === 0 && this.silenceMs <= STALL_MS) return undefined;
     const dropAtMs = state.waitingFor === 0 ? heardMs + STALL_MS + WAIT_MS : state.dropAtMs;
     return { seat: state.waitingFor || partner, leftS: Math.max(0, dropAtMs - nowMs) / 1000 };
   }

@@ -1,3 +1,4 @@
+import { GUESSING_MS, STALL_MS } from "../../../netcode/carry/coupling.ts";
 import { carriedTrack, holdTrack } from "../../../schema/carry.ts";
 import { add, length, scale, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
@@ -55,9 +56,10 @@ export class Carried {
       this.#allowed = hand.tank.allowed;
       this.force = hand.tank.render(point, this.force);
     } else this.#allowed = 1;
-    const blind = this.#bodies.some((body) => body.blind);
+    const silenceMs = Math.max(0, ...this.#bodies.map((body) => body.silenceMs));
+    const heard = { guessing: silenceMs > GUESSING_MS, blind: silenceMs > STALL_MS };
     const givenMj = Math.floor(hand.tank.givenJ * 1000);
-    if (!input.lost) session.outbox.write(holdTrack, { point, gripping: input.gripping ?? false, blind, givenMj });
+    if (!input.lost) session.outbox.write(holdTrack, { point, gripping: input.gripping ?? false, ...heard, givenMj });
     return views;
   }
 

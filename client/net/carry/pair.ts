@@ -27,6 +27,8 @@ export class Pair {
   #receivedMj: number | undefined;
   /** The server's last word on its rotation, which goes with the anchors. */
   #judged: Pose;
+  /** The height at which the carry began. */
+  readonly #fromM: number;
 
   constructor(
     readonly session: Session,
@@ -36,6 +38,7 @@ export class Pair {
     public pose: Pose,
   ) {
     this.#judged = pose;
+    this.#fromM = pose.position.y;
   }
 
   /** Where the partner's hand is taken to be. */
@@ -52,7 +55,8 @@ export class Pair {
     if (!holds.newest || !own || !other || !hand.point) return;
 
     const { givenMj, point } = holds.newest.value;
-    hand.tank.share(stepMs / 1000, Math.max(0, givenMj - (this.#receivedMj ?? givenMj)) / 1000);
+    const liftedJ = feel.stiffnessNpm * feel.sagM * Math.max(0, this.pose.position.y - this.#fromM);
+    hand.tank.share(stepMs / 1000, Math.max(0, givenMj - (this.#receivedMj ?? givenMj)) / 1000, liftedJ);
     this.#receivedMj = givenMj;
     this.#predictor ??= new PartnerPredictor(point);
     if (this.waiting && this.#anchors) return;
@@ -67,7 +71,7 @@ export class Pair {
     const share = this.#anchors && feel.pressed ? 1 - Math.exp(-stepMs / SLIP_MS) : 1;
     const [ownBefore, otherBefore] = this.#anchors ?? [own.anchor, other.anchor];
     this.#anchors = [lerp(ownBefore, own.anchor, share), lerp(otherBefore, other.anchor, share)];
-    this.#firmness += (sample.firmness - this.#firmness) * share;
+    this.#firmness += (sample.firmness * hand.tank.firmness - this.#firmness) * share;
     this.#judged = sample.pose;
     this.pose = this.#solve(hand.point).pose;
   }
