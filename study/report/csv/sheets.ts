@@ -1,0 +1,173 @@
+// The tidy tables: one row for each trial, each seat in a trial, and each answer.
+import type { Answer, DirectionDelay, ReadTrial, SeatDelay } from "../../store/types.ts";
+import { type Data, fieldOf, type Question } from "../data.ts";
+import { fieldMeaning } from "../words.ts";
+import { type Column, type Sheet, sheet, type Value } from "./columns.ts";
+
+/** A row of any table. An answer that followed no trial has none. */
+type OfTrial = { trial?: ReadTrial };
+type OfSeat = { trial: ReadTrial; seat: number };
+type OfAnswer = OfTrial & Pick<Question, "item"> & { answer: Answer & { at: string }; group: string };
+
+const ofTrial = (name: keyof ReadTrial, meaning: string): Column<OfTrial> => [
+  name,
+  meaning,
+  ({ trial }) => trial?.[name] as Value,
+];
+const ofField = (name: string): Column<OfTrial> => [
+  name,
+  fieldMeaning(name),
+  ({ trial }) => (trial?.status === "finished" ? (fieldOf(trial, name) as Value) : undefined),
+];
+
+const TRIAL_ID: Column<OfTrial> = ["trialId", "One attempt at a trial. It joins the tables", ({ trial }) => trial?.id];
+const CONDITION = ofTrial("condition", "The condition's name in the plan, or practice");
+const COUNTS = ofTrial("counts", "The attempt finished, is not practice, and was not repeated. The report uses these");
+const SIMULATED = ofTrial("simulated", "Played by bots");
+const GROUP = "The group of participants";
+const PARTICIPANT = "The participant's pseudonym. Empty once deleted";
+
+/** Puts the plan's factors between the columns, under another name where theirs is taken. */
+function withFactors<Row extends OfTrial>(data: Data, before: Column<Row>[], after: Column<Row>[]): Column<Row>[] {
+  const taken = new Set([...before, ...after].map(([name]) => name));
+  const factors = data.factors.map((name): Column<Row> => [
+    taken.has(name) ? `factor.${name}` : name,
+    "A factor of the plan",
+    ({ trial }) => trial?.factors[name],
+  ]);
+  return [...before, ...factors, ...after];
+}
+
+export function trialsSheet(data: Data): Sheet {
+  const { plan, study, fields } = data;
+  const setting = (name: "netcode" | "scheme" | "preset", meaning: string): Column<OfTrial> =>
+    // A plan that compares these has them as factors already.
+    [data.factors.includes(name) ? `setting.${name}` : name, meaning, ({ trial }) => trial?.setting[name]];
+  const steering: Column<OfTrial>[] = [
+    [
+      "staircase",
+      "Which of the interleaved staircases, from 1",
+      ({ trial }) => trial?.staircase && trial.staircase.index + 1,
+    ],
+    ["level", `The staircase's level: ${plan.staircase?.field}`, ({ trial }) => trial?.staircase?.level],
+  ];
+  const columns = withFactors<OfTrial>(
+    data,
+    [
+      ...[TRIAL_ID, ofTrial("group", GROUP), ofTrial("trial", "Its place in the group's order, from 1")],
+      ofTrial("attempt", "From 1. A broken or repeated trial has several"),
+      ofTrial("round", "One seating of the group. 0 in practice"),
+      ofTrial("block", "One pass through the conditions. 0 in practice"),
+      ...[ofTrial("practice", "A practice trial"), ofTrial("status", "finished or broken"), COUNTS, SIMULATED],
+      ...[ofTrial("game", "The game"), CONDITION],
+    ],
+    [
+      setting("netcode", "reference is the paper's, and adaptive is Lagroom's"),
+      setting("scheme", "The sync scheme in force"),
+      setting("preset", "The preset of links, if one was used"),
+      ...(study.trials.some(({ staircase }) => staircase) ? steering : []),
+      ...(study.trials.some((trial) => "verdict" in trial)
+        ? [ofTrial("verdict", "In a staircase, the level was noticed. In a rising order, the player could go on")]
+        : []),
+      ...["completed", "completionS", ...fields.trial].map(ofField),
+      [
+        "flags",
+        "What disturbed it, such as blur:2 for seat 2, with spaces between",
+        ({ trial }) => trial?.flags.map(({ kind, seat }) => (seat ? `${kind}:${seat}` : kind)).join(" "),
+      ],
+      ofTrial("seed", "The seed of the game's and the links' chance events"),
+      ofTrial("startedAt", "When, in UTC"),
+      ofTrial("packageVersion", "The version of Lagroom"),
+      ofTrial("recording", "Its recording, in the data folder"),
+    ],
+  );
+  return sheet(
+    study.trials.map((trial) => ({ trial })),
+    columns,
+  );
+}
+
+const DELAYS: [keyof DirectionDelay, string][] = [
+  ["nominalMs", "The delay that the link's profile asks for"],
+  ["meanMs", "The mean delay that was really added"],
+  ["maxMs", "The longest delay that was added"],
+  ["frames", "Frames sent"],
+  ["held", "Frames that a burst held"],
+  ["lost", "Frames that met loss"],
+];
+
+export function seatsSheet(data: Data): Sheet {
+  const delay = ({ trial, seat }: OfSeat): SeatDelay | undefined => trial.delays.find((it) => it.seat === seat);
+  const delays = (["up", "down"] as const).flatMap((way) =>
+    DELAYS.map(([key, meaning]): Column<OfSeat> => [
+      way + key[0]!.toUpperCase() + key.slice(1),
+      `${meaning}, ${way === "up" ? "towards" : "from"} the server`,
+      (row) => delay(row)?.[way][key],
+    ]),
+  );
+  const fields = data.fields.seat.map((name): Column<OfSeat> => [
+    name,
+    fieldMeaning(name),
+    ({ trial, seat }) => (trial.status === "finished" ? (trial.fields[name] as number[])?.[seat - 1] : undefined),
+  ]);
+  const columns = withFactors<OfSeat>(
+    data,
+    [
+      ...[TRIAL_ID, ofTrial("group", GROUP)],
+      ["seat", "From 1", ({ seat }) => seat],
+      ["participant", PARTICIPANT, ({ trial, seat }) => trial.participants[seat - 1]],
+      ...[COUNTS, SIMULATED, CONDITION],
+    ],
+    [...fields, ["rttMs", "The mean round trip, the real network included", (row) => delay(row)?.rttMs], ...delays],
+  );
+  return sheet(
+    data.study.trials.flatMap((trial) => trial.participants.map((_, i) => ({ trial, seat: i + 1 }))),
+    columns,
+  );
+}
+
+function answerText({ item, answer: { value } }: OfAnswer): Value {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "number") return item.type === "mos" ? item.grades[value - 1] : undefined;
+  return value;
+}
+
+export function answersSheet(data: Data): Sheet {
+  const rows = (data.study.simulated ? [] : data.study.groups).flatMap(({ id, plan, trials, answers }) =>
+    answers.flatMap((answer): OfAnswer[] => {
+      const { items = [] } = plan.questionnaires.find(({ name }) => name === answer.questionnaire) ?? {};
+      const trial = trials.find(({ id }) => id === answer.trialId);
+      return items.filter(({ id }) => id === answer.item).map((item) => ({ group: id, answer, item, trial }));
+    }),
+  );
+  const columns = withFactors<OfAnswer>(
+    data,
+    [
+      ["group", GROUP, ({ group }) => group],
+      ["participant", PARTICIPANT, ({ answer }) => answer.participant],
+      ["questionnaire", "Its name in the plan", ({ answer }) => answer.questionnaire],
+      ["when", "before, trial, round or after", ({ answer }) => answer.when],
+      ["round", "The seating that it followed", ({ answer, trial }) => answer.round ?? trial?.round],
+      TRIAL_ID,
+      [
+        "seat",
+        "Their seat in that trial",
+        ({ answer, trial }) => trial && trial.participants.indexOf(answer.participant) + 1,
+      ],
+      ...[COUNTS, CONDITION],
+    ],
+    [
+      ["item", "Its id in the plan. Each item's wording is listed below", ({ item }) => item.id],
+      ["type", "likert, mos, yesno, choice, number or text", ({ item }) => item.type],
+      ["construct", "What it measures, together with other items", ({ item }) => item.construct],
+      [
+        "value",
+        "The answer as a number: scales count from 1, yes is 1 and no is 0",
+        ({ answer: { value } }) => (typeof value === "string" || value === null ? undefined : Number(value)),
+      ],
+      ["text", "The answer in words. With no value either, the item was passed by", answerText],
+      ["answeredAt", "When, in UTC", ({ answer }) => answer.at],
+    ],
+  );
+  return sheet(rows, columns);
+}

@@ -1,0 +1,143 @@
+import { meanInterval } from "../../stats/index.ts";
+import { type Data, lossRate, type Question } from "../data.ts";
+import { meansPlot } from "../figures.ts";
+import { type Axis, cellsOf, grouped, levelsOf, meanOf, type Measure, type Point } from "../points.ts";
+import { thresholds } from "../sections/orders.ts";
+import { anovaOf, contrastsOf, logisticOf, meansText, regressionOf } from "../tests.ts";
+import { count, num, range } from "../words.ts";
+import { compare, compareOpinion, type Paper, type PaperResults } from "./paper.ts";
+
+const LOSS: Axis = { label: "Loss rate", of: ({ trial }) => lossRate(trial) };
+const DELAY: Axis = {
+  label: "Delay (ms)",
+  of: ({ trial }) => Math.max(0, ...trial.delays.map(({ up }) => up.nominalMs)),
+};
+/** Four of the five items on the ability to focus. */
+const GOOD_SHARE = 0.8;
+
+/** What each participant said of themselves once. Yes/no items that share a construct are one trait. */
+function traitsOf(data: Data): Axis[] {
+  const once = data.questions.filter(({ when, item }) => /before|after/.test(when) && /yesno|choice/.test(item.type));
+  const nameOf = ({ item }: Question): string => (item.type === "yesno" && item.construct) || item.id;
+  return grouped(once, nameOf).map((questions) => {
+    const people = grouped(
+      questions.flatMap(({ answers }) => answers),
+      ({ participant }) => participant,
+    ).map((own) => {
+      const good = own.filter(({ value }) => value === true).length >= GOOD_SHARE * questions.length;
+      const level = questions.length === 1 ? own[0]!.value : own.length === questions.length ? good : null;
+      return [own[0]!.participant, level ?? undefined] as const;
+    });
+    const levels = new Map(people);
+    return { label: nameOf(questions[0]!), of: ({ subject }) => levels.get(subject) };
+  });
+}
+
+/** For each construct: how many of its items got one of the top two grades, from each participant after each trial. */
+function positives(data: Data): { measure: Measure; totalOf(point: Point): number }[] {
+  const items = data.asked("likert").filter(({ item }) => item.construct);
+  return grouped(items, ({ item }) => item.construct).map((questions) => {
+    const answers = questions
+      .map((question) => data.rating(question))
+      .flatMap(({ points, scale }) => points.map((point) => ({ ...point, value: +(point.value >= scale![1] - 1) })));
+    const totals = new Map<Point, number>();
+    for (const own of grouped(answers, ({ subject, trial }) => [subject, trial.id]))
+      totals.set({ ...own[0]!, value: own.filter(({ value }) => value).length }, own.length);
+    const label = `Positive answers on ${questions[0]!.item.construct}`;
+    return {
+      measure: { label, unit: "participant", points: [...totals.keys()], scale: [0, questions.length] },
+      totalOf: (point) => totals.get(point)!,
+    };
+  });
+}
+
+function opinions(data: Data): PaperResults {
+  const paper =
+    "Positive answers (6 or 7) fell with loss. Its change in deviance, on 3 df, was 18.6 for ease, 36.7 for copresence and 20.7 for involvement.";
+  const constructs = positives(data);
+  const compared = constructs.map(({ measure, totalOf }, i) =>
+    compareOpinion(data, measure, measure.label, i === 0 ? paper : "As above.", () => {
+      const traits = traitsOf(data).filter((trait) => levelsOf(measure, trait).length > 1);
+      const withTraits = traits.length > 0 ? [logisticOf(measure, totalOf, [LOSS, ...traits])] : [];
+      return [meansText(measure, LOSS), logisticOf(measure, totalOf, [LOSS]), ...withTraits];
+    }),
+  );
+  return {
+    comparisons:
+      compared.length > 0 ? compared : [compareOpinion(data, undefined, "Loss and opinion", paper, () => [""])],
+    figures: constructs.map(({ measure }) => meansPlot(measure, LOSS)),
+  };
+}
+
+export const ring: Paper = (data) => {
+  const time = data.field("completionS");
+  const at = (loss: number): number | undefined => cellsOf(time, [LOSS]).find(({ levels }) => levels[0] === loss)?.mean;
+  const [clean, worst] = [at(0), at(0.3)];
+  const asked = opinions(data);
+  return {
+    comparisons: [
+      compare("Completion time (s)", "20.11 + 83.40 × loss rate; r² = 0.82.", "", regressionOf(time, LOSS)),
+      compare(
+        "At 30% loss",
+        "2.24 times as long as without loss.",
+        clean && worst ? `${num(worst / clean)} times as long.` : "",
+      ),
+      compare(
+        "Loss and time",
+        "F(3, 36) = 57.20, p < 0.001.",
+        meansText(time, LOSS),
+        anovaOf(time, LOSS),
+        contrastsOf(time, LOSS),
+      ),
+      ...asked.comparisons,
+    ],
+    figures: [
+      meansPlot(time, LOSS, { paper: (loss) => 20.11 + 83.4 * loss }),
+      meansPlot(data.field("forceJumpN"), LOSS),
+      ...asked.figures,
+    ],
+  };
+};
+
+export const ringDelay: Paper = (data) => {
+  const time = data.field("completionS");
+  const completed: Measure = { ...data.field("completed"), scale: [0, 1] };
+  return {
+    comparisons: [
+      compare(
+        "Delay and time (s)",
+        "Delay mattered little up to 100 ms.",
+        meansText(time, DELAY, " ms"),
+        anovaOf(time, DELAY, LOSS),
+        contrastsOf(time, DELAY, "first"),
+      ),
+      compare("Share completed", "Beyond 200 ms, pairs could hardly finish.", meansText(completed, DELAY, " ms")),
+    ],
+    figures: [time, completed].map((measure) => meansPlot(measure, DELAY, { series: LOSS })),
+  };
+};
+
+const PEOPLE = { value: 60.18, label: "the paper's 60.18 ms, without delay" };
+const GIVEN = " A bot's threshold is given to it.";
+
+export const threshold: Paper = (data) => {
+  const measure = thresholds(data);
+  const values = grouped(measure.points, ({ subject }) => subject).map(meanOf);
+  const found = values.length > 1 && meanInterval(values);
+  const here = found
+    ? `${num(found.mean)} ms, SD ${num(found.sd)}; 95% interval ${range(found.ci95)}, over ${count(found.n, "participant")}.`
+    : values.map((value) => `${num(value)} ms, from one participant.`).join("");
+  const words = here && data.study.simulated ? here + GIVEN : here;
+  const who: Axis = { label: "Participant", of: ({ subject }) => subject };
+  return {
+    comparisons: [compare("The burst that is just felt", "60.18 ms, SD 1.90.", words)],
+    figures: [values.length <= 8 && meansPlot(measure, who, { mark: PEOPLE })],
+  };
+};
+
+export const thresholdDelay: Paper = (data) => {
+  const measure = thresholds(data);
+  const paper = "Without delay, 60.18 ms. Its results and its discussion disagree on which way delay moves it.";
+  const words = meansText(measure, data.condition) + (data.study.simulated ? GIVEN : "");
+  return { comparisons: [compare("Threshold (ms)", paper, words, anovaOf(measure, data.condition))], figures: [] };
+};

@@ -1,0 +1,110 @@
+// The results of the orders that answers steer: thresholds from staircases, and where players gave up.
+import * as Plot from "@observablehq/plot";
+import { Random } from "../../../core/random.ts";
+import { judgeSeat } from "../../group.ts";
+import { type Content, html, table } from "../../plot.ts";
+import { Staircase } from "../../staircase.ts";
+import type { ReadTrial } from "../../store/types.ts";
+import type { Data } from "../data.ts";
+import { colours, figure, figures, PAPER } from "../figures.ts";
+import { distinct, grouped, type Measure } from "../points.ts";
+import { count, num } from "../words.ts";
+import { analysis } from "./measures.ts";
+import { folded } from "./quality.ts";
+
+const MOST_SHOWN = 6;
+
+interface Run {
+  last: ReadTrial;
+  judge: string;
+  stairs: Staircase;
+  whole: boolean;
+}
+
+function runsOf({ study, trials }: Data): Run[] {
+  const judged = trials.filter(({ staircase, verdict }) => staircase && verdict !== undefined);
+  return grouped(judged, ({ group, round, block, condition }) => [group, round, block, condition]).flatMap((own) => {
+    const last = own.at(-1)!;
+    const { plan } = study.groups.find(({ id }) => id === last.group)!;
+    // The levels are the stored ones, so the order that the generator would draw does not matter.
+    const stairs = new Staircase(plan.staircase!.steps, new Random(0));
+    for (const { staircase: step, verdict } of own) {
+      const reversal = stairs.answers.findLast(({ staircase }) => staircase === step!.index)?.noticed === !verdict;
+      stairs.answers.push({ staircase: step!.index, level: step!.level, noticed: verdict!, reversal });
+    }
+    const judge = last.participants[judgeSeat(plan) - 1];
+    return judge ? [{ last, judge, stairs, whole: own.length >= plan.staircase!.steps.trials }] : [];
+  });
+}
+
+/** One point for each run of staircases that turned often enough to have a threshold. */
+export function thresholds(data: Data): Measure {
+  const points = runsOf(data).flatMap(({ last, judge, stairs: { threshold } }) =>
+    threshold === undefined ? [] : [{ subject: judge, trial: last, seat: 0, value: threshold }],
+  );
+  return { label: `Threshold (${data.plan.staircase?.field})`, unit: "participant", points };
+}
+
+function stairsPlot({ last, judge, stairs: { answers, threshold } }: Run, label: string): Content {
+  const name = (index: number): string => `Staircase ${index + 1}`;
+  const steps = answers.map((answer, i) => ({ ...answer, trial: i + 1, name: name(answer.staircase) }));
+  const place = { x: "trial", y: "level", stroke: "name" };
+  return figure({
+    title: `${judge}, ${last.condition}`,
+    caption: `Filled: noticed. ${threshold === undefined ? "Too few reversals for a threshold." : `Dashed: the threshold, ${num(threshold)}.`}`,
+    x: {
+      label: "Trial",
+      labelArrow: "none",
+      labelAnchor: "center",
+      inset: 6,
+      tickFormat: (at: number) => (at % 1 ? "" : at),
+    },
+    y: { label, labelArrow: "none", grid: true, nice: true },
+    color: colours(distinct(steps.map(({ name }) => name)).sort()),
+    marks: [
+      Plot.ruleY([threshold], PAPER),
+      Plot.line(steps, { ...place, strokeWidth: 1 }),
+      Plot.dot(steps, { ...place, fill: "white" }),
+      Plot.dot(
+        steps.filter(({ noticed }) => noticed),
+        { ...place, fill: "name" },
+      ),
+    ],
+  });
+}
+
+export function staircaseSection(data: Data): Content {
+  const { staircase } = data.plan;
+  if (!staircase) return false;
+  const runs = runsOf(data);
+  const rows = runs.map(({ last, judge, stairs: { answers, threshold }, whole }) => [
+    ...[judge, last.condition, `${answers.length}${whole ? "" : " (unfinished)"}`],
+    ...[
+      answers.filter(({ reversal }) => reversal).length,
+      threshold === undefined ? "too few reversals" : num(threshold),
+    ],
+  ]);
+  return [
+    html`<p>
+      A threshold is the mean of the peaks and valleys, without each staircase's first of each.
+      ${data.study.simulated && "A bot notices what lies beyond the threshold that its plan gave it, so these only show that the staircases find it."}
+      ${runs.length > MOST_SHOWN && `The first ${MOST_SHOWN} of ${count(runs.length, "run")} are drawn.`}
+    </p>`,
+    figures(runs.slice(0, MOST_SHOWN).map((run) => stairsPlot(run, staircase.field))),
+    analysis(data, [thresholds(data)]),
+    folded("Each run's threshold", table(["Participant", "Condition", "Trials", "Reversals", "Threshold"], rows)),
+  ];
+}
+
+export function risingSection({ plan, study, trials }: Data): Content {
+  if (!plan.rising) return false;
+  const rows = plan.conditions.map(({ name }) => {
+    const own = trials.filter(({ condition }) => condition === name);
+    return [name, own.length, own.filter(({ verdict }) => verdict === false).length];
+  });
+  return html`<p>
+      The conditions rose until the player gave up, so the later ones have only the players who coped best.
+      ${study.simulated && "A bot gives up when it cannot finish."}
+    </p>
+    ${table(["Condition", "Played", "Gave up after it"], rows)}`;
+}
