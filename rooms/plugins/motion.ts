@@ -12,6 +12,7 @@ import { type Sample, StreamReader } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import { avatarTrack, FIRST_BODY_TRACK } from "../../schema/tracks.ts";
 import { type Bounds, vec } from "../../schema/vector.ts";
+import { GuardPlugin } from "./guard.ts";
 import { Intake } from "./intake.ts";
 import { choosePhase, type Phase } from "./phases.ts";
 import { Player } from "./player.ts";
@@ -164,6 +165,7 @@ export class MotionPlugin extends LagroomPlugin {
 
   protected override attached(): void {
     mounted.set(this.room, this);
+    new GuardPlugin().attachTo(this.room);
     this.room.onMessageBytes(MESSAGE.samples, this.guarded(this.#onSamples));
     this.onMessage(MESSAGE.clock, ping, (client, [sentMs, echoMs, heldMs = 0]) => {
       const { nowMs } = this;
