@@ -1,0 +1,156 @@
+import { giveOf } from "../../../../games/balloon/dent.ts";
+import { CENTRES, ownerOf, startOf } from "../../../../games/balloon/layout.ts";
+import { STYLUS } from "../../../../games/stylus.ts";
+import { BALLOON_KINDS } from "../../../../schema/balloon.ts";
+import { add, vec } from "../../../../schema/vector.ts";
+import type { BalloonView } from "../../../net/games/balloon.ts";
+import { blobShadow, nameOf, PALETTE, Particles, roomShell, seatCircle, Shapes } from "../../kit/index.ts";
+import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../scene.ts";
+import { scoredHud, ScoredParts, scoreLines, verdict } from "../scored.ts";
+import { Skin } from "./skin.ts";
+
+/** The paper's, by seat. */
+const COLOURS = ["#2f8fff", "#ff6fb1"];
+const MIDDLE = { ...CENTRES[0]!, x: 0 };
+/** On a screen the tip rests this far in front of the skin, and a push moves it at this speed. */
+const CLEAR_M = 0.04;
+const PUSH_MPS = 0.3;
+
+const colourOf = (balloon: number): string => COLOURS[ownerOf(balloon) - 1]!;
+
+function controls({ balloons, seat }: BalloonView): StylusControls {
+  const balloon = balloons[0]!;
+  const { radiiM, burstDepth, stiffnessN } = balloon;
+  const frontZ = MIDDLE.z + radiiM.z + CLEAR_M;
+  const pushM = CLEAR_M + (1.25 * radiiM.z * burstDepth) / giveOf(balloon);
+  return {
+    mode: "stylus",
+    plane: { point: vec(startOf(seat).position.x, MIDDLE.y, frontZ), normal: vec(0, 0, 1) },
+    bounds: { min: vec(-0.95, 0.9, MIDDLE.z - 0.3), max: vec(0.95, 1.7, frontZ + 0.2) },
+    tipM: STYLUS.lengthM,
+    press: { by: vec(0, 0, -pushM), overS: pushM / PUSH_MPS, verb: "push" },
+    fullForceN: burstDepth * stiffnessN,
+  };
+}
+
+function results(view: BalloonView): string[] {
+  const { estimatedOperabilityMos = [], estimatedFairnessMos } = view.estimates;
+  const estimates = estimatedOperabilityMos.map(
+    (mos, i) => `Estimated operability, ${nameOf(view, i + 1)}: ${mos.toFixed(1)} of 5`,
+  );
+  if (estimatedFairnessMos !== undefined) estimates.push(`Estimated fairness: ${estimatedFairnessMos.toFixed(1)} of 5`);
+  return [verdict(view), ...scoreLines(view), ...estimates];
+}
+
+function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
+  const skins = CENTRES.map((_, i) => new Skin(colourOf(i)));
+  const parts = new ScoredParts(2, add(MIDDLE, vec(0, 0.3, 0)), sound);
+  const scraps = new Particles({
+    count: 160,
+    lifeS: 0.7,
+    sizeM: [0.035, 0.02],
+    colour: PALETTE.paper,
+    look: "flake",
+    liftMps2: -3,
+    drag: 3,
+  });
+  const arrow = new Shapes().cylinder([0.035, 0, 0.06], [0, 0.06, 0], PALETTE.gold).mesh("glow");
+  const weights = new Shapes();
+  for (const { x, z } of CENTRES) weights.cylinder([0.035, 0.05, 0.05], [x, 0.025, z], PALETTE.slate);
+  root.add(
+    roomShell({ widthM: 6, depthM: 5, floor: "#b9a68c", wall: "#f3ede2", band: "#3f5668" }),
+    weights.mesh(),
+    blobShadow(0.2, CENTRES),
+  );
+  root.add(...[1, 2].map((seat) => seatCircle(seat, startOf(seat), 0.3)), ...skins, parts, scraps, arrow);
+  let pops: number[] | undefined;
+  /** The balloon that one's own tip was in, a frame ago. */
+  let pressed = -1;
+  let watching = true;
+
+  return {
+    stand: startOf,
+    controls,
+    overview: { position: vec(0.9, 1.65, -2.1), target: add(MIDDLE, vec(0, 0, 0.2)) },
+    cameras: [
+      {
+        name: "Front",
+        at: (_, seat) => ({ position: vec(startOf(seat).position.x / 4, 1.45, 0.6), target: MIDDLE, fovDeg: 50 }),
+      },
+    ],
+    // The other player stands between the camera and the balloons. A drawn hand would not share the stylus's lag.
+    get avatars() {
+      return watching ? "no-hands" : "none";
+    },
+    hud: scoredHud,
+    results,
+    update(view, stepS) {
+      watching = view.seat === 0;
+      parts.update(view);
+      scraps.update(stepS);
+      arrow.visible = false;
+      view.balloons.forEach((balloon, i) => {
+        const { centre, radiiM, due } = balloon;
+        if (pops && balloon.pops > pops[i]!) {
+          skins[i]!.renew();
+          sound.play("burst", centre);
+          scraps.emit(40, centre, { scatterMps: 12 * radiiM.x, radiusM: radiiM.x, colour: colourOf(i) });
+          if (pressed === i) vibrate(1, 80);
+        }
+        skins[i]!.update(balloon, due.length > 0, stepS);
+        if (!due.includes(view.seat)) return;
+        arrow.visible = true;
+        arrow.position.set(centre.x, centre.y + radiiM.y + 0.008 * Math.sin(view.nowMs / 150), centre.z);
+      });
+      pops = view.balloons.map((balloon) => balloon.pops);
+      pressed = view.balloons.findIndex(({ due }) => due.includes(view.seat) && view.force.z !== 0);
+    },
+  };
+}
+
+const definition: SceneDefinition<BalloonView> = {
+  instructions: [
+    "Push your stylus into the balloon under the arrow until it bursts.",
+    "Aim for its middle, or the tip slips off.",
+    "The most bursts in 30 seconds wins.",
+  ],
+  choices: [
+    {
+      label: "Players",
+      option: "seats",
+      values: [
+        { label: "Two", value: 2 },
+        { label: "Alone", value: 1 },
+      ],
+    },
+    {
+      label: "Balloons",
+      option: "rules.kind",
+      values: BALLOON_KINDS.map((value) => ({ label: value[0]!.toUpperCase() + value.slice(1), value })),
+    },
+    {
+      label: "Go for",
+      option: "rules.shared",
+      values: [
+        { label: "Your own", value: false },
+        { label: "The same one", value: true },
+      ],
+    },
+    {
+      label: "Burst at",
+      option: "rules.burstN",
+      values: [
+        { label: "90% volume", value: 0 },
+        { label: "A force of 5 N", value: 5 },
+      ],
+    },
+  ],
+  picture: {
+    from: { position: vec(1.15, 1.55, 0.35), target: vec(0, 1.3, -0.55), fovDeg: 50 },
+    when: ({ balloons, elapsedS }) =>
+      elapsedS > 2 && balloons.some(({ dents }) => dents.some(({ depth }) => depth > 0.3)),
+  },
+  create,
+};
+
+export default definition;

@@ -1,0 +1,56 @@
+import { Group, Mesh, MeshPhongMaterial, SphereGeometry, Vector3 } from "three";
+import { dented } from "../../../../games/balloon/dent.ts";
+import { smoothstep, type Vec3 } from "../../../../schema/vector.ts";
+import type { BalloonShown } from "../../../net/games/balloon.ts";
+import { PALETTE, Shapes } from "../../kit/index.ts";
+
+const INFLATE_S = 0.2;
+const IDLE_OPACITY = 0.3;
+const point = new Vector3();
+
+/** One balloon on its string. It is a ball that its radii stretch, as in the rules, so the dent drawn is the one judged. */
+export class Skin extends Group {
+  readonly #material: MeshPhongMaterial;
+  readonly #ball: Mesh;
+  readonly #rest = new SphereGeometry(1, 36, 28).getAttribute("position");
+  readonly #string = new Shapes().cylinder([0.0015, 0.0015, 1], [0, -0.5, 0], PALETTE.paper).mesh();
+  #ageS = INFLATE_S;
+  #dented = false;
+
+  constructor(colour: string) {
+    super();
+    this.#material = new MeshPhongMaterial({ color: colour, shininess: 70, specular: 0x666666, transparent: true });
+    this.#ball = new Mesh(new SphereGeometry(1, 36, 28), this.#material);
+    const knot = new Shapes().cylinder([0.03, 0.1, 0.09], [0, -1.03, 0], colour).geometry();
+    this.add(this.#ball.add(new Mesh(knot, this.#material)), this.#string);
+  }
+
+  /** A new balloon swells in the place of one that has burst. */
+  renew(): void {
+    this.#ageS = 0;
+  }
+
+  update({ centre, radiiM, dents }: BalloonShown, solid: boolean, stepS: number): void {
+    this.#ageS += Math.abs(stepS);
+    const size = Math.max(0.01, smoothstep(this.#ageS / INFLATE_S));
+    this.position.copy(centre);
+    this.#ball.scale.copy(radiiM).multiplyScalar(size);
+    this.#string.position.y = -radiiM.y * size;
+    this.#string.scale.y = centre.y - radiiM.y * size;
+    this.#material.opacity = solid ? 1 : IDLE_OPACITY;
+    if (dents.length === 0 && !this.#dented) return;
+    this.#dented = dents.length > 0;
+    const { geometry } = this.#ball;
+    const positions = geometry.getAttribute("position");
+    for (let i = 0; i < positions.count; i++) {
+      const rest: Vec3 = point.fromBufferAttribute(this.#rest, i);
+      // Where two dents meet, the skin follows whichever takes it further in.
+      const { x, y, z } = dents
+        .map((dent) => dented(rest, dent))
+        .reduce((a, b) => (point.distanceToSquared(b) > point.distanceToSquared(a) ? b : a), rest);
+      positions.setXYZ(i, x, y, z);
+    }
+    positions.needsUpdate = true;
+    geometry.computeVertexNormals();
+  }
+}
