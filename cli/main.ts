@@ -3,13 +3,22 @@ import { program } from "commander";
 import { LagroomError } from "../core/error.ts";
 import { loadtestCommand } from "./loadtest.ts";
 import { presetsCommand } from "./presets.ts";
+import { reportCommand } from "./report.ts";
 import { serveCommand } from "./serve.ts";
 import { simulateCommand } from "./simulate.ts";
 import { studyCommand } from "./study.ts";
 import { traceCommand } from "./trace.ts";
 
 program.name("lagroom").description("Shared objects in VR over bad networks");
-for (const command of [serveCommand, simulateCommand, loadtestCommand, studyCommand, presetsCommand, traceCommand])
+for (const command of [
+  serveCommand,
+  simulateCommand,
+  loadtestCommand,
+  studyCommand,
+  reportCommand,
+  presetsCommand,
+  traceCommand,
+])
   program.addCommand(command);
 
 try {
