@@ -1,6 +1,7 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { LagroomError } from "../core/error.ts";
 import { whole } from "./arguments.ts";
+import { listenOptions } from "./listen.ts";
 import type { StudyFlags } from "./study/run.ts";
 
 export const studyCommand = new Command("study")
@@ -13,8 +14,8 @@ export const studyCommand = new Command("study")
   .option("--check", "only check the plan, and say what it asks for")
   .option("--schema", "only print the JSON Schema of plans")
   .option("--delete <participant>", "delete one participant's data, such as g001-p2")
-  .addOption(new Option("--port <n>", "the port").env("PORT").argParser(whole).default(2567))
   .action(async (plan: string | undefined, flags: StudyFlags) => {
     if (flags.groups !== undefined && flags.groups < 1) throw new LagroomError("--groups must be at least 1.");
     await (await import("./study/run.ts")).runStudy(plan, flags);
   });
+for (const option of listenOptions()) studyCommand.addOption(option);

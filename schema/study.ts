@@ -1,5 +1,8 @@
 // What a study and a participant's page say to each other, over HTTP. Nothing here names a condition.
 
+/** Stands for the participant in the link with which the experimenter watches a group. */
+export const WATCHER = "watcher";
+
 export type Reply = number | boolean | string | null;
 
 /** One thing to read or answer. */
@@ -13,7 +16,7 @@ export interface Prompt {
   ends?: [string, string];
   /** A whole number or a text is wanted, besides any choices. */
   field?: { type: "number"; min: number; max: number } | { type: "text"; maxLength: number };
-  /** `null` is an answer too. */
+  /** Set on a questionnaire's items. Where it is true, `null` is an answer too. */
   optional?: boolean;
 }
 

@@ -10,8 +10,9 @@ import { resumeOrAdd, type Run } from "../../study/resume.ts";
 import { deleteParticipant } from "../../study/store/erase.ts";
 import { Folder } from "../../study/store/folder.ts";
 import { readStudy } from "../../study/store/read.ts";
+import type { ListenOptions } from "../listen.ts";
 
-export interface StudyFlags {
+export interface StudyFlags extends Omit<ListenOptions, "data"> {
   data?: string;
   bots?: boolean;
   groups?: number;
@@ -19,7 +20,6 @@ export interface StudyFlags {
   check?: boolean;
   schema?: boolean;
   delete?: string;
-  port: number;
 }
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -84,5 +84,5 @@ export async function runStudy(given: string | undefined, flags: StudyFlags): Pr
   const run = await resumeOrAdd(folder, plan, flags.bots ?? false, flags);
   tell(run);
   if (flags.bots) await pilot(run, flags.data);
-  else await (await import("./serve.ts")).serveStudy(folder, plan, run.groups, flags);
+  else await (await import("./serve.ts")).serveStudy(folder, plan, run.groups, { ...flags, data: flags.data });
 }

@@ -1,4 +1,3 @@
-import type { AddressInfo } from "node:net";
 import { defineServer } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import type { GameName } from "../../games/catalogue.ts";
@@ -10,26 +9,23 @@ import { Study } from "../../rooms/study/study.ts";
 import type { Group } from "../../study/group.ts";
 import type { Plan } from "../../study/plan/schema.ts";
 import type { Folder } from "../../study/store/folder.ts";
+import { listen, type ListenOptions } from "../listen.ts";
 
 /** Serves a study to people, and prints their links. */
-export async function serveStudy(
-  folder: Folder,
-  plan: Plan,
-  groups: Group[],
-  { port }: { port: number },
-): Promise<void> {
+export async function serveStudy(folder: Folder, plan: Plan, groups: Group[], options: ListenOptions): Promise<void> {
   const study = new Study(folder, plan, groups, measureWith(await loadKit(plan.game as GameName)));
   const { rooms, routes } = mountStudy(study);
-  const transport = new WebSocketTransport();
-  const server = defineServer({
-    greet: false,
-    transport,
-    rooms,
-    express: (app) => void app.use(routes, lagroomPage()),
+  const [address] = await listen(options, (http) => {
+    const transport = new WebSocketTransport({ server: http });
+    const server = defineServer({
+      greet: false,
+      transport,
+      rooms,
+      express: (app) => void app.use(routes, lagroomPage()),
+    });
+    server.onBeforeShutdown(() => study.stop());
+    return server;
   });
-  server.onBeforeShutdown(() => study.stop());
-  await server.listen(port, "127.0.0.1");
-  const address = `http://localhost:${(transport.server!.address() as AddressInfo).port}/`;
 
   console.log(`\nYour console: ${address}console/#token=${study.token}\n`);
   for (const { header } of groups.filter(({ closed }) => !closed))

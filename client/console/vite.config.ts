@@ -8,10 +8,11 @@ const pages = ["index.html", "replay/index.html"].map((page) => join(root, page)
 export default defineConfig({
   root,
   base: "./",
+  logLevel: "warn",
   build: {
     outDir: "../../dist/console",
     emptyOutDir: true,
     chunkSizeWarningLimit: 5000,
-    rollupOptions: { input: pages.filter((page) => existsSync(page)) },
+    rolldownOptions: { input: pages.filter((page) => existsSync(page)) },
   },
 });

@@ -1,6 +1,6 @@
 import { logger } from "@colyseus/core";
 import { LagroomError } from "../../core/error.ts";
-import type { StudyStep } from "../../schema/study.ts";
+import { type StudyStep, WATCHER } from "../../schema/study.ts";
 import type { Group } from "../../study/group.ts";
 import type { Command } from "../../study/overview.ts";
 import { DiskError } from "../../study/store/disk.ts";
@@ -11,8 +11,6 @@ import { TrialRun } from "./trial.ts";
 /** How long after a trial's end its last frames may take, beyond the slowest link. */
 const UPLOAD_MS = 8000;
 const ONLINE_MS = 5000;
-/** What a watcher's key stands for. */
-export const WATCHER = "watcher";
 
 /** Leads one group of people through its trials. */
 export class Host {
@@ -56,7 +54,7 @@ export class Host {
     if (run && (seat > 0 || participant === WATCHER) && (live || run.stage === "lobby"))
       return { kind: "play", roomId: run.room.roomId, seat, upload: `views/${run.stored.id}`, held: this.#held };
     if (group.closed || (group.remaining.length === 0 && !group.unjudged && participant !== WATCHER))
-      return { kind: "done", message: "That was all. Thank you for taking part." };
+      return { kind: "done", message: "That was all." };
     if (this.paused || this.problem) return { kind: "wait", message: "The study is paused. It will go on by itself." };
     return { kind: "wait", message: run && seat === 0 ? "Others are playing. Your turn will come." : "One moment." };
   }
@@ -164,7 +162,7 @@ export class Host {
     }
     run?.save();
     if (run?.stage === "closed") {
-      // Its players stay in it while they answer, and leave for the next.
+      // Its players leave once they have seen the end.
       run.room.autoDispose = true;
       this.run = this.#inbox = undefined;
     }

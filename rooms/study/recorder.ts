@@ -4,7 +4,7 @@ import { logger } from "@colyseus/core";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import type { ImpairmentPlugin } from "../../impairment/index.ts";
-import { avatarTrack } from "../../schema/tracks.ts";
+import { avatarTrack, bodyTrack, watchTrack } from "../../schema/tracks.ts";
 import { DiskError, PACKAGE_VERSION, writing } from "../../study/store/disk.ts";
 import { now } from "../../study/store/journal.ts";
 import { loadCompression, RecordingWriter } from "../../study/store/recording/file.ts";
@@ -128,11 +128,16 @@ export class RecorderPlugin extends LagroomPlugin {
   #followMotion(writer: RecordingWriter): Cancel[] {
     const motion = this.#motion!;
     const tracks = [avatarTrack, ...((this.room instanceof GameRoom && this.room.game.tracks) || [])];
+    const write = (seat: number, track: number, timeMs: number, value: unknown): void =>
+      writer.write(`/sample/${seat}`, timeMs, { track, arrivedMs: motion.nowMs, value });
     return [
-      motion.events.on("sample", ({ seat }, { track, timeMs, values }) => {
-        const value = tracks.find(({ id }) => id === track)?.unpack(values) ?? Array.from(values);
-        writer.write(`/sample/${seat}`, timeMs, { track, arrivedMs: motion.nowMs, value });
-      }),
+      motion.events.on("sample", ({ seat }, { track, timeMs, values }) =>
+        write(seat, track, timeMs, tracks.find(({ id }) => id === track)?.unpack(values) ?? Array.from(values)),
+      ),
+      motion.events.on("bodySample", ({ seat }, { track, timeMs, values }) =>
+        write(seat, track, timeMs, ((track - bodyTrack.id) % 2 === 0 ? bodyTrack : watchTrack).unpack(values)),
+      ),
+      motion.events.on("published", (track, value, timeMs) => write(0, track, timeMs, value)),
     ];
   }
 

@@ -1,6 +1,7 @@
 import { matchMaker } from "@colyseus/core";
 import { LagroomError, quote } from "../../core/error.ts";
 import { scheduler } from "../../core/scheduler.ts";
+import { WATCHER } from "../../schema/study.ts";
 import { Group } from "../../study/group.ts";
 import type { Command, GroupOverview, StudyOverview } from "../../study/overview.ts";
 import type { Plan } from "../../study/plan/schema.ts";
@@ -9,7 +10,7 @@ import type { Folder } from "../../study/store/folder.ts";
 import { entriesOf } from "../../study/store/read.ts";
 import { keyFor, tokenIn } from "../../study/store/token.ts";
 import { taskOf } from "../../study/tasks.ts";
-import { Host, WATCHER } from "./host.ts";
+import { Host } from "./host.ts";
 import type { Measure } from "./inbox.ts";
 
 const TICK_MS = 250;

@@ -138,7 +138,8 @@ export class TrialRun {
 
   #tick(nowMs: number): void {
     if (this.stage !== "running") return;
-    for (const { seat, state } of this.room.motion.players) if (state.away) this.flag("silent", seat);
+    for (const { seat, state } of this.room.motion.players)
+      if (state.away && nowMs >= this.room.state.startAtMs) this.flag("silent", seat);
     if (this.recorder.problem) this.flag("disk");
     if (nowMs < this.#meteredMs + METER_MS) return;
     this.#meteredMs = nowMs;

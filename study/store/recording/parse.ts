@@ -22,6 +22,8 @@ export class Recording<View extends Frame = Frame> {
     readonly bytes: Uint8Array,
     readonly decompress: Decompress = (data, size) => unzstd(data, new Uint8Array(size)),
   ) {
+    // A power cut can leave zeros where the last records should be.
+    bytes = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
     const reader = new McapStreamReader({ includeChunks: true, decompressHandlers: { zstd: () => new Uint8Array() } });
     reader.append(bytes);
     let channel = { id: 0, from: 0 };
@@ -29,8 +31,6 @@ export class Recording<View extends Frame = Frame> {
     try {
       for (let record; (record = reader.nextRecord()); this.wholeBytes = bytes.length - reader.bytesRemaining()) {
         if (record.type === "Header" && record.profile !== PROFILE) break;
-        // A power cut can leave zeros where the last records should be.
-        if (record.type === "Unknown") break;
         if (record.type === "Metadata" && record.name === "about") about = record.metadata;
         if (record.type === "Metadata" && record.name === "end") this.complete = true;
         if (record.type === "Channel") {

@@ -1,0 +1,112 @@
+import type { GameName } from "../../../games/catalogue.ts";
+import type { StudyStep } from "../../../schema/study.ts";
+import { type StudyClient, ViewUploader } from "../../net/study.ts";
+import type { GameView } from "../../net/view.ts";
+import { help } from "../controls/help.ts";
+import { nameOf } from "../kit/palette.ts";
+import type { Panel } from "../panels/panels.ts";
+import type { Match } from "../play/match.ts";
+import type { Shell } from "../play/shell.ts";
+
+export type PlayStep = Extract<StudyStep, { kind: "play" }>;
+
+/** How long the end of a trial stays in view. */
+const LINGER_MS = 2500;
+const MOST_RETRIES = 30;
+
+/** The game's own results are not shown, since they may tell of the network. */
+function outcomeOf({ result, seat, scores }: GameView & { scores?: number[] }): string {
+  if (!scores) return result?.completed ? `Finished in ${result.completionS.toFixed(1)} s.` : "That one is over.";
+  const others = scores.filter((_, i) => i !== seat - 1);
+  return `You scored ${scores[seat - 1]}${others.length > 0 ? `, against ${others.join(" and ")}` : ""}.`;
+}
+
+/** A participant's stay in one trial's room. */
+export class Seat {
+  gone = false;
+  #ready = false;
+  #endedMs: number | undefined;
+  readonly #stops: (() => void)[] = [];
+
+  static async take(
+    shell: Shell,
+    study: StudyClient,
+    game: GameName,
+    step: PlayStep,
+    changed: () => void,
+  ): Promise<Seat> {
+    const room = await shell.server.join(step.roomId, { key: study.key });
+    room.reconnection.maxRetries = MOST_RETRIES;
+    try {
+      return new Seat(shell, await shell.play(room, { managed: true, game }), study, step, changed);
+    } catch (error) {
+      void room.leave();
+      throw error;
+    }
+  }
+
+  private constructor(
+    readonly shell: Shell,
+    readonly match: Match,
+    study: StudyClient,
+    public step: PlayStep,
+    readonly changed: () => void,
+  ) {
+    const { session } = match.client;
+    session.room.onLeave(() => (this.gone = true));
+    let { phase } = match.view;
+    match.events.on("view", (view) => {
+      if (view.phase === "results") this.#endedMs ??= performance.now();
+      if (phase !== (phase = view.phase)) changed();
+    });
+    if (step.seat === 0) return;
+    const uploader = new ViewUploader(study, step.upload);
+    const blur = (): void => uploader.blur();
+    const listening = new AbortController();
+    // A headset's page has no focus of its own while the headset shows it.
+    addEventListener("blur", () => shell.headset.active || blur(), listening);
+    document.addEventListener("visibilitychange", () => document.hidden && blur(), listening);
+    this.#stops = [
+      () => listening.abort(),
+      shell.headset.events.on("interrupted", blur),
+      match.events.on("view", (view) => uploader.add(view)),
+      session.events.on("refused", ({ act }) => act !== undefined && uploader.refused(act)),
+    ];
+  }
+
+  /** The trial has only just ended. */
+  get lingering(): boolean {
+    return performance.now() < (this.#endedMs ?? -Infinity) + LINGER_MS;
+  }
+
+  /** Nothing is shown over a running trial. */
+  panel(): Panel | undefined {
+    const { match, step } = this;
+    const { view } = match;
+    if (view.phase === "results" && step.seat > 0) return { title: outcomeOf(view), aside: true };
+    if (view.phase !== "lobby") return undefined;
+    const empty = match.client.state.seats - view.players.length;
+    if (step.seat === 0) return { title: "Watching", text: ["The trial has not started."], aside: true };
+    const press = (): void => {
+      match.ready((this.#ready = !this.#ready));
+      this.changed();
+    };
+    const start = step.held
+      ? "The experimenter will start it."
+      : "It starts when everyone is ready and in their place.";
+    return {
+      title: `You are ${nameOf(view, step.seat)}`,
+      text: [empty > 0 ? `Waiting for ${empty} more to come.` : start],
+      table: help(match.scene.controls(view), this.shell.device),
+      buttons: [{ label: this.#ready ? "Not ready yet" : "I am ready", primary: !this.#ready, key: "Enter", press }],
+      aside: true,
+    };
+  }
+
+  leave(): void {
+    for (const stop of this.#stops) stop();
+    this.shell.stop();
+    this.match.client.session.room.reconnection.enabled = false;
+    void this.match.client.leave();
+  }
+}
