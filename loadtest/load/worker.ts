@@ -33,7 +33,7 @@ const worker = {
   async prepare(plan: Plan): Promise<void> {
     const own = plan.script === undefined ? undefined : await loadScript(plan.script);
     const script = own?.default ?? (await gameScript(plan.game as GameName));
-    stage = { plan: { ...plan, clients: plan.clients ?? own?.clients }, script, tally };
+    stage = { plan: { ...plan, clients: plan.clients ?? (own && (own.clients ?? 1)) }, script, tally };
   },
 
   /** Resolves when each of this worker's rooms has opened, or failed to. */

@@ -4,7 +4,6 @@ import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
-import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { MESSAGE, type Pong } from "../../schema/messages.ts";
 import { PlayerState, SharedState } from "../../schema/shared.ts";
@@ -14,10 +13,10 @@ import { avatarTrack, FIRST_BODY_TRACK } from "../../schema/tracks.ts";
 import { type Bounds, vec } from "../../schema/vector.ts";
 import { GuardPlugin } from "./guard.ts";
 import { Intake } from "./intake.ts";
-import { choosePhase, type Phase } from "./phases.ts";
 import { Player } from "./player.ts";
 import { refuse } from "./refusals.ts";
 import { Relay } from "./relay.ts";
+import { Ticker } from "./ticker.ts";
 
 export interface MotionOptions {
   /** Default 16, at most 255. */
@@ -35,7 +34,7 @@ export interface MotionOptions {
 }
 
 export interface MotionEvents {
-  /** At `tickHz`, just before the patch. */
+  /** At `tickHz`, just before the patch. After 3 s with no sample, message or patch: about four times a second. */
   tick(nowMs: number): void;
   /** A sample of the avatar's or a game's track, which has been checked and will be relayed. */
   sample(player: Player, sample: Sample): void;
@@ -67,20 +66,17 @@ export class MotionPlugin extends LagroomPlugin {
   readonly #options: MotionOptions & z.output<typeof limits>;
   readonly #bySession = new Map<string, Player>();
   readonly #relay = new Relay();
-  readonly #phase: Phase;
-  readonly #epochMs: number;
-  readonly #tickMs: number;
+  readonly #ticker: Ticker;
+  /** `shared`, which is too slow to look up at every tick. */
+  #shared: SharedState | undefined;
   #samplesPerFrame = 1;
   #joining: Client[] = [];
   #dirty = false;
-  #stop: Cancel | undefined;
 
   constructor(options: MotionOptions = {}) {
     super();
     this.#options = { ...options, ...parse("MotionPlugin options", limits, options) };
-    this.#tickMs = 1000 / this.#options.tickHz;
-    this.#phase = choosePhase(this.#tickMs);
-    this.#epochMs = this.#phase.epochMs;
+    this.#ticker = new Ticker(1000 / this.#options.tickHz, this.guarded(this.#tick));
     this.bounds = options.bounds ?? { min: vec(-100, -100, -100), max: vec(100, 100, 100) };
     this.intake = new Intake([avatarTrack, holdTrack, ...(options.tracks ?? [])], this.bounds);
   }
@@ -95,7 +91,7 @@ export class MotionPlugin extends LagroomPlugin {
 
   /** Room time: milliseconds since the last tick before the room was created. Every sample and act is dated in it. */
   get nowMs(): number {
-    return performance.now() - this.#epochMs;
+    return this.#ticker.nowMs;
   }
 
   get shared(): SharedState {
@@ -123,16 +119,19 @@ export class MotionPlugin extends LagroomPlugin {
   /** Streams a sample of the server's own. Clients find it in `session.source(0)`. */
   publish<T>(track: Track<T>, value: T, timeMs = this.nowMs): void {
     this.#relay.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
+    this.#ticker.stir();
     this.events.emit("published", track.id, value, timeMs);
   }
 
   /** Has the next tick send a patch, even if no samples have come. */
   patchSoon(): void {
     this.#dirty = true;
+    this.#ticker.stir();
   }
 
   /** Sends a patch now, with the samples so far. */
   flush(): void {
+    this.#ticker.stir();
     if (this.#joining.length > 0) {
       // A newcomer's full state holds the last frame, so frames are all keys until the newcomer has it.
       this.#rekey();
@@ -141,7 +140,7 @@ export class MotionPlugin extends LagroomPlugin {
       );
     }
     do {
-      if (!this.#relay.idle) this.#relay.write(this.shared);
+      if (!this.#relay.idle) this.#relay.write(this.#shared ?? this.shared);
       this.room.broadcastPatch();
     } while (!this.#relay.idle);
     this.#dirty = false;
@@ -154,6 +153,7 @@ export class MotionPlugin extends LagroomPlugin {
       try {
         const payload = parse(`message ${type}`, schema, raw);
         reason = "not-allowed";
+        if (type !== MESSAGE.clock) this.#ticker.stir();
         handle(client, payload);
       } catch (error) {
         if (!(error instanceof LagroomError)) throw error;
@@ -178,7 +178,8 @@ export class MotionPlugin extends LagroomPlugin {
 
   protected override joined(client: Client, options: unknown): void {
     const { seats, tickHz, seatFor } = this.#options;
-    this.shared.tickHz = tickHz;
+    this.#shared = this.shared;
+    this.#shared.tickHz = tickHz;
     this.#samplesPerFrame = this.shared.samplesPerFrame = this.#options.samplesPerFrame ?? this.shared.samplesPerFrame;
     let seat = seatFor?.(client, options) ?? 1;
     if (!seatFor) while (this.player(seat)) seat++;
@@ -190,11 +191,7 @@ export class MotionPlugin extends LagroomPlugin {
       this.#reseat();
     }
     this.#welcome(client);
-    if (this.#stop) return;
-    // Clients aim their samples at ticks, which fall on whole multiples of `tickMs` in room time.
-    const firstMs = this.#epochMs + Math.ceil(this.nowMs / this.#tickMs) * this.#tickMs;
-    this.#stop = scheduler.every(this.#tickMs, this.guarded(this.#tick), firstMs);
-    this.#phase.tally.rooms++;
+    this.#ticker.start();
   }
 
   protected override dropped(client: Client): void {
@@ -216,8 +213,7 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   protected override disposed(): void {
-    if (this.#stop) this.#phase.tally.rooms--;
-    this.#stop?.();
+    this.#ticker.stop();
   }
 
   #welcome(client: Client): void {
@@ -237,13 +233,14 @@ export class MotionPlugin extends LagroomPlugin {
   readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
     const player = this.playerOf(client);
     if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
+    this.#ticker.stir();
     for (const sample of this.intake.read(player, bytes, this.nowMs)) {
       this.#relay.add(sample);
       this.events.emit(sample.track < FIRST_BODY_TRACK ? "sample" : "bodySample", player, sample);
     }
   };
 
-  readonly #tick = (dueMs: number): void => {
+  readonly #tick = (tick: number): void => {
     const { nowMs } = this;
     for (const player of this.players) {
       const away = !player.connected || nowMs - player.heardMs > AWAY_MS;
@@ -252,7 +249,7 @@ export class MotionPlugin extends LagroomPlugin {
       this.#dirty = true;
     }
     this.events.emit("tick", nowMs);
-    const due = Math.round((dueMs - this.#epochMs) / this.#tickMs) % this.#samplesPerFrame === 0;
+    const due = tick % this.#samplesPerFrame === 0;
     if (this.#dirty || (due && !this.#relay.idle)) this.flush();
   };
 }

@@ -1,4 +1,4 @@
-// The room of examples/blocks at a larger size: a plain `Room` with `AuthorityPlugin`, and a stack for each player.
+// The room of examples/blocks at a larger size: a plain `Room` with `AuthorityPlugin`, and a patch of blocks for each player.
 import { definePlugins, Room } from "@colyseus/core";
 import { Encoder, schema, t } from "@colyseus/schema";
 import { AuthorityPlugin } from "../../../rooms/plugins/authority.ts";
@@ -8,17 +8,18 @@ import { add, vec, type Vec3 } from "../../../schema/vector.ts";
 export const PLAYERS = 16;
 export const BODIES = 200;
 const RING_M = 7;
-const STACK_WIDTH = 4;
+const ROW = 4;
+const APART_M = 0.4;
 
-/** The stacks stand in a ring. */
-export function stackOf(seat: number): Vec3 {
+/** The patches lie in a ring. */
+export function patchOf(seat: number): Vec3 {
   const angle = (2 * Math.PI * seat) / PLAYERS;
   return vec(RING_M * Math.cos(angle), 0, RING_M * Math.sin(angle));
 }
 
 /** This many bodies outgrow Colyseus's buffer for a full state, which then warns at each join. */
 export function enlargeBuffers(): void {
-  Encoder.BUFFER_SIZE = 32 * 1024;
+  Encoder.BUFFER_SIZE = 64 * 1024;
 }
 
 const BlocksState = schema({ shared: t.ref(SharedState) }, "BlocksState");
@@ -31,8 +32,8 @@ export class BlocksRoom extends Room {
   override onCreate(): void {
     for (let i = 0; i < BODIES; i++) {
       const place = Math.floor(i / PLAYERS);
-      const offset = vec(((place % STACK_WIDTH) - 1.5) * 0.22, 0.1 + Math.floor(place / STACK_WIDTH) * 0.2, 0);
-      this.#authority.add(`block ${i}`, { kind: "block", position: add(stackOf(i % PLAYERS), offset) });
+      const offset = vec(((place % ROW) - 1.5) * APART_M, 0.1, (Math.floor(place / ROW) - 1.5) * APART_M);
+      this.#authority.add(`block ${i}`, { kind: "block", position: add(patchOf(i % PLAYERS), offset) });
     }
   }
 }

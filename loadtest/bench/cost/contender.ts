@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@colyseus/sdk";
+import { IDLE_MS } from "../../../rooms/plugins/ticker.ts";
 import { type Child, startChild } from "../../load/child.ts";
 import { type Replay, replayTape } from "./replay.ts";
 import type { CostServer, Kind } from "./server.ts";
@@ -57,7 +58,7 @@ export class Contender {
     const startMs = performance.now();
     const leaves = [];
     for (let i = 0; i < rooms; i++) leaves.push(await this.open(i, replay, i % WATCHED === 0 ? arrivals : undefined));
-    await sleep(SETTLE_MS);
+    await sleep(SETTLE_MS + (idle ? IDLE_MS : 0));
     Object.assign(arrivals, new Arrivals());
     const { cpuMs, bytesUp, bytesDown } = await call.measure(ms);
     const seen = { ...arrivals, agesMs: [...arrivals.agesMs], refusals: replay.refusals };

@@ -1,7 +1,6 @@
 import type { Server } from "node:http";
 import { type WebSocket, WebSocketServer } from "ws";
-import { scheduler } from "../../../core/scheduler.ts";
-import { choosePhase } from "../../../rooms/plugins/phases.ts";
+import { Ticker } from "../../../rooms/plugins/ticker.ts";
 
 const TICK_MS = 1000 / 30;
 const FRAME = Buffer.alloc(4);
@@ -18,22 +17,15 @@ export function serveFloor(server: Server): (roomId: string) => number {
   });
   return (roomId) => {
     const sockets = new Set<WebSocket>();
-    const { epochMs, tally } = choosePhase(TICK_MS);
-    tally.rooms++;
     let used = false;
-    const stop = scheduler.every(
-      TICK_MS,
-      () => {
-        for (const socket of sockets) socket.send(FRAME);
-        used ||= sockets.size > 0;
-        if (!used || sockets.size > 0) return;
-        rooms.delete(roomId);
-        tally.rooms--;
-        stop();
-      },
-      epochMs + TICK_MS,
-    );
+    const ticker = new Ticker(TICK_MS, () => {
+      ticker.stir();
+      for (const socket of sockets) socket.send(FRAME);
+      used ||= sockets.size > 0;
+      if (used && sockets.size === 0 && rooms.delete(roomId)) ticker.stop();
+    });
     rooms.set(roomId, sockets);
-    return epochMs;
+    ticker.start();
+    return performance.now() - ticker.nowMs;
   };
 }

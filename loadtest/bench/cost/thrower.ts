@@ -7,21 +7,21 @@ import { add, distance, scale, vec } from "../../../schema/vector.ts";
 import { FRAME_MS } from "../../bots/bot.ts";
 import { Figure, type Intent } from "../../bots/figure.ts";
 import { Throw } from "../../bots/throw.ts";
-import { stackOf } from "./blocks.ts";
+import { patchOf } from "./blocks.ts";
 import type { Play } from "./subjects.ts";
 
-/** Takes the top block of its own stack, and throws it at the next player's, without a pause. */
+/** Takes the nearest block, and throws it in among the next player's, without a pause. */
 function thrower(seat: number, random: Random): (bodies: BodyView[], nowMs: number) => Input {
-  const home = stackOf(seat);
-  const top = add(home, vec(0, 0.8, 0));
+  const home = patchOf(seat);
   const figure = new Figure({ position: scale(home, 1.08), rotation: IDENTITY }, random);
   let swing: Throw | undefined;
   let frames = 0;
   const decide = (bodies: BodyView[], nowMs: number): Intent & { grip: boolean } => {
     if (bodies.some(({ holder }) => holder === seat))
-      return (swing ??= new Throw(random)).step(figure, add(stackOf(seat + 1), vec(0, 0.3, 0)), nowMs);
+      return (swing ??= new Throw(random)).step(figure, add(patchOf(seat + 1), vec(0, 0.3, 0)), nowMs);
     swing = undefined;
-    const costOf = ({ pose, mode }: BodyView): number => (mode === "rest" ? distance(pose.position, top) : Infinity);
+    const costOf = ({ pose, mode }: BodyView): number =>
+      mode === "rest" ? distance(pose.position, figure.stance.position) : Infinity;
     const { pose } = bodies.reduce((best, body) => (costOf(body) < costOf(best) ? body : best));
     const near = distance(figure.handAt("right"), pose.position) < 0.1;
     return { walkTo: scale(pose.position, 1.06), lookAt: pose.position, right: pose, grip: near && frames++ % 24 < 16 };

@@ -7,8 +7,11 @@ import type { Kind } from "../cost/server.ts";
 import type { Subject } from "../cost/subjects.ts";
 import { recordTape, type Tape } from "../cost/tape.ts";
 
-const FULL = { rooms: 100, few: 30, many: 300, crowded: 10, turns: 4, ms: 2500, seeds: [1, 2, 3], tapeMs: 20_000 };
+const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 4, ms: 2500, seeds: [1, 2, 3], tapeMs: 20_000 };
 const QUICK = { rooms: 10, few: 3, many: 30, crowded: 1, turns: 1, ms: 1000, seeds: [1], tapeMs: 12_000 };
+const SHORT_TAPE_MS = 10_000;
+/** What a process may spend on its rooms in a second. The rest of its core is for joins, collections and bursts. */
+const BUDGET_MS = 600;
 type Size = typeof FULL;
 
 const FIRE: Subject = { game: "fire" };
@@ -22,9 +25,19 @@ const CONTENDERS = {
 type Name = keyof typeof CONTENDERS;
 const NAMES = Object.keys(CONTENDERS) as Name[];
 
-const HEAD = ["CPU (ms)", "Up (B/s)", "Down (B/s)", "Pose age (ms)", "Error (mm / °)", "Memory (MB)", "Refused"];
+const HEAD = [
+  "CPU (ms)",
+  "Up (B/s)",
+  "Down (B/s)",
+  "Pose age (ms)",
+  "Error (mm / °)",
+  "Memory (MB)",
+  "Refused",
+  "Rooms for a core",
+];
 const UNITS =
-  "CPU is the server's for each room and second, bytes are each client's, and memory is the live memory that a room adds.";
+  "CPU is the server's for each room and second, bytes are each client's, and memory is the live memory that a room adds. " +
+  `Rooms for a core are those that would take ${BUDGET_MS / 10}% of it at that cost.`;
 
 const middle = (rounds: Round[], key: Exclude<keyof Round, "agesMs">): number => median(rounds.map((it) => it[key]));
 const ageMs = (rounds: Round[]): number => median(rounds.map(({ agesMs }) => (agesMs.length ? mean(agesMs) : NaN)));
@@ -40,6 +53,7 @@ function cells(rounds: Round[]): (string | number)[] {
     posed ? `${worst("errorMm")} / ${worst("errorDegrees")}` : "",
     middle(rounds, "roomMb").toFixed(2),
     sum(rounds.map(({ refusals }) => refusals)),
+    Math.floor(BUDGET_MS / middle(rounds, "cpuMs")),
   ];
 }
 
@@ -150,15 +164,15 @@ async function growth({ few, many, ms, turns }: Size, tapes: Tape[]): Promise<Ta
 async function otherRooms(size: Size): Promise<Table> {
   const rows = [];
   for (const game of [...GAME_NAMES.filter((name) => name !== "fire"), "blocks" as const]) {
-    const rooms = game === "blocks" ? size.crowded : size.rooms;
-    const tapes = await tapesOf({ game }, { ...size, seeds: [1], tapeMs: QUICK.tapeMs });
+    const rooms = game === "blocks" ? size.crowded : size.few;
+    const tapes = await tapesOf({ game }, { ...size, seeds: [1], tapeMs: SHORT_TAPE_MS });
     const contender = await warmed("lagroom", { game }, tapes, rooms);
     rows.push([game, tapes[0]!.parts.length, rooms, ...cells([await contender.round(rooms, size.ms)])]);
     await contender.server.stop();
   }
   return {
     title: "The other rooms",
-    method: `Measured in the same way, in one turn each. \`blocks\` is the example's room with ${BODIES} bodies, whose ${PLAYERS} players all throw blocks at each other's stacks.`,
+    method: `Measured in the same way, in one turn each, at the smaller number of rooms above. \`blocks\` is the example's room with ${BODIES} bodies, whose ${PLAYERS} players all throw blocks in among each other's.`,
     head: ["Room", "Players", "Rooms", ...HEAD],
     rows,
   };

@@ -1,0 +1,67 @@
+import { type Cancel, scheduler } from "../../core/scheduler.ts";
+
+/**
+ * Rooms that tick together wake the process once, and run while their code is in the processor's caches. Too many at
+ * once would keep the last of them waiting, so each hundred gets another quarter of the tick.
+ */
+const ROOMS_PER_PHASE = 100;
+const phases = [0, 0.5, 0.25, 0.75].map((share) => ({ share, rooms: 0 }));
+
+/** A room in which nothing has happened for this long ticks only four times a second. */
+export const IDLE_MS = 3000;
+const IDLE_TICK_MS = 250;
+
+/** A room's time and its ticks. Clients aim their samples at ticks, which fall on whole multiples of `tickMs`. */
+export class Ticker {
+  readonly #phase =
+    phases.find(({ rooms }) => rooms < ROOMS_PER_PHASE) ?? phases.reduce((a, b) => (b.rooms < a.rooms ? b : a));
+  readonly #epochMs: number;
+  readonly #ticksToIdle: number;
+  #quietTicks = 0;
+  #cancel: Cancel | undefined;
+
+  /** `onTick` is given the tick's number. */
+  constructor(
+    readonly tickMs: number,
+    readonly onTick: (tick: number) => void,
+  ) {
+    const [nowMs, { share }] = [performance.now(), this.#phase];
+    this.#epochMs = Math.min(nowMs, (Math.floor(nowMs / tickMs - share) + share) * tickMs);
+    this.#ticksToIdle = Math.ceil(IDLE_MS / tickMs);
+  }
+
+  /** From less than a tick before the ticker was made. */
+  get nowMs(): number {
+    return performance.now() - this.#epochMs;
+  }
+
+  /** Does nothing if it is running. */
+  start(): void {
+    if (this.#cancel) return;
+    this.#phase.rooms++;
+    this.#every(1);
+  }
+
+  stop(): void {
+    if (this.#cancel) this.#phase.rooms--;
+    this.#cancel?.();
+    this.#cancel = undefined;
+  }
+
+  /** Something has happened, so the room is not idle. */
+  stir(): void {
+    if (this.#quietTicks >= this.#ticksToIdle && this.#cancel) this.#every(1);
+    this.#quietTicks = 0;
+  }
+
+  #every(ticks: number): void {
+    const periodMs = ticks * this.tickMs;
+    this.#cancel?.();
+    this.#cancel = scheduler.every(periodMs, this.#tick, this.#epochMs + Math.ceil(this.nowMs / periodMs) * periodMs);
+  }
+
+  readonly #tick = (dueMs: number): void => {
+    this.onTick(Math.round((dueMs - this.#epochMs) / this.tickMs));
+    if (++this.#quietTicks === this.#ticksToIdle && this.#cancel) this.#every(Math.ceil(IDLE_TICK_MS / this.tickMs));
+  };
+}
