@@ -36,6 +36,7 @@ export async function rapierPhysics(scene: RapierScene): Promise<Physics> {
 class RapierWorld implements World {
   readonly #world: RAPIER.World;
   readonly #bodies = new Map<string, RAPIER.RigidBody>();
+  readonly #weightless = new Set<RAPIER.RigidBody>();
 
   constructor(
     readonly rapier: Rapier,
@@ -58,22 +59,31 @@ class RapierWorld implements World {
       body.setNextKinematicRotation(motion.rotation);
       return;
     }
-    const wake = role === "awake";
-    if (!body.isDynamic()) body.setBodyType(Dynamic, wake);
-    body.setTranslation(motion.position, wake);
-    body.setRotation(motion.rotation, wake);
-    body.setLinvel(motion.velocity, wake);
-    body.setAngvel(motion.spin, wake);
-    if (!wake) body.sleep();
+    if (!body.isDynamic()) body.setBodyType(Dynamic, true);
+    body.setTranslation(motion.position, true);
+    body.setRotation(motion.rotation, true);
+    body.setLinvel(motion.velocity, true);
+    body.setAngvel(motion.spin, true);
+    // A body that Rapier is told to put to sleep sinks through its neighbours. So it is left to fall asleep by itself,
+    // and has no weight until it touches something, in case it was placed in mid-air.
+    body.setGravityScale(role === "asleep" ? 0 : 1, true);
+    this.#weightless[role === "asleep" ? "add" : "delete"](body);
   }
 
   remove(id: string): void {
-    this.#world.removeRigidBody(this.#bodies.get(id)!);
+    const body = this.#bodies.get(id)!;
+    this.#weightless.delete(body);
+    this.#world.removeRigidBody(body);
     this.#bodies.delete(id);
   }
 
   step(): void {
     this.#world.step();
+    for (const body of this.#weightless) {
+      if (body.isSleeping() || !this.#touches(body, () => true)) continue;
+      body.setGravityScale(1, true);
+      this.#weightless.delete(body);
+    }
   }
 
   read(id: string): Motion {
@@ -93,17 +103,21 @@ class RapierWorld implements World {
   }
 
   touchesBody(id: string): boolean {
-    const own = this.#bodies.get(id)!.collider(0);
-    let touches = false;
-    this.#world.contactPairsWith(own, (other) => {
-      if (other.parent())
-        this.#world.contactPair(own, other, (manifold) => (touches ||= manifold.numSolverContacts() > 0));
-    });
-    return touches;
+    return this.#touches(this.#bodies.get(id)!, (other) => other.parent() !== null);
   }
 
   free(): void {
     this.#world.free();
+  }
+
+  #touches(body: RAPIER.RigidBody, counts: (other: RAPIER.Collider) => boolean): boolean {
+    const own = body.collider(0);
+    let touches = false;
+    this.#world.contactPairsWith(own, (other) => {
+      if (counts(other))
+        this.#world.contactPair(own, other, (manifold) => (touches ||= manifold.numSolverContacts() > 0));
+    });
+    return touches;
   }
 
   #create(id: string, kind: string, { position, rotation }: Motion): RAPIER.RigidBody {

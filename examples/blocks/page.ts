@@ -16,18 +16,17 @@ document.body.append(renderer.domElement);
 const camera = new THREE.PerspectiveCamera(45, innerWidth / innerHeight);
 camera.position.set(1, 1.6, 3.2);
 camera.lookAt(0, 0.2, 0);
+const paint = (color: string) => new THREE.MeshStandardMaterial({ color });
 const sun = new THREE.DirectionalLight("white", 2).translateX(1).translateZ(2);
-const scene = new THREE.Scene().add(new THREE.HemisphereLight("white", "gray", 1.5), sun, new THREE.GridHelper(20, 40));
+const floor = new THREE.Mesh(new THREE.CircleGeometry(3, 64).rotateX(-Math.PI / 2), paint("lightsteelblue"));
+const scene = new THREE.Scene().add(new THREE.HemisphereLight("white", "gray", 1.5), sun, floor);
 scene.background = new THREE.Color("aliceblue");
 
 const meshes = new Map<string, THREE.Mesh>();
 function meshOf(id: string, kind: string): THREE.Mesh {
   if (!meshes.has(id)) {
     const shape = kind === "ball" ? new THREE.SphereGeometry(0.12) : new THREE.BoxGeometry(0.2, 0.2, 0.2);
-    meshes.set(
-      id,
-      new THREE.Mesh(shape, new THREE.MeshStandardMaterial({ color: kind === "ball" ? "tomato" : "tan" })),
-    );
+    meshes.set(id, new THREE.Mesh(shape, paint(kind === "ball" ? "tomato" : "tan")));
     scene.add(meshes.get(id)!);
   }
   return meshes.get(id)!;

@@ -1,17 +1,14 @@
+import type { AddressInfo } from "node:net";
 import { defineRoom, defineServer } from "colyseus";
-import { createServer } from "vite";
+import express from "express";
+import { build } from "vite";
 import { BlocksRoom } from "./room.ts";
 
-const port = Number(process.env.PORT ?? 2567);
-const vite = await createServer({
-  root: import.meta.dirname,
-  configFile: false,
-  server: { middlewareMode: true, ws: false },
-});
-
-await defineServer({
+await build({ root: import.meta.dirname, configFile: false, logLevel: "error" });
+const server = defineServer({
   greet: false,
   rooms: { blocks: defineRoom(BlocksRoom) },
-  express: (app) => void app.use(vite.middlewares),
-}).listen(port, "127.0.0.1");
-console.log(`Open http://localhost:${port}/ in two windows.`);
+  express: (app) => void app.use(express.static(`${import.meta.dirname}/dist`)),
+});
+await server.listen(Number(process.argv[2] ?? 2567), "127.0.0.1");
+console.log(`Open http://localhost:${(server.transport.server?.address() as AddressInfo).port}/ in two windows.`);

@@ -362,6 +362,21 @@ describe("AuthorityPlugin", () => {
       assert.ok(Math.max(...steps) < 0.15, `a step of ${Math.max(...steps)} m`);
     });
 
+    it("leaves the stack alone while a ball is held somewhere else", async () => {
+      const { table } = current;
+      const holder = await table.join(0, 0);
+      await table.put(holder.hand);
+      stack();
+      table.authority.add("afloat", { kind: "block", position: vec(-2, 1, 0) });
+      await table.time.advance(1000);
+      holder.grip = true;
+      await table.time.advance(3000);
+      assert.deepEqual(
+        blocks().map(({ tenure }) => tenure),
+        [1, 1, 1, 1, 1],
+      );
+    });
+
     it("agrees on a block that one player knocks as another picks it up", async () => {
       const { table } = current;
       const [knocker, picker] = [await table.join(1, 0, { delayMs: 50 }), await table.join(2.5, 0, { delayMs: 50 })];
