@@ -1,17 +1,17 @@
 import type { Server as HttpServer } from "node:http";
 import { defineServer, type Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { lagroomPage, lagroomRedis, lagroomRooms } from "./index.ts";
+import { lagroomConsole, lagroomPage, lagroomRedis, lagroomRooms } from "./index.ts";
 
 const redis = await lagroomRedis();
 
-/** The reference deployment, which `lagroom serve` runs: every room and the page, on one port. `server` may be https. */
-export default function arena(server?: HttpServer): Server {
+/** The reference deployment, which `lagroom serve` runs: every room, the page and the console. `server` may be https. */
+export default function arena(server?: HttpServer, data?: string): Server {
   return defineServer({
     ...redis,
     greet: false,
     transport: new WebSocketTransport({ server }),
     rooms: lagroomRooms({ bots: true, playersChoose: true }),
-    express: (app) => void app.use(lagroomPage()),
+    express: (app) => void app.use("/console", lagroomConsole({ data })).use(lagroomPage()),
   });
 }

@@ -23,6 +23,7 @@ export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "./rooms/
 export * from "./rooms/plugins/sync.ts";
 export { lagroomRedis } from "./rooms/redis.ts";
 export { lagroomVitals, type Vitals } from "./rooms/vitals.ts";
+export { type ConsoleOptions, lagroomConsole } from "./rooms/study/console/router.ts";
 export { type RecorderOptions, RecorderPlugin } from "./rooms/study/recorder.ts";
 export { SharedState } from "./schema/shared.ts";
 
