@@ -42,8 +42,8 @@ export function scaleOf(item: Item): [number, number] | undefined {
 /** A study as measures and axes. */
 export class Data {
   readonly plan: Plan;
-  /** The names of the fields that have one value for the group, and of those that have one for each seat. */
-  readonly fields: { trial: string[]; seat: string[] };
+  /** The names of the fields that have one value for the group, one for each seat, and one for each step. */
+  readonly fields: { trial: string[]; seat: string[]; step: string[] };
   readonly factors: string[];
   /** Of every group's plan, since a plan may be changed between groups. Bots have none. */
   readonly questions: Question[];
@@ -69,10 +69,9 @@ export class Data {
     );
     const always = (name: string, test: (value: unknown, seats: number) => boolean): boolean =>
       study.trials.every(({ fields, participants }) => !(name in fields) || test(fields[name], participants.length));
-    this.fields = {
-      trial: names.filter((name) => always(name, (value) => !Array.isArray(value))),
-      seat: names.filter((name) => always(name, (value, seats) => Array.isArray(value) && value.length === seats)),
-    };
+    const trial = names.filter((name) => always(name, (value) => !Array.isArray(value)));
+    const seat = names.filter((name) => always(name, (value, seats) => Array.isArray(value) && value.length === seats));
+    this.fields = { trial, seat, step: names.filter((name) => !trial.includes(name) && !seat.includes(name)) };
 
     const asked = (study.simulated ? [] : plans).flatMap(({ questionnaires }) =>
       questionnaires.flatMap(({ name, when, items }) => items.map((item) => ({ questionnaire: name, when, item }))),

@@ -4,7 +4,7 @@ import type { Level } from "../plan/schema.ts";
 import { type Content, html, plot } from "../plot.ts";
 import { type Axis, cellsOf, isNumeric, levelsOf, meanOf, type Measure, placed, subjectsOf } from "./points.ts";
 import { repeatsOf } from "./tests.ts";
-import { count } from "./words.ts";
+import { count, named } from "./words.ts";
 
 /** Okabe and Ito's colours, which stay apart for most kinds of colour vision. Seats 1 to 3 are red, blue and green. */
 export const COLOURS = ["#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8c8c"];
@@ -21,6 +21,9 @@ export function colours(levels: readonly Level[]): Plot.ScaleOptions {
     ...(few ? { range: COLOURS } : { scheme: "turbo" }),
   };
 }
+
+/** Left to itself, Plot takes a level such as "none" or "red" for a colour. */
+const colourOf = (level: Level | undefined): Plot.ChannelValueSpec => ({ value: () => String(level), scale: "color" });
 
 export const figure = (options: Plot.PlotOptions): Content =>
   plot({ style: { fontSize: "11px" }, marginTop: 26, marginBottom: 38, ...options });
@@ -47,7 +50,7 @@ export function meansPlot(whole: Measure, x: Axis, { series, paper, mark }: Mean
   if (measure.points.length === 0) return false;
   const numeric = isNumeric(measure, x);
   const levels = levelsOf(measure, x);
-  const [least, most] = measure.scale ?? [-Infinity, Infinity];
+  const [least, most] = measure.scale ?? [measure.points.some(({ value }) => value < 0) ? -Infinity : 0, Infinity];
   const cells = cellsOf(measure, axes).map(({ levels, mean, ci95 }) => ({
     ...{ at: numeric ? levels[0] : String(levels[0]), series: levels[1], mean },
     ...(ci95 && { low: Math.max(least, ci95[0]), high: Math.min(most, ci95[1]) }),
@@ -59,8 +62,8 @@ export function meansPlot(whole: Measure, x: Axis, { series, paper, mark }: Mean
   const kinds = series ? levelsOf(measure, series) : [undefined];
   const marks = kinds.flatMap((kind, i): Plot.Markish[] => {
     const own = cells.filter((cell) => cell.series === kind);
-    const colour = series ? () => String(kind) : BLUE;
-    const shift = { [`d${along}`]: (i - (kinds.length - 1) / 2) * (numeric || turned ? 3 : 12) };
+    const colour = series ? colourOf(kind) : BLUE;
+    const shift = { [`d${along}`]: (i - (kinds.length - 1) / 2) * (numeric || turned ? 4 : 12) };
     const place = { [along]: "at", [across]: "mean", ...shift };
     const interval = { [along]: "at", [`${across}1`]: "low", [`${across}2`]: "high", ...shift, stroke: colour };
     return [
@@ -81,7 +84,7 @@ export function meansPlot(whole: Measure, x: Axis, { series, paper, mark }: Mean
   const over = subjects > 1 ? `over ${count(subjects, measure.unit)}` : `over the trials of one ${measure.unit}`;
   const lacking = cells.filter(({ low }) => low === undefined).length;
   return figure({
-    title: `${measure.label} by ${axes.map(({ label }) => label).join(" and ")}`,
+    title: `${measure.label} by ${named(axes)}`,
     caption: [
       lacking === cells.length
         ? "Each point has too little data for an interval."
@@ -148,7 +151,7 @@ export function radarPlot(items: Measure[], by: Axis): Content {
     const corners = cells.flatMap((own, i) =>
       own.filter(({ levels }) => levels[0] === level).map(({ mean }) => at(i, mean)),
     );
-    const colour = (): string => String(level);
+    const colour = colourOf(level);
     return [
       Plot.line(corners, { curve: "linear-closed", stroke: colour, fill: colour, fillOpacity: 0.07 }),
       Plot.dot(corners, { fill: colour }),
@@ -156,7 +159,7 @@ export function radarPlot(items: Measure[], by: Axis): Content {
   });
   const web = { stroke: "#dde1e7", strokeWidth: 1 };
   return figure({
-    title: `Answers by ${by.label}`,
+    title: `Answers by ${named([by])}`,
     caption: `The mean of each item, from ${least} at the innermost ring to ${most} at the outermost.`,
     ...{ height: 320, margin: 0, marginTop: 0, marginBottom: 0, color: colours(levels) },
     x: { axis: null, domain: [-1.95, 1.95] },

@@ -6,7 +6,7 @@ import { writing } from "../store/disk.ts";
 import { readStudy } from "../store/read.ts";
 import { PATH_MS } from "../store/recording/path.ts";
 import { csv } from "./csv/columns.ts";
-import { answersSheet, seatsSheet, trialsSheet } from "./csv/sheets.ts";
+import { answersSheet, seatsSheet, stepsSheet, trialsSheet } from "./csv/sheets.ts";
 import { TRAJECTORY_COLUMNS, writeTrajectories } from "./csv/trajectories.ts";
 import { Data } from "./data.ts";
 import { reportPage } from "./page.ts";
@@ -40,7 +40,12 @@ export async function writeReport(dir: string, { everyMs = PATH_MS }: ReportOpti
   if (!(everyMs >= 0)) throw new LagroomError(`everyMs is ${quote(everyMs)}. Give 0 or more.`);
   const data = new Data(readStudy(dir));
   const { study } = data;
-  const sheets = { "trials.csv": trialsSheet(data), "seats.csv": seatsSheet(data), "answers.csv": answersSheet(data) };
+  const sheets = {
+    "trials.csv": trialsSheet(data),
+    "seats.csv": seatsSheet(data),
+    ...(data.fields.step.length > 0 && { "steps.csv": stepsSheet(data) }),
+    "answers.csv": answersSheet(data),
+  };
   const dictionary = csv([
     ["version", "file", "column", "meaning"],
     ...[

@@ -16,7 +16,7 @@ h4 + table, details table { margin: .2rem 0 .3rem; font-size: .9rem }
 nav a { margin-right: 1rem; white-space: nowrap } a { color: #0072b2 }
 details { margin: .8rem 0; overflow-x: auto } summary { cursor: pointer; color: #0072b2 }
 .words table { width: 100% } .words th, .words td { text-align: left; vertical-align: top; overflow-wrap: anywhere }
-.words td:first-child { overflow-wrap: normal } .beside td:first-child { width: 20%; font-weight: 600 } .beside td { width: 40% }
+.words td:first-child { overflow-wrap: normal } .beside td:first-child { width: 18%; font-weight: 600 } .beside td { white-space: pre-line } .beside td:nth-child(2) { width: 30% }
 .thin { margin: .2rem 0; color: #7a5200; font-size: .9rem }
 .warning { padding: .6rem 1rem; border-left: 4px solid #e69f00; background: #fff7e6 }
 .simulated figure h2::after { content: " (simulated)"; font-weight: normal; color: #7a5200 }
@@ -30,7 +30,7 @@ const METHOD = html`<ul>
     The group is the subject of a trial's measures, and the participant of a seat's measures and of answers. A subject's
     repeats are averaged first. Participants who played together are treated as independent, as in the papers.
   </li>
-  <li>Intervals are from Student's t, and are cut at the ends of a rating scale.</li>
+  <li>Intervals are from Student's t, and the figures cut them at zero and at the ends of a rating scale.</li>
   <li>
     “Significant” means p &lt; 0.05, two-sided, with no correction for the number of tests. A “corrected” result has the
     Greenhouse-Geisser (GG) correction, used where Mauchly's test rejects sphericity or cannot be computed.

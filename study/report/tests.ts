@@ -13,7 +13,7 @@ import {
   placed,
   type Point,
 } from "./points.ts";
-import { count, num, pEquals, pValue, range, some } from "./words.ts";
+import { count, named, num, pEquals, pValue, range, some } from "./words.ts";
 
 export interface Tested {
   summary: string;
@@ -40,7 +40,6 @@ function attempt(title: string, measure: Measure, test: () => Tested): Tested {
   };
 }
 
-const labels = (axes: readonly Axis[]): string => axes.map(({ label }) => label).join(" and ");
 /** The statistics quote a column's name in their refusals. The spaces keep these apart from any factor's. */
 const valueKey = ({ label }: Measure): string => `the value of ${label}`;
 
@@ -74,7 +73,7 @@ function effectText(effect: Effect): string {
 /** Over one or two axes. One on which no subject has two levels is between subjects. */
 export function anovaOf(whole: Measure, ...axes: Axis[]): Tested {
   const measure = placed(whole, axes);
-  return attempt(`ANOVA: ${measure.label} by ${labels(axes)}`, measure, () => {
+  return attempt(`ANOVA: ${measure.label} by ${named(axes)}`, measure, () => {
     const subjects = grouped(measure.points, ({ subject }) => subject);
     if (subjects.length < 2) throw new StatsError(`It needs at least 2 ${measure.unit}s, and there is 1.`);
     const repeated = ({ of }: Axis): boolean => subjects.some((own) => own.some((it) => of(it) !== of(own[0]!)));
@@ -95,7 +94,7 @@ export function anovaOf(whole: Measure, ...axes: Axis[]): Tested {
     const kind = between.length === 0 ? "Repeated measures" : `${between.join(" and ")} between subjects`;
     const left = dropped.length > 0 && ` Left out, for want of some level: ${some(dropped)}.`;
     return {
-      summary: effects.map((it) => `${axes.length > 1 ? name(it) : "Effect"}: ${effectText(it)}.`).join(" "),
+      summary: effects.map((it) => `${name(it)}: ${effectText(it)}.`).join("\n"),
       detail: html`${table(["Effect", "df", "F", "p", "Mauchly", "ε (GG)", "p (GG)", "Partial η²", "Generalised η²"], body)}
         <p class="note">${kind}, ${count(n, measure.unit)}.${left}</p>`,
     };
@@ -106,7 +105,7 @@ export function anovaOf(whole: Measure, ...axes: Axis[]): Tested {
 export function contrastsOf(whole: Measure, axis: Axis, against: "previous" | "first" = "previous"): Tested {
   const measure = placed(whole, [axis]);
   const [first, ...others] = levelsOf(measure, axis);
-  return attempt(`Contrasts: ${measure.label} by ${axis.label}`, measure, () => {
+  return attempt(`Contrasts: ${measure.label} by ${named([axis])}`, measure, () => {
     const { rows, options } = design(measure, [axis]);
     if (others.length === 0) throw new StatsError(`${axis.label} has only one level.`);
     // Pair by pair, so that a level which few reached does not cost the other pairs their subjects.
@@ -151,7 +150,7 @@ export const repeatsOf = ({ points }: Measure): Point[][] =>
 /** A slope for each axis of numbers, and differences for the others. */
 export function regressionOf(whole: Measure, ...axes: Axis[]): Tested {
   const measure = placed(whole, axes);
-  return attempt(`Linear regression: ${measure.label} on ${labels(axes)}`, measure, () => {
+  return attempt(`Linear regression: ${measure.label} on ${named(axes)}`, measure, () => {
     const numeric = axes.filter((axis) => isNumeric(measure, axis));
     const others = axes.filter((axis) => !numeric.includes(axis));
     const rows = repeatsOf(measure)
@@ -202,8 +201,8 @@ export function logisticOf(whole: Measure, totalOf: (point: Point) => number, ax
   });
 }
 
-/** Such as "0: 43.1, 500: 50.2". */
+/** Such as "0 ms: 43.1; 500 ms: 50.2.". */
 export function meansText(measure: Measure, axis: Axis, suffix = ""): string {
-  const cells = cellsOf(measure, [axis]).map(({ levels, mean }) => `${num(mean)} at ${levels[0]}${suffix}`);
-  return cells.length > 0 ? `${cells.join(", ")}.` : "";
+  const cells = cellsOf(measure, [axis]).map(({ levels, mean }) => `${levels[0]}${suffix}: ${num(mean)}`);
+  return cells.length > 0 ? `${cells.join("; ")}.` : "";
 }

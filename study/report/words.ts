@@ -10,6 +10,12 @@ const FIELDS: Record<string, [label: string, meaning: string]> = {
   ghostDrops: ["Ghost drops", "Catches that someone else saw hit the floor"],
   maxJumpM: ["Largest jump (m)", "The furthest that the object moved from one frame to the next, in any view"],
   forceJumpN: ["Force jump (N)", "The RMS change of force from one frame to the next"],
+  force1N: ["P1's force (N)", "The force that seat 1 felt, at each 100 ms of the carry"],
+  force2N: ["P2's force (N)", "The force that seat 2 felt, at each 100 ms of the carry"],
+  thresholdMs: ["Threshold (ms)", "The mean of the staircases' peaks and valleys, without the first of each"],
+  levelsMs: ["Burst (ms)", "The burst length that was presented"],
+  felt: ["Felt", "1 if the player felt a break, and 0 if not"],
+  staircases: ["Staircase", "Which of the interleaved staircases, from 0"],
   scores: ["Score", "Balloons burst, or targets won"],
   shares: ["Share of targets", "The seat's part of all the targets won, from 0 to 1"],
   lagsMs: ["Local lag (ms)", "How long the seat's own input was held, on average"],
@@ -34,18 +40,26 @@ const known = (field: string): [string, string] | undefined =>
 export const fieldLabel = (field: string): string => known(field)?.[0] ?? field;
 export const fieldMeaning = (field: string): string => known(field)?.[1] ?? "A measure of the game: see its page";
 
-const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, useGrouping: false });
+const significant = new Intl.NumberFormat("en", {
+  minimumSignificantDigits: 3,
+  maximumSignificantDigits: 3,
+  useGrouping: false,
+});
 
 /** Three significant digits, but every digit before the point. */
 export function num(value: number): string {
-  const text = Math.abs(value) >= 100 ? value.toFixed(0) : significant.format(Math.abs(value) < 1e-9 ? 0 : value);
-  return text.replace("-", "−");
+  const whole = Math.abs(value) >= 100 || Math.abs(value - Math.round(value)) < 1e-9;
+  return (whole ? String(Math.round(value)) : significant.format(value)).replace("-", "−");
 }
 
 export const pValue = (p: number): string => (p < 0.001 ? "< 0.001" : p.toFixed(3));
 export const pEquals = (p: number): string => `p ${p < 0.001 ? "" : "= "}${pValue(p)}`;
 export const range = ([low, high]: readonly [number, number]): string => `${num(low)} to ${num(high)}`;
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
+
+/** Axes in the middle of a sentence. "P1" keeps its capital. */
+export const named = (axes: readonly { label: string }[]): string =>
+  axes.map(({ label }) => label.replace(/^[A-Z][a-z]+\b/, (word) => word.toLowerCase())).join(" and ");
 
 /** The first few, and how many more there are. */
 export function some(names: readonly string[], most = 8): string {

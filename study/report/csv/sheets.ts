@@ -1,4 +1,4 @@
-// The tidy tables: one row for each trial, each seat in a trial, and each answer.
+// The tidy tables: one row for each trial, each seat in a trial, each step of one, and each answer.
 import type { Answer, DirectionDelay, ReadTrial, SeatDelay } from "../../store/types.ts";
 import { type Data, fieldOf, type Question } from "../data.ts";
 import { fieldMeaning } from "../words.ts";
@@ -124,6 +124,20 @@ export function seatsSheet(data: Data): Sheet {
     data.study.trials.flatMap((trial) => trial.participants.map((_, i) => ({ trial, seat: i + 1 }))),
     columns,
   );
+}
+
+export function stepsSheet({ study, fields }: Data): Sheet {
+  const series = (trial: ReadTrial, name: string): Value[] => [trial.fields[name] ?? []].flat();
+  const rows = study.trials.flatMap((trial) => {
+    const length = Math.max(0, ...fields.step.map((name) => series(trial, name).length));
+    const columns = fields.step.map((name) => series(trial, name));
+    return Array.from({ length }, (_, i) => ({ trial, step: i + 1, values: columns.map((column) => column[i]) }));
+  });
+  return sheet(rows, [
+    ...[TRIAL_ID, COUNTS, SIMULATED, CONDITION],
+    ["step", "From 1", ({ step }) => step],
+    ...fields.step.map((name, i): Column<{ values: Value[] }> => [name, fieldMeaning(name), ({ values }) => values[i]]),
+  ]);
 }
 
 function answerText({ item, answer: { value } }: OfAnswer): Value {

@@ -11,7 +11,7 @@ function byPreset(label: string, levels: Record<string, Level>): Axis {
 }
 
 const DELAY = byPreset("Delay (ms)", { "fire-1": 0, "fire-2": 500, "fire-3": 1000 });
-const BURSTS = byPreset("Bursts", { "fire-2": "none", "fire-4": "15 ms, 25%", "fire-5": "30 ms, 50%" });
+const BURSTS = byPreset("Bursts", { "fire-2": "none", "fire-4": "15 ms @ 25%", "fire-5": "30 ms @ 50%" });
 
 function effect(what: string, paper: string, measure: Measure, axis: Axis): Comparison {
   const means = meansText(measure, axis, axis === DELAY ? " ms" : "");
@@ -28,16 +28,16 @@ export const fire: Paper = (data) => {
   const answers = { ...items[0]!, label: "Mean answer", points: items.flatMap(({ points }) => points) };
   const opinions = (what: string, paper: string, axis: Axis): Comparison =>
     compareOpinion(data, answers, what, paper, () => [
-      `Over all items: ${meansText(answers, axis, axis === DELAY ? " ms" : "")}`,
+      `Mean of all items. ${meansText(answers, axis, axis === DELAY ? " ms" : "")}`,
       ...[answers, ...items].map((item) => anovaOf(item, axis)),
     ]);
   const disliked = "Every item fell, each with p < 0.0005.";
   return {
     comparisons: [
       compare("Completion time", "Mean 59.77 s, SD 7.57.", `Mean ${num(meanOf(time.points))} s${spread}.`),
-      effect("Delay and time", "Delay lengthened trials, p = 0.001.", time, DELAY),
+      effect("Delay and time (s)", "Delay lengthened trials, p = 0.001.", time, DELAY),
       effect("Delay and drops", "No effect: F(2, 38) = 0.23, p = 0.796.", drops, DELAY),
-      effect("Bursts and time", "Bursts lengthened trials, p < 0.0005.", time, BURSTS),
+      effect("Bursts and time (s)", "Bursts lengthened trials, p < 0.0005.", time, BURSTS),
       effect("Bursts and drops", "Bursts caused drops: F(2, 38) = 18.5, p < 0.0005.", drops, BURSTS),
       compare(
         "Drops by seat",

@@ -20,7 +20,7 @@ export type Paper = (data: Data) => PaperResults;
 
 /** Ours is the words and then the first test's summary. Every test's table is shown further down. */
 export function compare(what: string, paper: string, words: string, ...tests: Tested[]): Comparison {
-  return { what, paper, here: `${words} ${tests[0]?.summary ?? ""}`.trim() || "There is no data.", tests };
+  return { what, paper, here: `${words}\n${tests[0]?.summary ?? ""}`.trim() || "There is no data.", tests };
 }
 
 /** The same for opinions, which only people have. */

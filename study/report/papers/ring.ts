@@ -1,7 +1,7 @@
 import { meanInterval } from "../../stats/index.ts";
 import { type Data, lossRate, type Question } from "../data.ts";
 import { meansPlot } from "../figures.ts";
-import { type Axis, cellsOf, grouped, levelsOf, meanOf, type Measure, type Point } from "../points.ts";
+import { type Axis, cellsOf, grouped, levelsOf, meanOf, type Measure, type Point, where } from "../points.ts";
 import { thresholds } from "../sections/orders.ts";
 import { anovaOf, contrastsOf, logisticOf, meansText, regressionOf } from "../tests.ts";
 import { count, num, range } from "../words.ts";
@@ -135,9 +135,24 @@ export const threshold: Paper = (data) => {
   };
 };
 
+const CHANNELS = ["haptic", "visual"];
+const addedMs = ({ trial }: Point, channel: string): unknown => trial.setting.rules?.[`${channel}DelayMs`];
+const CHANNEL: Axis = {
+  label: "Channel",
+  of: (point) => CHANNELS.find((channel) => addedMs(point, channel) !== undefined),
+};
+const ADDED: Axis = {
+  label: "Delay (ms)",
+  of: (point) => addedMs(point, String(CHANNEL.of(point))) as number | undefined,
+};
+
 export const thresholdDelay: Paper = (data) => {
   const measure = thresholds(data);
   const paper = "Without delay, 60.18 ms. Its results and its discussion disagree on which way delay moves it.";
-  const words = meansText(measure, data.condition) + (data.study.simulated ? GIVEN : "");
-  return { comparisons: [compare("Threshold (ms)", paper, words, anovaOf(measure, data.condition))], figures: [] };
+  const comparisons = CHANNELS.map((channel, i) => {
+    const own = where(measure, (point) => CHANNEL.of(point) === channel, `${measure.label}, ${channel} delay`);
+    const words = meansText(own, ADDED, " ms") + (data.study.simulated ? GIVEN : "");
+    return compare(own.label, i === 0 ? paper : "As above.", words, anovaOf(own, ADDED), regressionOf(own, ADDED));
+  });
+  return { comparisons, figures: [meansPlot(measure, ADDED, { series: CHANNEL, mark: PEOPLE })] };
 };

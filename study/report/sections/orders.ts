@@ -3,12 +3,12 @@ import * as Plot from "@observablehq/plot";
 import { Random } from "../../../core/random.ts";
 import { judgeSeat } from "../../group.ts";
 import { type Content, html, table } from "../../plot.ts";
-import { Staircase } from "../../staircase.ts";
+import { Staircase, type StaircaseAnswer } from "../../staircase.ts";
 import type { ReadTrial } from "../../store/types.ts";
 import type { Data } from "../data.ts";
 import { colours, figure, figures, PAPER } from "../figures.ts";
 import { distinct, grouped, type Measure } from "../points.ts";
-import { count, num } from "../words.ts";
+import { count, fieldLabel, num } from "../words.ts";
 import { analysis } from "./measures.ts";
 import { folded } from "./quality.ts";
 
@@ -16,14 +16,15 @@ const MOST_SHOWN = 6;
 
 interface Run {
   last: ReadTrial;
-  judge: string;
-  stairs: Staircase;
-  whole: boolean;
+  judge: string | null | undefined;
+  answers: Omit<StaircaseAnswer, "reversal">[];
+  threshold: number | undefined;
 }
 
-function runsOf({ study, trials }: Data): Run[] {
+/** Staircases that the plan led, with a trial for each step. */
+function plannedRuns({ study, trials }: Data): Run[] {
   const judged = trials.filter(({ staircase, verdict }) => staircase && verdict !== undefined);
-  return grouped(judged, ({ group, round, block, condition }) => [group, round, block, condition]).flatMap((own) => {
+  return grouped(judged, ({ group, round, block, condition }) => [group, round, block, condition]).map((own) => {
     const last = own.at(-1)!;
     const { plan } = study.groups.find(({ id }) => id === last.group)!;
     // The levels are the stored ones, so the order that the generator would draw does not matter.
@@ -32,20 +33,36 @@ function runsOf({ study, trials }: Data): Run[] {
       const reversal = stairs.answers.findLast(({ staircase }) => staircase === step!.index)?.noticed === !verdict;
       stairs.answers.push({ staircase: step!.index, level: step!.level, noticed: verdict!, reversal });
     }
-    const judge = last.participants[judgeSeat(plan) - 1];
-    return judge ? [{ last, judge, stairs, whole: own.length >= plan.staircase!.steps.trials }] : [];
+    return {
+      last,
+      judge: last.participants[judgeSeat(plan) - 1],
+      answers: stairs.answers,
+      threshold: stairs.threshold,
+    };
   });
 }
 
-/** One point for each run of staircases that turned often enough to have a threshold. */
-export function thresholds(data: Data): Measure {
-  const points = runsOf(data).flatMap(({ last, judge, stairs: { threshold } }) =>
-    threshold === undefined ? [] : [{ subject: judge, trial: last, seat: 0, value: threshold }],
-  );
-  return { label: `Threshold (${data.plan.staircase?.field})`, unit: "participant", points };
+/** The threshold game runs its staircases within one trial. */
+function playedRuns({ trials }: Data): Run[] {
+  return trials.flatMap((last) => {
+    const { levelsMs, felt, staircases } = last.fields as Record<string, number[] | undefined>;
+    const answers = levelsMs?.map((level, i) => ({ level, noticed: felt![i] === 1, staircase: staircases![i]! }));
+    const threshold = last.fields.thresholdMs as number | undefined;
+    return answers?.length ? [{ last, judge: last.participants[0], answers, threshold }] : [];
+  });
 }
 
-function stairsPlot({ last, judge, stairs: { answers, threshold } }: Run, label: string): Content {
+const runsOf = (data: Data): Run[] => [...plannedRuns(data), ...playedRuns(data)].filter(({ judge }) => judge);
+
+/** One point for each run of staircases that turned often enough to have a threshold. */
+export function thresholds(data: Data): Measure {
+  const points = runsOf(data).flatMap(({ last, judge, threshold }) =>
+    threshold === undefined ? [] : [{ subject: judge!, trial: last, seat: 0, value: threshold }],
+  );
+  return { label: `Threshold (${data.plan.staircase?.field ?? "ms"})`, unit: "participant", points };
+}
+
+function stairsPlot({ last, judge, answers, threshold }: Run, label: string): Content {
   const name = (index: number): string => `Staircase ${index + 1}`;
   const steps = answers.map((answer, i) => ({ ...answer, trial: i + 1, name: name(answer.staircase) }));
   const place = { x: "trial", y: "level", stroke: "name" };
@@ -53,7 +70,7 @@ function stairsPlot({ last, judge, stairs: { answers, threshold } }: Run, label:
     title: `${judge}, ${last.condition}`,
     caption: `Filled: noticed. ${threshold === undefined ? "Too few reversals for a threshold." : `Dashed: the threshold, ${num(threshold)}.`}`,
     x: {
-      label: "Trial",
+      label: "Step",
       labelArrow: "none",
       labelAnchor: "center",
       inset: 6,
@@ -75,24 +92,21 @@ function stairsPlot({ last, judge, stairs: { answers, threshold } }: Run, label:
 
 export function staircaseSection(data: Data): Content {
   const { staircase } = data.plan;
-  if (!staircase) return false;
   const runs = runsOf(data);
-  const rows = runs.map(({ last, judge, stairs: { answers, threshold }, whole }) => [
-    ...[judge, last.condition, `${answers.length}${whole ? "" : " (unfinished)"}`],
-    ...[
-      answers.filter(({ reversal }) => reversal).length,
-      threshold === undefined ? "too few reversals" : num(threshold),
-    ],
+  if (runs.length === 0) return false;
+  const rows = runs.map(({ last, judge, answers, threshold }) => [
+    ...[judge, last.condition, answers.length],
+    threshold === undefined ? "too few reversals" : num(threshold),
   ]);
   return [
     html`<p>
       A threshold is the mean of the peaks and valleys, without each staircase's first of each.
-      ${data.study.simulated && "A bot notices what lies beyond the threshold that its plan gave it, so these only show that the staircases find it."}
+      ${data.study.simulated && "A bot notices what lies beyond a threshold that it was given, so these show only that the staircases find it."}
       ${runs.length > MOST_SHOWN && `The first ${MOST_SHOWN} of ${count(runs.length, "run")} are drawn.`}
     </p>`,
-    figures(runs.slice(0, MOST_SHOWN).map((run) => stairsPlot(run, staircase.field))),
-    analysis(data, [thresholds(data)]),
-    folded("Each run's threshold", table(["Participant", "Condition", "Trials", "Reversals", "Threshold"], rows)),
+    figures(runs.slice(0, MOST_SHOWN).map((run) => stairsPlot(run, staircase?.field ?? fieldLabel("levelsMs")))),
+    staircase && analysis(data, [thresholds(data)]),
+    folded("Each run's threshold", table(["Participant", "Condition", "Steps", "Threshold"], rows)),
   ];
 }
 

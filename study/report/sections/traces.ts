@@ -88,8 +88,8 @@ export async function tracesSection(data: Data): Promise<Content> {
       .reduce(([low, high], value) => [Math.min(low!, value), Math.max(high!, value)], [0, 0]);
   const drawn = traces.map(({ trial, steps, x, y, caption, map }) =>
     figure({
-      title: trial.condition,
-      caption: `${caption}. Trial ${trial.id}.`,
+      title: `${trial.condition}: ${trial.id}`,
+      caption: `${caption}.`,
       x: { label: x, labelArrow: "none", labelAnchor: "center", domain: domain("x"), nice: true },
       y: { label: y, labelArrow: "none", domain: domain("y"), grid: !map, nice: true },
       color: colours(distinct(steps.map(({ seat }) => seat))),
