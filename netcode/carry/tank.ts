@@ -1,4 +1,4 @@
-import { clamp, dot, lerp, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
+import { addScaled, clamp, dot, lerp, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 
 /** The most that a hand can get out beyond what the two have put in: enough to lift 100 g by 1 cm. */
 export const RESERVE_J = 0.01;
@@ -21,18 +21,25 @@ export class EnergyTank {
   #balanceJ = RESERVE_J;
   #point: Vec3 | undefined;
   #force = ZERO;
+  #allowed = 1;
+  #brake = ZERO;
 
-  /** The share of a force that may be rendered. */
-  get allowed(): number {
-    return clamp(this.#balanceJ / RESERVE_J, 0, 1);
+  /** What may be rendered of a force, until the next frame. */
+  limited(wanted: Vec3): Vec3 {
+    return addScaled(this.#brake, wanted, this.#allowed);
   }
 
   /** One frame. Returns the force to render with the hand at `point`. */
   render(point: Vec3, wanted: Vec3): Vec3 {
     const moved = sub(point, this.#point ?? point);
-    const force = scale(wanted, this.allowed);
     // A device renders the spring between frames too, so the work is that of the mean force.
-    this.#balanceJ -= dot(lerp(this.#force, force, 0.5), moved);
+    const workJ = (force: Vec3): number => dot(lerp(this.#force, force, 0.5), moved);
+    this.#allowed = clamp(this.#balanceJ / RESERVE_J, 0, 1);
+    // A quick movement can outrun the fading. It is then braked by just enough.
+    const excessJ = workJ(scale(wanted, this.#allowed)) - Math.max(0, this.#balanceJ);
+    this.#brake = excessJ > 0 ? scale(moved, (-2 * excessJ) / dot(moved, moved)) : ZERO;
+    const force = this.limited(wanted);
+    this.#balanceJ -= workJ(force);
     [this.#point, this.#force] = [point, force];
     return force;
   }

@@ -35,7 +35,8 @@ export type CarryEvent<Type extends CarryVerdict["type"]> = CarryVerdict & { typ
 
 export type CarryEvents = { [Type in CarryVerdict["type"]]: (event: CarryEvent<Type>) => void };
 
-const optionsSchema = placementSchema.extend({
+const optionsSchema = z.strictObject({
+  ...placementSchema.shape,
   kind: z.string().max(64).optional(),
   load: z.custom<Load>((load) => typeof (load as Load | null)?.step === "function", "give a Load").optional(),
   reachM: z.number().positive().max(2).default(1),

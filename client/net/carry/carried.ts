@@ -1,6 +1,6 @@
 import { GUESSING_MS, STALL_MS } from "../../../netcode/carry/coupling.ts";
 import { carriedTrack, holdTrack } from "../../../schema/carry.ts";
-import { add, length, scale, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { add, length, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import { CarriedBody, type CarriedShape, type CarriedView } from "./body.ts";
 import { OwnHand } from "./hand.ts";
@@ -23,7 +23,6 @@ export class Carried {
   force = ZERO;
   readonly #hand = new OwnHand();
   #bodies: CarriedBody[] = [];
-  #allowed = 1;
   #feltMs = 0;
 
   /** `shapes` is by a body's `kind`. */
@@ -53,9 +52,8 @@ export class Carried {
     if (session.netcode === "adaptive") {
       if (length(this.force) > 0) this.#feltMs = nowMs;
       else if (nowMs - this.#feltMs > CLEAR_MS) hand.tank.reset();
-      this.#allowed = hand.tank.allowed;
       this.force = hand.tank.render(point, this.force);
-    } else this.#allowed = 1;
+    }
     const silenceMs = Math.max(0, ...this.#bodies.map((body) => body.silenceMs));
     const heard = { guessing: silenceMs > GUESSING_MS, blind: silenceMs > STALL_MS };
     const givenMj = Math.floor(hand.tank.givenJ * 1000);
@@ -66,7 +64,9 @@ export class Carried {
   /** The force with the hand at `point`, in the world as the last frame left it. Cheap enough for a 1 kHz loop. */
   forceAt(point: Vec3): Vec3 {
     const hand = this.#hand;
-    return hand.point ? scale(this.#springsAt(add(point, hand.steadying)), this.#allowed) : ZERO;
+    if (!hand.point) return ZERO;
+    const force = this.#springsAt(add(point, hand.steadying));
+    return this.session.netcode === "adaptive" ? hand.tank.limited(force) : force;
   }
 
   #springsAt(point: Vec3): Vec3 {

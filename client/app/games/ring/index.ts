@@ -1,0 +1,79 @@
+import { GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "../../../../games/ring/layout.ts";
+import { LEAST_PRESS_N, RIM } from "../../../../games/ring/rim.ts";
+import { STYLUS } from "../../../../games/stylus.ts";
+import { addScaled, dot, scale, vec } from "../../../../schema/vector.ts";
+import type { RingView } from "../../../net/games/ring.ts";
+import { clock, roomShell, seatCircle } from "../../kit/index.ts";
+import type { SceneDefinition } from "../scene.ts";
+import { Ring } from "./ring.ts";
+import { table } from "./table.ts";
+
+/** On a screen the tip hovers this far from the rim, and the button takes it this far in. */
+const HOVER_M = 0.02;
+const PRESS_M = 0.035;
+const BOUNDS = { min: vec(-TABLE.halfLengthM, SEATED_M - 0.005, -0.5), max: vec(TABLE.halfLengthM, 1.45, 0.5) };
+
+function headline({ ring, force, seat, phase }: RingView): string {
+  const { position } = ring.pose;
+  const pressN = dot(force, sideOf(seat));
+  if (ring.waiting) return "Hold still: the link has stalled";
+  if (ring.holders.length === 0) {
+    if (seat === 0 || phase === "countdown") return seat === 0 ? "They take hold of the ring" : "Go to your mark";
+    return pressN > LEAST_PRESS_N ? "Wait for your partner to press" : "Press on the ring at your mark";
+  }
+  if (seat !== 0 && pressN < 1.5 * LEAST_PRESS_N) return "Press harder";
+  if (threaded(position, START)) return "Lift it off together";
+  return threaded(position, GOAL) ? "Lower it" : "Carry it to the other pole";
+}
+
+const ring: SceneDefinition<RingView> = {
+  instructions: [
+    "Press on the ring from opposite sides. It turns green when you both have it.",
+    "Lift it off its pole together, and lower it on to the other. Press too lightly or get out of step, and it drops.",
+  ],
+  picture: {
+    from: { position: vec(1.05, 1.55, 0.42), target: vec(-0.1, 1.17, -0.06), fovDeg: 52 },
+    when: ({ ring }) => ring.pose.position.x > -0.1,
+  },
+  create(context) {
+    const model = new Ring(context);
+    context.root.add(roomShell({ widthM: 6, depthM: 6 }), table(), model);
+    for (const seat of [1, 2]) context.root.add(seatCircle(seat, startOf(seat), 0.25));
+    // The pointer's plane follows a ring that was dropped to one side.
+    let restZ = 0;
+    return {
+      stand: (seat) => startOf(seat),
+      controls: ({ seat }) => ({
+        mode: "stylus",
+        plane: { point: addScaled({ ...START, z: restZ }, sideOf(seat), RIM.radiusM + HOVER_M), normal: sideOf(seat) },
+        bounds: BOUNDS,
+        tipM: STYLUS.lengthM,
+        press: { by: scale(sideOf(seat), -HOVER_M - PRESS_M), overS: 0.3, verb: "press" },
+        fullForceN: 8,
+      }),
+      overview: { position: vec(1.5, 1.7, 0.9), target: vec(0, 1.05, 0), fovDeg: 55 },
+      cameras: [
+        {
+          name: "Your side",
+          at: (_, seat) => ({
+            position: addScaled(vec(0, 1.48, 0), sideOf(seat), 1.05),
+            target: vec(0, 1.12, 0),
+            fovDeg: 50,
+          }),
+        },
+      ],
+      update(view) {
+        const { mode, pose } = view.ring;
+        if (mode === "rest" && pose.position.y > TABLE.topM) restZ = pose.position.z;
+        model.update(view);
+      },
+      hud: (view) => [headline(view), `Drops: ${view.drops}`, clock(view.carryS ?? 0)],
+      results: ({ result, drops }) => [
+        result?.completed ? `Pole to pole in ${result.completionS.toFixed(1)} s` : "The ring did not get there",
+        `Drops: ${drops}.`,
+      ],
+    };
+  },
+};
+
+export default ring;

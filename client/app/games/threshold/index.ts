@@ -1,0 +1,78 @@
+import { STYLUS } from "../../../../games/stylus.ts";
+import { CUBE, HOLD_AT, MARK, START, TRAVEL_M } from "../../../../games/threshold/cube.ts";
+import { normalize, vec } from "../../../../schema/vector.ts";
+import type { ThresholdClient, ThresholdView } from "../../../net/games/threshold.ts";
+import { roomShell, seatCircle } from "../../kit/index.ts";
+import type { OpenPanel } from "../../panels/panels.ts";
+import type { RoomChoice, SceneDefinition, StylusControls } from "../scene.ts";
+import { Rig } from "./rig.ts";
+
+const QUESTION = "Did you feel a break in the force?";
+const CONTROLS: StylusControls = {
+  mode: "stylus",
+  plane: { point: { ...HOLD_AT, x: HOLD_AT.x + TRAVEL_M + 0.04 }, normal: vec(0, 0, 1) },
+  bounds: { min: vec(-0.4, MARK.y - 0.05, -0.05), max: vec(0.4, 1.4, 0.05) },
+  tipM: STYLUS.lengthM,
+  direction: normalize(vec(-1, -0.25, -0.5)),
+  fullForceN: 1.5 * CUBE.pushN,
+};
+
+const delayChoice = (label: string, rule: string): RoomChoice => ({
+  label,
+  option: `rules.${rule}`,
+  values: [0, 10, 20, 30, 40, 50].map((value) => ({ label: `${value} ms`, value })),
+});
+
+function headline({ step, held, phase }: ThresholdView): string {
+  if (step === "answer" && phase === "playing") return QUESTION;
+  return held ? "Hold it still, and attend to the force" : "Push the cube on to the mark, from its right";
+}
+
+const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
+  instructions: [
+    "A steady force pushes the cube to the right. Hold it on the mark with your stylus for five seconds.",
+    "Then say whether you felt the force break. There are no wrong answers.",
+  ],
+  choices: [delayChoice("Haptic delay", "hapticDelayMs"), delayChoice("Visual delay", "visualDelayMs")],
+  picture: {
+    from: { position: vec(-0.62, 1.36, 0.62), target: vec(0.03, 1.12, 0.08), fovDeg: 50 },
+    when: ({ progress }) => progress > 0.6,
+  },
+  create({ root, panels, client, sound }) {
+    const rig = new Rig();
+    root.add(roomShell({ widthM: 5, depthM: 5 }), rig, seatCircle(1, START, 0.25));
+    let prompt: OpenPanel | undefined;
+    const buttons = [true, false].map((felt) => ({
+      label: felt ? "Yes" : "No",
+      key: felt ? "y" : "n",
+      press: () => client?.answer(felt),
+    }));
+    let wasAsked = false;
+    return {
+      stand: () => START,
+      controls: () => CONTROLS,
+      overview: { position: vec(-0.7, 1.5, 0.9), target: MARK, fovDeg: 55 },
+      cameras: [
+        { name: "Front", at: () => ({ position: vec(0.08, 1.3, 0.8), target: vec(0.02, 1.12, 0), fovDeg: 45 }) },
+      ],
+      update(view) {
+        rig.update(view);
+        const asked = view.step === "answer" && view.phase === "playing" && view.seat !== 0;
+        if (asked === wasAsked) return;
+        wasAsked = asked;
+        sound.play(asked ? "tick" : "click");
+        prompt?.close();
+        const text = ["Touch a pad with the stylus, or choose here."];
+        prompt = asked ? panels?.show({ title: QUESTION, text, buttons, aside: true }) : undefined;
+      },
+      hud: (view) => [headline(view), `${Math.min(view.answered + 1, view.questions)} of ${view.questions}`],
+      results: ({ result, answered }) => [
+        result?.completed ? "That was the last one" : "Stopped early",
+        `Answers: ${answered}.`,
+      ],
+      dispose: () => prompt?.close(),
+    };
+  },
+};
+
+export default threshold;
