@@ -14,7 +14,7 @@ async function until(done) {
 }
 
 describe("more than one process", function () {
-  this.timeout(240_000);
+  this.timeout(150_000);
   const processes = [];
   const stops = [];
   afterEach(async () => {
@@ -37,10 +37,15 @@ describe("more than one process", function () {
 
   if (!installed) return void it("NOT RUN, as redis-server is not installed: two processes that share rooms");
 
-  it("joins rooms by code across two processes, and plays on in one when the other is killed", async () => {
+  it("joins rooms by code across two processes, and plays on in one when the other is killed, or Redis is", async () => {
     const redisPort = await freePort();
-    processes.push(start("redis-server", ["--bind", "127.0.0.1", "--port", String(redisPort), "--save", ""]));
-    await processes[0].printed(/Ready to accept/);
+    const startRedis = async () => {
+      const redis = start("redis-server", ["--bind", "127.0.0.1", "--port", String(redisPort), "--save", ""]);
+      processes.push(redis);
+      await redis.printed(/Ready to accept/);
+      return redis;
+    };
+    const redis = await startRedis();
     const serve = async () => {
       const port = await freePort();
       const host = `127.0.0.1:${port}`;
@@ -88,5 +93,12 @@ describe("more than one process", function () {
     const newcomer = await play(survivor.client.create("fire", { bots: false }));
     assert.equal(new URL(newcomer.room.connection.url).host, survivor.host);
     assert.ok(parties.get(survivor.host).every(({ gone, view }) => !gone && view.avatars.length === 3));
+
+    redis.child.kill("SIGKILL");
+    await survivor.printed(/ECONNREFUSED/);
+    void parties.get(survivor.host)[2].room.leave();
+    await until(() => room.state.shared.players.size === 2);
+    await startRedis();
+    assert.equal((await play(survivor.client.create("fire", { bots: false }))).gone, false);
   });
 });
