@@ -52,6 +52,7 @@ export class CarModel extends Group {
       const inside = eye.setFromMatrixPosition(camera.matrixWorld).distanceTo(this.position) < CAR_LENGTH_M;
       const away = eye.copy(this.position).applyMatrix4(camera.matrixWorldInverse).length();
       this.#holder.scale.setScalar(inside ? 1e-4 : TAG_RAD * away);
+      this.#holder.updateMatrixWorld();
     };
     this.#tag.center.set(0.5, -0.6);
     this.#tag.material.opacity = 0.85;
