@@ -39,7 +39,7 @@ export abstract class LagroomPlugin extends RoomPlugin {
     const drop = (client: Client): void => {
       if (gone.has(client)) return;
       gone.add(client);
-      this.dropped?.(client);
+      this.guarded(() => this.dropped?.(client))();
     };
 
     room.onJoin = (client, options: unknown, auth: unknown) => {
@@ -62,7 +62,7 @@ export abstract class LagroomPlugin extends RoomPlugin {
       try {
         await onLeave?.call(room, client, code);
       } finally {
-        if (client.state !== ClientState.RECONNECTED) this.left?.(client);
+        if (client.state !== ClientState.RECONNECTED) this.guarded(() => this.left?.(client))();
       }
     };
     room.onDispose = async () => {

@@ -1,3 +1,5 @@
+import "../core/version.ts";
+
 export { LagroomError } from "../core/error.ts";
 export { impairRoom, type ImpairRoomOptions, type RoomImpairment } from "./client.ts";
 export { linkFromText, MAX_TRACE_BYTES, readTrace } from "./files.ts";

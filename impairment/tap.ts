@@ -42,6 +42,8 @@ export class Tap {
     if (client.rawUnreliable) this.#tapDown("rawUnreliable");
     else if (emulateDatagrams) this.#emulateDatagrams(raw);
     this.#leave = this.#shadow(client, "leave", (code, reason) => {
+      // The process is about to end, and a close that waited its turn would never be sent.
+      if (code === CloseCode.SERVER_SHUTDOWN) return this.#leave(code, reason);
       if (this.#state !== "open" || this.#leaving) return;
       this.#leaving = true;
       wire.sendClose(wire.down, () => this.#leave(code, reason));

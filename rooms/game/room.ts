@@ -12,19 +12,14 @@ import type { GameState } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { NETCODES } from "../../schema/shared.ts";
 import { OVER_LIMIT } from "../plugins/guard.ts";
-import { MotionPlugin, samplesPerFrame } from "../plugins/motion.ts";
+import { MotionPlugin } from "../plugins/motion.ts";
 import type { Player } from "../plugins/player.ts";
 import { refuse } from "../plugins/refusals.ts";
+import { Bots } from "./bots.ts";
+import { Capacity } from "./capacity.ts";
+import { type Deployment, deploymentSchema } from "./deployment.ts";
 import { parseJoin, Seating } from "./seating.ts";
-import {
-  amend,
-  type Condition,
-  CONDITION_KEYS,
-  type GameDefinition,
-  type GameRoomOptions,
-  settle,
-  type Settings,
-} from "./settings.ts";
+import { amend, type Condition, CONDITION_KEYS, type GameDefinition, settle, type Settings } from "./settings.ts";
 import { type TrialFields, Trials } from "./trials.ts";
 
 /** Motion drives the patches. This only carries other changes while nobody moves. */
@@ -52,9 +47,11 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   readonly trials: Trials;
   settings!: Settings<Rules>;
   readonly #own: LagroomPlugin[] = [];
+  readonly #capacity = new Capacity();
+  readonly #bots = new Bots(this as Room, this.#capacity);
   readonly #seating: Seating;
   #condition: Condition = { seed: randomInt(2 ** 31) };
-  #deployment: GameRoomOptions = {};
+  #deployment!: Deployment;
   #wantsBots = false;
 
   constructor(
@@ -69,7 +66,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     this.impairment = this.use(new ImpairmentPlugin());
     const seatFor = (client: Client, options: unknown): number => this.#seating.seatFor(client, options);
     this.motion = this.use(new MotionPlugin({ seats: game.seats.max, tickHz, bounds, tracks, seatFor }));
-    this.#seating = new Seating(this as Room, this.motion);
+    this.#seating = new Seating(this as Room, this.motion, this.#bots);
     this.trials = new Trials(state, this.motion, {
       countdownS,
       limitS,
@@ -134,18 +131,21 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
 
   override async onCreate(options: Record<string, unknown>): Promise<void> {
     // Colyseus merges the creating client's options into the deployment's, so the deployment's are read at the source.
-    const deployment = (this.#deployment = (matchMaker.getHandler(this.roomName).options ?? {}) as GameRoomOptions);
+    const defined = (matchMaker.getHandler(this.roomName).options ?? {}) as object;
+    const deployment = (this.#deployment = parse(`options of room ${this.roomName}`, deploymentSchema, defined));
     const asked = parse("room options", createOptions, options);
-    const chosen = CONDITION_KEYS.filter((key) => !(key in deployment) && asked[key] !== undefined);
+    const chosen = CONDITION_KEYS.filter((key) => !(key in defined) && asked[key] !== undefined);
     if (chosen.length > 0 && !deployment.playersChoose) throw new LagroomError(`${NO_CHOICE} "${chosen[0]}".`);
     if (chosen.includes("links") && Array.isArray(asked.links)) asked.links.forEach(parsePlayerLink);
 
+    this.#capacity.attachTo(this);
+    this.#capacity.admit(deployment.maxRooms, deployment.maxBots);
     do this.roomId = shortCode();
     while (await matchMaker.getRoomById(this.roomId));
     for (const plugin of this.#own) plugin.attachTo(this);
     this.plugins = { ...Object.fromEntries(this.#own.map((plugin) => [plugin.pluginName, plugin])), ...this.plugins };
     (this as GameRoom).state.bots = deployment.fillSeat !== undefined;
-    this.motion.shared.samplesPerFrame = parse("samplesPerFrame", samplesPerFrame, deployment.samplesPerFrame);
+    this.motion.shared.samplesPerFrame = deployment.samplesPerFrame;
     this.#wantsBots = asked.bots;
     if (asked.private) this.#seating.unlist();
     this.settings = settle(this.game, this.#condition);
@@ -162,7 +162,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     const { name, link } = parseJoin(options);
     const player = this.motion.playerOf(client);
     if (player) {
-      Object.assign(player.state, { name: name || `Player ${player.seat}`, bot: this.#seating.isBot(client) });
+      Object.assign(player.state, { name: name || `Player ${player.seat}`, bot: this.#bots.has(client) });
       this.#link(player.seat);
     }
     if (link !== undefined) this.#choose(client, { link });
@@ -170,18 +170,18 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   }
 
   override onDrop(client: Client, code?: number): void {
-    if (this.#seating.isBot(client) || (code ?? 0) >= OVER_LIMIT) return;
+    if (this.#bots.has(client) || (code ?? 0) >= OVER_LIMIT) return;
     // It rejects when the time is up, and at once for a client that never finished joining.
-    this.allowReconnection(client, this.#deployment.reconnectS ?? 120).catch(() => undefined);
+    this.allowReconnection(client, this.#deployment.reconnectS).catch(() => undefined);
   }
 
   override onLeave(client: Client): void {
     const seat = this.motion.playerOf(client)?.seat;
     this.motion.unseat(client);
-    this.#seating.left(client);
-    const refilled = this.#wantsBots && this.#deployment.fillSeat !== undefined;
-    if (seat !== undefined && this.trials.running && !refilled) this.onSeatEmptied(seat);
+    this.#bots.remove(client.sessionId);
     this.#refresh();
+    const refilled = seat !== undefined && this.#bots.unclaimed([seat]).length === 0;
+    if (seat !== undefined && this.trials.running && !refilled) this.onSeatEmptied(seat);
   }
 
   override onUncaughtException(error: RoomException, method: string): void {
@@ -190,16 +190,30 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     else if (!(error.cause instanceof LagroomError)) logger.debug(error);
   }
 
+  /** Follows a change of who is here. */
   #refresh(): void {
     const { state } = this as GameRoom;
-    const { fillSeat, playersChoose } = this.#deployment;
     const people = this.motion.players.filter((player) => !player.state.bot);
-    if (playersChoose && !people.some(({ seat }) => seat === state.chooser)) state.chooser = people[0]?.seat ?? 0;
-    const watched = people.length > 0 || this.clients.some((client) => !this.#seating.isBot(client));
-    void (fillSeat && this.#wantsBots && watched
-      ? this.#seating.fill(fillSeat, this.settings.seed)
-      : this.#seating.update());
+    if (this.#deployment.playersChoose && !people.some(({ seat }) => seat === state.chooser))
+      state.chooser = people[0]?.seat ?? 0;
+    if (!this.#fill())
+      for (const { client } of people)
+        refuse(client, { reason: "not-allowed", message: "The server's bots are all busy. They will join when free." });
+    void this.#seating.update();
     this.motion.patchSoon();
+  }
+
+  /** Puts bots in the empty seats, if they are wanted. Returns false if the room has to wait for them. */
+  #fill(): boolean {
+    const { fillSeat } = this.#deployment;
+    const bots = this.#bots;
+    const seats = bots.unclaimed(this.#seating.emptySeats);
+    const watched = [...this.clients, ...this.motion.players.map(({ client }) => client)].some((it) => !bots.has(it));
+    if (!fillSeat || !this.#wantsBots || !watched || seats.length === 0) return true;
+    const free = this.#capacity.hasBots(seats.length);
+    if (free) void bots.add(seats, fillSeat, this.settings.seed, () => this.#seating.update());
+    else this.#capacity.awaitBots(() => this.#fill());
+    return free;
   }
 
   #link(seat: number): void {
@@ -256,6 +270,6 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   #admitBots(): void {
     const { onAuth } = this;
     this.onAuth = (client, options: unknown, context) =>
-      this.#seating.isBot(client) || onAuth.call(this, client, options, context);
+      this.#bots.has(client) || onAuth.call(this, client, options, context);
   }
 }

@@ -1,11 +1,11 @@
-import { type Client, CloseCode, logger, matchMaker, type Room } from "@colyseus/core";
+import { type Client, CloseCode, logger, type Room } from "@colyseus/core";
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import type { GameState } from "../../schema/game.ts";
 import { NAME_LENGTH } from "../../schema/page.ts";
 import type { MotionPlugin } from "../plugins/motion.ts";
-import type { FillSeat } from "./settings.ts";
+import type { Bots } from "./bots.ts";
 
 const MOST_SPECTATORS = 16;
 
@@ -30,18 +30,13 @@ export function parseJoin(options: unknown): JoinOptions {
 
 /** Who sits where. A bot keeps a seat warm, and gives it up to any person. */
 export class Seating {
-  /** Each bot's seat, by session id, from its reservation on. */
-  readonly #bots = new Map<string, number>();
   #listed = true;
 
   constructor(
     readonly room: Room<{ state: GameState }>,
     readonly motion: MotionPlugin,
+    readonly bots: Bots,
   ) {}
-
-  isBot({ sessionId }: Client): boolean {
-    return this.#bots.has(sessionId);
-  }
 
   get emptySeats(): number[] {
     return Array.from({ length: this.room.state.seats }, (_, i) => i + 1).filter((seat) => !this.motion.player(seat));
@@ -60,7 +55,7 @@ export class Seating {
     if (spectate) return 0;
     if (wanted !== undefined && wanted > seats)
       throw new LagroomError(`There is no seat ${wanted}. Choose from 1 to ${seats}.`);
-    const yielding = this.isBot(client) ? [] : this.motion.players.filter((player) => this.isBot(player.client));
+    const yielding = this.bots.has(client) ? [] : this.motion.players.filter((player) => this.bots.has(player.client));
     const seat = [...this.emptySeats, ...yielding.map((player) => player.seat)].find(
       (free) => free === (wanted ?? free),
     );
@@ -76,52 +71,20 @@ export class Seating {
     client.leave(CloseCode.CONSENTED);
   }
 
-  async fill(fillSeat: FillSeat, seed: number): Promise<void> {
-    const { room } = this;
-    const seats = this.emptySeats.filter((seat) => ![...this.#bots.values()].includes(seat));
-    for (const seat of seats) this.#bots.set(`reserving ${seat}`, seat);
-    await this.update();
-    for (const seat of seats) {
-      let sessionId = `reserving ${seat}`;
-      try {
-        const reservation = await matchMaker.reserveSeatFor(await matchMaker.getRoomById(room.roomId), {
-          seat,
-          name: `Bot ${seat}`,
-        });
-        this.#bots.delete(sessionId);
-        this.#bots.set((sessionId = reservation.sessionId), seat);
-        fillSeat(room.state.game as Parameters<FillSeat>[0], reservation, `${seed}/${seat}`).catch((error: unknown) =>
-          this.#fail(sessionId, error),
-        );
-      } catch (error) {
-        this.#fail(sessionId, error);
-      }
-    }
-  }
-
-  left({ sessionId }: Client): void {
-    this.#bots.delete(sessionId);
-  }
-
   /**
    * Matchmaking fills the seats that no person has. A room with none is hidden instead of locked, since a locked room
    * would turn spectators away too. Bots do not stay on alone.
    */
   async update(): Promise<void> {
     const { room, motion } = this;
-    const people = motion.players.filter(({ client }) => !this.isBot(client)).length;
-    const spectators = room.clients.filter((client) => !motion.playerOf(client) && !this.isBot(client)).length;
+    const people = motion.players.filter(({ client }) => !this.bots.has(client)).length;
+    const spectators = room.clients.filter((client) => !motion.playerOf(client) && !this.bots.has(client)).length;
     room.state.spectators = spectators;
     if (people + spectators === 0)
-      for (const bot of room.clients.filter((client) => this.isBot(client))) this.dismiss(bot);
+      for (const bot of room.clients.filter((client) => this.bots.has(client))) this.dismiss(bot);
     const hidden = !this.#listed || people >= room.state.seats;
-    const maxClients = room.state.seats + this.#bots.size + (hidden ? MOST_SPECTATORS + 1 : spectators);
-    await room.setMatchmaking({ private: hidden, maxClients });
-  }
-
-  #fail(sessionId: string, error: unknown): void {
-    // A person may have taken the seat meanwhile, or the room may have closed.
-    if (this.#bots.delete(sessionId) && this.emptySeats.length > 0 && this.room.clients.length > 0)
-      logger.warn("A bot could not join:", error);
+    const maxClients = room.state.seats + this.bots.size + (hidden ? MOST_SPECTATORS + 1 : spectators);
+    // Most callers do not wait, and a driver that is down must not end the process.
+    await room.setMatchmaking({ private: hidden, maxClients }).catch((error: unknown) => logger.error(error));
   }
 }

@@ -1,4 +1,3 @@
-import type { matchMaker } from "@colyseus/core";
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
@@ -7,6 +6,9 @@ import { type Link, parseLink, presetNamed } from "../../impairment/index.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
 import { type Netcode, NETCODES } from "../../schema/shared.ts";
 import type { MotionOptions } from "../plugins/motion.ts";
+import type { DeploymentOptions } from "./deployment.ts";
+
+export type { FillSeat } from "./deployment.ts";
 
 /** What `GameRoom` needs to know about a game. */
 export interface GameDefinition<Rules extends object = object> extends Pick<
@@ -44,23 +46,8 @@ export interface Condition {
   seed?: number;
 }
 
-/** Plays a reserved seat with a bot, and resolves once the bot has joined. */
-export type FillSeat = (
-  game: GameName,
-  reservation: Awaited<ReturnType<typeof matchMaker.reserveSeatFor>>,
-  seed: string,
-) => Promise<unknown>;
-
-/** What a deployment gives `defineRoom`. No client can set these. */
-export interface GameRoomOptions extends Condition {
-  fillSeat?: FillSeat;
-  /** Lets the room's first player choose its condition, and every player their own link. Default false. */
-  playersChoose?: boolean;
-  /** How long a dropped player's seat is kept. Default 120. */
-  reconnectS?: number;
-  /** From 1 to 4: more costs the server less, and makes poses older. Default 1. */
-  samplesPerFrame?: number;
-}
+/** What a deployment gives `defineRoom`. */
+export interface GameRoomOptions extends Condition, DeploymentOptions {}
 
 /** A checked condition with its defaults filled in. */
 export interface Settings<Rules> extends Required<Pick<Condition, "netcode" | "scheme" | "seats" | "seed">> {

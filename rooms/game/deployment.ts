@@ -1,0 +1,40 @@
+import type { matchMaker } from "@colyseus/core";
+import { z } from "zod";
+import type { GameName } from "../../games/catalogue.ts";
+import { samplesPerFrame } from "../plugins/motion.ts";
+
+/** Plays a reserved seat with a bot, and resolves once the bot has joined. */
+export type FillSeat = (
+  game: GameName,
+  reservation: Awaited<ReturnType<typeof matchMaker.reserveSeatFor>>,
+  seed: string,
+) => Promise<unknown>;
+
+/** How a server runs our rooms. No client can set these. */
+export interface DeploymentOptions {
+  /** Default: there are no bots. */
+  fillSeat?: FillSeat;
+  /** Lets the room's first player choose its condition, and every player their own link. Default false. */
+  playersChoose?: boolean;
+  /** How long a dropped player's seat is kept, up to an hour. Default 120. */
+  reconnectS?: number;
+  /** From 1 to 4: more costs the server less, and makes poses older. Default 1. */
+  samplesPerFrame?: number;
+  /** No room is created while the process has this many of our games' rooms. Default 2000. */
+  maxRooms?: number;
+  /** The most bots in all the process's rooms. A room that needs more waits for them. Default 40. */
+  maxBots?: number;
+}
+
+export const callback = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof value === "function", "give a function");
+
+export const deploymentSchema = z.object({
+  fillSeat: callback<FillSeat>().optional(),
+  playersChoose: z.boolean().default(false),
+  reconnectS: z.number().min(0).max(3600).default(120),
+  samplesPerFrame,
+  maxRooms: z.int().min(1).default(2000),
+  maxBots: z.int().min(0).default(40),
+});
+
+export type Deployment = z.output<typeof deploymentSchema>;
