@@ -1,4 +1,5 @@
 import { appendFileSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { SingleBar } from "cli-progress";
 import Table from "cli-table3";
 import { Command } from "commander";
@@ -68,6 +69,8 @@ export const simulateCommand = new Command("simulate")
   .option("--json", "print one JSON value")
   .action(async (game: string, { link, rule: rules, skill, views, json, ...options }: Flags) => {
     keepStdoutClean();
+    // Each trial leaves its frames as garbage, and V8 would let the heap grow fourfold before it collects them.
+    setFlagsFromString("--heap-growing-percent=50");
     const { linkFromText } = await import("../impairment/index.ts");
     const { simulate } = await import("../loadtest/simulate/simulate.ts");
     const { viewRows, VIEWS_HEADER } = await import("../loadtest/simulate/views.ts");

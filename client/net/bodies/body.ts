@@ -186,9 +186,11 @@ export class SeenBody {
     const remote = next.by !== 0 && next.by !== session.seat;
     const nowMs = session.timeOf(next.by);
     // The two episodes are compared at the instant of the hand-over, so that true motion is not mistaken for a jump.
-    const handOverMs = remote
-      ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).timeline.previousMs))
-      : nowMs;
+    // A flight has already made this frame's step.
+    const handOverMs =
+      remote && !this.flight
+        ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).timeline.previousMs))
+        : nowMs;
     const from = this.current.by === next.by && !this.simulated ? this.#poseAt(handOverMs) : this.#raw;
     this.#switch(next, handOverMs);
     if (!eased) return;
