@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import "../core/version.ts";
 import { program } from "commander";
 import { LagroomError } from "../core/error.ts";
 import { loadtestCommand } from "./loadtest.ts";

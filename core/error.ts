@@ -7,8 +7,12 @@ const QUOTE_LIMIT = 60;
 
 /** A user's value, short enough for a message. */
 export function quote(value: unknown): string {
+  // JSON has no big integers, and the parts past the limit would only cost time.
+  let parts = 0;
+  const shown = (_key: string, part: unknown): unknown =>
+    ++parts > QUOTE_LIMIT ? undefined : typeof part === "bigint" ? Number(part) : part;
   const plain = typeof value === "number" || typeof value === "bigint";
-  const text = plain ? String(value) : (JSON.stringify(value) ?? "nothing");
+  const text = plain ? String(value) : (JSON.stringify(value, shown) ?? "nothing");
   return text.length > QUOTE_LIMIT ? `${text.slice(0, QUOTE_LIMIT)}...` : text;
 }
 

@@ -1,3 +1,5 @@
+import "../core/version.ts";
+
 export { type Bot, FRAME_MS, Senses } from "./bots/bot.ts";
 export { drive, type DriveOptions } from "./bots/drive.ts";
 export { Figure, type Intent } from "./bots/figure.ts";
