@@ -146,9 +146,8 @@ const definition: SceneDefinition<BalloonView> = {
     },
   ],
   picture: {
-    from: { position: vec(1.15, 1.55, 0.35), target: vec(0, 1.3, -0.55), fovDeg: 50 },
-    when: ({ balloons, elapsedS }) =>
-      elapsedS > 2 && balloons.some(({ dents }) => dents.some(({ depth }) => depth > 0.3)),
+    from: { position: vec(1.15, 1.42, -0.1), target: vec(0.3, 1.3, -0.68), fovDeg: 44 },
+    when: ({ balloons, elapsedS }) => elapsedS > 2 && balloons[3]!.dents.some(({ depth }) => depth > 0.33),
   },
   create,
 };

@@ -1,4 +1,4 @@
-import { Group, Mesh, MeshPhongMaterial, SphereGeometry, Vector3 } from "three";
+import { BufferAttribute, Group, Mesh, MeshPhongMaterial, SphereGeometry, Vector3 } from "three";
 import { dented } from "../../../../games/balloon/dent.ts";
 import { smoothstep, type Vec3 } from "../../../../schema/vector.ts";
 import type { BalloonShown } from "../../../net/games/balloon.ts";
@@ -6,6 +6,8 @@ import { PALETTE, Shapes } from "../../kit/index.ts";
 
 const INFLATE_S = 0.2;
 const IDLE_OPACITY = 0.3;
+/** The scene casts no shadows, so a dent is shaded by its depth, in radii. */
+const SHADE = 2.4;
 const point = new Vector3();
 
 /** One balloon on its string. It is a ball that its radii stretch, as in the rules, so the dent drawn is the one judged. */
@@ -19,9 +21,16 @@ export class Skin extends Group {
 
   constructor(colour: string) {
     super();
-    this.#material = new MeshPhongMaterial({ color: colour, shininess: 70, specular: 0x666666, transparent: true });
+    this.#material = new MeshPhongMaterial({
+      color: colour,
+      shininess: 70,
+      specular: 0x666666,
+      transparent: true,
+      vertexColors: true,
+    });
     this.#ball = new Mesh(new SphereGeometry(1, 36, 28), this.#material);
-    const knot = new Shapes().cylinder([0.03, 0.1, 0.09], [0, -1.03, 0], colour).geometry();
+    this.#ball.geometry.setAttribute("color", new BufferAttribute(new Float32Array(3 * this.#rest.count).fill(1), 3));
+    const knot = new Shapes().cylinder([0.03, 0.1, 0.09], [0, -1.03, 0], "#ffffff").geometry();
     this.add(this.#ball.add(new Mesh(knot, this.#material)), this.#string);
   }
 
@@ -41,16 +50,18 @@ export class Skin extends Group {
     if (dents.length === 0 && !this.#dented) return;
     this.#dented = dents.length > 0;
     const { geometry } = this.#ball;
-    const positions = geometry.getAttribute("position");
+    const [positions, colours] = [geometry.getAttribute("position"), geometry.getAttribute("color")];
     for (let i = 0; i < positions.count; i++) {
       const rest: Vec3 = point.fromBufferAttribute(this.#rest, i);
       // Where two dents meet, the skin follows whichever takes it further in.
       const { x, y, z } = dents
         .map((dent) => dented(rest, dent))
         .reduce((a, b) => (point.distanceToSquared(b) > point.distanceToSquared(a) ? b : a), rest);
+      const light = Math.max(0.08, 1 - SHADE * point.distanceTo({ x, y, z }));
       positions.setXYZ(i, x, y, z);
+      colours.setXYZ(i, light, light, light);
     }
-    positions.needsUpdate = true;
+    positions.needsUpdate = colours.needsUpdate = true;
     geometry.computeVertexNormals();
   }
 }

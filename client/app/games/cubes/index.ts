@@ -1,7 +1,7 @@
 import { BoxGeometry, EdgesGeometry, Group, LineBasicMaterial, LineSegments, Mesh, MeshLambertMaterial } from "three";
 import { CUBE, restOf, SPACE, startOf, TARGET } from "../../../../games/cubes/layout.ts";
 import { STYLUS } from "../../../../games/stylus.ts";
-import { add, lerp, sub, vec, type Vec3 } from "../../../../schema/vector.ts";
+import { add, distance, lerp, sub, vec, type Vec3 } from "../../../../schema/vector.ts";
 import type { CubesView } from "../../../net/games/cubes.ts";
 import {
   blobShadow,
@@ -154,6 +154,10 @@ const definition: SceneDefinition<CubesView> = {
     "The most balls in 30 seconds wins.",
   ],
   choices: [{ label: "Players", option: "seats", values: [2, 3, 4].map((value) => ({ label: String(value), value })) }],
+  picture: {
+    from: { position: vec(0.95, 1.5, 0.1), target: MIDDLE, fovDeg: 48 },
+    when: ({ cubes: [a, b], target }) => !!(a && b && target) && distance(a.position, b.position) > 0.18,
+  },
   create,
 };
 
