@@ -3,7 +3,7 @@ import { writeFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import { oneOf } from "../core/error.ts";
 import { GAME_NAMES } from "../games/catalogue.ts";
-import { launch, until, visit } from "../test/browser/support/browser.ts";
+import { launch, leave, until, visit } from "../test/browser/support/browser.ts";
 import { serve } from "../test/browser/support/server.ts";
 
 /** Six of these are part of the first view, which has 400 kB in all. */
@@ -43,8 +43,7 @@ try {
     const file = `client/app/games/${game}/picture.jpg`;
     await writeFile(new URL(`../${file}`, import.meta.url), picture);
     console.log(`${file}: ${Math.round(picture.length / 1000)} kB`, ...page.faults);
-    await page.evaluate(() => window.lagroom!.match!.client.leave());
-    await page.context().close();
+    await leave(page);
   }
 } finally {
   await Promise.all([browser.close(), server.stop()]);

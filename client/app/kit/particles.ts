@@ -55,7 +55,7 @@ const fragmentShader = /* glsl */ `
   void main() {
     float r = length(at), cover = 1.0; vec3 rgb = colour.rgb;
     #if defined(ball)
-      cover = 1.0 - smoothstep(0.7, 0.92, r + 0.06 * sin(5.0 * atan(at.y, at.x) + seed * 40.0));
+      cover = 1.0 - smoothstep(0.55, 0.95, r + 0.03 * sin(3.0 * atan(at.y, at.x) + seed * 40.0));
       rgb *= mix(vec3(0.62, 0.72, 0.82), vec3(1.0), smoothstep(1.35, 0.35, distance(at, vec2(-0.2, 0.4))));
     #elif !defined(flake)
       cover = 1.0 - smoothstep(0.0, 1.0, r);

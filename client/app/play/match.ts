@@ -39,7 +39,7 @@ export class Match {
   readonly watcher: Watcher | undefined;
   /** An index of the scene's cameras. */
   camera = 0;
-  readonly #connection: Connection;
+  readonly connection: Connection;
   readonly #cues: Cues;
   readonly #lobby: Lobby | undefined;
 
@@ -60,7 +60,7 @@ export class Match {
       this.show.root.add(this.pilot.aids);
       host.element.append(this.pilot.widgets);
     }
-    this.#connection = new Connection(host, client.session, options.managed);
+    this.connection = new Connection(host, client.session, options.managed);
     this.#cues = new Cues(stage.sound, vibrate);
     if (!options.managed) this.#lobby = new Lobby(host, this);
   }
@@ -94,7 +94,7 @@ export class Match {
     for (let left = steps - 1; left >= 0; left--) {
       const input = pilot?.input(this.view, stepS / steps);
       const localMs = nowMs - (1000 * stepS * left) / steps;
-      this.view = client.frame(localMs, input && this.#connection.unsure ? withoutHands(input) : input);
+      this.view = client.frame(localMs, input && this.connection.unsure ? withoutHands(input) : input);
       this.#cues.update(this.view);
     }
     const { view } = this;
@@ -110,7 +110,7 @@ export class Match {
   }
 
   dispose(): void {
-    for (const part of [this.#connection, this.#lobby, this.watcher, this.show]) part?.dispose();
+    for (const part of [this.connection, this.#lobby, this.watcher, this.show]) part?.dispose();
     this.pilot?.widgets.remove();
   }
 

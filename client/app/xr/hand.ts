@@ -11,6 +11,7 @@ import { finish, Shapes } from "../kit/shapes.ts";
 const PINCH_M = [0.02, 0.04] as const;
 const SQUEEZE = [0.55, 0.35] as const;
 const JOINTS = 25;
+const OVER_PANELS = 35;
 /** The `xr-standard` layout. */
 const [TRIGGER, GRIP, MENU] = [0, 1, 5];
 const [matrix, joint, size, unturned] = [new Matrix4(), new Vector3(), new Vector3(), new Quaternion()];
@@ -54,6 +55,11 @@ export class TrackedHand extends Group {
   constructor(readonly hand: Hand) {
     super();
     this.#joints.frustumCulled = false;
+    // Panels are drawn over the scene, and hands over panels.
+    for (const model of [this.#joints, this.#controller]) {
+      model.renderOrder = OVER_PANELS;
+      Object.assign(model.material, { transparent: true });
+    }
     this.add(this.#joints, this.#controller, this.ray);
   }
 

@@ -187,7 +187,7 @@ export class HeadsetPanel extends Group {
       {
         flexDirection: "column",
         gap: 10,
-        maxHeight: 600,
+        maxHeight: 780,
         overflow: "scroll",
         scrollbarColor: PALETTE.steel,
         scrollbarWidth: 6,

@@ -5,7 +5,7 @@ import { installHeadset } from "./headset.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 /** How long any one wait may take. It is generous, since a loaded machine draws slowly. */
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 60_000;
 
 export const chromePath: string | undefined =
   process.env.CHROME_PATH ||
@@ -113,4 +113,10 @@ export function firstViewBytes(page: Page): Promise<{ bytes: number; files: stri
       files: entries.map(({ name }) => new URL(name).pathname),
     };
   });
+}
+
+/** Leaving frees the room at once. If the page only closed, its bots would play on while the seat is kept. */
+export async function leave(page: Page): Promise<void> {
+  if (!page.isClosed()) await page.evaluate("void window.lagroom?.match?.client.leave()");
+  await page.context().close();
 }

@@ -66,6 +66,7 @@ export async function pressInVr(page: Page, label: string): Promise<void> {
     const { lagroom, putHand } = window as any;
     const button = lagroom.headset.panel.getObjectByName(name);
     if (!button?.size.value) return false;
+    button.updateWorldMatrix(true, false);
     const eye = lagroom.stage.camera.getWorldPosition(lagroom.stage.eye.clone());
     const centre = eye.clone().setFromMatrixPosition(button.matrixWorld);
     putHand("left", centre.clone().lerp(eye, 0.25), centre);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Browser } from "playwright-core";
-import { chromePath, launch, NO_BROWSER, PATIENCE_MS, type Visit, visit, type VisitOptions } from "./browser.ts";
+import { chromePath, launch, leave, NO_BROWSER, PATIENCE_MS, type Visit, visit, type VisitOptions } from "./browser.ts";
 import { serve, type Served } from "./server.ts";
 
 export * from "./browser.ts";
@@ -8,8 +8,11 @@ export * from "./headset.ts";
 export * from "./keyboard.ts";
 export * from "./server.ts";
 
-/** `link` is relative to the shared server, such as `?game=fire&start=play&preset=fire-2`, or a whole address. */
-export type Open = (link?: string, options?: VisitOptions) => Promise<Visit>;
+/**
+ * `link` is relative to the shared server, such as `?game=fire&start=play&preset=fire-2`, or a whole address.
+ * With `keep` the page stays open for the rest of the suite.
+ */
+export type Open = (link?: string, options?: VisitOptions & { keep?: boolean }) => Promise<Visit>;
 
 let shared: Promise<[Served, Browser]> | undefined;
 const missed: string[] = [];
@@ -36,22 +39,22 @@ export function describeInBrowser(title: string, tests: (open: Open) => void): v
       return;
     }
     this.timeout(2 * PATIENCE_MS);
-    const pages: Visit[] = [];
+    const [pages, kept]: Visit[][] = [[], []];
     afterEach(async () => {
-      const used = pages.splice(0);
-      const faults = used.flatMap((page) => page.faults);
-      for (const page of used) {
-        // Leaving frees the room at once. Otherwise its bots would play on while the seat is kept.
-        if (!page.isClosed()) await page.evaluate("void window.lagroom?.match?.client.leave()");
-        await page.context().close();
-      }
+      const faults = [...pages, ...kept].flatMap((page) => page.faults.splice(0));
+      await close(pages);
       assert.deepEqual(faults, []);
     });
-    tests(async (link = "", options) => {
+    after(() => close(kept));
+    tests(async (link = "", { keep, ...options } = {}) => {
       const [server, browser] = await (shared ??= Promise.all([serve(), launch()]));
       const page = await visit(browser, new URL(link, server.url).href, options);
-      pages.push(page);
+      (keep ? kept : pages).push(page);
       return page;
     });
   });
+}
+
+async function close(pages: Visit[]): Promise<void> {
+  for (const page of pages.splice(0)) await leave(page);
 }

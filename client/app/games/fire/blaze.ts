@@ -18,7 +18,7 @@ const BAR = 8;
 export class Blaze extends Group {
   readonly #sheets = SHEETS.map(() => new Flames());
   readonly #light = new PointLight(PALETTE.flame, 0, 4.5, 1.4);
-  readonly #owner = new Label("", { heightM: 0.15, colour: PALETTE.ink });
+  readonly #owner = new Label("", { heightM: 0.12, colour: PALETTE.ink });
   readonly #smoke = new Particles({
     count: 30,
     lifeS: 2.4,

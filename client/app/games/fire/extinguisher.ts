@@ -47,9 +47,9 @@ export class Extinguisher extends Group {
   readonly #model = model();
   readonly #shadow = blobShadow(0.25);
   readonly #foam = new Particles({
-    count: 420,
+    count: 800,
     lifeS: 0.8,
-    sizeM: [0.025, 0.13],
+    sizeM: [0.018, 0.085],
     colour: "#ffffff",
     look: "ball",
     liftMps2: -1.6,
@@ -93,7 +93,7 @@ export class Extinguisher extends Group {
     if (!spraying) return;
     const from = compose(body.pose, NOZZLE).position;
     const velocity = scale(forward(rotation), FOAM_MPS);
-    this.#foam.emit(480 * stepS, from, { velocity, scatterMps: 0.55, overS: stepS });
+    this.#foam.emit(950 * stepS, from, { velocity, scatterMps: 0.55, overS: stepS });
     this.#mist.emit(40 * stepS, from, { velocity, scatterMps: 0.5, overS: stepS });
     if (body.holder !== seat || Math.abs(nowMs - this.#pulseMs) < PULSE_MS) return;
     this.#pulseMs = nowMs;

@@ -22,7 +22,7 @@ const fragmentShader = /* glsl */ `
     float n = 0.55 * noise(vec2(x * 3.5, at.y * 2.5 - nowS * 3.0)) + 0.3 * noise(vec2(x * 7.0, at.y * 6.0 - nowS * 6.0))
       + 0.15 * noise(vec2(x * 15.0, at.y * 13.0 - nowS * 11.0));
     float heat = 1.0 - x * x * (1.5 + 2.5 * at.y) - 0.55 * at.y - n * (0.35 + 1.0 * at.y);
-    heat *= smoothstep(0.0, 0.07, at.y) * smoothstep(1.0, 0.85, at.y);
+    heat *= smoothstep(0.0, 0.1, at.y - 0.16 * x * x) * smoothstep(1.0, 0.85, at.y);
     vec3 colour = mix(vec3(0.85, 0.13, 0.02), vec3(1.0, 0.5, 0.04), smoothstep(0.02, 0.22, heat));
     colour = mix(colour, vec3(1.0, 0.83, 0.22), smoothstep(0.22, 0.48, heat));
     colour = mix(colour, vec3(1.0, 0.98, 0.82), smoothstep(0.5, 0.78, heat));

@@ -41,7 +41,7 @@ const fire: SceneDefinition<FireView> = {
     "There is one extinguisher. Throw it to whoever needs it, and be quick.",
   ],
   picture: {
-    from: { position: vec(-2.1, 1.75, 3.85), target: vec(-0.35, 1.2, 1.2), fovDeg: 56 },
+    from: { position: vec(-0.75, 1.7, 4.7), target: vec(-0.6, 1.35, 1.2), fovDeg: 46 },
     when: (view) => view.fire?.location === 0 && view.fire.progress > 0.22,
   },
   create(context) {
