@@ -9,6 +9,7 @@ export {
   planJsonSchema,
   type Setting,
 } from "./plan/schema.ts";
+export { type ReportOptions, type ReportResult, writeReport } from "./report/index.ts";
 export { Staircase, type StaircaseAnswer, type StaircaseOptions } from "./staircase.ts";
 export * from "./stats/index.ts";
 export { readStudy } from "./store/read.ts";

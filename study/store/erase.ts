@@ -76,4 +76,4 @@ export async function deleteParticipant(folder: Folder, participant: string): Pr
   for (const file of readdirSync(folder.dir)) if (REPORT_FILES.test(file)) rmSync(folder.path(file));
 }
 
-const REPORT_FILES = /^(report\.html|(trials|seats|answers|trajectories)\.csv)$/;
+const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|trajectories)\.csv)$/;
