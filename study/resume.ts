@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { Group } from "./group.ts";
 import type { Plan } from "./plan/schema.ts";
 import type { Folder } from "./store/folder.ts";
@@ -25,10 +24,8 @@ export async function resumeOrAdd(folder: Folder, plan: Plan, simulated: boolean
   await loadCompression();
   const groups = folder.headers.map((header) => new Group(folder, header));
   const resumed = groups.filter((group) => !group.closed);
-  for (const group of resumed) {
-    const path = folder.path(group.trials.at(-1)?.recording ?? "none");
-    if (existsSync(path)) await sealRecording(path);
-  }
+  for (const { flags, recording } of groups.flatMap(({ trials }) => trials.at(-1) ?? []))
+    if (flags.length > 0) await sealRecording(folder.path(recording));
   const count = resumed.length === 0 || options.add ? (options.groups ?? plan.groups) : 0;
   const added = folder.addGroups(plan, simulated, count).map((header) => new Group(folder, header));
   return { groups: [...groups, ...added], resumed, added };

@@ -38,7 +38,7 @@ function clientRow(roomId: string, { sessionId }: ClientOverview, shown: () => b
     el("code", { className: "faint grow" }),
     el("div", { className: "plots" }),
   ];
-  const change = entry("Preset, delay in ms or JSON", "Set link", async (text) =>
+  const change = entry("Preset, ms or JSON", "Set link", async (text) =>
     send({ type: "link", roomId, sessionId, link: linkOf(text) }),
   );
   let delays: Point[] = [];

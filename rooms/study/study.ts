@@ -52,6 +52,9 @@ export class Study {
       for (const header of this.folder.addGroups(this.plan, false, 1)) this.#host(new Group(this.folder, header));
     } else if (command.type === "delete") {
       const host = this.visitor(this.keyOf(command.participant))?.host;
+      // Rewriting recordings takes the process for some seconds.
+      const busy = this.hosts.find((other) => other !== host && other.run?.stage === "running");
+      if (busy) throw new LagroomError(`That would disturb ${busy.group.header.id}. Pause it, and let its trial end.`);
       if (host && !host.group.closed) host.command({ type: "end", group: host.group.header.id });
       host?.stop();
       if (host?.problem) throw new LagroomError(host.problem);

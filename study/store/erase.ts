@@ -1,13 +1,16 @@
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LagroomError, quote } from "../../core/error.ts";
+import { judgeSeat } from "../group.ts";
 import { writeWhole } from "./disk.ts";
 import type { Folder } from "./folder.ts";
 import { Journal, journalText, now } from "./journal.ts";
 import { journalPath } from "./layout.ts";
 import { trialsOf } from "./read.ts";
-import { readRecording, RecordingWriter } from "./recording/file.ts";
+import { readIfAny, RecordingWriter } from "./recording/file.ts";
 import type { Entry, Stamped, StoredTrial } from "./types.ts";
+
+const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|trajectories)\.csv)$/;
 
 const isOf = (value: unknown, seat: number): boolean => (value as { seat?: unknown } | null)?.seat === seat;
 
@@ -23,7 +26,8 @@ function unseated<Trial extends StoredTrial>(trial: Trial, participant: string):
 }
 
 async function scrub(path: string, participant: string): Promise<void> {
-  const recording = await readRecording(path);
+  const recording = await readIfAny(path);
+  if (!recording) return rmSync(path);
   const { about } = recording;
   const seat = (about.trial?.participants.indexOf(participant) ?? -1) + 1;
   if (!about.trial || seat === 0) return;
@@ -52,14 +56,15 @@ export async function deleteParticipant(folder: Folder, participant: string): Pr
   const path = folder.path(journalPath(header.id));
   const { entries } = new Journal(path);
   const trials = trialsOf(entries);
-  const listed = new Set(trials.map(({ id }) => `${id}.mcap`));
+  // In reverse, a leftover copy goes before its recording is rewritten.
   for (const file of readdirSync(dirname(path)).sort().reverse()) {
+    const trial = trials.find(({ id }) => file === `${id}.mcap`);
+    if (trial?.participants.includes(participant)) await scrub(join(dirname(path), file), participant);
     // A crash can leave a half-written copy, or a recording whose trial never began.
-    if (listed.has(file)) await scrub(join(dirname(path), file), participant);
-    else if (/\.(mcap|part)$/.test(file)) rmSync(join(dirname(path), file));
+    else if (!trial && /\.(mcap|part)$/.test(file)) rmSync(join(dirname(path), file));
   }
 
-  const judge = (header.plan.staircase?.seats?.[0] ?? 1) - 1;
+  const judge = judgeSeat(header.plan) - 1;
   const ids = (test: (trial: StoredTrial) => boolean): Set<string> => new Set(trials.filter(test).map(({ id }) => id));
   const alone = ids(({ participants }) => participants.every((other) => other === participant || other === null));
   const judged = ids(({ participants }) => participants[judge] === participant);
@@ -75,5 +80,3 @@ export async function deleteParticipant(folder: Folder, participant: string): Pr
   // These were made from the data, so they hold the participant too.
   for (const file of readdirSync(folder.dir)) if (REPORT_FILES.test(file)) rmSync(folder.path(file));
 }
-
-const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|trajectories)\.csv)$/;

@@ -21,6 +21,8 @@ class Participant {
   /** Counts replies, since a status that was asked for before one is out of date. */
   #replies = 0;
   #saving = false;
+  /** Two pages with one link would otherwise take the seat from each other for ever. */
+  #displaced = false;
 
   constructor(
     readonly shell: Shell,
@@ -29,7 +31,7 @@ class Participant {
 
   async run(): Promise<void> {
     for (; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
-      if (this.#saving) continue;
+      if (this.#saving || this.#displaced) continue;
       const replies = this.#replies;
       try {
         const status = await this.study.status();
@@ -50,7 +52,8 @@ class Participant {
     if (seat && !seat.gone && step.kind === "play" && step.roomId === seat.step.roomId) return void (seat.step = step);
     if (seat?.lingering) return;
     seat?.leave();
-    this.#seat = undefined;
+    [this.#seat, this.#displaced] = [undefined, seat?.gone === "displaced"];
+    if (this.#displaced) return;
     // It loads while the participant reads.
     const loaded = preload(game as GameName);
     if (step.kind !== "play") return void loaded.catch(() => undefined);
@@ -75,6 +78,10 @@ class Participant {
   #panel(): Panel | undefined {
     const step = this.#status?.step;
     if (this.#seat) return this.#seat.panel();
+    if (this.#displaced) {
+      const buttons = [{ label: "Use this page instead", press: () => (this.#displaced = false) }];
+      return { title: "Your link is open somewhere else", text: ["The study goes on there."], buttons };
+    }
     if (this.#trouble) return { title: this.#status ? "One moment" : "The study cannot start", text: [this.#trouble] };
     if (!step || step.kind === "play") return { title: "Loading…" };
     if (step.kind !== "ask") {

@@ -1,3 +1,4 @@
+import { CloseCode } from "@colyseus/sdk";
 import type { GameName } from "../../../games/catalogue.ts";
 import type { StudyStep } from "../../../schema/study.ts";
 import { type StudyClient, ViewUploader } from "../../net/study.ts";
@@ -23,7 +24,8 @@ function outcomeOf({ result, seat, scores }: GameView & { scores?: number[] }): 
 
 /** A participant's stay in one trial's room. */
 export class Seat {
-  gone = false;
+  /** Why the room has gone, if it has. `displaced`: the same link was opened in another page. */
+  gone: "displaced" | "lost" | undefined;
   #ready = false;
   #endedMs: number | undefined;
   readonly #stops: (() => void)[] = [];
@@ -53,7 +55,7 @@ export class Seat {
     readonly changed: () => void,
   ) {
     const { session } = match.client;
-    session.room.onLeave(() => (this.gone = true));
+    session.room.onLeave((code) => (this.gone = code === CloseCode.CONSENTED ? "displaced" : "lost"));
     let { phase } = match.view;
     match.events.on("view", (view) => {
       if (view.phase === "results") this.#endedMs ??= performance.now();

@@ -107,8 +107,16 @@ export async function readRecording<View extends Frame = Frame>(path: string): P
   }
 }
 
+/** Undefined if it is missing, or if a power cut left nothing of it. */
+export function readIfAny(path: string): Promise<Recording | undefined> {
+  return readRecording(path).catch((error: NodeJS.ErrnoException) => {
+    if (error instanceof LagroomError || error.code === "ENOENT") return undefined;
+    throw error;
+  });
+}
+
 /** Gives a recording that a crash cut off the footer that other MCAP readers expect. It stays marked as incomplete. */
 export async function sealRecording(path: string): Promise<void> {
-  const { sealed, wholeBytes } = await readRecording(path);
-  if (!sealed) appendAt(path, wholeBytes, records(writeFooter), true);
+  const recording = await readIfAny(path);
+  if (recording && !recording.sealed) appendAt(path, recording.wholeBytes, records(writeFooter), true);
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
@@ -165,6 +165,20 @@ describe("a data folder", function () {
     assert.deepEqual(
       readStudy(dir).groups.map(({ trials }) => trials.length),
       [1],
+    );
+  });
+
+  it("resumes after a power cut has emptied the last recording", async () => {
+    const dir = scratch();
+    cpSync("test/fixtures/study-v1", dir, { recursive: true });
+    writeFileSync(join(dir, "groups/g001/g001-t001-a1.mcap"), "");
+    await pilot(planOf({ name: "fixture" }), dir);
+    assert.deepEqual(
+      readStudy(dir).trials.map(({ attempt, counts }) => [attempt, counts]),
+      [
+        [1, false],
+        [2, true],
+      ],
     );
   });
 
