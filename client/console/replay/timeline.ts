@@ -1,0 +1,92 @@
+// Who held what, as the server judged it and as each viewer was shown it, on one axis of time.
+import type { BodyMode } from "../../../schema/shared.ts";
+import { el } from "../../app/dom.ts";
+import { PALETTE, seatColour, seatMark } from "../../app/kit/palette.ts";
+import { SERVER, type Tape } from "./tape.ts";
+
+interface Change {
+  timeMs: number;
+  mode: BodyMode;
+  /** The holder, or in flight the thrower. */
+  seat: number;
+}
+
+const TICKS_S = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600];
+const MOST_TICKS = 12;
+const MOST_BODIES = 4;
+
+function changesOf(tape: Tape, viewer: number, id: string): Change[] {
+  const states =
+    viewer === SERVER
+      ? tape.authority.filter(({ value }) => value.body === id).map(({ timeMs, value }) => ({ timeMs, ...value }))
+      : tape.frames
+          .get(viewer)!
+          .flatMap(({ nowMs, bodies }) =>
+            bodies.filter((body) => body.id === id).map(({ mode, holder }) => ({ timeMs: nowMs, mode, holder })),
+          );
+  let seat = 0;
+  return states
+    .filter(({ mode, holder }, i) => mode !== states[i - 1]?.mode || holder !== states[i - 1]?.holder)
+    .map(({ timeMs, mode, holder }) => ({ timeMs, mode, seat: (seat = holder || seat) }));
+}
+
+/** The lanes, with `slider` over them. */
+export function timeline(tape: Tape, slider: HTMLInputElement): HTMLElement[] {
+  const { fromMs, toMs, about } = tape;
+  const percent = (spanMs: number): string => `${(100 * spanMs) / (toMs - fromMs)}%`;
+  const at = (timeMs: number, className: string, text = ""): HTMLElement => {
+    const mark = el("span", { className }, text);
+    mark.style.left = percent(timeMs - fromMs);
+    return mark;
+  };
+  const lane = (label: string, marks: HTMLElement[], className = "lane"): HTMLElement[] => [
+    el("span", { className: "faint" }, label),
+    el("div", { className, role: "img", ariaLabel: label || "Time" }, ...marks),
+  ];
+  const spans = (changes: Change[]): HTMLElement[] =>
+    changes.flatMap(({ timeMs, mode, seat }, i) => {
+      if (mode === "rest") return [];
+      const span = at(timeMs, mode === "held" ? "held" : "flight", mode === "held" ? seatMark(seat) : "");
+      span.style.width = percent((changes[i + 1]?.timeMs ?? toMs) - timeMs);
+      span.style.background = seat ? seatColour(seat) : PALETTE.steel;
+      return [span];
+    });
+
+  const viewers = [...new Set([SERVER, ...tape.frames.keys()])];
+  const held = [...tape.frames.values()]
+    .flat()
+    .flatMap(({ bodies }) => bodies.filter(({ holder }) => holder).map(({ id }) => id));
+  const bodies = [...new Set([...tape.authority.map(({ value }) => value.body), ...held])].sort().slice(0, MOST_BODIES);
+  const holdings = bodies.flatMap((id) =>
+    viewers.flatMap((viewer) => {
+      const changes = changesOf(tape, viewer, id);
+      const who = viewer === SERVER ? "Server" : `${seatMark(viewer)} P${viewer} saw`;
+      return changes.length > 0 ? lane(bodies.length > 1 ? `${who}: ${id}` : who, spans(changes)) : [];
+    }),
+  );
+  const flags = tape.events.filter(({ value }) => value.type === "flag");
+  const flagLanes = [...new Set(flags.map(({ value }) => String(value.kind)))].flatMap((kind) =>
+    lane(
+      `Flag: ${kind}`,
+      flags.filter(({ value }) => value.kind === kind).map(({ timeMs }) => at(timeMs, "event")),
+    ),
+  );
+  const lengthS = (toMs - about.startAtMs) / 1000;
+  const tickS = TICKS_S.find((step) => lengthS / step <= MOST_TICKS) ?? Math.ceil(lengthS / MOST_TICKS);
+  const ticks = Array.from({ length: Math.round(lengthS / tickS) }, (_, i) =>
+    at(about.startAtMs + i * tickS * 1000, "", `${i * tickS} s`),
+  );
+  const key = "A thick bar: held, in the holder's colour. A thin bar: in flight, in the thrower's. None: at rest.";
+  return [
+    el(
+      "div",
+      { className: "timeline" },
+      ...lane("", ticks, "lane ruler"),
+      ...holdings,
+      ...flagLanes,
+      ...(holdings.length > 0 ? [] : lane("Seek", [])),
+      slider,
+    ),
+    ...(holdings.length > 0 ? [el("p", { className: "faint key" }, key)] : []),
+  ];
+}
