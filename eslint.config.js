@@ -54,5 +54,10 @@ export default defineConfig(
     },
   },
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
+  // The page's benchmark drives a browser just as its tests do.
+  {
+    files: ["loadtest/bench/page/**", "loadtest/bench/suites/page.ts"],
+    rules: { "import-x/no-restricted-paths": "off" },
+  },
   { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
 );
