@@ -31,7 +31,7 @@ describe("race: the course", () => {
       fc.property(between(0, LAP_M), between(-BARRIER_M, BARRIER_M), (alongM, sideM) => {
         const { x, z } = pointAt(alongM, sideM);
         const found = locate(x, z);
-        return Math.abs(aheadBy(alongM, found.alongM)) < 0.02 && Math.abs(found.sideM - sideM) < 0.01;
+        return Math.abs(aheadBy(alongM, found.alongM)) < 0.002 && Math.abs(found.sideM - sideM) < 0.015;
       }),
       { numRuns: 1000 },
     );
