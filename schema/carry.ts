@@ -86,9 +86,11 @@ export interface Hold {
   guessing: boolean;
   /** It had heard nothing for longer still, and was showing a wait. */
   blind: boolean;
-  /** All the energy that this client has passed to its partners so far. */
+  /** All the energy that this client has passed to its partners so far, modulo `GIVEN_WRAP_MJ`. */
   givenMj: number;
 }
+
+export const GIVEN_WRAP_MJ = 2 ** 20;
 
 const fine = field.vector(0.0001);
 const newtons = field.vector(0.002);

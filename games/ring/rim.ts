@@ -11,7 +11,7 @@ export const RIM = {
   /** A tip further above or below the middle has slipped off. */
   halfHeightM: RING.tubeM + STYLUS.tipRadiusM,
   stiffnessNpm: 100,
-  friction: 0.9,
+  friction: 1.5,
 };
 
 export const WEIGHT_N = RING.massKg * GRAVITY_MPS2;

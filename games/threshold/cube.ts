@@ -18,7 +18,7 @@ export const HOLD_AT = { ...MARK, x: MARK.x + FACE_M };
 export const NEAR_M = { held: 0.03, lost: 0.06 };
 
 /** The answer pads, which a tip touches. They are well clear of the cube's way. */
-export const PADS = { yes: vec(0.02, 1.25, 0), no: vec(0.22, 1.25, 0), radiusM: 0.055 };
+export const PADS = { yes: vec(0.12, 1.21, 0), no: vec(0.28, 1.21, 0), radiusM: 0.045 };
 
 const SLIDE_MPS = 0.25;
 /** The push squeezes the tip in by this much, so that the cube is seen to twitch when the push breaks. */

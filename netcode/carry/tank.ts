@@ -2,8 +2,8 @@ import { addScaled, clamp, dot, lerp, scale, sub, type Vec3, ZERO } from "../../
 
 /** The most that a hand can get out beyond what the two have put in: enough to lift 100 g by 1 cm. */
 export const RESERVE_J = 0.01;
-/** A balance flows to the partner with this time constant, and the partner's flows back. */
-const SHARING_S = 2;
+/** A surplus goes to the partner this quickly, so that the leader's work is there when the follower is pulled. */
+const SHARING_S = 0.05;
 /** With less than this to spare, the coupling between the hands softens, well before the whole force has to fade. */
 const COMFORT_J = 0.025;
 const SOFTENING_S = 0.3;
@@ -48,7 +48,7 @@ export class EnergyTank {
   share(stepS: number, receivedJ: number, liftedJ: number): void {
     const spareJ = this.#balanceJ - liftedJ;
     this.firmness += (clamp(spareJ / COMFORT_J, 0, 1) - this.firmness) * Math.min(1, stepS / SOFTENING_S);
-    const giftJ = Math.max(0, spareJ - RESERVE_J) * Math.min(1, stepS / SHARING_S);
+    const giftJ = Math.max(0, spareJ - COMFORT_J - RESERVE_J) * Math.min(1, stepS / SHARING_S);
     this.givenJ += giftJ;
     this.#balanceJ += receivedJ - giftJ;
   }

@@ -56,7 +56,7 @@ for (const netcode of ["reference", "adaptive"]) {
 
     it("slides out of too light a press", async () => {
       await pair.aloft();
-      await pair.move(vec(0, 0, 0.027), vec(0, 0, -0.027), 300);
+      await pair.move(vec(0, 0, 0.031), vec(0, 0, -0.031), 300);
       await fell();
     });
 

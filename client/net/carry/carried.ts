@@ -1,5 +1,5 @@
 import { GUESSING_MS, STALL_MS } from "../../../netcode/carry/coupling.ts";
-import { carriedTrack, holdTrack } from "../../../schema/carry.ts";
+import { carriedTrack, GIVEN_WRAP_MJ, holdTrack } from "../../../schema/carry.ts";
 import { add, length, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import { CarriedBody, type CarriedShape, type CarriedView } from "./body.ts";
@@ -56,7 +56,7 @@ export class Carried {
     }
     const silenceMs = Math.max(0, ...this.#bodies.map((body) => body.silenceMs));
     const heard = { guessing: silenceMs > GUESSING_MS, blind: silenceMs > STALL_MS };
-    const givenMj = Math.floor(hand.tank.givenJ * 1000);
+    const givenMj = Math.floor(hand.tank.givenJ * 1000) % GIVEN_WRAP_MJ;
     if (!input.lost) session.outbox.write(holdTrack, { point, gripping: input.gripping ?? false, ...heard, givenMj });
     return views;
   }

@@ -1,7 +1,7 @@
 import { between, type Holding, softened } from "../../../netcode/carry/coupling.ts";
 import { aligned } from "../../../netcode/carry/handles.ts";
 import { PartnerPredictor } from "../../../netcode/carry/partner.ts";
-import { type CarriedSample, type Feel, type Grip, holdTrack } from "../../../schema/carry.ts";
+import { type CarriedSample, type Feel, GIVEN_WRAP_MJ, type Grip, holdTrack } from "../../../schema/carry.ts";
 import { multiply, type Pose } from "../../../schema/pose.ts";
 import { add, addScaled, dot, lerp, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
@@ -56,7 +56,8 @@ export class Pair {
 
     const { givenMj, point } = holds.newest.value;
     const liftedJ = feel.stiffnessNpm * feel.sagM * Math.max(0, this.pose.position.y - this.#fromM);
-    hand.tank.share(stepMs / 1000, Math.max(0, givenMj - (this.#receivedMj ?? givenMj)) / 1000, liftedJ);
+    const giftMj = (givenMj - (this.#receivedMj ?? givenMj)) & (GIVEN_WRAP_MJ - 1);
+    hand.tank.share(stepMs / 1000, giftMj / 1000, liftedJ);
     this.#receivedMj = givenMj;
     this.#predictor ??= new PartnerPredictor(point);
     if (this.waiting && this.#anchors) return;

@@ -1,9 +1,10 @@
 import { GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "../../../../games/ring/layout.ts";
-import { LEAST_PRESS_N, RIM } from "../../../../games/ring/rim.ts";
+import { LEAST_PRESS_N, RIM, touchRim } from "../../../../games/ring/rim.ts";
 import { STYLUS } from "../../../../games/stylus.ts";
-import { addScaled, dot, scale, vec } from "../../../../schema/vector.ts";
+import { add, addScaled, dot, scale, vec } from "../../../../schema/vector.ts";
 import type { RingView } from "../../../net/games/ring.ts";
 import { clock, roomShell, seatCircle } from "../../kit/index.ts";
+import { Styluses } from "../../kit/styluses.ts";
 import type { SceneDefinition } from "../scene.ts";
 import { Ring } from "./ring.ts";
 import { table } from "./table.ts";
@@ -21,7 +22,7 @@ function headline({ ring, force, seat, phase }: RingView): string {
     if (seat === 0 || phase === "countdown") return seat === 0 ? "They take hold of the ring" : "Go to your mark";
     return pressN > LEAST_PRESS_N ? "Wait for your partner to press" : "Press on the ring at your mark";
   }
-  if (seat !== 0 && pressN < 1.5 * LEAST_PRESS_N) return "Press harder";
+  if (seat !== 0 && pressN < 2 * LEAST_PRESS_N) return "Press harder";
   if (threaded(position, START)) return "Lift it off together";
   return threaded(position, GOAL) ? "Lower it" : "Carry it to the other pole";
 }
@@ -36,8 +37,8 @@ const ring: SceneDefinition<RingView> = {
     when: ({ ring }) => ring.pose.position.x > -0.1,
   },
   create(context) {
-    const model = new Ring(context);
-    context.root.add(roomShell({ widthM: 6, depthM: 6 }), table(), model);
+    const [model, styluses] = [new Ring(context), new Styluses(2)];
+    context.root.add(roomShell({ widthM: 6, depthM: 6 }), table(), model, styluses);
     for (const seat of [1, 2]) context.root.add(seatCircle(seat, startOf(seat), 0.25));
     // The pointer's plane follows a ring that was dropped to one side.
     let restZ = 0;
@@ -66,7 +67,12 @@ const ring: SceneDefinition<RingView> = {
         const { mode, pose } = view.ring;
         if (mode === "rest" && pose.position.y > TABLE.topM) restZ = pose.position.z;
         model.update(view);
+        styluses.update(view, (tip) => {
+          const anchor = touchRim(tip, pose, undefined);
+          return anchor ? add(pose.position, anchor) : tip;
+        });
       },
+      avatars: "no-hands",
       hud: (view) => [headline(view), `Drops: ${view.drops}`, clock(view.carryS ?? 0)],
       results: ({ result, drops }) => [
         result?.completed ? `Pole to pole in ${result.completionS.toFixed(1)} s` : "The ring did not get there",

@@ -3,6 +3,7 @@ import { CUBE, HOLD_AT, MARK, START, TRAVEL_M } from "../../../../games/threshol
 import { normalize, vec } from "../../../../schema/vector.ts";
 import type { ThresholdClient, ThresholdView } from "../../../net/games/threshold.ts";
 import { roomShell, seatCircle } from "../../kit/index.ts";
+import { Styluses } from "../../kit/styluses.ts";
 import type { OpenPanel } from "../../panels/panels.ts";
 import type { RoomChoice, SceneDefinition, StylusControls } from "../scene.ts";
 import { Rig } from "./rig.ts";
@@ -24,7 +25,7 @@ const delayChoice = (label: string, rule: string): RoomChoice => ({
 });
 
 function headline({ step, held, phase }: ThresholdView): string {
-  if (step === "answer" && phase === "playing") return QUESTION;
+  if (step === "answer" && phase === "playing") return "Yes or no?";
   return held ? "Hold it still, and attend to the force" : "Push the cube on to the mark, from its right";
 }
 
@@ -39,8 +40,8 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
     when: ({ progress }) => progress > 0.6,
   },
   create({ root, panels, client, sound }) {
-    const rig = new Rig();
-    root.add(roomShell({ widthM: 5, depthM: 5 }), rig, seatCircle(1, START, 0.25));
+    const [rig, styluses] = [new Rig(), new Styluses(1)];
+    root.add(roomShell({ widthM: 5, depthM: 5 }), rig, styluses, seatCircle(1, START, 0.25));
     let prompt: OpenPanel | undefined;
     const buttons = [true, false].map((felt) => ({
       label: felt ? "Yes" : "No",
@@ -53,10 +54,11 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
       controls: () => CONTROLS,
       overview: { position: vec(-0.7, 1.5, 0.9), target: MARK, fovDeg: 55 },
       cameras: [
-        { name: "Front", at: () => ({ position: vec(0.08, 1.3, 0.8), target: vec(0.02, 1.12, 0), fovDeg: 45 }) },
+        { name: "Front", at: () => ({ position: vec(0.02, 1.3, 0.9), target: vec(0.02, 1.14, 0), fovDeg: 45 }) },
       ],
       update(view) {
         rig.update(view);
+        styluses.update(view);
         const asked = view.step === "answer" && view.phase === "playing" && view.seat !== 0;
         if (asked === wasAsked) return;
         wasAsked = asked;
@@ -65,6 +67,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
         const text = ["Touch a pad with the stylus, or choose here."];
         prompt = asked ? panels?.show({ title: QUESTION, text, buttons, aside: true }) : undefined;
       },
+      avatars: "no-hands",
       hud: (view) => [headline(view), `${Math.min(view.answered + 1, view.questions)} of ${view.questions}`],
       results: ({ result, answered }) => [
         result?.completed ? "That was the last one" : "Stopped early",
