@@ -24,9 +24,11 @@ const delayChoice = (label: string, rule: string): RoomChoice => ({
   values: [0, 10, 20, 30, 40, 50].map((value) => ({ label: `${value} ms`, value })),
 });
 
-function headline({ step, held, phase }: ThresholdView): string {
-  if (step === "answer" && phase === "playing") return "Yes or no?";
-  return held ? "Hold it still, and attend to the force" : "Push the cube on to the mark, from its right";
+function hud({ step, held, phase, seat, answered, questions }: ThresholdView): string[] {
+  const count = `${Math.min(answered + 1, questions)} of ${questions}`;
+  // The player has the question on a panel.
+  if (step === "answer" && phase === "playing") return seat === 0 ? [QUESTION, count] : [];
+  return [held ? "Hold it still, and attend to the force" : "Push the cube on to the mark, from its right", count];
 }
 
 const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
@@ -68,7 +70,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
         prompt = asked ? panels?.show({ title: QUESTION, text, buttons, aside: true }) : undefined;
       },
       avatars: "no-hands",
-      hud: (view) => [headline(view), `${Math.min(view.answered + 1, view.questions)} of ${view.questions}`],
+      hud,
       results: ({ result, answered }) => [
         result?.completed ? "That was the last one" : "Stopped early",
         `Answers: ${answered}.`,
