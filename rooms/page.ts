@@ -6,10 +6,12 @@ import staticCompressed from "express-static-gzip";
 import { GAME_NAMES, GAMES } from "../games/catalogue.ts";
 import { presetNamed } from "../impairment/index.ts";
 import type { PageConfig, ServedGame } from "../schema/page.ts";
+import { ROOMS } from "./catalogue.ts";
 import type { GameRoomOptions } from "./game/settings.ts";
+import { STUDY_ROOM } from "./study/room.ts";
 
 export interface PageOptions {
-  /** The one given to `lagroomRooms`. Default: none. */
+  /** Offers only the rooms whose names start with it. Default: none. */
   prefix?: string;
   /** Where browsers reach matchmaking and the sockets: a URL, or a path on the page's host. Default `/`. */
   endpoint?: string;
@@ -19,13 +21,17 @@ export interface PageOptions {
 
 const EVERYDAY_PRESETS = ["wifi-home", "wifi-congested", "lte", "satellite"];
 
+/** The room of each game: the one under our name for it, or else the first of its class or a subclass. */
 function servedGames(prefix: string): Record<string, ServedGame> {
-  const handlers = matchMaker.getAllHandlers();
-  const games = GAME_NAMES.filter((game) => handlers[prefix + game]).map((game): [string, ServedGame] => {
-    const { fillSeat, playersChoose } = (handlers[prefix + game]!.options ?? {}) as GameRoomOptions;
+  const handlers = Object.values(matchMaker.getAllHandlers()).filter(({ name }) => name !== STUDY_ROOM);
+  const games = GAME_NAMES.flatMap((game): [string, ServedGame][] => {
+    const ours = handlers.filter(({ klass }) => klass === ROOMS[game] || klass.prototype instanceof ROOMS[game]);
+    const handler = ours.find(({ name }) => name === prefix + game) ?? ours.find(({ name }) => name.startsWith(prefix));
+    if (!handler) return [];
+    const { fillSeat, playersChoose } = (handler.options ?? {}) as GameRoomOptions;
     const names = playersChoose ? ["clean", ...GAMES[game].presets, ...EVERYDAY_PRESETS] : [];
     const presets = [...new Set(names)].map((name) => ({ name, description: presetNamed(name).description }));
-    return [game, { room: prefix + game, bots: fillSeat !== undefined, presets }];
+    return [[game, { room: handler.name, bots: fillSeat !== undefined, presets }]];
   });
   return Object.fromEntries(games);
 }

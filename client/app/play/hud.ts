@@ -32,10 +32,9 @@ export class Hud {
       this.#notice,
     );
     const { lines, count, notice } = this.#labels;
-    lines.position.set(0, 0.62, -AWAY_M);
-    count.position.set(0, 0.15, -AWAY_M);
-    notice.position.set(0, -0.6, -AWAY_M);
-    this.floating.add(lines, count, notice);
+    const held = (label: Label, heightM: number): Group =>
+      new Group().add(label).translateY(heightM).translateZ(-AWAY_M);
+    this.floating.add(held(lines, 0.62), held(count, 0.15), held(notice, -0.6));
   }
 
   /** A message that goes away by itself. */
@@ -57,6 +56,8 @@ export class Hud {
     const { floating } = this;
     floating.visible = head !== undefined;
     if (!head) return;
+    // A sprite is sized in the camera's units, so a shrunken rig would shrink it twice.
+    for (const holder of floating.children) holder.scale.setScalar(1 / floating.parent!.scale.x);
     this.#labels.lines.set(`${this.#headline.textContent}\n${this.#details.textContent}`.trim());
     this.#labels.count.set(this.#count.textContent);
     this.#labels.notice.set(this.#notice.textContent);

@@ -117,7 +117,7 @@ export class Match {
   #aim(stepS: number): void {
     const { stage, headset } = this.host;
     const { view, watcher } = this;
-    const camera = this.scene.cameras?.[this.camera];
+    const camera = this.scene.cameras?.[this.camera] ?? this.scene.cameras?.[0];
     const seat = watcher?.following ?? view.seat;
     if (headset.active) {
       if (!camera?.rideScale || seat === 0) return;
