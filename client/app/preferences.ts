@@ -1,4 +1,5 @@
 import type { Hand } from "../../schema/tracks.ts";
+import { recall, remember } from "./storage.ts";
 
 export interface Preferences {
   name: string;
@@ -12,14 +13,6 @@ export interface Preferences {
 
 const KEY = "lagroom/preferences/1";
 
-function stored(): Partial<Preferences> {
-  try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "{}") as Partial<Preferences>;
-  } catch {
-    return {};
-  }
-}
-
 /** What this browser's player chose last time. */
 export const preferences: Preferences = {
   name: "",
@@ -27,14 +20,10 @@ export const preferences: Preferences = {
   seated: false,
   reachAid: true,
   muted: false,
-  ...stored(),
+  ...recall<Partial<Preferences>>("localStorage", KEY),
 };
 
 export function prefer(change: Partial<Preferences>): void {
   Object.assign(preferences, change);
-  try {
-    localStorage.setItem(KEY, JSON.stringify(preferences));
-  } catch {
-    // A browser that blocks storage still plays, and forgets.
-  }
+  remember("localStorage", KEY, preferences);
 }

@@ -1,5 +1,6 @@
 import { Client, ErrorCode, type Room } from "@colyseus/sdk";
 import type { PageConfig } from "../../schema/page.ts";
+import { recall, remember } from "./storage.ts";
 
 const SEAT_KEY = "lagroom/seat/1";
 /** With at most 5 s between tries, this outlasts the 120 s for which a seat is kept. */
@@ -28,7 +29,7 @@ export class Server {
 
   /** Lets a reload of this tab return to the room's seat, through `resume(key)`. */
   keepSeat(room: Room, key = room.roomId): void {
-    const save = (): void => sessionStorage.setItem(`${SEAT_KEY}/${key}`, room.reconnectionToken);
+    const save = (): void => remember("sessionStorage", `${SEAT_KEY}/${key}`, room.reconnectionToken);
     room.reconnection.maxRetries = MOST_RETRIES;
     // The SDK takes its new token just after it reports the reconnection.
     room.onReconnect(() => queueMicrotask(save));
@@ -37,13 +38,14 @@ export class Server {
 
   /** The room that this tab was in, if the seat is still kept. */
   async resume(key: string): Promise<Room | undefined> {
-    const token = sessionStorage.getItem(`${SEAT_KEY}/${key}`);
+    const token = recall<string>("sessionStorage", `${SEAT_KEY}/${key}`);
     return token ? this.sdk.reconnect(token).catch(() => undefined) : undefined;
   }
 
-  /** Codes are upper case, and people type them in any case, with spaces. */
-  join(code: string, options: object): Promise<Room> {
-    return this.sdk.joinById(encodeURIComponent(code.replace(/\s/g, "").toUpperCase()), options);
+  /** Codes are upper case. People type them in any case, with spaces or dashes, or paste the whole link. */
+  join(typed: string, options: object): Promise<Room> {
+    const code = (/[?&]room=(\w+)/.exec(typed)?.[1] ?? typed).replace(/\W/g, "").toUpperCase();
+    return this.sdk.joinById(code || "-", options);
   }
 }
 

@@ -93,9 +93,7 @@ describeInBrowser("the fire scenario in a browser", (open) => {
     await until(page, (view) => view.phase === "playing");
     await page.mouse.move(400, 250);
     await page.mouse.down();
-    await until(page, (view) => view.bodies[0].holder === 1);
-    await page.mouse.up();
-    await page.mouse.down();
+
     await until(page, (view) => view.firesOut === 1);
     await page.mouse.up();
     await page.getByText(/^Throw it to . Bot \d$/).waitFor();

@@ -30,6 +30,8 @@ const OVERHEAD_M = 0.7;
 const TRYING_S = 0.8;
 /** Only a hand that has just closed takes hold, so one that closed on nothing opens again. */
 const CLOSED_S = 0.045;
+/** The press that caught something does not use it, unless it goes on for longer than this. */
+const CAUGHT_S = 0.4;
 const CHEST_M = 1.3;
 const FREE_THROW_M = 4;
 const SNAP_TO_PLAYER = Math.cos(0.4);
@@ -47,7 +49,7 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
   #hand: Pose | undefined;
   #tryingS = 0;
   #closedS = 0;
-  #using = false;
+  #heldS = 0;
   #aim: Vec3 | undefined;
   #seen: { body: BodyView; nowMs: number } | undefined;
 
@@ -74,8 +76,8 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
     const { screen } = this;
     walker.step(screen, floor, stepS, focus);
     this.#tryingS = 0;
-    // The press that caught it does nothing more.
-    this.#using = screen.tapped("use") || (this.#using && screen.held("use"));
+    this.#heldS += stepS;
+    const trigger = screen.held("use") && this.#heldS > CAUGHT_S;
     const eye = walker.head.position;
     const ahead = focus ? normalize(sub(focus, eye)) : forward(walker.head.rotation);
     const pointed: Vec3 = screen.pointing ? screen.ray(this.camera).direction : ahead;
@@ -96,7 +98,7 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
     this.hint = this.#aim ? "Let go to throw" : `Hold ${press} to ${use}  ·  Hold ${second} to aim a throw`;
     if (this.#aim) this.aids.draw(pose.position, this.#aim, view.nowMs);
     // A window that loses the focus lets go of its keys, and that is no throw.
-    if (this.#aim || !aimed || !document.hasFocus()) return { pose, grip: true, trigger: this.#using };
+    if (this.#aim || !aimed || !document.hasFocus()) return { pose, grip: true, trigger };
     const rotation = multiply(pose.rotation, fromTurn(vec(-FLICK_RPS * stepS, 0, 0)));
     return { pose: { ...pose, rotation }, velocity: lobVelocity(pose.position, aimed) };
   }
@@ -109,7 +111,7 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
     const velocity = this.#velocityOf(body, view.nowMs);
     const flying = body?.mode === "flight" && body.pose.position.y > 0.35;
     const near = body !== undefined && gapM(body) <= ARM_M && body.pose.position.y <= EYES_M + OVERHEAD_M;
-    [this.#using, this.#aim] = [false, undefined];
+    [this.#heldS, this.#aim] = [0, undefined];
     this.#tryingS = screen.held("use") || screen.held("second") ? TRYING_S : this.#tryingS - stepS;
     const trying = this.#tryingS > 0;
     const goal = trying && body && !flying && !near ? body.pose.position : undefined;
@@ -140,7 +142,7 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
 
   /** Low in the view, on the dominant side. */
   #ready({ stance }: Walker, aheadM: number): Pose {
-    const position = vec(0.26 * sideOf(preferences.hand), 1.27, -aheadM);
+    const position = vec(0.26 * sideOf(preferences.hand), 1.3, -aheadM);
     return compose(stance, { position, rotation: fromTurn(vec(0.3, 0, 0)) });
   }
 

@@ -57,7 +57,8 @@ export class Screen {
       if (typing(event) || onButton || event.ctrlKey || event.metaKey || !ACTIONS.has(event.code)) return;
       // A button that was clicked keeps the focus, and Space would press it again.
       if (event.target instanceof HTMLButtonElement) event.target.blur();
-      event.preventDefault();
+      // The arrow keys still scroll a panel.
+      if (!(event.target as Element).closest?.(".panel")) event.preventDefault();
       this.set(event.code, true);
     });
     addEventListener("keyup", (event) => this.set(event.code, false));

@@ -8,6 +8,8 @@ import type { Server } from "../server.ts";
 export const loadShell = (): Promise<{ Shell: typeof Shell; preload(game: GameName): Promise<unknown> }> =>
   import("../play/shell.ts");
 
+let shell: Shell | undefined;
+
 const who = (): { name?: string } => (preferences.name ? { name: preferences.name } : {});
 
 /** Shows a room, and lets a reload return to it. */
@@ -15,7 +17,9 @@ export async function enter(server: Server, room: Room): Promise<void> {
   try {
     server.keepSeat(room);
     const { Shell } = await loadShell();
-    await new Shell(server).play(room);
+    shell ??= new Shell(server);
+    const loading = shell.panels.show({ title: "Loading the game…" });
+    await shell.play(room).finally(() => loading.close());
   } catch (error) {
     void room.leave();
     throw error;

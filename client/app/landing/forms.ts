@@ -117,7 +117,7 @@ export async function gameForm(server: Server, game: GameName, start?: string | 
 }
 
 export async function joinForm(server: Server, code: string, start?: string | null): Promise<void> {
-  const input = el("input", { value: code, required: true, maxLength: 40, className: "code", autocomplete: "off" });
+  const input = el("input", { value: code, required: true, maxLength: 500, className: "code", autocomplete: "off" });
   const seat = Object.fromEntries(linkOptions(server.link).filter(([key]) => key === "seat"));
   const run = dialog("Join a room", "Take a seat, or watch the others.", [field("Room code", input)], {
     Join: () => join(server, input.value, seat),

@@ -27,7 +27,7 @@ export function landing(server: Server): void {
     placeholder: "Room code",
     ariaLabel: "Code",
     required: true,
-    maxLength: 40,
+    maxLength: 500,
     autocomplete: "off",
   });
   const form = el("form", {}, code, el("button", {}, "Join a room"));

@@ -3,7 +3,7 @@ import type { Panel, PanelChoice, Panels } from "./panels.ts";
 
 /** Draws the top panel into `parent`. */
 export function panelsOnScreen(panels: Panels, parent: HTMLElement): void {
-  const card = el("section", { role: "dialog", hidden: true, tabIndex: -1 });
+  const card = el("section", { role: "dialog", hidden: true });
   parent.append(card);
 
   const choice = ({ label, options, chosen, ends }: PanelChoice, i: number): HTMLElement => {
@@ -31,7 +31,7 @@ export function panelsOnScreen(panels: Panels, parent: HTMLElement): void {
     const scrollTop = card.querySelector(".body")?.scrollTop ?? 0;
     const body = el(
       "div",
-      { className: "body" },
+      { className: "body", tabIndex: -1 },
       ...text.map((paragraph) => el("p", {}, paragraph)),
       table.length > 0 && el("dl", {}, ...table.flatMap(([term, it]) => [el("dt", {}, term), el("dd", {}, it)])),
       ...choices.map(choice),
@@ -46,7 +46,7 @@ export function panelsOnScreen(panels: Panels, parent: HTMLElement): void {
     card.replaceChildren(el("h2", {}, title), body, el("div", { className: "actions" }, ...actions));
     if (same) body.scrollTop = scrollTop;
     if (same && focused >= 0) card.querySelectorAll("button")[focused]?.focus();
-    else if (!aside) card.focus();
+    else if (!aside) body.focus();
   };
 
   draw(panels.top);

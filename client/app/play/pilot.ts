@@ -43,6 +43,8 @@ export class Pilot {
     view: GameView,
     vibrate: SceneContext["vibrate"],
   ) {
+    // Presses from before the match count for nothing.
+    devices.screen.endFrame();
     this.controls = scene.controls(view);
     this.stand = scene.stand(view.seat, view);
     this.#onScreen = screenPlayer(this.controls, devices);

@@ -49,8 +49,7 @@ export class Shell {
   readonly hud: Hud;
   readonly menu: Menu = new Menu(this);
   match: Match | undefined;
-  /** Called after each frame with the time that our script took, without drawing. */
-  onFrame: ((scriptMs: number) => void) | undefined;
+
   readonly #toolbar: Toolbar;
   readonly #waitingRoom = roomShell();
   #lastMs = 0;
@@ -112,7 +111,6 @@ export class Shell {
   }
 
   #frame(nowMs: number, frame: XRFrame | undefined): void {
-    const startMs = performance.now();
     const { stage, headset, match } = this;
     const stepS = Math.min(LONGEST_STEP_S, Math.max(0, nowMs - this.#lastMs) / 1000);
     this.#lastMs = nowMs;
@@ -123,7 +121,7 @@ export class Shell {
     match?.frame(nowMs, stepS);
     this.hud.step(stepS, frame && headset.head);
     this.#toolbar.update(nowMs);
-    this.onFrame?.(performance.now() - startMs);
+
     stage.render();
   }
 }

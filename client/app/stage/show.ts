@@ -26,6 +26,8 @@ export class Show {
   ) {
     stage.scene.add(this.root);
     this.scene = definition.create({ root: this.root, sound: stage.sound, vibrate: () => undefined, ...live });
+    // Shaders that were first needed in mid-game would stall a frame.
+    if (stage.drawing) stage.renderer.compile(stage.scene, stage.camera);
   }
 
   /** Call it once the camera is in place, and before `stage.render`. */

@@ -9,18 +9,15 @@ export async function playFireByKeys(page: Page, { rematch = false } = {}): Prom
       down[wanted ? "add" : "delete"](code);
       dispatchEvent(new KeyboardEvent(wanted ? "keydown" : "keyup", { code, key: code }));
     };
-    let [heldSinceMs, readyFor] = [0, -1];
+    let readyFor = -1;
     const { match, panels } = (window as any).lagroom;
     match.events.on("view", ({ bodies: [body], fire, seat, nowMs, phase, trial }: any) => {
       const starting = (phase === "lobby" || (phase === "results" && again)) && readyFor !== trial && panels.top;
       key("Enter", Boolean(starting));
       if (starting) readyFor = trial;
       const holding = body.holder === seat;
-      if (!holding) heldSinceMs = nowMs;
       const mine = fire?.owner === seat;
-      // The press that catches does not spray, so the key comes up in between.
-      key("KeyF", mine && (!holding || (nowMs - heldSinceMs > 200 && !down.has("caught"))));
-      down[mine && !holding ? "add" : "delete"]("caught");
+      key("KeyF", mine);
       key("Space", holding && fire !== undefined && !mine && Math.floor(nowMs / 700) % 2 === 0);
     });
   }, rematch);

@@ -71,7 +71,7 @@ export class Blaze extends Group {
     if (!fire) return;
     const done = Math.round(fire.progress * BAR);
     const bar = done > 0 ? `\n${"●".repeat(done)}${"○".repeat(BAR - done)}` : "";
-    this.#owner.set(nameOf(view, fire.owner) + bar, seatColour(fire.owner)).position.copy(base).y += 1.08;
+    this.#owner.set(nameOf(view, fire.owner) + bar, seatColour(fire.owner)).position.copy(base).y += 0.86;
     const rising = { velocity: vec(0, 0.9, 0), scatterMps: 0.25, radiusM: 0.15, overS: stepS };
     this.#smoke.emit(11 * size * stepS, add(base, vec(0, 0.55 * size, 0)), rising);
     this.#sparks.emit(24 * size * stepS, add(base, vec(0, 0.2, 0)), { ...rising, scatterMps: 0.8 });

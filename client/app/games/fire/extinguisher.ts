@@ -7,6 +7,8 @@ import { blobShadow, type Loop, PALETTE, Particles, place, Shapes } from "../../
 import type { SceneContext } from "../scene.ts";
 
 const NOZZLE = { position: vec(0, 0.12, -0.24), rotation: IDENTITY };
+/** The rules hold it by its middle. It is drawn hanging from its handle, or the hand would be inside it. */
+const HANGING = vec(0, -0.17, -0.06);
 const FOAM_MPS = 5.2;
 const PULSE_MS = 60;
 /** Below this its middle is as low as the floor lets it get. */
@@ -68,6 +70,7 @@ export class Extinguisher extends Group {
   readonly #hiss: Loop;
   #heightM = Infinity;
   #pulseMs = 0;
+  #hung = 0;
 
   constructor(readonly context: SceneContext) {
     super();
@@ -82,7 +85,9 @@ export class Extinguisher extends Group {
     this.#model.visible = this.#shadow.visible = body !== undefined;
     if (!body) return;
     const { position, rotation } = body.pose;
-    place(this.#model, body.pose);
+    this.#hung += (Number(body.holder !== 0) - this.#hung) * (stepS > 0 ? 1 - Math.exp(-14 * stepS) : 1);
+    const drawn = compose(body.pose, { position: scale(HANGING, this.#hung), rotation: IDENTITY });
+    place(this.#model, drawn);
     this.#shadow.position.set(position.x, 0, position.z);
     this.#shadow.material.opacity = 1 / (1 + 0.6 * position.y);
     this.#dock.visible = distance(position, STAND.position) < 0.01;
@@ -91,7 +96,7 @@ export class Extinguisher extends Group {
     this.#heightM = position.y;
     this.#hiss.set(spraying ? 0.5 : 0, position);
     if (!spraying) return;
-    const from = compose(body.pose, NOZZLE).position;
+    const from = compose(drawn, NOZZLE).position;
     const velocity = scale(forward(rotation), FOAM_MPS);
     this.#foam.emit(950 * stepS, from, { velocity, scatterMps: 0.55, overS: stepS });
     this.#mist.emit(40 * stepS, from, { velocity, scatterMps: 0.5, overS: stepS });

@@ -246,8 +246,10 @@ export function theatre(): Group {
   for (const [side, x] of [
     [1, -1.9],
     [3, 1.9],
-  ] as const)
-    wall(glow, side).box([0.5, 0.14, 0.05], [x, 2.42, 0.03], "#ff5a4d");
+  ] as const) {
+    wall(shapes, side).box([0.3, 0.3, 0.04], [x, 2.52, 0.02], "#2f8f5b", { roundM: 0.02 });
+    wall(glow, side).box([0.2, 0.06, 0.05], [x, 2.52, 0.02], paper).box([0.06, 0.2, 0.05], [x, 2.52, 0.02], paper);
+  }
   for (const side of [0, 2]) {
     wall(shapes, side)
       .cylinder([0.2, 0.2, 0.04], [0.4 * side, 2.65, 0.02], slate, FACING)
