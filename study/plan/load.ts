@@ -58,6 +58,7 @@ function mistakesOf(issue: z.core.$ZodIssue): PlanError[] {
     return issue.keys.map((key) => new PlanError([...path, key], `Unknown key. ${mend}`));
   }
   if (issue.input === undefined) return [new PlanError(path, "It is missing. Add it.")];
+  if (issue.input === null || issue.input === "") return [new PlanError(path, "It is empty. Give it a value.")];
   const message = issue.code === "invalid_key" ? issue.issues[0]!.message : issue.message;
   return [new PlanError(path, `${typeof issue.input === "object" ? "" : `It is ${quote(issue.input)}: `}${message}.`)];
 }
@@ -65,7 +66,8 @@ function mistakesOf(issue: z.core.$ZodIssue): PlanError[] {
 /** Reads YAML or JSON. The error has a line for each mistake: `file:line: field: what is wrong, and the mend`. */
 export function parsePlan(text: string, file: string, games: Games): Plan {
   const lines = new LineCounter();
-  const yaml = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  // Text that is copied from a web page is often indented with no-break spaces.
+  const yaml = parseDocument(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " "), { lineCounter: lines, prettyErrors: false, merge: true });
   const where = (offset: number): string => `${file}:${lines.linePos(offset).line}`;
   const [broken] = yaml.errors;
   if (broken) {
