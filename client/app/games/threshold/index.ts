@@ -38,7 +38,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
   ],
   choices: [delayChoice("Haptic delay", "hapticDelayMs"), delayChoice("Visual delay", "visualDelayMs")],
   picture: {
-    from: { position: vec(-0.62, 1.36, 0.62), target: vec(0.03, 1.12, 0.08), fovDeg: 50 },
+    from: { position: vec(0.35, 1.35, -0.85), target: vec(0, 1.3, 0.2), fovDeg: 46 },
     when: ({ progress }) => progress > 0.6,
   },
   create({ root, panels, client, sound }) {
