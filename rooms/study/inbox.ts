@@ -49,13 +49,13 @@ export class Inbox {
     const { sequence, frames, blursMs, refused, last } = parse("upload", upload, body);
     if (sequence <= own.sequence || own.done) return;
     const { nowMs } = run.room.motion;
-    own.bytes += bytes;
-    if (own.bytes > FIRST_BYTES + Math.max(0, nowMs - run.room.state.startAtMs) * BYTES_PER_MS)
+    if (own.bytes + bytes > FIRST_BYTES + Math.max(0, nowMs - run.room.state.startAtMs) * BYTES_PER_MS)
       throw new LagroomError("That is more than a page can have shown.");
     if (frames.some((frame) => frame.nowMs > nowMs + AHEAD_MS)) throw new LagroomError("A frame is from the future.");
     for (const frame of frames) run.recorder.view(seat, frame);
     for (const frame of frames) own.frames.push(frame);
     own.refused.push(...refused);
+    own.bytes += bytes;
     for (const atMs of blursMs) run.flag("blur", seat, atMs);
     Object.assign(own, { whole: own.whole && sequence === own.sequence + 1, sequence, done: last });
   }

@@ -67,7 +67,11 @@ function mistakesOf(issue: z.core.$ZodIssue): PlanError[] {
 export function parsePlan(text: string, file: string, games: Games): Plan {
   const lines = new LineCounter();
   // Text that is copied from a web page is often indented with no-break spaces.
-  const yaml = parseDocument(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " "), { lineCounter: lines, prettyErrors: false, merge: true });
+  const yaml = parseDocument(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " "), {
+    lineCounter: lines,
+    prettyErrors: false,
+    merge: true,
+  });
   const where = (offset: number): string => `${file}:${lines.linePos(offset).line}`;
   const [broken] = yaml.errors;
   if (broken) {

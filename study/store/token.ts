@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LagroomError } from "../../core/error.ts";
 import { writing } from "./disk.ts";
@@ -14,12 +14,10 @@ export function tokenIn(dir: string): string {
   const path = join(dir, "console-token");
   const token = writing(path, () => {
     mkdirSync(dir, { recursive: true });
-    try {
-      writeFileSync(path, `${randomBytes(24).toString("base64url")}\n`, { flag: "wx", mode: 0o600, flush: true });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    }
-    return readFileSync(path, "utf8").trim();
+    const read = (): string => (existsSync(path) ? readFileSync(path, "utf8").trim().split(/\s/)[0]! : "");
+    // Processes that start together may each add a line, and all then take the first.
+    if (!read()) appendFileSync(path, `${randomBytes(24).toString("base64url")}\n`, { mode: 0o600, flush: true });
+    return read();
   });
   if (token.length < SHORTEST_TOKEN) throw new LagroomError(`The token in ${path} is too short. Delete that file.`);
   return token;

@@ -28,7 +28,7 @@ describe("the console in someone else's deployment", function () {
       await server.printed(/listening/);
       return env.PUBLIC_ADDRESS;
     };
-    const hosts = [await serve(), await serve()];
+    const hosts = await Promise.all([serve(), serve()]);
     const file = join(DATA, "console-token");
     assert.equal(statSync(file).mode & 0o077, 0);
 

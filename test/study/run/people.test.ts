@@ -195,6 +195,23 @@ describe("a study with people", () => {
     assert.deepEqual([Math.round(group.trials[1].delays[0].up.meanMs), group.notes[0].text], [75, "Sneezed"]);
   });
 
+  it("refuses uploads that no page could have made, and keeps the trial", async () => {
+    const { time, host, playing, trials } = await open();
+    await playing();
+    const batch = { sequence: 1, frames: [], blursMs: [], refused: [], last: false };
+    const upload = (body, bytes = 0, trial = "g001-t001-a1") => host.upload("g001-p1", trial, body, bytes);
+    for (const body of [null, { ...batch, frames: [{ nowMs: "x" }] }, { ...batch, frames: [{ nowMs: 1e15 }] }])
+      assert.throws(() => upload(body), { name: "LagroomError" });
+    assert.equal(upload(batch, 0, "g001-t002-a1"), false);
+    assert.throws(() => upload(batch, 1e9), /more than a page/);
+    assert.ok(
+      host.upload("g001-p2", "g001-t001-a1", { ...batch, frames: [{ nowMs: 1, phase: "playing" }], last: true }, 0),
+    );
+    await time.until(() => host.run?.stored.trial === 2, 100_000);
+    assert.deepEqual([trials()[0].counts, (trials()[0].fields.scores as number[]).length], [true, 2]);
+    assert.ok(trials()[0].flags.some(({ kind }) => kind === "views-missing"));
+  });
+
   it("holds ready players while it is paused", async () => {
     const { time, host, command, playing } = await open();
     await command("pause");

@@ -43,7 +43,12 @@ describe("a study's plan", () => {
 
   it("reads the same from JSON, from Windows and from UTF-16", () => {
     const text = JSON.stringify(SMALL, null, 2);
-    const forms = [text, text.replaceAll("\n", "\r").replaceAll("  ", "\u00a0"), `\uFEFF${text.replaceAll("\n", "\r\n")}`, Buffer.from(`\uFEFF${text}`, "utf16le")];
+    const forms = [
+      text,
+      text.replaceAll("\n", "\r").replaceAll("  ", "\u00a0"),
+      `\uFEFF${text.replaceAll("\n", "\r\n")}`,
+      Buffer.from(`\uFEFF${text}`, "utf16le"),
+    ];
     for (const form of forms) {
       const file = join(scratch(), "plan.json");
       writeFileSync(file, form);
