@@ -17,7 +17,7 @@ export function colours(levels: readonly Level[]): Plot.ScaleOptions {
   return {
     type: "ordinal",
     domain: levels.map(String),
-    legend: true,
+    legend: levels.length > 1,
     ...(few ? { range: COLOURS } : { scheme: "turbo" }),
   };
 }
@@ -63,7 +63,10 @@ export function meansPlot(whole: Measure, x: Axis, { series, paper, mark }: Mean
   const marks = kinds.flatMap((kind, i): Plot.Markish[] => {
     const own = cells.filter((cell) => cell.series === kind);
     const colour = series ? colourOf(kind) : BLUE;
-    const shift = { [`d${along}`]: (i - (kinds.length - 1) / 2) * (numeric || turned ? 4 : 12) };
+    const shift = {
+      [`d${along}`]:
+        (i - (kinds.length - 1) / 2) * (numeric || turned ? 10 / kinds.length : Math.min(12, 40 / kinds.length)),
+    };
     const place = { [along]: "at", [across]: "mean", ...shift };
     const interval = { [along]: "at", [`${across}1`]: "low", [`${across}2`]: "high", ...shift, stroke: colour };
     return [
@@ -84,13 +87,12 @@ export function meansPlot(whole: Measure, x: Axis, { series, paper, mark }: Mean
   const over = subjects > 1 ? `over ${count(subjects, measure.unit)}` : `over the trials of one ${measure.unit}`;
   const lacking = cells.filter(({ low }) => low === undefined).length;
   return figure({
-    title: `${measure.label} by ${named(axes)}`,
+    title: `${measure.label} by ${named([x])}`,
+    subtitle: series && `Colours: ${named([series])}`,
     caption: [
-      lacking === cells.length
-        ? "Each point has too little data for an interval."
-        : `Means with 95% intervals, ${over}.`,
+      lacking === cells.length ? "No intervals: each point is a single value." : `Means with 95% intervals, ${over}.`,
       lacking > 0 && lacking < cells.length && "Points without one have too little data.",
-      paper && "Dashed: the paper's fit.",
+      paper && "Dashed: the paper's result.",
       mark && `Dashed: ${mark.label}.`,
     ]
       .filter(Boolean)

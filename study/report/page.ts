@@ -15,12 +15,12 @@ h4 { margin: 1.2rem 0 0; font-size: .9rem }
 h4 + table, details table { margin: .2rem 0 .3rem; font-size: .9rem }
 nav a { margin-right: 1rem; white-space: nowrap } a { color: #0072b2 }
 details { margin: .8rem 0; overflow-x: auto } summary { cursor: pointer; color: #0072b2 }
-.words table { width: 100% } .words th, .words td { text-align: left; vertical-align: top; overflow-wrap: anywhere }
-.words td:first-child { overflow-wrap: normal } .beside td:first-child { width: 18%; font-weight: 600 } .beside td { white-space: pre-line } .beside td:nth-child(2) { width: 30% }
+.words table { width: 100% } .words th, .words td { text-align: left; vertical-align: top }
+.words td:last-child { overflow-wrap: anywhere } .beside td:first-child { width: 18%; font-weight: 600 } .beside td { white-space: pre-line } .beside td:nth-child(2) { width: 30% }
 .thin { margin: .2rem 0; color: #7a5200; font-size: .9rem }
 .warning { padding: .6rem 1rem; border-left: 4px solid #e69f00; background: #fff7e6 }
 .simulated figure h2::after { content: " (simulated)"; font-weight: normal; color: #7a5200 }
-figure, table { break-inside: avoid }
+figcaption { margin-top: .3rem } figure, table { break-inside: avoid }
 @media (max-width: 700px) { table { display: block; overflow-x: auto } }
 </style>`);
 

@@ -182,7 +182,7 @@ export function regressionOf(whole: Measure, ...axes: Axis[]): Tested {
 /** A point's value is its successes, out of `totalOf`. Every axis is a factor. */
 export function logisticOf(whole: Measure, totalOf: (point: Point) => number, axes: Axis[]): Tested {
   const measure = placed(whole, axes);
-  return attempt(`Logistic regression: ${measure.label}`, measure, () => {
+  return attempt(`Logistic regression: ${measure.label} by ${named(axes)}`, measure, () => {
     const { rows, options } = design(measure, axes);
     rows.forEach((row, i) => (row["the total"] = totalOf(measure.points[i]!)));
     const factors = axes.map(({ label }) => label);

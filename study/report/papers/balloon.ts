@@ -31,7 +31,7 @@ const line = (fits: Fits) => (lagMs: number, kind?: Level) => {
 };
 const lineText = (fits: Fits, kind: Level): string => `${fits[String(kind)]!.join(" − ")} × lag.`;
 const ofKind = (measure: Measure, kind: Level): Measure =>
-  where(measure, (point) => KIND.of(point) === kind, `${measure.label}, ${kind}`);
+  where(measure, (point) => KIND.of(point) === kind, `${measure.label} with ${kind} balloons`);
 
 /** How far along an axis the mean opinion stays acceptable. */
 function acceptable(mos: Measure, axis: Axis): [string] {
@@ -75,7 +75,7 @@ const DIFFERENCE: Axis = {
   label: "P1's extra lag (ms)",
   of: ({ trial }) => delayMs(trial, 1, 2) - delayMs(trial, 2, 1),
 };
-const SECOND: Axis = { label: "P2's lag", of: ({ trial }) => delayMs(trial, 2, 1) };
+const SECOND: Axis = { label: "P2's lag (ms)", of: ({ trial }) => delayMs(trial, 2, 1) };
 const GAP: Axis = { label: "|lag difference|", of: (point) => Math.abs(DIFFERENCE.of(point) as number) };
 const MARGIN: Axis = {
   label: "|burst difference|",

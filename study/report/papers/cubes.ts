@@ -9,7 +9,7 @@ const behindMs = ({ trial }: Point, seat: number): number =>
   delayMs(trial, seat, seat) - delayMs(trial, 3 - seat, 3 - seat);
 
 const DIFFERENCE: Axis = { label: "P2's extra delay (ms)", of: (point) => behindMs(point, 2) };
-const FIRST: Axis = { label: "P1's delay", of: ({ trial }) => delayMs(trial, 1, 1) };
+const FIRST: Axis = { label: "P1's delay (ms)", of: ({ trial }) => delayMs(trial, 1, 1) };
 const SHARE: Axis = {
   label: "own share",
   of: ({ trial, seat }) => (trial.fields.shares as number[] | undefined)?.[seat - 1],

@@ -8,10 +8,18 @@ import { count, num, range } from "../words.ts";
 import { compare, compareOpinion, type Paper, type PaperResults } from "./paper.ts";
 
 const LOSS: Axis = { label: "Loss rate", of: ({ trial }) => lossRate(trial) };
+const PERCENT: Axis = { ...LOSS, of: ({ trial }) => Math.round(lossRate(trial) * 1000) / 10 };
 const DELAY: Axis = {
   label: "Delay (ms)",
   of: ({ trial }) => Math.max(0, ...trial.delays.map(({ up }) => up.nominalMs)),
 };
+/** Tables 1 and 2: the mean count of positive answers at each loss rate, and the change in deviance for loss. */
+const LOSSES = [0, 0.1, 0.2, 0.3];
+const POSITIVE = new Map([
+  ["ease", { means: [2.2, 2.1, 1.8, 1.6], chi2: 18.6 }],
+  ["copresence", { means: [4.5, 4.0, 3.1, 3.1], chi2: 36.7 }],
+  ["involvement", { means: [1.8, 1.5, 1.0, 1.1], chi2: 20.7 }],
+]);
 /** Four of the five items on the ability to focus. */
 const GOOD_SHARE = 0.8;
 
@@ -34,7 +42,7 @@ function traitsOf(data: Data): Axis[] {
 }
 
 /** For each construct: how many of its items got one of the top two grades, from each participant after each trial. */
-function positives(data: Data): { measure: Measure; totalOf(point: Point): number }[] {
+function positives(data: Data): { construct: string; measure: Measure; totalOf(point: Point): number }[] {
   const items = data.asked("likert").filter(({ item }) => item.construct);
   return grouped(items, ({ item }) => item.construct).map((questions) => {
     const answers = questions
@@ -43,8 +51,10 @@ function positives(data: Data): { measure: Measure; totalOf(point: Point): numbe
     const totals = new Map<Point, number>();
     for (const own of grouped(answers, ({ subject, trial }) => [subject, trial.id]))
       totals.set({ ...own[0]!, value: own.filter(({ value }) => value).length }, own.length);
-    const label = `Positive answers on ${questions[0]!.item.construct}`;
+    const construct = questions[0]!.item.construct!;
+    const label = `Positive answers on ${construct}`;
     return {
+      construct,
       measure: { label, unit: "participant", points: [...totals.keys()], scale: [0, questions.length] },
       totalOf: (point) => totals.get(point)!,
     };
@@ -52,21 +62,29 @@ function positives(data: Data): { measure: Measure; totalOf(point: Point): numbe
 }
 
 function opinions(data: Data): PaperResults {
-  const paper =
-    "Positive answers (6 or 7) fell with loss. Its change in deviance, on 3 df, was 18.6 for ease, 36.7 for copresence and 20.7 for involvement.";
   const constructs = positives(data);
-  const compared = constructs.map(({ measure, totalOf }, i) =>
-    compareOpinion(data, measure, measure.label, i === 0 ? paper : "As above.", () => {
+  if (constructs.length === 0)
+    return {
+      comparisons: [
+        compareOpinion(data, undefined, "Loss and opinion", "Positive answers fell with loss.", () => [""]),
+      ],
+      figures: [],
+    };
+  const comparisons = constructs.map(({ construct, measure, totalOf }) => {
+    const found = POSITIVE.get(construct);
+    const means = found?.means.map((mean, i) => `${i * 10}% loss: ${mean.toFixed(1)}`).join("; ");
+    const paper = found ? `${means}.\nLoss rate: χ²(3) = ${found.chi2}.` : "It did not ask this.";
+    return compareOpinion(data, measure, measure.label, paper, () => {
       const traits = traitsOf(data).filter((trait) => levelsOf(measure, trait).length > 1);
       const withTraits = traits.length > 0 ? [logisticOf(measure, totalOf, [LOSS, ...traits])] : [];
-      return [meansText(measure, LOSS), logisticOf(measure, totalOf, [LOSS]), ...withTraits];
-    }),
-  );
-  return {
-    comparisons:
-      compared.length > 0 ? compared : [compareOpinion(data, undefined, "Loss and opinion", paper, () => [""])],
-    figures: constructs.map(({ measure }) => meansPlot(measure, LOSS)),
-  };
+      return [meansText(measure, PERCENT, "% loss"), logisticOf(measure, totalOf, [LOSS]), ...withTraits];
+    });
+  });
+  const figures = constructs.map(({ construct, measure }) => {
+    const means = POSITIVE.get(construct)?.means;
+    return meansPlot(measure, LOSS, { paper: means && ((loss) => means[LOSSES.indexOf(loss)]) });
+  });
+  return { comparisons, figures };
 }
 
 export const ring: Paper = (data) => {
@@ -83,9 +101,9 @@ export const ring: Paper = (data) => {
         clean && worst ? `${num(worst / clean)} times as long.` : "",
       ),
       compare(
-        "Loss and time",
+        "Loss and time (s)",
         "F(3, 36) = 57.20, p < 0.001.",
-        meansText(time, LOSS),
+        meansText(time, PERCENT, "% loss"),
         anovaOf(time, LOSS),
         contrastsOf(time, LOSS),
       ),
