@@ -22,9 +22,16 @@ export abstract class LagroomPlugin extends RoomPlugin {
   /** After the room's `onDispose`. */
   protected disposed?(): void | Promise<void>;
 
-  constructor() {
-    super();
-    Object.defineProperty(this, "room", { get: () => this.#room, set: (room: Room) => this.attachTo(room) });
+  // On the prototype: an accessor on each instance would make V8 keep all of its fields in a slow dictionary.
+  static {
+    Object.defineProperty(this.prototype, "room", {
+      get(this: LagroomPlugin) {
+        return this.#room;
+      },
+      set(this: LagroomPlugin, room: Room) {
+        this.attachTo(room);
+      },
+    });
   }
 
   /** Gives the plugin its room. Colyseus does this for the plugins that a room lists. */

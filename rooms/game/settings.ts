@@ -46,8 +46,8 @@ export interface Condition {
   seed?: number;
 }
 
-/** What a deployment gives `defineRoom`. */
-export interface GameRoomOptions extends Condition, DeploymentOptions {}
+/** What a deployment gives `defineRoom`, which would not take an interface. */
+export type GameRoomOptions = Pick<Condition & DeploymentOptions, keyof Condition | keyof DeploymentOptions>;
 
 /** A checked condition with its defaults filled in. */
 export interface Settings<Rules> extends Required<Pick<Condition, "netcode" | "scheme" | "seats" | "seed">> {

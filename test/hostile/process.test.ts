@@ -1,0 +1,227 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { request } from "node:http";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CloseCode, Protocol } from "@colyseus/core";
+import { Client } from "@colyseus/sdk";
+import { WebSocket } from "ws";
+import { Random } from "../../core/random.ts";
+import { GAME_NAMES } from "../../games/catalogue.ts";
+import { drive, loadKit } from "../../loadtest/index.ts";
+import { OVER_LIMIT } from "../../rooms/plugins/guard.ts";
+import { MESSAGE } from "../../schema/index.ts";
+import { readRecording } from "../../study/index.ts";
+import { start } from "../load/support.ts";
+import { bomb, frameOf, offence } from "./offences.ts";
+
+const NO_STATE = { shared: { bodies: new Map(), contests: new Map() } };
+
+async function until(done) {
+  while (!(await done())) await sleep(50);
+}
+
+describe("a server on a bad day, with a healthy room playing", function () {
+  this.timeout(180_000);
+  const data = mkdtempSync(join(tmpdir(), "lagroom-hostile-"));
+  const racers = [];
+  const results = new Map();
+  let server, url, ended, atFirst;
+
+  const census = async () => (await fetch(`${url}census`)).json();
+  const post = (path, options = {}) =>
+    fetch(`${url}matchmake/${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(options),
+    }).then((response) => response.json());
+
+  /** A bare socket, which does only what a test tells it to. */
+  function dial({ processId, roomId, sessionId }) {
+    const socket = new WebSocket(`${url.replace("http", "ws")}${processId}/${roomId}?sessionId=${sessionId}`);
+    socket.heard = [];
+    socket.on("message", (frame) => socket.heard.push(frame)).on("error", () => {});
+    socket.closed = new Promise((resolve) => socket.on("close", (code, reason) => resolve([code, String(reason)])));
+    return socket;
+  }
+
+  async function enter(path, options = {}) {
+    const seat = await post(path, options);
+    assert.equal(seat.error, undefined);
+    const socket = Object.assign(dial(seat), { roomId: seat.roomId });
+    await once(socket, "message");
+    socket.send(Buffer.from([Protocol.JOIN_ROOM]));
+    await once(socket, "message");
+    return socket;
+  }
+
+  before(async () => {
+    const script = new URL("server.ts", import.meta.url).pathname;
+    server = start(process.execPath, ["--import=tsx", "--expose-gc", script, data]);
+    server.ended.then((outcome) => (ended = outcome));
+    server.child.stdout.on("data", (text) => (url ??= /:(\d+)\//.exec(text)?.[0].replace(/^/, "http://127.0.0.1")));
+    const kit = await loadKit("race");
+    await server.printed(/Listening at/);
+    for (const seat of [1, 2]) {
+      const racer = await kit.open(await new Client(url).joinOrCreate("healthy"));
+      drive(racer, kit.bot(new Random(seat)), {
+        onFrame: ({ trial, result }) => result && results.set(trial, result.completed),
+      });
+      racers.push(racer);
+    }
+    atFirst = await census();
+  });
+  afterEach(function () {
+    if (!this.currentTest.title.includes("SIGTERM")) assert.equal(ended, undefined, ended?.stderr.slice(-2000));
+  });
+  after(async () => {
+    await Promise.all(racers.map((racer) => racer.leave()));
+    server.child.kill("SIGKILL");
+    await server.ended;
+    rmSync(data, { recursive: true });
+  });
+
+  it("answers bad frames in every game with refusals", async () => {
+    const random = new Random("frames");
+    for (const game of GAME_NAMES) {
+      const socket = await enter(`create/${game}`);
+      socket.send(bomb());
+      for (let i = 0; i < 600; i++) socket.send(offence(random, NO_STATE, 100));
+      socket.send(Buffer.from([Protocol.LEAVE_ROOM]));
+      assert.equal((await socket.closed)[0], CloseCode.CONSENTED, game);
+      assert.ok(
+        socket.heard.some((frame) => frame.includes(MESSAGE.refused)),
+        game,
+      );
+    }
+  });
+
+  it("outlives a long unknown type in a room that has only our plugins", async () => {
+    const socket = await enter("create/plain");
+    socket.send(frameOf("é".repeat(400), 1));
+    assert.match((await socket.closed)[1], /^room onMessage for "é+/);
+  });
+
+  for (const [name, frame, perS] of [
+    ["5000 messages a second", frameOf(MESSAGE.clock, [1]), 5000],
+    ["800 KB a second", frameOf(MESSAGE.samples, Buffer.alloc(4000, 0xff), Protocol.ROOM_DATA_BYTES), 200],
+  ])
+    it(`disconnects a client that sends ${name}, and not its neighbour`, async () => {
+      const socket = await enter("create/fire");
+      const neighbour = await enter(`joinById/${socket.roomId}`);
+      const fromMs = performance.now();
+      for (let sent = 0; sent < 10 * perS && socket.readyState === WebSocket.OPEN; await sleep(50))
+        for (; sent < ((performance.now() - fromMs) * perS) / 1000; sent++) socket.send(frame);
+      assert.deepEqual(await socket.closed, [OVER_LIMIT, "Over 400 messages or 100000 bytes a second."]);
+      assert.equal(neighbour.readyState, WebSocket.OPEN);
+      neighbour.close(CloseCode.CONSENTED);
+    });
+
+  it("stops sending to a client that does not read, and leaves it the reason", async () => {
+    const socket = await enter("create/plain");
+    socket.pause();
+    socket.send(frameOf("shout", 1));
+    await until(async () => !(await census()).rooms.includes(socket.roomId));
+    socket.resume();
+    assert.deepEqual(await socket.closed, [OVER_LIMIT, "Over 1000000 bytes were left unread."]);
+    assert.ok(socket.heard.length < 2000, `It was sent ${socket.heard.length} of 4000 messages.`);
+  });
+
+  it("frees the seat of a client that vanishes at any step of joining", async () => {
+    const host = await enter("create/fire");
+    const halfSent = connect(new URL(url).port, "127.0.0.1").on("error", () => {});
+    const head =
+      "POST /matchmake/create/fire HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\nContent-Length: 99";
+    halfSent.write(`${head}\r\n\r\n{"na`, () => halfSent.destroy());
+    const steps = [
+      (socket) => once(socket, "open"),
+      (socket) => once(socket, "message"),
+      (socket) => once(socket, "message").then(() => socket.send(frameOf(MESSAGE.ready, true))),
+    ];
+    for (const step of steps) {
+      const socket = dial(await post(`joinById/${host.roomId}`, { seat: 2 }));
+      await step(socket);
+      socket.terminate();
+      await census();
+    }
+    const [second, third] = [await enter(`joinById/${host.roomId}`), await enter(`joinById/${host.roomId}`)];
+    for (const socket of [host, second, third]) socket.close(CloseCode.CONSENTED);
+  });
+
+  it("refuses conditions, oversized options and malformed requests", async () => {
+    assert.match((await post("create/fire", { preset: "fire-5" })).error, /does not let players choose "preset"/);
+    assert.match((await post("create/fire", { bots: 1e308 })).error, /bots is 1e\+308/);
+    assert.match((await post("create/fire", { name: "x".repeat(20_000) })).error, /at most 16384 bytes/);
+    const send = (headers, body) =>
+      new Promise((resolve) => {
+        const sent = request(`${url}matchmake/create/fire`, { method: "POST", headers, agent: false });
+        sent.on("response", ({ statusCode }) => resolve(statusCode)).on("error", () => resolve("cut"));
+        sent.write(body, () => sent.end());
+      });
+    assert.equal(await send({ "content-type": "application/json" }, `{"a":"${"x".repeat(50_000)}"}`), "cut");
+    assert.equal(await send({ "content-type": "application/json" }, '{"name":'), 400);
+    assert.equal(await send({ "x-forwarded-proto": "https, http" }, "{}"), 400);
+    assert.equal(await send({ host: "no such host" }, "{}"), 400);
+    await census();
+  });
+
+  it("gives the console's data and commands to nobody without its token", async () => {
+    for (const authorization of [undefined, "Bearer ", `Bearer ${"x".repeat(5000)}`])
+      for (const path of ["overview", "command", "trials", "data.zip", "recordings/..%2Fconsole-token"]) {
+        const method = path === "command" ? "POST" : "GET";
+        const response = await fetch(`${url}console/api/${path}`, {
+          method,
+          headers: authorization && { authorization },
+        });
+        assert.deepEqual(
+          [response.status, await response.json()],
+          [401, { error: "That is not the console's token." }],
+        );
+      }
+  });
+
+  for (const place of ["handler", "promise", "timer", "tick"])
+    it(`ends only the room that has an error in a ${place}`, async () => {
+      const socket = await enter("create/faulty");
+      socket.send(frameOf(place, 1));
+      assert.equal((await socket.closed)[0], CloseCode.WITH_ERROR);
+    });
+
+  it("has let the healthy room finish, and kept no memory of the rest", async () => {
+    const trial = racers[0].state.trial || 1;
+    await until(() => results.has(trial));
+    assert.ok([...results.values()].every(Boolean));
+    await Promise.all(racers.splice(0).map((racer) => racer.leave()));
+    const { memoryMb } = await census();
+    assert.ok(memoryMb < atFirst.memoryMb + 40, `${atFirst.memoryMb} MB grew to ${memoryMb} MB.`);
+  });
+
+  it("opens 500 rooms for one address, and bounds their bots", async () => {
+    const sockets = [];
+    for (let i = 0; i < 500; i += 50)
+      sockets.push(
+        ...(await Promise.all(Array.from({ length: 50 }, () => enter(i < 400 ? "create/fire" : "create/demo_fire")))),
+      );
+    await until(async () => (await census()).bots >= 40);
+    const { rooms, bots, memoryMb } = await census();
+    assert.deepEqual([rooms.length >= 500, bots], [true, 40]);
+    assert.ok(memoryMb < 400, `${memoryMb} MB`);
+    for (const socket of sockets.reverse()) socket.close(CloseCode.CONSENTED);
+    await until(async () => (await census()).rooms.length === 0);
+  });
+
+  it("on SIGTERM tells players at once, however slow their links, and seals its recordings", async () => {
+    const first = await enter("create/recorded");
+    const slow = await enter(`joinById/${first.roomId}`);
+    first.send(frameOf("start", 1));
+    const recordings = () => readdirSync(data).filter((name) => name.endsWith(".mcap"));
+    await until(() => recordings().length === 1);
+    server.child.kill("SIGTERM");
+    for (const { closed } of [first, slow]) assert.equal((await closed)[0], CloseCode.SERVER_SHUTDOWN);
+    assert.equal((await server.ended).code, 0);
+    assert.ok((await readRecording(join(data, recordings()[0]))).sealed);
+  });
+});
