@@ -110,7 +110,7 @@ describeInBrowser("the fire scenario in a browser", (open) => {
       viewport: { width: 390, height: 800 },
     });
     await page.getByText("Hold the scene to pick it up").waitFor();
-    await page.touchscreen.tap(200, 250);
+    await page.touchscreen.tap(200, 540);
     await until(page, (view) => view.bodies[0].holder === 1);
     await page.getByRole("button", { name: "Throw" }).tap();
     await until(page, (view) => view.bodies[0].pose.position.z < -0.5);

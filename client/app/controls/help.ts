@@ -13,12 +13,12 @@ export function help(controls: Controls, device: Device): Rows {
     return (
       {
         mouse: [
-          ["Hold click", `Catch or pick up. Again to ${controls.use}`],
+          ["Hold click", `Catch or pick up, then ${controls.use}`],
           ["Hold Space", "Aim at a player. Let go to throw"],
           ["W A S D, Q E", "Walk and turn. The view turns by itself too"],
         ],
         touch: [
-          ["Hold the scene", `Catch or pick up. Again to ${controls.use}`],
+          ["Hold the scene", `Catch or pick up, then ${controls.use}`],
           ["Hold Throw", "Aim. Let go to throw"],
           ["Stick", "Walk and turn. The view turns by itself too"],
         ],

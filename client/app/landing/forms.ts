@@ -54,11 +54,13 @@ function dialog(
     void run(first!);
   };
   const box: HTMLDialogElement = el("dialog", { ariaLabel: title, onclose: () => box.remove() }, form);
+  // A second click, made while the first was loading, must not leave two.
+  document.querySelector("dialog")?.remove();
   document.body.appendChild(box).showModal();
   return run;
 }
 
-/** What a link may choose beside the form. `rules.NAME` values are JSON, or else text. */
+/** What a link may choose beside the form. Numbers, `true` and `false` are read as such. */
 function linkOptions(link: URLSearchParams): [string, unknown][] {
   const known = /^(preset|netcode|scheme|seating|seats|seat|seed|rules\.\w+)$/;
   const valueOf = (text: string): unknown => (/^(true|false|-?\d+(\.\d+)?)$/.test(text) ? JSON.parse(text) : text);
