@@ -9,7 +9,7 @@ const CELL = new URL("../fire/cell.ts", import.meta.url);
 const CONDITIONS: Record<string, Condition> = {
   "fire-1": { preset: "fire-1" },
   ...Object.fromEntries(
-    (["hosted", "dedicated"] as const).flatMap((seating) =>
+    (["dedicated", "hosted"] as const).flatMap((seating) =>
       ["fire-2", "fire-3", "fire-4", "fire-5"].map((preset) => [`${preset}, ${seating}`, { preset, seating }]),
     ),
   ),
@@ -46,7 +46,7 @@ const cm = (metres: number): string => (metres * 100).toFixed(metres < 0.01 ? 2 
 const percent = (share: number): string => (share * 100).toFixed(1);
 
 const benchmark: Benchmark = async ({ quick }) => {
-  const [many, some, few] = quick ? [2, 2, 1] : [200, 40, 6];
+  const [many, some, few] = quick ? [2, 2, 1] : [200, 40, 4];
   const tuning = await inProcesses<Job, Cell>(
     CELL,
     SETTINGS.map((predict) => ({
