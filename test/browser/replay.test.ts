@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import express from "express";
+import { build } from "vite";
+import { lagroomConsole } from "../../rooms/study/console/router.ts";
+import { readRecording, readStudy } from "../../study/index.ts";
+import { pilot, planOf } from "../study/run/support.ts";
+import { describeInBrowser, press } from "./support/index.ts";
+
+const TOKEN = "a-token-for-this-test";
+
+describeInBrowser("the replay", (open) => {
+  it("shows what each player saw at any moment, from a file or, with the token, from the console", async () => {
+    await build({ configFile: "client/console/vite.config.ts", logLevel: "error" });
+    const data = await pilot(planOf({ game: "fire", netcode: "reference", conditions: [{ preset: "fire-3" }] }));
+    const [trial] = readStudy(data).trials;
+    const recording = await readRecording<any>(join(data, trial.recording));
+    const server = express()
+      .use("/lab", lagroomConsole({ data, token: TOKEN }))
+      .listen(0, "127.0.0.1");
+    await once(server, "listening");
+    try {
+      const page = await open(
+        `http://127.0.0.1:${(server.address() as AddressInfo).port}/lab/replay/?trial=${trial.id}`,
+      );
+      const seek = page.getByRole("slider", { name: "Seek" });
+      const timeMs = async () => Number(await seek.inputValue());
+      const reaches = (test) => page.waitForFunction(`(${test})(document.querySelector("[type=range]").valueAsNumber)`);
+      const choose = (buffer) =>
+        page.setInputFiles("[type=file]", { name: "a.mcap", mimeType: "application/octet-stream", buffer });
+      await page.getByPlaceholder("Token").fill(TOKEN);
+      assert.equal(await page.locator(".pane").count(), 0);
+      await press(page, "Open");
+
+      // Half a second after seat 1 saw the first fire go out, the news has not reached seat 2.
+      const outMs = Math.round(
+        recording.views(1).find(({ firesOut }) => firesOut === 1).nowMs - recording.about.startAtMs,
+      );
+      await seek.fill(String(outMs + 500));
+      const pane = (seat) => page.getByRole("region", { name: new RegExp(`P${seat} saw`) });
+      await pane(1).getByText("1 of 9").waitFor();
+      assert.match(await pane(2).innerText(), /0 of 9/);
+      const lanes = ["Server", "● P1 saw", "■ P2 saw", "▲ P3 saw"].map((name) =>
+        page.getByRole("img", { name }).locator(".held").count(),
+      );
+      for (const held of await Promise.all(lanes)) assert.ok(held > (trial.fields.throws as number));
+
+      await page.getByLabel("Camera").selectOption("Through their eyes");
+      await page.getByLabel("Speed").selectOption("4×");
+      await press(page, "Play");
+      await pane(2)
+        .getByText(/[2-9] of 9/)
+        .waitFor();
+      await press(page, "Reverse");
+      await reaches("(ms) => ms < 0");
+      await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+      const firstMs = await timeMs();
+      await seek.press("ArrowRight");
+      await reaches(`(ms) => ms > ${firstMs}`);
+      assert.ok((await timeMs()) < firstMs + 20);
+      await page.getByRole("checkbox", { name: "P2" }).uncheck();
+      await page.getByRole("checkbox", { name: "Server" }).check();
+      assert.deepEqual(await page.locator(".pane:visible h2").allInnerTexts(), [
+        "What ● P1 saw (g001-p1)",
+        "What ▲ P3 saw (g001-p3)",
+        "What the server got",
+      ]);
+
+      await choose(Buffer.from("trial,seat\n1,2\n"));
+      await page.getByRole("alert").getByText("This is not a Lagroom recording").waitFor();
+      const bytes = readFileSync(join(data, trial.recording));
+      await choose(bytes.subarray(0, bytes.length >> 2));
+      await page.getByText("simulated: played by bots · cut off").waitFor();
+      assert.equal(await page.getByRole("alert").count(), 0);
+    } finally {
+      server.closeAllConnections();
+      server.close();
+    }
+  });
+});
