@@ -95,11 +95,12 @@ export class Data {
 
   /** A field by seat is a measure of the participants. */
   field(name: string, label = fieldLabel(name)): Measure {
-    if (!this.fields.seat.includes(name)) return this.measure(label, (trial) => fieldOf(trial, name));
+    const scale: Measure["scale"] = name === "shares" || name === "completed" ? [0, 1] : undefined;
+    if (!this.fields.seat.includes(name)) return { ...this.measure(label, (trial) => fieldOf(trial, name)), scale };
     const points = this.trials.flatMap((trial) =>
       trial.participants.flatMap((who, i) => point(who, trial, i + 1, (trial.fields[name] as number[])?.[i])),
     );
-    return { label, unit: "participant", points };
+    return { label, unit: "participant", points, scale };
   }
 
   /** The answers to an item that was asked after each trial. */

@@ -27,8 +27,8 @@ figcaption { margin-top: .3rem } figure, table { break-inside: avoid }
 const METHOD = html`<ul>
   <li>Only trials that count are analysed: those that finished, were not practice, and were not repeated.</li>
   <li>
-    The group is the subject of a trial's measures, and the participant of a seat's measures and of answers. A subject's
-    repeats are averaged first. Participants who played together are treated as independent, as in the papers.
+    The group is the subject of measures. The participant is the subject of answers, thresholds and drops by seat. A
+    subject's repeats are averaged first. Participants who played together are treated as independent, as in the papers.
   </li>
   <li>Intervals are from Student's t, and the figures cut them at zero and at the ends of a rating scale.</li>
   <li>

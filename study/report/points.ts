@@ -19,7 +19,7 @@ export interface Measure {
   /** What its subjects are. */
   unit: "group" | "participant";
   points: Point[];
-  /** The ends of a rating scale. */
+  /** The ends of a rating scale, or of a share. */
   scale?: [number, number];
 }
 
@@ -47,6 +47,17 @@ export const meanOf = (points: readonly Point[]): number => mean(points.map(({ v
 
 export function where(measure: Measure, test: (point: Point) => boolean, label = measure.label): Measure {
   return { ...measure, label, points: measure.points.filter(test) };
+}
+
+/** One seat's points. Rivals' results hang together, so the group is the subject, whoever sat there. */
+export function ofSeat(measure: Measure, seat: number, label: string): Measure {
+  const points = measure.points.filter((point) => point.seat === seat);
+  return {
+    ...measure,
+    label,
+    unit: "group",
+    points: points.map((point) => ({ ...point, subject: point.trial.group })),
+  };
 }
 
 /** The points that have a level on every axis. */

@@ -1,6 +1,6 @@
 import { delayMs } from "../data.ts";
 import { meansPlot, scatterPlot } from "../figures.ts";
-import { type Axis, type Point, where } from "../points.ts";
+import { type Axis, ofSeat, type Point, where } from "../points.ts";
 import { anovaOf, meansText, regressionOf } from "../tests.ts";
 import { compare, compareOpinion, type Paper } from "./paper.ts";
 
@@ -16,7 +16,7 @@ const SHARE: Axis = {
 };
 
 export const cubes: Paper = (data) => {
-  const share = where(data.field("shares"), ({ seat }) => seat === 2, "P2's share of targets");
+  const share = ofSeat(data.field("shares"), 2, "P2's share of targets");
   const mos = data.opinion();
   const behind = where(mos, (point) => behindMs(point, point.seat) >= 0, "MOS of the player behind");
   const ahead = where(mos, (point) => behindMs(point, point.seat) <= 0, "MOS of the player ahead");
@@ -41,7 +41,7 @@ export const cubes: Paper = (data) => {
       compareOpinion(data, ahead, ahead.label, "4.947 − 4.253 × own share.", () => ["", regressionOf(ahead, SHARE)]),
     ],
     figures: [
-      meansPlot({ ...share, scale: [0, 1] }, DIFFERENCE, {
+      meansPlot(share, DIFFERENCE, {
         series: FIRST,
         mark: { value: 0.5, label: "an even share" },
       }),

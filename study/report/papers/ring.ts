@@ -119,7 +119,7 @@ export const ring: Paper = (data) => {
 
 export const ringDelay: Paper = (data) => {
   const time = data.field("completionS");
-  const completed: Measure = { ...data.field("completed"), scale: [0, 1] };
+  const completed = data.field("completed");
   return {
     comparisons: [
       compare(
@@ -149,7 +149,7 @@ export const threshold: Paper = (data) => {
   const who: Axis = { label: "Participant", of: ({ subject }) => subject };
   return {
     comparisons: [compare("The burst that is just felt", "60.18 ms, SD 1.90.", words)],
-    figures: [values.length <= 8 && meansPlot(measure, who, { mark: PEOPLE })],
+    figures: [meansPlot(measure, who, { mark: PEOPLE })],
   };
 };
 

@@ -2,7 +2,7 @@
 import { type Content, html, table } from "../../plot.ts";
 import type { Data } from "../data.ts";
 import { figures, meansPlot } from "../figures.ts";
-import { type Axis, cellsOf, distinct, isNumeric, levelsOf, type Measure, SEAT, where } from "../points.ts";
+import { type Axis, cellsOf, distinct, isNumeric, levelsOf, type Measure, ofSeat } from "../points.ts";
 import { anovaOf, contrastsOf, regressionOf } from "../tests.ts";
 import { num, range } from "../words.ts";
 import { folded } from "./quality.ts";
@@ -69,9 +69,9 @@ export function analysis(data: Data, all: Measure[]): Content {
 }
 
 function bySeat(measure: Measure): Measure[] {
-  const seats = levelsOf(measure, SEAT);
+  const seats = distinct(measure.points.map(({ seat }) => seat));
   if (seats.length < 2) return [measure];
-  return seats.map((seat) => where(measure, (point) => SEAT.of(point) === seat, `${measure.label} of ${seat}`));
+  return seats.map((seat) => ofSeat(measure, seat, `${measure.label} of P${seat}`));
 }
 
 export function measuresSection(data: Data): Content {

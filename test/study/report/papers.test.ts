@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { shippedPlans } from "../../../study/plan/load.ts";
+import { EXPERIMENTS } from "../../../study/plan/schema.ts";
+import { planOf } from "../run/support.ts";
 import { reported, shipped, synthetic } from "./synthetic.ts";
 
 /** By plan: results that the made-up data must give, and figures that must be drawn. */
@@ -63,6 +65,15 @@ describe("the report of a paper's plan", () => {
       assert.doesNotMatch(text + all("svg").join(), /NaN|undefined|Infinity|imulated/);
     });
   }
+
+  it("does not fail where a plan names an experiment that its game cannot answer", async () => {
+    for (const experiment of EXPERIMENTS) {
+      const plan = planOf({ game: "race", seats: 1, conditions: [{ preset: "race-50" }], report: { experiment } });
+      const { text, here } = await reported(synthetic(plan, { groups: 2 }));
+      assert.doesNotMatch(text, /NaN|undefined/, experiment);
+      assert.match(Object.values(here).join(), /There is no data|no such answers|Not tested/, experiment);
+    }
+  });
 
   it("marks bots' data as simulated, and shows no opinion even if some is stored", async () => {
     const report = await reported(synthetic(shipped("balloon"), { groups: 1, simulated: true }));
