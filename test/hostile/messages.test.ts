@@ -3,10 +3,8 @@ import { Random } from "../../core/random.ts";
 import { GAME_NAMES } from "../../games/catalogue.ts";
 import { drive } from "../../loadtest/index.ts";
 import { MESSAGE } from "../../schema/index.ts";
-import { bomb, offence } from "./offences.ts";
+import { bomb, offence, SEED } from "./offences.ts";
 import { kits, useStage } from "./support.ts";
-
-const SEED = process.env.SEED ?? "1";
 
 function assertFinite(value, path) {
   if (typeof value === "number") assert.ok(Number.isFinite(value), `${path} is ${value}`);

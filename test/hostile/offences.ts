@@ -15,6 +15,8 @@ import { FELT } from "../../schema/threshold.ts";
 import { PACKED_LIMIT } from "../../schema/track.ts";
 import { avatarTrack, bodyTrack, watchTrack } from "../../schema/tracks.ts";
 
+export const SEED = process.env.SEED ?? "1";
+
 const NUMBERS = [NaN, Infinity, -Infinity, 1e308, -1e308, 2 ** 53 - 1, 2 ** 31, 1e9, 9999, 1e-320, -1, 0, 1, 0.5];
 const nested = (depth, twice = false) =>
   Array.from({ length: depth }).reduce((inner) => (twice ? [inner, inner] : [inner]), []);
@@ -26,8 +28,14 @@ const packr = new Packr({ useRecords: false });
 const pick = (random, list) => list[Math.floor(random.uniform(0, list.length))];
 const upTo = (random, most) => Math.floor(random.uniform(0, most + 1));
 
-export const randomBytes = (random, most) =>
-  Buffer.from(Array.from({ length: upTo(random, most) }, () => upTo(random, 255)));
+const randomBytes = (random, most) => Buffer.from(Array.from({ length: upTo(random, most) }, () => upTo(random, 255)));
+
+/** Cut short, with a few bytes changed, or replaced by noise. */
+export function damaged(random, sound) {
+  const changed = Buffer.from(sound);
+  for (let i = upTo(random, 3); i >= 0; i--) changed[upTo(random, sound.length)] = upTo(random, 255);
+  return pick(random, [sound.subarray(0, upTo(random, sound.length)), changed, changed, randomBytes(random, 300)]);
+}
 
 /** A message as the SDK would frame it. */
 export function frameOf(type, payload, code = Protocol.ROOM_DATA) {
@@ -40,7 +48,8 @@ export function frameOf(type, payload, code = Protocol.ROOM_DATA) {
 /** A few hundred bytes that refer to themselves, and would take for ever to print. */
 export const bomb = () => frameOf(MESSAGE.ready, new Packr({ structuredClone: true }).pack(nested(60, true)));
 
-function spoil(random, value) {
+/** `value` with one part of the wrong type or size. */
+export function spoil(random, value) {
   const keys = typeof value === "object" && value !== null ? Object.keys(value) : [];
   if (keys.length === 0 || random.uniform() < 0.1) return pick(random, random.uniform() < 0.6 ? NUMBERS : OTHERS);
   const key = pick(random, keys);
