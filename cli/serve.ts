@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Command } from "commander";
 import { listen, type ListenOptions, listenOptions, qrCode } from "./listen.ts";
 
@@ -5,11 +6,12 @@ export const serveCommand = new Command("serve").description("serve every game a
 for (const option of listenOptions()) serveCommand.addOption(option);
 
 serveCommand
-  .option("--data <folder>", "where a generated certificate is kept", "lagroom-data")
+  .option("--data <folder>", "where the console's token and a generated certificate are kept", "lagroom-data")
   .action(async (options: ListenOptions) => {
     const { default: arena } = await import("../arena.config.ts");
-    const [url, ...others] = await listen(options, arena);
+    const [url, ...others] = await listen(options, (server) => arena(server, options.data));
     console.log(`Play at ${url}`);
+    console.log(`The console is at ${url}console/, and its token in ${join(options.data, "console-token")}.`);
     if (!options.lan) return console.log("For headsets and phones on your network, add --lan.");
     if (others.length > 0) console.log(`Or, on another of this machine's networks: ${others.join(" ")}`);
     console.log(qrCode(url!));

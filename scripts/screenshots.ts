@@ -1,6 +1,7 @@
 // Takes each game's picture, for the landing page and the docs: npm run screenshots -- [GAME ...]
 import { writeFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
+import type { GameView } from "../client/net/view.ts";
 import { oneOf } from "../core/error.ts";
 import { GAME_NAMES } from "../games/catalogue.ts";
 import { launch, leave, until, visit } from "../test/browser/support/browser.ts";
@@ -17,7 +18,7 @@ function capture(page: Page): Promise<string> {
     ({ size, quality, momentS }) =>
       new Promise<string>((resolve) => {
         const { match, stage } = window.lagroom!;
-        const { from, when = (view) => view.elapsedS > momentS } = match!.definition.picture ?? {};
+        const { from, when = (view: GameView) => view.elapsedS > momentS } = match!.definition.picture ?? {};
         if (from) match!.watcher!.orbitFrom(from);
         const stop = match!.events.on("view", (view) => {
           if (!when(view)) return;

@@ -72,9 +72,9 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
     return oneHanded(walker.stance, walker.head, hand);
   }
 
-  #hold(walker: Walker, { floor, focus, use }: HandsControls, view: GameView, stepS: number): HandInput {
+  #hold(walker: Walker, controls: HandsControls, view: GameView, stepS: number): HandInput {
     const { screen } = this;
-    walker.step(screen, floor, stepS, focus);
+    const { floor, focus, use, useWithinM = Infinity } = controls;
     this.#tryingS = 0;
     this.#heldS += stepS;
     const trigger = screen.held("use") && this.#heldS > CAUGHT_S;
@@ -89,9 +89,13 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
       .filter((chest) => lined(chest) > SNAP_TO_PLAYER)
       .sort((a, b) => lined(b) - lined(a));
 
+    const focused = focus && lined(focus) > SNAP_TO_FOCUS ? focus : undefined;
+    const approaching = trigger && focused && flatDistance(focused, eye) > useWithinM;
+    walker.step(screen, floor, stepS, focus, approaching ? focused : undefined);
+
     const aimed = this.#aim;
     this.#aim = screen.tapped("second") || (aimed && screen.held("second")) ? (receiver ?? spot) : undefined;
-    const target = this.#aim ?? aimed ?? (focus && lined(focus) > SNAP_TO_FOCUS ? focus : spot);
+    const target = this.#aim ?? aimed ?? focused ?? spot;
     const { position } = this.#ready(walker, this.#aim ? 0.48 : 0.6);
     const pose = this.#move(walker, { position, rotation: facing(sub(target, position)) }, easing(14, stepS));
     const [press, second] = screen.touch ? ["the scene", "Throw"] : ["click", "Space"];

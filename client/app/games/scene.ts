@@ -61,7 +61,7 @@ export interface Scene<View extends GameView = GameView> {
   hud(view: View): string[];
   /** Shown after a trial: a headline, then details. */
   results(view: View): string[];
-  /** Which parts of the avatars the page draws. Default `all`. */
+  /** Which parts of the avatars the page draws. `no-hands` leaves out the one that holds a stylus. Default `all`. */
   avatars?: "all" | "no-hands" | "none";
   dispose?(): void;
 }
@@ -93,6 +93,8 @@ export interface HandsControls {
   floor: Bounds;
   /** The verb for the trigger, such as "spray". */
   use: string;
+  /** How far that reaches. On a screen, using it on the focus from further off walks closer. Default: any distance. */
+  useWithinM?: number;
   /** What the player should attend to now. A screen turns to it, and a pointer near it snaps to it. */
   focus?: Vec3;
 }

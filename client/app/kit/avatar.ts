@@ -1,4 +1,4 @@
-import { type BufferGeometry, Group, LatheGeometry, Mesh, Vector2 } from "three";
+import { type BufferGeometry, Group, LatheGeometry, Mesh, SplineCurve, Vector2 } from "three";
 import { forward, rotate } from "../../../schema/pose.ts";
 import { gripBit, type Hand, HANDS } from "../../../schema/tracks.ts";
 import { vec } from "../../../schema/vector.ts";
@@ -25,7 +25,7 @@ const TORSO = [
 ] as const;
 
 /** A glove, thumb up and fingers along -z, as it holds a controller. */
-function glove(hand: Hand, colour: string, closed: boolean): BufferGeometry {
+export function glove(hand: Hand, colour: string, closed: boolean): BufferGeometry {
   const side = hand === "right" ? 1 : -1;
   const at = (x: number, y: number, z: number): Triple => [x * side, y, z];
   const shapes = new Shapes()
@@ -55,17 +55,18 @@ export class AvatarModel extends Group {
     const colour = seatColour(seat);
     this.#head = new Shapes()
       .sphere([0.112, 0.128, 0.12], [0, 0, 0.06], PALETTE.paper)
-      .sphere([0.118, 0.09, 0.124], [0, 0.052, 0.066], colour)
+      .sphere([0.124, 0.1, 0.131], [0, 0.046, 0.064], colour)
       .box([0.19, 0.088, 0.1], [0, 0, -0.03], PALETTE.ink, { roundM: 0.036 })
       .ring(0.114, 0.014, [0, 0.004, 0.066], PALETTE.slate)
       .sphere([0.014, 0.019, 0.006], [-0.04, 0.002, -0.079], "#c9fbff")
       .sphere([0.014, 0.019, 0.006], [0.04, 0.002, -0.079], "#c9fbff")
       .mesh("gloss");
-    const outline = TORSO.map(([radiusM, y]) => new Vector2(radiusM, y));
+    const outline = new SplineCurve(TORSO.map(([radiusM, y]) => new Vector2(radiusM, y))).getPoints(24);
     this.#torso = new Shapes()
       .add(new LatheGeometry(outline, 24).scale(1, 1, 0.66), [0, 0, 0], colour)
-      .sphere([0.075, 0.08, 0.075], [-0.19, -0.15, 0], colour)
-      .sphere([0.075, 0.08, 0.075], [0.19, -0.15, 0], colour)
+      .sphere([0.062, 0.115, 0.07], [-0.195, -0.19, 0], colour, { turn: [0, 0, -0.3] })
+      .sphere([0.062, 0.115, 0.07], [0.195, -0.19, 0], colour, { turn: [0, 0, 0.3] })
+      .cylinder([0.045, 0.05, 0.12], [0, 0.02, 0], PALETTE.slate)
       .ring(0.062, 0.018, [0, -0.035, 0], PALETTE.paper)
       .box([0.07, 0.045, 0.01], [0.075, -0.23, -0.123], PALETTE.paper, { turn: [0, -0.28, 0], roundM: 0.004 })
       .mesh();
@@ -79,15 +80,15 @@ export class AvatarModel extends Group {
     for (const hand of HANDS) this.add(this.#hands[hand].open, this.#hands[hand].closed);
   }
 
-  update(avatar: AvatarView, name: string, stepS: number, show: { body: boolean; hands: boolean }): void {
+  update(avatar: AvatarView, name: string, stepS: number, show: { body: boolean } & Record<Hand, boolean>): void {
     const { position, rotation } = avatar.head;
     this.#head.visible = this.#torso.visible = this.#name.visible = show.body;
     this.#shadow.position.set(position.x, 0, position.z);
     for (const hand of HANDS) {
       const { open, closed } = this.#hands[hand];
       const gripping = (avatar.buttons & gripBit(hand)) !== 0;
-      open.visible = show.hands && !gripping;
-      closed.visible = show.hands && gripping;
+      open.visible = show[hand] && !gripping;
+      closed.visible = show[hand] && gripping;
       place(gripping ? closed : open, avatar[hand]);
     }
     if (!show.body) return;

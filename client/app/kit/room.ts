@@ -13,6 +13,7 @@ import {
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Pose } from "../../../schema/pose.ts";
 import { smoothstep } from "../../../schema/vector.ts";
+import { furniture } from "./furniture.ts";
 import { FONT, PALETTE, seatColour, seatMark } from "./palette.ts";
 import { painted, place } from "./place.ts";
 import { Shapes } from "./shapes.ts";
@@ -26,6 +27,8 @@ export interface RoomOptions {
   floor?: string;
   wall?: string;
   band?: string;
+  /** Lines the walls with a laboratory's furniture. Default true. */
+  furnished?: boolean;
 }
 
 const TILE_M = 0.7;
@@ -70,7 +73,7 @@ function tile(colour: string): Texture {
   });
 }
 
-/** A lit room, in four draw calls. From outside, its near walls and its ceiling are not drawn. */
+/** A lit room, in at most six draw calls. From outside, its near walls and its ceiling are not drawn. */
 export function roomShell(options: RoomOptions = {}): Group {
   const { widthM = 8, depthM = 8, heightM = 3.2, floor = "#8fa9b0", wall = "#e6eff0", band = "#6fb5b0" } = options;
   const walls = [0, 1, 2, 3].map((side) => {
@@ -110,6 +113,7 @@ export function roomShell(options: RoomOptions = {}): Group {
     covered(ceiling.translate(0, heightM, 0), tile(wall), widthM / PANEL_M, depthM / PANEL_M),
     lamps.mesh("glow"),
     lights(),
+    ...(options.furnished === false ? [] : [furniture(widthM, depthM)]),
   );
 }
 

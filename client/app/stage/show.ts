@@ -1,4 +1,5 @@
 import { Group } from "three";
+import { dominantHand, type Hand } from "../../../schema/tracks.ts";
 import { distance } from "../../../schema/vector.ts";
 import type { GameView } from "../../net/view.ts";
 import type { Scene, SceneContext, SceneDefinition } from "../games/scene.ts";
@@ -42,10 +43,13 @@ export class Show {
       const model = this.#avatars.get(seat) ?? this.#add(seat);
       const own = seat === view.seat;
       const away = view.players.some((player) => player.seat === seat && player.away);
+      const drawn = (hand: Hand): boolean =>
+        (!own || this.ownHands) && (scene.avatars !== "no-hands" || hand !== dominantHand(avatar));
       model.visible = true;
       model.update(avatar, nameOf(view, seat) + (away ? " (away)" : ""), stepS, {
         body: distance(head.position, stage.eye) > (own ? OWN_NEAR_M : NEAR_M),
-        hands: scene.avatars !== "no-hands" && (!own || this.ownHands),
+        left: drawn("left"),
+        right: drawn("right"),
       });
     }
   }

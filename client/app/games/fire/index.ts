@@ -1,4 +1,5 @@
 import { CEILING_M, CIRCLE_RADIUS_M, HALF_WIDTH_M, LOCATIONS, startOf } from "../../../../games/fire/layout.ts";
+import { RANGE_M } from "../../../../games/fire/spray.ts";
 import { add, flatDistance, vec, type Vec3 } from "../../../../schema/vector.ts";
 import type { FireView } from "../../../net/games/fire.ts";
 import { clock, nameOf, roomShell, seatCircle } from "../../kit/index.ts";
@@ -29,7 +30,8 @@ function headline(view: FireView): string {
   if (!fire) return view.phase === "countdown" ? `${nameOf(view, 1)} starts` : "All out";
   const owner = nameOf(view, fire.owner);
   if (fire.owner !== seat) return seat !== 0 && holder === seat ? `Throw it to ${owner}` : `${owner} has this fire`;
-  if (holder === seat) return "Your fire: spray it";
+  const far = bodies[0] && flatDistance(bodies[0].pose.position, LOCATIONS[fire.location]!) > RANGE_M;
+  if (holder === seat) return far ? "Your fire: get closer, and spray it" : "Your fire: spray it";
   return holder !== 0 || bodies[0]?.mode === "flight"
     ? "Your fire: catch the extinguisher"
     : "Your fire: pick up the extinguisher";
@@ -46,13 +48,19 @@ const fire: SceneDefinition<FireView> = {
   },
   create(context) {
     const { root } = context;
-    const size = { widthM: 2 * HALF_WIDTH_M, depthM: 2 * HALF_WIDTH_M, heightM: CEILING_M };
+    const size = { widthM: 2 * HALF_WIDTH_M, depthM: 2 * HALF_WIDTH_M, heightM: CEILING_M, furnished: false };
     const [blaze, extinguisher] = [new Blaze(context.sound), new Extinguisher(context)];
     root.add(roomShell(size), theatre(), blaze, extinguisher);
     for (const seat of [1, 2, 3]) root.add(seatCircle(seat, startOf(seat), CIRCLE_RADIUS_M));
     return {
       stand: (seat) => startOf(seat),
-      controls: (view) => ({ mode: "hands", floor: FLOOR, use: "spray", focus: focusOf(view) }),
+      controls: (view) => ({
+        mode: "hands",
+        floor: FLOOR,
+        use: "spray",
+        useWithinM: view.fire?.owner === view.seat ? RANGE_M : undefined,
+        focus: focusOf(view),
+      }),
       overview: { position: vec(2.9, 2.7, 3.9), target: vec(0, 0.8, 0), fovDeg: 66 },
       update(view, stepS) {
         blaze.update(view, stepS);

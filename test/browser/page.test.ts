@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { GAME_NAMES, GAMES } from "../../games/catalogue.ts";
+import {
+  describeInBrowser,
+  drawCost,
+  firstViewBytes,
+  frames,
+  INSECURE_HOST,
+  press,
+  serve,
+  type Served,
+  until,
+  viewOf,
+} from "./support/index.ts";
+
+const codeOf = async (page: Page) => (await page.getByRole("button", { name: /^Room \w{6}$/ }).innerText()).slice(5);
+const problem = (page: Page) => page.getByRole("alert").filter({ hasText: /./ }).innerText();
+
+describeInBrowser("the page", (open) => {
+  it("shows every game with its picture, in under 400 kB, and loads no game until one is chosen", async () => {
+    const page = await open();
+    for (const { sentence } of Object.values(GAMES))
+      await page.getByRole("button").filter({ hasText: sentence }).locator("img").waitFor();
+    const { bytes, files } = await firstViewBytes(page);
+    assert.ok(bytes > 100_000 && bytes < 400_000, `${bytes} bytes`);
+    assert.deepEqual(
+      files.filter((file) => /rapier|shell|panel|fire/.test(file)),
+      [],
+    );
+  });
+
+  it("says what to do about a wrong code, an unknown game, and a browser that cannot do VR", async () => {
+    const page = await open("", { before: (page) => page.addInitScript("delete Navigator.prototype.xr") });
+    await page.getByText("This browser has no WebXR").waitFor();
+    await page.getByPlaceholder("Room code").fill("zz/zz?");
+    await press(page, "Join a room");
+    await press(page, "Join");
+    assert.match(await problem(page), /^No room has that code/);
+    assert.match(await problem(await open("?game=chess")), /^Unknown game "chess". Choose from: fire/);
+    const insecure = await open(page.url().replace("localhost", INSECURE_HOST));
+    await insecure.getByText(/VR needs a secure page.*--lan/).waitFor();
+  });
+
+  it("joins by code with a name that stays text, returns to the seat after a reload, and lets a latecomer watch", async () => {
+    const name = `<img src=x onerror=a()>é`;
+    const host = await open("?game=fire&start=room");
+    const code = await codeOf(host);
+    const guest = await open(`?room=${code.toLowerCase()}&seat=3`);
+    await guest.getByLabel("Your name").pressSequentially(`${name} and more`);
+    await guest.getByLabel("Main hand").selectOption("Left");
+    await press(guest, "Join");
+    await host.getByText(name).waitFor();
+    assert.equal(await host.locator("img").count(), 0);
+    assert.equal((await viewOf(host)).players[1].name, name);
+
+    await guest.waitForURL(/room=[A-Z\d]{6}/);
+    await guest.reload();
+    await until(guest, (view) => view.seat === 3);
+    await guest.keyboard.down("KeyF");
+    await until(host, ({ bodies: [body] }) => body.holder === 3 && body.hand === "left");
+
+    await until(await open(`?room=${code}&start=join`), (view) => view.seat === 2);
+    const late = await open(`?room=${code}&start=join`);
+    assert.match(await problem(late), /full.*watch/);
+    await press(late, "Watch");
+    await late.getByLabel("Follow").selectOption({ label: "● Player 1" });
+    await late.waitForFunction("Math.hypot(lagroom.stage.eye.x, lagroom.stage.eye.z - 2) < 1.6");
+  });
+
+  it("switches the network and the netcode live, and plots the change", async () => {
+    const page = await open("?game=fire&start=room&seat=2");
+    await press(page, "Stats");
+    await page.getByLabel("Netcode").selectOption({ index: 1 });
+    await page.waitForFunction("lagroom.match.client.session.netcode === 'reference'");
+    await page.getByLabel("Network").selectOption("fire-2");
+    await page.getByRole("img", { name: /^Round trip \d{4} ms.*Down [1-9]\d* B\/s. Up [1-9]/ }).waitFor();
+  });
+
+  for (const game of GAME_NAMES) {
+    it(`draws ${game} in at most 100 calls and 150,000 triangles`, async () => {
+      const page = await open(`?game=${game}&start=watch`, { viewport: { width: 320, height: 180 } });
+      await until(page, (view) => view.phase === "playing");
+      await frames(page);
+      const { calls, triangles } = await drawCost(page);
+      assert.ok(calls > 4 && calls <= 100 && triangles <= 150_000, `${calls} calls, ${triangles} triangles`);
+    });
+  }
+
+  describe("under a path of someone else's server", () => {
+    let server: Served;
+    before(async () => (server = await serve(["test/browser/support/host.ts"])));
+    after(() => server.stop());
+
+    it("offers only what that server allows, and needs its token", async () => {
+      const page = await open(server.url);
+      await page.getByRole("button", { name: /^Fire/ }).click();
+      await press(page, "Create a room");
+      assert.match(await problem(page), /did not let you in/);
+      assert.equal(await page.locator(".card").count(), 1);
+      assert.equal(await page.getByText(/Network|bots/).count(), 0);
+      await until(await open(`${server.url}/?game=fire&start=room#token=member`), (view) => view.seat === 1);
+    });
+
+    it("takes a token from the server, and says so when the server is lost", async () => {
+      const page = await open(`${server.url}/?game=fire&start=room`, { extraHTTPHeaders: { "x-member": "member" } });
+      await until(page, (view) => view.seat === 1);
+      await server.stop();
+      await page.getByRole("dialog", { name: "Reconnecting…" }).getByText("Your seat is kept").waitFor();
+    });
+  });
+});
