@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import { compress, decompress, init } from "@bokuweb/zstd-wasm";
 import { McapChunkBuilder, McapRecordBuilder } from "@mcap/core";
 import { LagroomError } from "../../../core/error.ts";
@@ -89,7 +90,7 @@ export class RecordingWriter {
         messageStartTime: chunk.messageStartTime,
         messageEndTime: chunk.messageEndTime,
         uncompressedSize: BigInt(chunk.byteLength),
-        uncompressedCrc: 0,
+        uncompressedCrc: crc32(chunk.buffer),
         compression: "zstd",
         records: compress(chunk.buffer, ZSTD_LEVEL),
       });

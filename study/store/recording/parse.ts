@@ -5,6 +5,14 @@ import { type About, type Channels, type Frame, PROFILE, type Timed, type Topic,
 
 export type Decompress = (data: Uint8Array, size: number) => Uint8Array;
 
+function undamaged<T>(part: string, decode: () => T): T {
+  try {
+    return decode();
+  } catch (cause) {
+    throw new LagroomError(`This recording's ${part} is damaged. Copy the file again from its source.`, { cause });
+  }
+}
+
 /** One trial's MCAP file. Each channel is unpacked only when it is asked for. It runs in Node and in browsers. */
 export class Recording<View extends Frame = Frame> {
   readonly about: About;
@@ -24,7 +32,11 @@ export class Recording<View extends Frame = Frame> {
   ) {
     // A power cut can leave zeros where the last records should be.
     bytes = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
-    const reader = new McapStreamReader({ includeChunks: true, decompressHandlers: { zstd: () => new Uint8Array() } });
+    const reader = new McapStreamReader({
+      includeChunks: true,
+      validateCrcs: false,
+      decompressHandlers: { zstd: () => new Uint8Array() },
+    });
     reader.append(bytes);
     let channel = { id: 0, from: 0 };
     let about: Map<string, string> | undefined;
@@ -46,7 +58,7 @@ export class Recording<View extends Frame = Frame> {
     if (!about) throw new LagroomError("This is not a Lagroom recording, or it was cut off before its first record.");
     if (about.get("version") !== String(VERSION))
       throw new LagroomError(`This recording has version ${about.get("version")}, and this Lagroom reads ${VERSION}.`);
-    this.about = JSON.parse(about.get("json") ?? "{}") as About;
+    this.about = undamaged("header", () => JSON.parse(about.get("json") ?? "{}") as About);
     this.sealed = reader.done();
     this.bytes = bytes.subarray(0, this.wholeBytes);
   }
@@ -58,6 +70,10 @@ export class Recording<View extends Frame = Frame> {
 
   /** A channel's messages, as they were written. `everyMs` thins them out, which saves most of the time. */
   read<Name extends Topic>(topic: Name, everyMs = 0): Timed<Channels<View>[Name]>[] {
+    return undamaged(`channel ${topic}`, () => this.#read(topic, everyMs));
+  }
+
+  #read<Name extends Topic>(topic: Name, everyMs: number): Timed<Channels<View>[Name]>[] {
     const decoder = new TextDecoder();
     const messages: Timed<Channels<View>[Name]>[] = [];
     let nextMs = -Infinity;
