@@ -36,6 +36,8 @@ const choice = z
   .partial();
 /** A room's id is the code that a friend types, so it has no letters that look alike, and no vowels to spell words with. */
 const shortCode = customAlphabet("BCDFGHJKMNPQRTVWXYZ346789", 6);
+/** Each one is checked and applied afresh, which costs far more than any other message. */
+const CHOICES_PER_S = 10;
 const NO_CHOICE = "This server does not let players choose";
 
 /** What all our games share: seats, bots, links, reconnects and the round of trials. A game adds only its rules. */
@@ -53,6 +55,8 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   #condition: Condition = { seed: randomInt(2 ** 31) };
   #deployment!: Deployment;
   #wantsBots = false;
+  /** By seat: how many choices were made in the latest second of room time that had any. */
+  readonly #choices: { second: number; count: number }[] = [];
 
   constructor(
     readonly game: GameDefinition<Rules>,
@@ -252,6 +256,10 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   #choose(client: Client, { link, ...condition }: z.output<typeof choice>): void {
     if (!this.#deployment.playersChoose) throw new LagroomError(`${NO_CHOICE} their links.`);
     const { seat } = this.#seated(client);
+    const second = Math.floor(this.motion.nowMs / 1000);
+    if (this.#choices[seat]?.second !== second) this.#choices[seat] = { second, count: 0 };
+    if (++this.#choices[seat].count > CHOICES_PER_S)
+      throw new LagroomError(`Make at most ${CHOICES_PER_S} choices a second.`);
     const { chooser } = (this as GameRoom).state;
     if (Object.keys(condition).length > 0) {
       if (seat !== chooser) throw new LagroomError(`Only seat ${chooser} chooses for this room.`);

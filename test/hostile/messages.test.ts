@@ -60,6 +60,14 @@ describe(`bad messages (SEED=${SEED})`, () => {
     assert.deepEqual(refusals, [{ reason: "malformed", message: "A message could not be decoded." }]);
   });
 
+  it("cannot have a room reconfigured without pause", async () => {
+    const client = await stage.enter("race", "create", "demo_race", { bots: false });
+    for (let delayMs = 1; delayMs <= 100; delayMs++) client.choose({ link: { delayMs } });
+    await stage.time.advance(500);
+    assert.match(client.refusals[0].message, /at most 10 choices a second/);
+    assert.equal(client.room.settings.links[0].delayMs, 10);
+  });
+
   it("cannot let a spectator or a second player control the room", async () => {
     const { room } = await stage.enter("fire", "create", "demo_fire", { bots: false });
     const guest = await stage.enter("fire", "joinById", room.roomId);
