@@ -196,3 +196,5 @@ export function useTable() {
   afterEach(() => current.table.time.stop());
   return current;
 }
+
+export const reasons = ({ refusals }) => refusals.map(({ reason }) => reason);
