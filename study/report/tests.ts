@@ -203,6 +203,8 @@ export function logisticOf(whole: Measure, totalOf: (point: Point) => number, ax
 
 /** Such as "0 ms: 43.1; 500 ms: 50.2.". */
 export function meansText(measure: Measure, axis: Axis, suffix = ""): string {
-  const cells = cellsOf(measure, [axis]).map(({ levels, mean }) => `${levels[0]}${suffix}: ${num(mean)}`);
+  const cells = cellsOf(measure, [axis]).map(({ levels, mean }) =>
+    `${levels[0]}${suffix}: ${num(mean)}`.replaceAll(" ", "\u00a0"),
+  );
   return cells.length > 0 ? `${cells.join("; ")}.` : "";
 }

@@ -1,33 +1,40 @@
 // Who held what, as the server judged it and as each viewer was shown it, on one axis of time.
 import type { BodyMode } from "../../../schema/shared.ts";
 import { el } from "../../app/dom.ts";
-import { PALETTE, seatColour, seatMark } from "../../app/kit/palette.ts";
+import { seatColour, seatMark } from "../../app/kit/palette.ts";
+import type { BodyView } from "../../net/view.ts";
 import { SERVER, type Tape } from "./tape.ts";
 
 interface Change {
   timeMs: number;
   mode: BodyMode;
-  /** The holder, or in flight the thrower. */
-  seat: number;
+  /** The holders, or in flight the last ones. */
+  seats: number[];
 }
 
 const TICKS_S = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600];
 const MOST_TICKS = 12;
 const MOST_BODIES = 4;
 
+/** A body that two carry names both. */
+function stateOf(
+  timeMs: number,
+  { mode, holder, holders }: Pick<BodyView, "mode" | "holder"> & { holders?: number[] },
+): Change {
+  return { timeMs, mode, seats: holders ?? (holder ? [holder] : []) };
+}
+
 function changesOf(tape: Tape, viewer: number, id: string): Change[] {
   const states =
     viewer === SERVER
-      ? tape.authority.filter(({ value }) => value.body === id).map(({ timeMs, value }) => ({ timeMs, ...value }))
+      ? tape.authority.filter(({ value }) => value.body === id).map(({ timeMs, value }) => stateOf(timeMs, value))
       : tape.frames
           .get(viewer)!
-          .flatMap(({ nowMs, bodies }) =>
-            bodies.filter((body) => body.id === id).map(({ mode, holder }) => ({ timeMs: nowMs, mode, holder })),
-          );
-  let seat = 0;
+          .flatMap(({ nowMs, bodies }) => bodies.filter((body) => body.id === id).map((body) => stateOf(nowMs, body)));
+  let last: number[] = [];
   return states
-    .filter(({ mode, holder }, i) => mode !== states[i - 1]?.mode || holder !== states[i - 1]?.holder)
-    .map(({ timeMs, mode, holder }) => ({ timeMs, mode, seat: (seat = holder || seat) }));
+    .filter(({ mode, seats }, i) => mode !== states[i - 1]?.mode || seats.join() !== states[i - 1]?.seats.join())
+    .map((change) => ({ ...change, seats: (last = change.seats.length > 0 ? change.seats : last) }));
 }
 
 /** The lanes, with `slider` over them. */
@@ -44,11 +51,16 @@ export function timeline(tape: Tape, slider: HTMLInputElement): HTMLElement[] {
     el("div", { className, role: "img", ariaLabel: label || "Time" }, ...marks),
   ];
   const spans = (changes: Change[]): HTMLElement[] =>
-    changes.flatMap(({ timeMs, mode, seat }, i) => {
+    changes.flatMap(({ timeMs, mode, seats }, i) => {
       if (mode === "rest") return [];
-      const span = at(timeMs, mode === "held" ? "held" : "flight", mode === "held" ? seatMark(seat) : "");
+      const span = at(
+        timeMs,
+        mode === "held" ? "held" : "flight",
+        mode === "held" ? seats.map(seatMark).join(" ") : "",
+      );
       span.style.width = percent((changes[i + 1]?.timeMs ?? toMs) - timeMs);
-      span.style.background = seat ? seatColour(seat) : PALETTE.steel;
+      // Seat 0 has a neutral colour.
+      span.style.background = `linear-gradient(${seatColour(seats[0] ?? 0)} 50%, ${seatColour(seats.at(-1) ?? 0)} 50%)`;
       return [span];
     });
 
