@@ -18,8 +18,8 @@ export const env = { ...Object.fromEntries(inherited), npm_config_audit: "false"
 export async function run(cwd, command, ...args) {
   try {
     return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1e8 })).stdout;
-  } catch ({ message, stdout }) {
-    throw new Error(`${message}\n${stdout}`);
+  } catch (cause) {
+    throw new Error(`${cause.message}\n${cause.stdout}`, { cause });
   }
 }
 

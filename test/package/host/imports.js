@@ -1,5 +1,7 @@
 // Prints what importing the package changes and loads, beyond what Colyseus itself does.
+import console from "node:console";
 import { register } from "node:module";
+import process from "node:process";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import * as core from "@colyseus/core";
 import * as schema from "@colyseus/schema";
