@@ -3,6 +3,7 @@ import type { Client, Room } from "@colyseus/sdk";
 import type { Random } from "../../core/random.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import { type Link, presetNamed } from "../../impairment/index.ts";
+import { forgetReflection } from "../bots/reflection.ts";
 import { meter } from "./meter.ts";
 import type { Plan } from "./options.ts";
 import type { BotContext, BotScript } from "./script.ts";
@@ -123,6 +124,7 @@ export class Party {
       },
     };
 
+    forgetReflection(room);
     this.#members.set(seat, { room, leave });
     meter(room, this.#linkFor(seat, random.fork("link")), String(random.uniform()), tally);
     room.onDrop(() => present && tally.counts.disconnects++);

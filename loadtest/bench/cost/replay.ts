@@ -5,6 +5,7 @@ import { type Cancel, scheduler } from "../../../core/scheduler.ts";
 import { shadow } from "../../../impairment/shadow.ts";
 import { MESSAGE } from "../../../schema/messages.ts";
 import type { Avatar } from "../../../schema/tracks.ts";
+import { forgetReflection } from "../../bots/reflection.ts";
 import { SHARED_MS } from "./clock.ts";
 import { type FlatAvatar, flatten, INPUT_FIELDS } from "./flat.ts";
 import type { Kind, Opened } from "./server.ts";
@@ -64,6 +65,7 @@ export async function replayTape(
       return () => (socket.close(), once(socket, "close"));
     }
     const room: Room = await replay.client.consumeSeatReservation(opened.reservations[i]!);
+    forgetReflection(room);
     const { connection } = room;
     room.reconnection.enabled = false;
     room.onMessage("*", (type) => type === MESSAGE.refused && replay.refusals++);

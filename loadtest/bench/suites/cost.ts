@@ -8,8 +8,10 @@ import type { Subject } from "../cost/subjects.ts";
 import { recordTape, type Tape } from "../cost/tape.ts";
 
 const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 4, ms: 2500, seeds: [1, 2, 3], tapeMs: 20_000 };
-const QUICK = { rooms: 10, few: 3, many: 30, crowded: 1, turns: 1, ms: 1000, seeds: [1], tapeMs: 12_000 };
-const SHORT_TAPE_MS = 10_000;
+const QUICK = { rooms: 10, few: 3, many: 30, crowded: 1, turns: 1, ms: 1000, seeds: [1], tapeMs: 20_000 };
+const SHORT_TAPE_MS = 12_000;
+/** Sixteen clients with physics are slow to record. */
+const CROWDED_TAPE_MS = 8000;
 /** What a process may spend on its rooms in a second. The rest of its core is for joins, collections and bursts. */
 const BUDGET_MS = 600;
 type Size = typeof FULL;
@@ -165,7 +167,10 @@ async function otherRooms(size: Size): Promise<Table> {
   const rows = [];
   for (const game of [...GAME_NAMES.filter((name) => name !== "fire"), "blocks" as const]) {
     const rooms = game === "blocks" ? size.crowded : size.few;
-    const tapes = await tapesOf({ game }, { ...size, seeds: [1], tapeMs: SHORT_TAPE_MS });
+    const tapes = await tapesOf(
+      { game },
+      { ...size, seeds: [1], tapeMs: game === "blocks" ? CROWDED_TAPE_MS : SHORT_TAPE_MS },
+    );
     const contender = await warmed("lagroom", { game }, tapes, rooms);
     rows.push([game, tapes[0]!.parts.length, rooms, ...cells([await contender.round(rooms, size.ms)])]);
     await contender.server.stop();
