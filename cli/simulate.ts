@@ -24,20 +24,28 @@ function rule(text: string): [string, unknown] {
   return [name, /^(true|false|-?\d+(\.\d+)?)$/.test(value) ? JSON.parse(value) : value];
 }
 
+/** A measure is NaN where a trial has none, such as a lap time without a lap. */
+function meanOfKnown(values: number[]): number {
+  const known = values.filter((value) => !Number.isNaN(value));
+  return known.reduce((sum, value) => sum + value, 0) / known.length;
+}
+
 function table({ game, netcode, trials }: Simulation): string {
   const names = [...new Set(trials.flatMap((trial) => Object.keys(trial)))];
   const show = (value: unknown): string =>
     Array.isArray(value)
       ? value.map(show).join(" / ")
       : typeof value === "number"
-        ? String(Number(value.toFixed(3)))
+        ? Number.isNaN(value)
+          ? "-"
+          : String(Number(value.toFixed(3)))
         : value
           ? "yes"
           : "no";
   const mean = (values: unknown[]): unknown =>
     Array.isArray(values[0])
       ? values[0].map((_, i) => mean(values.map((value) => (value as unknown[])[i])))
-      : values.reduce<number>((sum, value) => sum + Number(value), 0) / values.length;
+      : meanOfKnown(values.map(Number));
   const rows = new Table({
     head: ["trial", ...names],
     style: { head: [], border: [], compact: true },
