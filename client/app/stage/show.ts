@@ -18,6 +18,8 @@ export class Show {
   readonly scene: Scene;
   /** A headset draws the real hands or controllers instead. */
   ownHands = true;
+  /** A replay's overview shows the viewer like anyone else. */
+  ownBody = false;
   readonly #avatars = new Map<number, AvatarModel>();
 
   constructor(
@@ -47,7 +49,7 @@ export class Show {
         (!own || this.ownHands) && (scene.avatars !== "no-hands" || hand !== dominantHand(avatar));
       model.visible = true;
       model.update(avatar, nameOf(view, seat) + (away ? " (away)" : ""), stepS, {
-        body: distance(head.position, stage.eye) > (own ? OWN_NEAR_M : NEAR_M),
+        body: distance(head.position, stage.eye) > (own && !this.ownBody ? OWN_NEAR_M : NEAR_M),
         left: drawn("left"),
         right: drawn("right"),
       });
