@@ -2,6 +2,7 @@ import type { Room } from "@colyseus/sdk";
 import { loadGame } from "../../client/net/catalogue.ts";
 import type { GameClient } from "../../client/net/game.ts";
 import type { GameName } from "../../games/catalogue.ts";
+import { forgetReflection } from "../bots/reflection.ts";
 import type { GameKit } from "./kit.ts";
 
 const kits: Record<GameName, () => Promise<{ default: GameKit }>> = {
@@ -21,5 +22,11 @@ export interface LoadedKit extends GameKit {
 /** Loads a game's client, physics, bots and measures. It needs real time, so call it before virtual time starts. */
 export async function loadKit(game: GameName): Promise<LoadedKit> {
   const [{ default: kit }, open] = await Promise.all([kits[game](), loadGame(game)]);
-  return { ...kit, open };
+  return {
+    ...kit,
+    open(room) {
+      forgetReflection(room);
+      return open(room);
+    },
+  };
 }
