@@ -13,6 +13,7 @@ export function stylusModel(seat: number, lengthM = 0.22, tipRadiusM = 0.012): M
   );
   hand.position.z = 0.85 * lengthM;
   hand.rotation.x = -0.7;
+  hand.renderOrder = 4;
   return new Shapes()
     .sphere(tipRadiusM, [0, 0, 0], seatColour(seat))
     .cylinder([radiusM, radiusM * 0.3, lengthM * 0.3], [0, 0, lengthM * 0.15], PALETTE.mist, along)
