@@ -70,7 +70,7 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
     const tip = (this.#tip ??= new Vector3().copy(point));
     tip.add(limit(scale(sub(goal, tip), easing(30, stepS)), MOST_MPS * stepS));
 
-    const slant = rotate(stand.rotation, vec(-0.45 * sideOf(preferences.hand), -0.35, -1));
+    const slant = rotate(stand.rotation, vec(-0.85 * sideOf(preferences.hand), -0.6, -1));
     const rotation = facing(controls.direction ?? slant);
     const pose = { position: addScaled(tip, forward(rotation), -tipM), rotation };
     const hints = [press && `Hold click to ${press.verb}`, spanM > 0 && "Wheel for depth"];

@@ -61,7 +61,7 @@ export interface Scene<View extends GameView = GameView> {
   hud(view: View): string[];
   /** Shown after a trial: a headline, then details. */
   results(view: View): string[];
-  /** Which parts of the avatars the page draws. `no-hands` leaves out the one that holds a stylus. Default `all`. */
+  /** Which parts of the avatars the page draws. `no-hands` keeps only the other players' free hands. Default `all`. */
   avatars?: "all" | "no-hands" | "none";
   dispose?(): void;
 }
@@ -111,7 +111,7 @@ export interface StylusControls {
   bounds: Bounds;
   /** How far the tip is in front of the hand's pose, along its -z. Default 0. */
   tipM?: number;
-  /** On a screen, where the stylus points. Default: away from the player, and a little down. */
+  /** On a screen, where the stylus points. Default: away from the player, inwards and down. */
   direction?: Vec3;
   /** On a screen, holding the button or Space moves the tip by `by`, in `overS`. `verb` names that, such as "push". */
   press?: { by: Vec3; overS: number; verb: string };

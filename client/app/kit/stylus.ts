@@ -9,7 +9,7 @@ export function stylusModel(seat: number, lengthM = 0.22, tipRadiusM = 0.012): M
   const radiusM = lengthM * 0.045;
   const hand = new Mesh(
     glove("right", seatColour(seat), true),
-    Object.assign(finish("matte"), { transparent: true, opacity: 0.55 }),
+    Object.assign(finish("matte"), { transparent: true, opacity: 0.45 }),
   );
   hand.position.z = 0.85 * lengthM;
   hand.rotation.x = -0.7;

@@ -46,7 +46,7 @@ export class Show {
       const own = seat === view.seat;
       const away = view.players.some((player) => player.seat === seat && player.away);
       const drawn = (hand: Hand): boolean =>
-        (!own || this.ownHands) && (scene.avatars !== "no-hands" || hand !== dominantHand(avatar));
+        scene.avatars === "no-hands" ? (!own || this.ownBody) && hand !== dominantHand(avatar) : !own || this.ownHands;
       model.visible = true;
       model.update(avatar, nameOf(view, seat) + (away ? " (away)" : ""), stepS, {
         body: distance(head.position, stage.eye) > (own && !this.ownBody ? OWN_NEAR_M : NEAR_M),
