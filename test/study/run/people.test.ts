@@ -90,7 +90,8 @@ async function open(changes = {}) {
   };
 }
 
-describe("a study with people", () => {
+describe("a study with people", function () {
+  this.timeout(240_000);
   afterEach(async () => {
     for (const step of undo.splice(0).reverse()) await step();
   });

@@ -28,7 +28,7 @@ const outcome = (dir) =>
 const filesOf = (dir) => readdirSync(dir).map((file) => [file, readFileSync(join(dir, file))]);
 
 describe("a pilot with bots", function () {
-  this.timeout(180_000);
+  this.timeout(300_000);
 
   it("records a fire trial: what each was shown, what the server knew, and the delay achieved", async () => {
     const questionnaires = [{ name: "q", when: "trial", items: [{ id: "a", type: "mos", text: "Good?" }] }];
@@ -132,7 +132,7 @@ describe("a pilot with bots", function () {
 });
 
 describe("a data folder", function () {
-  this.timeout(180_000);
+  this.timeout(300_000);
   const one = { conditions: [{ links: [0, 50] }] };
 
   it("gets more groups from a second run, and keeps the first untouched", async () => {

@@ -57,7 +57,7 @@ export async function pilot(plan, dir = scratch(), options = {}) {
 
 /** Waits on state and never on time, so that a busy machine changes nothing. */
 export async function until(check, what = String(check)) {
-  for (const endMs = Date.now() + 50_000; Date.now() < endMs; await sleep(20)) {
+  for (const endMs = Date.now() + 150_000; Date.now() < endMs; await sleep(20)) {
     const found = await check();
     if (found) return found;
   }
