@@ -22,6 +22,39 @@ describeInBrowser("the race in a browser", (open) => {
     assert.ok((await eyeToCarM(page)) < 0.5);
   });
 
+  it("is driven by a gamepad, and rolls on when it is unplugged", async () => {
+    const page = await open(ALONE);
+    await press(page, "Start");
+    await page.evaluate(`
+      window.pad = { mapping: "standard", axes: [0.05, 0], buttons: Array.from({ length: 17 }, () => ({ value: 0 })) };
+      navigator.getGamepads = () => [null, window.pad];
+      pad.buttons[7].value = 1`);
+    await until(page, ({ cars }) => cars[0].speedMps > 1);
+    assert.equal((await viewOf(page)).cars[0].wheel, 0, "a stick at rest steers");
+    await page.evaluate("pad.buttons[7].value = 0; pad.buttons[6].value = 1; pad.axes[0] = -1");
+    await until(page, ({ cars }) => cars[0].speedMps < -0.2 && cars[0].wheel < -0.5);
+    await page.evaluate("pad = null");
+    await until(page, ({ cars }) => Math.abs(cars[0].speedMps) < 0.01 && cars[0].wheel > -0.1);
+  });
+
+  it("is driven by two thumbs on a phone", async () => {
+    const page = await open(ALONE, { hasTouch: true, isMobile: true, viewport: { width: 390, height: 800 } });
+    await page.getByRole("button", { name: "Start", exact: true }).tap();
+    const thumb = async (id, role, name, across = 0.5) => {
+      const { x, y, width, height } = (await page.getByRole(role, { name, exact: true }).boundingBox())!;
+      return { id, x: x + width * across, y: y + height / 2 };
+    };
+    const screen = await page.context().newCDPSession(page);
+    const touch = (...touchPoints) =>
+      screen.send("Input.dispatchTouchEvent", { type: touchPoints.length ? "touchStart" : "touchEnd", touchPoints });
+    await until(page, ({ phase }) => phase === "playing");
+    await touch(await thumb(0, "button", "Go"), await thumb(1, "slider", "Steer", 0.85));
+    await until(page, ({ cars }) => cars[0].speedMps > 1 && cars[0].wheel > 0.5);
+    await touch();
+    await touch(await thumb(0, "button", "Brake"));
+    await until(page, ({ cars }) => cars[0].speedMps < -0.2 && Math.abs(cars[0].wheel) < 0.1);
+  });
+
   it("is driven by thumbsticks, in the cockpit that the rules fix", async () => {
     const page = await open(`${ALONE}&rules.view=cockpit`, { headset: true });
     await enterVr(page);
