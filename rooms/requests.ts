@@ -15,6 +15,9 @@ function isWellFormed({ headers, url = "" }: IncomingMessage): boolean {
 }
 
 function refusalOf(request: IncomingMessage): [code: number, error: string] | undefined {
+  // Each proxy of a chain adds its own, and Colyseus takes the whole list for a scheme.
+  const schemes = request.headers["x-forwarded-proto"];
+  if (schemes) request.headers["x-forwarded-proto"] = String(schemes).split(",")[0]!.trim();
   if (!isWellFormed(request)) return [400, "The request's Host, X-Forwarded-Proto or path is malformed."];
   if (!request.url!.includes("matchmake")) return undefined;
   if (Number(request.headers["content-length"]) > MATCHMAKING_BYTES)

@@ -163,7 +163,8 @@ describe("a server on a bad day, with a healthy room playing", function () {
       });
     assert.equal(await send({ "content-type": "application/json" }, `{"a":"${"x".repeat(50_000)}"}`), "cut");
     assert.equal(await send({ "content-type": "application/json" }, '{"name":'), 400);
-    assert.equal(await send({ "x-forwarded-proto": "https, http" }, "{}"), 400);
+    assert.equal(await send({ "x-forwarded-proto": "no scheme" }, "{}"), 400);
+    assert.ok((await fetch(`${url}__healthcheck`, { headers: { "x-forwarded-proto": "https, http" } })).ok);
     assert.equal(await send({ host: "no such host" }, "{}"), 400);
     await census();
   });
