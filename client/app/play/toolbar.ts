@@ -43,8 +43,9 @@ export class Toolbar {
   update(nowMs: number): void {
     if (nowMs - this.#refreshedMs < REFRESH_MS) return;
     this.#refreshedMs = nowMs;
-    const { match, menu, element, screen } = this.host;
+    const { match, menu, element, screen, headset } = this.host;
     menu.refresh();
+    if (headset.active) return;
     element.classList.toggle("touch", screen.touch);
     const open = match?.options.managed ? undefined : match;
     this.#invite.hidden = this.#stats.hidden = !open;
