@@ -46,7 +46,8 @@ export class SyncPlugin extends LagroomPlugin {
   override readonly pluginName = "sync";
   readonly #events = createNanoEvents<SyncEvents>();
   readonly #running = new Map<string, Contest>();
-  readonly #lastDueMs = new WeakMap<Player, number>();
+  /** Each player's inputs that are waiting, oldest first. */
+  readonly #waiting = new WeakMap<Player, { dueMs: number; task(): void }[]>();
   readonly #gauge: Gauge;
   #firstScheme: Scheme | undefined;
   #motion!: MotionPlugin;
@@ -108,21 +109,19 @@ export class SyncPlugin extends LagroomPlugin {
   /**
    * Runs `task` for an input that has just come from a player. Under a scheme that orders inputs, it first waits until
    * an input of the same moment could have come over the slowest link. The moment is that of the player's last sample.
+   * One player's tasks never overtake each other.
    */
   inOrder(player: Player, task: () => void): void {
-    const { nowMs, shared, players } = this.#motion;
-    if (!ORDERED.includes(this.scheme)) return task();
-    const { upMs, downMs } = delaysOf(shared, player.state);
-    // A client's clock is ahead by half of what its way up takes over its way down.
-    const stampMs = player.sampleMs - (upMs - downMs) / 2;
-    const madeMs = clamp(stampMs, nowMs - upMs - this.#gauge.contender(player, nowMs).slackMs, nowMs);
-    const slowestMs = Math.max(...players.map(({ state }) => (state.away ? 0 : delaysOf(shared, state).upMs)));
-    const dueMs = Math.max(madeMs + Math.min(slowestMs, LONGEST_WAIT_MS), this.#lastDueMs.get(player) ?? 0);
-    if (dueMs <= nowMs) return task();
-    this.#lastDueMs.set(player, dueMs);
+    const { nowMs } = this.#motion;
+    const waiting = this.#waiting.get(player) ?? [];
+    const dueMs = Math.max(this.#dueMs(player, nowMs), waiting.at(-1)?.dueMs ?? 0);
+    if (dueMs <= nowMs && waiting.length === 0) return task();
+    waiting.push({ dueMs, task });
+    this.#waiting.set(player, waiting);
+    // Each timer runs the oldest, since timers for one moment may fire in any order.
     scheduler.at(
       performance.now() + dueMs - nowMs,
-      this.guarded(() => void (this.#disposed || task())),
+      this.guarded(() => void (this.#disposed || waiting.shift()!.task())),
     );
   }
 
@@ -140,6 +139,17 @@ export class SyncPlugin extends LagroomPlugin {
 
   protected override disposed(): void {
     this.#disposed = true;
+  }
+
+  #dueMs(player: Player, nowMs: number): number {
+    if (!ORDERED.includes(this.scheme)) return nowMs;
+    const { shared, players } = this.#motion;
+    const { upMs, downMs } = delaysOf(shared, player.state);
+    // A client's clock is ahead by half of what its way up takes over its way down.
+    const stampMs = player.sampleMs - (upMs - downMs) / 2;
+    const madeMs = clamp(stampMs, nowMs - upMs - this.#gauge.contender(player, nowMs).slackMs, nowMs);
+    const slowestMs = Math.max(...players.map(({ state }) => (state.away ? 0 : delaysOf(shared, state).upMs)));
+    return madeMs + Math.min(slowestMs, LONGEST_WAIT_MS);
   }
 
   #answer(client: Client, { id, serial, round, reactionMs }: Answer): void {
@@ -196,7 +206,11 @@ export class SyncPlugin extends LagroomPlugin {
       // A listener may remove the contest, or open another in its place.
       if (current()) this.#events.emit("win", { id, ...win });
     }
-    const late = closing && !claims.pending && contest.held === 0 && present.every((player) => nowMs > this.#lastArrivalMs(state, player));
+    const late =
+      closing &&
+      !claims.pending &&
+      contest.held === 0 &&
+      present.every((player) => nowMs > this.#lastArrivalMs(state, player));
     if (!current() || !(late || claims.settled === state.rounds)) return;
     this.#running.delete(id);
     this.#events.emit("end", { id });

@@ -159,6 +159,18 @@ describe("SyncPlugin in a developer's own room", () => {
     assert.equal(near.heldMs, 0);
   });
 
+  it("keeps one player's inputs in order when the scheme stops making them wait", async () => {
+    await join({}, 0, { name: "lagged" });
+    await join({ delayMs: 120 }, 0, { name: "lagged" });
+    await time.advance(4000);
+    const [player, ran] = [sync.motion.player(1), []];
+    sync.inOrder(player, () => ran.push("press"));
+    sync.scheme = "playout";
+    sync.inOrder(player, () => ran.push("release"));
+    await time.advance(200);
+    assert.deepEqual(ran, ["press", "release"]);
+  });
+
   it("names a bad option and its mend", async () => {
     assert.throws(() => new SyncPlugin({ scheme: "lag" }), /scheme is "lag".*local-lag/);
     assert.throws(() => new SyncPlugin({ cap: 5 }), /unknown key "cap"/);
