@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { balloonAt } from "../games/balloon/dent.ts";
 import { estimates } from "../games/balloon/estimates.ts";
-import { burstAtMs, QUICKEST_MS } from "../games/balloon/evidence.ts";
+import { burstAtMs, FRESH_MS, QUICKEST_MS } from "../games/balloon/evidence.ts";
 import { balloonOf, BUILDS, CENTRES, contestOf } from "../games/balloon/layout.ts";
 import { tipOfAvatar } from "../games/stylus.ts";
 import { timingOf } from "../netcode/policies/links.ts";
@@ -81,8 +81,10 @@ export class BalloonRoom extends ScoredRoom<BalloonState, BalloonRules> {
     const seat = this.#seats[player.seat - 1]!;
     const balloon = balloonAt(CENTRES[balloonOf(state, player.seat, round)]!, BUILDS[state.kind], state.burstN);
     const tips = player.recent(avatarTrack).map(({ timeMs, value }) => ({ timeMs, tip: tipOfAvatar(value) }));
-    const atMs = burstAtMs(balloon, tips, seat.burstMs);
-    seat.burstMs = atMs ?? seat.burstMs;
-    return atMs !== undefined;
+    const atMs = burstAtMs(balloon, tips, seat.burstMs, timingOf(state.shared, player.seat).holdMs);
+    // The contest stays open for a slow link's last claim, but not for a later push.
+    if (atMs === undefined || atMs > this.endAtMs + FRESH_MS) return false;
+    seat.burstMs = atMs;
+    return true;
   }
 }

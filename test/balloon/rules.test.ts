@@ -75,6 +75,14 @@ describe("a balloon", () => {
     );
   });
 
+  it("gives no evidence for a push that is over, unless the player sees it that late", () => {
+    const { balloon, tips } = push("standard", { steps: 4 });
+    const [{ tip }, { timeMs }] = [tips[0], tips.at(-1)];
+    const later = [...tips, { timeMs: timeMs + 30, tip }, { timeMs: timeMs + 500, tip }];
+    assert.equal(burstAtMs(balloon, later, 0), undefined);
+    assert.ok(burstAtMs(balloon, later, 0, 500) <= timeMs);
+  });
+
   it("gives no evidence for a touch", () => {
     const { balloon, tips } = push("standard");
     assert.equal(burstAtMs(balloon, tips.slice(0, 60), 0), undefined);
@@ -102,6 +110,13 @@ describe("the balloon game", () => {
     assert.ok(Math.abs(bursts(lagged) / bursts(clean) - 0.39) < 0.07);
     assert.deepEqual([lagged[0].lagsMs, lagged[0].estimatedOperabilityMos], [[500], [1.312]]);
     assert.ok(bursts(await alone("adaptive", "balloon-500")) >= 0.95 * bursts(clean));
+  });
+
+  it("lags whoever sends over the delay under reference, as the paper does", async () => {
+    const lagsMs = async (link) =>
+      (await simulate({ game: "balloon", netcode: "reference", links: [{}, link] })).trials[0].lagsMs;
+    assert.deepEqual(await lagsMs({ up: { delayMs: 200 } }), [0, 200]);
+    assert.deepEqual(await lagsMs({ down: { delayMs: 200 } }), [200, 0]);
   });
 
   it("shows each player the other's dents and pops, and a force of their own", async () => {

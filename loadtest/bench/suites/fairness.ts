@@ -84,7 +84,7 @@ const benchmark: Benchmark = async ({ quick }) => {
   const runs = `Simulated players, in 30 s trials: means with 95% intervals. Each scheme has ${few} seeds and is told the configured delays. \`adaptive\` has ${many}. Each seed is played from both seats, except with the quicker bot, so that the bots' luck falls on both links alike.`;
   const racing = async (title: string, game: Game, paper: string[][]): Promise<Table> => ({
     title,
-    method: `${runs} One link is clean and the other has 200 ms of delay. Shares are those of the worse link, and 0.45-0.55 is fair. The last three columns have the delay both ways. Targets: at least 85% won in all, the quicker bot wins, and no lag.`,
+    method: `${runs} One link is clean and the other has 200 ms of delay. Shares are those of the worse link, and 0.45-0.55 is fair. Local lag falls on the sender, so a delay down lags the player on the clean link. The last three columns have the delay both ways. Targets: at least 85% won in all, the quicker bot wins, and no lag.`,
     head: ["", "Share, up", "Share, down", "Share, both", "Won in all, of clean", "Share, 20% quicker", "Stylus lag"],
     rows: [...paper, ...(await rows(game, raced))],
   });
