@@ -15,8 +15,8 @@ function carry({ start, goal, rimM, lengthM }) {
     if (phase === "playing") depthM = Math.min(0.035, depthM + 0.005);
     const over = Math.abs(goal.x - at.x) < 0.02;
     const clear = at.y > start.y + 0.28;
-    const x = !carried ? at.x : over ? goal.x : clear ? at.x + 0.015 : start.x;
-    const y = !carried ? start.y : at.y + 0.01 + (over ? -0.015 : at.y > start.y + 0.31 ? 0 : 0.015);
+    const x = !carried ? at.x : over ? goal.x : clear ? at.x + 0.022 : start.x;
+    const y = !carried ? start.y : at.y + 0.01 + (over ? -0.022 : at.y > start.y + 0.31 ? 0 : 0.022);
     const z = side * (rimM - depthM);
     putHand("right", { x, y, z: z + side * lengthM }, { x, y, z });
   });
@@ -24,7 +24,7 @@ function carry({ start, goal, rimM, lengthM }) {
 
 describeInBrowser("the ring in a headset", (open) => {
   it("is carried to the other pole with a bot, and the controller vibrates with the force", async () => {
-    const page = await open("?game=ring&start=play&preset=ring-10-100", { headset: true });
+    const page = await open("?game=ring&start=play&preset=ring-10", { headset: true });
     await until(page, (view) => view.players.length === 2);
     await enterVr(page);
     await page.evaluate(carry, { start: START, goal: GOAL, rimM: RIM.radiusM, lengthM: STYLUS.lengthM });
