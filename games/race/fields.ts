@@ -11,12 +11,14 @@ export function raceFields(race: Race): Record<string, number | number[]> {
   const lapsS = all.flatMap(({ lapsS }) => lapsS);
   const departures = all.map(({ departures, distanceM }) => departures / Math.max(1, Math.round(distanceM / LAP_M)));
   const zigzagsM = all.map(({ zigzagM }) => zigzagM);
+  // A car that never left the grid would count as a faultless driver.
+  const moved = (_: number, i: number): boolean => all[i]!.moved;
   const standings = race.standings();
   return {
     meanLapS: mean(lapsS),
     bestLapS: least(lapsS),
-    departuresPerLap: mean(departures),
-    zigzagM: mean(zigzagsM),
+    departuresPerLap: mean(departures.filter(moved)) || 0,
+    zigzagM: mean(zigzagsM.filter(moved)) || 0,
     collisions: race.collisions,
     places: race.entrants.map((entrant) => standings.indexOf(entrant) + 1),
     seatMeanLapS: all.map(({ lapsS }) => mean(lapsS)),

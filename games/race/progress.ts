@@ -1,4 +1,4 @@
-import { CAR_WIDTH_M } from "./car.ts";
+import { CAR_LENGTH_M, CAR_WIDTH_M } from "./car.ts";
 import { aheadBy, BARRIER_M, idealSideM, LAP_M, locate, type Place, ROAD_M } from "./course.ts";
 
 /** Evenly spaced. The last is the finish line. */
@@ -30,6 +30,10 @@ export class Progress {
   get distanceM(): number {
     const nextM = ((this.passed + 1) * LAP_M) / CHECKPOINTS;
     return nextM - ((((nextM - this.#place.alongM) % LAP_M) + LAP_M) % LAP_M);
+  }
+
+  get moved(): boolean {
+    return this.#drivenM > CAR_LENGTH_M;
   }
 
   /** The RMS distance from the ideal line, over the distance driven, so that standing still counts for nothing. */

@@ -4,6 +4,7 @@ import { gridCar, IDLE, speedOf, STEP_MS, stepCar, TOP_SPEED_MPS } from "../../g
 import { collide, contact } from "../../games/race/collision.ts";
 import { ControlLog } from "../../games/race/controls.ts";
 import { aheadBy, BARRIER_M, idealSideM, LAP_M, locate, pointAt, ROAD_M } from "../../games/race/course.ts";
+import { raceFields } from "../../games/race/fields.ts";
 import { CHECKPOINTS, Progress } from "../../games/race/progress.ts";
 import { Race } from "../../games/race/race.ts";
 import { controlsTrack, notched } from "../../schema/race.ts";
@@ -60,6 +61,14 @@ describe("race: the course", () => {
         return progress.lapsS.length === 0 && progress.distanceM < toM;
       }),
     );
+  });
+
+  it("leaves a car that stays on the grid out of the field's measures", () => {
+    const race = new Race(2, 1, 0);
+    while (race.step < 600) race.advance((seat) => (seat === 1 ? { steer: 0, throttle: 1 } : IDLE));
+    const { zigzagM, seatZigzagM, departuresPerLap, seatDeparturesPerLap }: any = raceFields(race);
+    assert.ok(seatZigzagM[0] > 0 && seatDeparturesPerLap[0] > 0);
+    assert.deepEqual([zigzagM, departuresPerLap], [seatZigzagM[0], seatDeparturesPerLap[0]]);
   });
 
   it("counts each departure once, and measures zigzag from the ideal line", () => {
