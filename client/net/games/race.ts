@@ -1,10 +1,12 @@
 import { gridCar, IDLE, speedOf, STEP_MS, stepAt } from "../../../games/race/car.ts";
 import type { Collision } from "../../../games/race/race.ts";
-import { schemeOf } from "../../../netcode/policies/links.ts";
+import type { Scheme } from "../../../netcode/policies/index.ts";
+import { linksOf, schemeOf } from "../../../netcode/policies/links.ts";
 import type { Pose } from "../../../schema/pose.ts";
 import { carTracks, type Controls, controlsTrack, MOST_CARS, notched, type RaceState } from "../../../schema/race.ts";
 import { GameClient } from "../game.ts";
 import { type Confirmed, Forecast } from "../race/forecast.ts";
+import { SharedNews } from "../race/news.ts";
 import type { Session } from "../session.ts";
 import type { BodyView, GameView, Input } from "../view.ts";
 
@@ -37,6 +39,9 @@ export interface RaceView extends GameView {
   collisions: Collision[];
 }
 
+/** The schemes that promise the same picture on every screen. */
+const IN_STEP: Scheme[] = ["hybrid", "static-delay", "adaptive-delay"];
+
 /** Either stick steers and drives: the one that is pushed further. */
 function controlsOf({ left, right }: Input): Controls {
   const axis = (name: "x" | "y"): number => {
@@ -52,6 +57,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
   readonly #readMs = this.#forecasts.map(() => -Infinity);
   #told: { standings: Standing[]; collisions: Collision[] } | undefined;
   #trial = 0;
+  readonly #news = new SharedNews();
 
   constructor(session: Session) {
     super(session);
@@ -69,7 +75,8 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     const stepMs = state.trial === this.#trial && view.phase !== "lobby" ? session.stepMs : Infinity;
     this.#trial = state.trial;
     const { standings, collisions } = (this.#told ??= this.#readState());
-    const cars = standings.map((standing) => this.#car(standing, view, stepMs));
+    const shownMs = this.#shownMs(view);
+    const cars = standings.map((standing) => this.#car(standing, view, stepMs, shownMs));
     return {
       ...view,
       bodies: cars.map(({ seat, pose }): BodyView => ({
@@ -82,18 +89,28 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
       laps: state.laps,
       viewpoint: state.view,
       cars,
-      collisions: collisions.filter(({ atMs }) => atMs <= view.nowMs),
+      collisions: collisions.filter(({ atMs }) => atMs <= Math.min(view.nowMs, shownMs)),
     };
   }
 
-  #car(standing: Standing, view: GameView, stepMs: number): CarView {
+  /** The time up to which the server's word takes effect on this screen. */
+  #shownMs({ nowMs, seat }: GameView): number {
+    const { session, state } = this;
+    if (seat === 0 || !IN_STEP.includes(schemeOf(state.shared))) return Infinity;
+    const confirmedMs = session.source(0).history(carTracks[0]!).newest?.timeMs ?? 0;
+    // A sample's time is rounded, and a collision's is not.
+    return this.#news.upToMs(nowMs, confirmedMs, linksOf(state.shared, seat)) + STEP_MS / 2;
+  }
+
+  #car(standing: Standing, view: GameView, stepMs: number, shownMs: number): CarView {
     const { session, state } = this;
     const { seat } = standing;
     const forecast = this.#forecasts[seat - 1]!;
     const startMs = state.phase === "lobby" ? Infinity : stepAt(state.startAtMs) * STEP_MS;
+    const { samples } = session.source(0).history(carTracks[seat - 1]!);
     const confirmed: Confirmed = {
       grid: { timeMs: startMs, value: gridCar(seat, state.drivers.length) },
-      samples: session.source(0).history(carTracks[seat - 1]!).samples,
+      samples: samples.filter(({ timeMs }) => timeMs <= shownMs),
     };
     const confirmedMs = confirmed.samples.at(-1)?.timeMs ?? 0;
     const rival = seat !== view.seat;

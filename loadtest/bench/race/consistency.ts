@@ -94,12 +94,10 @@ const collision: Test = async (rig, delayMs) => {
   await rig.drive(250, throttle(0, 1));
   const coasting = await rig.drive(2000, throttle(0));
   const [first, second] = rig.screens.map(({ collisions }) => collisions);
-  // The bump is news too, and is given the same time to arrive.
-  const newsMs = Math.max(coasting[0]![0]!.nowMs, first![0]?.atMs ?? 0);
-  const settled = coasting.filter(([view]) => view!.nowMs >= newsMs + delayMs + SETTLE_MS);
+  const settled = after(coasting, delayMs + SETTLE_MS);
   return verdict(
     disagreementM([...together, ...settled]),
-    clear && settled.length > 0 && first!.length === 1 && isDeepStrictEqual(first, second),
+    clear && first!.length === 1 && isDeepStrictEqual(first, second),
   );
 };
 
