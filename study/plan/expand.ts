@@ -145,21 +145,21 @@ export function expand(written: WrittenPlan, games: Games, folder: string): Plan
   };
 
   const origins: number[] = [];
-  const expanded = conditions.flatMap(({ name, factors: levels, ...own }, i) =>
-    at(["conditions", i, "factors"], () => crossed(levels)).map((factors): PlanCondition => {
+  const cells = conditions.flatMap(({ name, factors: levels, ...own }, i) =>
+    at(["conditions", i, "factors"], () => crossed(levels)).map((factors) => {
       if (origins.push(i) > MOST_CONDITIONS) throw new PlanError(["conditions"], `Plan at most ${MOST_CONDITIONS}.`);
       const setting = settle(own, ["conditions", i], factors);
-      const lone = Object.keys(own).length === 1 && setting.preset;
-      const made =
-        lone ||
-        Object.entries(factors)
-          .map((pair) => pair.join("="))
-          .join(" ") ||
-        setting.preset;
       const given = name && at(["conditions", i, "name"], () => String(substituted(name, factors)));
-      return { name: given ?? made ?? `condition-${i + 1}`, factors, setting };
+      return { given, presetOnly: Object.keys(own).length === 1, factors, setting };
     }),
   );
+  const expanded = cells.map(({ given, presetOnly, factors, setting }, i): PlanCondition => {
+    const { preset } = setting;
+    const alone = presetOnly && cells.filter((cell) => cell.setting.preset === preset).length === 1;
+    const levels = Object.entries(factors).map((pair) => pair.join("="));
+    const made = (alone && preset) || levels.join(" ") || preset || `condition-${i + 1}`;
+    return { name: given ?? made, factors, setting };
+  });
   const names = expanded.map(({ name }) => name);
   checkUnique(names, (i) => ["conditions", origins[i]!], "conditions");
 

@@ -73,6 +73,19 @@ describe("a study's plan", () => {
     });
   });
 
+  it("names conditions by their factors where they share a preset", () => {
+    const { conditions } = planOf({
+      conditions: [
+        { preset: "lte", factors: { hand: ["left", "right"] } },
+        { preset: "3g", factors: { hand: "left" } },
+      ],
+    });
+    assert.deepEqual(
+      conditions.map(({ name }) => name),
+      ["hand=left", "hand=right", "3g"],
+    );
+  });
+
   it("finds a trace beside itself, and keeps the samples", () => {
     const dir = scratch();
     writeFileSync(join(dir, "wifi.csv"), "timeMs,delayMs\n0,10\n100,30\n200,20\n");
