@@ -21,7 +21,10 @@ function rule(text: string): [string, unknown] {
   const [, name, value] = /^([^=]+)=(.*)$/.exec(text) ?? [];
   if (name === undefined || value === undefined)
     throw new LagroomError(`Write --rule as NAME=VALUE, not ${quote(text)}.`);
-  return [name, /^(true|false|-?\d+(\.\d+)?)$/.test(value) ? JSON.parse(value) : value];
+  return [
+    name,
+    /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : /^(true|false)$/.test(value) ? value === "true" : value,
+  ];
 }
 
 /** A measure is NaN where a trial has none, such as a lap time without a lap. */

@@ -152,7 +152,7 @@ export class CarryJudge {
       const guessing = holds.some((hold) => hold!.guessing);
       const excused = guessing ? EXCUSED_M / length(outOfLine(hands[0]!, hands[1]!)) : 1;
       this.firmness = Math.min(suited, excused, this.firmness + FIRMING_PER_S * CARRY_STEP_S);
-    }
+    } else this.firmness = 1;
     load.step(
       holders.map(({ seat }, i) => ({
         seat,

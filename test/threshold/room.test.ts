@@ -21,7 +21,7 @@ describe("a simulated observer", () => {
 });
 
 describe("ThresholdRoom", () => {
-  let time, room, client, frames, tip;
+  let time, room, client, frames, tip, stop;
   beforeEach(async () => (time = await VirtualTime.start({ threshold: ThresholdRoom })));
   afterEach(() => time.stop());
 
@@ -29,7 +29,7 @@ describe("ThresholdRoom", () => {
     const match = await openMatch(time, "threshold", kit, { seed: 1, links: [30], rules });
     [room, client, frames, tip] = [match.room, match.clients[0], [], add(HOLD_AT, vec(0.2, 0, 0))];
     const act = () => ({ head: ORIGIN, left: { pose: ORIGIN }, right: { pose: handWithTip(tip, IDENTITY) } });
-    drive(client, { act }, { onFrame: (view) => frames.push(view) });
+    stop = drive(client, { act }, { onFrame: (view) => frames.push(view) });
     await time.until(() => room.state.phase === "playing");
   }
 
@@ -40,6 +40,19 @@ describe("ThresholdRoom", () => {
     }
     tip = HOLD_AT;
   }
+
+  it("does not ask about an interval that a hidden tab did not feel", async () => {
+    await open();
+    await takeHold();
+    await time.advance(2000);
+    stop();
+    await time.advance(8000);
+    drive(client, {
+      act: () => ({ head: ORIGIN, left: { pose: ORIGIN }, right: { pose: handWithTip(tip, IDENTITY) } }),
+    });
+    await time.advance(2000);
+    assert.deepEqual([room.state.step, room.state.answered], ["feel", 0]);
+  });
 
   it("starts an interval only while the cube is held, and again if it is let go", async () => {
     await open();

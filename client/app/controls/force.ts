@@ -26,11 +26,17 @@ export class ForceCue extends Group {
     this.add(arrow).visible = false;
   }
 
-  update({ force, nowMs }: GameView, input: Input, { fullForceN, tipM = 0, bounds }: StylusControls): void {
+  update(
+    { force, nowMs, avatars, seat }: GameView,
+    input: Input,
+    { fullForceN, tipM = 0, bounds }: StylusControls,
+  ): void {
     const strength = force ? Math.min(1, length(force) / fullForceN) : 0;
     this.visible = strength > LEAST_FELT;
     if (!force || !this.visible) return;
-    const { pose } = input[input.dominant ?? "right"];
+    const hand = input.dominant ?? "right";
+    // A game may draw one's own hand late, and the arrow must not give the live one away.
+    const pose = avatars.find((avatar) => avatar.seat === seat)?.[hand] ?? input[hand].pose;
     this.position.copy(addScaled(pose.position, forward(pose.rotation), tipM));
     this.quaternion.setFromUnitVectors(UP, along.copy(force).normalize());
     this.scale.setScalar(Math.min(0.14, 0.12 * distance(bounds.min, bounds.max)) * (0.3 + 0.7 * strength));

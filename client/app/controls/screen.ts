@@ -89,6 +89,13 @@ export class Screen {
     return caster.ray;
   }
 
+  /** Lets go of everything. A touch pad that is removed under a finger never hears it lift. */
+  release(): void {
+    this.#down.clear();
+    this.stick.set(0, 0);
+    this.endFrame();
+  }
+
   endFrame(): void {
     this.#tapped.clear();
     this.wheel = 0;

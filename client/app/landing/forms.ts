@@ -63,7 +63,8 @@ function dialog(
 /** What a link may choose beside the form. Numbers, `true` and `false` are read as such. */
 function linkOptions(link: URLSearchParams): [string, unknown][] {
   const known = /^(preset|netcode|scheme|seating|seats|seat|seed|rules\.\w+)$/;
-  const valueOf = (text: string): unknown => (/^(true|false|-?\d+(\.\d+)?)$/.test(text) ? JSON.parse(text) : text);
+  const valueOf = (text: string): unknown =>
+    /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : /^(true|false)$/.test(text) ? text === "true" : text;
   return [...link].filter(([key]) => known.test(key)).map(([key, text]) => [key, valueOf(text)]);
 }
 
@@ -96,7 +97,11 @@ export async function gameForm(server: Server, game: GameName, start?: string | 
       ...((await loadScene(game).catch(() => undefined))?.choices ?? []),
     );
   }
-  const fields = offered.map(({ label, option, values }) => {
+  const fields = offered.map(({ label, option, values: usual }) => {
+    // A link may name a value that the list does not offer.
+    const given = chosen.get(option) as string | undefined;
+    const listed = given === undefined || usual.some(({ value }) => value === given);
+    const values = listed ? usual : [...usual, { label: String(given), value: given }];
     const list = select(
       values.map((value) => value.label),
       (i) => (i === 0 ? chosen.delete(option) : chosen.set(option, values[i]!.value)),

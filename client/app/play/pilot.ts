@@ -44,7 +44,7 @@ export class Pilot {
     vibrate: SceneContext["vibrate"],
   ) {
     // Presses from before the match count for nothing.
-    devices.screen.endFrame();
+    devices.screen.release();
     this.controls = scene.controls(view);
     this.stand = scene.stand(view.seat, view);
     this.#onScreen = screenPlayer(this.controls, devices);

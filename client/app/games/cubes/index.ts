@@ -155,7 +155,7 @@ const definition: SceneDefinition<CubesView> = {
   ],
   choices: [{ label: "Players", option: "seats", values: [2, 3, 4].map((value) => ({ label: String(value), value })) }],
   picture: {
-    from: { position: vec(0.95, 1.5, 0.1), target: MIDDLE, fovDeg: 48 },
+    from: { position: vec(1.6, 1.7, 0.1), target: MIDDLE, fovDeg: 54 },
     when: ({ cubes: [a, b], target }) => !!(a && b && target) && distance(a.position, b.position) > 0.18,
   },
   create,

@@ -33,7 +33,7 @@ const ring: SceneDefinition<RingView> = {
     "Lift it off its pole together, and lower it on to the other. Press too lightly or get out of step, and it drops.",
   ],
   picture: {
-    from: { position: vec(1.3, 1.45, 0.3), target: vec(-0.1, 1.25, 0), fovDeg: 48 },
+    from: { position: vec(1.6, 1.55, 0.3), target: vec(-0.1, 1.42, 0), fovDeg: 50 },
     when: ({ ring }) => ring.pose.position.x > -0.1,
   },
   create(context) {
