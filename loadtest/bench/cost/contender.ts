@@ -12,6 +12,8 @@ import { Arrivals } from "./watch.ts";
 const SETTLE_MS = 1000;
 /** In one room of this many, a client decodes its patches and times the poses. */
 const WATCHED = 7;
+/** Rooms that open together. */
+const AT_ONCE = 5;
 
 export interface Round {
   /** For each room and second. */
@@ -57,7 +59,12 @@ export class Contender {
     const empty = await call.memory();
     const startMs = performance.now();
     const leaves = [];
-    for (let i = 0; i < rooms; i++) leaves.push(await this.open(i, replay, i % WATCHED === 0 ? arrivals : undefined));
+    for (let first = 0; first < rooms; first += AT_ONCE) {
+      const batch = Array.from({ length: Math.min(AT_ONCE, rooms - first) }, (_, i) => first + i);
+      leaves.push(
+        ...(await Promise.all(batch.map((i) => this.open(i, replay, i % WATCHED === 0 ? arrivals : undefined)))),
+      );
+    }
     await sleep(SETTLE_MS + (idle ? IDLE_MS : 0));
     Object.assign(arrivals, new Arrivals());
     const { cpuMs, bytesUp, bytesDown } = await call.measure(ms);

@@ -7,7 +7,7 @@ import type { Kind } from "../cost/server.ts";
 import type { Subject } from "../cost/subjects.ts";
 import { recordTape, type Tape } from "../cost/tape.ts";
 
-const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 4, ms: 2500, seeds: [1, 2, 3], tapeMs: 20_000 };
+const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 4, ms: 2500, seeds: [1, 2, 3], tapeMs: 30_000 };
 const QUICK = { rooms: 10, few: 3, many: 30, crowded: 1, turns: 1, ms: 1000, seeds: [1], tapeMs: 20_000 };
 const SHORT_TAPE_MS = 12_000;
 /** Sixteen clients with physics are slow to record. */
