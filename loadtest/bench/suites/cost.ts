@@ -97,6 +97,7 @@ async function sideBySide(size: Size, tapes: Tape[]): Promise<Table[]> {
         "Plain stock has object messages, float32 fields and a 60 Hz Rapier world. Compact stock has `defineInput`, 16-bit fields and `setFixedTimestep`. Neither has rules or checks. " +
         `Each server has a process of its own, and they take ${turns} turns of ${ms / 1000} s; figures are medians. ${UNITS} ` +
         "Bytes include WebSocket framing. Pose age is the mean time from a player's frame to another's client, and error is the worst seen. " +
+        "Lagroom's clients aim their frames at the server's ticks; stock clients spread theirs evenly. " +
         "Refusals would show a replay that had lost its place.",
       head: ["Server", ...HEAD],
       rows: entries.map(({ label, rounds }) => [label, ...cells(rounds)]),
