@@ -29,6 +29,9 @@ const CONDITIONS: Record<string, Condition> = {
   },
 };
 
+/** The drop rate's target is set on these, and a rate needs more trials than the other measures. */
+const DROP_TARGETS = ["fire-1", "fire-3, dedicated", "fire-5, dedicated"];
+
 const SETTINGS: SmoothingOptions[] = [
   ...[50, 100, 200].flatMap((delay) =>
     [0, 1000 / 30].map((tickInterval) => ({ mode: "lerp" as const, delay, tickInterval })),
@@ -56,11 +59,14 @@ const benchmark: Benchmark = async ({ quick }) => {
     })),
   );
   const predict = SETTINGS[tuning.indexOf(tuning.reduce((a, b) => (b.arcErrorM < a.arcErrorM ? b : a)))]!;
-  const jobs = Object.values(CONDITIONS).flatMap((condition): Job[] => [
-    { condition: { ...condition, netcode: "reference" }, trials: many },
-    { condition: { ...condition, netcode: "reference" }, trials: some, predict },
-    { condition: { ...condition, netcode: "adaptive" }, trials: many },
-  ]);
+  const jobs = Object.entries(CONDITIONS).flatMap(([name, condition]): Job[] => {
+    const trials = DROP_TARGETS.includes(name) ? many : some;
+    return [
+      { condition: { ...condition, netcode: "reference" }, trials },
+      { condition: { ...condition, netcode: "reference" }, trials: some, predict },
+      { condition: { ...condition, netcode: "adaptive" }, trials },
+    ];
+  });
   const cells = await inProcesses<Job, Cell>(CELL, jobs);
   const table = (title: string, method: string, show: (cell: Cell, clean: Cell) => string): Table => ({
     title,
@@ -75,7 +81,7 @@ const benchmark: Benchmark = async ({ quick }) => {
   return [
     table(
       "Ghost drops",
-      `Simulated: ${many} trials a cell (${some} with Predict), with the same bots and seeds; ${unfinished} trials were not completed. ` +
+      `Simulated: ${some} trials a cell, and ${many} for reference and adaptive under ${DROP_TARGETS.join("; ")}; with the same bots and seeds; ${unfinished} trials were not completed. ` +
         `Predict is the SDK's smoothing at \`${JSON.stringify(predict)}\`, the best of ${SETTINGS.length} settings by arc error under fire-5. ` +
         "The uneven links are in `loadtest/bench/suites/fire.ts`. Each cell gives the caught throws that some client drew touching the " +
         "floor, and the trials in which every client drew the same holders and drops. Target: none, and all.",
@@ -86,8 +92,10 @@ const benchmark: Benchmark = async ({ quick }) => {
       "The most by which any drawn step of the extinguisher exceeded the true motion's step at that point. Target: 10 or less.",
       (cell) => cm(cell.excessJumpM),
     ),
-    table("Drop rate (%)", "Drops by the paper's definition, over throws. Target: within 3 points of fire-1.", (cell) =>
-      percent(cell.drops / cell.throws),
+    table(
+      "Drop rate (%)",
+      "Drops by the paper's definition, over throws. Rates from fewer trials differ by a few points by chance. Target: within 3 points of fire-1.",
+      (cell) => percent(cell.drops / cell.throws),
     ),
     table(
       "The catcher's flight against the true arc (cm)",
