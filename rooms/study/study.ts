@@ -51,7 +51,7 @@ export class Study {
     if (command.type === "add") {
       for (const header of this.folder.addGroups(this.plan, false, 1)) this.#host(new Group(this.folder, header));
     } else if (command.type === "delete") {
-      const host = this.visitor(this.keyOf(command.participant))?.host;
+      const host = this.hosts.find(({ group }) => group.header.participants.includes(command.participant));
       // Rewriting recordings takes the process for some seconds.
       const busy = this.hosts.find((other) => other !== host && other.run?.stage === "running");
       if (busy) throw new LagroomError(`That would disturb ${busy.group.header.id}. Pause it, and let its trial end.`);

@@ -6,23 +6,40 @@ import { writeWhole } from "./disk.ts";
 import type { Folder } from "./folder.ts";
 import { Journal, journalText, now } from "./journal.ts";
 import { journalPath } from "./layout.ts";
-import { trialsOf } from "./read.ts";
+import { entriesOf, trialsOf } from "./read.ts";
 import { readIfAny, RecordingWriter } from "./recording/file.ts";
+import type { Topic } from "./recording/format.ts";
+import type { Recording } from "./recording/parse.ts";
 import type { Entry, Stamped, StoredTrial } from "./types.ts";
 
 const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|trajectories)\.csv)$/;
+
+/** Parts of a view that show another player's motion without naming their seat. */
+const OF_OTHERS = new Set(["partnerPoint"]);
 
 const isOf = (value: unknown, seat: number): boolean => (value as { seat?: unknown } | null)?.seat === seat;
 
 /** A copy without any part that belongs to the seat, such as its avatar in someone else's view. */
 function without<T>(value: T, seat: number): T {
   if (typeof value !== "object" || value === null) return value;
-  const kept = Object.entries(value).flatMap(([key, part]) => (isOf(part, seat) ? [] : [[key, without(part, seat)]]));
+  const kept = Object.entries(value).flatMap(([key, part]) =>
+    isOf(part, seat) || OF_OTHERS.has(key) ? [] : [[key, without(part, seat)]],
+  );
   return (Array.isArray(value) ? kept.map(([, part]) => part) : Object.fromEntries(kept)) as T;
 }
 
 function unseated<Trial extends StoredTrial>(trial: Trial, participant: string): Trial {
   return { ...trial, participants: trial.participants.map((other) => (other === participant ? null : other)) };
+}
+
+/** A damaged channel cannot be cleaned, so it goes. */
+function readable(recording: Recording, topic: Topic): ReturnType<Recording["read"]> {
+  try {
+    return recording.read(topic);
+  } catch (error) {
+    if (error instanceof LagroomError) return [];
+    throw error;
+  }
 }
 
 async function scrub(path: string, participant: string): Promise<void> {
@@ -34,8 +51,9 @@ async function scrub(path: string, participant: string): Promise<void> {
   const trial = unseated(about.trial, participant);
   if (!trial.participants.some(Boolean)) return rmSync(path);
   const writer = new RecordingWriter(`${path}.part`, { ...about, trial });
-  for (const topic of recording.topics.filter((topic) => !topic.endsWith(`/${seat}`))) {
-    for (const { timeMs, value } of recording.read(topic))
+  // The server's own samples are made from everyone's motion.
+  for (const topic of recording.topics.filter((topic) => !topic.endsWith(`/${seat}`) && topic !== "/sample/0")) {
+    for (const { timeMs, value } of readable(recording, topic))
       if (!isOf(value, seat)) writer.write(topic, timeMs, without(value, seat));
     writer.flush();
   }
@@ -68,10 +86,12 @@ export async function deleteParticipant(folder: Folder, participant: string): Pr
   const ids = (test: (trial: StoredTrial) => boolean): Set<string> => new Set(trials.filter(test).map(({ id }) => id));
   const alone = ids(({ participants }) => participants.every((other) => other === participant || other === null));
   const judged = ids(({ participants }) => participants[judge] === participant);
+  const gone = [participant, ...entriesOf(entries, "deleted").map((entry) => entry.participant)];
+  const lastOne = header.participants.every((other) => gone.includes(other));
   const kept = entries.flatMap((entry): Stamped<Entry>[] => {
     if (entry.type === "trial") return alone.has(entry.id) ? [] : [unseated(entry, participant)];
     if (entry.type === "verdict" && judged.has(entry.trialId)) return [];
-    if (entry.type === "note" && new RegExp(`${participant}\\b`, "i").test(entry.text)) return [];
+    if (entry.type === "note" && (lastOne || new RegExp(`${participant}\\b`, "i").test(entry.text))) return [];
     return "participant" in entry && entry.participant === participant ? [] : [entry];
   });
   kept.push({ at: now(), type: "deleted", participant });

@@ -16,8 +16,10 @@ const held = new Set<string>();
 
 function holderOf(lock: string): string | undefined {
   const [pid = "", host = ""] = readFileSync(lock, "utf8").trim().split(" ");
+  // Nothing here can tell whether another machine's process still runs.
+  if (host && host !== hostname()) return `${pid} on ${host}`;
   // A container gives each start the same process id.
-  if (!Number(pid) || host !== hostname() || (Number(pid) === process.pid && !held.has(lock))) return undefined;
+  if (!Number(pid) || (Number(pid) === process.pid && !held.has(lock))) return undefined;
   try {
     process.kill(Number(pid), 0);
     return pid;

@@ -100,7 +100,10 @@ export class Seat {
       title: `You are ${nameOf(view, step.seat)}`,
       text: [empty > 0 ? `Waiting for ${empty} more to come.` : start],
       table: help(match.scene.controls(view), this.shell.device),
-      buttons: [{ label: this.#ready ? "Not ready yet" : "I am ready", primary: !this.#ready, key: "Enter", press }],
+      buttons: [
+        { label: this.#ready ? "Not ready yet" : "I am ready", primary: !this.#ready, key: "Enter", press },
+        ...(this.shell.headset.active ? [{ label: "Menu", press: () => this.shell.menu.toggle() }] : []),
+      ],
       aside: true,
     };
   }

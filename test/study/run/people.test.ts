@@ -214,7 +214,8 @@ describe("a study with people", function () {
   });
 
   it("holds ready players while it is paused", async () => {
-    const { time, host, command, playing } = await open();
+    const { time, host, agent, command, playing } = await open();
+    await assert.rejects(time.wait(agent.command({ type: "delete", participant: "g001" })), /no participant/);
     await command("pause");
     await time.advance(10_000);
     assert.deepEqual(

@@ -182,6 +182,31 @@ describe("a data folder", function () {
     );
   });
 
+  it("is left alone while another machine holds it", () => {
+    const dir = scratch();
+    writeFileSync(join(dir, "lock"), "7 elsewhere\n");
+    assert.throws(() => new Folder(dir), /7 on elsewhere.*delete/);
+  });
+
+  it("loses the notes on a lone participant, and a damaged channel does not stop a deletion", async () => {
+    const lone = scratch();
+    cpSync("test/fixtures/study-v1", lone, { recursive: true });
+    await withFolder(lone, (folder) => deleteParticipant(folder, "g001-p1"));
+    assert.deepEqual(readStudy(lone).groups[0].notes, []);
+
+    const dir = await pilot(planOf(one));
+    const path = join(dir, readStudy(dir).trials[0].recording);
+    const bytes = readFileSync(path);
+    const at = bytes.indexOf("/view/2") + 300;
+    writeFileSync(path, bytes.fill(7, at, at + 20));
+    await withFolder(dir, (folder) => deleteParticipant(folder, "g001-p1"));
+    const { topics } = await readRecording(path);
+    assert.deepEqual(
+      topics.filter((topic) => /view|sample/.test(topic)),
+      ["/sample/2"],
+    );
+  });
+
   it("ends only the series that a player gave up", async () => {
     const conditions = [
       { factors: { kind: ["hard", "soft"], ms: [0, 50, 100] }, preset: "balloon-$ms", rules: { kind: "$kind" } },
