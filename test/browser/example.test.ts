@@ -36,15 +36,14 @@ describeInBrowser("the blocks example's page", (open) => {
       await repeat(grab, () => bodies()[0]?.holder === 1);
       let sweep = 0;
       await repeat(
-        () => page.mouse.move(240 + 8 * (sweep++ % 8), Math.max(135, 195 - 4 * sweep)),
-        () => bodies().some(({ kind, owner }) => kind === "block" && owner === 1) && sweep > 16,
+        () => page.mouse.move(240 + 8 * (sweep++ % 8), Math.max(110, 195 - 4 * sweep)),
+        () => bodies().some(({ kind, owner }) => kind === "block" && owner === 1) && sweep > 24,
       );
       await page.mouse.up();
       await repeat(
         () => {},
         () => bodies().every(({ mode }) => mode === "rest"),
       );
-      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
       assert.ok(bodies().some(({ kind, z }) => kind === "block" && Math.abs(z + 1) > 0.02));
       await watcher.leave();
     } finally {
