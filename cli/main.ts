@@ -22,6 +22,11 @@ for (const command of [
 ])
   program.addCommand(command);
 
+// A reader that has seen enough, such as `head`, is no fault of ours.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -1,7 +1,7 @@
 // The stylus of every game that has one: where its tip is, what it touches, and the force that it feels.
 import { forward, type Pose, type Quat } from "../schema/pose.ts";
 import { type Avatar, dominantHand } from "../schema/tracks.ts";
-import { addScaled, clamp, length, scale, sub, vec, type Vec3, ZERO } from "../schema/vector.ts";
+import { addScaled, clamp, scale, type Vec3, ZERO } from "../schema/vector.ts";
 
 export const STYLUS = {
   /** From the hand to the centre of the tip, along the hand's -z. */
@@ -28,12 +28,6 @@ export interface Contact {
   normal: Vec3;
   /** How far the tip's ball is in. Negative when it is clear. */
   depthM: number;
-}
-
-export function touchSphere(tip: Vec3, centre: Vec3, radiusM: number): Contact {
-  const out = sub(tip, centre);
-  const awayM = length(out);
-  return { normal: awayM > 0 ? scale(out, 1 / awayM) : vec(0, 1, 0), depthM: radiusM + STYLUS.tipRadiusM - awayM };
 }
 
 /** The push of a surface that gives like a spring. */

@@ -5,7 +5,7 @@ import { burstAtMs, FRESH_MS, QUICKEST_MS } from "../games/balloon/evidence.ts";
 import { balloonOf, BUILDS, CENTRES, contestOf } from "../games/balloon/layout.ts";
 import { tipOfAvatar } from "../games/stylus.ts";
 import { timingOf } from "../netcode/policies/links.ts";
-import { BALLOON_KINDS, BalloonState } from "../schema/balloon.ts";
+import { BALLOON_KINDS, BalloonState, kindOf } from "../schema/balloon.ts";
 import { avatarTrack } from "../schema/tracks.ts";
 import type { GameDefinition } from "./game/settings.ts";
 import type { TrialFields } from "./game/trials.ts";
@@ -47,8 +47,8 @@ export class BalloonRoom extends ScoredRoom<BalloonState, BalloonRules> {
     const { kind, shared, burstN = 0 } = this.settings.rules;
     const { state } = this;
     // The last trial's estimates do not hold for other rules.
-    if (kind !== state.kind || shared !== state.sharedBalloons || burstN !== state.burstN) state.lagsMs.clear();
-    Object.assign(state, { kind, sharedBalloons: shared, burstN });
+    if (kind !== kindOf(state) || shared !== state.sharedBalloons || burstN !== state.burstN) state.lagsMs.clear();
+    Object.assign(state, { kind: BALLOON_KINDS.indexOf(kind), sharedBalloons: shared, burstN });
   }
 
   protected setUpContests(): void {
@@ -79,7 +79,7 @@ export class BalloonRoom extends ScoredRoom<BalloonState, BalloonRules> {
   #burst(player: Player, round: number): boolean {
     const { state } = this;
     const seat = this.#seats[player.seat - 1]!;
-    const balloon = balloonAt(CENTRES[balloonOf(state, player.seat, round)]!, BUILDS[state.kind], state.burstN);
+    const balloon = balloonAt(CENTRES[balloonOf(state, player.seat, round)]!, BUILDS[kindOf(state)], state.burstN);
     const tips = player.recent(avatarTrack).map(({ timeMs, value }) => ({ timeMs, tip: tipOfAvatar(value) }));
     const atMs = burstAtMs(balloon, tips, seat.burstMs, timingOf(state.shared, player.seat).holdMs);
     // The contest stays open for a slow link's last claim, but not for a later push.

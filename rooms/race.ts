@@ -10,7 +10,7 @@ import type { TrialFields } from "./game/trials.ts";
 
 export interface RaceRules {
   laps: number;
-  view: RaceState["view"];
+  view: (typeof VIEWS)[number];
 }
 
 const RACE: GameDefinition<RaceRules> = {
@@ -64,7 +64,7 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
   }
 
   protected override onConfigure(): void {
-    this.state.view = this.settings.rules.view;
+    this.state.view = VIEWS.indexOf(this.settings.rules.view);
     if (this.state.phase === "lobby") this.setUpTrial();
   }
 

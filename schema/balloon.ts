@@ -6,7 +6,8 @@ export type BalloonKind = (typeof BALLOON_KINDS)[number];
 
 export const BalloonState = ScoredState.extend(
   {
-    kind: t.string<BalloonKind>().default("standard"),
+    /** An index of `BALLOON_KINDS`: a study's participants must not be sent the condition's name. */
+    kind: t.uint8().default(0),
     /** Both players go for the same balloon. */
     sharedBalloons: t.boolean().default(false),
     /** The force at which a balloon bursts. At 0 it bursts by volume. */
@@ -17,3 +18,5 @@ export const BalloonState = ScoredState.extend(
   "LagroomBalloon",
 );
 export type BalloonState = SchemaType<typeof BalloonState>;
+
+export const kindOf = (state: BalloonState): BalloonKind => BALLOON_KINDS[state.kind]!;

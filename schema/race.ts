@@ -36,7 +36,8 @@ export type CollisionState = SchemaType<typeof CollisionState>;
 export const RaceState = GameState.extend(
   {
     laps: t.uint8().default(0),
-    view: t.string<(typeof VIEWS)[number]>().default("free"),
+    /** An index of `VIEWS`. */
+    view: t.uint8().default(0),
     /** By seat, from 0. */
     drivers: t.array(DriverState),
     /** The latest few, oldest first. */

@@ -1,5 +1,5 @@
 // The regressions of Sithu et al. (Tables I and III). They estimate what people would say; nobody was asked.
-import type { BalloonKind } from "../../schema/balloon.ts";
+import { BALLOON_KINDS, type BalloonKind } from "../../schema/balloon.ts";
 
 const FITTED_MS = 500;
 const OPERABILITY: Record<BalloonKind, number> = { standard: 4.812, small: 4.526, hard: 4.708, soft: 4.857 };
@@ -12,7 +12,8 @@ export interface Estimates {
 }
 
 export interface Played {
-  kind: BalloonKind;
+  /** An index of `BALLOON_KINDS`. */
+  kind: number;
   sharedBalloons: boolean;
   burstN: number;
   /** By seat. */
@@ -20,7 +21,8 @@ export interface Played {
 }
 
 /** Each estimate is left out where the paper did not fit it. */
-export function estimates({ kind, sharedBalloons, burstN, lagsMs }: Played): Estimates {
+export function estimates({ kind: index, sharedBalloons, burstN, lagsMs }: Played): Estimates {
+  const kind = BALLOON_KINDS[index]!;
   const lags = [...lagsMs];
   if (sharedBalloons || burstN > 0 || lags.some((lagMs) => lagMs > FITTED_MS)) return {};
   const estimatedOperabilityMos = lags.map((lagMs) => OPERABILITY[kind] - 0.007 * lagMs);

@@ -91,13 +91,15 @@ describe("a balloon", () => {
 
 describe("the balloon game", () => {
   it("estimates opinions by the paper's regressions, and only where it fitted them", () => {
-    const played = { kind: "standard", sharedBalloons: false, burstN: 0, lagsMs: [100, 0] };
+    const played = { kind: BALLOON_KINDS.indexOf("standard"), sharedBalloons: false, burstN: 0, lagsMs: [100, 0] };
     const { estimatedOperabilityMos, estimatedFairnessMos } = estimates(played);
     assert.deepEqual(
       [...estimatedOperabilityMos, estimatedFairnessMos].map((mos) => mos.toFixed(3)),
       ["4.112", "4.812", "3.376"],
     );
-    assert.deepEqual(Object.keys(estimates({ ...played, kind: "hard" })), ["estimatedOperabilityMos"]);
+    assert.deepEqual(Object.keys(estimates({ ...played, kind: BALLOON_KINDS.indexOf("hard") })), [
+      "estimatedOperabilityMos",
+    ]);
     for (const change of [{ lagsMs: [501, 0] }, { sharedBalloons: true }, { burstN: 5 }])
       assert.deepEqual(estimates({ ...played, ...change }), {});
   });

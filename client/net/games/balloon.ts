@@ -2,7 +2,7 @@ import { type Balloon, balloonAt, bottomOf, bursts, type Dent, forceOf, press } 
 import { type Estimates, estimates } from "../../../games/balloon/estimates.ts";
 import { balloonOf, BUILDS, CENTRES, contestOf } from "../../../games/balloon/layout.ts";
 import { tipOf } from "../../../games/stylus.ts";
-import type { BalloonState } from "../../../schema/balloon.ts";
+import { type BalloonState, kindOf } from "../../../schema/balloon.ts";
 import { type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { GameView, Input } from "../view.ts";
@@ -91,7 +91,7 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
   }
 
   #balloon(index: number): Balloon {
-    return balloonAt(CENTRES[index]!, BUILDS[this.state.kind], this.state.burstN);
+    return balloonAt(CENTRES[index]!, BUILDS[kindOf(this.state)], this.state.burstN);
   }
 }
 

@@ -3,7 +3,15 @@ import type { Collision } from "../../../games/race/race.ts";
 import type { Scheme } from "../../../netcode/policies/index.ts";
 import { linksOf, schemeOf } from "../../../netcode/policies/links.ts";
 import type { Pose } from "../../../schema/pose.ts";
-import { carTracks, type Controls, controlsTrack, MOST_CARS, notched, type RaceState } from "../../../schema/race.ts";
+import {
+  carTracks,
+  type Controls,
+  controlsTrack,
+  MOST_CARS,
+  notched,
+  type RaceState,
+  VIEWS,
+} from "../../../schema/race.ts";
 import { GameClient } from "../game.ts";
 import { type Confirmed, Forecast } from "../race/forecast.ts";
 import { SharedNews } from "../race/news.ts";
@@ -32,7 +40,7 @@ export interface CarView extends Standing {
 export interface RaceView extends GameView {
   laps: number;
   /** Where drivers must watch from. */
-  viewpoint: RaceState["view"];
+  viewpoint: (typeof VIEWS)[number];
   /** By seat, from 0. */
   cars: CarView[];
   /** The latest few that the server has confirmed, oldest first. */
@@ -87,7 +95,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
         holder: 0,
       })),
       laps: state.laps,
-      viewpoint: state.view,
+      viewpoint: VIEWS[state.view]!,
       cars,
       collisions: collisions.filter(({ atMs }) => atMs <= Math.min(view.nowMs, shownMs)),
     };

@@ -107,7 +107,14 @@ describe("a study with people", function () {
     const item = (when, type, more = {}) => ({ name: when, when, items: [{ id: "a", type, text: when, ...more }] });
     const { dir, people, finished } = await open({
       ...{ netcode: "reference", consent: "May we?", instructions: ["One.", "Two."], participants: 3, rotate: true },
-      conditions: [{ name: "secret-far", preset: "balloon-50-100", factors: { hiddenFactor: "secret-level" } }],
+      conditions: [
+        {
+          name: "secret-far",
+          rules: { kind: "small" },
+          preset: "balloon-50-100",
+          factors: { hiddenFactor: "secret-level" },
+        },
+      ],
       questionnaires: [MOS, item("before", "number", { min: 18 }), item("round", "yesno"), item("after", "text")],
     });
     await finished();
@@ -138,7 +145,7 @@ describe("a study with people", function () {
     assert.ok(wire.includes("Player 1"));
     assert.doesNotMatch(
       wire + JSON.stringify(people.map(({ steps }) => steps)),
-      /secret|hiddenFactor|balloon-50|reference|local-lag|Real Name/,
+      /small|secret|hiddenFactor|balloon-50|reference|local-lag|Real Name/,
     );
     assert.deepEqual((await readRecording(join(dir, trials[0].recording))).viewers, [1, 2]);
   });
