@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { lagroomRooms } from "../../index.ts";
+import { defineRoom } from "@colyseus/core";
+import { FireRoom, lagroomRooms } from "../../index.ts";
 import { loadKit, openMatch, playTrial, VirtualTime } from "../../loadtest/index.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 
@@ -25,7 +26,8 @@ describe("what a room sends", () => {
   });
 
   it("refuses a number of samples that it cannot keep to", async () => {
-    time = await VirtualTime.start(lagroomRooms({ samplesPerFrame: 9 }));
+    assert.throws(() => lagroomRooms({ samplesPerFrame: 9 }), /samplesPerFrame is 9/);
+    time = await VirtualTime.start({ fire: defineRoom(FireRoom, { samplesPerFrame: 9 }) });
     await assert.rejects(time.wait(time.client().create("fire")), /samplesPerFrame.* 9/);
   });
 
