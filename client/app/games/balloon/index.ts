@@ -146,7 +146,7 @@ const definition: SceneDefinition<BalloonView> = {
     },
   ],
   picture: {
-    from: { position: vec(1.75, 1.6, -0.35), target: vec(0.1, 1.35, -0.4), fovDeg: 46 },
+    from: { position: vec(1.15, 1.42, -0.1), target: vec(0.3, 1.3, -0.68), fovDeg: 44 },
     when: ({ balloons, elapsedS }) => elapsedS > 2 && balloons[3]!.dents.some(({ depth }) => depth > 0.33),
   },
   create,
