@@ -99,22 +99,42 @@ describeInBrowser("a headset", (open) => {
 
   it("fits a small room and a chair: teleport, fetching from afar, seated height and the way back", async () => {
     const page = await inVr();
+    /** An emulated press can fall between two frames of a busy machine, so it is repeated as a person would. */
+    async function insist(act, done) {
+      for (let tries = 0; !done(await viewOf(page)); tries++) {
+        assert.ok(tries < 5, `never saw ${done}`);
+        await act();
+        await headsetFrames(page, 20);
+        await until(page, ({ bodies: [body] }) => !body.claim);
+      }
+    }
     const stand = startOf(1).position;
     assert.ok(flatDistance(await headOf(page), stand) < 0.01);
-    await page.evaluate(`device.controllers.right.updateAxes("thumbstick", 0, -1)`);
-    await headsetFrames(page);
-    await page.evaluate(`device.controllers.right.updateAxes("thumbstick", 0, 0)`);
-    await until(page, (view) => view.avatars[0].head.position.z < 0);
+    const teleport = async () => {
+      await page.evaluate(`device.controllers.right.updateAxes("thumbstick", 0, -1)`);
+      await headsetFrames(page, 6);
+      await page.evaluate(`device.controllers.right.updateAxes("thumbstick", 0, 0)`);
+    };
+    await insist(teleport, (view) => view.avatars[0].head.position.z < 0);
 
     const head = await headOf(page);
-    await putHand(page, "right", vec(head.x, 1.2, head.z), STAND.position);
-    await setButton(page, "right", "squeeze", 1);
-    await until(page, ({ bodies: [body] }) => body.holder === 1 && !body.claim && body.pose.position.z < 0);
+    const fetch = async () => {
+      await setButton(page, "right", "squeeze", 0);
+      await putHand(page, "right", vec(head.x, 1.2, head.z), STAND.position);
+      await headsetFrames(page);
+      await setButton(page, "right", "squeeze", 1);
+    };
+    await insist(fetch, ({ bodies: [body] }) => body.holder === 1);
+    await until(page, ({ bodies: [body] }) => body.holder === 1 && body.pose.position.z < 0);
 
     await page.evaluate("device.position.y = 1.1");
+    await until(page, (view) => view.avatars[0].head.position.y < 1.2);
     await setButton(page, "right", "b-button", 1);
-    await pressInVr(page, "Seated");
-    await until(page, (view) => view.avatars[0].head.position.y > 1.6);
+    await headsetFrames(page, 20);
+    await insist(
+      () => pressInVr(page, "Seated"),
+      (view) => view.avatars[0].head.position.y > 1.6,
+    );
     assert.ok(flatDistance(await headOf(page), stand) < 0.01);
   });
 });

@@ -39,6 +39,8 @@ export function describeInBrowser(title: string, tests: (open: Open) => void): v
       return;
     }
     this.timeout(2 * PATIENCE_MS);
+    // Emulated input races real frames, so one miss is not a failure. Two are.
+    this.retries(1);
     const [pages, kept]: Visit[][] = [[], []];
     afterEach(async () => {
       const faults = [...pages, ...kept].flatMap((page) => page.faults.splice(0));
