@@ -4,6 +4,7 @@ import { SingleBar } from "cli-progress";
 import Table from "cli-table3";
 import { Command } from "commander";
 import { LagroomError, quote } from "../core/error.ts";
+import { literal } from "../core/literal.ts";
 import { GAME_NAMES } from "../games/catalogue.ts";
 import type { SimulateOptions, Simulation } from "../loadtest/simulate/simulate.ts";
 import { collect, keepStdoutClean, whole } from "./arguments.ts";
@@ -21,10 +22,7 @@ function rule(text: string): [string, unknown] {
   const [, name, value] = /^([^=]+)=(.*)$/.exec(text) ?? [];
   if (name === undefined || value === undefined)
     throw new LagroomError(`Write --rule as NAME=VALUE, not ${quote(text)}.`);
-  return [
-    name,
-    /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : /^(true|false)$/.test(value) ? value === "true" : value,
-  ];
+  return [name, literal(value)];
 }
 
 /** A measure is NaN where a trial has none, such as a lap time without a lap. */
