@@ -2,6 +2,7 @@ import "./core/version.ts";
 import type { GameName } from "./games/catalogue.ts";
 import { defineRooms, type LagroomRooms, type RoomsOptions } from "./rooms/game/define.ts";
 import type { FillSeat } from "./rooms/game/deployment.ts";
+import { limitRequests } from "./rooms/requests.ts";
 
 export { LagroomError } from "./core/error.ts";
 export type { GrabPolicy } from "./netcode/authority/body.ts";
@@ -31,9 +32,10 @@ export { SharedState } from "./schema/shared.ts";
 /** Plays a seat with a bot. The bots and their physics are loaded on first use. */
 export const fillSeat: FillSeat = async (...seat) => (await import("./loadtest/bots/fill.ts")).fillSeat(...seat);
 
-/** Every game's room, for `defineServer({ rooms })`. */
+/** Every game's room, for `defineServer({ rooms })`. That server gets `limitRequests`. */
 export function lagroomRooms<Prefix extends string = "", Game extends GameName = GameName>(
   options: RoomsOptions<Prefix, Game> = {},
 ): LagroomRooms<Prefix, Game> {
+  limitRequests();
   return defineRooms(options, fillSeat) as LagroomRooms<Prefix, Game>;
 }

@@ -1,4 +1,14 @@
-import { type Client, ClientState, CloseCode, logger, type Room, RoomPlugin } from "@colyseus/core";
+import {
+  type Client,
+  ClientState,
+  CloseCode,
+  ErrorCode,
+  logger,
+  type Room,
+  RoomPlugin,
+  ServerError,
+} from "@colyseus/core";
+import { LagroomError } from "./error.ts";
 import { provideWebSocket } from "./websocket.ts";
 
 /**
@@ -50,7 +60,11 @@ export abstract class LagroomPlugin extends RoomPlugin {
     };
 
     room.onJoin = (client, options: unknown, auth: unknown) => {
-      this.joined?.(client, options);
+      try {
+        this.joined?.(client, options);
+      } catch (error) {
+        throw asRefusal(error);
+      }
       return onJoin?.call(room, client, options, auth);
     };
     // Colyseus treats a room that has `onDrop` differently, so a room that lacks one is not given one.
@@ -92,6 +106,11 @@ export abstract class LagroomPlugin extends RoomPlugin {
       }
     };
   }
+}
+
+/** Colyseus logs the stack of any error but its own kind, and a client's mistake is no fault of the server. */
+export function asRefusal(error: unknown): unknown {
+  return error instanceof LagroomError ? new ServerError(ErrorCode.APPLICATION_ERROR, error.message) : error;
 }
 
 /** Logs an error that the room cannot recover from, and disconnects its clients. */

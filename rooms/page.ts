@@ -3,11 +3,15 @@ import { dirname, join } from "node:path";
 import { matchMaker } from "@colyseus/core";
 import express, { type Request, type Router } from "express";
 import staticCompressed from "express-static-gzip";
+import { z } from "zod";
+import { parse } from "../core/parse.ts";
 import { GAME_NAMES, GAMES } from "../games/catalogue.ts";
 import { presetNamed } from "../impairment/index.ts";
 import type { PageConfig, ServedGame } from "../schema/page.ts";
 import { ROOMS } from "./catalogue.ts";
+import { callback } from "./game/deployment.ts";
 import type { GameRoomOptions } from "./game/settings.ts";
+import { limitRequests } from "./requests.ts";
 import { STUDY_ROOM } from "./study/room.ts";
 
 export interface PageOptions {
@@ -18,6 +22,12 @@ export interface PageOptions {
   /** The auth token that this visitor's page should join with. One in the link wins. Default: none. */
   token?(request: Request): string | undefined | Promise<string | undefined>;
 }
+
+const schema = z.strictObject({
+  prefix: z.string().default(""),
+  endpoint: z.string().default("/"),
+  token: callback<NonNullable<PageOptions["token"]>>().optional(),
+});
 
 const EVERYDAY_PRESETS = ["wifi-home", "wifi-congested", "lte", "satellite"];
 
@@ -36,8 +46,10 @@ function servedGames(prefix: string): Record<string, ServedGame> {
   return Object.fromEntries(games);
 }
 
-/** The built page, as Express middleware that works under any path. */
-export function lagroomPage({ prefix = "", endpoint = "/", token }: PageOptions = {}): Router {
+/** The built page, as Express middleware that works under any path. Its server gets `limitRequests`. */
+export function lagroomPage(options: PageOptions = {}): Router {
+  const { prefix, endpoint, token } = parse("lagroomPage options", schema, options);
+  limitRequests();
   const root = dirname(createRequire(import.meta.url).resolve("colyseus-lagroom/package.json"));
   const folder = join(root, "dist/page");
   // An asset's name changes with its contents, so it can be kept for good.

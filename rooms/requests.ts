@@ -1,50 +1,101 @@
-import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import { subscribe } from "node:diagnostics_channel";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { matchMaker, Server } from "@colyseus/core";
+import express from "express";
+import proxyAddress from "proxy-addr";
 import { shadow } from "../impairment/shadow.ts";
+import { ADDRESS_OPTION } from "./game/capacity.ts";
+import { GameRoom } from "./game/room.ts";
 
-/** Room and join options are a few hundred bytes. */
-const MATCHMAKING_BYTES = 16_384;
+interface Emitter {
+  emit(event: string, ...args: unknown[]): boolean;
+}
 
-/** Colyseus builds this from each request, outside any `try`: one that cannot be built ends the process. */
-function isWellFormed({ headers, url = "" }: IncomingMessage): boolean {
-  const address = `${String(headers["x-forwarded-proto"] || "http")}://${headers.host}${url}`;
+/** Our rooms' options are a few hundred bytes. */
+const OUR_OPTIONS_BYTES = 16_384;
+/** For the host's own rooms: what Colyseus allows under its Vite plugin. */
+const OTHER_OPTIONS_BYTES = 1_048_576;
+const isPrivate = proxyAddress.compile(["loopback", "linklocal", "uniquelocal"]);
+const guarded = new WeakSet<Emitter>();
+let subscribed = false;
+
+/**
+ * Turns away the HTTP requests by which any client could end this process's Colyseus server, or fill its memory.
+ * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone.
+ */
+export function limitRequests<T = void>(given?: T): T {
+  if (subscribed) return given as T;
+  subscribed = true;
+  // Rooms are defined before their server exists. Node reports each connection before it reads from it.
+  subscribe("net.server.socket", () => {
+    const server = Server.current?.transport?.server;
+    if (server && !guarded.has(server)) guard(server);
+  });
+  return given as T;
+}
+
+function guard(server: Emitter): void {
+  guarded.add(server);
+  // Colyseus puts its own listener first, and no listener can stop another.
+  const { original: emit } = shadow(server, "emit", (event, ...args): boolean => {
+    const [request, response] = args as [IncomingMessage, ServerResponse];
+    if (event === "upgrade" && !URL.canParse(`ws://server${request.url}`)) request.socket.destroy();
+    else if (event === "request" && isForColyseus(request)) screen(request, response, () => emit(event, ...args));
+    else return emit(event, ...args);
+    return true;
+  });
+}
+
+/** Colyseus answers its own routes, and every other request too if there is no Express app. */
+function isForColyseus({ method = "", url = "" }: IncomingMessage): boolean {
+  const { options, router } = Server.current ?? {};
+  return !options?.express || router?.findRoute(method, url.split("?")[0]) !== undefined;
+}
+
+function screen(request: IncomingMessage & { body?: string }, response: ServerResponse, pass: () => void): void {
+  const refuse = (code: number, error: string): void => {
+    response.writeHead(code, { "content-type": "application/json", connection: "close" });
+    response.end(JSON.stringify({ code, error }));
+  };
+  const path = pathOf(request);
+  if (path === undefined) return refuse(400, "The request's method, path, Host or X-Forwarded-Proto is malformed.");
+  // Under Colyseus's Vite plugin the router has no such route, and the body must stay in its stream.
+  const route = path.startsWith("/matchmake/") ? Server.current?.router?.findRoute(request.method, path) : undefined;
+  const target: string | undefined = route?.params?.roomName;
+  if (target === undefined) return pass();
+
+  const room = matchMaker.getRoomClass(target)?.prototype ?? matchMaker.getLocalRoomById(target);
+  const limit = room instanceof GameRoom ? OUR_OPTIONS_BYTES : OTHER_OPTIONS_BYTES;
+  // Colyseus takes `request.body` in place of the stream.
+  express.text({ limit, type: () => true, inflate: false })(request, response, (error?: { status?: number }) => {
+    if (error?.status === 413) return refuse(413, `Room and join options may take at most ${limit} bytes.`);
+    if (error || (room instanceof GameRoom && !addAddress(request))) return refuse(400, "The options are not JSON.");
+    pass();
+  });
+}
+
+/** Colyseus builds this `Request` outside any `try`, so one that cannot be built ends the process. */
+function pathOf({ method, headers, url = "" }: IncomingMessage): string | undefined {
+  // Each proxy of a chain adds its own, and Colyseus takes the whole list for a scheme.
+  const schemes = headers["x-forwarded-proto"];
+  if (schemes) headers["x-forwarded-proto"] = String(schemes).split(",")[0]!.trim();
+  const address = `${headers["x-forwarded-proto"] || "http"}://${headers.host}${url}`;
   try {
-    return url.startsWith("/") && Boolean(new Request(address, { headers: headers as Record<string, string> }));
+    return new URL(new Request(address, { method, headers: headers as Record<string, string> }).url).pathname;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-function refusalOf(request: IncomingMessage): [code: number, error: string] | undefined {
-  // Each proxy of a chain adds its own, and Colyseus takes the whole list for a scheme.
-  const schemes = request.headers["x-forwarded-proto"];
-  if (schemes) request.headers["x-forwarded-proto"] = String(schemes).split(",")[0]!.trim();
-  if (!isWellFormed(request)) return [400, "The request's Host, X-Forwarded-Proto or path is malformed."];
-  if (!request.url!.includes("matchmake")) return undefined;
-  if (Number(request.headers["content-length"]) > MATCHMAKING_BYTES)
-    return [413, `Room and join options may take at most ${MATCHMAKING_BYTES} bytes.`];
-  // A body that is sent in chunks states no length.
-  let bytes = 0;
-  const { original: push } = shadow(request, "push", (chunk: Buffer | null): boolean => {
-    if ((bytes += chunk?.length ?? 0) <= MATCHMAKING_BYTES) return push(chunk);
-    request.destroy();
-    return false;
-  });
-  return undefined;
-}
-
-/** Turns away the HTTP requests by which any client could end a Colyseus process, or fill its memory. Returns `server`. */
-export function limitRequests<T extends Server>(server: T): T {
-  // Colyseus puts its own listener first, and no listener can stop another.
-  const emitter: { emit(event: string, ...args: unknown[]): boolean } = server;
-  const { original: emit } = shadow(emitter, "emit", (event, ...args): boolean => {
-    const [request, response] = args as [IncomingMessage, ServerResponse];
-    if (event === "upgrade" && !isWellFormed(request)) return Boolean(request.socket.destroy());
-    const refusal = event === "request" && refusalOf(request);
-    if (!refusal) return emit(event, ...args);
-    const [code, error] = refusal;
-    response.writeHead(code, { "content-type": "application/json", connection: "close" });
-    response.end(JSON.stringify({ code, error }));
+/** Colyseus does not tell a room who creates it, so the address goes among the options, over any that the client gave. */
+function addAddress(request: IncomingMessage & { body?: string }): boolean {
+  // Only a proxy on a private network, or on a Unix socket, which has no address, is believed.
+  const address = proxyAddress(request, (hop, i) => hop === undefined || isPrivate(hop, i));
+  try {
+    request.body = JSON.stringify({ ...JSON.parse(request.body || "{}"), [ADDRESS_OPTION]: address });
+    request.headers["content-type"] = "application/json";
     return true;
-  });
-  return server;
+  } catch {
+    return false;
+  }
 }

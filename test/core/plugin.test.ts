@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { definePlugins, Room } from "@colyseus/core";
+import { LagroomError } from "../../core/error.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { VirtualTime } from "../../loadtest/virtual/time.ts";
 
@@ -30,9 +31,16 @@ class WithLeave extends Room {
   }
 }
 
+class Closed extends Room {
+  plugins = definePlugins([Object.assign(new Diary(), { joined: refuse })]);
+}
+function refuse() {
+  throw new LagroomError("Come back tomorrow.");
+}
+
 describe("plugin hooks", () => {
   let time;
-  before(async () => (time = await VirtualTime.start({ WithDrop, Subclass, WithLeave })));
+  before(async () => (time = await VirtualTime.start({ WithDrop, Subclass, WithLeave, Closed })));
   after(() => time.stop());
 
   for (const name of ["WithDrop", "Subclass", "WithLeave"]) {
@@ -48,7 +56,7 @@ describe("plugin hooks", () => {
     });
   }
 
-  it("tells a client why it cannot join", async () => {
-    await assert.rejects(time.wait(time.client().create("missing")), /"missing" not defined/);
+  it("tell a refused client why", async () => {
+    await assert.rejects(time.wait(time.client().create("Closed")), { code: 526, message: "Come back tomorrow." });
   });
 });

@@ -5,6 +5,7 @@ import { request } from "node:http";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CloseCode, Protocol } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
@@ -32,12 +33,21 @@ describe("a server on a bad day, with a healthy room playing", function () {
   let server, url, ended, atFirst;
 
   const census = async () => (await fetch(`${url}census`)).json();
-  const post = (path, options = {}) =>
+  const post = (path, options = {}, headers = {}) =>
     fetch(`${url}matchmake/${path}`, {
       method: "POST",
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", ...headers },
       body: JSON.stringify(options),
     }).then((response) => response.json());
+
+  /** A request that `fetch` would not send. It is written whole, so that a refusal cannot cut it short. */
+  const send = (path, headers, body) =>
+    new Promise((resolve, reject) =>
+      request(url, { path, method: "POST", headers: { "content-type": "text/plain", ...headers }, agent: false })
+        .on("response", (response) => resolve(text(response).then((said) => `${response.statusCode} ${said}`)))
+        .on("error", reject)
+        .end(body),
+    );
 
   /** A bare socket, which does only what a test tells it to. */
   function dial({ processId, roomId, sessionId }) {
@@ -48,8 +58,8 @@ describe("a server on a bad day, with a healthy room playing", function () {
     return socket;
   }
 
-  async function enter(path, options = {}) {
-    const seat = await post(path, options);
+  async function enter(path, options = {}, headers = {}) {
+    const seat = await post(path, options, headers);
     assert.equal(seat.error, undefined);
     const socket = Object.assign(dial(seat), { roomId: seat.roomId });
     await once(socket, "message");
@@ -58,11 +68,16 @@ describe("a server on a bad day, with a healthy room playing", function () {
     return socket;
   }
 
+  async function closeAll(sockets) {
+    for (const socket of sockets) socket.close(CloseCode.CONSENTED);
+    await until(async () => (await census()).rooms.length === 0);
+  }
+
   before(async () => {
     const script = new URL("server.ts", import.meta.url).pathname;
     server = start(process.execPath, ["--import=tsx", "--expose-gc", script, data]);
     server.ended.then((outcome) => (ended = outcome));
-    server.child.stdout.on("data", (text) => (url ??= /:(\d+)\//.exec(text)?.[0].replace(/^/, "http://127.0.0.1")));
+    server.child.stdout.on("data", (line) => (url ??= /http:\S+/.exec(line)?.[0]));
     const kit = await loadKit("race");
     await server.printed(/Listening at/);
     for (const seat of [1, 2]) {
@@ -124,7 +139,8 @@ describe("a server on a bad day, with a healthy room playing", function () {
     const socket = await enter("create/plain");
     socket.pause();
     socket.send(frameOf("shout", 1));
-    await until(async () => !(await census()).rooms.includes(socket.roomId));
+    // It cannot hear pings, and must not be closed for that first.
+    await until(async () => (socket.pong(), !(await census()).rooms.includes(socket.roomId)));
     socket.resume();
     assert.deepEqual(await socket.closed, [OVER_LIMIT, "Over 1000000 bytes were left unread."]);
     assert.ok(socket.heard.length < 2000, `It was sent ${socket.heard.length} of 4000 messages.`);
@@ -155,18 +171,23 @@ describe("a server on a bad day, with a healthy room playing", function () {
     assert.match((await post("create/fire", { preset: "fire-5" })).error, /does not let players choose "preset"/);
     assert.match((await post("create/fire", { bots: 1e308 })).error, /bots is 1e\+308/);
     assert.match((await post("create/fire", { name: "x".repeat(20_000) })).error, /at most 16384 bytes/);
-    const send = (headers, body) =>
-      new Promise((resolve) => {
-        const sent = request(`${url}matchmake/create/fire`, { method: "POST", headers, agent: false });
-        sent.on("response", ({ statusCode }) => resolve(statusCode)).on("error", () => resolve("cut"));
-        sent.write(body, () => sent.end());
-      });
-    assert.equal(await send({ "content-type": "application/json" }, `{"a":"${"x".repeat(50_000)}"}`), "cut");
-    assert.equal(await send({ "content-type": "application/json" }, '{"name":'), 400);
-    assert.equal(await send({ "x-forwarded-proto": "no scheme" }, "{}"), 400);
+    await assert.rejects(new Client(url).create("fire", { seat: 9 }), /There is no seat 9/);
+    const create = (headers, body = "{}") => send("/matchmake/create/fire", headers, body);
+    assert.match(await create({ "transfer-encoding": "chunked" }, `{"a":"${"x".repeat(50_000)}"}`), /^413/);
+    assert.match(await create({}, '{"name":'), /^400 .*not JSON/);
+    assert.match(await create({ "x-forwarded-proto": "no scheme" }), /^400 .*malformed/);
+    assert.match(await create({ host: "no such host" }), /^400 .*malformed/);
     assert.ok((await fetch(`${url}__healthcheck`, { headers: { "x-forwarded-proto": "https, http" } })).ok);
-    assert.equal(await send({ host: "no such host" }, "{}"), 400);
+    const upgrade = { connection: "upgrade", upgrade: "websocket" };
+    await assert.rejects(send("*%", upgrade), /socket hang up/);
     await census();
+  });
+
+  it("leaves the host's routes alone, and lets its rooms have larger options", async () => {
+    const headers = { host: "no such host", "x-forwarded-proto": "https, http" };
+    assert.equal(await send("/matchmakers", headers, "x".repeat(2e6)), '200 ["https, http",2000000]');
+    (await enter("create/plain", { map: "x".repeat(500_000) })).close(CloseCode.CONSENTED);
+    assert.match((await post("create/plain", { map: "x".repeat(2e6) })).error, /at most 1048576 bytes/);
   });
 
   it("gives the console's data and commands to nobody without its token", async () => {
@@ -210,8 +231,7 @@ describe("a server on a bad day, with a healthy room playing", function () {
     const { rooms, bots, memoryMb } = await census();
     assert.deepEqual([rooms.length >= 500, bots], [true, 40]);
     assert.ok(memoryMb < 400, `${memoryMb} MB`);
-    for (const socket of sockets.reverse()) socket.close(CloseCode.CONSENTED);
-    await until(async () => (await census()).rooms.length === 0);
+    await closeAll(sockets.reverse());
   });
 
   it("on SIGTERM tells players at once, however slow their links, and seals its recordings", async () => {
@@ -222,7 +242,8 @@ describe("a server on a bad day, with a healthy room playing", function () {
     await until(() => recordings().length === 1);
     server.child.kill("SIGTERM");
     for (const { closed } of [first, slow]) assert.equal((await closed)[0], CloseCode.SERVER_SHUTDOWN);
-    assert.equal((await server.ended).code, 0);
+    const { code } = await server.ended;
+    assert.equal(code, 0);
     assert.ok((await readRecording(join(data, recordings()[0]))).sealed);
   });
 });

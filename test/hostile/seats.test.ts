@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { connectClientToRoom, createAuthContext, matchMaker } from "@colyseus/core";
 import { WebSocketClient } from "@colyseus/ws-transport";
 import { GAME_NAMES } from "../../games/catalogue.ts";
-import { lagroomRooms } from "../../index.ts";
+import { lagroomPage, lagroomRooms } from "../../index.ts";
 import { MemorySocket } from "../../loadtest/virtual/socket.ts";
 import { OVER_LIMIT } from "../../rooms/plugins/guard.ts";
 import { useStage, withBots } from "./support.ts";
@@ -89,5 +89,6 @@ describe("coming and going", () => {
     assert.throws(() => lagroomRooms({ bot: true }), /unknown key "bot"/);
     assert.throws(() => lagroomRooms({ games: ["chess"] }), /"chess".*fire/);
     assert.throws(() => lagroomRooms({ reconnectS: "60" }), /reconnectS is "60"/);
+    assert.throws(() => lagroomPage({ path: "/play" }), /unknown key "path"/);
   });
 });

@@ -1,10 +1,8 @@
 // A server with default settings, and beside our games a few rooms for bad days. It is a process of its own.
 import { definePlugins, defineRoom, defineServer, matchMaker, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { WebSocketTransport } from "@colyseus/ws-transport";
-import { listen } from "../../cli/listen.ts";
+import express from "express";
 import * as lagroom from "../../index.ts";
-import { lagroomConsole } from "../../rooms/study/console/router.ts";
 
 const data = process.argv[2];
 
@@ -41,20 +39,24 @@ async function census(_request, response) {
   response.json({ rooms: rooms.map((room) => room?.roomId), bots: bots.length, memoryMb: (heapUsed + external) / 1e6 });
 }
 
-const [url] = await listen({ port: 0, data }, (server) =>
-  defineServer({
-    greet: false,
-    transport: new WebSocketTransport({ server }),
-    rooms: {
-      ...lagroom.lagroomRooms(),
-      ...lagroom.lagroomRooms({ prefix: "demo_", bots: true }),
-      healthy: defineRoom(lagroom.RaceRoom, { rules: { laps: 1 } }),
-      plain: defineRoom(Plain),
-      faulty: defineRoom(Faulty),
-      recorded: defineRoom(Recorded, { links: [0, 1500, 0] }),
-    },
-    express: (app) => void app.get("/census", census).use("/console", lagroomConsole({ data })),
-  }),
-);
-console.log(`Listening at ${url}`);
+const echo = ({ headers, body }, response) => response.json([headers["x-forwarded-proto"], body.length]);
+
+const server = defineServer({
+  greet: false,
+  rooms: {
+    ...lagroom.lagroomRooms(),
+    ...lagroom.lagroomRooms({ prefix: "demo_", bots: true }),
+    ...lagroom.lagroomRooms({ prefix: "small_", maxRooms: 8 }),
+    healthy: defineRoom(lagroom.RaceRoom, { rules: { laps: 1 } }),
+    plain: defineRoom(Plain),
+    faulty: defineRoom(Faulty),
+    recorded: defineRoom(Recorded, { links: [0, 1500, 0] }),
+  },
+  express(app) {
+    app.get("/census", census).use("/console", lagroom.lagroomConsole({ data }));
+    app.post("/matchmakers", express.text({ limit: "5mb" }), echo);
+  },
+});
+await server.listen(0, "127.0.0.1");
+console.log(`Listening at http://127.0.0.1:${server.transport.server.address().port}/`);
 process.stdin.on("end", () => process.exit()).resume();
