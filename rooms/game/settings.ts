@@ -25,6 +25,8 @@ export interface GameDefinition<Rules extends object = object> extends Pick<
   limitS: number;
   /** Default 3. */
   countdownS?: number;
+  /** The least `samplesPerFrame` under the game's adaptive scheme, where only the paper's needs every tick. Default 1. */
+  adaptiveSamplesPerFrame?: number;
 }
 
 /** The condition under which a room is played. */
