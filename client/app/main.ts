@@ -13,8 +13,8 @@ async function open(): Promise<void> {
   const server = await Server.open();
   const { link } = server;
   if (link.has("study")) {
-    const [{ Shell }, { runStudy }] = await Promise.all([loadShell(), import("./play/guest.ts")]);
-    return runStudy(new Shell(server));
+    const [{ Shell }, { takePart }] = await Promise.all([loadShell(), import("./study/index.ts")]);
+    return takePart(new Shell(server));
   }
   const [code, game, start] = [link.get("room"), link.get("game"), link.get("start")];
   const kept = code && (await server.resume(code));

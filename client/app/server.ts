@@ -3,8 +3,6 @@ import type { PageConfig } from "../../schema/page.ts";
 import { recall, remember } from "./storage.ts";
 
 const SEAT_KEY = "lagroom/seat/1";
-/** With at most 5 s between tries, this outlasts the 120 s for which a seat is kept. */
-const MOST_RETRIES = 30;
 
 /** The server that gave us the page. */
 export class Server {
@@ -27,24 +25,23 @@ export class Server {
     return new Server((await response.json()) as PageConfig, link);
   }
 
-  /** Lets a reload of this tab return to the room's seat, through `resume(key)`. */
-  keepSeat(room: Room, key = room.roomId): void {
-    const save = (): void => remember("sessionStorage", `${SEAT_KEY}/${key}`, room.reconnectionToken);
-    room.reconnection.maxRetries = MOST_RETRIES;
+  /** Lets a reload of this tab return to the room's seat, through `resume`. */
+  keepSeat(room: Room): void {
+    const save = (): void => remember("sessionStorage", `${SEAT_KEY}/${room.roomId}`, room.reconnectionToken);
     // The SDK takes its new token just after it reports the reconnection.
     room.onReconnect(() => queueMicrotask(save));
     save();
   }
 
   /** The room that this tab was in, if the seat is still kept. */
-  async resume(key: string): Promise<Room | undefined> {
-    const token = recall<string>("sessionStorage", `${SEAT_KEY}/${key}`);
+  async resume(code: string): Promise<Room | undefined> {
+    const token = recall<string>("sessionStorage", `${SEAT_KEY}/${code}`);
     return token ? this.sdk.reconnect(token).catch(() => undefined) : undefined;
   }
 
   /** Codes are upper case. People type them in any case, with spaces or dashes, or paste the whole link. */
   join(typed: string, options: object): Promise<Room> {
-    const code = (/[?&]room=(\w+)/.exec(typed)?.[1] ?? typed).replace(/\W/g, "").toUpperCase();
+    const code = (/[?&#]room=(\w+)/.exec(typed)?.[1] ?? typed).replace(/\W/g, "").toUpperCase();
     return this.sdk.joinById(code || "-", options);
   }
 }

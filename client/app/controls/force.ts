@@ -23,6 +23,7 @@ export class ForceCue extends Group {
       .mesh("glow");
     Object.assign(arrow.material, { depthTest: false, transparent: true, opacity: 0.9 });
     arrow.renderOrder = 10;
+    this.name = "force";
     this.add(arrow).visible = false;
   }
 

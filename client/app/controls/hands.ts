@@ -16,9 +16,10 @@ import {
 } from "../../../schema/vector.ts";
 import type { BodyView, GameView, HandInput, Input } from "../../net/view.ts";
 import type { HandsControls } from "../games/scene.ts";
+import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import { Arc, lobVelocity } from "./arc.ts";
-import { easing, EYES_M, oneHanded, type ScreenPlayer, sideOf } from "./player.ts";
+import { EYES_M, oneHanded, type ScreenPlayer, sideOf } from "./player.ts";
 import type { Screen } from "./screen.ts";
 import { touchButton, touchStick } from "./touch.ts";
 import { Walker } from "./walker.ts";
@@ -67,7 +68,6 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
   input(controls: HandsControls, view: GameView, stand: Pose, stepS: number): Input {
     const walker = (this.#walker ??= new Walker(stand));
     const held = view.bodies.some(({ holder }) => holder === view.seat);
-    this.aids.visible = false;
     const hand = held ? this.#hold(walker, controls, view, stepS) : this.#fetch(walker, controls, view, stepS);
     return oneHanded(walker.stance, walker.head, hand);
   }

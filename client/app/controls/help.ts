@@ -1,10 +1,9 @@
 import type { Controls } from "../games/scene.ts";
+import { capital } from "../kit/words.ts";
 import { depthOf } from "./stylus.ts";
 
 export type Device = "mouse" | "touch" | "controllers" | "hands";
 type Rows = [string, string][];
-
-const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** What each control does, for a panel. */
 export function help(controls: Controls, device: Device): Rows {

@@ -40,6 +40,3 @@ export function oneHanded(stand: Pose, head: Pose, acting: HandInput): Input {
   const [left, right] = dominant === "left" ? [acting, resting] : [resting, acting];
   return { head, left, right, dominant };
 }
-
-/** The share of a gap that closes in one step, at `rate` a second. */
-export const easing = (rate: number, stepS: number): number => 1 - Math.exp(-rate * stepS);

@@ -3,8 +3,9 @@ import { facing, forward, type Pose, rotate } from "../../../schema/pose.ts";
 import { addScaled, clamp, limit, scale, sub, vec } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import type { StylusControls } from "../games/scene.ts";
+import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
-import { easing, headAt, oneHanded, type ScreenPlayer, sideOf } from "./player.ts";
+import { headAt, oneHanded, type ScreenPlayer, sideOf } from "./player.ts";
 import type { Screen } from "./screen.ts";
 import { touchButton } from "./touch.ts";
 

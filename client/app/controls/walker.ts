@@ -12,7 +12,8 @@ import {
   vec,
   type Vec3,
 } from "../../../schema/vector.ts";
-import { easing, EYES_M } from "./player.ts";
+import { easing, shortest, yawOf } from "../kit/motion.ts";
+import { EYES_M } from "./player.ts";
 import type { Screen } from "./screen.ts";
 
 const WALK_MPS = 2;
@@ -25,8 +26,6 @@ const AHEAD_RAD = 0.03;
 const LEVEL_RAD = -0.2;
 /** A screen shows less than a headset does, so its player starts a short step back. */
 const BACK_M = 0.3;
-
-export const yawOf = ({ x, z }: Vec3): number => Math.atan2(-x, -z);
 
 export const onFloor = ({ min, max }: Bounds, { x, z }: Vec3): Vec3 =>
   vec(clamp(x, min.x, max.x), 0, clamp(z, min.z, max.z));
@@ -64,8 +63,7 @@ export class Walker {
     let pitch = LEVEL_RAD;
     if (focus && this.#ownTurnS <= 0) {
       const gapM = flatDistance(focus, this.#feet);
-      const turnRad = yawOf(sub(focus, this.#feet)) - this.#yaw;
-      const offRad = Math.atan2(Math.sin(turnRad), Math.cos(turnRad));
+      const offRad = shortest(yawOf(sub(focus, this.#feet)) - this.#yaw);
       this.#turning = gapM > 0.3 && Math.abs(offRad) > (this.#turning ? AHEAD_RAD : OFF_RAD);
       if (this.#turning) this.#yaw += clamp(offRad * easing(5, stepS), -4 * stepS, 4 * stepS);
       pitch = clamp(Math.atan2(focus.y - EYES_M, gapM) + 0.25, -0.8, LEVEL_RAD);

@@ -6,6 +6,7 @@ import type { Bounds, Vec3 } from "../../../schema/vector.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
 import type { Sound } from "../kit/sound.ts";
+import type { StylusShown } from "../kit/stylus.ts";
 import type { Panels } from "../panels/panels.ts";
 
 export interface SceneDefinition<View extends GameView = GameView, Client extends GameClient = GameClient> {
@@ -20,14 +21,15 @@ export interface SceneDefinition<View extends GameView = GameView, Client extend
 
 export interface RoomChoice {
   label: string;
-  /** `seats`, `scheme`, `seating`, or `rules.NAME`. */
   option: "seats" | "scheme" | "seating" | `rules.${string}`;
   /** The first is the default, and is not sent. */
-  values: { label: string; value: string | number | boolean }[];
+  values: readonly (string | number | boolean)[];
+  /** What the list calls each value. Default: the value itself. */
+  labels?: string[];
 }
 
 /** The picture is taken by a spectator of a room of bots. */
-export interface Picture<View> {
+interface Picture<View> {
   /** Default: the scene's `overview`. */
   from?: Viewpoint;
   /** Default: four seconds into the trial. */
@@ -49,11 +51,13 @@ export interface SceneContext<Client extends GameClient = GameClient> {
 export interface Scene<View extends GameView = GameView> {
   /** Where a seat's feet are at the start, and which way it faces. */
   stand(seat: number, view: View): Pose;
+  /** The radius of a circle that the page draws on the floor at each player's stand. Default: none. */
+  circleM?: number;
   /** Asked in every frame, so it may follow the view. Its `mode` must not change. */
   controls(view: View): Controls;
   /** Where a spectator starts. They orbit its target. */
   overview: Viewpoint;
-  /** A player's cameras, the first by default. Without any, a screen shows what the head sees. */
+  /** A player's cameras, the first by default. Without any, a screen shows what the head sees. Bodies within a metre are left out. */
   cameras?: SceneCamera<View>[];
   /** Called in every frame. `view.seat` is 0 for a spectator. A replay may jump, or run backwards. */
   update(view: View, stepS: number): void;
@@ -61,8 +65,8 @@ export interface Scene<View extends GameView = GameView> {
   hud(view: View): string[];
   /** Shown after a trial: a headline, then details. */
   results(view: View): string[];
-  /** Which parts of the avatars the page draws. `no-hands` keeps only the other players' free hands. Default `all`. */
-  avatars?: "all" | "no-hands" | "none";
+  /** With this the page draws a stylus in place of each player's main hand. `heldStyluses` is the plainest. */
+  styluses?(view: View): StylusShown[];
   dispose?(): void;
 }
 
@@ -100,8 +104,8 @@ export interface HandsControls {
 }
 
 /**
- * The dominant hand holds a stylus. On a screen the pointer moves its tip in a plane, and the wheel, W and S, or a
- * slider move that plane along its normal. The pointer's button is also the hand's `trigger` and `grip`.
+ * The dominant hand holds a stylus. On a screen the pointer moves its tip in a plane, and the wheel, W and S, or two
+ * buttons move that plane along its normal. The pointer's button is also the hand's `trigger` and `grip`.
  */
 export interface StylusControls {
   mode: "stylus";
@@ -115,7 +119,7 @@ export interface StylusControls {
   direction?: Vec3;
   /** On a screen, holding the button or Space moves the tip by `by`, in `overS`. `verb` names that, such as "push". */
   press?: { by: Vec3; overS: number; verb: string };
-  /** The `view.force` at which vibration and the gauge are full. */
+  /** The `view.force` at which vibration and the arrow are full. */
   fullForceN: number;
 }
 

@@ -4,6 +4,7 @@ import { gripBit, type Hand, HANDS } from "../../../schema/tracks.ts";
 import { vec } from "../../../schema/vector.ts";
 import type { AvatarView } from "../../net/view.ts";
 import { Label } from "./label.ts";
+import { easing, shortest } from "./motion.ts";
 import { PALETTE, seatColour } from "./palette.ts";
 import { place } from "./place.ts";
 import { blobShadow } from "./room.ts";
@@ -50,7 +51,7 @@ export class AvatarModel extends Group {
   readonly #name = new Label("", { heightM: 0.13 });
   readonly #shadow = blobShadow(0.42);
 
-  constructor(readonly seat: number) {
+  constructor(seat: number) {
     super();
     const colour = seatColour(seat);
     this.#head = new Shapes()
@@ -97,7 +98,7 @@ export class AvatarModel extends Group {
     // The shoulders follow the ears, which stay level however far the head nods.
     const ears = rotate(rotation, RIGHT);
     const turn = Math.atan2(-ears.z, ears.x) - this.#torso.rotation.y;
-    this.#torso.rotation.y += Math.atan2(Math.sin(turn), Math.cos(turn)) * (stepS > 0 ? 1 - Math.exp(-7 * stepS) : 1);
+    this.#torso.rotation.y += shortest(turn) * (stepS > 0 ? easing(7, stepS) : 1);
     this.#torso.position.copy(position).add(rotate(rotation, NECK));
     this.#torso.position.y -= 0.03 * Math.abs(forward(rotation).y);
   }

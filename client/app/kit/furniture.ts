@@ -103,8 +103,7 @@ export function furniture(widthM: number, depthM: number): Group {
   let next = 0;
   for (const side of [0, 1, 2, 3]) {
     const [acrossM, awayM] = side % 2 ? [depthM, widthM] : [widthM, depthM];
-    const yaw = (side * Math.PI) / 2;
-    for (const each of [shapes, glow]) each.at([(-awayM / 2) * Math.sin(yaw), 0, (-awayM / 2) * Math.cos(yaw)], yaw);
+    for (const each of [shapes, glow]) each.atWall(side, awayM / 2);
     const bays = Math.min(5, Math.max(1, Math.floor(acrossM / BAY_M)));
     for (let i = 0; i < bays; i++)
       PIECES[next++ % PIECES.length]!(shapes, ((i + 0.5) / bays - 0.5) * (acrossM - 0.3), glow);

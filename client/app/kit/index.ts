@@ -1,8 +1,10 @@
-export { Label, type LabelOptions } from "./label.ts";
-export * from "./palette.ts";
-export { type ParticleOptions, Particles } from "./particles.ts";
+export { Label } from "./label.ts";
+export { easing, yawOf } from "./motion.ts";
+export { FONT, PALETTE, seatColour, seatMark } from "./palette.ts";
+export { Particles } from "./particles.ts";
 export { painted, place } from "./place.ts";
-export { blobShadow, lights, type RoomOptions, roomShell, seatCircle } from "./room.ts";
-export { type Finish, finish, type PartOptions, Shapes, type Triple } from "./shapes.ts";
-export type { Cue, Loop, LoopName, Sound } from "./sound.ts";
-export { stylusModel } from "./stylus.ts";
+export { blobShadow, roomShell } from "./room.ts";
+export { finish, Shapes, type Triple } from "./shapes.ts";
+export type { Loop, Sound } from "./sound.ts";
+export { heldStyluses, type StylusShown } from "./stylus.ts";
+export { clock, nameOf, wins } from "./words.ts";

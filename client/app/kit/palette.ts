@@ -1,5 +1,3 @@
-import type { GameView } from "../../net/view.ts";
-
 export const PALETTE = {
   ink: "#101a24",
   slate: "#2b3b4b",
@@ -11,6 +9,8 @@ export const PALETTE = {
   gold: "#ffc247",
   flame: "#ff7a2f",
   danger: "#d92d26",
+  /** Something is held as it should be. */
+  held: "#7be495",
 } as const;
 
 export const FONT = '"Inter Variable", system-ui, sans-serif';
@@ -29,14 +29,3 @@ const SEATS = [
 
 export const seatColour = (seat: number): string => SEATS[(seat - 1) % SEATS.length]?.colour ?? PALETTE.steel;
 export const seatMark = (seat: number): string => SEATS[(seat - 1) % SEATS.length]?.mark ?? "";
-
-/** A seat's mark and its player's name, such as "▲ Zoë". */
-export function nameOf({ players }: Pick<GameView, "players">, seat: number): string {
-  return `${seatMark(seat)} ${players.find((player) => player.seat === seat)?.name ?? `Seat ${seat}`}`;
-}
-
-/** Whole minutes and seconds, such as "1:07". */
-export function clock(seconds: number): string {
-  const whole = Math.max(0, Math.floor(seconds));
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-}

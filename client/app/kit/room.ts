@@ -18,7 +18,7 @@ import { FONT, PALETTE, seatColour, seatMark } from "./palette.ts";
 import { painted, place } from "./place.ts";
 import { Shapes } from "./shapes.ts";
 
-export interface RoomOptions {
+interface RoomOptions {
   /** Along x and z, about the origin. Defaults: 8, 8 and 3.2. */
   widthM?: number;
   depthM?: number;
@@ -35,8 +35,7 @@ const TILE_M = 0.7;
 const PANEL_M = 1.2;
 const LAMP_GAP_M = 2.6;
 
-/** The light of every scene. `roomShell` includes it. */
-export function lights(): Group {
+function lights(): Group {
   const key = new DirectionalLight(0xfff6ea, 1.25);
   const fill = new DirectionalLight(0xdcecff, 0.7);
   key.position.set(3, 5, 4);
@@ -145,7 +144,7 @@ export function blobShadow(
 }
 
 /** A circle on the floor in a seat's colour, with its mark. */
-export function seatCircle(seat: number, stand: Pose, radiusM = 0.5): Mesh {
+export function seatCircle(seat: number, stand: Pose, radiusM: number): Mesh {
   const map = painted(256, 256, (pen) => {
     pen.arc(128, 128, 120, 0, 2 * Math.PI);
     Object.assign(pen, { fillStyle: `${seatColour(seat)}38`, strokeStyle: seatColour(seat), lineWidth: 11 });

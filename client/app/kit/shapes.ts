@@ -24,9 +24,9 @@ import { smoothstep } from "../../../schema/vector.ts";
 
 export type Triple = readonly [x: number, y: number, z: number];
 /** `glow` ignores the lights. */
-export type Finish = "matte" | "gloss" | "glow";
+type Finish = "matte" | "gloss" | "glow";
 
-export interface PartOptions {
+interface PartOptions {
   /** Euler angles in radians. */
   turn?: Triple;
   /** A box's corner radius. */
@@ -54,6 +54,12 @@ export class Shapes {
   at(origin: Triple, yaw = 0): this {
     this.#frame.makeRotationY(yaw).setPosition(...origin);
     return this;
+  }
+
+  /** The parts that follow have one of a room's four walls at z = 0, and the room towards +z. */
+  atWall(side: number, awayM: number): this {
+    const yaw = (side * Math.PI) / 2;
+    return this.at([-awayM * Math.sin(yaw), 0, -awayM * Math.cos(yaw)], yaw);
   }
 
   box(size: Triple, at: Triple, colour: ColorRepresentation, options: PartOptions = {}): this {

@@ -40,7 +40,6 @@ const CUES = {
     ["sine", 784, 784, 0.18, 0.35],
     ["sine", 1175, 1175, 0.35, 0.35, 0.09],
   ],
-  miss: [["triangle", 300, 170, 0.3, 0.35]],
   win: [523, 659, 784, 1047].map((hz, i): Voice => ["triangle", hz, hz, 0.5, 0.3, i * 0.12]),
 } satisfies Record<string, Voice[]>;
 
@@ -49,11 +48,10 @@ const LOOPS = {
   hiss: ["noise", 4200],
   scrape: ["noise", 1100],
   engine: ["sawtooth", 90],
-  hum: ["triangle", 140],
 } as const;
 
-export type Cue = keyof typeof CUES;
-export type LoopName = keyof typeof LOOPS;
+type Cue = keyof typeof CUES;
+type LoopName = keyof typeof LOOPS;
 
 export interface Loop {
   /** Call it in every frame. A `gain` of 0 is silence, and `pitch` multiplies the loop's own. */

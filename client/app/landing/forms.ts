@@ -1,3 +1,4 @@
+import { literal } from "../../../core/literal.ts";
 import { type GameName, GAMES } from "../../../games/catalogue.ts";
 import { NAME_LENGTH } from "../../../schema/page.ts";
 import { NETCODES } from "../../../schema/shared.ts";
@@ -5,10 +6,13 @@ import { HANDS } from "../../../schema/tracks.ts";
 import { button, el, field, select } from "../dom.ts";
 import { loadScene } from "../games/load.ts";
 import type { RoomChoice } from "../games/scene.ts";
-import { NETCODE_LABELS } from "../labels.ts";
+import { capital, NETCODE_LABELS } from "../kit/words.ts";
 import { prefer, preferences } from "../preferences.ts";
 import { explain, type Server } from "../server.ts";
 import { create, join, loadShell } from "./entry.ts";
+
+type Value = RoomChoice["values"][number];
+type Offer = Omit<RoomChoice, "option"> & { option: string };
 
 /** A dialog whose actions get into a room. The first is the one that Enter presses. */
 function dialog(
@@ -61,17 +65,27 @@ function dialog(
 }
 
 /** What a link may choose beside the form. Numbers, `true` and `false` are read as such. */
-function linkOptions(link: URLSearchParams): [string, unknown][] {
+function linkOptions(link: URLSearchParams): [string, Value][] {
   const known = /^(preset|netcode|scheme|seating|seats|seat|seed|rules\.\w+)$/;
-  const valueOf = (text: string): unknown =>
-    /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : /^(true|false)$/.test(text) ? text === "true" : text;
-  return [...link].filter(([key]) => known.test(key)).map(([key, text]) => [key, valueOf(text)]);
+  return [...link].filter(([key]) => known.test(key)).map(([key, text]) => [key, literal(text)]);
 }
 
 function nested(entries: [string, unknown][]): object {
   const rules = entries.filter(([key]) => key.startsWith("rules.")).map(([key, value]) => [key.slice(6), value]);
   const plain = Object.fromEntries(entries.filter(([key]) => !key.startsWith("rules.")));
   return rules.length > 0 ? { ...plain, rules: Object.fromEntries(rules) } : plain;
+}
+
+/** A list that keeps `chosen` up to date. */
+function listFor({ label, option, values: usual, labels }: Offer, chosen: Map<string, Value>): HTMLElement {
+  // A link may name a value that the list does not offer.
+  const given = chosen.get(option) ?? usual[0]!;
+  const values = usual.includes(given) ? usual : [...usual, given];
+  const list = select(
+    values.map((value, i) => labels?.[i] ?? capital(String(value))),
+    (i) => (i === 0 ? chosen.delete(option) : chosen.set(option, values[i]!)),
+  );
+  return field(label, Object.assign(list, { selectedIndex: values.indexOf(given) }));
 }
 
 export async function gameForm(server: Server, game: GameName, start?: string | null): Promise<void> {
@@ -81,37 +95,16 @@ export async function gameForm(server: Server, game: GameName, start?: string | 
     .then(({ preload }) => preload(game))
     .catch(() => undefined);
   const chosen = new Map(linkOptions(server.link));
-  const offered: (Omit<RoomChoice, "option"> & { option: string })[] = [];
+  const offers: Offer[] = [];
   if (presets.length > 0) {
-    offered.push(
-      {
-        label: "Network",
-        option: "preset",
-        values: presets.map(({ name, description }) => ({ label: `${name}: ${description}`, value: name })),
-      },
-      {
-        label: "Netcode",
-        option: "netcode",
-        values: NETCODES.map((value, i) => ({ label: NETCODE_LABELS[i]!, value })),
-      },
+    const labels = presets.map(({ name, description }) => `${name}: ${description}`);
+    offers.push(
+      { label: "Network", option: "preset", values: presets.map(({ name }) => name), labels },
+      { label: "Netcode", option: "netcode", values: NETCODES, labels: NETCODE_LABELS },
       ...((await loadScene(game).catch(() => undefined))?.choices ?? []),
     );
   }
-  const fields = offered.map(({ label, option, values: usual }) => {
-    // A link may name a value that the list does not offer.
-    const given = chosen.get(option) as string | undefined;
-    const listed = given === undefined || usual.some(({ value }) => value === given);
-    const values = listed ? usual : [...usual, { label: String(given), value: given }];
-    const list = select(
-      values.map((value) => value.label),
-      (i) => (i === 0 ? chosen.delete(option) : chosen.set(option, values[i]!.value)),
-    );
-    list.selectedIndex = Math.max(
-      0,
-      values.findIndex(({ value }) => value === chosen.get(option)),
-    );
-    return field(label, list);
-  });
+  const fields = offers.map((offer) => listFor(offer, chosen));
   const starting = (options: object) => (): Promise<void> =>
     create(server, game, { ...nested([...chosen]), ...options });
   const run = dialog(GAMES[game].title, GAMES[game].sentence, fields, {

@@ -8,6 +8,8 @@ export interface Panel {
   /** Pairs, such as a key and what it does. */
   table?: [string, string][];
   choices?: PanelChoice[];
+  /** A control to type in. Only a screen shows it. */
+  field?: HTMLElement;
   buttons?: PanelButton[];
   /** Stands to one side, so that the game can go on beside it. Default false. */
   aside?: boolean;
@@ -39,7 +41,7 @@ export interface OpenPanel {
   close(): void;
 }
 
-export interface Question extends Omit<Panel, "buttons" | "choices"> {
+interface Question extends Omit<Panel, "buttons" | "choices"> {
   /** The buttons' labels. The keys 1 to 9 press them too. */
   answers: string[];
 }
@@ -48,7 +50,7 @@ export interface Question extends Omit<Panel, "buttons" | "choices"> {
 export class Panels {
   readonly events = createNanoEvents<{ change(panel: Panel | undefined): void }>();
   #open: { panel: Panel }[] = [];
-  #shown: string | undefined;
+  #shown: { json?: string; field?: HTMLElement } = {};
 
   get top(): Panel | undefined {
     return this.#open.at(-1)?.panel;
@@ -89,8 +91,8 @@ export class Panels {
   }
 
   /** For whatever draws the panels. These reach the newest handlers, which may have changed since it drew. */
-  press(button: number): void {
-    const pressed = this.top?.buttons?.[button];
+  press({ key, label }: PanelButton): void {
+    const pressed = this.top?.buttons?.find((button) => (button.key ?? button.label) === (key ?? label));
     if (pressed && !pressed.disabled) pressed.press();
   }
 
@@ -99,9 +101,9 @@ export class Panels {
   }
 
   #refresh(): void {
-    const shown = JSON.stringify(this.top);
-    if (shown === this.#shown) return;
-    this.#shown = shown;
+    const [json, field] = [JSON.stringify(this.top), this.top?.field];
+    if (json === this.#shown.json && field === this.#shown.field) return;
+    this.#shown = { json, field };
     this.events.emit("change", this.top);
   }
 }

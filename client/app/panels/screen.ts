@@ -22,10 +22,14 @@ export function panelsOnScreen(panels: Panels, parent: HTMLElement): void {
     );
   };
 
+  let [pressing, stale] = [false, false];
   const draw = (panel: Panel | undefined): void => {
+    // A button that was replaced between press and release would lose the click.
+    stale = pressing && panel !== undefined;
+    if (stale) return;
     card.hidden = !panel;
     if (!panel) return card.replaceChildren();
-    const { title, text = [], table = [], choices = [], buttons = [], aside } = panel;
+    const { title, text = [], table = [], choices = [], field, buttons = [], aside } = panel;
     const same = card.ariaLabel === title;
     const focused = [...card.querySelectorAll("button")].findIndex((other) => other.matches(":focus-visible"));
     const scrollTop = card.querySelector(".body")?.scrollTop ?? 0;
@@ -35,25 +39,38 @@ export function panelsOnScreen(panels: Panels, parent: HTMLElement): void {
       ...text.map((paragraph) => el("p", {}, paragraph)),
       table.length > 0 && el("dl", {}, ...table.flatMap(([term, it]) => [el("dt", {}, term), el("dd", {}, it)])),
       ...choices.map(choice),
+      field,
     );
-    const actions = buttons.map(({ label, primary, disabled = false }, i) =>
+    const actions = buttons.map((drawn) =>
       Object.assign(
-        button(label, () => panels.press(i), primary ? "primary" : ""),
-        { disabled },
+        button(drawn.label, () => panels.press(drawn), drawn.primary ? "primary" : ""),
+        { disabled: drawn.disabled === true },
       ),
     );
     Object.assign(card, { className: aside ? "panel aside" : "panel", ariaLabel: title });
     card.replaceChildren(el("h2", {}, title), body, el("div", { className: "actions" }, ...actions));
     if (same) body.scrollTop = scrollTop;
     if (same && focused >= 0) card.querySelectorAll("button")[focused]?.focus();
-    else if (!aside) body.focus();
+    else if (!aside) (field ?? body).focus();
   };
 
   draw(panels.top);
   panels.events.on("change", draw);
+  card.onpointerdown = (event) => (pressing = event.button === 0 && event.target instanceof HTMLButtonElement);
+  for (const type of ["pointerup", "pointercancel", "blur"]) {
+    addEventListener(type, () => {
+      pressing = false;
+      // The click is still to come.
+      if (stale) setTimeout(() => stale && draw(panels.top));
+    });
+  }
   addEventListener("keydown", (event) => {
-    const own = event.key === "Enter" && event.target instanceof HTMLButtonElement;
-    if (event.repeat || event.ctrlKey || event.metaKey || own || typing(event)) return;
-    panels.press(panels.top?.buttons?.findIndex(({ key }) => key?.toLowerCase() === event.key.toLowerCase()) ?? -1);
+    const { key, target } = event;
+    // Enter ends a line that is typed on the panel. On a button it presses that button.
+    const submits = key === "Enter" && target instanceof HTMLInputElement && card.contains(target);
+    const own = key === "Enter" && target instanceof HTMLButtonElement;
+    if (event.repeat || event.ctrlKey || event.metaKey || own || (typing(event) && !submits)) return;
+    const pressed = panels.top?.buttons?.find((button) => button.key?.toLowerCase() === key.toLowerCase());
+    if (pressed) panels.press(pressed);
   });
 }

@@ -1,6 +1,5 @@
 import { NETCODES } from "../../../schema/shared.ts";
-import { nameOf } from "../kit/palette.ts";
-import { NETCODE_LABELS } from "../labels.ts";
+import { nameOf, NETCODE_LABELS } from "../kit/words.ts";
 import type { PanelChoice } from "../panels/panels.ts";
 import type { Match } from "./match.ts";
 

@@ -5,6 +5,8 @@ import type { Host } from "./host.ts";
 
 /** After a reconnect, the server may still say for a moment that a hand holds something. */
 const SETTLE_MS = 250;
+/** With at most 5 s between tries, this outlasts the 120 s for which a seat is kept. */
+const MOST_RETRIES = 30;
 
 /** Tells the player what has become of the connection, and of what the server refused. */
 export class Connection {
@@ -17,17 +19,15 @@ export class Connection {
     { room, events }: Session,
     managed = false,
   ) {
+    room.reconnection.maxRetries = MOST_RETRIES;
     const leave = managed ? [] : [{ label: "Back to the games", press: () => void host.quit() }];
     room.onDrop(() => {
       this.#sureFromMs = Infinity;
       const text = [
         "The server stopped answering. Your seat is kept for two minutes while the page tries to get back.",
+        "Check your network, and that the server is running.",
       ];
-      this.#show({
-        title: "Reconnecting…",
-        text: [...text, "Check your network, and that the server is running."],
-        buttons: leave,
-      });
+      this.#show({ title: "Reconnecting…", text, buttons: leave });
     });
     events.on("resumed", () => {
       this.#sureFromMs = performance.now() + SETTLE_MS;

@@ -1,9 +1,8 @@
 import { Group } from "three";
 import { forward, type Pose } from "../../../schema/pose.ts";
-import { easing } from "../controls/player.ts";
-import { yawOf } from "../controls/walker.ts";
 import { el, setText } from "../dom.ts";
 import { Label } from "../kit/label.ts";
+import { easing, shortest, yawOf } from "../kit/motion.ts";
 
 const NOTICE_MS = 5000;
 const AWAY_M = 2;
@@ -62,7 +61,7 @@ export class Hud {
     this.#labels.count.set(this.#count.textContent);
     this.#labels.notice.set(this.#notice.textContent);
     const turn = yawOf(forward(head.rotation)) - floating.rotation.y;
-    floating.rotation.y += Math.atan2(Math.sin(turn), Math.cos(turn)) * easing(3, stepS);
+    floating.rotation.y += shortest(turn) * easing(3, stepS);
     floating.position.lerp(head.position, easing(6, stepS));
   }
 }

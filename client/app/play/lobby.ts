@@ -3,7 +3,7 @@ import type { GameClient } from "../../net/game.ts";
 import type { GameView, PlayerView } from "../../net/view.ts";
 import { help } from "../controls/help.ts";
 import type { Scene, SceneDefinition } from "../games/scene.ts";
-import { nameOf } from "../kit/palette.ts";
+import { nameOf } from "../kit/words.ts";
 import type { OpenPanel, Panel, PanelButton } from "../panels/panels.ts";
 import type { Host } from "./host.ts";
 
@@ -14,17 +14,30 @@ interface Stay {
   client: GameClient;
   definition: SceneDefinition;
   scene: Scene;
+  isReady: boolean;
   ready(ready: boolean): void;
 }
 
 const status = ({ away, ready }: PlayerView): string => (away ? "away" : ready ? "ready" : "not ready");
 
+export const STARTS_WHEN = "It starts when everyone is ready and in their place.";
+
+/** The button that gets a player ready, or takes that back, and the menu's, which bare hands have no other way to. */
+export function readyButtons(host: Host, stay: Stay, label: string, pressed: () => void): PanelButton[] {
+  const ready = stay.isReady;
+  const press = (): void => {
+    stay.ready(!ready);
+    pressed();
+  };
+  const toggle = { label: ready ? "Not ready yet" : label, primary: !ready, key: "Enter", press };
+  const menu = { label: "Menu", press: () => host.menu.toggle() };
+  return [...(stay.client.session.seat > 0 ? [toggle] : []), ...(host.headset.active ? [menu] : [])];
+}
+
 /** The panel before a trial, and the one after. */
 export class Lobby {
   #open: OpenPanel | undefined;
   #refreshedMs = -Infinity;
-  /** What the player last asked for. A slow link takes a while to confirm it. */
-  #asked: { trial: number; ready: boolean } | undefined;
 
   constructor(
     readonly host: Host,
@@ -49,28 +62,20 @@ export class Lobby {
     const { seats, bots } = stay.client.state;
     const empty = seats - view.players.length;
     const own = view.players.find(({ seat }) => seat === view.seat);
-    const ready = this.#asked?.trial === view.trial ? this.#asked.ready : own?.ready === true;
     const alone = empty === 0 && view.players.every((player) => player === own || player.bot);
     const start = view.result ? "Play again" : alone ? "Start" : "I am ready";
-    const press = (): void => {
-      this.#asked = { trial: view.trial, ready: !ready };
-      this.#refreshedMs = -Infinity;
-      stay.ready(!ready);
-    };
-    const buttons: PanelButton[] = [];
-    if (own) buttons.push({ label: ready ? "Not ready yet" : start, primary: !ready, key: "Enter", press });
+    const buttons = readyButtons(host, stay, start, () => (this.#refreshedMs = -Infinity));
     if (own && bots && empty > 0) buttons.push({ label: "Add bots", press: () => stay.client.addBots() });
-    if (host.headset.active) buttons.push({ label: "Menu", press: () => host.menu.toggle() });
     if (view.result) buttons.push({ label: "Leave", press: () => void host.quit() });
 
     const who = view.players.map(
       (player) => `${nameOf(view, player.seat)} (${player === own ? "you" : status(player)})`,
     );
     const code = stay.client.session.room.roomId;
-    const text = [who.join(",  ")];
+    const text = [who.join("\n")];
     if (empty > 0)
       text.push(`${empty} ${empty === 1 ? "seat is" : "seats are"} empty. Others join with the code ${code}.`);
-    else if (ready) text.push("It starts when everyone is ready and in their place.");
+    else if (stay.isReady) text.push(STARTS_WHEN);
     if (view.result) {
       const [title = "Finished", ...lines] = stay.scene.results(view);
       return { title, text: [...lines, ...text], buttons, aside: !host.headset.active };

@@ -42,6 +42,8 @@ export class Match {
   readonly connection: Connection;
   readonly #cues: Cues;
   readonly #lobby: Lobby | undefined;
+  /** What the player last asked for. A slow link takes a while to confirm it. */
+  #asked: { trial: number; ready: boolean } | undefined;
 
   constructor(
     readonly host: Host,
@@ -61,6 +63,8 @@ export class Match {
       host.element.append(this.pilot.widgets);
     }
     this.connection = new Connection(host, client.session, options.managed);
+    // A request that was on its way when the connection dropped is lost.
+    client.session.events.on("resumed", () => (this.#asked = undefined));
     this.#cues = new Cues(stage.sound, vibrate);
     if (!options.managed) this.#lobby = new Lobby(host, this);
   }
@@ -75,10 +79,17 @@ export class Match {
     return this.pilot?.stand ?? { position: flat(position), rotation: facing(flat(sub(target, position))) };
   }
 
+  get isReady(): boolean {
+    const { trial, players, seat } = this.view;
+    if (this.#asked?.trial === trial) return this.#asked.ready;
+    return players.some((player) => player.seat === seat && player.ready);
+  }
+
   /** Also puts a player who has strayed back on their stand, since a game may wait for that. */
   ready(ready = true): void {
     const head = this.pilot?.last?.head.position;
     if (ready && head && flatDistance(head, this.stand.position) > STRAYED_M) this.pilot?.recentre();
+    this.#asked = { trial: this.view.trial, ready };
     this.client.ready(ready);
   }
 
@@ -99,7 +110,7 @@ export class Match {
     }
     const { view } = this;
     this.#aim(stepS);
-    show.ownHands = !host.headset.active;
+    show.inHeadset = host.headset.active;
     show.update(view, stepS);
     pilot?.feel(view);
     const running = view.phase === "playing" || view.phase === "countdown";

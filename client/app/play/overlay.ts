@@ -1,6 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import { el } from "../dom.ts";
-import { FONT, nameOf, PALETTE, seatColour } from "../kit/palette.ts";
+import { FONT, PALETTE, seatColour } from "../kit/palette.ts";
+import { nameOf } from "../kit/words.ts";
 import type { Match } from "./match.ts";
 
 const POINTS = 100;

@@ -35,6 +35,7 @@ export class Pilot {
   last: Input | undefined;
   readonly #onScreen: ScreenPlayer;
   readonly #inHeadset: HeadsetPlayer;
+  readonly #arcs = new Group();
   readonly #force: ForceCue;
 
   constructor(
@@ -50,7 +51,8 @@ export class Pilot {
     this.#onScreen = screenPlayer(this.controls, devices);
     this.#inHeadset = new HeadsetPlayer(devices.headset);
     this.#force = new ForceCue(vibrate);
-    this.aids.add(this.#onScreen.aids ?? new Group(), this.#inHeadset.aids, this.#force);
+    this.#arcs.add(this.#onScreen.aids ?? new Group(), this.#inHeadset.aids);
+    this.aids.add(this.#arcs, this.#force);
     this.widgets.append(...this.#onScreen.widgets);
     for (const hand of HANDS) devices.headset.hands[hand].paint.color.set(seatColour(view.seat));
   }
@@ -69,6 +71,8 @@ export class Pilot {
     const { headset, screen } = this.devices;
     this.controls = this.scene.controls(view);
     this.stand = this.scene.stand(view.seat, view);
+    // Whichever player is in use shows its arc again, if it is still aiming.
+    for (const arc of this.#arcs.children) arc.visible = false;
     this.last = headset.active
       ? this.#inHeadset.input(this.controls, view, stepS)
       : this.#onScreen.input(this.controls, view, this.stand, stepS);

@@ -30,6 +30,7 @@ declare global {
 }
 
 const LONGEST_STEP_S = 0.5;
+const LEAVE_MS = 3000;
 const WAITING_VIEW = { position: vec(0, 1.6, 2), target: vec(0, 1.4, -4) };
 
 /** Fetches all that a game needs. Doing so before joining keeps the others from waiting. */
@@ -103,7 +104,8 @@ export class Shell {
   async quit(): Promise<void> {
     const client = this.match?.client;
     this.stop();
-    await client?.leave();
+    // A server that has fallen silent never confirms.
+    await Promise.race([client?.leave(), new Promise((resolve) => setTimeout(resolve, LEAVE_MS))]);
     const home = new URL(location.href);
     for (const key of [...home.searchParams.keys()]) if (key !== "token") home.searchParams.delete(key);
     history.replaceState(null, "", home);
@@ -121,7 +123,6 @@ export class Shell {
     match?.frame(nowMs, stepS);
     this.hud.step(stepS, frame && headset.head);
     this.#toolbar.update(nowMs);
-
     stage.render();
   }
 }

@@ -1,26 +1,33 @@
-import { Group } from "three";
+import { Group, type Mesh } from "three";
 import { dominantHand, type Hand } from "../../../schema/tracks.ts";
 import { distance } from "../../../schema/vector.ts";
-import type { GameView } from "../../net/view.ts";
+import type { AvatarView, GameView } from "../../net/view.ts";
 import type { Scene, SceneContext, SceneDefinition } from "../games/scene.ts";
 import { AvatarModel } from "../kit/avatar.ts";
-import { nameOf } from "../kit/palette.ts";
+import { place } from "../kit/place.ts";
+import { seatCircle } from "../kit/room.ts";
+import { stylusModel } from "../kit/stylus.ts";
+import { nameOf } from "../kit/words.ts";
 import { free } from "./free.ts";
 import type { Stage } from "./stage.ts";
 
-/** A body this near the eye would block the view. One's own is left out from further away. */
-const NEAR_M = 0.5;
-const OWN_NEAR_M = 1.6;
+/** A body this near the eye would block the view. A scene's own cameras stand behind the players, so they need more. */
+const NEAR_M = { head: 0.5, camera: 1, own: 1.6 };
 
-/** A game's scene and its avatars on a stage. It is driven by views alone, live or recorded. */
+interface Figure {
+  avatar: AvatarModel;
+  stylus: Mesh | undefined;
+}
+
+/** A game's scene and its players on a stage. It is driven by views alone, live or recorded. */
 export class Show {
   readonly root = new Group();
   readonly scene: Scene;
-  /** A headset draws the real hands or controllers instead. */
-  ownHands = true;
+  /** A headset draws the real hands or controllers itself. */
+  inHeadset = false;
   /** A replay's overview shows the viewer like anyone else. */
   ownBody = false;
-  readonly #avatars = new Map<number, AvatarModel>();
+  readonly #figures = new Map<number, Figure>();
 
   constructor(
     readonly stage: Stage,
@@ -35,24 +42,21 @@ export class Show {
 
   /** Call it once the camera is in place, and before `stage.render`. */
   update(view: GameView, stepS: number): void {
-    const { stage, scene } = this;
-    stage.settle();
-    scene.update(view, stepS);
-    for (const model of this.#avatars.values()) model.visible = false;
-    if (scene.avatars === "none") return;
+    this.stage.settle();
+    this.scene.update(view, stepS);
+    for (const { avatar, stylus } of this.#figures.values()) {
+      avatar.visible = false;
+      if (stylus) stylus.visible = false;
+    }
+    const styluses = this.scene.styluses?.(view);
     for (const avatar of view.avatars) {
-      const { seat, head } = avatar;
-      const model = this.#avatars.get(seat) ?? this.#add(seat);
-      const own = seat === view.seat;
-      const away = view.players.some((player) => player.seat === seat && player.away);
-      const drawn = (hand: Hand): boolean =>
-        scene.avatars === "no-hands" ? (!own || this.ownBody) && hand !== dominantHand(avatar) : !own || this.ownHands;
-      model.visible = true;
-      model.update(avatar, nameOf(view, seat) + (away ? " (away)" : ""), stepS, {
-        body: distance(head.position, stage.eye) > (own && !this.ownBody ? OWN_NEAR_M : NEAR_M),
-        left: drawn("left"),
-        right: drawn("right"),
-      });
+      const figure = this.#figures.get(avatar.seat) ?? this.#add(avatar.seat, view);
+      this.#pose(figure.avatar, avatar, view, stepS);
+      const held = styluses?.find(({ seat }) => seat === avatar.seat);
+      if (!held || !figure.stylus) continue;
+      figure.stylus.visible = true;
+      figure.stylus.scale.x = dominantHand(avatar) === "left" ? -1 : 1;
+      place(figure.stylus, { position: held.tip, rotation: held.hand.rotation });
     }
   }
 
@@ -62,10 +66,31 @@ export class Show {
     free(this.root);
   }
 
-  #add(seat: number): AvatarModel {
-    const model = new AvatarModel(seat);
-    this.#avatars.set(seat, model);
-    this.root.add(model);
-    return model;
+  #pose(model: AvatarModel, avatar: AvatarView, view: GameView, stepS: number): void {
+    const { scene, inHeadset } = this;
+    const { seat, head } = avatar;
+    const own = seat === view.seat;
+    const nearM = own && !this.ownBody ? NEAR_M.own : scene.cameras && !inHeadset ? NEAR_M.camera : NEAR_M.head;
+    const body = distance(head.position, this.stage.eye) > nearM;
+    // A stylus has a hand of its own, which shares its lag.
+    const drawn = (hand: Hand): boolean =>
+      scene.styluses ? body && hand !== dominantHand(avatar) : !(own && inHeadset);
+    const away = view.players.some((player) => player.seat === seat && player.away);
+    model.visible = true;
+    model.update(avatar, nameOf(view, seat) + (away ? " (away)" : ""), stepS, {
+      body,
+      left: drawn("left"),
+      right: drawn("right"),
+    });
+  }
+
+  #add(seat: number, view: GameView): Figure {
+    const { scene, root } = this;
+    const figure = { avatar: new AvatarModel(seat), stylus: scene.styluses && stylusModel(seat) };
+    this.#figures.set(seat, figure);
+    root.add(figure.avatar);
+    if (figure.stylus) root.add(figure.stylus);
+    if (scene.circleM) root.add(seatCircle(seat, scene.stand(seat, view), scene.circleM));
+    return figure;
   }
 }

@@ -3,6 +3,7 @@ import { forward } from "../../../schema/pose.ts";
 import { add, addScaled, distance, flat, normalize, vec } from "../../../schema/vector.ts";
 import type { GameView } from "../../net/view.ts";
 import type { Scene, Viewpoint } from "../games/scene.ts";
+import { easing } from "../kit/motion.ts";
 import type { Stage } from "./stage.ts";
 
 /** A spectator's camera on a screen: it orbits the scene, or follows a player. */
@@ -36,7 +37,7 @@ export class Watcher {
     this.#orbit.enabled = !followed;
     if (followed) {
       // A tracked head is never still, so the camera trails it.
-      const k = this.scene.cameras || this.#orbiting ? 1 : 1 - Math.exp(-5 * stepS);
+      const k = this.scene.cameras || this.#orbiting ? 1 : easing(5, stepS);
       const target = this.#orbit.target.lerp(followed.target, k);
       stage.look({ ...followed, position: stage.camera.position.lerp(followed.position, k), target });
     } else {

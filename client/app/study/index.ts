@@ -93,7 +93,6 @@ class Participant {
     }
     const { prompt } = step;
     if (this.#form?.prompt.id !== prompt.id) {
-      this.#form?.input?.remove();
       this.#form = new PromptForm(
         prompt,
         (value) => void this.#reply(prompt.id, value),
@@ -104,19 +103,14 @@ class Participant {
   }
 
   #draw(): void {
-    const { panels, headset, element } = this.shell;
     const panel = this.#panel();
     if (panel && this.#open) this.#open.update(panel);
-    else if (panel) this.#open = panels.show(panel, { beneath: true });
+    else if (panel) this.#open = this.shell.panels.show(panel, { beneath: true });
     else this.#open = void this.#open?.close();
-    // Panels have no fields of their own, and drop this one when they are drawn again.
-    const input = this.#form?.input;
-    if (!input || input.isConnected || headset.active || panels.top?.title !== this.#form?.prompt.title) return;
-    element.querySelector(".panel .body")?.append(input);
-    input.focus();
   }
 }
 
-export default function takePart(shell: Shell): Promise<void> {
+/** Runs the page when its link has `study=KEY`. */
+export function takePart(shell: Shell): Promise<void> {
   return new Participant(shell, new StudyClient(location.href, shell.server.link.get("study") ?? "")).run();
 }

@@ -8,7 +8,7 @@ const STEPS = [-10, -1, 1, 10];
 /** One prompt on a panel, and what has been chosen so far. */
 export class PromptForm {
   /** On a screen, numbers and text are typed here. A headset has no keyboard. */
-  readonly input: HTMLInputElement | HTMLTextAreaElement | undefined;
+  readonly #input: HTMLInputElement | HTMLTextAreaElement | undefined;
   #value: Reply = null;
 
   constructor(
@@ -17,9 +17,8 @@ export class PromptForm {
     readonly changed: () => void,
   ) {
     const { field, text: ariaLabel } = prompt;
-    if (field?.type === "text") this.input = el("textarea", { ariaLabel, rows: 4, maxLength: field.maxLength });
-    else if (field) this.input = el("input", { ariaLabel, type: "number", min: `${field.min}`, max: `${field.max}` });
-    if (this.input) this.input.style.cssText = "width: 100%; box-sizing: border-box; font: inherit";
+    if (field?.type === "text") this.#input = el("textarea", { ariaLabel, rows: 4, maxLength: field.maxLength });
+    else if (field) this.#input = el("input", { ariaLabel, type: "number", min: `${field.min}`, max: `${field.max}` });
   }
 
   panel(inHeadset: boolean): Panel {
@@ -37,14 +36,14 @@ export class PromptForm {
       this.#value = value;
       this.changed();
     };
-    const typed = this.input !== undefined && !inHeadset;
+    const typed = this.#input !== undefined && !inHeadset;
     // An answer takes a second press, so that a slip can be mended and a double click answers nothing more.
     const press = (): void => (typed ? this.#submitTyped() : this.submit(this.#value));
     const buttons: PanelButton[] = [
       { label: "Next", primary: true, key: "Enter", disabled: !typed && this.#value === null, press },
     ];
     if (optional) buttons.push({ label: "Skip", press: () => this.submit(null) });
-    if (typed) return { title, text, buttons };
+    if (typed) return { title, text, field: this.#input, buttons };
     if (field?.type === "text")
       return { title, text: [...text, "Please tell the experimenter."], buttons: buttons.slice(1) };
     if (field) {
@@ -64,7 +63,7 @@ export class PromptForm {
   }
 
   #submitTyped(): void {
-    const input = this.input!;
+    const input = this.#input!;
     input.required = !this.prompt.optional;
     if (!input.reportValidity()) return;
     const typed = input.value.trim();

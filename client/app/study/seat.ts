@@ -4,16 +4,16 @@ import type { StudyStep } from "../../../schema/study.ts";
 import { type StudyClient, ViewUploader } from "../../net/study.ts";
 import type { GameView } from "../../net/view.ts";
 import { help } from "../controls/help.ts";
-import { nameOf } from "../kit/palette.ts";
+import { nameOf } from "../kit/words.ts";
 import type { Panel } from "../panels/panels.ts";
+import { readyButtons, STARTS_WHEN } from "../play/lobby.ts";
 import type { Match } from "../play/match.ts";
 import type { Shell } from "../play/shell.ts";
 
-export type PlayStep = Extract<StudyStep, { kind: "play" }>;
+type PlayStep = Extract<StudyStep, { kind: "play" }>;
 
 /** How long the end of a trial stays in view. */
 const LINGER_MS = 2500;
-const MOST_RETRIES = 30;
 
 /** The game's own results are not shown, since they may tell of the network. */
 function outcomeOf({ result, seat, scores }: GameView & { scores?: number[] }): string {
@@ -26,7 +26,6 @@ function outcomeOf({ result, seat, scores }: GameView & { scores?: number[] }): 
 export class Seat {
   /** Why the room has gone, if it has. `displaced`: the same link was opened in another page. */
   gone: "displaced" | "lost" | undefined;
-  #ready = false;
   #endedMs: number | undefined;
   readonly #stops: (() => void)[] = [];
 
@@ -38,7 +37,6 @@ export class Seat {
     changed: () => void,
   ): Promise<Seat> {
     const room = await shell.server.join(step.roomId, { key: study.key });
-    room.reconnection.maxRetries = MOST_RETRIES;
     try {
       return new Seat(shell, await shell.play(room, { managed: true, game }), study, step, changed);
     } catch (error) {
@@ -89,21 +87,12 @@ export class Seat {
     if (view.phase !== "lobby") return undefined;
     const empty = match.client.state.seats - view.players.length;
     if (step.seat === 0) return { title: "Watching", text: ["The trial has not started."], aside: true };
-    const press = (): void => {
-      match.ready((this.#ready = !this.#ready));
-      this.changed();
-    };
-    const start = step.held
-      ? "The experimenter will start it."
-      : "It starts when everyone is ready and in their place.";
+    const start = step.held ? "The experimenter will start it." : STARTS_WHEN;
     return {
       title: `You are ${nameOf(view, step.seat)}`,
       text: [empty > 0 ? `Waiting for ${empty} more to come.` : start],
       table: help(match.scene.controls(view), this.shell.device),
-      buttons: [
-        { label: this.#ready ? "Not ready yet" : "I am ready", primary: !this.#ready, key: "Enter", press },
-        ...(this.shell.headset.active ? [{ label: "Menu", press: () => this.shell.menu.toggle() }] : []),
-      ],
+      buttons: readyButtons(this.shell, match, "I am ready", this.changed),
       aside: true,
     };
   }

@@ -3,7 +3,7 @@ import { compose, forward, fromTurn, ORIGIN, type Pose, rotate } from "../../../
 import { HANDS } from "../../../schema/tracks.ts";
 import { add, flat, scale, sub, vec, type Vec3 } from "../../../schema/vector.ts";
 import { EYES_M, headAt } from "../controls/player.ts";
-import { yawOf } from "../controls/walker.ts";
+import { yawOf } from "../kit/motion.ts";
 import { place } from "../kit/place.ts";
 import type { Panels } from "../panels/panels.ts";
 import { preferences } from "../preferences.ts";
@@ -11,9 +11,7 @@ import type { Stage } from "../stage/stage.ts";
 import { poseOf, TrackedHand } from "./hand.ts";
 import type { HeadsetPanel } from "./panel.ts";
 
-export interface HeadsetEvents {
-  /** It was put on, or taken off. */
-  change(): void;
+interface HeadsetEvents {
   /** The player can no longer see the game, and frames may stop. */
   interrupted(): void;
   /** B or Y was pressed. */
@@ -28,8 +26,8 @@ export class Headset {
   head: Pose = headAt(ORIGIN);
   /** The real room's place in the world. */
   origin: Pose = ORIGIN;
-  /** When `origin` last jumped, on the clock of `performance.now()`. */
-  movedMs = -Infinity;
+  /** The frames' time since `origin` last jumped. It is 0 in the frame of the jump, however slow that is. */
+  stillS = Infinity;
   panel: HeadsetPanel | undefined;
   #centred = false;
   #menu = false;
@@ -49,7 +47,6 @@ export class Headset {
       stage.rig.scale.setScalar(1);
       stage.resize();
       this.events.emit("interrupted");
-      this.events.emit("change");
     });
   }
 
@@ -72,7 +69,6 @@ export class Headset {
     xr.getReferenceSpace()?.addEventListener("reset", () => this.recentre());
     stage.rig.add(this.hands.left, this.hands.right);
     this.recentre();
-    this.events.emit("change");
     this.panel ??= new (await import("./panel.ts")).HeadsetPanel(this.stage, this.panels, this.hands);
     if (this.active) stage.rig.add(this.panel);
   }
@@ -84,6 +80,7 @@ export class Headset {
 
   read(frame: XRFrame, stand: Pose, stepS: number): void {
     const space = this.stage.renderer.xr.getReferenceSpace()!;
+    this.stillS += stepS;
     const viewer = frame.getViewerPose(space)?.transform;
     if (viewer) this.head = poseOf(viewer.position, viewer.orientation);
     for (const hand of HANDS) this.hands[hand].read(frame, space);
@@ -110,7 +107,9 @@ export class Headset {
     const rotation = fromTurn(vec(0, yawOf(forward(this.origin.rotation)) + turnRad, 0));
     const position = add(flat(sub(feet, rotate(rotation, this.head.position))), vec(0, this.origin.position.y, 0));
     this.origin = { position, rotation };
-    this.movedMs = performance.now();
+    this.stillS = 0;
+    // The hands go there in this frame, so the eyes must too.
+    place(this.stage.rig, this.origin);
   }
 
   /** Shows this frame from a moving seat instead. The player's own place does not change. */

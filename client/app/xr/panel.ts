@@ -4,7 +4,7 @@ import { CylinderGeometry, Group, Mesh, MeshBasicMaterial, type Object3D } from 
 import { forward, type Pose } from "../../../schema/pose.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { dot, flat, flatDistance, normalize, sub } from "../../../schema/vector.ts";
-import { yawOf } from "../controls/walker.ts";
+import { yawOf } from "../kit/motion.ts";
 import { PALETTE } from "../kit/palette.ts";
 import type { Panel, PanelChoice, Panels } from "../panels/panels.ts";
 import type { Stage } from "../stage/stage.ts";
@@ -31,7 +31,15 @@ const box = (properties: ContainerProperties, ...children: Component[]): Contain
 const row = (...children: Component[]): Container =>
   box({ flexDirection: "row", flexWrap: "wrap", gap: 8 }, ...children);
 const text = (words: string, fontSize = 21, color: string = PALETTE.mist): Text =>
-  new Text({ text: words, fontSize, color, lineHeight: "135%", flexShrink: 0, wordBreak: "break-word" });
+  new Text({
+    text: words,
+    fontSize,
+    color,
+    lineHeight: "135%",
+    flexShrink: 0,
+    wordBreak: "break-word",
+    whiteSpace: "pre-line",
+  });
 
 function button(label: string, lit: boolean, onClick: () => void, more: ContainerProperties = {}): Container {
   const look = {
@@ -55,11 +63,17 @@ function button(label: string, lit: boolean, onClick: () => void, more: Containe
   return container;
 }
 
+interface Beam {
+  pointer: Pointer;
+  beam: Mesh;
+  down: boolean;
+}
+
 /** Draws the top panel in a headset, and lets either hand point at it. It lives in the real room's frame. */
 export class HeadsetPanel extends Group {
   readonly #atlas = new Atlas();
   readonly #card = new Group();
-  readonly #pointers: Record<Hand, { pointer: Pointer; beam: Mesh; down: boolean }>;
+  readonly #pointers: Record<Hand, Beam>;
   #root: Container | undefined;
   #body: Container | undefined;
   #drawn: Panel | undefined;
@@ -74,7 +88,7 @@ export class HeadsetPanel extends Group {
     super();
     stage.renderer.localClippingEnabled = true;
     stage.renderer.setTransparentSort(reversePainterSortStable);
-    const beamOf = (hand: Hand): { pointer: Pointer; beam: Mesh; down: boolean } => {
+    const beamOf = (hand: Hand): Beam => {
       const paint = new MeshBasicMaterial({ color: PALETTE.gold, transparent: true, depthTest: false });
       const beam = new Mesh(
         new CylinderGeometry(0.0012, 0.003, 1, 6).rotateX(Math.PI / 2).translate(0, 0, -0.5),
@@ -101,18 +115,19 @@ export class HeadsetPanel extends Group {
   }
 
   isPointedAtBy(hand: Hand): boolean {
-    return this.#root !== undefined && this.#pointers[hand].pointer.getIntersection()?.object.isVoidObject !== true;
+    const hit = this.#pointers[hand].pointer.getIntersection()?.object;
+    return this.#root !== undefined && hit !== undefined && hit.isVoidObject !== true;
   }
 
   step(head: Pose, stepS: number): void {
+    // A press is aimed at what the last frame showed, so it comes before any change.
+    if (this.#root) this.updateWorldMatrix(true, true);
+    for (const hand of HANDS) this.#point(hand, stepS);
     // A panel that changed between press and release would lose the click.
     if (this.#stale && !HANDS.some((hand) => this.#pointers[hand].down && this.isPointedAtBy(hand))) this.#draw();
-    if (this.#root) {
-      this.#follow(head);
-      this.updateWorldMatrix(true, true);
-      this.#root.update(stepS * 1000);
-    }
-    for (const hand of HANDS) this.#point(hand, stepS);
+    if (!this.#root) return;
+    this.#follow(head);
+    this.#root.update(stepS * 1000);
   }
 
   #follow({ position, rotation }: Pose): void {
@@ -123,6 +138,7 @@ export class HeadsetPanel extends Group {
     const yaw = yawOf(gaze) + (this.#drawn?.aside ? ASIDE_RAD : 0);
     card.position.set(position.x - AWAY_M * Math.sin(yaw), position.y - 0.14, position.z - AWAY_M * Math.cos(yaw));
     card.rotation.set(-0.1, yaw, 0, "YXZ");
+    card.updateWorldMatrix(true, true);
     this.#placed = true;
   }
 
@@ -198,12 +214,12 @@ export class HeadsetPanel extends Group {
       ...choices.map(choice),
     );
     if (same && scrolled) this.#body.scrollPosition.value = scrolled;
-    const actions = buttons.map(({ label, primary = false, disabled }, i) =>
+    const actions = buttons.map((drawn) =>
       button(
-        label,
-        primary,
-        act(() => this.panels.press(i)),
-        { opacity: disabled ? 0.4 : 1 },
+        drawn.label,
+        drawn.primary === true,
+        act(() => this.panels.press(drawn)),
+        { opacity: drawn.disabled ? 0.4 : 1 },
       ),
     );
     const frame = { width: WIDTH_PX, padding: 28, gap: 16, borderRadius: 24, flexDirection: "column" } as const;

@@ -15,14 +15,15 @@ import {
 } from "../../../schema/vector.ts";
 import type { GameView, HandInput, Input } from "../../net/view.ts";
 import { Arc } from "../controls/arc.ts";
-import { easing, otherHand } from "../controls/player.ts";
+import { otherHand } from "../controls/player.ts";
 import { onFloor } from "../controls/walker.ts";
 import type { Controls, HandsControls } from "../games/scene.ts";
+import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import type { Headset } from "./headset.ts";
 
 /** For this long after a teleport, recentring or fetch, the hand's recent poses are no guide to a throw. */
-const SETTLE_MS = 150;
+const SETTLE_S = 0.15;
 const PUSHED = 0.6;
 const RELEASED = 0.2;
 const SNAP_TURN_RAD = Math.PI / 6;
@@ -79,7 +80,7 @@ export class HeadsetPlayer {
       if (lying) fetch.offset = sub(lying.pose.position, position);
     }
     fetch.gripped = input.grip === true;
-    const unsettled = performance.now() - this.headset.movedMs < SETTLE_MS || distance(fetch.offset, ZERO) > 0.05;
+    const unsettled = this.headset.stillS < SETTLE_S || distance(fetch.offset, ZERO) > 0.05;
     return {
       ...input,
       pose: { position: add(position, fetch.offset), rotation },
@@ -98,7 +99,6 @@ export class HeadsetPlayer {
     const aiming = [left, right].find(({ stick }) => stick.y > (this.#destination ? RELEASED : PUSHED));
     if (!aiming && this.#destination && !left.lost && !right.lost) headset.moveTo(this.#destination);
     this.#destination = undefined;
-    this.aids.visible = false;
     if (!aiming) return;
     const from: Pose = headset.inWorld(aiming.pose);
     const pointed = forward(from.rotation);

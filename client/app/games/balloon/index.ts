@@ -4,9 +4,9 @@ import { STYLUS } from "../../../../games/stylus.ts";
 import { BALLOON_KINDS } from "../../../../schema/balloon.ts";
 import { add, vec } from "../../../../schema/vector.ts";
 import type { BalloonView } from "../../../net/games/balloon.ts";
-import { blobShadow, nameOf, PALETTE, Particles, roomShell, seatCircle, Shapes } from "../../kit/index.ts";
+import { blobShadow, nameOf, PALETTE, Particles, roomShell, Shapes } from "../../kit/index.ts";
 import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../scene.ts";
-import { scoredHud, ScoredParts, scoreLines, verdict } from "../scored.ts";
+import { Banner, scoredHud, scoreLines, verdict } from "../scored.ts";
 import { Skin } from "./skin.ts";
 
 /** The paper's, by seat. */
@@ -44,7 +44,7 @@ function results(view: BalloonView): string[] {
 
 function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
   const skins = CENTRES.map((_, i) => new Skin(colourOf(i)));
-  const parts = new ScoredParts(2, add(MIDDLE, vec(0, 0.3, 0)), sound);
+  const banner = new Banner(add(MIDDLE, vec(0, 0.3, 0)), sound);
   const scraps = new Particles({
     count: 160,
     lifeS: 0.7,
@@ -62,14 +62,14 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
     weights.mesh(),
     blobShadow(0.2, CENTRES),
   );
-  root.add(...[1, 2].map((seat) => seatCircle(seat, startOf(seat), 0.3)), ...skins, parts, scraps, arrow);
+  root.add(...skins, banner, scraps, arrow);
   let pops: number[] | undefined;
   /** The balloon that one's own tip was in, a frame ago. */
   let pressed = -1;
-  let watching = true;
 
   return {
     stand: startOf,
+    circleM: 0.3,
     controls,
     overview: { position: vec(0.9, 1.65, -2.1), target: add(MIDDLE, vec(0, 0, 0.2)) },
     cameras: [
@@ -78,15 +78,11 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
         at: (_, seat) => ({ position: vec(startOf(seat).position.x / 4, 1.45, 0.6), target: MIDDLE, fovDeg: 50 }),
       },
     ],
-    // The other player stands between the camera and the balloons. A drawn hand would not share the stylus's lag.
-    get avatars() {
-      return watching ? "no-hands" : "none";
-    },
+    styluses: (view) => view.styluses,
     hud: scoredHud,
     results,
     update(view, stepS) {
-      watching = view.seat === 0;
-      parts.update(view);
+      banner.update(view);
       scraps.update(stepS);
       arrow.visible = false;
       view.balloons.forEach((balloon, i) => {
@@ -115,35 +111,10 @@ const definition: SceneDefinition<BalloonView> = {
     "The most bursts in 30 seconds wins.",
   ],
   choices: [
-    {
-      label: "Players",
-      option: "seats",
-      values: [
-        { label: "Two", value: 2 },
-        { label: "Alone", value: 1 },
-      ],
-    },
-    {
-      label: "Balloons",
-      option: "rules.kind",
-      values: BALLOON_KINDS.map((value) => ({ label: value[0]!.toUpperCase() + value.slice(1), value })),
-    },
-    {
-      label: "Go for",
-      option: "rules.shared",
-      values: [
-        { label: "Your own", value: false },
-        { label: "The same one", value: true },
-      ],
-    },
-    {
-      label: "Burst at",
-      option: "rules.burstN",
-      values: [
-        { label: "90% volume", value: 0 },
-        { label: "A force of 5 N", value: 5 },
-      ],
-    },
+    { label: "Players", option: "seats", values: [2, 1], labels: ["Two", "Alone"] },
+    { label: "Balloons", option: "rules.kind", values: BALLOON_KINDS },
+    { label: "Go for", option: "rules.shared", values: [false, true], labels: ["Your own", "The same one"] },
+    { label: "Burst at", option: "rules.burstN", values: [0, 5], labels: ["90% volume", "A force of 5 N"] },
   ],
   picture: {
     from: { position: vec(1.15, 1.42, -0.1), target: vec(0.3, 1.3, -0.68), fovDeg: 44 },

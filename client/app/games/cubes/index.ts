@@ -3,19 +3,9 @@ import { CUBE, restOf, SPACE, startOf, TARGET } from "../../../../games/cubes/la
 import { STYLUS } from "../../../../games/stylus.ts";
 import { add, distance, lerp, sub, vec, type Vec3 } from "../../../../schema/vector.ts";
 import type { CubesView } from "../../../net/games/cubes.ts";
-import {
-  blobShadow,
-  Label,
-  PALETTE,
-  Particles,
-  roomShell,
-  seatCircle,
-  seatColour,
-  seatMark,
-  Shapes,
-} from "../../kit/index.ts";
+import { blobShadow, Label, PALETTE, Particles, roomShell, seatColour, seatMark, Shapes } from "../../kit/index.ts";
 import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../scene.ts";
-import { scoredHud, ScoredParts, scoreLines, verdict } from "../scored.ts";
+import { Banner, scoredHud, scoreLines, verdict } from "../scored.ts";
 
 const SEATS = [1, 2, 3, 4];
 const MIDDLE = lerp(SPACE.min, SPACE.max, 0.5);
@@ -89,13 +79,12 @@ function controls({ seat, cubes, target }: CubesView): StylusControls {
 
 function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
   const cubes = SEATS.map(cubeOf);
-  const circles = SEATS.map((seat) => seatCircle(seat, startOf(seat), 0.24));
   const target = new Plumbed(
     new Shapes().sphere(TARGET.radiusM, [0, 0, 0], PALETTE.gold).mesh("gloss"),
     PALETTE.gold,
     TARGET.toleranceM,
   );
-  const parts = new ScoredParts(SEATS.length, vec(0, SPACE.max.y - 0.14, 0), sound);
+  const banner = new Banner(vec(0, SPACE.max.y - 0.14, 0), sound);
   const sparks = new Particles({
     count: 120,
     lifeS: 0.4,
@@ -104,35 +93,33 @@ function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
     look: "ball",
     drag: 4,
   });
-  root.add(roomShell({ widthM: 6, depthM: 6 }), table(), ...cubes, ...circles, target, parts, sparks);
+  root.add(roomShell({ widthM: 6, depthM: 6 }), table(), ...cubes, target, banner, sparks);
   let last: CubesView | undefined;
   const own = (view: CubesView): CubesView["cubes"][number] | undefined =>
     view.cubes.find(({ seat }) => seat === view.seat);
 
   return {
     stand: startOf,
+    circleM: 0.24,
     controls,
     overview: { position: vec(1.5, 1.65, 0.3), target: MIDDLE, fovDeg: 50 },
     cameras: [
-      { name: "Front", at: (_, seat) => ({ position: vec(0, 1.6, 0.95 * sideOf(seat)), target: MIDDLE, fovDeg: 50 }) },
+      {
+        name: "Front",
+        at: (_, seat) => ({ position: vec(0, 1.5, 1.15 * sideOf(seat)), target: vec(0, 1.33, 0), fovDeg: 56 }),
+      },
     ],
-    // A third player would stand before the camera. A drawn hand would not share the stylus's lag.
-    get avatars() {
-      return last && last.seat > 0 && last.scores.length > 2 ? "none" : "no-hands";
-    },
+    styluses: (view) => view.styluses,
     hud: scoredHud,
     results: (view) => [
       verdict(view),
       ...scoreLines(view, (seat) => ` (${Math.round(100 * view.shares[seat - 1]!)}%)`),
     ],
     update(view, stepS) {
-      parts.update(view);
+      banner.update(view);
       sparks.update(stepS);
       target.show(view.target?.position);
-      SEATS.forEach((seat, i) => {
-        cubes[i]!.show(view.cubes.find((cube) => cube.seat === seat)?.position);
-        circles[i]!.visible = seat <= view.scores.length;
-      });
+      for (const seat of SEATS) cubes[seat - 1]!.show(view.cubes.find((cube) => cube.seat === seat)?.position);
       const before = last ?? view;
       last = view;
       if (before.target && before.target.round !== view.target?.round && view.leftS > 0) {
@@ -153,7 +140,7 @@ const definition: SceneDefinition<CubesView> = {
     "Put it over the gold ball before anyone else does.",
     "The most balls in 30 seconds wins.",
   ],
-  choices: [{ label: "Players", option: "seats", values: [2, 3, 4].map((value) => ({ label: String(value), value })) }],
+  choices: [{ label: "Players", option: "seats", values: [2, 3, 4] }],
   picture: {
     from: { position: vec(1.6, 1.7, 0.1), target: MIDDLE, fovDeg: 54 },
     when: ({ cubes: [a, b], target }) => !!(a && b && target) && distance(a.position, b.position) > 0.18,

@@ -3,7 +3,7 @@ import { EXTINGUISHER, STAND } from "../../../../games/fire/layout.ts";
 import { compose, forward, IDENTITY } from "../../../../schema/pose.ts";
 import { distance, scale, vec } from "../../../../schema/vector.ts";
 import type { FireView } from "../../../net/games/fire.ts";
-import { blobShadow, type Loop, PALETTE, Particles, place, Shapes } from "../../kit/index.ts";
+import { blobShadow, easing, type Loop, PALETTE, Particles, place, Shapes } from "../../kit/index.ts";
 import type { SceneContext } from "../scene.ts";
 
 const NOZZLE = { position: vec(0, 0.12, -0.24), rotation: IDENTITY };
@@ -85,7 +85,7 @@ export class Extinguisher extends Group {
     this.#model.visible = this.#shadow.visible = body !== undefined;
     if (!body) return;
     const { position, rotation } = body.pose;
-    this.#hung += (Number(body.holder !== 0) - this.#hung) * (stepS > 0 ? 1 - Math.exp(-14 * stepS) : 1);
+    this.#hung += (Number(body.holder !== 0) - this.#hung) * (stepS > 0 ? easing(14, stepS) : 1);
     const drawn = compose(body.pose, { position: scale(HANGING, this.#hung), rotation: IDENTITY });
     place(this.#model, drawn);
     this.#shadow.position.set(position.x, 0, position.z);

@@ -2,7 +2,7 @@ import { CEILING_M, CIRCLE_RADIUS_M, HALF_WIDTH_M, LOCATIONS, startOf } from "..
 import { RANGE_M } from "../../../../games/fire/spray.ts";
 import { add, flatDistance, vec, type Vec3 } from "../../../../schema/vector.ts";
 import type { FireView } from "../../../net/games/fire.ts";
-import { clock, nameOf, roomShell, seatCircle } from "../../kit/index.ts";
+import { clock, nameOf, roomShell } from "../../kit/index.ts";
 import type { SceneDefinition } from "../scene.ts";
 import { Blaze } from "./blaze.ts";
 import { Extinguisher } from "./extinguisher.ts";
@@ -51,9 +51,9 @@ const fire: SceneDefinition<FireView> = {
     const size = { widthM: 2 * HALF_WIDTH_M, depthM: 2 * HALF_WIDTH_M, heightM: CEILING_M, furnished: false };
     const [blaze, extinguisher] = [new Blaze(context.sound), new Extinguisher(context)];
     root.add(roomShell(size), theatre(), blaze, extinguisher);
-    for (const seat of [1, 2, 3]) root.add(seatCircle(seat, startOf(seat), CIRCLE_RADIUS_M));
     return {
-      stand: (seat) => startOf(seat),
+      stand: startOf,
+      circleM: CIRCLE_RADIUS_M,
       controls: (view) => ({
         mode: "hands",
         floor: FLOOR,

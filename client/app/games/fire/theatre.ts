@@ -120,11 +120,7 @@ function bottle(shapes: Shapes, [x, y, z]: Triple, colour: string): void {
   shapes.cylinder([0.04, 0.04, 0.14], [x, y + 0.07, z], colour).cylinder([0.02, 0.02, 0.04], [x, y + 0.16, z], paper);
 }
 
-/** Each wall's furniture is given with the wall at z = 0 and the room towards +z. */
-function wall(shapes: Shapes, side: number): Shapes {
-  const yaw = (side * Math.PI) / 2;
-  return shapes.at([-WALL_M * Math.sin(yaw), 0, -WALL_M * Math.cos(yaw)], yaw);
-}
+const wall = (shapes: Shapes, side: number): Shapes => shapes.atWall(side, WALL_M);
 
 function cabinets(shapes: Shapes, fromM: number, count: number): void {
   for (let i = 0; i < count; i++) {

@@ -5,7 +5,7 @@ import { BARRIER_M, directionAt, LAP_M, locate, pointAt, ROAD_M, standOf } from 
 import { CHECKPOINTS } from "../../../../games/race/progress.ts";
 import { MOST_CARS } from "../../../../schema/race.ts";
 import { distance, vec } from "../../../../schema/vector.ts";
-import { blobShadow, PALETTE, roomShell, seatColour, Shapes, type Triple } from "../../kit/index.ts";
+import { blobShadow, PALETTE, roomShell, seatColour, Shapes, type Triple, yawOf } from "../../kit/index.ts";
 
 const PIECES = 256;
 const PIECE_M = LAP_M / PIECES;
@@ -61,7 +61,7 @@ function course(): Mesh {
 /** The parts that follow have -z along the course. */
 function alongCourse(shapes: Shapes, alongM: number): Shapes {
   const [{ x, z }, direction] = [pointAt(alongM), directionAt(alongM)];
-  return shapes.at([x, 0, z], Math.atan2(-direction.x, -direction.z));
+  return shapes.at([x, 0, z], yawOf(direction));
 }
 
 /** Each checkpoint has two posts, and an arrow on the road that shows the way. */

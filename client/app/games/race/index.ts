@@ -35,8 +35,8 @@ const race: SceneDefinition<RaceView> = {
     "Slow down for the bends, and keep off the sand. Hold the brake to reverse.",
   ],
   choices: [
-    { label: "Cars", option: "seats", values: [2, 1, 3, 4].map((value) => ({ label: String(value), value })) },
-    { label: "Laps", option: "rules.laps", values: [5, 1, 3, 10].map((value) => ({ label: String(value), value })) },
+    { label: "Cars", option: "seats", values: [2, 1, 3, 4] },
+    { label: "Laps", option: "rules.laps", values: [5, 1, 3, 10] },
   ],
   picture: {
     from: { position: vec(10.6, 1.5, 6.4), target: vec(5.5, 0, 2.6), fovDeg: 50 },

@@ -2,7 +2,7 @@ import { directionAt, locate } from "../../../../games/race/course.ts";
 import { forward } from "../../../../schema/pose.ts";
 import { dot } from "../../../../schema/vector.ts";
 import type { CarView, RaceView } from "../../../net/games/race.ts";
-import { clock, nameOf } from "../../kit/palette.ts";
+import { clock, nameOf, wins } from "../../kit/index.ts";
 
 const PLACES = ["1st", "2nd", "3rd", "4th"];
 
@@ -36,11 +36,10 @@ export function hud(view: RaceView): string[] {
 export function results(view: RaceView): string[] {
   const order = byPlace(view);
   const winner = order[0]?.finishS === undefined ? undefined : order[0].seat;
-  const won = order.length === 1 ? "Finished" : winner === view.seat ? "You win" : `${nameOf(view, winner ?? 0)} wins`;
   const lines = order.map(({ seat, place, finishS, lapsS }) => {
     const time = finishS === undefined ? "did not finish" : seconds(finishS);
     const best = lapsS.length > 0 ? `, best lap ${seconds(Math.min(...lapsS))}` : "";
     return `${place}. ${nameOf(view, seat)}: ${time}${best}`;
   });
-  return [winner === undefined ? "Nobody finished" : won, ...lines];
+  return [winner === undefined ? "Nobody finished" : order.length === 1 ? "Finished" : wins(view, winner), ...lines];
 }

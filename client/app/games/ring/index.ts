@@ -3,8 +3,7 @@ import { LEAST_PRESS_N, RIM, touchRim } from "../../../../games/ring/rim.ts";
 import { STYLUS } from "../../../../games/stylus.ts";
 import { add, addScaled, dot, scale, vec } from "../../../../schema/vector.ts";
 import type { RingView } from "../../../net/games/ring.ts";
-import { clock, roomShell, seatCircle } from "../../kit/index.ts";
-import { Styluses } from "../../kit/styluses.ts";
+import { clock, heldStyluses, roomShell, type StylusShown } from "../../kit/index.ts";
 import type { SceneDefinition } from "../scene.ts";
 import { Ring } from "./ring.ts";
 import { table } from "./table.ts";
@@ -13,6 +12,15 @@ import { table } from "./table.ts";
 const HOVER_M = 0.02;
 const PRESS_M = 0.035;
 const BOUNDS = { min: vec(-TABLE.halfLengthM, SEATED_M - 0.005, -0.5), max: vec(TABLE.halfLengthM, 1.45, 0.5) };
+
+/** A tip that presses into the rim is drawn on it. */
+function styluses(view: RingView): StylusShown[] {
+  const { pose } = view.ring;
+  return heldStyluses(view).map((stylus) => {
+    const anchor = touchRim(stylus.tip, pose, undefined);
+    return anchor ? { ...stylus, tip: add(pose.position, anchor) } : stylus;
+  });
+}
 
 function headline({ ring, force, seat, phase }: RingView): string {
   const { position } = ring.pose;
@@ -37,13 +45,13 @@ const ring: SceneDefinition<RingView> = {
     when: ({ ring }) => ring.pose.position.x > -0.1,
   },
   create(context) {
-    const [model, styluses] = [new Ring(context), new Styluses(2)];
-    context.root.add(roomShell({ widthM: 6, depthM: 6 }), table(), model, styluses);
-    for (const seat of [1, 2]) context.root.add(seatCircle(seat, startOf(seat), 0.25));
+    const model = new Ring(context);
+    context.root.add(roomShell({ widthM: 6, depthM: 6 }), table(), model);
     // The pointer's plane follows a ring that was dropped to one side.
     let restZ = 0;
     return {
-      stand: (seat) => startOf(seat),
+      stand: startOf,
+      circleM: 0.25,
       controls: ({ seat }) => ({
         mode: "stylus",
         plane: { point: addScaled({ ...START, z: restZ }, sideOf(seat), RIM.radiusM + HOVER_M), normal: sideOf(seat) },
@@ -57,9 +65,9 @@ const ring: SceneDefinition<RingView> = {
         {
           name: "Your side",
           at: (_, seat) => ({
-            position: addScaled(vec(0, 1.48, 0), sideOf(seat), 1.05),
-            target: vec(0, 1.12, 0),
-            fovDeg: 50,
+            position: addScaled(vec(0, 1.4, 0), sideOf(seat), 1.25),
+            target: vec(0, 1.27, 0),
+            fovDeg: 56,
           }),
         },
       ],
@@ -67,12 +75,8 @@ const ring: SceneDefinition<RingView> = {
         const { mode, pose } = view.ring;
         if (mode === "rest" && pose.position.y > TABLE.topM) restZ = pose.position.z;
         model.update(view);
-        styluses.update(view, (tip) => {
-          const anchor = touchRim(tip, pose, undefined);
-          return anchor ? add(pose.position, anchor) : tip;
-        });
       },
-      avatars: "no-hands",
+      styluses,
       hud: (view) => [headline(view), `Drops: ${view.drops}`, clock(view.carryS ?? 0)],
       results: ({ result, drops }) => [
         result?.completed ? `Pole to pole in ${result.completionS.toFixed(1)} s` : "The ring did not get there",

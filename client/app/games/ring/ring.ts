@@ -6,7 +6,7 @@ import type { RingView } from "../../../net/games/ring.ts";
 import { blobShadow, finish, Label, nameOf, PALETTE, place, seatColour, Shapes } from "../../kit/index.ts";
 import type { SceneContext } from "../scene.ts";
 
-const [FREE, CARRIED, WAITING] = [PALETTE.gold, "#7be495", PALETTE.flame].map((colour) => new Color(colour));
+const [FREE, CARRIED, WAITING] = [PALETTE.gold, PALETTE.held, PALETTE.flame].map((colour) => new Color(colour));
 
 /** The ring, with marks where each is to press, its shadow, and the notice of a wait. */
 export class Ring extends Group {

@@ -2,8 +2,7 @@ import { STYLUS } from "../../../../games/stylus.ts";
 import { CUBE, HOLD_AT, MARK, START, TRAVEL_M } from "../../../../games/threshold/cube.ts";
 import { normalize, vec } from "../../../../schema/vector.ts";
 import type { ThresholdClient, ThresholdView } from "../../../net/games/threshold.ts";
-import { roomShell, seatCircle } from "../../kit/index.ts";
-import { Styluses } from "../../kit/styluses.ts";
+import { heldStyluses, roomShell } from "../../kit/index.ts";
 import type { OpenPanel } from "../../panels/panels.ts";
 import type { RoomChoice, SceneDefinition, StylusControls } from "../scene.ts";
 import { Rig } from "./rig.ts";
@@ -18,10 +17,13 @@ const CONTROLS: StylusControls = {
   fullForceN: 1.5 * CUBE.pushN,
 };
 
+const DELAYS_MS = [0, 10, 20, 30, 40, 50];
+
 const delayChoice = (label: string, rule: string): RoomChoice => ({
   label,
   option: `rules.${rule}`,
-  values: [0, 10, 20, 30, 40, 50].map((value) => ({ label: `${value} ms`, value })),
+  values: DELAYS_MS,
+  labels: DELAYS_MS.map((delayMs) => `${delayMs} ms`),
 });
 
 function hud({ step, held, phase, seat, answered, questions }: ThresholdView): string[] {
@@ -42,8 +44,8 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
     when: ({ progress }) => progress > 0.6,
   },
   create({ root, panels, client, sound }) {
-    const [rig, styluses] = [new Rig(), new Styluses(1)];
-    root.add(roomShell({ widthM: 5, depthM: 5 }), rig, styluses, seatCircle(1, START, 0.25));
+    const rig = new Rig();
+    root.add(roomShell({ widthM: 5, depthM: 5 }), rig);
     let prompt: OpenPanel | undefined;
     const buttons = [true, false].map((felt) => ({
       label: felt ? "Yes" : "No",
@@ -53,6 +55,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
     let wasAsked = false;
     return {
       stand: () => START,
+      circleM: 0.25,
       controls: () => CONTROLS,
       overview: { position: vec(-0.7, 1.5, 0.9), target: MARK, fovDeg: 55 },
       cameras: [
@@ -60,7 +63,6 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
       ],
       update(view) {
         rig.update(view);
-        styluses.update(view);
         const asked = view.step === "answer" && view.phase === "playing" && view.seat !== 0;
         if (asked === wasAsked) return;
         wasAsked = asked;
@@ -69,7 +71,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
         const text = ["Touch a pad with the stylus, or choose here."];
         prompt = asked ? panels?.show({ title: QUESTION, text, buttons, aside: true }) : undefined;
       },
-      avatars: "no-hands",
+      styluses: heldStyluses,
       hud,
       results: ({ result, answered }) => [
         result?.completed ? "That was the last one" : "Stopped early",

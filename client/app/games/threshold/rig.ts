@@ -5,7 +5,6 @@ import { blobShadow, finish, Label, PALETTE, place, Shapes } from "../../kit/ind
 
 const RAIL_M = MARK.y - CUBE.sideM / 2;
 const LENGTH_M = 2 * TRAVEL_M + CUBE.sideM + 0.06;
-const HELD = "#7be495";
 
 /** The cube on its rail, the bar that counts an interval down, and the answer pads. */
 export class Rig extends Group {
@@ -42,7 +41,7 @@ export class Rig extends Group {
 
   update({ bodies: [cube], held, progress, step, phase }: ThresholdView): void {
     if (cube) place(this.#cube, cube.pose);
-    this.#material.color.set(held ? HELD : PALETTE.gold);
+    this.#material.color.set(held ? PALETTE.held : PALETTE.gold);
     this.#bar.visible = progress > 0;
     this.#bar.scale.x = Math.max(progress, 0.001);
     this.#pads.visible = step === "answer" && phase === "playing";
