@@ -1,15 +1,24 @@
 import assert from "node:assert/strict";
 import { add, vec } from "../../schema/index.ts";
-import { describeInBrowser, enterVr, frames, press, putHand, until, viewOf } from "./support/index.ts";
+import {
+  describeInBrowser,
+  enterVr,
+  fingers,
+  frames,
+  onScreen,
+  padAt,
+  PHONE,
+  press,
+  pressInVr,
+  putHand,
+  until,
+  viewOf,
+} from "./support/index.ts";
 
 /** Puts the mouse over a point of the world. */
 async function pointAt(page, point) {
-  const { x, y } = await page.evaluate((at) => {
-    const { eye, camera } = (window as any).lagroom.stage;
-    return { ...eye.clone().copy(at).project(camera) };
-  }, point);
-  const { width, height } = page.viewportSize();
-  await page.mouse.move(((1 + x) * width) / 2, ((1 - y) * height) / 2);
+  const { x, y } = await onScreen(page, point);
+  await page.mouse.move(x, y);
 }
 
 const due = async (page) => (await viewOf(page)).balloons.find((balloon) => balloon.due.includes(1));
@@ -32,8 +41,8 @@ describeInBrowser("balloon and cubes in the page", (open) => {
 
   it("bursts a balloon in a headset, and the controller shakes", async () => {
     const page = await open("?game=balloon&start=play&seats=1", { headset: true });
-    await press(page, "Start");
     await enterVr(page);
+    await pressInVr(page, "Start");
     await until(page, (view) => view.round === 0);
     const { centre } = await due(page);
     for (const z of [0.5, 0.3, 0.15]) {
@@ -42,6 +51,46 @@ describeInBrowser("balloon and cubes in the page", (open) => {
     }
     await served(page, 1);
     assert.ok(await page.evaluate(`pulses.some(({ hand }) => hand === "right")`));
+  });
+
+  it("is pushed by touch, shows and shakes with the force, and lets go of a pad that a new room removes", async () => {
+    const page = await open("?game=balloon&start=room&seat=2", {
+      ...PHONE,
+      viewport: { width: 800, height: 390 },
+      before: (page) => page.addInitScript("shakes = []; navigator.vibrate = (ms) => shakes.push(ms)"),
+    });
+    await until(page, (view) => view.styluses.length === 1);
+    const touch = await fingers(page);
+    const arrow = `lagroom.stage.scene.getObjectByName("force")`;
+    const { centre, radiiM } = (await viewOf(page)).balloons[3];
+    const front = add(centre, vec(0, 0, radiiM.z + 0.04));
+    await touch(await onScreen(page, front));
+    await until(page, ({ styluses: [{ tip }] }, at) => Math.hypot(tip.x - at!.x, tip.z - at!.z) < 0.005, front);
+    await touch();
+    assert.deepEqual(await page.evaluate(`[${arrow}.visible, shakes.length]`), [false, 0]);
+
+    await touch(await padAt(page, "button", "push"));
+    await until(page, ({ force }) => force.z > 2);
+    const { visible, pointsZ, shaken } = await page.evaluate<any>(`({
+      visible: ${arrow}.visible,
+      pointsZ: ${arrow}.up.clone().applyQuaternion(${arrow}.quaternion).z,
+      shaken: shakes.length > 0,
+    })`);
+    assert.deepEqual([visible, pointsZ > 0.9, shaken], [true, true, true]);
+
+    // A study goes from room to room in this way.
+    await page.evaluate(`(async () => {
+      const { client } = lagroom.match;
+      await lagroom.play(await lagroom.server.sdk.create("balloon", { bots: false }));
+      await client.leave();
+    })()`);
+    await until(page, (view) => view.styluses.length === 1);
+    assert.equal(await page.evaluate("lagroom.match.pilot.last.right.trigger"), false);
+
+    await touch();
+    const { z } = (await viewOf(page)).styluses[0].tip;
+    await touch(await padAt(page, "button", "Near"));
+    await until(page, ({ styluses: [{ tip }] }, fromZ) => tip.z > fromZ + 0.1, z);
   });
 
   it("lifts a cube with the mouse, and brings it to a target", async () => {

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "colyseus.js";
-import { describeInBrowser, PATIENCE_MS, serve } from "./support/index.ts";
+import { describeInBrowser, serve } from "./support/index.ts";
 
 const lines = (file) => readFileSync(`examples/blocks/${file}`, "utf8").split("\n").length;
 
@@ -20,31 +19,24 @@ describeInBrowser("the blocks example's page", (open) => {
       await page.waitForSelector("canvas");
       const watcher = await new Client(server.url).join("blocks");
       const bodies = () => [...(watcher.state?.shared?.bodies?.values() ?? [])];
-      const repeat = async (act, done) => {
-        for (const endMs = Date.now() + PATIENCE_MS; !done(); await sleep(100)) {
-          assert.ok(Date.now() < endMs, `still waiting for ${done}`);
-          await act();
-        }
-      };
-      const grab = async () => (
-        await page.mouse.up(),
-        await page.mouse.move(190, 199),
-        await sleep(200),
-        await page.mouse.down(),
-        await sleep(500)
-      );
-      await repeat(grab, () => bodies()[0]?.holder === 1);
-      let sweep = 0;
-      await repeat(
-        () => page.mouse.move(240 + 8 * (sweep++ % 8), Math.max(110, 195 - 4 * sweep)),
-        () => bodies().some(({ kind, owner }) => kind === "block" && owner === 1) && sweep > 24,
-      );
+      const heard = (test) =>
+        new Promise<void>((resolve) => (test() ? resolve() : watcher.onStateChange(() => test() && resolve())));
+      const frame = () =>
+        page.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))");
+      // The pointer can hit the ball only once the page has drawn it.
+      await heard(() => bodies().length > 0 && [...watcher.state.shared.players.values()].some(({ away }) => !away));
+      await frame();
+      await page.mouse.move(190, 199);
+      await page.mouse.down();
+      await heard(() => bodies()[0].holder === 1);
+      const knocked = () => bodies().some(({ kind, z }) => kind === "block" && Math.abs(z + 1) > 0.02);
+      for (let sweep = 0; sweep <= 24 || !knocked(); sweep++) {
+        await page.mouse.move(240 + 8 * (sweep % 8), Math.max(110, 195 - 4 * sweep));
+        await frame();
+      }
       await page.mouse.up();
-      await repeat(
-        () => {},
-        () => bodies().every(({ mode }) => mode === "rest"),
-      );
-      assert.ok(bodies().some(({ kind, z }) => kind === "block" && Math.abs(z + 1) > 0.02));
+      await heard(() => bodies().every(({ mode }) => mode === "rest"));
+      assert.ok(knocked());
       await watcher.leave();
     } finally {
       await server.stop();

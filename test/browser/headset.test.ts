@@ -47,9 +47,9 @@ describeInBrowser("a headset that is interrupted in mid-swing", (open) => {
     await putHand(page, "right", (await viewOf(page)).bodies[0].pose.position);
     await setButton(page, "right", "squeeze", 1);
     await held(page, "right");
-    await page.waitForFunction("performance.now() - lagroom.headset.movedMs > 200");
+    await page.waitForFunction("lagroom.headset.stillS > 0.2");
     const speedMps = await page.evaluate<number>(swingUntil(interrupt));
-    await page.evaluate(`${letGo}; ${recover}`);
+    await page.evaluate(`${letGo}; ${recover}; window.resumed`);
     await headsetFrames(page);
     await page.waitForFunction("!lagroom.headset.hands.right.lost && !lagroom.match.connection.unsure");
     await until(page, (view) => view.seat === 1 && !view.players[0].away && view.bodies[0].holder === 0);
@@ -57,7 +57,8 @@ describeInBrowser("a headset that is interrupted in mid-swing", (open) => {
     return speedMps;
   }
   const letGo = `device.controllers.right.updateButtonValue("squeeze", 0)`;
-  const drop = "lagroom.match.client.session.room.connection.close(4010)";
+  const drop = `window.resumed = new Promise((resolve) => lagroom.match.client.session.events.on("resumed", resolve));
+    lagroom.match.client.session.room.connection.close(4010)`;
   const visibility = (state: string) => `device.updateVisibilityState("${state}")`;
 
   it("throws if the hand just opens", async () => assert.ok((await launchMps(letGo)) > 0.02));
@@ -99,42 +100,27 @@ describeInBrowser("a headset", (open) => {
 
   it("fits a small room and a chair: teleport, fetching from afar, seated height and the way back", async () => {
     const page = await inVr();
-    /** An emulated press can fall between two frames of a busy machine, so it is repeated as a person would. */
-    async function insist(act, done) {
-      for (let tries = 0; !done(await viewOf(page)); tries++) {
-        assert.ok(tries < 5, `never saw ${done}`);
-        await act();
-        await headsetFrames(page, 20);
-        await until(page, ({ bodies: [body] }) => !body.claim);
-      }
-    }
     const stand = startOf(1).position;
     assert.ok(flatDistance(await headOf(page), stand) < 0.01);
-    const teleport = async () => {
-      await page.evaluate(`device.controllers.right.updateAxes("thumbstick", 0, -1)`);
-      await headsetFrames(page, 6);
-      await page.evaluate(`device.controllers.right.updateAxes("thumbstick", 0, 0)`);
-    };
-    await insist(teleport, (view) => view.avatars[0].head.position.z < 0);
+    await page.evaluate(`device.controllers.right.updateAxes("thumbstick", 0, -1)`);
+    await headsetFrames(page);
+    const { head, eye } = await page.evaluate<any>(`new Promise((resolve) => {
+      device.controllers.right.updateAxes("thumbstick", 0, 0);
+      lagroom.match.events.on("view", ({ avatars: [{ head }] }) => {
+        if (head.position.z < 0) resolve({ head: head.position, eye: { ...lagroom.stage.eye } });
+      });
+    })`);
+    assert.ok(flatDistance(head, eye) < 0.01, "the eyes arrive in the same frame as the hands");
 
-    const head = await headOf(page);
-    const fetch = async () => {
-      await setButton(page, "right", "squeeze", 0);
-      await putHand(page, "right", vec(head.x, 1.2, head.z), STAND.position);
-      await headsetFrames(page);
-      await setButton(page, "right", "squeeze", 1);
-    };
-    await insist(fetch, ({ bodies: [body] }) => body.holder === 1);
-    await until(page, ({ bodies: [body] }) => body.holder === 1 && body.pose.position.z < 0);
+    await putHand(page, "right", vec(head.x, 1.2, head.z), STAND.position);
+    await setButton(page, "right", "squeeze", 1);
+    await until(page, ({ bodies: [body] }) => body.holder === 1 && !body.claim && body.pose.position.z < 0);
 
     await page.evaluate("device.position.y = 1.1");
-    await until(page, (view) => view.avatars[0].head.position.y < 1.2);
     await setButton(page, "right", "b-button", 1);
-    await headsetFrames(page, 20);
-    await insist(
-      () => pressInVr(page, "Seated"),
-      (view) => view.avatars[0].head.position.y > 1.6,
-    );
+    assert.ok((await headOf(page)).y < 1.2);
+    await pressInVr(page, "Seated");
+    await until(page, (view) => view.avatars[0].head.position.y > 1.6);
     assert.ok(flatDistance(await headOf(page), stand) < 0.01);
   });
 });

@@ -68,6 +68,29 @@ describeInBrowser("the page", (open) => {
     await late.waitForFunction("Math.hypot(lagroom.stage.eye.x, lagroom.stage.eye.z - 2) < 1.6");
   });
 
+  it("fills the form's lists from the link, and makes the room that they then show", async () => {
+    const page = await open("?game=race&preset=race-200&rules.laps=7");
+    const shown = (label) => page.getByLabel(label).locator("option:checked").innerText();
+    assert.match(await shown("Network"), /^race-200: /);
+    assert.deepEqual([await shown("Laps"), await shown("Cars")], ["7", "2"]);
+    await page.getByLabel("Network").selectOption({ index: 0 });
+    await page.getByLabel("Cars").selectOption("3");
+    await press(page, "Create a room");
+    await until(page, (view) => view.laps === 7);
+    const { seats, preset } = await page.evaluate<any>("lagroom.match.client.state.toJSON()");
+    assert.deepEqual([seats, preset === "race-200"], [3, false]);
+  });
+
+  it("keeps a click on a panel that changes between press and release", async () => {
+    const page = await open("?game=cubes&start=room");
+    await page.getByRole("button", { name: "I am ready" }).hover();
+    await page.mouse.down();
+    await page.evaluate("lagroom.match.client.addBots()");
+    await page.waitForFunction("lagroom.panels.top.buttons[0].label === 'Start'");
+    await page.mouse.up();
+    await until(page, (view) => view.phase !== "lobby");
+  });
+
   it("switches the network and the netcode live, and plots the change", async () => {
     const page = await open("?game=fire&start=room&seat=2");
     await press(page, "Stats");

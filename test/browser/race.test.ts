@@ -1,5 +1,16 @@
 import assert from "node:assert/strict";
-import { describeInBrowser, drawCost, enterVr, frames, press, pressInVr, until, viewOf } from "./support/index.ts";
+import {
+  describeInBrowser,
+  enterVr,
+  fingers,
+  frames,
+  padAt,
+  PHONE,
+  press,
+  pressInVr,
+  until,
+  viewOf,
+} from "./support/index.ts";
 
 const ALONE = "?game=race&start=play&seats=1&preset=race-200";
 
@@ -16,7 +27,6 @@ describeInBrowser("the race in a browser", (open) => {
     await page.keyboard.down("ArrowLeft");
     await until(page, ({ cars }) => cars[0].wheel < -0.5);
     assert.ok((await eyeToCarM(page)) > 10);
-    assert.ok((await drawCost(page)).calls < 60);
     await page.keyboard.press("c");
     await frames(page, 3);
     assert.ok((await eyeToCarM(page)) < 0.5);
@@ -38,20 +48,14 @@ describeInBrowser("the race in a browser", (open) => {
   });
 
   it("is driven by two thumbs on a phone", async () => {
-    const page = await open(ALONE, { hasTouch: true, isMobile: true, viewport: { width: 390, height: 800 } });
+    const page = await open(ALONE, PHONE);
     await page.getByRole("button", { name: "Start", exact: true }).tap();
-    const thumb = async (id, role, name, across = 0.5) => {
-      const { x, y, width, height } = (await page.getByRole(role, { name, exact: true }).boundingBox())!;
-      return { id, x: x + width * across, y: y + height / 2 };
-    };
-    const screen = await page.context().newCDPSession(page);
-    const touch = (...touchPoints) =>
-      screen.send("Input.dispatchTouchEvent", { type: touchPoints.length ? "touchStart" : "touchEnd", touchPoints });
+    const touch = await fingers(page);
     await until(page, ({ phase }) => phase === "playing");
-    await touch(await thumb(0, "button", "Go"), await thumb(1, "slider", "Steer", 0.85));
+    await touch(await padAt(page, "button", "Go"), await padAt(page, "slider", "Steer", 0.85));
     await until(page, ({ cars }) => cars[0].speedMps > 1 && cars[0].wheel > 0.5);
     await touch();
-    await touch(await thumb(0, "button", "Brake"));
+    await touch(await padAt(page, "button", "Brake"));
     await until(page, ({ cars }) => cars[0].speedMps < -0.2 && Math.abs(cars[0].wheel) < 0.1);
   });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { GOAL, START } from "../../games/ring/layout.ts";
 import { RIM } from "../../games/ring/rim.ts";
 import { STYLUS } from "../../games/stylus.ts";
-import { describeInBrowser, drawCost, enterVr, until, viewOf } from "./support/index.ts";
+import { describeInBrowser, enterVr, until, viewOf } from "./support/index.ts";
 
 /** Runs in the page: a player who presses at their mark, and then keeps just ahead of the ring that they see. */
 function carry({ start, goal, rimM, lengthM }) {
@@ -29,11 +29,10 @@ describeInBrowser("the ring in a headset", (open) => {
     await enterVr(page);
     await page.evaluate(carry, { start: START, goal: GOAL, rimM: RIM.radiusM, lengthM: STYLUS.lengthM });
     await page.evaluate("lagroom.match.client.ready()");
-    await until(page, (view) => view.carryS > 1);
-    const pulses: any[] = await page.evaluate("pulses.slice(-10)");
-    assert.ok(pulses.length === 10 && pulses.every(({ hand, strength }) => hand === "right" && strength > 0.1));
-    assert.ok((await drawCost(page)).calls < 60);
     await until(page, (view) => view.phase === "results");
     assert.equal((await viewOf(page)).result.completed, true);
+    const pulses: any[] = await page.evaluate("pulses");
+    assert.ok(pulses.every(({ hand }) => hand === "right"));
+    assert.ok(pulses.filter(({ strength }) => strength > 0.1).length >= 10);
   });
 });

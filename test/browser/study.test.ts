@@ -37,7 +37,7 @@ describeInBrowser("a study in the browser", (open) => {
       await page.getByText("May we record <b>you</b>?").waitFor();
       await press(page, "I agree");
       await page.getByRole("spinbutton").fill("34");
-      await press(page, "Next");
+      await page.keyboard.press("Enter");
       await press(page, "Continue");
       await press(page, "I am ready");
 

@@ -5,7 +5,7 @@ import { installHeadset } from "./headset.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 /** How long any one wait may take. It is generous, since a loaded machine draws slowly. */
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 90_000;
 
 export const chromePath: string | undefined =
   process.env.CHROME_PATH ||
@@ -92,7 +92,16 @@ export async function frames(page: Page, count = 2): Promise<void> {
   );
 }
 
-/** What one drawn frame costs the graphics card. It draws one, even in a page that does not otherwise. */
+/** Where a point of the world is on the screen. */
+export function onScreen(page: Page, point: object): Promise<{ x: number; y: number }> {
+  return page.evaluate((at) => {
+    const { eye, camera } = (window as any).lagroom.stage;
+    const { x, y } = eye.clone().copy(at).project(camera);
+    return { x: ((1 + x) * innerWidth) / 2, y: ((1 - y) * innerHeight) / 2 };
+  }, point);
+}
+
+/** What one drawn frame costs the graphics card. It draws one, which can stall a page for seconds. */
 export function drawCost(page: Page): Promise<{ calls: number; triangles: number }> {
   return page.evaluate(() => {
     const { renderer, scene, camera } = (window as any).lagroom.stage;

@@ -62,21 +62,23 @@ export async function headsetFrames(page: Page, count = 3): Promise<void> {
 
 /** Points the left controller at a button of the headset's panel, and pulls the trigger. */
 export async function pressInVr(page: Page, label: string): Promise<void> {
-  await page.waitForFunction((name) => {
-    const { lagroom, putHand } = window as any;
-    const button = lagroom.headset.panel.getObjectByName(name);
-    if (!button?.size.value) return false;
-    button.updateWorldMatrix(true, false);
-    const eye = lagroom.stage.camera.getWorldPosition(lagroom.stage.eye.clone());
-    const centre = eye.clone().setFromMatrixPosition(button.matrixWorld);
-    putHand("left", centre.clone().lerp(eye, 0.25), centre);
-    // The ray starts a little way from the palm, so it is brought on to the button's line.
-    const { ray } = lagroom.headset.hands.left;
-    (window as any).device.controllers.left.position.set(
-      ...ray.parent.worldToLocal(centre.clone().lerp(eye, 0.25)).toArray(),
-    );
-    return button.hoveredList.value.length > 0;
+  await page.evaluate(async (name) => {
+    const { lagroom, device, putHand } = window as any;
+    const { stage, headset } = lagroom;
+    const { left } = device.controllers;
+    for (let aimed; ; await new Promise((resolve) => device.activeSession.requestAnimationFrame(resolve))) {
+      const button = headset.panel.getObjectByName(name);
+      // Its words take up no room until their font has loaded, and then everything moves.
+      if (!button?.children[0].size.value?.[0]) continue;
+      button.updateWorldMatrix(true, false);
+      const centre = stage.eye.clone().setFromMatrixPosition(button.matrixWorld);
+      if (aimed?.equals(centre) && button.hoveredList.value.length > 0) return left.updateButtonValue("trigger", 1);
+      const from = centre.clone().lerp(stage.eye, 0.25);
+      putHand("left", from, (aimed = centre));
+      // The ray starts a little way from the palm, so it is brought on to the button's line.
+      left.position.set(...stage.rig.worldToLocal(from).toArray());
+    }
   }, label);
-  await setButton(page, "left", "trigger", 1);
+  await headsetFrames(page);
   await setButton(page, "left", "trigger", 0);
 }

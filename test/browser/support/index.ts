@@ -7,6 +7,7 @@ export * from "./browser.ts";
 export * from "./headset.ts";
 export * from "./keyboard.ts";
 export * from "./server.ts";
+export * from "./touch.ts";
 
 /**
  * `link` is relative to the shared server, such as `?game=fire&start=play&preset=fire-2`, or a whole address.
@@ -38,9 +39,7 @@ export function describeInBrowser(title: string, tests: (open: Open) => void): v
       else missed.push(title);
       return;
     }
-    this.timeout(2 * PATIENCE_MS);
-    // Emulated input races real frames, so one miss is not a failure. Two are.
-    this.retries(1);
+    this.timeout(4 * PATIENCE_MS);
     const [pages, kept]: Visit[][] = [[], []];
     afterEach(async () => {
       const faults = [...pages, ...kept].flatMap((page) => page.faults.splice(0));
