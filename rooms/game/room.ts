@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
-import { type Client, logger, matchMaker, Room, type RoomException } from "@colyseus/core";
+import { type Client, matchMaker, Room, type RoomException } from "@colyseus/core";
 import { customAlphabet } from "nanoid";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
-import { endRoom, type LagroomPlugin } from "../../core/plugin.ts";
+import { asRefusal, endRoom, type LagroomPlugin } from "../../core/plugin.ts";
 import { Random } from "../../core/random.ts";
 import { ImpairmentPlugin, type Link, nominalDelays, parseLink, parsePlayerLink } from "../../impairment/index.ts";
 import { SCHEMES } from "../../netcode/policies/index.ts";
@@ -143,7 +143,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     if (chosen.includes("links") && Array.isArray(asked.links)) asked.links.forEach(parsePlayerLink);
 
     this.#capacity.attachTo(this);
-    this.#capacity.admit(deployment.maxRooms, deployment.maxBots);
+    this.#capacity.admit(deployment.maxRooms, deployment.maxBots, options);
     do this.roomId = shortCode();
     while (await matchMaker.getRoomById(this.roomId));
     for (const plugin of this.#own) plugin.attachTo(this);
@@ -191,7 +191,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   override onUncaughtException(error: RoomException, method: string): void {
     // Those before a join are passed on to the client that caused them.
     if (!["onCreate", "onAuth", "onJoin"].includes(method)) endRoom(this, error);
-    else if (!(error.cause instanceof LagroomError)) logger.debug(error);
+    else throw asRefusal(error.cause);
   }
 
   /** Follows a change of who is here. */
