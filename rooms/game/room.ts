@@ -118,6 +118,9 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     this.impairment.reseed(settings.seed);
     state.shared.netcode = NETCODES.indexOf(settings.netcode);
     state.shared.scheme = SCHEMES.indexOf(settings.scheme);
+    const { schemes, adaptiveSamplesPerFrame = 1 } = this.game;
+    const ours = settings.netcode === "adaptive" && settings.scheme === schemes.adaptive;
+    this.motion.setSamplesPerFrame(Math.max(this.#deployment.samplesPerFrame, ours ? adaptiveSamplesPerFrame : 1));
     state.seats = settings.seats;
     state.preset = (this.#deployment.playersChoose && settings.preset) || "";
     for (const { seat } of this.motion.players) this.#link(seat);
@@ -149,7 +152,6 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     for (const plugin of this.#own) plugin.attachTo(this);
     this.plugins = { ...Object.fromEntries(this.#own.map((plugin) => [plugin.pluginName, plugin])), ...this.plugins };
     (this as GameRoom).state.bots = deployment.fillSeat !== undefined;
-    this.motion.shared.samplesPerFrame = deployment.samplesPerFrame;
     this.#wantsBots = asked.bots;
     if (asked.private) this.#seating.unlist();
     this.settings = settle(this.game, this.#condition);

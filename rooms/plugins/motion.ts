@@ -123,6 +123,10 @@ export class MotionPlugin extends LagroomPlugin {
     this.events.emit("published", track.id, value, timeMs);
   }
 
+  setSamplesPerFrame(count: number): void {
+    this.#samplesPerFrame = this.shared.samplesPerFrame = parse("samplesPerFrame", samplesPerFrame, count);
+  }
+
   /** Has the next tick send a patch, even if no samples have come. */
   patchSoon(): void {
     this.#dirty = true;
@@ -180,7 +184,7 @@ export class MotionPlugin extends LagroomPlugin {
     const { seats, tickHz, seatFor } = this.#options;
     this.#shared = this.shared;
     this.#shared.tickHz = tickHz;
-    this.#samplesPerFrame = this.shared.samplesPerFrame = this.#options.samplesPerFrame ?? this.shared.samplesPerFrame;
+    this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
     let seat = seatFor?.(client, options) ?? 1;
     if (!seatFor) while (this.player(seat)) seat++;
     if (seat >= 1 && seat <= seats) {
