@@ -21,6 +21,8 @@ export const GameState = schema(
     completionS: t.float32().default(0),
     /** Bots can fill the empty seats. */
     bots: t.boolean().default(false),
+    /** The empty seats wait for bots, since the server's are all in other rooms. */
+    botsBusy: t.boolean().default(false),
     /** Where players may choose: the seat that chooses for the room, and its preset. Otherwise 0 and "". */
     chooser: t.uint8().default(0),
     preset: t.string().default(""),

@@ -202,24 +202,21 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     const people = this.motion.players.filter((player) => !player.state.bot);
     if (this.#deployment.playersChoose && !people.some(({ seat }) => seat === state.chooser))
       state.chooser = people[0]?.seat ?? 0;
-    if (!this.#fill())
-      for (const { client } of people)
-        refuse(client, { reason: "not-allowed", message: "The server's bots are all busy. They will join when free." });
+    this.#fill();
     void this.#seating.update();
     this.motion.patchSoon();
   }
 
-  /** Puts bots in the empty seats, if they are wanted. Returns false if the room has to wait for them. */
-  #fill(): boolean {
+  /** Puts bots in the empty seats, if they are wanted, or waits for some. */
+  #fill(): void {
     const { fillSeat } = this.#deployment;
     const bots = this.#bots;
     const seats = bots.unclaimed(this.#seating.emptySeats);
     const watched = [...this.clients, ...this.motion.players.map(({ client }) => client)].some((it) => !bots.has(it));
-    if (!fillSeat || !this.#wantsBots || !watched || seats.length === 0) return true;
-    const free = this.#capacity.hasBots(seats.length);
-    if (free) void bots.add(seats, fillSeat, this.settings.seed, () => this.#seating.update());
-    else this.#capacity.awaitBots(() => this.#fill());
-    return free;
+    const wanted = fillSeat !== undefined && this.#wantsBots && watched && seats.length > 0;
+    const busy = ((this as GameRoom).state.botsBusy = wanted && !this.#capacity.hasBots(seats.length));
+    if (busy) this.#capacity.awaitBots(() => this.#fill());
+    else if (wanted) void bots.add(seats, fillSeat, this.settings.seed, () => this.#seating.update());
   }
 
   #link(seat: number): void {

@@ -66,12 +66,12 @@ describe("coming and going", () => {
     const seated = (...clients) => clients.map(({ room }) => room.motion.players.length);
     await time.advance(1000);
     assert.deepEqual(seated(first, second, third), [3, 3, 1]);
-    third.addBots();
-    await time.until(() => third.refusals.some(({ message }) => /bots are all busy/.test(message)), 1000);
+    assert.deepEqual([second.state.botsBusy, third.state.botsBusy], [false, true]);
     await assert.rejects(create({ maxRooms: 99 }), /full: it has 3 rooms/);
 
     await time.wait(first.leave());
     await time.until(() => seated(third)[0] === 3 && !time.room(first.room.roomId), 5000);
+    await time.until(() => !third.state.botsBusy, 1000);
     assert.deepEqual(seated(await create()), [1]);
   });
 
