@@ -1,32 +1,30 @@
-import TinyQueue from "tinyqueue";
+import { type Task, TaskQueue } from "./tasks.ts";
 
 /** Stops a task. Calling it again does nothing. */
 export type Cancel = () => void;
 
-interface Task {
-  dueMs: number;
-  order: number;
-  run: ((dueMs: number) => void) | undefined;
-}
+/** Tasks that are less overdue than this are left to gather, since each round of them has a cost of its own. */
+const CATCH_UP_MS = 0.25;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs tasks in time order from a single timer, and never early. Times are those of `performance.now()`. */
 class Scheduler {
-  #tasks = new TinyQueue<Task>([], (a, b) => a.dueMs - b.dueMs || a.order - b.order);
-  #count = 0;
+  readonly #tasks = new TaskQueue();
   #timer: ReturnType<typeof setTimeout> | undefined;
+  /** What the timer is set for, or -Infinity while tasks run. */
   #armedMs = Infinity;
   #catchingUp = false;
-  /** Counts the calls of `clear`, for those who keep tasks' data of their own. */
-  era = 0;
 
   /** Tasks that are due at the same time run in the order in which they were given. */
   at(dueMs: number, run: (dueMs: number) => void): Cancel {
-    const task: Task = { dueMs, order: this.#count++, run };
-    this.#tasks.push(task);
-    if (dueMs < this.#armedMs) this.#arm();
+    // It could not be sorted, and would hold up every other task.
+    if (Number.isNaN(dueMs)) throw new RangeError("A task's time is NaN.");
+    const task: Task = { atMs: dueMs, run, order: 0, lane: 0, next: undefined };
+    this.#add(task, 0);
     return () => {
       task.run = undefined;
-      if (this.#tasks.peek() === task && this.#armedMs !== -Infinity) this.#arm();
+      this.#dropCancelled();
     };
   }
 
@@ -43,56 +41,78 @@ class Scheduler {
   }
 
   /**
-   * Runs overdue tasks as soon as the caller's turn ends. Timers tick in whole milliseconds, so a caller that is awake
-   * anyway and has just read the clock makes tasks more punctual for free.
+   * Like `at`, with nothing allocated. Timers tick in whole milliseconds, so a caller that is awake anyway and has just
+   * read the clock also makes other tasks more punctual: the overdue ones run as soon as its turn ends.
    */
-  catchUp(nowMs: number): void {
-    if (this.#catchingUp || this.#armedMs === -Infinity || !((this.#tasks.peek()?.dueMs ?? Infinity) < nowMs)) return;
+  add(task: Task, nowMs: number): void {
+    this.#add(task, task.atMs - nowMs);
+    if (this.#catchingUp || this.#armedMs === -Infinity || this.#tasks.first!.atMs > nowMs - CATCH_UP_MS) return;
     this.#catchingUp = true;
     queueMicrotask(this.#runOverdue);
   }
 
+  /** Shows `chosen` every waiting task, and cancels those that it chooses. */
+  cancelWhere(chosen: (task: Task) => boolean): void {
+    this.#tasks.forEach((task) => {
+      if (chosen(task)) task.run = undefined;
+    });
+    this.#dropCancelled();
+  }
+
   /** Forgets every task. Needed when virtual time ends, since its times mean nothing afterwards. */
   clear(): void {
-    while (this.#tasks.pop());
-    this.era++;
+    while (this.#tasks.first) this.#tasks.dropFirst();
     this.#arm();
   }
 
-  #arm(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    while (this.#tasks.length > 0 && !this.#tasks.peek()?.run) this.#tasks.pop();
-    this.#armedMs = this.#tasks.peek()?.dueMs ?? Infinity;
-    if (this.#armedMs === Infinity) return;
-    this.#timer = setTimeout(this.#runDue, Math.max(0, Math.ceil(this.#armedMs - performance.now())));
+  #add(task: Task, waitMs: number): void {
+    this.#tasks.add(task, waitMs);
+    if (task.atMs < this.#armedMs) this.#arm();
   }
 
-  #runTasks(): void {
+  #dropCancelled(): void {
+    if (this.#armedMs !== -Infinity && !this.#tasks.first?.run) this.#arm();
+  }
+
+  #arm(): void {
+    const tasks = this.#tasks;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    while (tasks.first && !tasks.first.run) tasks.dropFirst();
+    this.#armedMs = tasks.first?.atMs ?? Infinity;
+    if (this.#armedMs === Infinity) return;
+    const waitMs = Math.ceil(this.#armedMs - performance.now());
+    this.#timer = setTimeout(this.#runDue, Math.min(Math.max(0, waitMs), LONGEST_TIMER_MS));
+  }
+
+  /** A Node timer can fire up to 1 ms early, so the clock decides what is due. */
+  #runTasks(nowMs: number): void {
+    const tasks = this.#tasks;
     this.#armedMs = -Infinity;
-    // A Node timer can fire up to 1 ms early, so the clock decides what is due.
-    const nowMs = performance.now();
-    for (let task = this.#tasks.peek(); task && task.dueMs <= nowMs; task = this.#tasks.peek()) {
-      this.#tasks.pop();
-      task.run?.(task.dueMs);
+    for (let task = tasks.first; task && task.atMs <= nowMs; task = tasks.first) {
+      tasks.dropFirst();
+      task.run?.(task.atMs, nowMs);
     }
   }
 
-  #runDue = (): void => {
+  readonly #runDue = (): void => {
+    // Clearing a timer that has fired makes Node take its list of timers apart, only to build it again.
+    this.#timer = undefined;
     try {
-      this.#runTasks();
+      this.#runTasks(performance.now());
     } finally {
       this.#arm();
     }
   };
 
   /** The timer was set for a task that is overdue, so it is about to fire and can be left as it is. */
-  #runOverdue = (): void => {
+  readonly #runOverdue = (): void => {
     const armedMs = this.#armedMs;
+    const nowMs = performance.now();
     this.#catchingUp = false;
-    if (armedMs > performance.now()) return;
+    if (armedMs > nowMs) return;
     try {
-      this.#runTasks();
+      this.#runTasks(nowMs);
     } finally {
       this.#armedMs = armedMs;
     }

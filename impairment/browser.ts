@@ -1,7 +1,7 @@
 // What `colyseus-lagroom/impairment` gives a browser: all that needs neither Node nor a server.
 export { LagroomError } from "../core/error.ts";
 export { impairRoom, type ImpairRoomOptions, type RoomImpairment } from "./client.ts";
-export { QUEUE_CAP } from "./model/network.ts";
+export { QUEUE_CAP } from "./model/path.ts";
 export type { PathStats } from "./model/tally.ts";
 export { parseLink, parsePlayerLink } from "./parse.ts";
 export { type Preset, presetNamed, presets } from "./presets.ts";

@@ -1,5 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 import { Random } from "../core/random.ts";
+import type { Receiver } from "./parcel.ts";
 import type { Link, Profile } from "./profile.ts";
 import { shadow } from "./shadow.ts";
 import { type LinkStats, Wire } from "./wire.ts";
@@ -66,9 +67,9 @@ function tap(connection: Room["connection"], wire: Wire, datagrams: boolean): vo
     const { original } = shadow(connection, name, (data) => {
       if (cut) return;
       if (wire.passes(wire.up, data.length)) original(data);
-      else wire.send(wire.up, new Uint8Array(data), deliver, datagrams && name === "sendUnreliable");
+      else wire.send(wire.up, data, socket, datagrams && name === "sendUnreliable");
     });
-    const deliver = (data: Uint8Array): void => void (connection.isOpen && original(data));
+    const socket: Receiver = { deliver: (data) => void (connection.isOpen && original(data)) };
   }
 
   const close = shadow(connection, "close", (code, reason) => {
@@ -76,12 +77,12 @@ function tap(connection: Room["connection"], wire: Wire, datagrams: boolean): vo
     else wire.sendClose(wire.up, () => close(code, reason));
   }).original;
 
-  const receive = (data: Uint8Array): void => onMessage({ data });
+  const room: Receiver = { deliver: (data) => onMessage({ data }) };
   const onMessage = shadow(events, "onmessage", (event: { data: ArrayBuffer }) => {
     if (cut) return;
     if (wire.passes(wire.down, event.data.byteLength)) return onMessage(event);
     const data = new Uint8Array(event.data);
-    wire.send(wire.down, data, receive, data[0] === UNRELIABLE_PATCH);
+    wire.send(wire.down, data, room, data[0] === UNRELIABLE_PATCH);
   }).original;
 
   const end = (): void => {

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { LagroomError } from "../core/error.ts";
 import { parseLink } from "./parse.ts";
@@ -16,14 +17,15 @@ export function readTrace(path: string): Recording {
 
 /**
  * Reads a `--link` argument: a preset's name, a one-way delay in ms, a JSON profile or scenario (or a `.json` file of
- * one), or a trace file. In JSON, `trace` may be a file's path. Never give it what a player sent.
+ * one), or a trace file. In JSON, `trace` may be a file's path, from the `.json` file's folder if there is one.
+ * Never give it what a player sent.
  */
 export function linkFromText(given: string): Link {
   const text = given.trim();
   if (Object.hasOwn(presets, text)) return text;
   if (/^-?[\d.]+ ?(ms)?$/.test(text)) return parseLink(Number(text.replace("ms", "")));
   if (text.startsWith("{")) return linkFromJson(text);
-  if (/\.json$/i.test(text)) return readWith(text, "a link", linkFromJson);
+  if (/\.json$/i.test(text)) return readWith(text, "a link", (json) => linkFromJson(json, dirname(text)));
   if (!existsSync(text) && !/[./\\]/.test(text)) return parseLink(text);
   const { trace } = readTrace(text);
   // mahimahi's files come in pairs, one for each direction.
@@ -31,9 +33,9 @@ export function linkFromText(given: string): Link {
   return direction ? { [direction]: { trace } } : { trace };
 }
 
-function linkFromJson(text: string): Link {
+function linkFromJson(text: string, folder?: string): Link {
   const load = (key: string, value: unknown): unknown =>
-    key === "trace" && typeof value === "string" ? readTrace(value).trace : value;
+    key === "trace" && typeof value === "string" ? readTrace(folder ? resolve(folder, value) : value).trace : value;
   try {
     return parseLink(JSON.parse(text, load));
   } catch (error) {

@@ -4,7 +4,7 @@ import { LagroomPlugin } from "../core/plugin.ts";
 import { Random } from "../core/random.ts";
 import { parseLink, parsePlayerLink } from "./parse.ts";
 import type { Link, Profile } from "./profile.ts";
-import { Tap } from "./tap.ts";
+import { Tap } from "./tap/tap.ts";
 import { type LinkStats, Wire } from "./wire.ts";
 
 export interface ImpairmentOptions {
@@ -20,16 +20,11 @@ export interface ImpairmentOptions {
 
 const OPTIONS = ["seed", "link", "datagrams", "playersChoose"] satisfies (keyof ImpairmentOptions)[];
 
-interface Session {
-  wire: Wire;
-  tap: Tap;
-}
-
 /** Gives each client of a room a network of its own. */
 export class ImpairmentPlugin extends LagroomPlugin {
   override readonly pluginName = "impairment";
   readonly #options: ImpairmentOptions;
-  readonly #sessions = new Map<string, Session>();
+  readonly #taps = new Map<string, Tap>();
   #random: Random;
   #joins = 0;
 
@@ -43,14 +38,17 @@ export class ImpairmentPlugin extends LagroomPlugin {
 
   /** Replaces a client's link. A bad link throws, and the old one stays. */
   set(sessionId: string, link: Link): void {
-    const session = this.#sessions.get(sessionId);
-    if (!session) throw new LagroomError(`No client in this room has the session id ${quote(sessionId)}.`);
-    session.wire.set(link);
+    const tap = this.#taps.get(sessionId);
+    if (!tap) throw new LagroomError(`No client in this room has the session id ${quote(sessionId)}.`);
+    tap.wire.set(link);
+    tap.update();
   }
 
   /** Gives a client a clean link again. Frames that are on their way still arrive first. */
   clear(sessionId: string): void {
-    this.#sessions.get(sessionId)?.wire.clear();
+    const tap = this.#taps.get(sessionId);
+    tap?.wire.clear();
+    tap?.update();
   }
 
   /** Changes the seed for the clients that join from now on. */
@@ -60,11 +58,16 @@ export class ImpairmentPlugin extends LagroomPlugin {
 
   /** The profile in force, which for a scenario is that of its present step. */
   profileOf(sessionId: string): Profile | undefined {
-    return this.#sessions.get(sessionId)?.wire.profile;
+    return this.#taps.get(sessionId)?.wire.profile;
   }
 
+  /** A clean link is left alone, so its frames are counted only from a call of this until the next `clear`. */
   stats(sessionId: string): LinkStats | undefined {
-    return this.#sessions.get(sessionId)?.wire.stats;
+    const tap = this.#taps.get(sessionId);
+    if (!tap) return undefined;
+    tap.wire.watched = true;
+    tap.update();
+    return tap.wire.stats;
   }
 
   protected override joined(client: Client, options: unknown): void {
@@ -75,9 +78,9 @@ export class ImpairmentPlugin extends LagroomPlugin {
   }
 
   protected override reconnected(client: Client): void {
-    const session = this.#sessions.get(client.sessionId);
-    session?.tap.end();
-    if (session) this.#tap(client, session.wire);
+    const old = this.#taps.get(client.sessionId);
+    old?.end();
+    if (old) this.#tap(client, old.wire);
   }
 
   protected override left(client: Client): void {
@@ -85,7 +88,7 @@ export class ImpairmentPlugin extends LagroomPlugin {
   }
 
   protected override disposed(): void {
-    for (const sessionId of this.#sessions.keys()) this.#forget(sessionId);
+    for (const sessionId of this.#taps.keys()) this.#forget(sessionId);
   }
 
   #linkFor(client: Client, options: unknown): Link | undefined {
@@ -96,15 +99,14 @@ export class ImpairmentPlugin extends LagroomPlugin {
   }
 
   #tap(client: Client, wire: Wire): void {
-    const tap = new Tap(this.room, client, wire, this.#options.datagrams ?? false);
-    this.#sessions.set(client.sessionId, { wire, tap });
+    this.#taps.set(client.sessionId, new Tap(this.room, client, wire, this.#options.datagrams ?? false));
   }
 
   /** The last frames and the close still reach a client that has left, even after the room has gone. */
   #forget(sessionId: string): void {
-    const session = this.#sessions.get(sessionId);
-    this.#sessions.delete(sessionId);
-    if (session?.tap.ended) session.wire.stop();
-    else if (session) session.tap.onEnd = () => session.wire.stop();
+    const tap = this.#taps.get(sessionId);
+    this.#taps.delete(sessionId);
+    if (tap?.ended) tap.wire.stop();
+    else if (tap) tap.onEnd = () => tap.wire.stop();
   }
 }

@@ -1,20 +1,51 @@
-/** Undoes a change. */
-export type Restore = () => void;
+type Method = (...args: never[]) => unknown;
 
-/**
- * Replaces a method on one object, and leaves its class alone. `original` looks the class's method up at each call,
- * since `simulateLatency` may swap it at any time.
- */
+/** Stands in for a method of one object, and leaves its class alone. */
+export class Shadow<T extends object, K extends keyof T> {
+  /** While this is false the stand-in must pass every call on: it may still be called, by what was laid over it. */
+  protected active = false;
+  protected readonly target: T;
+  readonly #name: K;
+  readonly #prototype: T;
+  /** The object's own method, if it had one. */
+  #covered: T[K] | undefined;
+  #standIn: T[K] | undefined;
+
+  constructor(target: T, name: K) {
+    this.target = target;
+    this.#name = name;
+    this.#prototype = Object.getPrototypeOf(target) as T;
+  }
+
+  /** The class's method is looked up each time, since `simulateLatency` may swap it at any time. */
+  get original(): NonNullable<T[K]> {
+    return (this.#covered ?? this.#prototype[this.#name])!;
+  }
+
+  cover(standIn: T[K]): void {
+    this.active = true;
+    if (this.#standIn) return;
+    this.#covered = Object.hasOwn(this.target, this.#name) ? this.target[this.#name] : undefined;
+    this.target[this.#name] = this.#standIn = standIn;
+  }
+
+  /** Gives the object its method back, unless someone else has wrapped the stand-in since. */
+  lift(): void {
+    this.active = false;
+    if (!this.#standIn || this.target[this.#name] !== this.#standIn) return;
+    this.#standIn = undefined;
+    if (this.#covered) this.target[this.#name] = this.#covered;
+    else Reflect.deleteProperty(this.target, this.#name);
+  }
+}
+
+/** Replaces a method of one object for good. */
 export function shadow<T extends object, K extends keyof T>(
   target: T,
   name: K,
   replacement: T[K],
-): { original: NonNullable<T[K]>; restore: Restore } {
-  const own = Object.hasOwn(target, name) ? { [name]: target[name] } : undefined;
-  const source = (own ?? Object.getPrototypeOf(target)) as Record<K, (...args: unknown[]) => unknown>;
-  target[name] = replacement;
-  return {
-    original: ((...args: unknown[]) => source[name].apply(target, args)) as NonNullable<T[K]>,
-    restore: () => void (own ? Object.assign(target, own) : Reflect.deleteProperty(target, name)),
-  };
+): { original: NonNullable<T[K]> } {
+  const layer = new Shadow(target, name);
+  layer.cover(replacement);
+  return { original: ((...args: never[]) => (layer.original as Method).apply(target, args)) as NonNullable<T[K]> };
 }

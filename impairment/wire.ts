@@ -1,10 +1,9 @@
 import type { Random } from "../core/random.ts";
 import { type Cancel, scheduler } from "../core/scheduler.ts";
-import { arrivals } from "./arrivals.ts";
-import type { Deliver, Frame } from "./model/frame.ts";
 import { type Cut, Network } from "./model/network.ts";
 import type { Path } from "./model/path.ts";
 import type { PathStats } from "./model/tally.ts";
+import { depart, pack, recall, type Receiver } from "./parcel.ts";
 import { parseLink } from "./parse.ts";
 import type { Link, Profile } from "./profile.ts";
 
@@ -15,19 +14,14 @@ export interface LinkStats {
 
 const NOTHING = new Uint8Array();
 
-function depart(frame: Frame): void {
-  if (frame.atMs > frame.sentMs || frame.held || frame.path.queued > 1) return arrivals.add(frame);
-  // Nothing delays it, so it does not wait for a timer.
-  frame.path.arrived(frame, frame.sentMs);
-  frame.deliver(frame.data);
-}
-
 /** Runs one client's network by the process's clock. Both ends' taps send through one, and it outlives a reconnect. */
 export class Wire {
   readonly up: Path;
   readonly down: Path;
   /** The tap's way to end its connection. */
   onCut: ((cut: Cut) => void) | undefined;
+  /** Someone reads its figures, so even a clean link must see its frames. */
+  watched = false;
   readonly #network: Network;
   #impaired = false;
   #stopped = false;
@@ -43,6 +37,11 @@ export class Wire {
     return this.#impaired ? { ...this.#network.profile } : undefined;
   }
 
+  /** Nothing would change if frames went round it. */
+  get idle(): boolean {
+    return !this.watched && this.up.idle && this.down.idle;
+  }
+
   get stats(): LinkStats {
     return { up: this.up.stats, down: this.down.stats };
   }
@@ -56,7 +55,7 @@ export class Wire {
 
   clear(): void {
     this.set({});
-    this.#impaired = false;
+    this.#impaired = this.watched = false;
   }
 
   /** Counts a frame and returns true if it can go straight on, with no copy and no timer. */
@@ -66,23 +65,22 @@ export class Wire {
     return true;
   }
 
-  /** The wire keeps `data`, so nothing may write to it again. */
-  send(path: Path, data: Uint8Array, deliver: Deliver, datagram = false): void {
-    const nowMs = performance.now();
-    const bytes = data.length;
-    const frame = { path, data, bytes, deliver, datagram, sentMs: nowMs, atMs: nowMs, held: false, lost: false };
-    if (this.#network.send(frame)) this.#arm();
-    scheduler.catchUp(nowMs);
+  /** Copies `data`. */
+  send(path: Path, data: Uint8Array, to: Receiver, datagram = false): void {
+    const frame = pack(path, data, to, datagram, performance.now());
+    if (path.cruise(frame)) return depart(frame);
+    this.#network.send(frame);
+    this.#arm();
   }
 
   /** Runs `close` behind the frames that are on their way. */
   sendClose(path: Path, close: () => void): void {
     if (this.passes(path, 0)) close();
-    else this.send(path, NOTHING, close);
+    else this.send(path, NOTHING, { deliver: close });
   }
 
   discard(): void {
-    for (const path of [this.up, this.down]) if (path.queued > 0) arrivals.discard(path);
+    if (this.up.queued + this.down.queued > 0) recall([this.up, this.down]);
     this.#network.discard();
     this.#disarm();
     this.#arm();

@@ -1,18 +1,16 @@
 import type { Path } from "./path.ts";
 
-export type Deliver = (data: Uint8Array) => void;
-
-/** A message on its way. An empty one stands for a close, which must wait its turn too. */
+/** What the models know of a message on its way. An empty one stands for a close, which must wait its turn too. */
 export interface Frame {
-  readonly path: Path;
-  readonly data: Uint8Array;
-  readonly bytes: number;
-  readonly deliver: Deliver;
+  path: Path;
+  bytes: number;
   /** It may be dropped, reordered and duplicated. */
-  readonly datagram: boolean;
-  readonly sentMs: number;
+  datagram: boolean;
+  sentMs: number;
   /** When it reached its present stage, and in the last stage when it arrives. */
   atMs: number;
+  /** The tally's mark: its delay counts only if the link is not set again before it arrives. */
+  era: number;
   held: boolean;
   lost: boolean;
 }

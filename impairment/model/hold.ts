@@ -24,10 +24,11 @@ export class Hold {
       return pass(frame, nowMs);
     }
     if (this.#waiting.length === 0) {
-      const { holdMs, chance, pollMs } = this.#burst;
+      const { holdMs, chance, pollMs = 0 } = this.#burst;
       if (this.#random.uniform() >= chance) return pass(frame, nowMs);
       this.nextMs = this.#earliestMs = nowMs + holdMs;
-      if (pollMs) this.nextMs = this.#firstPollMs + Math.ceil((this.nextMs - this.#firstPollMs) / pollMs) * pollMs;
+      // A finer poll than a timer's changes nothing, and dividing by a tiny one would keep the hold open for ever.
+      if (pollMs >= 1) this.nextMs = this.#firstPollMs + Math.ceil((this.nextMs - this.#firstPollMs) / pollMs) * pollMs;
     }
     frame.held = true;
     this.#waiting.push([frame, pass]);

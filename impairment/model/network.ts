@@ -3,10 +3,7 @@ import { conditionsOf, type Direction, type Link, nominalDelayMs, type Profile }
 import { type Phase, phasesOf } from "../scenario.ts";
 import type { Frame } from "./frame.ts";
 import { Hold } from "./hold.ts";
-import { type Depart, Path } from "./path.ts";
-
-/** What one direction of one link may hold. */
-export const QUEUE_CAP = { frames: 16_384, bytes: 8 * 1024 * 1024, waitMs: 120_000 } as const;
+import { type Depart, Path, QUEUE_CAP } from "./path.ts";
 
 const WAIT_CAP = `${QUEUE_CAP.waitMs / 1000} s of waiting`;
 
@@ -17,8 +14,6 @@ export type Cut = { cause: "scenario" } | { cause: "cap"; reason: string };
 export class Network {
   readonly up: Path;
   readonly down: Path;
-  /** No other phase will follow. */
-  #lasting = true;
   readonly #random: Random;
   #phases: Phase[] = [];
   #turn = 0;
@@ -54,20 +49,17 @@ export class Network {
     this.#advance(nowMs);
     this.#phases = phasesOf(link);
     this.#turn = 0;
-    this.up.restartDelays(nowMs);
-    this.down.restartDelays(nowMs);
+    this.up.restartDelays();
+    this.down.restartDelays();
     this.#enterPhase(nowMs);
   }
 
-  /** Returns false if `nextMs` cannot have changed. */
-  send(frame: Frame): boolean {
-    const { path, bytes, sentMs } = frame;
-    const quiet = path.steady && this.#lasting;
-    if (!quiet) this.#advance(sentMs);
-    if (path.queued >= QUEUE_CAP.frames) this.#overflow(`${QUEUE_CAP.frames} frames`);
-    else if (path.queuedBytes + bytes > QUEUE_CAP.bytes) this.#overflow(`${QUEUE_CAP.bytes} bytes`);
+  send(frame: Frame): void {
+    const { path, sentMs } = frame;
+    this.#advance(sentMs);
+    const cap = path.capPassedBy(frame);
+    if (cap) this.#overflow(`${QUEUE_CAP[cap]} ${cap}`);
     else if (this.#cut?.cause !== "cap") path.send(frame, sentMs);
-    return !quiet || this.#cut !== undefined;
   }
 
   /** Does what is due by `nowMs`, and says if the connection must end. */
@@ -114,7 +106,6 @@ export class Network {
     const { profile, forMs, fresh, outage = false, disconnect } = this.#phase;
     for (const hold of this.#holds) hold?.release(nowMs);
     this.#phaseEndMs = nowMs + forMs;
-    this.#lasting = forMs === Infinity;
     if (fresh) this.#traceStartMs = nowMs;
     if (disconnect) this.#cut ??= { cause: "scenario" };
 
@@ -124,7 +115,8 @@ export class Network {
     const upHold = holdFor("up", up);
     const downHold = profile.up?.burst || profile.down?.burst ? holdFor("down", down) : upHold;
     this.#holds = [upHold, downHold];
-    const both = { outage, roundTripMs: nominalDelayMs(up) + nominalDelayMs(down), traceStartMs: this.#traceStartMs };
+    const roundTripMs = nominalDelayMs(up) + nominalDelayMs(down);
+    const both = { outage, lasting: forMs === Infinity, roundTripMs, traceStartMs: this.#traceStartMs };
     this.up.configure({ ...both, conditions: up, hold: upHold, random: random.fork("up") }, nowMs);
     this.down.configure({ ...both, conditions: down, hold: downHold, random: random.fork("down") }, nowMs);
   }

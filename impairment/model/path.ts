@@ -7,6 +7,9 @@ import { type Bottleneck, replayCapacity, replayDelays } from "./replay.ts";
 import { type Recovery, Stall } from "./stall.ts";
 import { Tally } from "./tally.ts";
 
+/** What one direction of one link may hold. */
+export const QUEUE_CAP = { frames: 16_384, bytes: 8 * 1024 * 1024, waitMs: 120_000 } as const;
+
 const REORDER_MS = 100;
 /** A router drops the datagrams that it cannot send within about this long. */
 const LONGEST_BACKLOG_MS = 1000;
@@ -17,6 +20,8 @@ export type Depart = (frame: Frame) => void;
 export interface PathSetting {
   conditions: Conditions;
   outage: boolean;
+  /** No other phase will follow. */
+  lasting: boolean;
   hold: Hold | undefined;
   roundTripMs: number;
   traceStartMs: number;
@@ -27,8 +32,10 @@ export interface PathSetting {
 export class Path extends Tally {
   /** Nothing in the conditions touches a frame. */
   clean = true;
-  /** The delay, if that is all there is. Such frames skip the other stages. */
-  #onlyDelayMs: number | undefined;
+  /** The delay, if that is all there is and it lasts. */
+  #steadyMs: number | undefined;
+  /** When the last frame that keeps its order arrives. */
+  #lastMs = 0;
   readonly #depart: Depart;
   #setting!: PathSetting;
   #recovery!: Recovery;
@@ -36,8 +43,6 @@ export class Path extends Tally {
   #capacity: Bottleneck | undefined;
   /** When the rate limit has sent all that it was given. */
   #freeMs = 0;
-  /** When the last frame that keeps its order arrives. */
-  #lastMs = 0;
   readonly #stall = new Stall((frame, nowMs) => this.#travel(frame, nowMs));
 
   constructor(depart: Depart) {
@@ -45,9 +50,9 @@ export class Path extends Tally {
     this.#depart = depart;
   }
 
-  /** `wakeMs` is for ever, whatever is sent. */
-  get steady(): boolean {
-    return this.#onlyDelayMs !== undefined;
+  /** It is clean, stays so, and holds nothing. */
+  get idle(): boolean {
+    return this.#steadyMs === 0 && this.queued === 0;
   }
 
   /** When a hold ends or a lost frame is tried again. */
@@ -61,8 +66,8 @@ export class Path extends Tally {
 
   /** Frames that are already travelling keep their times, and later ones stay behind them. */
   configure(setting: PathSetting, nowMs: number): void {
-    const { conditions, outage, hold, roundTripMs, traceStartMs, random } = setting;
-    const { delayMs, jitterMs, loss, rateKbps, trace, reorder, duplicate } = conditions;
+    const { conditions, outage, lasting, hold, roundTripMs, traceStartMs, random } = setting;
+    const { delayMs = 0, jitterMs, loss, rateKbps, trace, reorder, duplicate } = conditions;
     const replay = trace?.kind === "delay" ? replayDelays(trace, traceStartMs) : undefined;
     const isLost = loss?.rate ? lossModel(loss, random.fork("loss"), nowMs) : undefined;
     this.#setting = setting;
@@ -75,18 +80,28 @@ export class Path extends Tally {
     this.#capacity = trace?.kind === "capacity" ? replayCapacity(trace, traceStartMs) : undefined;
     this.#freeMs = 0;
     const varies = outage || hold || isLost || jitterMs || rateKbps || trace || reorder || duplicate;
-    this.#onlyDelayMs = varies ? undefined : (delayMs ?? 0);
-    this.clean = this.#onlyDelayMs === 0;
+    this.#steadyMs = varies || !lasting ? undefined : delayMs;
+    this.clean = !varies && delayMs === 0;
     if (outage) this.#stall.nextMs = Infinity;
     else this.#stall.release(nowMs);
   }
 
+  capPassedBy({ bytes }: Frame): "frames" | "bytes" | undefined {
+    if (this.queued >= QUEUE_CAP.frames) return "frames";
+    return this.queuedBytes + bytes > QUEUE_CAP.bytes ? "bytes" : undefined;
+  }
+
+  /** The short way for a frame that meets only a steady delay: sets its time of arrival, or else returns false. */
+  cruise(frame: Frame): boolean {
+    if (this.#steadyMs === undefined || this.capPassedBy(frame)) return false;
+    this.entered(frame);
+    this.#arriveInTurn(frame, frame.sentMs + this.#steadyMs);
+    return true;
+  }
+
   send(frame: Frame, nowMs: number): void {
     this.entered(frame);
-    if (this.#onlyDelayMs !== undefined) {
-      frame.atMs = this.#lastMs = Math.max(this.#lastMs, nowMs + this.#onlyDelayMs);
-      this.#depart(frame);
-    } else if (this.#setting.hold) this.#setting.hold.send(frame, nowMs, this.#transmit);
+    if (this.#setting.hold) this.#setting.hold.send(frame, nowMs, this.#transmit);
     else this.#transmit(frame, nowMs);
   }
 
@@ -128,8 +143,12 @@ export class Path extends Tally {
     if (this.#capacity) sentMs = this.#capacity(frame.bytes, sentMs);
     if (!rateKbps) this.#freeMs = sentMs;
     const variedMs = (jitterMs ? random.uniform(-jitterMs, jitterMs) : 0) + (this.#tracedDelayMs?.(nowMs) ?? 0);
-    frame.atMs = this.#lastMs = Math.max(this.#lastMs, sentMs + Math.max(0, delayMs + variedMs));
+    this.#arriveInTurn(frame, sentMs + Math.max(0, delayMs + variedMs));
     if (frame.datagram && reorder && random.uniform() < reorder) frame.atMs += REORDER_MS;
     this.#depart(frame);
+  }
+
+  #arriveInTurn(frame: Frame, earliestMs: number): void {
+    frame.atMs = this.#lastMs = Math.max(this.#lastMs, earliestMs);
   }
 }

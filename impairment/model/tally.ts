@@ -20,7 +20,12 @@ export interface PathStats {
   maxDelayMs: number;
 }
 
-/** Keeps the figures of one direction. Its fields are flat since every frame touches them. */
+const CARRY_US = 2 ** 29;
+
+/**
+ * Keeps the figures of one direction. Those that every frame touches are small integers, which V8 keeps in
+ * the object itself.
+ */
 export class Tally {
   queued = 0;
   queuedBytes = 0;
@@ -28,12 +33,15 @@ export class Tally {
   #bytes = 0;
   #maxQueued = 0;
   #timed = 0;
-  #timedSinceMs = 0;
-  #sumDelayMs = 0;
-  #maxDelayMs = 0;
+  /** Counts the restarts of the delay figures. */
+  #era = 0;
+  #maxDelayUs = 0;
+  /** With `#carriedUs`, the sum of the delays. */
+  #sumDelayUs = 0;
   #held = 0;
   #lost = 0;
   #dropped = 0;
+  #carriedUs = 0;
 
   get stats(): PathStats {
     return {
@@ -45,8 +53,8 @@ export class Tally {
       queued: this.queued,
       queuedBytes: this.queuedBytes,
       maxQueued: this.#maxQueued,
-      meanDelayMs: this.#timed && this.#sumDelayMs / this.#timed,
-      maxDelayMs: this.#maxDelayMs,
+      meanDelayMs: this.#timed && (this.#carriedUs + this.#sumDelayUs) / this.#timed / 1000,
+      maxDelayMs: this.#maxDelayUs / 1000,
     };
   }
 
@@ -55,7 +63,9 @@ export class Tally {
     this.#bytes += bytes;
   }
 
-  entered({ bytes }: Frame): void {
+  entered(frame: Frame): void {
+    const { bytes } = frame;
+    frame.era = this.#era;
     this.counted(bytes);
     this.queuedBytes += bytes;
     if (++this.queued > this.#maxQueued) this.#maxQueued = this.queued;
@@ -65,11 +75,13 @@ export class Tally {
     this.#left(frame);
     if (frame.held) this.#held++;
     if (frame.lost) this.#lost++;
-    if (frame.sentMs < this.#timedSinceMs) return;
-    const delayMs = nowMs - frame.sentMs;
+    if (frame.era !== this.#era) return;
+    const delayUs = Math.round(1000 * (nowMs - frame.sentMs));
     this.#timed++;
-    this.#sumDelayMs += delayMs;
-    if (delayMs > this.#maxDelayMs) this.#maxDelayMs = delayMs;
+    if (delayUs > this.#maxDelayUs) this.#maxDelayUs = delayUs;
+    if ((this.#sumDelayUs += delayUs) < CARRY_US) return;
+    this.#carriedUs += this.#sumDelayUs;
+    this.#sumDelayUs = 0;
   }
 
   dropped(frame: Frame): void {
@@ -78,9 +90,9 @@ export class Tally {
     this.#dropped++;
   }
 
-  restartDelays(nowMs: number): void {
-    this.#timedSinceMs = nowMs;
-    this.#timed = this.#sumDelayMs = this.#maxDelayMs = 0;
+  restartDelays(): void {
+    this.#era++;
+    this.#timed = this.#sumDelayUs = this.#carriedUs = this.#maxDelayUs = 0;
   }
 
   #left({ bytes }: Frame): void {

@@ -72,15 +72,12 @@ describe("link models", () => {
       });
 
       it("jitters evenly, with each frame waiting for those before it", () => {
-        const { up, sent } = play(
-          { delayMs: 50, jitterMs: 20 },
-          { hz, seconds: 20_000 / hz + (hz === 30 ? 1 / 3 : 0) },
-        );
+        const { up, sent } = play({ delayMs: 50, jitterMs: 20 }, { hz, seconds: 21_000 / hz });
         // P(delay <= x) is the product, over this frame and those before, of P(its own draw <= x + its head start).
         const atMost = (x) => count(60).reduce((p, k) => p * Math.min(1, (x + k * periodMs - 30) / 40), 1);
         near(mean(delays(up)), 30 + 40 * mean(count(400).map((i) => 1 - atMost(30.05 + i / 10))), 0.3);
         assert.ok(delays(up).every((ms) => ms >= 30 && ms <= 70));
-        assert.deepEqual(ids(up), count(Math.ceil(sent)));
+        assert.deepEqual(ids(up), count(sent));
       });
 
       it("holds frames in bursts", () => {
@@ -170,6 +167,11 @@ describe("link models", () => {
     assert.deepEqual(releases(shared.up), releases(shared.down));
     const apart = play({ up: { burst } }, { seconds: 20, both: true });
     assert.ok(releases(apart.up).size > 0 && releases(apart.down).size === 0);
+  });
+
+  it("ends a hold that no frame follows, however fine the poll", () => {
+    const { up } = play({ burst: { holdMs: 50, chance: 1, pollMs: 1e-320 } }, { hz: 1, seconds: 1 });
+    assert.deepEqual(delays(up), [50]);
   });
 
   it("has the same bad periods whatever the traffic", () => {

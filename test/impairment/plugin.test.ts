@@ -31,6 +31,9 @@ const rooms = {
   stock: Plain,
 };
 
+const isShadowed = (client) =>
+  Object.hasOwn(client, "raw") || Object.hasOwn(client, "leave") || Object.hasOwn(client.ref, "emit");
+
 describe("impairment in a room", () => {
   inVirtualTime(rooms);
 
@@ -106,6 +109,62 @@ describe("impairment in a room", () => {
     assert.equal(plugin.stats(id).down.queued, 0);
   });
 
+  it("stays out of a clean link's way, from the join and again once a cleared one has drained", async () => {
+    const { client, id, plugin, server } = await open("plain", undefined, "clean", "lte");
+    assert.deepEqual([...server.clients].map(isShadowed), [false, false, true]);
+    plugin.set(id, { delayMs: 100 });
+    client.send("note", 1);
+    await time.advance(10);
+    plugin.clear(id);
+    client.send("note", 2);
+    await time.advance(200);
+    client.send("note", 3);
+    await time.advance(10);
+    assert.deepEqual([server.heard, isShadowed(server.clients[0])], [[1, 2, 3], false]);
+  });
+
+  it("counts a clean link's frames from the first look at its figures until it is cleared", async () => {
+    const { client, id, plugin, server } = await open("plain", undefined);
+    assert.equal(plugin.stats(id).up.frames, 0);
+    client.send("note");
+    await time.advance(10);
+    assert.equal(plugin.stats(id).up.frames, 1);
+    plugin.clear(id);
+    assert.ok(!isShadowed(server.clients[0]));
+  });
+
+  it("keeps what the room has wrapped around a client since, through a clear and another link", async () => {
+    const { client, id, plugin, server } = await open("plain", { delayMs: 30 });
+    const [remote] = server.clients;
+    const raw = mock.method(remote, "raw");
+    const emit = mock.method(remote.ref, "emit");
+    plugin.clear(id);
+    await assertRoundTrips([client], [0]);
+    plugin.set(id, { delayMs: 20 });
+    await assertRoundTrips([client], [40]);
+    assert.deepEqual([raw.mock.callCount(), emit.mock.callCount()], [2, 2]);
+  });
+
+  it("gives the count of messages back to the room when a link is cleared", async () => {
+    const { client, id, plugin, server } = await open("limited", "lte");
+    plugin.clear(id);
+    for (let n = 0; n < 100; n++) client.send("note", n);
+    await time.advance(50);
+    assert.equal(server.clients.length, 0);
+  });
+
+  it("leaves no scenario running that was set while the client was away", async () => {
+    const { client, id, plugin, server } = await open("plain", undefined);
+    client.reconnection.enabled = false;
+    server.clients[0].ref.terminate();
+    await time.advance(100);
+    plugin.set(id, { steps: [{ link: "lte", forMs: 500 }], loop: true });
+    await time.advance(40_000);
+    const at = mock.method(scheduler, "at");
+    await time.advance(2000).finally(() => at.mock.restore());
+    assert.equal(at.mock.callCount(), 0);
+  });
+
   it("keeps the old link when the new one is bad", async () => {
     const { client, id, plugin } = await open("plain", { delayMs: 30 });
     assert.throws(() => plugin.set(id, { loss: { rate: 30 } }), /loss\.rate is 30/);
@@ -174,7 +233,7 @@ describe("impairment in a room", () => {
     await time.advance(3000);
     assert.deepEqual(events, ["bye", CloseCode.CONSENTED]);
     assert.equal(plugin.stats(id), undefined);
-    assert.ok(!Object.hasOwn(remote, "raw") && !Object.hasOwn(remote, "leave") && !Object.hasOwn(remote.ref, "emit"));
+    assert.ok(!isShadowed(remote));
     const at = mock.method(scheduler, "at");
     await time.advance(5000).finally(() => at.mock.restore());
     assert.equal(at.mock.callCount(), 0);

@@ -10,7 +10,7 @@ import { impaired, Plain, roundTrip, Thing } from "./rooms.ts";
 
 const signal = (subscribe) => new Promise((resolve) => subscribe(resolve));
 
-// A busy machine only makes frames later, so these check the least time and the order of arrival.
+// A busy machine only makes frames later, so these check only the least time.
 describe("impairment over real sockets", () => {
   let server;
   let test;
@@ -33,13 +33,14 @@ describe("impairment over real sockets", () => {
     server.simulateLatency(100);
     const room = await test.createRoom("limited");
     const clients = [];
-    for (const delayMs of [300, 150, 0]) clients.push(await test.connectTo(room, { net: { delayMs } }));
-    const check = async (extraMs) => {
+    for (const delayMs of [100, 50, 0]) clients.push(await test.connectTo(room, { net: { delayMs } }));
+    const check = async () => {
       const [slow, middling, fast]: number[] = await Promise.all(clients.map(roundTrip));
-      assert.ok(slow >= 600 + extraMs && middling >= 300 + extraMs, `${slow}, ${middling}`);
-      assert.ok(slow >= middling && middling >= fast, `${slow}, ${middling}, ${fast}`);
+      // Each of simulateLatency's two timers can be 1 ms early.
+      assert.ok(slow >= 295 && middling >= 195 && fast >= 95, `${slow}, ${middling}, ${fast}`);
+      assert.equal(room.plugins.impairment.stats(clients[2].sessionId).up.maxQueued, 0);
     };
-    await check(95);
+    await check();
 
     clients[0].reconnection.minUptime = 0;
     room.clients[0].ref.terminate();
@@ -49,7 +50,7 @@ describe("impairment over real sockets", () => {
     await roundTrip(clients[0]);
     assert.deepEqual(clients[0].state.toJSON(), room.state.toJSON());
 
-    await check(95);
+    await check();
     clients[0].send("note", "goodbye");
     await Promise.all(clients.map((client) => client.leave()));
     assert.deepEqual(room.heard, ["goodbye"]);

@@ -204,6 +204,7 @@ describe("traces", () => {
     assert.deepEqual(linkFromText(path), { down: { trace } });
     assert.deepEqual(linkFromText(JSON.stringify({ delayMs: 5, up: { trace: path } })), { delayMs: 5, up: { trace } });
     assert.deepEqual(linkFromText(save("link.json", '\uFEFF{"jitterMs":3}')), { jitterMs: 3 });
+    assert.deepEqual(linkFromText(save("beside.json", '{"trace":"lte.down"}')), { trace });
     assert.throws(() => linkFromText("{delayMs: 5}"), /not valid JSON/);
     assert.throws(() => linkFromText("4g"), /Unknown preset "4g"/);
   });

@@ -1,0 +1,111 @@
+import { scheduler } from "../core/scheduler.ts";
+import type { Task } from "../core/tasks.ts";
+import type { Frame } from "./model/frame.ts";
+import type { Path } from "./model/path.ts";
+
+/** Where a frame is going. It may keep `data`. */
+export interface Receiver {
+  deliver(data: Uint8Array): void;
+}
+
+/**
+ * A frame, its contents and the task that delivers it. Whatever lives as long as a delay is copied by the garbage
+ * collector, which would cost more than all the rest, so parcels are used again and their contents share slabs.
+ */
+interface Parcel extends Frame, Omit<Task, "atMs"> {
+  to: Receiver;
+  slab: Uint8Array;
+  offset: number;
+}
+
+const SLAB_BYTES = 16 * 1024;
+const MOST_SPARE = 1024;
+const NOTHING = new Uint8Array();
+const NOWHERE: Receiver = { deliver: () => {} };
+
+const spare: Parcel[] = [];
+/** Each part is written once, so a receiver can be given a view of it. */
+let slab: Uint8Array = NOTHING;
+let usedBytes = 0;
+
+/** Copies `data`, since Colyseus writes the next patch over this one, and some transports the next message. */
+export function pack(path: Path, data: Uint8Array, to: Receiver, datagram: boolean, nowMs: number): Frame {
+  const bytes = data.length;
+  if (usedBytes + bytes >= slab.length) {
+    // Views of a Buffer are Buffers, which is what a server's transports and handlers expect.
+    const size = Math.max(SLAB_BYTES, bytes);
+    slab = typeof Buffer === "undefined" ? new Uint8Array(size) : Buffer.alloc(size);
+    usedBytes = 0;
+  }
+  const parcel = spare.pop() ?? blank();
+  parcel.atMs = parcel.sentMs = nowMs;
+  parcel.run = arrive;
+  parcel.path = path;
+  parcel.to = to;
+  parcel.slab = slab;
+  parcel.offset = usedBytes;
+  parcel.bytes = bytes;
+  parcel.datagram = datagram;
+  parcel.held = parcel.lost = false;
+  slab.set(data, usedBytes);
+  usedBytes += bytes;
+  return parcel;
+}
+
+/** Delivers a frame from `pack` at its `atMs`. */
+export function depart(frame: Frame): void {
+  const parcel = frame as Parcel;
+  if (frame.atMs > frame.sentMs || frame.held || frame.path.queued > 1) return scheduler.add(parcel, frame.sentMs);
+  // Nothing delays it, so it does not wait for a timer. It is not used again, since its path may yet duplicate it.
+  frame.path.arrived(frame, frame.sentMs);
+  parcel.to.deliver(contentsOf(parcel));
+}
+
+/** Forgets the frames that have departed on these paths. */
+export function recall(paths: Path[]): void {
+  scheduler.cancelWhere((task) => {
+    const ours = task.run === arrive && paths.includes((task as Parcel).path);
+    if (ours) empty(task as Parcel);
+    return ours;
+  });
+}
+
+function arrive(this: Parcel, _atMs: number, nowMs: number): void {
+  const { to } = this;
+  const data = contentsOf(this);
+  this.path.arrived(this, nowMs);
+  empty(this);
+  if (spare.length < MOST_SPARE) spare.push(this);
+  to.deliver(data);
+}
+
+function contentsOf({ slab, offset, bytes }: Parcel): Uint8Array {
+  return slab.subarray(offset, offset + bytes);
+}
+
+/** A spare or cancelled parcel must not keep a client, a link or a slab alive. */
+function empty(parcel: Parcel): void {
+  parcel.path = undefined!;
+  parcel.to = NOWHERE;
+  parcel.slab = NOTHING;
+}
+
+function blank(): Parcel {
+  return {
+    atMs: NaN,
+    run: arrive,
+    order: 0,
+    lane: 0,
+    next: undefined,
+    path: undefined!,
+    to: NOWHERE,
+    slab: NOTHING,
+    offset: 0,
+    bytes: 0,
+    sentMs: NaN,
+    era: 0,
+    datagram: false,
+    held: false,
+    lost: false,
+  };
+}
