@@ -69,13 +69,14 @@ describe("more than one process", function () {
       stops.push(drive(await kit.open(room), kit.bot(new Random(1)), { onFrame }));
       return player;
     };
-    // Colyseus chooses where a room goes, so rooms are opened until each process has one.
+    // A room goes to the process that has fewest. Each knows its own count at once, and the other's up to a second
+    // late, so the second room is asked of the process that has the first.
     const parties = new Map();
-    for (let tries = 0; parties.size < 2; tries++) {
-      assert.ok(tries < 20, "every room went to one process");
-      const first = await play(doomed.client.create("fire", { bots: false }));
+    let asked = doomed;
+    for (let rooms = 0; rooms < 2; rooms++) {
+      const first = await play(asked.client.create("fire", { bots: false }));
       const { host } = new URL(first.room.connection.url);
-      if (parties.has(host)) continue;
+      asked = host === doomed.host ? doomed : survivor;
       const { client } = host === doomed.host ? survivor : doomed;
       parties.set(host, [
         first,
@@ -83,6 +84,7 @@ describe("more than one process", function () {
         await play(client.joinById(first.room.roomId)),
       ]);
     }
+    assert.equal(parties.size, 2);
     await until(() => [...parties.values()].flat().every(({ view }) => view?.phase === "playing"));
 
     doomed.child.kill("SIGKILL");
