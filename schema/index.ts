@@ -1,5 +1,6 @@
 export * from "./balloon.ts";
 export * from "./carry.ts";
+export * from "./clock.ts";
 export * from "./contest.ts";
 export * from "./cubes.ts";
 export * from "./fire.ts";

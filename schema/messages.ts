@@ -12,10 +12,6 @@ export const MESSAGE = {
   choose: "lagroom:choose",
 } as const;
 
-/** The client's clock; then the last pong's room time and how long ago it came, so that the server can time it too. */
-export type Ping = [sentMs: number, echoMs?: number, heldMs?: number];
-export type Pong = [sentMs: number, roomMs: number];
-
 interface ActBase {
   body: string;
   /** The client's own number for this act, rising from 1. */

@@ -7,7 +7,8 @@ import { policies } from "../../netcode/policies/index.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import type { SyncPolicy } from "../../netcode/policies/policy.ts";
 import { MalformedError } from "../../schema/bits.ts";
-import { MESSAGE, type Ping, type Pong, type Refusal } from "../../schema/messages.ts";
+import { packTimes, type Ping, timeAt } from "../../schema/clock.ts";
+import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import { type Netcode, NETCODES, type PlayerState, type SharedState } from "../../schema/shared.ts";
 import { roundTime, type Sample, StreamReader } from "../../schema/stream.ts";
 import {
@@ -156,12 +157,13 @@ export class Session {
     const ping = (): void => {
       const nowMs = performance.now();
       const message: Ping = this.#pong ? [nowMs, this.#pong.roomMs, nowMs - this.#pong.localMs] : [nowMs];
-      if (room.connection.isOpen) room.send(MESSAGE.clock, message);
+      if (room.connection.isOpen) room.sendBytes(MESSAGE.clock, packTimes(message));
     };
     const timers: Cancel[] = FIRST_PINGS_MS.map((delayMs) => scheduler.at(performance.now() + delayMs, ping));
     timers.push(scheduler.every(PING_MS, ping));
     room.onLeave(() => timers.forEach((cancel) => cancel()));
-    room.onMessage<Pong>(MESSAGE.clock, ([sentMs, roomMs]) => {
+    room.onMessage<Uint8Array>(MESSAGE.clock, (pong) => {
+      const [sentMs, roomMs] = [timeAt(pong, 0), timeAt(pong, 1)];
       const first = !this.clock.synced;
       this.#pong = { roomMs, localMs: performance.now() };
       this.clock.sample(sentMs, roomMs, this.#pong.localMs);

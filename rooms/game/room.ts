@@ -75,7 +75,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
       countdownS,
       limitS,
       setUp: () => this.setUpTrial(new Random(this.settings.seed).fork(`trial ${state.trial}`)),
-      step: (nowMs) => this.stepTrial?.(nowMs),
+      step: this.stepTrial?.bind(this),
       fields: () => this.trialFields(),
     });
   }
@@ -232,9 +232,9 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     const { motion, trials } = this;
     const isSet = (player: Player): boolean =>
       player.state.ready && !player.state.away && (this.inPlace?.(player) ?? true);
+    const allSet = (): boolean => motion.players.length === this.settings.seats && motion.players.every(isSet);
     motion.events.on("tick", (nowMs) => {
-      const full = motion.players.length === this.settings.seats;
-      if (trials.automatic && !trials.running && full && motion.players.every(isSet)) trials.start();
+      if (trials.automatic && !trials.running && allSet()) trials.start();
       trials.tick(nowMs);
     });
     this.onMessage("*", (client, type) =>

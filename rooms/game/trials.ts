@@ -24,7 +24,7 @@ export interface TrialRules {
   countdownS: number;
   limitS: number;
   setUp(): void;
-  step(nowMs: number): void;
+  step?(nowMs: number): void;
   fields(): TrialFields;
 }
 
@@ -33,6 +33,9 @@ export class Trials {
   readonly events = createNanoEvents<TrialEvents>();
   /** Starts a trial once every seat is ready. A study turns this off and calls `start` itself. */
   automatic = true;
+  /** As in `state`, whose fields are too slow to read at every tick. */
+  #phase: Phase = "lobby";
+  #startAtMs = 0;
 
   constructor(
     readonly state: GameState,
@@ -41,12 +44,12 @@ export class Trials {
   ) {}
 
   get running(): boolean {
-    return this.state.phase === "countdown" || this.state.phase === "playing";
+    return this.#phase === "countdown" || this.#phase === "playing";
   }
 
   /** Whether a room time is inside the running trial. Clients start by their own clocks, a little before the server. */
   covers(atMs: number): boolean {
-    return this.running && atMs >= this.state.startAtMs - 50;
+    return this.running && atMs >= this.#startAtMs - 50;
   }
 
   start(): void {
@@ -55,13 +58,14 @@ export class Trials {
     // The slowest link gets its whole countdown too.
     const slowestMs = Math.max(0, ...motion.players.map(({ rttMs }) => rttMs));
     state.trial++;
-    state.startAtMs = Math.round(motion.nowMs + rules.countdownS * 1000 + Math.min(slowestMs / 2, 5000));
+    const leadMs = rules.countdownS * 1000 + Math.min(slowestMs / 2, 5000);
+    this.#startAtMs = state.startAtMs = Math.round(motion.nowMs + leadMs);
     rules.setUp();
     this.#enter("countdown");
   }
 
   /** `completionS` is the time since the start unless the game measures it otherwise. */
-  finish(completed: boolean, completionS = Math.max(0, this.motion.nowMs - this.state.startAtMs) / 1000): void {
+  finish(completed: boolean, completionS = Math.max(0, this.motion.nowMs - this.#startAtMs) / 1000): void {
     const { state } = this;
     if (!this.running) return;
     Object.assign(state, { completed, completionS });
@@ -71,15 +75,15 @@ export class Trials {
   }
 
   tick(nowMs: number): void {
-    const { state, rules } = this;
-    if (!this.running || nowMs < state.startAtMs) return;
-    if (state.phase === "countdown") this.#enter("playing");
-    rules.step(nowMs);
-    if (nowMs >= state.startAtMs + rules.limitS * 1000) this.finish(false, rules.limitS);
+    const { rules } = this;
+    if (!this.running || nowMs < this.#startAtMs) return;
+    if (this.#phase === "countdown") this.#enter("playing");
+    rules.step?.(nowMs);
+    if (nowMs >= this.#startAtMs + rules.limitS * 1000) this.finish(false, rules.limitS);
   }
 
   #enter(phase: Phase): void {
-    this.state.phase = phase;
+    this.#phase = this.state.phase = phase;
     this.motion.patchSoon();
     this.events.emit("phase", phase);
   }

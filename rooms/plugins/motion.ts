@@ -5,7 +5,8 @@ import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { holdTrack } from "../../schema/carry.ts";
-import { MESSAGE, type Pong } from "../../schema/messages.ts";
+import { packTimes, timeAt } from "../../schema/clock.ts";
+import { MESSAGE } from "../../schema/messages.ts";
 import { PlayerState, SharedState } from "../../schema/shared.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
@@ -46,7 +47,6 @@ export interface MotionEvents {
 
 const AWAY_MS = 1000;
 const LONGEST_TRIP_MS = 60_000;
-const ping = z.tuple([z.number(), z.number().optional(), z.number().optional()]);
 export const samplesPerFrame = z.int().min(1).max(4).default(1);
 const limits = z.object({
   seats: z.int().min(1).max(255).default(16),
@@ -157,7 +157,7 @@ export class MotionPlugin extends LagroomPlugin {
       try {
         const payload = parse(`message ${type}`, schema, raw);
         reason = "not-allowed";
-        if (type !== MESSAGE.clock) this.#ticker.stir();
+        this.#ticker.stir();
         handle(client, payload);
       } catch (error) {
         if (!(error instanceof LagroomError)) throw error;
@@ -171,13 +171,7 @@ export class MotionPlugin extends LagroomPlugin {
     mounted.set(this.room, this);
     new GuardPlugin().attachTo(this.room);
     this.room.onMessageBytes(MESSAGE.samples, this.guarded(this.#onSamples));
-    this.onMessage(MESSAGE.clock, ping, (client, [sentMs, echoMs, heldMs = 0]) => {
-      const { nowMs } = this;
-      client.send(MESSAGE.clock, [sentMs, nowMs] satisfies Pong);
-      if (echoMs === undefined) return this.#rekey();
-      const tripMs = nowMs - echoMs - heldMs;
-      if (tripMs > -1 && tripMs < LONGEST_TRIP_MS) this.playerOf(client)?.timeTrip(Math.max(0, tripMs));
-    });
+    this.room.onMessageBytes(MESSAGE.clock, this.guarded(this.#onPing));
   }
 
   protected override joined(client: Client, options: unknown): void {
@@ -233,6 +227,16 @@ export class MotionPlugin extends LagroomPlugin {
   #rekey(): void {
     this.#relay.rekey((seat) => seat === 0 || this.player(seat) !== undefined, this.nowMs);
   }
+
+  readonly #onPing = (client: Client, ping: Uint8Array): void => {
+    const { nowMs } = this;
+    const [sentMs, echoMs, heldMs] = [timeAt(ping, 0), timeAt(ping, 1), timeAt(ping, 2)];
+    if (!Number.isFinite(sentMs)) return refuse(client, { reason: "malformed", message: "A ping must hold a time." });
+    client.sendBytes(MESSAGE.clock, packTimes([sentMs, nowMs]));
+    if (Number.isNaN(echoMs)) return this.#rekey();
+    const tripMs = nowMs - echoMs - heldMs;
+    if (tripMs > -1 && tripMs < LONGEST_TRIP_MS) this.playerOf(client)?.timeTrip(Math.max(0, tripMs));
+  };
 
   readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
     const player = this.playerOf(client);

@@ -6,6 +6,7 @@ import { ANSWER } from "../../schema/contest.ts";
 import { DOUSED } from "../../schema/fire.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { cubeTrack } from "../../schema/cubes.ts";
+import { packTimes } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { ORIGIN } from "../../schema/pose.ts";
 import { controlsTrack } from "../../schema/race.ts";
@@ -65,7 +66,6 @@ function soundMessages(random, state, nowMs) {
   const motion = { ...pose, velocity: { x: 1, y: 1, z: 1 }, spin: { x: 0, y: 0, z: 0 } };
   const streamed = random.uniform() < 0.5;
   return [
-    [MESSAGE.clock, [nowMs, nowMs, 0]],
     [MESSAGE.ready, true],
     [MESSAGE.bots, undefined],
     [MESSAGE.choose, { link: { delayMs: 5, jitterMs: 1, loss: { rate: 0.1, burstMs: 20 } } }],
@@ -96,6 +96,7 @@ export function offence(random, state, nowMs) {
   const cut = (bytes) => bytes.subarray(0, upTo(random, bytes.length));
   const codes = [Protocol.ROOM_DATA, Protocol.ROOM_DATA_BYTES, Protocol.ROOM_REQUEST, Protocol.ROOM_INPUT_RELIABLE];
   const spoiled = () => frameOf(type, spoil(random, payload));
+  const times = () => packTimes([0, 1, 2].map(() => pick(random, [nowMs, 0, -1, NaN, Infinity, 1e300])));
   const extreme = () => ofSamples(samples(random, nowMs));
   return pick(random, [
     spoiled,
@@ -107,6 +108,7 @@ export function offence(random, state, nowMs) {
     () => frameOf(type, spoil(random, payload), pick(random, codes)),
     () => frameOf(pick(random, STRANGE_TYPES), spoil(random, payload)),
     () => cut(frameOf(type, payload)),
+    () => frameOf(MESSAGE.clock, pick(random, [times(), cut(times())]), Protocol.ROOM_DATA_BYTES),
     () => ofSamples(cut(samples(random, nowMs))),
     () => ofSamples(randomBytes(random, 80)),
     () => Buffer.concat([Buffer.from([pick(random, codes)]), randomBytes(random, 40)]),

@@ -14,6 +14,7 @@ import { Random } from "../../core/random.ts";
 import { GAME_NAMES } from "../../games/catalogue.ts";
 import { drive, loadKit } from "../../loadtest/index.ts";
 import { OVER_LIMIT } from "../../rooms/plugins/guard.ts";
+import { packTimes } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/index.ts";
 import { readRecording } from "../../study/index.ts";
 import { start } from "../load/support.ts";
@@ -121,7 +122,7 @@ describe("a server on a bad day, with a healthy room playing", function () {
   });
 
   for (const [name, frame, perS] of [
-    ["5000 messages a second", frameOf(MESSAGE.clock, [1]), 5000],
+    ["5000 messages a second", frameOf(MESSAGE.clock, packTimes([1]), Protocol.ROOM_DATA_BYTES), 5000],
     ["800 KB a second", frameOf(MESSAGE.samples, Buffer.alloc(4000, 0xff), Protocol.ROOM_DATA_BYTES), 200],
   ])
     it(`disconnects a client that sends ${name}, and not its neighbour`, async () => {
