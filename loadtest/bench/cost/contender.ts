@@ -8,8 +8,8 @@ import type { Subject } from "./subjects.ts";
 import type { Tape } from "./tape.ts";
 import { Arrivals } from "./watch.ts";
 
-/** From the last room's opening to the start of a measurement: its trial has begun by then. */
-const SETTLE_MS = 1000;
+/** From the last room's opening to the start of a measurement: its trial has begun, and its code is compiled. */
+const SETTLE_MS = 2000;
 /** In one room of this many, a client decodes its patches and times the poses. */
 const WATCHED = 7;
 /** Rooms that open together. */

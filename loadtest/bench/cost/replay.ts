@@ -69,7 +69,7 @@ export async function replayTape(
     const { connection } = room;
     room.reconnection.enabled = false;
     room.onMessage("*", (type) => type === MESSAGE.refused && replay.refusals++);
-    if (arrivals && i === 0) watchPoses(room, tape, () => performance.now() - epochMs, arrivals);
+    if (arrivals && i === 0 && kind !== "empty") watchPoses(room, tape, () => performance.now() - epochMs, arrivals);
     else {
       // Decoding every client's patches would only make this process compete with the server.
       const { original } = shadow(connection.events, "onmessage", (event: { data: ArrayBuffer }) => {
@@ -79,7 +79,8 @@ export async function replayTape(
     if (kind === "lagroom") {
       const sent = replay.idle ? frames.filter(({ bytes }) => bytes[1] === MESSAGE.clock) : frames;
       play(sent, ({ bytes }) => connection.send(bytes));
-    } else if (!replay.idle) {
+    } else if (kind === "empty") play(poses, () => room.sendBytes(MESSAGE.samples, FLOOR_FRAME));
+    else if (!replay.idle) {
       play(poses, ({ avatar }) => (kind === "plain" ? room.send("pose", flat(avatar)) : sendInput(room, flat(avatar))));
       play(touches, ({ velocity }) => room.send(velocity ? "release" : "grab", velocity));
     }

@@ -8,11 +8,12 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { MotionPlugin } from "../../../rooms/plugins/motion.ts";
 import { answerParent } from "../../load/child.ts";
 import { SHARED_MS } from "./clock.ts";
+import { EmptyRoom } from "./empty.ts";
 import { serveFloor } from "./floor.ts";
 import { loadSubject, type Subject } from "./subjects.ts";
 
 /** Whose server plays: ours, or a yardstick that is given the same motion. */
-export type Kind = "lagroom" | "plain" | "compact" | "floor";
+export type Kind = "lagroom" | "plain" | "compact" | "empty" | "floor";
 
 export interface Opened {
   roomId: string;
@@ -22,6 +23,7 @@ export interface Opened {
 }
 
 const GOLDEN = 0.618034;
+const CLOSING_MS = 200;
 let rooms = 0;
 const http = createServer();
 const sockets = new Set<Socket>();
@@ -31,7 +33,8 @@ http.on("connection", (socket) => sockets.add(socket.on("close", () => sockets.d
 
 async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Promise<void> {
   const { Room, prepare } = await loadSubject(subject);
-  const served = kind === "lagroom" ? Room : (await import("./stock.ts")).STOCK_ROOMS[kind];
+  const served =
+    kind === "lagroom" ? Room : kind === "empty" ? EmptyRoom : (await import("./stock.ts")).STOCK_ROOMS[kind];
   await defineServer({
     rooms: { measured: defineRoom(served, { samplesPerFrame: subject.samplesPerFrame }) },
     transport: new WebSocketTransport({ server: http }),
@@ -43,7 +46,8 @@ async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Pr
     const room: Room = matchMaker.getLocalRoomById(listing.roomId);
     if (kind === "lagroom") prepare(room, seed);
     // A tape's frames are aimed at our ticks. A stock client knows nothing of its room's, so it gets an even spread.
-    const ageMs = kind === "lagroom" ? MotionPlugin.of(room).nowMs : ((rooms++ * GOLDEN) % 1) * (1000 / 30);
+    const clock = room instanceof EmptyRoom ? room.ticker : kind === "lagroom" ? MotionPlugin.of(room) : undefined;
+    const ageMs = clock?.nowMs ?? ((rooms++ * GOLDEN) % 1) * (1000 / 30);
     const opened: Opened = { roomId: room.roomId, epochMs: SHARED_MS + performance.now() - ageMs, reservations: [] };
     for (let seat = 1; seat <= seats; seat++)
       opened.reservations.push(await matchMaker.reserveSeatFor(listing, { seat }));
@@ -78,7 +82,10 @@ const server = {
   },
 
   /** After a full collection. Live memory is the heap and its buffers. */
-  memory(): { liveMb: number; residentMb: number } {
+  async memory(): Promise<{ liveMb: number; residentMb: number }> {
+    // Rooms that have just been left take a moment to close, and buffers are freed only after a collection.
+    gc!();
+    await sleep(CLOSING_MS);
     gc!();
     const { heapUsed, external, rss } = process.memoryUsage();
     return { liveMb: (heapUsed + external) / 2 ** 20, residentMb: rss / 2 ** 20 };

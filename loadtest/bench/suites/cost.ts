@@ -7,11 +7,11 @@ import type { Kind } from "../cost/server.ts";
 import type { Subject } from "../cost/subjects.ts";
 import { recordTape, type Tape } from "../cost/tape.ts";
 
-const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 4, ms: 2500, seeds: [1, 2, 3], tapeMs: 30_000 };
+const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 5, ms: 3000, seeds: [1, 2, 3], tapeMs: 30_000 };
 const QUICK = { rooms: 10, few: 3, many: 30, crowded: 1, turns: 1, ms: 1000, seeds: [1], tapeMs: 20_000 };
 const SHORT_TAPE_MS = 12_000;
 /** Sixteen clients with physics are slow to record. */
-const CROWDED_TAPE_MS = 8000;
+const CROWDED_TAPE_MS = 9000;
 /** What a process may spend on its rooms in a second. The rest of its core is for joins, collections and bursts. */
 const BUDGET_MS = 600;
 type Size = typeof FULL;
@@ -19,6 +19,7 @@ type Size = typeof FULL;
 const FIRE: Subject = { game: "fire" };
 const CONTENDERS = {
   floor: ["Bare `ws`, no game: the floor", "floor", FIRE],
+  empty: ["An empty Colyseus room", "empty", FIRE],
   plain: ["Plain stock", "plain", FIRE],
   compact: ["Compact stock", "compact", FIRE],
   ours: ["Lagroom", "lagroom", FIRE],
@@ -95,6 +96,7 @@ async function sideBySide(size: Size, tapes: Tape[]): Promise<Table[]> {
       method:
         "Bots play in virtual time, and their motion (a head and two hands at 30 Hz) is replayed over loopback WebSockets in each server's own format. " +
         "Plain stock has object messages, float32 fields and a 60 Hz Rapier world. Compact stock has `defineInput`, 16-bit fields and `setFixedTimestep`. Neither has rules or checks. " +
+        "The floor reads each frame and sends four bytes at each tick, and the empty room does the same through Colyseus. " +
         `Each server has a process of its own, and they take ${turns} turns of ${ms / 1000} s; figures are medians. ${UNITS} ` +
         "Bytes include WebSocket framing. Pose age is the mean time from a player's frame to another's client, and error is the worst seen. " +
         "Lagroom's clients aim their frames at the server's ticks; stock clients spread theirs evenly. " +
@@ -131,14 +133,15 @@ function targets(rounds: Record<Name, Round[]>): Table {
   return {
     title: "Against the targets",
     method:
-      "CPU shares are medians of the shares within a turn. Two samples in a frame halve the frames, so they can go below the floor.",
-    head: ["Figure", "At most", CONTENDERS.ours[0], CONTENDERS.paired[0]],
+      "CPU shares are medians of the shares within a turn. Two samples in a frame halve the frames, so they can go below the floor. The empty room shows the least that any Colyseus room can cost at 30 Hz.",
+    head: ["Figure", "At most", CONTENDERS.ours[0], CONTENDERS.paired[0], CONTENDERS.empty[0]],
     rows: rows.map(([name, most, figure]) => [
       name,
       most.toFixed(2),
       ...[rounds.ours, rounds.paired]
         .map(figure)
         .map((value) => `${value.toFixed(2)}${value <= most ? "" : " (missed)"}`),
+      name.startsWith("CPU") ? figure(rounds.empty).toFixed(2) : "",
     ]),
   };
 }
@@ -167,7 +170,7 @@ async function growth({ few, many, ms, turns }: Size, tapes: Tape[]): Promise<Ta
 async function otherRooms(size: Size): Promise<Table> {
   const rows = [];
   for (const game of [...GAME_NAMES.filter((name) => name !== "fire"), "blocks" as const]) {
-    const rooms = game === "blocks" ? size.crowded : size.few;
+    const rooms = game === "blocks" ? size.crowded : size.rooms;
     const tapes = await tapesOf(
       { game },
       { ...size, seeds: [1], tapeMs: game === "blocks" ? CROWDED_TAPE_MS : SHORT_TAPE_MS },
@@ -178,7 +181,7 @@ async function otherRooms(size: Size): Promise<Table> {
   }
   return {
     title: "The other rooms",
-    method: `Measured in the same way, in one turn each, at the smaller number of rooms above. \`blocks\` is the example's room with ${BODIES} bodies, whose ${PLAYERS} players all throw blocks in among each other's.`,
+    method: `Measured in the same way, in one turn each. \`blocks\` is the example's room with ${BODIES} bodies, whose ${PLAYERS} players all throw blocks in among each other's.`,
     head: ["Room", "Players", "Rooms", ...HEAD],
     rows,
   };
