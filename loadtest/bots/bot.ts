@@ -1,6 +1,7 @@
 import type { GameView, Input } from "../../client/net/view.ts";
 
 export const FRAME_MS = 1000 / 72;
+export const FRAME_S = FRAME_MS / 1000;
 export const REACTION_MS = 200;
 
 /** A model of a player. It knows neither the netcode nor the link: it gets the last drawn frame, and gives an input. */

@@ -1,19 +1,8 @@
+import { linearRegression } from "simple-statistics";
 import type { GameView } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
 import { facing } from "../../schema/pose.ts";
-import {
-  add,
-  addScaled,
-  distance,
-  flat,
-  flatDistance,
-  normalize,
-  scale,
-  sub,
-  vec,
-  type Vec3,
-  ZERO,
-} from "../../schema/vector.ts";
+import { add, addScaled, distance, flat, flatDistance, normalize, sub, vec, type Vec3 } from "../../schema/vector.ts";
 import type { Figure, Intent } from "./figure.ts";
 import { GRAVITY } from "./throw.ts";
 
@@ -32,17 +21,16 @@ const COMFORT_M = 0.5;
 
 /** A falling body's position at any time, fitted by least squares to where it was seen. */
 function estimate(sightings: { timeMs: number; position: Vec3 }[]): (timeMs: number) => Vec3 {
-  const meanMs = sightings.reduce((sum, { timeMs }) => sum + timeMs, 0) / sightings.length;
-  const fall = (timeS: number): Vec3 => scale(GRAVITY, (timeS * timeS) / 2);
-  let [centre, slope, weight] = [ZERO, ZERO, 0];
-  for (const { timeMs, position } of sightings) {
-    const timeS = (timeMs - meanMs) / 1000;
-    const straight = sub(position, fall(timeS));
-    centre = addScaled(centre, straight, 1 / sightings.length);
-    slope = addScaled(slope, straight, timeS);
-    weight += timeS * timeS;
-  }
-  return (timeMs) => add(addScaled(centre, slope, (timeMs - meanMs) / 1000 / weight), fall((timeMs - meanMs) / 1000));
+  const fromMs = sightings[0]!.timeMs;
+  const along = (axis: keyof Vec3): ((timeMs: number) => number) => {
+    const fallM = (timeMs: number): number => (GRAVITY[axis] * ((timeMs - fromMs) / 1000) ** 2) / 2;
+    const { m, b } = linearRegression(
+      sightings.map(({ timeMs, position }) => [timeMs - fromMs, position[axis] - fallM(timeMs)]),
+    );
+    return (timeMs) => b + m * (timeMs - fromMs) + fallM(timeMs);
+  };
+  const [x, y, z] = [along("x"), along("y"), along("z")];
+  return (timeMs) => vec(x(timeMs), y(timeMs), z(timeMs));
 }
 
 /** One try at catching the first body, from what has been seen of its flight. */

@@ -1,5 +1,17 @@
+import type { Input } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
-import { compose, facing, forward, fromTurn, multiply, type Pose, type Quat, turnBetween } from "../../schema/pose.ts";
+import { handWithTip } from "../../games/stylus.ts";
+import {
+  compose,
+  facing,
+  forward,
+  fromTurn,
+  IDENTITY,
+  multiply,
+  type Pose,
+  type Quat,
+  turnBetween,
+} from "../../schema/pose.ts";
 import { type Hand, HANDS } from "../../schema/tracks.ts";
 import {
   add,
@@ -15,9 +27,8 @@ import {
   type Vec3,
   ZERO,
 } from "../../schema/vector.ts";
-import { FRAME_MS } from "./bot.ts";
+import { FRAME_S } from "./bot.ts";
 
-const STEP_S = FRAME_MS / 1000;
 const EYES_M = 1.62;
 const SHOULDER_DROP_M = 0.22;
 const ARM_M = 0.8;
@@ -44,8 +55,8 @@ export class Mover {
 
   step(goal: Vec3): Vec3 {
     const wanted = limit(scale(sub(goal, this.position), 1 / this.quicknessS), this.mostMps);
-    this.velocity = lerp(this.velocity, wanted, Math.min(1, (3 * STEP_S) / this.quicknessS));
-    return (this.position = addScaled(this.position, this.velocity, STEP_S));
+    this.velocity = lerp(this.velocity, wanted, Math.min(1, (3 * FRAME_S) / this.quicknessS));
+    return (this.position = addScaled(this.position, this.velocity, FRAME_S));
   }
 }
 
@@ -56,7 +67,7 @@ class Tracker {
   constructor(readonly random: Random) {
     this.#waves = Array.from({ length: 6 }, () => ({
       phase: random.uniform(0, 7),
-      step: random.uniform(1, 6) * STEP_S,
+      step: random.uniform(1, 6) * FRAME_S,
     }));
   }
 
@@ -72,7 +83,7 @@ class Tracker {
 }
 
 function turnTowards(from: Quat, to: Quat): Quat {
-  return multiply(fromTurn(limit(scale(turnBetween(from, to), STEP_S / 0.1), TURN_RPS * STEP_S)), from);
+  return multiply(fromTurn(limit(scale(turnBetween(from, to), FRAME_S / 0.1), TURN_RPS * FRAME_S)), from);
 }
 
 /** What a bot wants of its body in one frame. Whatever is left out relaxes. */
@@ -116,7 +127,7 @@ export class Figure {
   relaxed(hand: Hand): Pose {
     return compose(this.stance, {
       position: vec(hand === "left" ? -0.24 : 0.24, 1.05, -0.25),
-      rotation: fromTurn(ZERO),
+      rotation: IDENTITY,
     });
   }
 
@@ -124,7 +135,7 @@ export class Figure {
   step(intent: Intent): Record<"head" | Hand, Pose> {
     const feet = this.#feet.step(flat(intent.walkTo ?? this.#feet.position));
     const lowestM = Math.min(...HANDS.map((hand) => intent[hand]?.position.y ?? Infinity));
-    this.#eyesM += clamp(Math.min(EYES_M, lowestM + 0.8) - this.#eyesM, -WALK_MPS * STEP_S, WALK_MPS * STEP_S);
+    this.#eyesM += clamp(Math.min(EYES_M, lowestM + 0.8) - this.#eyesM, -WALK_MPS * FRAME_S, WALK_MPS * FRAME_S);
     const eyes = vec(feet.x, this.#eyesM, feet.z);
     if (intent.lookAt && length(flat(sub(intent.lookAt, eyes))) > 0.1)
       this.#gaze = turnTowards(this.#gaze, facing(sub(intent.lookAt, eyes)));
@@ -142,5 +153,11 @@ export class Figure {
       left: move("left"),
       right: move("right"),
     };
+  }
+
+  /** Moves for one frame with a stylus in the right hand, whose tip goes exactly where it is put. */
+  stepWithStylus(tip: Vec3, rotation: Quat, intent: Omit<Intent, "right">): Input {
+    const { head, left, right } = this.step({ ...intent, right: { ...handWithTip(tip, rotation), exact: true } });
+    return { head, left: { pose: left }, right: { pose: right } };
   }
 }

@@ -3,7 +3,7 @@ import type { Input } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
 import { CLEAR_M, GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "../../games/ring/layout.ts";
 import { isLevel, RIM, WEIGHT_N } from "../../games/ring/rim.ts";
-import { handWithTip, tipOfAvatar } from "../../games/stylus.ts";
+import { tipOfAvatar } from "../../games/stylus.ts";
 import { facing } from "../../schema/pose.ts";
 import {
   add,
@@ -23,11 +23,10 @@ import {
   type Vec3,
   ZERO,
 } from "../../schema/vector.ts";
-import { type Bot, FRAME_MS, Senses } from "./bot.ts";
+import { type Bot, FRAME_S, Senses } from "./bot.ts";
 import { Echo } from "./echo.ts";
 import { Figure, Mover } from "./figure.ts";
 
-const STEP_S = FRAME_MS / 1000;
 /** How deep it presses. */
 const PRESS_M = 0.03;
 /** It waits this far from the rim until the partner's tip is there too. */
@@ -83,20 +82,18 @@ export class RingBot implements Bot<RingView> {
     if (this.#carrying && !carrying) this.#press = undefined;
     this.#carrying = carrying;
     if (carrying) {
-      tip.velocity = lerp(tip.velocity, this.#carry(seen), STEP_S / 0.08);
-      tip.position = addScaled(tip.position, add(tip.velocity, pushedBy(view)), STEP_S);
+      tip.velocity = lerp(tip.velocity, this.#carry(seen), FRAME_S / 0.08);
+      tip.position = addScaled(tip.position, add(tip.velocity, pushedBy(view)), FRAME_S);
     } else tip.step(this.#approach(seen, tip.position));
     this.#last = seen;
     const own = seen.avatars.find(({ seat }) => seat === seen.seat);
     const answer = addScaled(seen.ring.pose.position, seen.force, -1 / RIM.stiffnessNpm);
     if (own) this.#echo.notice(tipOfAvatar(own), carrying && !seen.ring.waiting ? answer : undefined);
 
-    const { head, left, right } = figure.step({
+    return figure.stepWithStylus(tip.position, facing(vec(0, -0.3, -side.z)), {
       walkTo: { ...start.position, x: tip.position.x * 0.7 },
       lookAt: seen.ring.pose.position,
-      right: { ...handWithTip(tip.position, facing(vec(0, -0.3, -side.z))), exact: true },
     });
-    return { head, left: { pose: left }, right: { pose: right } };
   }
 
   /** Where the tip should go while the ring is free. */
@@ -106,7 +103,7 @@ export class RingBot implements Bot<RingView> {
     const beside = (at: Vec3, gapM: number): Vec3 => addScaled(at, side, RIM.radiusM + gapM);
     const lies = Math.abs(centre.y - SEATED_M) < 0.008 && isLevel(ring.pose) && Math.abs(centre.z) < TABLE.halfWidthM;
     const press = this.#press;
-    if (phase === "countdown" || phase === "results" || (press && (press.forS += STEP_S) > 4)) this.#press = undefined;
+    if (phase === "countdown" || phase === "results" || (press && (press.forS += FRAME_S) > 4)) this.#press = undefined;
     else if (press) return beside(press.centre, -PRESS_M);
     if (!lies || phase === "results") return { ...tip, z: side.z * Math.max(side.z * tip.z, side.z * centre.z + 0.25) };
 
@@ -127,9 +124,9 @@ export class RingBot implements Bot<RingView> {
     const surprise = surpriseIn(seen);
     const onward = heading(ring.pose.position);
     const jolted = distance(force, this.#last?.force ?? force) > JOLT_N;
-    this.#calmS = jolted || length(surprise) > STRAIN_N ? 0 : this.#calmS + STEP_S;
+    this.#calmS = jolted || length(surprise) > STRAIN_N ? 0 : this.#calmS + FRAME_S;
     const dragN = -dot(surprise, normalize(onward));
-    this.#boldness = clamp(this.#boldness * (1 + ((1 - dragN / DRAG_N) * STEP_S) / ADAPT_S), 0.03, 1);
+    this.#boldness = clamp(this.#boldness * (1 + ((1 - dragN / DRAG_N) * FRAME_S) / ADAPT_S), 0.03, 1);
     const care = 1 + (this.#echo.lagMs / LAG_MS) ** 3;
     const paceMps = this.#calmS < CALM_S ? 0 : (this.#paceMps * this.#boldness) / care;
     return addScaled(scale(surprise, YIELD_PER_S / RIM.stiffnessNpm), onward, paceMps);

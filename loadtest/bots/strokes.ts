@@ -1,7 +1,7 @@
 import type { ScoredView } from "../../client/net/games/scored.ts";
 import type { Input } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
-import { handWithTip, tipOf } from "../../games/stylus.ts";
+import { tipOf } from "../../games/stylus.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { add, clamp, distance, lerp, vec, type Vec3 } from "../../schema/vector.ts";
 import { type Bot, FRAME_MS, REACTION_MS, Senses } from "./bot.ts";
@@ -62,10 +62,8 @@ export abstract class StrokeBot<View extends ScoredView> implements Bot<View> {
     }
     this.#task.doing.next();
     const { start, figure } = this.#body;
-    const right = { ...handWithTip(this.tip, start.rotation), exact: true };
     const walkTo = { ...start.position, x: clamp(start.position.x, this.tip.x - 0.4, this.tip.x + 0.4) };
-    const poses = figure.step({ walkTo, lookAt: this.tip, right });
-    return { head: poses.head, left: { pose: poses.left }, right: { pose: poses.right } };
+    return figure.stepWithStylus(this.tip, start.rotation, { walkTo, lookAt: this.tip });
   }
 
   /** `goal`, missed by `sdM` on each axis. */

@@ -1,7 +1,6 @@
 import type { ThresholdView } from "../../client/net/games/threshold.ts";
 import type { Input } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
-import { handWithTip } from "../../games/stylus.ts";
 import { CUBE, HOLD_AT, MARK, PADS, START, TRAVEL_M } from "../../games/threshold/cube.ts";
 import { facing } from "../../schema/pose.ts";
 import { vec, type Vec3 } from "../../schema/vector.ts";
@@ -35,9 +34,7 @@ export class ThresholdBot implements Bot<ThresholdView> {
 
   act(view: ThresholdView): Input {
     const tip = this.#tip.step(this.#goal(this.#senses.see(view)));
-    const intent = { lookAt: MARK, right: { ...handWithTip(tip, POINTING), exact: true } };
-    const { head, left, right } = this.#figure.step(intent);
-    return { head, left: { pose: left }, right: { pose: right } };
+    return this.#figure.stepWithStylus(tip, POINTING, { lookAt: MARK });
   }
 
   #goal(seen: ThresholdView): Vec3 {

@@ -1,5 +1,5 @@
 import type { Random } from "../../core/random.ts";
-import { compose, facing, fromTurn, multiply, type Pose } from "../../schema/pose.ts";
+import { compose, facing, fromTurn, IDENTITY, multiply, type Pose } from "../../schema/pose.ts";
 import { add, addScaled, distance, flat, flatDistance, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
 import type { Figure, Intent } from "./figure.ts";
 
@@ -11,7 +11,7 @@ const STEADY_S = 0.06;
 const WIND_UP_MS = 600;
 /** The SD of where a throw arrives, on each axis, for each metre thrown. */
 const AIM_ERROR = 0.05;
-const RELEASE: Pose = { position: vec(0.2, 1.3, -0.55), rotation: fromTurn(vec(0, 0, 0)) };
+const RELEASE: Pose = { position: vec(0.2, 1.3, -0.55), rotation: IDENTITY };
 
 /** An underarm throw: turn, wind up, swing and let go. */
 export class Throw {
