@@ -80,6 +80,8 @@ export const simulateCommand = new Command("simulate")
     keepStdoutClean();
     // Each trial leaves its frames as garbage, and V8 would let the heap grow fourfold before it collects them.
     setFlagsFromString("--heap-growing-percent=50");
+    // Optimising Rapier's WebAssembly takes 130 MB, and as much time as it saves.
+    setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
     const { linkFromText } = await import("../impairment/index.ts");
     const { simulate } = await import("../loadtest/simulate/simulate.ts");
     const { viewRows, VIEWS_HEADER } = await import("../loadtest/simulate/views.ts");

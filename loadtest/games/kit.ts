@@ -13,6 +13,11 @@ export interface TrialRecord<View extends GameView = GameView> {
   room: GameRoom;
 }
 
+/** Takes the holder out of the frames that showed a grab which the server then refused. */
+export function unclaim(frames: GameView[], refused: number[]): void {
+  for (const { bodies } of frames) for (const body of bodies) if (refused.includes(body.claim ?? NaN)) body.holder = 0;
+}
+
 /** What simulations and load tests need of a game. Each file beside this one exports one as its default. */
 export interface GameKit<View extends GameView = GameView> {
   /** The names of its bots' skill levels, the usual one first. Default: there is just one. */

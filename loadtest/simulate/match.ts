@@ -7,7 +7,7 @@ import type { Condition } from "../../rooms/game/settings.ts";
 import type { TrialResult } from "../../rooms/game/trials.ts";
 import { drive } from "../bots/drive.ts";
 import type { LoadedKit } from "../games/index.ts";
-import type { TrialRecord } from "../games/kit.ts";
+import { type TrialRecord, unclaim } from "../games/kit.ts";
 import type { VirtualTime } from "../virtual/time.ts";
 
 /** Lobby and countdown on the slowest links. */
@@ -53,13 +53,10 @@ export async function playTrial(
       if (view.phase === "playing") frames[i]!.push(view);
       else if (view.phase === "results") finished.add(i);
     };
-    const unclaim = ({ act }: { act?: number }): void => {
-      for (const { bodies } of frames[i]!)
-        for (const body of bodies) if (act !== undefined && body.claim === act) body.holder = 0;
-    };
+    const refused = ({ act }: { act?: number }): void => unclaim(frames[i]!, act === undefined ? [] : [act]);
     client.session.room.onLeave(() => finished.add(i));
     const bot = kit.bot(random, skills[i] ?? skills.at(-1));
-    return [drive(client, bot, { onFrame, phase: random.uniform() }), client.session.events.on("refused", unclaim)];
+    return [drive(client, bot, { onFrame, phase: random.uniform() }), client.session.events.on("refused", refused)];
   });
   stops.push(room.trials.events.on("result", (ended) => (result ??= ended)));
   try {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { oneOf } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
+import { rounded } from "../../core/rounded.ts";
 import { GAME_NAMES } from "../../games/catalogue.ts";
 import { ROOMS } from "../../rooms/catalogue.ts";
 import type { Condition } from "../../rooms/game/settings.ts";
@@ -33,8 +34,6 @@ export interface Simulation {
 }
 
 const counts = z.object({ trials: z.int().min(1).max(10_000).default(1), seed: z.int().default(1) });
-const tidy = (value: unknown): unknown =>
-  typeof value === "number" ? Number(value.toFixed(4)) : Array.isArray(value) ? value.map(tidy) : value;
 
 /** Has bots play a game in virtual time, each trial in a room of its own. One seed (default 1) gives one result. */
 export async function simulate({
@@ -58,8 +57,7 @@ export async function simulate({
       onMatch?.(match);
       const record = await playTrial(time, match, kit, skills);
       const { completed, completionS } = record.result;
-      const fields = Object.entries({ completed, completionS, ...kit.measure(record) });
-      trials.push(Object.fromEntries(fields.map(([key, value]) => [key, tidy(value)])) as Trial);
+      trials.push(rounded({ completed, completionS, ...kit.measure(record) }));
       onTrial?.(record, trial);
     } finally {
       await time.stop();

@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import { firePhysics, type FireView } from "../../../client/net/games/fire.ts";
 import { scheduler } from "../../../core/scheduler.ts";
 import { ownerOf } from "../../../games/fire/layout.ts";
@@ -31,8 +32,6 @@ export interface Cell {
   /** How old the other players' avatars are when drawn. */
   avatarAgeMs: number;
 }
-
-const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
 /** Plays one condition, and sums its measures up. */
 export default async function run({ condition, trials: count, predict }: Job): Promise<Cell> {

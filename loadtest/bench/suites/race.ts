@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { mean } from "simple-statistics";
 import type { Scheme } from "../../../netcode/policies/index.ts";
 import { simulate, type SimulateOptions } from "../../simulate/simulate.ts";
 import type { Benchmark, Table } from "../benchmark.ts";
@@ -9,7 +10,6 @@ import { under } from "../race/rig.ts";
 const SCHEMES: Scheme[] = ["hybrid", "static-delay", "adaptive-delay", "dead-reckoning", "playout", "skipping"];
 const NAMES = Object.keys(TESTS) as TestName[];
 
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 const cm = (metres: number): string => (metres * 100).toFixed(1);
 
 async function consistency(quick: boolean): Promise<Table> {
