@@ -1,6 +1,7 @@
-import { accessSync, constants, writeFileSync } from "node:fs";
+import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { LagroomError } from "../core/error.ts";
 import { GAME_NAMES } from "../games/catalogue.ts";
 import type { LoadResult } from "../loadtest/load/result.ts";
 import type { SearchOptions } from "../loadtest/load/search.ts";
@@ -35,6 +36,13 @@ function weighted(text: string): { link: string; weight: number } {
   return { link: link.trim(), weight: Number(weight) };
 }
 
+/** A report that cannot be written should fail before the run, not after it. */
+function checkWritable(file: string): void {
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (found?.isDirectory()) throw new LagroomError(`${file} is a folder. Give --report a file, such as load.html.`);
+  accessSync(found ? file : dirname(file), constants.W_OK);
+}
+
 export const loadtestCommand = new Command("loadtest")
   .description("have bots play on a server over real sockets, and measure how it holds up")
   .argument("<game>", `${GAME_NAMES.join(", ")}; or, with --script, the name of your own room`)
@@ -54,7 +62,11 @@ export const loadtestCommand = new Command("loadtest")
   .option("--vitals <url>", "where the server serves lagroomVitals()")
   .option("--limit <figure=most>", "sets the exit code, as in extraTripMs.p99=50 or 'trials>=1'", collect)
   .option("--search", "find the most rooms that stay within the limits")
-  .option("--max-rooms <n>", "the most that a search tries (default 1000)", whole)
+  .addOption(
+    new Option("--max-rooms <n>", "the most that a search tries (default 1000)")
+      .argParser(whole)
+      .implies({ search: true }),
+  )
   .option("--seed <n>", "for the bots and their links", whole)
   .option("--report <file>", "write an HTML report with plots")
   .option("--json", "print one JSON value")
@@ -72,8 +84,7 @@ export const loadtestCommand = new Command("loadtest")
       ...link.map(weighted).map((it) => ({ ...it, link: linkFromText(it.link) })),
     ];
     const options = { game, ...rest, durationS: duration, rampS: ramp, links, limits: limit };
-    // A folder that cannot be written should fail before the run, not after it.
-    if (report) accessSync(dirname(report), constants.W_OK);
+    if (report) checkWritable(report);
 
     const view = liveView(process.stderr);
     const hooks = { signal: interrupt.signal, onMoment: view.onMoment };

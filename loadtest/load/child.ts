@@ -10,10 +10,16 @@ export interface Child<Api extends object> {
   stop(): Promise<void>;
 }
 
+/** Node's flags, but for a debugger's port and a program given as text, which each child would run again. */
+export function inheritedFlags(flags = process.execArgv): string[] {
+  const isText = (i: number): boolean => /^(-e|-p|-pe|--eval|--print|--input-type)$/.test(flags[i] ?? "");
+  return flags.filter((flag, i) => !isText(i) && !isText(i - 1) && !/^--(inspect|eval=|input-type=)/.test(flag));
+}
+
 /** `name` is a module beside `base`, without its extension. It must call `answerParent`. */
 export function startChild<Api extends object>(name: string, base: string, nodeFlags: string[] = []): Child<Api> {
   const child = fork(new URL(name + extname(base), base), {
-    execArgv: [...process.execArgv.filter((flag) => !flag.startsWith("--inspect")), ...nodeFlags],
+    execArgv: [...inheritedFlags(), ...nodeFlags],
     serialization: "advanced",
     // Ctrl-C is for the parent, which winds its children down. Standard output is the parent's too.
     detached: true,

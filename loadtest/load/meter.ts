@@ -7,7 +7,8 @@ import type { Tally, Time } from "./tally.ts";
 const PING_MS = 1000;
 const PING = Uint8Array.of(Protocol.PING);
 const MASK_BYTES = 4;
-const SILENCE_MS = 5000;
+/** Counted in pings and not in time, so that a stall of our own is not blamed on the server. */
+const MOST_UNANSWERED = 5;
 
 const framed = (bytes: number): number => bytes + (bytes < 126 ? 2 : bytes < 65_536 ? 4 : 10);
 
@@ -51,14 +52,14 @@ export function meter(room: Room, link: Link | undefined, seed: string, tally: T
   });
   room.onReconnect(() => (pingsMs.roundTripMs.length = pingsMs.extraTripMs.length = 0));
 
-  let lost = false;
+  let silent = false;
   const ping = (): void => {
-    const waitedMs = performance.now() - (pingsMs.extraTripMs[0] ?? Infinity);
     if (!connection.isOpen) return;
-    connection.send(PING);
     // A server that has hung closes nothing, and would leave only its earlier, good figures.
-    if (waitedMs > SILENCE_MS && !lost) tally.error(`The server did not answer a ping in ${SILENCE_MS / 1000} s.`);
-    lost = waitedMs > SILENCE_MS;
+    const hung = pingsMs.extraTripMs.length >= MOST_UNANSWERED;
+    if (hung && !silent) tally.error(`The server answered none of the last ${MOST_UNANSWERED} pings.`);
+    silent = hung;
+    connection.send(PING);
   };
   room.onLeave(scheduler.every(PING_MS, ping, performance.now() + PING_MS / 10));
 }

@@ -127,7 +127,14 @@ export class Party {
     forgetReflection(room);
     this.#members.set(seat, { room, leave });
     meter(room, this.#linkFor(seat, random.fork("link")), String(random.uniform()), tally);
-    room.onDrop(() => present && tally.counts.disconnects++);
+    // The SDK tells of a drop again at each try that fails, and gives up only after a minute.
+    let failedTries = -1;
+    room.onDrop(() => {
+      if (!present) return;
+      if (++failedTries === 0) tally.counts.disconnects++;
+      if (failedTries === 1) tally.error("A connection broke, and the server did not take it back.");
+    });
+    room.onReconnect(() => (failedTries = -1));
     room.onError((code, message) => present && code !== undefined && tally.error(`Error ${code}: ${message}`));
     room.onLeave((code, reason) => {
       if (!present) return;

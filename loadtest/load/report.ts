@@ -29,7 +29,13 @@ function overTime(timeline: Moment[], title: string, unit: string, series: Serie
     color: { legend: true, domain: Object.keys(series) },
     marks: [
       Plot.rectX([rampS], { x1: 0, x2: Plot.identity, fill: "#f0f2f5" }),
-      Plot.lineY(points, { x: "atS", y: "value", stroke: "name", marker: timeline.length <= 60 ? "dot" : undefined }),
+      Plot.lineY(points, {
+        x: "atS",
+        y: "value",
+        z: "name",
+        stroke: "name",
+        marker: timeline.length <= 60 ? "dot" : undefined,
+      }),
     ],
   });
 }

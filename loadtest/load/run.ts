@@ -26,15 +26,21 @@ export async function loadTest(options: LoadOptions, hooks: LoadHooks = {}): Pro
   if (plan.vitals) await readVitals(plan.vitals);
   const local = plan.url ? undefined : startChild<LocalServer>("server", import.meta.url);
   const workers = Array.from({ length: plan.workers }, () => startChild<Worker>("worker", import.meta.url));
+  const stop = (): Promise<unknown> => Promise.all([local, ...workers].map((child) => child?.stop()));
   try {
+    // Until they have started, nobody has to leave a room.
+    hooks.signal?.addEventListener("abort", stop);
     const starting = Promise.all([local?.call.listen(plan), ...workers.map(({ call }) => call.prepare(plan))]);
-    const [listening] = await within(START_LIMIT_MS, starting, "The workers did not start.").catch((error: Error) => {
-      // An error loses its class on its way between processes.
-      throw new LagroomError(error.message);
-    });
-    return await play(plan, listening ?? { url: plan.url!, vitals: plan.vitals }, workers, hooks);
+    const started = await within(START_LIMIT_MS, starting, "The workers did not start.")
+      .catch((error: Error) => {
+        // An error loses its class on its way between processes.
+        if (!hooks.signal?.aborted) throw new LagroomError(error.message);
+      })
+      .finally(() => hooks.signal?.removeEventListener("abort", stop));
+    if (!started || hooks.signal?.aborted) return new Ledger(plan).result(true);
+    return await play(plan, started[0] ?? { url: plan.url!, vitals: plan.vitals }, workers, hooks);
   } finally {
-    await Promise.all([local, ...workers].map((child) => child?.stop()));
+    await stop();
   }
 }
 

@@ -1,4 +1,5 @@
 // A result in words and rows, for the terminal and the HTML report alike.
+import { count } from "../../core/count.ts";
 import { type LoadResult, type Moment, MOST_LAG_MS } from "./result.ts";
 import type { Search } from "./search.ts";
 import { PERCENTILES, type Percentiles, type Time, TIMES } from "./tally.ts";
@@ -17,11 +18,10 @@ export const TIME_LABELS: Record<Time, string> = {
 };
 
 const ms = (value: number | undefined): string => value?.toFixed(1) ?? "-";
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function heading({ game, rooms, url, links }: LoadResult): string {
   const mix = links.map(({ link, weight }) => (links.length > 1 ? `${link} x${weight}` : link)).join(", ");
-  return `${game}: ${plural(rooms, "room")} of simulated players on ${url ?? "a local server"}, links ${mix || "clean"}`;
+  return `${game}: ${count(rooms, "room")} of simulated players on ${url ?? "a local server"}, links ${mix || "clean"}`;
 }
 
 export function timeRows(result: LoadResult): Rows {
@@ -38,11 +38,11 @@ export function timeRows(result: LoadResult): Rows {
 export function facts(result: LoadResult): string[] {
   const { clients, joined, errors, disconnects, trials, completed, drops, server } = result;
   return [
-    `${joined} of ${plural(clients, "bot")} joined; ${plural(errors, "error")}, ${plural(disconnects, "disconnect")}.`,
-    `${plural(trials, "trial")} finished in ${result.durationS} s: ${completed} completed, ${plural(drops, "drop")}.`,
+    `${joined} of ${count(clients, "bot")} joined; ${count(errors, "error")}, ${count(disconnects, "disconnect")}.`,
+    `${count(trials, "trial")} finished in ${result.durationS} s: ${completed} completed, ${count(drops, "drop")}.`,
     `Each bot sent ${result.upBytesPerS} B/s and received ${result.downBytesPerS} B/s.`,
     ...(server ? [`The server used ${server.cpuPercent}% of a core, and at most ${server.memoryMb} MB.`] : []),
-    ...Object.entries(result.causes).map(([cause, count]) => `${plural(count, "error")}: ${cause}`),
+    ...Object.entries(result.causes).map(([cause, times]) => `${count(times, "error")}: ${cause}`),
   ];
 }
 
@@ -65,10 +65,10 @@ export function verdicts({
 
 export function momentLine({ atS, ramping, playing, errors, extraTripMs, patchGapMs, server }: Moment): string {
   return [
-    `${atS.toFixed(0)} s${ramping ? " (ramp)" : ""}: ${plural(playing, "bot")}`,
+    `${atS.toFixed(0)} s${ramping ? " (ramp)" : ""}: ${count(playing, "bot")}`,
     `extra trip p99 ${ms(extraTripMs?.p99)} ms`,
     `patch gap p99 ${ms(patchGapMs?.p99)} ms`,
-    plural(errors, "error"),
+    count(errors, "error"),
     ...(server ? [`server ${server.cpuPercent.toFixed(0)}% CPU`] : []),
   ].join(", ");
 }
@@ -95,5 +95,5 @@ export function searchVerdict({ mostRooms, stoppedBy }: Search): string {
     maxRooms: "No more were tried",
     interrupt: "The search was interrupted",
   };
-  return `${plural(mostRooms, "room")} stayed within the limits. ${why[stoppedBy]}.`;
+  return `${count(mostRooms, "room")} stayed within the limits. ${why[stoppedBy]}.`;
 }

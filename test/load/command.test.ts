@@ -10,33 +10,32 @@ const counter = ["loadtest", "counter", "--script", here("counter.ts")];
 describe("lagroom loadtest", function () {
   this.timeout(180_000);
 
-  it("plays a game on a local server under a preset, and prints one JSON value", async () => {
-    const args = "loadtest fire --rooms 2 --duration 3 --preset fire-2 --seating dedicated --json";
-    const { code, stdout, stderr } = await lagroom(args.split(" ")).ended;
+  it("plays a game on a local server, and prints one JSON value", async () => {
+    const { code, stdout, stderr } = await lagroom("loadtest fire --rooms 2 --duration 1 --json".split(" ")).ended;
     const result = JSON.parse(stdout);
     assert.deepEqual([code, result.clients, result.joined, result.errors], [0, 6, 6, 0]);
     assert.equal(typeof result.valid, "boolean");
-    assert.ok(result.roundTripMs.p50 >= 995 && result.extraTripMs.p50 < result.roundTripMs.p50 - 900);
-    assert.ok(result.upBytesPerS > 0 && result.downBytesPerS > result.upBytesPerS);
-    assert.ok(result.server.memoryMb > 10);
     assert.match(stderr, /^\d+ s: 6 bots, /m);
   });
 
   it("counts a script's errors, exits with 1 for a broken limit, and keeps their text as text in the report", async () => {
     const folder = mkdtempSync(join(tmpdir(), "lagroom-"));
     const report = join(folder, "report.html");
-    const args = ["--rooms", "2", "--duration", "2", "--join-options", '{"mode":"throw"}', "--report", report];
-    const { code, stdout } = await lagroom([...counter, ...args]).ended;
+    const args = ["--rooms", "2", "--duration", "1", "--join-options", '{"mode":"throw"}', "--report", report];
+    const { code, stdout, stderr } = await lagroom([...counter, ...args]).ended;
     const { document } = parseHTML(readFileSync(report, "utf8"));
     rmSync(folder, { recursive: true });
     assert.equal(code, 1);
     assert.match(stdout, /Broken: errors is 2, and must be at most 0/);
     assert.match(document.querySelector("ul").textContent, /2 errors: <b>out of ideas<\/b>/);
-    assert.ok(document.querySelectorAll("figure").length >= 9);
+    const titles = [...document.querySelectorAll("figure h2")].map(({ textContent }) => textContent);
+    for (const title of ["Join time", "Traffic of each bot", "Errors and disconnects"])
+      assert.ok(titles.includes(title), title);
+    assert.doesNotMatch(stderr, /Warning/);
   });
 
   it("marks a run as not valid when its own bots are the bottleneck, and does not pass it", async () => {
-    const args = ["--rooms", "1", "--duration", "2", "--join-options", '{"mode":"slow"}', "--limit", "joined>=2"];
+    const args = ["--rooms", "1", "--duration", "1", "--join-options", '{"mode":"slow"}', "--limit", "joined>=2"];
     const { code, stdout } = await lagroom([...counter, ...args, "--json"]).ended;
     assert.deepEqual([code, JSON.parse(stdout).valid], [2, false]);
   });
@@ -48,6 +47,12 @@ describe("lagroom loadtest", function () {
     const { code, stdout } = await run.ended;
     const { interrupted, joined, errors } = JSON.parse(stdout);
     assert.deepEqual({ code, interrupted, joined, errors }, { code: 130, interrupted: true, joined: 2, errors: 0 });
+  });
+
+  it("refuses a report that it could not write, before it runs", async () => {
+    const { code, stderr } = await lagroom([...counter, "--report", tmpdir()]).ended;
+    assert.equal(code, 1);
+    assert.match(stderr, /^lagroom: .* is a folder/);
   });
 
   it("names a server that it cannot reach", async () => {

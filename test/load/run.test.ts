@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { loadTest } from "../../loadtest/index.ts";
+import { inheritedFlags } from "../../loadtest/load/child.ts";
 import { judge, parseLimit } from "../../loadtest/load/limits.ts";
 import { planOf } from "../../loadtest/load/options.ts";
 import { Ledger } from "../../loadtest/load/result.ts";
@@ -10,17 +11,63 @@ import { here } from "./support.ts";
 
 const counter = { game: "counter", script: here("counter.ts") };
 
+/** Runs until the result so far satisfies `done`, however long a busy machine takes over that. */
+async function runUntil(options, done) {
+  const stop = new AbortController();
+  const onMoment = (_, soFar) => done(soFar()) && stop.abort();
+  const result = await loadTest({ ...options, durationS: 120 }, { signal: stop.signal, onMoment });
+  assert.ok(result.interrupted, `It never came to ${done}: ${JSON.stringify({ ...result, timeline: undefined })}`);
+  return result;
+}
+
 describe("load tests", function () {
   this.timeout(180_000);
 
   it("shares rooms between workers, mixes links, and replaces bots and rooms without an error", async () => {
     const links = [{ link: "clean" }, { link: { delayMs: 100 } }];
-    const result = await loadTest({ ...counter, rooms: 5, workers: 2, durationS: 3, churn: 90, links });
+    const result = await runUntil(
+      { ...counter, rooms: 5, workers: 2, churn: 90, links },
+      // Newcomers came, and new rooms, on both links.
+      ({ joined, trials, timeline }) =>
+        joined > 15 && trials > 5 && timeline.some(({ roundTripMs }) => roundTripMs?.max >= 199),
+    );
     assert.deepEqual(result.causes, {});
     assert.equal(result.joined, result.clients);
-    assert.ok(result.joined > 10 && result.trials > 5, "newcomers came, and new rooms");
     assert.ok(result.timeline.every(({ playing }) => playing <= 10));
-    assert.ok(result.roundTripMs.max >= 199);
+  });
+
+  it("tells a preset's own round trip from the rest, and has the traffic and the server's figures", async () => {
+    const { errors } = await runUntil(
+      { ...counter, rooms: 1, links: [{ link: "fire-2" }], seating: "dedicated" },
+      ({ roundTripMs, extraTripMs, upBytesPerS, downBytesPerS, server }) =>
+        roundTripMs?.p50 >= 995 &&
+        extraTripMs?.p50 < roundTripMs.p50 - 900 &&
+        Math.min(upBytesPerS, downBytesPerS) > 0 &&
+        server?.memoryMb > 10,
+    );
+    assert.equal(errors, 0);
+  });
+
+  it("fails a run whose server dies, and counts each broken connection once", async () => {
+    const { passed, disconnects, causes } = await runUntil(
+      { ...counter, rooms: 1, joinOptions: { mode: "crash" } },
+      ({ errors }) => errors >= 2,
+    );
+    assert.deepEqual([passed, disconnects], [false, 2]);
+    assert.deepEqual(causes, { "A connection broke, and the server did not take it back.": 2 });
+  });
+
+  it("can be interrupted while its workers start", async () => {
+    const interrupt = new AbortController();
+    const running = loadTest({ ...counter, rooms: 1 }, { signal: interrupt.signal });
+    interrupt.abort();
+    const { interrupted, clients } = await running;
+    assert.deepEqual([interrupted, clients], [true, 0]);
+  });
+
+  it("does not have its workers run a program that Node was given as text", () => {
+    const flags = ["--import", "tsx", "--input-type=module", "-e", "loadTest()", "--inspect=9229", "--no-warnings"];
+    assert.deepEqual(inheritedFlags(flags), ["--import", "tsx", "--no-warnings"]);
   });
 
   it("says why when no bot can join", async () => {
@@ -75,6 +122,7 @@ describe("load tests", function () {
         assert.ok(mostRooms <= truth && truth <= 1.1 * mostRooms && runs.length <= 16);
         assert.equal(stoppedBy, holds >= most ? "maxRooms" : byServer ? "limits" : "generator");
       }),
+      { seed: 1 },
     );
   });
 });

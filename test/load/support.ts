@@ -24,11 +24,21 @@ export function start(command, args, env = {}) {
 export const lagroom = (args, env = {}) =>
   start(process.execPath, ["--import=tsx", here("../../cli/main.ts"), ...args], env);
 
+/** Below the ports that the system hands out, so that no connection takes one before its server has started. */
+let lastPort = 20_000 + (process.pid % 200) * 50;
+
 /** A loopback port on which nothing listens. */
 export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
+  for (;;) {
+    const port = ++lastPort;
+    const server = createServer().listen(port, "127.0.0.1");
+    try {
+      await once(server, "listening");
+    } catch (error) {
+      if (error.code === "EADDRINUSE") continue;
+      throw error;
+    }
+    await once(server.close(), "close");
+    return port;
+  }
 }
