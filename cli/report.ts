@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { count } from "../core/count.ts";
 import { whole } from "./arguments.ts";
 
 export const reportCommand = new Command("report")
@@ -7,7 +8,7 @@ export const reportCommand = new Command("report")
   .option("--every <ms>", "the step of trajectories.csv; 0 gives every frame (default: 100)", whole)
   .action(async (dir: string, { every }: { every?: number }) => {
     const { writeReport } = await import("../study/report/index.ts");
-    const { count, some } = await import("../study/report/words.ts");
+    const { some } = await import("../study/report/words.ts");
     const { files, simulated, groups, trials, unread } = await writeReport(dir, { everyMs: every });
     console.log(
       `Analysed ${count(trials, simulated ? "simulated trial" : "trial")} of ${count(groups, "group")}. Wrote:`,

@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { LagroomError } from "../core/error.ts";
 import { whole } from "./arguments.ts";
 import { listenOptions } from "./listen.ts";
@@ -13,7 +13,15 @@ export const studyCommand = new Command("study")
   .option("--add", "add groups even if some are unfinished")
   .option("--check", "only check the plan, and say what it asks for")
   .option("--schema", "only print the JSON Schema of plans")
-  .option("--delete <participant>", "delete one participant's data, such as g001-p2")
+  .addOption(
+    new Option("--delete <participant>", "delete one participant's data, such as g001-p2").conflicts([
+      "check",
+      "schema",
+      "bots",
+      "groups",
+      "add",
+    ]),
+  )
   .action(async (plan: string | undefined, flags: StudyFlags) => {
     if (flags.groups !== undefined && flags.groups < 1) throw new LagroomError("--groups must be at least 1.");
     await (await import("./study/run.ts")).runStudy(plan, flags);

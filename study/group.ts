@@ -6,7 +6,7 @@ import { Staircase } from "./staircase.ts";
 import type { Folder } from "./store/folder.ts";
 import { Journal } from "./store/journal.ts";
 import { journalPath } from "./store/layout.ts";
-import { entriesOf, trialsOf } from "./store/read.ts";
+import { closureOf, entriesOf, trialsOf } from "./store/read.ts";
 import type { Entry, GroupHeader, ReadTrial, StoredTrial } from "./store/types.ts";
 
 /** What a trial is to be. */
@@ -34,7 +34,12 @@ export class Group {
   }
 
   get closed(): boolean {
-    return this.journal.entries.some(({ type }) => type === "closed");
+    return closureOf(this.journal.entries) !== undefined;
+  }
+
+  /** It played to its end, and repeating its last trial would open it again. */
+  get finished(): boolean {
+    return closureOf(this.journal.entries) === "finished";
   }
 
   /** The trial that finished last. */

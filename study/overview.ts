@@ -23,6 +23,8 @@ export interface RoomOverview {
 export interface GroupOverview {
   id: string;
   closed: boolean;
+  /** It is closed, but its last trial can still be repeated. */
+  finished: boolean;
   paused: boolean;
   /** Why the study cannot go on by itself. */
   problem?: string;

@@ -36,6 +36,17 @@ export interface StaircaseAnswer {
 /** A staircase's first peak and first valley still show where it started. */
 const SKIPPED_REVERSALS = 2;
 
+/** The threshold that some answers give, or undefined if they turned too seldom. */
+export function thresholdOf(answers: readonly Omit<StaircaseAnswer, "reversal">[]): number | undefined {
+  const turns = [...new Set(answers.map(({ staircase }) => staircase))].flatMap((index) =>
+    answers
+      .filter(({ staircase }) => staircase === index)
+      .filter(({ noticed }, i, own) => own[i - 1]?.noticed === !noticed)
+      .slice(SKIPPED_REVERSALS),
+  );
+  return turns.length > 0 ? turns.reduce((sum, { level }) => sum + level, 0) / turns.length : undefined;
+}
+
 /** Interleaved up-down staircases, which close in on the level that is noticed half of the time (Cornsweet 1962). */
 export class Staircase {
   readonly answers: StaircaseAnswer[] = [];
@@ -55,12 +66,9 @@ export class Staircase {
     return this.#stairs[this.#order[this.answers.length] ?? -1]?.level;
   }
 
-  /** The mean of the peaks and valleys, without each staircase's first of each. Undefined until there is one. */
+  /** The mean of the peaks and valleys so far, without each staircase's first of each. */
   get threshold(): number | undefined {
-    const turns = this.#stairs.flatMap((_, i) =>
-      this.answers.filter(({ staircase, reversal }) => staircase === i && reversal).slice(SKIPPED_REVERSALS),
-    );
-    return turns.length > 0 ? turns.reduce((sum, { level }) => sum + level, 0) / turns.length : undefined;
+    return thresholdOf(this.answers);
   }
 
   /** Records whether `level` was noticed, and moves on. */

@@ -1,4 +1,5 @@
 import { SingleBar } from "cli-progress";
+import { count } from "../../core/count.ts";
 import { LagroomError } from "../../core/error.ts";
 import type { GameName } from "../../games/catalogue.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
@@ -22,8 +23,6 @@ export interface StudyFlags extends Omit<ListenOptions, "data"> {
   delete?: string;
 }
 
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 async function checkedPlan(given: string | undefined): Promise<Plan> {
   if (given === undefined) throw new LagroomError(`Give a plan: a file, or one of ${shippedPlans().join(", ")}.`);
   const plan = readPlan(given, gameChecks());
@@ -37,8 +36,8 @@ async function checkedPlan(given: string | undefined): Promise<Plan> {
 }
 
 function describe(plan: Plan): string {
-  const size = `${plan.order === "rising" ? "up to " : ""}${counted(countTrials(plan), "trial")}`;
-  const conditions = counted(plan.conditions.length, "condition");
+  const size = `${plan.order === "rising" ? "up to " : ""}${count(countTrials(plan), "trial")}`;
+  const conditions = count(plan.conditions.length, "condition");
   return `${plan.title ?? plan.name}: ${conditions}, and ${size} for each group of ${plan.participants}.`;
 }
 
@@ -65,7 +64,7 @@ async function pilot({ resumed, added }: Run, dir: string): Promise<void> {
   } finally {
     bar.stop();
   }
-  console.log(`Bots played ${counted(played, "trial")}. The data is simulated. Next: lagroom report ${dir}`);
+  console.log(`Bots played ${count(played, "trial")}. The data is simulated. Next: lagroom report ${dir}`);
 }
 
 export async function runStudy(given: string | undefined, flags: StudyFlags): Promise<void> {

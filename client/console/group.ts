@@ -56,6 +56,7 @@ export function groupCard({ id: group, watchKey }: GroupOverview): Part<GroupOve
     command("Resume", "resume"),
   ];
   const repeat = command("Repeat", "repeat");
+  const reopen = command("Repeat last trial", "repeat");
   const controls = el(
     "div",
     { className: "row" },
@@ -71,12 +72,12 @@ export function groupCard({ id: group, watchKey }: GroupOverview): Part<GroupOve
     "section",
     { className: "card", ariaLabel: `Group ${group}` },
     el("div", { className: "row" }, el("h3", {}, group), badge, where, progress),
-    ...[problem, controls, people.element, history.element],
+    ...[problem, controls, reopen, people.element, history.element],
     entry("A note on this trial", "Add note", (text) => send({ type: "note", group, text })),
   );
   return {
     element,
-    update({ closed, paused, problem: told, done, planned, current, participants, trials, notes }) {
+    update({ closed, finished, paused, problem: told, done, planned, current, participants, trials, notes }) {
       const running = current?.running ?? false;
       const state = closed ? "ended" : running ? "running" : paused || told ? "paused" : "waiting";
       badge.className = `badge ${state}`;
@@ -91,6 +92,7 @@ export function groupCard({ id: group, watchKey }: GroupOverview): Part<GroupOve
       setText(problem, told ?? "");
       setText(repeat, running ? "Stop and repeat" : "Repeat last trial");
       [problem.hidden, controls.hidden, pause.hidden, resume.hidden] = [!told, closed, paused, !paused];
+      reopen.hidden = !finished;
       [start.disabled, repeat.disabled] = [running, !running && trials.length === 0];
       people.update(participants);
       history.update({ trials, notes });

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vite";
 
@@ -13,6 +12,6 @@ export default defineConfig({
     outDir: "../../dist/console",
     emptyOutDir: true,
     chunkSizeWarningLimit: 5000,
-    rolldownOptions: { input: pages.filter((page) => existsSync(page)) },
+    rolldownOptions: { input: pages },
   },
 });

@@ -87,7 +87,8 @@ export class Host {
       group.record({ type: "note", text: command.text, trial: run?.stored.trial ?? group.last?.trial });
       return;
     }
-    if (group.closed) throw new LagroomError(`Group ${group.header.id} has ended.`);
+    if (group.closed && !(group.finished && command.type === "repeat"))
+      throw new LagroomError(`Group ${group.header.id} has ended.`);
     this.#failure = undefined;
     const running = run?.stage === "running";
     if (command.type === "pause" || command.type === "resume") this.paused = command.type === "pause";

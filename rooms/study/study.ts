@@ -92,7 +92,7 @@ export class Study {
 
   #overviewOf(host: Host): GroupOverview {
     const { group, run, paused, problem } = host;
-    const { header, closed, journal } = group;
+    const { header, closed, finished, journal } = group;
     const deleted = entriesOf(journal.entries, "deleted").map(({ participant }) => participant);
     const doing = (id: string): string => {
       if (closed) return deleted.includes(id) ? "deleted" : "done";
@@ -106,7 +106,7 @@ export class Study {
     const next = run?.stored ?? group.next();
     const running = run?.stage === "running";
     return {
-      ...{ id: header.id, closed, paused, problem, watchKey: this.keyOf(header.id) },
+      ...{ id: header.id, closed, finished, paused, problem, watchKey: this.keyOf(header.id) },
       ...{ done: header.schedule.length - group.remaining.length, planned: header.schedule.length },
       current: next && { trial: next.trial, condition: next.condition, running, roomId: run?.room.roomId },
       participants: header.participants.map((id) => ({

@@ -63,12 +63,14 @@ export class Data {
     const order = distinct(conditions.map(({ name }) => name));
     this.condition = { label: "Condition", of: ({ trial }) => trial.condition, order };
 
+    // A broken trial's fields may lack the seat that left.
+    const finished = study.trials.filter(({ status }) => status === "finished");
     // A formula's guess at an opinion must not pass for one that bots gave.
-    const names = distinct(study.trials.flatMap(({ fields }) => Object.keys(fields))).filter(
+    const names = distinct(finished.flatMap(({ fields }) => Object.keys(fields))).filter(
       (name) => !(study.simulated && name.endsWith("Mos")),
     );
     const always = (name: string, test: (value: unknown, seats: number) => boolean): boolean =>
-      study.trials.every(({ fields, participants }) => !(name in fields) || test(fields[name], participants.length));
+      finished.every(({ fields, participants }) => !(name in fields) || test(fields[name], participants.length));
     const trial = names.filter((name) => always(name, (value) => !Array.isArray(value)));
     const seat = names.filter((name) => always(name, (value, seats) => Array.isArray(value) && value.length === seats));
     this.fields = { trial, seat, step: names.filter((name) => !trial.includes(name) && !seat.includes(name)) };

@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import { mean } from "simple-statistics";
+import { count } from "../../core/count.ts";
 import type { Level } from "../plan/schema.ts";
 import { type Content, html, plot } from "../plot.ts";
 import { type Axis, cellsOf, isNumeric, levelsOf, meanOf, type Measure, placed, subjectsOf } from "./points.ts";
 import { repeatsOf } from "./tests.ts";
-import { count, named } from "./words.ts";
+import { named } from "./words.ts";
 
 /** Okabe and Ito's colours, which stay apart for most kinds of colour vision. Seats 1 to 3 are red, blue and green. */
 export const COLOURS = ["#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8c8c"];

@@ -1,5 +1,6 @@
 // The statistics, as tables and as one line each. A test that the data cannot support gives its reason instead.
 import { mean } from "simple-statistics";
+import { count } from "../../core/count.ts";
 import { type Content, html, table } from "../plot.ts";
 import { anova, contrasts, type Effect, linearRegression, logisticRegression, StatsError } from "../stats/index.ts";
 import {
@@ -13,7 +14,7 @@ import {
   placed,
   type Point,
 } from "./points.ts";
-import { count, named, num, pEquals, pValue, range, some } from "./words.ts";
+import { named, num, pEquals, pValue, range, some } from "./words.ts";
 
 export interface Tested {
   summary: string;

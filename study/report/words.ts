@@ -55,7 +55,6 @@ export function num(value: number): string {
 export const pValue = (p: number): string => (p < 0.001 ? "< 0.001" : p.toFixed(3));
 export const pEquals = (p: number): string => `p ${p < 0.001 ? "" : "= "}${pValue(p)}`.replaceAll(" ", "\u00a0");
 export const range = ([low, high]: readonly [number, number]): string => `${num(low)} to ${num(high)}`;
-export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 /** Axes in the middle of a sentence. "P1" keeps its capital. */
 export const named = (axes: readonly { label: string }[]): string =>

@@ -6,7 +6,7 @@ import { writeWhole } from "./disk.ts";
 import type { Folder } from "./folder.ts";
 import { Journal, journalText, now } from "./journal.ts";
 import { journalPath } from "./layout.ts";
-import { entriesOf, trialsOf } from "./read.ts";
+import { closureOf, entriesOf, trialsOf } from "./read.ts";
 import { readIfAny, RecordingWriter } from "./recording/file.ts";
 import type { Topic } from "./recording/format.ts";
 import type { Recording } from "./recording/parse.ts";
@@ -95,7 +95,7 @@ export async function deleteParticipant(folder: Folder, participant: string): Pr
     return "participant" in entry && entry.participant === participant ? [] : [entry];
   });
   kept.push({ at: now(), type: "deleted", participant });
-  if (!kept.some(({ type }) => type === "closed")) kept.push({ at: now(), type: "closed", reason: "ended" });
+  if (closureOf(kept) !== "ended") kept.push({ at: now(), type: "closed", reason: "ended" });
   writeWhole(path, journalText(kept));
   // These were made from the data, so they hold the participant too.
   for (const file of readdirSync(folder.dir)) if (REPORT_FILES.test(file)) rmSync(folder.path(file));

@@ -3,13 +3,19 @@ import { join } from "node:path";
 import { LagroomError } from "../../core/error.ts";
 import { checkFormat, Journal, parseStored } from "./journal.ts";
 import { GROUP_ID, headerPath, journalPath } from "./layout.ts";
-import type { Entry, GroupHeader, ReadGroup, ReadTrial, Stamped, StudyData } from "./types.ts";
+import type { Closure, Entry, GroupHeader, ReadGroup, ReadTrial, Stamped, StudyData } from "./types.ts";
 
 export function entriesOf<Type extends Entry["type"]>(
   entries: Stamped<Entry>[],
   type: Type,
 ): Stamped<Extract<Entry, { type: Type }>>[] {
   return entries.filter((entry): entry is Stamped<Extract<Entry, { type: Type }>> => entry.type === type);
+}
+
+/** Why a group is closed, if it is. Repeating a trial opens one that had finished. */
+export function closureOf(entries: Stamped<Entry>[]): Closure | undefined {
+  const last = entries.findLast(({ type }) => type === "closed" || type === "repeat");
+  return last?.type === "closed" ? last.reason : undefined;
 }
 
 /** The last word on each attempt, in the order in which they were played. */
@@ -44,7 +50,7 @@ export function readStudy(dir: string): StudyData {
   const groups = readHeaders(dir).map((header): ReadGroup => {
     const { entries } = new Journal(join(dir, journalPath(header.id)));
     const [answers, notes] = [entriesOf(entries, "answer"), entriesOf(entries, "note")];
-    const closed = entries.some(({ type }) => type === "closed");
+    const closed = closureOf(entries) !== undefined;
     return { ...header, trials: trialsOf(entries), answers, notes, closed, entries };
   });
   const newest = groups.at(-1);

@@ -102,6 +102,9 @@ export interface Answer {
   round?: number;
 }
 
+/** A group that was `ended` early, or lost a participant, is closed for good. */
+export type Closure = "finished" | "ended";
+
 /** One line of `journal.jsonl`, without its time. */
 export type Entry =
   | ({ type: "trial" } & StoredTrial)
@@ -114,7 +117,7 @@ export type Entry =
   | { type: "repeat"; trialId: string }
   | { type: "note"; text: string; trial?: number }
   | { type: "deleted"; participant: string }
-  | { type: "closed"; reason: "finished" | "ended" };
+  | { type: "closed"; reason: Closure };
 
 export type Stamped<T> = T & { at: string };
 

@@ -1,4 +1,5 @@
 import { LagroomError } from "../../../core/error.ts";
+import { Recording } from "../../../study/store/recording/parse.ts";
 import type { ReadTrial } from "../../../study/store/types.ts";
 import { button, el, select } from "../../app/dom.ts";
 import { loadScene, SCENES } from "../../app/games/load.ts";
@@ -51,7 +52,7 @@ async function open(fetchIt: () => Promise<Blob>): Promise<void> {
       throw new LagroomError(`That file is over ${LARGEST_MB} MB, which is too large to replay.`);
     const bytes = new Uint8Array(await file.arrayBuffer());
     try {
-      const tape = new Tape(bytes);
+      const tape = new Tape(await Recording.open(bytes));
       const scene = SCENES.includes(tape.about.game) ? await loadScene(tape.about.game) : undefined;
       if (turn !== opening) return;
       player?.dispose();

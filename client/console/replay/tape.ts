@@ -2,7 +2,7 @@
 import { LagroomError } from "../../../core/error.ts";
 import { type Avatar, avatarTrack } from "../../../schema/tracks.ts";
 import type { About, AuthorityMessage, EventMessage, Timed } from "../../../study/store/recording/format.ts";
-import { Recording } from "../../../study/store/recording/parse.ts";
+import type { Recording } from "../../../study/store/recording/parse.ts";
 import type { AvatarView, GameView } from "../../net/view.ts";
 
 /** The viewer that stands for what the server knew. */
@@ -44,8 +44,7 @@ export class Tape {
   readonly fromMs: number;
   readonly toMs: number;
 
-  constructor(bytes: Uint8Array) {
-    const recording = new Recording<GameView>(bytes);
+  constructor(recording: Recording<GameView>) {
     ({ about: this.about, complete: this.complete } = recording);
     const shown = recording.viewers.map(
       (seat) => [seat, recording.views(seat).sort((a, b) => a.nowMs - b.nowMs)] as const,

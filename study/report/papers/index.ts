@@ -1,14 +1,15 @@
 import type { Experiment } from "../../plan/schema.ts";
 import { type Content, html, table } from "../../plot.ts";
+import { folded } from "../blocks.ts";
 import { Data } from "../data.ts";
 import { figures } from "../figures.ts";
-import { folded } from "../sections/quality.ts";
 import { balloon, balloonFairness } from "./balloon.ts";
 import { cubes } from "./cubes.ts";
 import { fire } from "./fire.ts";
 import type { Paper } from "./paper.ts";
 import { race } from "./race.ts";
-import { ring, ringDelay, threshold, thresholdDelay } from "./ring.ts";
+import { ring, ringDelay } from "./ring.ts";
+import { threshold, thresholdDelay } from "./threshold.ts";
 
 const PAPERS: Record<Experiment, [source: string, results: Paper]> = {
   fire: ["Milef et al. (2021)", fire],

@@ -1,11 +1,11 @@
 import { type Content, html } from "../../plot.ts";
 import { meanInterval } from "../../stats/index.ts";
+import { folded, wordsTable } from "../blocks.ts";
 import { type Data, type Question, scaleOf } from "../data.ts";
 import { COLOURS, figures, radarPlot } from "../figures.ts";
 import { grouped, levelsOf } from "../points.ts";
 import { num, range } from "../words.ts";
 import { analysis } from "./measures.ts";
-import { folded, wordsTable } from "./quality.ts";
 
 /** Counts for choices, and a mean for numbers. */
 function spread({ item, answers }: Question): string {

@@ -1,11 +1,11 @@
 // The analysis that any plan gets: each measure by the plan's factors.
 import { type Content, html, table } from "../../plot.ts";
+import { folded } from "../blocks.ts";
 import type { Data } from "../data.ts";
 import { figures, meansPlot } from "../figures.ts";
 import { type Axis, cellsOf, distinct, isNumeric, levelsOf, type Measure, ofSeat } from "../points.ts";
 import { anovaOf, contrastsOf, regressionOf } from "../tests.ts";
 import { num, range } from "../words.ts";
-import { folded } from "./quality.ts";
 
 const MOST_SERIES = 8;
 const MOST_CONTRASTS = 12;

@@ -1,16 +1,16 @@
 // The results of the orders that answers steer: thresholds from staircases, and where players gave up.
 import * as Plot from "@observablehq/plot";
-import { Random } from "../../../core/random.ts";
+import { count } from "../../../core/count.ts";
 import { judgeSeat } from "../../group.ts";
 import { type Content, html, table } from "../../plot.ts";
-import { Staircase, type StaircaseAnswer } from "../../staircase.ts";
+import { type StaircaseAnswer, thresholdOf } from "../../staircase.ts";
 import type { ReadTrial } from "../../store/types.ts";
+import { folded } from "../blocks.ts";
 import type { Data } from "../data.ts";
 import { colours, figure, figures, PAPER } from "../figures.ts";
 import { distinct, grouped, type Measure } from "../points.ts";
-import { count, fieldLabel, num } from "../words.ts";
+import { fieldLabel, num } from "../words.ts";
 import { analysis } from "./measures.ts";
-import { folded } from "./quality.ts";
 
 const MOST_SHOWN = 6;
 
@@ -27,18 +27,12 @@ function plannedRuns({ study, trials }: Data): Run[] {
   return grouped(judged, ({ group, round, block, condition }) => [group, round, block, condition]).map((own) => {
     const last = own.at(-1)!;
     const { plan } = study.groups.find(({ id }) => id === last.group)!;
-    // The levels are the stored ones, so the order that the generator would draw does not matter.
-    const stairs = new Staircase(plan.staircase!.steps, new Random(0));
-    for (const { staircase: step, verdict } of own) {
-      const reversal = stairs.answers.findLast(({ staircase }) => staircase === step!.index)?.noticed === !verdict;
-      stairs.answers.push({ staircase: step!.index, level: step!.level, noticed: verdict!, reversal });
-    }
-    return {
-      last,
-      judge: last.participants[judgeSeat(plan) - 1],
-      answers: stairs.answers,
-      threshold: stairs.threshold,
-    };
+    const answers = own.map(({ staircase: step, verdict }) => ({
+      staircase: step!.index,
+      level: step!.level,
+      noticed: verdict!,
+    }));
+    return { last, judge: last.participants[judgeSeat(plan) - 1], answers, threshold: thresholdOf(answers) };
   });
 }
 

@@ -1,21 +1,13 @@
 // What was collected, and what disturbed it.
 import { mean } from "simple-statistics";
+import { count } from "../../../core/count.ts";
 import { type Content, html, table } from "../../plot.ts";
 import { entriesOf } from "../../store/read.ts";
 import type { ReadTrial, SeatDelay } from "../../store/types.ts";
+import { folded, wordsTable } from "../blocks.ts";
 import type { Data } from "../data.ts";
 import { distinct, grouped } from "../points.ts";
-import { count, num, some } from "../words.ts";
-
-export const folded = (summary: string, content: Content): Content =>
-  html`<details>
-    <summary>${summary}</summary>
-    ${content}
-  </details>`;
-
-/** A table of text, and not of numbers. */
-export const wordsTable = (head: string[], rows: Content[][]): Content =>
-  html`<div class="words">${table(head, rows)}</div>`;
+import { num, some } from "../words.ts";
 
 export function headline({ study, plan, trials }: Data): Content {
   const { groups, simulated } = study;

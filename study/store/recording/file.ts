@@ -1,18 +1,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { compress, decompress, init } from "@bokuweb/zstd-wasm";
 import { McapChunkBuilder, McapRecordBuilder } from "@mcap/core";
 import { LagroomError } from "../../../core/error.ts";
 import { rounded } from "../../../core/rounded.ts";
 import { appendAt, writing } from "../disk.ts";
 import { type About, type Channels, type Frame, PROFILE, type Topic, VERSION } from "./format.ts";
 import { Recording } from "./parse.ts";
+import { compress } from "./zstd.ts";
+
+export { loadCompression } from "./zstd.ts";
 
 const ZSTD_LEVEL = 1;
-let loading: Promise<void> | undefined;
-
-/** Await this once before writing a recording. It needs real time. */
-export const loadCompression = (): Promise<void> => (loading ??= init());
 
 function records(write: (builder: McapRecordBuilder) => void): Uint8Array {
   const builder = new McapRecordBuilder();
@@ -100,9 +98,8 @@ export class RecordingWriter {
 }
 
 export async function readRecording<View extends Frame = Frame>(path: string): Promise<Recording<View>> {
-  await loadCompression();
   try {
-    return new Recording<View>(readFileSync(path), (data) => decompress(data));
+    return await Recording.open<View>(readFileSync(path));
   } catch (error) {
     throw error instanceof LagroomError ? new LagroomError(`Cannot read ${path}. ${error.message}`) : error;
   }

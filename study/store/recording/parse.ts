@@ -1,9 +1,7 @@
 import { McapStreamReader, type TypedMcapRecord } from "@mcap/core";
-import { decompress as unzstd } from "fzstd";
 import { LagroomError } from "../../../core/error.ts";
 import { type About, type Channels, type Frame, PROFILE, type Timed, type Topic, VERSION } from "./format.ts";
-
-export type Decompress = (data: Uint8Array, size: number) => Uint8Array;
+import { decompress, loadCompression } from "./zstd.ts";
 
 function undamaged<T>(part: string, decode: () => T): T {
   try {
@@ -26,10 +24,12 @@ export class Recording<View extends Frame = Frame> {
   /** By channel: the bytes of each of its chunks, with the channel's record that comes just before it. */
   readonly #parts: Uint8Array[][] = [];
 
-  constructor(
-    readonly bytes: Uint8Array,
-    readonly decompress: Decompress = (data, size) => unzstd(data, new Uint8Array(size)),
-  ) {
+  static async open<View extends Frame = Frame>(bytes: Uint8Array): Promise<Recording<View>> {
+    await loadCompression();
+    return new Recording<View>(bytes);
+  }
+
+  private constructor(bytes: Uint8Array) {
     // A power cut can leave zeros where the last records should be.
     bytes = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
     const reader = new McapStreamReader({
@@ -60,12 +60,13 @@ export class Recording<View extends Frame = Frame> {
       throw new LagroomError(`This recording has version ${about.get("version")}, and this Lagroom reads ${VERSION}.`);
     this.about = undamaged("header", () => JSON.parse(about.get("json") ?? "{}") as About);
     this.sealed = reader.done();
-    this.bytes = bytes.subarray(0, this.wholeBytes);
   }
 
   /** The seats whose views it holds. */
   get viewers(): number[] {
-    return this.topics.flatMap((topic) => (topic.startsWith("/view/") ? [Number(topic.slice(6))] : [])).sort();
+    return this.topics
+      .flatMap((topic) => (topic.startsWith("/view/") ? [Number(topic.slice(6))] : []))
+      .sort((a, b) => a - b);
   }
 
   /** A channel's messages, as they were written. `everyMs` thins them out, which saves most of the time. */
@@ -77,7 +78,7 @@ export class Recording<View extends Frame = Frame> {
     const decoder = new TextDecoder();
     const messages: Timed<Channels<View>[Name]>[] = [];
     let nextMs = -Infinity;
-    const zstd = (data: Uint8Array, size: bigint): Uint8Array => this.decompress(data, Number(size));
+    const zstd = (data: Uint8Array): Uint8Array => decompress(data);
     const reader = new McapStreamReader({ noMagicPrefix: true, decompressHandlers: { zstd } });
     for (const part of this.#parts[this.topics.indexOf(topic)] ?? []) reader.append(part);
     for (let record: TypedMcapRecord | undefined; (record = reader.nextRecord());) {

@@ -66,6 +66,15 @@ describe("the report of a researcher's own plan", () => {
     assert.equal(report.table("answers.csv").find(({ value }) => value === "99")!.counts, "FALSE");
   });
 
+  it("keeps a measure by seat, even if a broken trial lacks a seat", async () => {
+    const edit = onTrials((it, group) =>
+      group === 1 && it.trial === 1 ? { ...it, status: "broken", fields: { scores: [3] } } : it,
+    );
+    const { table, files } = await reported(synthetic(planOf(), { groups: 2, edit }));
+    assert.ok(Number(table("seats.csv").at(-1)!.scores) > 9);
+    assert.doesNotMatch(files.join(), /steps\.csv/);
+  });
+
   it("says why where the data is too thin for a test, and whom it left out where it is unbalanced", async () => {
     const one = await reported(synthetic(planOf({ ...OWN, repeats: 1 }), { groups: 1 }));
     assert.match(one.text, /Not tested\. It needs at least 2 groups, and there is 1\./);

@@ -35,7 +35,12 @@ describe("the console in someone else's deployment", function () {
     const room = await new Client(`ws://${hosts[0]}`).create("chat");
     const { roomId, sessionId } = room;
     const other = hosts.find((host) => !room.connection.url!.includes(host));
-    const ask = consoleAt(`http://${other}/admin/lag/`, readFileSync(file, "utf8").trim());
+    const askOnce = consoleAt(`http://${other}/admin/lag/`, readFileSync(file, "utf8").trim().split("\n")[0]);
+    // The console gives another process only a few seconds, which a busy machine can miss.
+    const ask = (path, body?) =>
+      until(() =>
+        askOnce(path, body).catch((error) => (/does not answer/.test(error.message) ? false : Promise.reject(error))),
+      );
     await assert.rejects(ask("command", { type: "link", roomId, sessionId, link: "fire-9" }), /Unknown preset/);
     await assert.rejects(ask("command", { type: "link", roomId, sessionId: "x", link: 5 }), /No client/);
     await assert.rejects(ask("command", { type: "pause", group: "g001" }), /No study/);

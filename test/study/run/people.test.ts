@@ -203,6 +203,30 @@ describe("a study with people", function () {
     assert.deepEqual([Math.round(group.trials[1].delays[0].up.meanMs), group.notes[0].text], [75, "Sneezed"]);
   });
 
+  it("repeats the last trial after the last answer, but not once a participant is deleted", async () => {
+    const { dir, time, agent, host, command, finished } = await open({
+      seats: 1,
+      conditions: [{ preset: "clean" }],
+      questionnaires: [MOS],
+    });
+    await finished();
+    await assert.rejects(command("skip"), /has ended/);
+    await command("repeat");
+    assert.equal(readStudy(dir).groups[0].closed, false);
+    await finished();
+    const { trials, answers } = readStudy(dir);
+    assert.deepEqual(
+      trials.map(({ id, counts }) => [counts, answers.filter(({ trialId }) => trialId === id).length]),
+      [
+        [false, 1],
+        [true, 1],
+      ],
+    );
+    await time.wait(agent.command({ type: "delete", participant: "g001-p1" }));
+    await assert.rejects(command("repeat"), /has ended/);
+    assert.equal(host.step("g001-p1").kind, "done");
+  });
+
   it("refuses uploads that no page could have made, and keeps the trial", async () => {
     const { time, host, playing, trials } = await open();
     await playing();

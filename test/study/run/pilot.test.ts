@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { Random } from "../../../core/random.ts";
 import { pilotGroup } from "../../../loadtest/study/pilot.ts";
@@ -11,7 +10,7 @@ import { readPlan } from "../../../study/plan/load.ts";
 import { resumeOrAdd } from "../../../study/resume.ts";
 import { deleteParticipant } from "../../../study/store/erase.ts";
 import { Folder } from "../../../study/store/folder.ts";
-import { lagroom, pilot, planFile, planOf, scratch, until, withFolder } from "./support.ts";
+import { pilot, planFile, planOf, scratch, spawnNode, withFolder } from "./support.ts";
 
 const outcome = (dir) =>
   readStudy(dir)
@@ -107,20 +106,19 @@ describe("a pilot with bots", function () {
     const [dir, changes] = [scratch(), { rotate: true, groups: 2, conditions: [{ links: [0, 80] }] }];
     const file = planFile(changes);
     const random = new Random(10);
-    const finished = () => (existsSync(join(dir, "groups/g001/group.json")) ? readStudy(dir).trials : []);
+    let finished = [];
     for (let kill = 0; kill < 2; kill++) {
-      const before = finished().length;
-      const run = lagroom(file, "--bots", "--data", dir);
-      await until(() => finished().length > before + kill);
-      await sleep(random.uniform(0, 80));
-      const seen = finished().filter(({ counts }) => counts);
-      await run.kill();
-      assert.deepEqual(
-        finished()
-          .filter(({ counts }) => counts)
-          .slice(0, seen.length),
-        seen,
+      // A trial takes about 40 writes, so each run finishes one and dies in the next.
+      const env = { DIE_AT_WRITE: Math.round(random.uniform(50, 70)) };
+      const run = spawnNode(
+        ["--import=./test/study/run/die.ts", "cli/main.ts", "study", file, "--bots", "--data", dir],
+        env,
       );
+      assert.equal(await run.exited, null, run.output);
+      const { trials } = readStudy(dir);
+      const before = finished;
+      finished = trials.filter(({ counts }) => counts);
+      assert.deepEqual([finished.length, finished.slice(0, kill), trials.at(-1)!.status], [kill + 1, before, "broken"]);
     }
     await pilot(planOf(changes), dir);
     assert.deepEqual(outcome(dir), outcome(await pilot(planOf(changes))));
@@ -260,22 +258,26 @@ describe("the stored formats, version 1", () => {
   const dir = "test/fixtures/study-v1";
   const bytes = () => readFileSync(join(dir, "groups/g001/g001-t001-a1.mcap"));
 
-  it("open from their fixture", () => {
+  it("open from their fixture", async () => {
     const { plan, trials, answers } = readStudy(dir);
     assert.equal(readPlan(join(dir, "plan.yaml"), gameChecks()).name, plan.name);
     assert.deepEqual([trials[0].condition, trials[0].status, answers[0].value], ["far", "broken", 4]);
-    const recording = new Recording<any>(bytes());
+    const recording = await Recording.open<any>(bytes());
     assert.deepEqual([recording.about.game, recording.views(1)[0].avatars[0].seat], ["balloon", 1]);
   });
 
-  it("are read up to wherever a recording was cut", () => {
-    const whole = new Recording(bytes()).views(1);
-    fc.assert(
-      fc.property(fc.integer({ min: 1500, max: bytes().length - 100 }), fc.constantFrom(0, 300), (length, zeros) => {
-        const cut = new Recording(Buffer.concat([bytes().subarray(0, length), Buffer.alloc(zeros)]));
-        const views = cut.views(1);
-        assert.deepEqual([cut.complete, views], [false, whole.slice(0, views.length)]);
-      }),
+  it("are read up to wherever a recording was cut", async () => {
+    const whole = (await Recording.open(bytes())).views(1);
+    await fc.assert(
+      fc.asyncProperty(
+        fc.integer({ min: 1500, max: bytes().length - 100 }),
+        fc.constantFrom(0, 300),
+        async (length, zeros) => {
+          const cut = await Recording.open(Buffer.concat([bytes().subarray(0, length), Buffer.alloc(zeros)]));
+          const views = cut.views(1);
+          assert.deepEqual([cut.complete, views], [false, whole.slice(0, views.length)]);
+        },
+      ),
       { numRuns: 200, seed: 1 },
     );
   });

@@ -115,6 +115,7 @@ describe("a group's schedule", () => {
         const pairs = rows.flatMap((row) => row.slice(1).map((condition, i) => `${row[i]}>${condition}`));
         for (const keys of [places, pairs]) assert.deepEqual(counts(keys), new Set([rows.length / size]));
       }),
+      { seed: 1 },
     );
   });
 

@@ -24,6 +24,7 @@ describe("lagroom study, over real sockets", function () {
 
   it("keeps every acknowledged answer and the broken trial through SIGKILL, and resumes with the same links", async () => {
     provideWebSocket();
+    const kit = await loadKit("balloon");
     const items = Array.from({ length: 100 }, (_, i) => ({ id: `q${i}`, type: "text", text: "Say something." }));
     const conditions = [{ factors: { ms: [10, 20, 30] }, links: ["$ms"] }];
     const [dir, plan] = [
@@ -59,8 +60,12 @@ describe("lagroom study, over real sockets", function () {
     await answer(second);
     assert.equal(new Set(stored()).size, 100);
     const study = new StudyClient(second.root, second.keys[0]);
-    const step = await until(async () => ((step) => step.kind === "play" && step)((await study.status()).step));
-    const kit = await loadKit("balloon");
+    const step = await until(() =>
+      study.status().then(
+        ({ step }) => step.kind === "play" && step,
+        () => false,
+      ),
+    );
     const room = await new Client(second.root).joinById(step.roomId, { key: study.key });
     room.reconnection.enabled = false;
     const client = await kit.open(room);
@@ -74,7 +79,7 @@ describe("lagroom study, over real sockets", function () {
         headers: { ...headers, authorization: `Bearer ${study.key}`, "content-type": "application/json" },
       });
     const stop = drive(client, kit.bot(new Random(1)), { onFrame: (view) => uploader.add(view) });
-    const sofar = async () => new Recording<any>(await second.ask("recordings/g001-t001-a1")).views(1);
+    const sofar = async () => (await Recording.open<any>(await second.ask("recordings/g001-t001-a1"))).views(1);
     const seen = await until(() =>
       sofar().then(
         (views) => views.length > 10 && views,

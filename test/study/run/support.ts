@@ -80,7 +80,8 @@ export const lagroom = (...args) => spawnNode(["cli/main.ts", "study", ...args])
 /** Asks a console's API. */
 export const consoleAt = (root, token) => async (path, body?) => {
   const response = await fetch(`${root}api/${path}`, {
-    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    // A connection that is kept can be closed by the server just as a stalled test uses it again.
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json", connection: "close" },
     ...(body && { method: "POST", body: JSON.stringify(body) }),
   });
   if (!response.ok) throw new Error((await response.json()).error);
