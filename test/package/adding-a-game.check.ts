@@ -1,9 +1,9 @@
 // Follows docs/adding-a-game.md in a copy of the repository.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ROOT, run, write } from "./project.ts";
+import { copyTree, ROOT, run, write } from "./project.ts";
 
 const page = readFileSync(join(ROOT, "docs/adding-a-game.md"), "utf8");
 
@@ -26,9 +26,7 @@ describe("the game in docs/adding-a-game.md", function () {
 
   before(async () => {
     dir = mkdtempSync(join(tmpdir(), "lagroom-game-"));
-    const files = await run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
-    for (const file of files.split("\0"))
-      if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(dir, file));
+    await copyTree(dir);
     symlinkSync(join(ROOT, "node_modules"), join(dir, "node_modules"));
     for (const [, file, code] of page.matchAll(/^```\w+\n(?:\/\/|#) (\S+)\n([^]*?)^```/gm)) write(dir, file, code);
     patch(dir, page.match(/^```diff\n([^]*?)^```/m)[1]);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { freePort, start } from "../load/support.ts";
+import { start } from "../load/support.ts";
 import { checkOut, project, ROOT, run, scratch, write } from "./project.ts";
 
 const ENTRIES = ["", "/impairment", "/schema", "/client", "/loadtest", "/study"];
@@ -10,17 +10,24 @@ const HOST = ["colyseus@^0.18", "@colyseus/tools@^0.18", "@colyseus/sdk@^0.18", 
 const PEERS = ["@colyseus/core@^0.18", "@colyseus/schema@^5"];
 const MOST_PACKED_BYTES = 8e6;
 
-/** Runs `visit` while a server's process is up. */
-async function serving(args, port, visit, ready = /Listening/) {
-  const server = start(process.execPath, args, { PORT: String(port) });
+/** Runs `visit` with the address that a server prints, while its process is up. */
+async function serving(args, visit) {
+  const server = start(process.execPath, args);
+  const address = /http:\/\/\S+:\d+\//;
+  let printed = "";
+  server.child.stdout.on("data", (text) => (printed += text));
   try {
-    await server.printed(ready);
-    return await visit(server);
+    await server.printed(address);
+    return await visit(address.exec(printed)[0]);
   } finally {
     server.child.kill("SIGKILL");
     await server.ended;
   }
 }
+
+/** Has bots play `game` on the host in `dir`, and returns what a spectator saw. */
+const play = (dir, script, game) =>
+  serving([join(dir, script)], async (url) => JSON.parse(await run(dir, process.execPath, "visit.js", url, game)));
 
 const snippetsOf = (page) =>
   [...readFileSync(join(ROOT, page), "utf8").matchAll(/^```ts\n(import [^]*?)^```/gm)].map(([, code]) => code);
@@ -56,7 +63,7 @@ describe("the package", function () {
       .map(({ path }) => path)
       .filter(
         (path) =>
-          !/^(dist\/|study\/plans\/|(README\.md|LICENSE|package\.json)$)/.test(path) ||
+          !/^(dist\/|docs\/|study\/plans\/|((README|CHANGELOG)\.md|LICENSE|package\.json)$)/.test(path) ||
           /\b(bench|test|examples)\/|\.map$/.test(path),
       );
     assert.deepEqual(stray, []);
@@ -76,14 +83,14 @@ describe("the package", function () {
 
   it("runs the README's snippets", async () => {
     const [mounting, room] = ["defineServer", "MyRoom"].map((word) => readme.findIndex((code) => code.includes(word)));
-    const port = await freePort();
-    const server = readFileSync(join(host, `readme-${mounting}.js`), "utf8").replace("2567", `${port}, "127.0.0.1"`);
+    const server = readFileSync(join(host, `readme-${mounting}.js`), "utf8").replace("(2567)", `(0, "127.0.0.1")`);
     const visit = `
+      const url = "http://127.0.0.1:" + server.transport.server.address().port;
       server.define("mine", (await import("./readme-${room}.js")).MyRoom);
-      const client = new (await import("@colyseus/sdk")).Client("http://127.0.0.1:${port}");
+      const client = new (await import("@colyseus/sdk")).Client(url);
       const { Session } = await import("colyseus-lagroom/client");
       const [fire, mine] = await Promise.all(["fire", "mine"].map((name) => client.create(name).then(Session.open)));
-      const page = await fetch("http://127.0.0.1:${port}/play/");
+      const page = await fetch(url + "/play/");
       console.log("Saw", fire.room.state.game, ...mine.shared.bodies.keys(), page.status);
       process.exit();`;
     write(host, "readme.js", server + visit);
@@ -91,15 +98,14 @@ describe("the package", function () {
   });
 
   it("mounts through defineServer and @colyseus/tools, behind the host's authentication, and bots finish", async () => {
-    const play = async (script) => {
-      const port = await freePort();
-      const visit = () => run(host, process.execPath, "visit.js", String(port));
-      return JSON.parse(await serving([join(host, script)], port, visit));
-    };
-    assert.deepEqual(await Promise.all([play("server.js"), play("tools.js")]), [
-      { room: "vr_race", completed: true },
+    assert.deepEqual(await Promise.all([play(host, "server.js", "fire"), play(host, "tools.js", "race")]), [
+      { room: "vr_fire", completed: true },
       { room: "sprint", completed: true },
     ]);
+  });
+
+  it("keeps malformed requests from ending a server that has only our rooms", async () => {
+    assert.equal(await run(host, process.execPath, "rooms-only.js"), "400\n400\n404\n");
   });
 
   it("patches nothing and starts nothing when imported, and its plugins load no physics", async () => {
@@ -127,15 +133,13 @@ describe("the package", function () {
     assert.equal(JSON.parse(loaded).game, "race");
     assert.match(await lagroom("study", "fire", "--check"), /5 conditions/);
 
-    const port = await freePort();
-    const visit = async () => {
-      for (const path of ["/", "/config.json"]) assert.ok((await fetch(`http://127.0.0.1:${port}${path}`)).ok, path);
-    };
     const command = join(bare, "node_modules/.bin/lagroom");
-    await serving([command, "serve", "--data", join(bare, "data")], port, visit, /http:\/\//);
+    await serving([command, "serve", "--port", "0", "--data", join(bare, "data")], async (url) => {
+      for (const path of ["", "config.json", "console/"]) assert.ok((await fetch(url + path)).ok, path);
+    });
   });
 
-  it("says so when Colyseus is too old", async () => {
+  it("says so when Colyseus is too old or too new", async () => {
     const old = await project("old", "--legacy-peer-deps", tarball, "@colyseus/core@^0.17", "@colyseus/schema@^4");
     const message = /LagroomError: colyseus-lagroom needs Colyseus 0\.18/;
     for (const entry of ["", "/impairment"])
@@ -144,16 +148,22 @@ describe("the package", function () {
         message,
       );
     await assert.rejects(run(old, "npx", "lagroom", "serve"), message);
+
+    const manifest = "node_modules/@colyseus/core/package.json";
+    const { exports, ...rest } = JSON.parse(readFileSync(join(old, manifest), "utf8"));
+    const newer = { ...rest, version: "0.19.0", exports: { ...exports, "./package.json": "./package.json" } };
+    write(old, manifest, JSON.stringify(newer));
+    await assert.rejects(run(old, "npx", "lagroom", "presets"), /needs Colyseus 0\.18, .* is 0\.19\.0/);
   });
 
   it("installs from a git URL, built", async () => {
     const dir = await fromGit;
     for (const name of ["own.js", "server.js", "visit.js"]) cpSync(join(host, name), join(dir, name));
-    const port = await freePort();
-    const [visited, presets] = await serving([join(dir, "server.js")], port, () =>
-      Promise.all([run(dir, process.execPath, "visit.js", String(port)), run(dir, "npx", "lagroom", "presets")]),
-    );
-    assert.equal(JSON.parse(visited).completed, true);
+    const [visited, presets] = await Promise.all([
+      play(dir, "server.js", "race"),
+      run(dir, "npx", "lagroom", "presets"),
+    ]);
+    assert.equal(visited.completed, true);
     assert.match(presets, /fire-5/);
   });
 });

@@ -12,7 +12,7 @@ export const scratch = mkdtempSync(join(tmpdir(), "lagroom-package-"));
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name),
 );
-export const env = { ...Object.fromEntries(inherited), npm_config_audit: "false", npm_config_fund: "false" };
+const env = { ...Object.fromEntries(inherited), npm_config_audit: "false", npm_config_fund: "false" };
 
 /** Resolves to what a command printed, and rejects with all of it if the command fails. */
 export async function run(cwd, command, ...args) {
@@ -23,12 +23,17 @@ export async function run(cwd, command, ...args) {
   }
 }
 
-/** A repository of its own with the files as they are now, committed or not. */
-export async function checkOut() {
-  const dir = join(scratch, "repository");
+/** Copies the files as they are now, committed or not. */
+export async function copyTree(dir) {
   const files = await run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
   for (const file of files.split("\0"))
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(dir, file));
+}
+
+/** A repository of its own, with those files. */
+export async function checkOut() {
+  const dir = join(scratch, "repository");
+  await copyTree(dir);
   await run(dir, "git", "init", "-q");
   await run(dir, "git", "add", ".");
   await run(dir, "git", "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-qm", "Check");

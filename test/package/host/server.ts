@@ -9,5 +9,5 @@ const server = defineServer({
     app.use("/games/vr", lagroomPage());
   },
 });
-await server.listen(Number(process.env.PORT), "127.0.0.1");
-console.log("Listening");
+await server.listen(0, "127.0.0.1");
+own.announce(server);

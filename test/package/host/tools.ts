@@ -12,8 +12,9 @@ class Sprint extends RaceRoom {
   }
 }
 
-await listen(
+const server = await listen(
   config({
+    displayLogs: false,
     rooms: {
       ...own.rooms,
       ...lagroomRooms({ games: ["fire", "ring"] }),
@@ -24,4 +25,6 @@ await listen(
       app.use("/games/vr", lagroomPage());
     },
   }),
+  0,
 );
+own.announce(server);
