@@ -29,6 +29,7 @@ class Participant {
     readonly study: StudyClient,
   ) {}
 
+  /** It goes on asking after the end, since the experimenter may still repeat the last trial. */
   async run(): Promise<void> {
     for (; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
       if (this.#saving || this.#displaced) continue;
@@ -40,10 +41,9 @@ class Participant {
         await this.#follow(status);
       } catch (error) {
         if (!this.#status && error instanceof LagroomError) this.#trouble = error.message;
-        else this.#trouble = AWAY;
+        else if (this.#status?.step.kind !== "done") this.#trouble = AWAY;
       }
       this.#draw();
-      if (this.#status?.step.kind === "done" && !this.#seat) return;
     }
   }
 
