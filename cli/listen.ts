@@ -6,7 +6,6 @@ import type { Server } from "@colyseus/core";
 import { Option } from "commander";
 import { renderUnicodeCompact } from "uqr";
 import { LagroomError } from "../core/error.ts";
-import { limitRequests } from "../rooms/requests.ts";
 import { whole } from "./arguments.ts";
 
 export interface ListenOptions {
@@ -55,7 +54,7 @@ export async function listen(options: ListenOptions, define: (server: HttpServer
   const { port, lan, cert, host = lan ? "0.0.0.0" : "127.0.0.1" } = options;
   if (port < 0 || port > LAST_PORT) throw new LagroomError(`There is no port ${port}. Choose from 0 to ${LAST_PORT}.`);
   const hosts = hostsFor(host);
-  const server = limitRequests(await webServer(options, hosts));
+  const server = await webServer(options, hosts);
   // Colyseus only logs a failure to listen, and then waits for ever.
   await new Promise((resolve, reject) => {
     const colyseus = define(server);

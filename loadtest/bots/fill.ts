@@ -1,6 +1,6 @@
 import { logger } from "@colyseus/core";
 import { Random } from "../../core/random.ts";
-import type { FillSeat } from "../../rooms/game/settings.ts";
+import type { FillSeat } from "../../rooms/game/deployment.ts";
 import { loadKit } from "../games/index.ts";
 import { MemoryClient } from "../virtual/client.ts";
 import { drive } from "./drive.ts";
