@@ -13,6 +13,7 @@ import { WebSocket } from "ws";
 import { Random } from "../../core/random.ts";
 import { GAME_NAMES } from "../../games/catalogue.ts";
 import { drive, loadKit } from "../../loadtest/index.ts";
+import { ADDRESS_OPTION } from "../../rooms/game/capacity.ts";
 import { OVER_LIMIT } from "../../rooms/plugins/guard.ts";
 import { packTimes } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/index.ts";
@@ -20,6 +21,8 @@ import { readRecording } from "../../study/index.ts";
 import { start } from "../load/support.ts";
 import { bomb, frameOf, offence } from "./offences.ts";
 
+/** As a proxy on the same machine reports one. */
+const ANOTHER_VISITOR = { "x-forwarded-for": "192.0.2.1" };
 const NO_STATE = { shared: { bodies: new Map(), contests: new Map() } };
 
 async function until(done) {
@@ -222,17 +225,31 @@ describe("a server on a bad day, with a healthy room playing", function () {
     assert.ok(memoryMb < atFirst.memoryMb + 40, `${atFirst.memoryMb} MB grew to ${memoryMb} MB.`);
   });
 
-  it("opens 500 rooms for one address, and bounds their bots", async () => {
+  it("opens 500 rooms for one address, bounds their bots, and keeps some for others", async () => {
     const sockets = [];
     for (let i = 0; i < 500; i += 50)
       sockets.push(
         ...(await Promise.all(Array.from({ length: 50 }, () => enter(i < 400 ? "create/fire" : "create/demo_fire")))),
       );
-    await until(async () => (await census()).bots >= 40);
+    await until(async () => (await census()).bots >= 30);
     const { rooms, bots, memoryMb } = await census();
-    assert.deepEqual([rooms.length >= 500, bots], [true, 40]);
+    // A room's two bots are admitted together, while its address is under 30.
+    assert.ok(rooms.length >= 500 && bots <= 31, `${rooms.length} rooms and ${bots} bots`);
     assert.ok(memoryMb < 400, `${memoryMb} MB`);
+    sockets.push(await enter("create/demo_fire", {}, ANOTHER_VISITOR));
+    await until(async () => (await census()).bots >= 32);
     await closeAll(sockets.reverse());
+  });
+
+  it("lets others in while one address creates rooms without end", async () => {
+    const sockets = [];
+    for (let i = 0; i < 6; i++) sockets.push(await enter("create/small_fire"));
+    for (const options of [{}, { [ADDRESS_OPTION]: "forged" }, null])
+      assert.match((await post("create/small_fire", options)).error, /Your address has 6 rooms/);
+    for (let i = 0; i < 2; i++) sockets.push(await enter("create/small_fire", {}, ANOTHER_VISITOR));
+    assert.match((await post("create/small_fire", {}, ANOTHER_VISITOR)).error, /full: it has 8 rooms/);
+    await closeAll(sockets);
+    await closeAll([await enter("create/small_fire")]);
   });
 
   it("on SIGTERM tells players at once, however slow their links, and seals its recordings", async () => {
@@ -243,8 +260,9 @@ describe("a server on a bad day, with a healthy room playing", function () {
     await until(() => recordings().length === 1);
     server.child.kill("SIGTERM");
     for (const { closed } of [first, slow]) assert.equal((await closed)[0], CloseCode.SERVER_SHUTDOWN);
-    const { code } = await server.ended;
+    const { code, stdout, stderr } = await server.ended;
     assert.equal(code, 0);
+    assert.doesNotMatch(stdout + stderr, /LagroomError/, "A refusal was logged as a fault.");
     assert.ok((await readRecording(join(data, recordings()[0]))).sealed);
   });
 });

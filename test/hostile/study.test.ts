@@ -14,8 +14,9 @@ describe(`a study's server (SEED=${SEED})`, function () {
 
   it("refuses strangers and spoiled requests, and on SIGTERM keeps the running trial and tells its player", async () => {
     const [dir, random] = [scratch(), new Random(SEED)];
-    const plan = planFile({ seats: 1, conditions: [{ name: "slow", links: [400] }] });
-    const [server, kit] = await Promise.all([serve(plan, dir), loadKit("balloon")]);
+    // Its trial lasts minutes, so it is still running however long the requests take.
+    const plan = planFile({ game: "threshold", seats: 1, conditions: [{ name: "slow", links: [400] }] });
+    const [server, kit] = await Promise.all([serve(plan, dir), loadKit("threshold")]);
     const [key] = server.keys;
     const ask = async (secret, path, body) => {
       const response = await fetch(server.root + path, {
