@@ -23,15 +23,14 @@ let subscribed = false;
  * Turns away the HTTP requests by which any client could end this process's Colyseus server, or fill its memory.
  * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone.
  */
-export function limitRequests<T = void>(given?: T): T {
-  if (subscribed) return given as T;
+export function limitRequests(): void {
+  if (subscribed) return;
   subscribed = true;
   // Rooms are defined before their server exists. Node reports each connection before it reads from it.
   subscribe("net.server.socket", () => {
     const server = Server.current?.transport?.server;
     if (server && !guarded.has(server)) guard(server);
   });
-  return given as T;
 }
 
 function guard(server: Emitter): void {

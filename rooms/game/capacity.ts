@@ -26,7 +26,7 @@ export class Capacity extends LagroomPlugin {
   #maxBots = 0;
 
   /** Counts the room in, or throws. `options` are those that it was created with. */
-  admit(maxRooms: number, maxBots: number, options: Record<string, unknown> = {}): void {
+  admit(maxRooms: number, maxBots: number, options: Record<string, unknown>): void {
     const address = options[ADDRESS_OPTION] ?? this;
     const own = byAddress.get(address) ?? { rooms: 0, bots: 0 };
     if (total.rooms >= maxRooms)

@@ -8,8 +8,6 @@ import { type Netcode, NETCODES } from "../../schema/shared.ts";
 import type { MotionOptions } from "../plugins/motion.ts";
 import type { DeploymentOptions } from "./deployment.ts";
 
-export type { FillSeat } from "./deployment.ts";
-
 /** What `GameRoom` needs to know about a game. */
 export interface GameDefinition<Rules extends object = object> extends Pick<
   MotionOptions,
