@@ -19,8 +19,9 @@ const CUBES: GameDefinition = {
   seats: { min: 2, max: servedTracks.length, usual: 2 },
   schemes: { adaptive: "playout", reference: "server-ordering", others: SCORED.others },
   rules: z.strictObject({}),
-  // The paper's conditions are 10 ms apart.
+  // The paper's conditions are 10 ms apart. Fair claims are timed on the screen, and need no such rate.
   tickHz: 120,
+  adaptiveSamplesPerFrame: 4,
   tracks: [cubeTrack],
   countdownS: LEAD_IN_S,
   limitS: SCORED.limitS,
@@ -82,13 +83,15 @@ export class CubesRoom extends ScoredRoom<CubesState, object> {
   #hear(player: Player, { track, values, timeMs }: Sample): void {
     const place = this.#places[player.seat - 1]!;
     if (track === cubeTrack.id) return place.trail.follow(cubeTrack.unpack(values).position, timeMs);
-    if (!this.state.served) return;
+    if (track !== avatarTrack.id || !this.state.served) return;
     const tip = tipOfAvatar(avatarTrack.unpack(values));
     this.sync.inOrder(player, () => (place.tip = tip));
   }
 
   #simulate(nowMs: number): void {
     const { motion, state } = this;
+    // Its own samples would keep a deserted room at the full rate.
+    if (!this.trials.running && motion.players.every(({ away }) => away)) return;
     const cubes = motion.players.map(({ seat }) => {
       const { cube, tip } = this.#places[seat - 1]!;
       cube.step((nowMs - this.#steppedMs) / 1000, tip);

@@ -17,6 +17,7 @@ const DEFINITION: GameDefinition = {
   schemes: { adaptive: "playout", reference: "skipping" },
   rules: z.strictObject({}),
   tickHz: 72,
+  adaptiveSamplesPerFrame: 2,
   tracks: [holdTrack, feltTrack],
   limitS: 180,
 };
@@ -66,16 +67,16 @@ export class RingRoom extends GameRoom<RingState> {
   /** Between trials the ring can be carried for practice, under the same rules. */
   #judge(): void {
     const { authority, state, trials } = this;
-    const { holders, ...moment } = authority.carried.read(RING.id);
+    const { pose, atMs, holders, resting } = authority.carried.read(RING.id);
     const carried = holders.length > 0;
     // Nobody gets a head start.
-    if (trials.running && !trials.covers(moment.atMs)) return void (carried && this.#reset());
+    if (trials.running && !trials.covers(atMs)) return void (carried && this.#reset());
     const course = this.#course;
-    const outcome = course.step({ ...moment, carried });
+    const outcome = course.step({ pose, atMs, carried, resting });
     if (trials.running) state.leftAtMs = course.leftAtMs ?? 0;
     if (outcome === "return") authority.carried.place(RING.id, HOME);
-    else if (outcome === "done" && trials.running) trials.finish(true, (moment.atMs - state.leftAtMs) / 1000);
-    else if (outcome === "done" && state.phase === "lobby" && moment.resting) this.#reset();
+    else if (outcome === "done" && trials.running) trials.finish(true, (atMs - state.leftAtMs) / 1000);
+    else if (outcome === "done" && state.phase === "lobby" && resting) this.#reset();
   }
 
   #reset(): void {

@@ -13,6 +13,10 @@ export interface Bounds {
 
 export const vec = (x: number, y: number, z: number): Vec3 => ({ x, y, z });
 export const ZERO = vec(0, 0, 0);
+export const UP = vec(0, 1, 0);
+export const GRAVITY_MPS2 = 9.81;
+/** A copy of another library's vector, without its class. */
+export const plain = ({ x, y, z }: Vec3): Vec3 => vec(x, y, z);
 
 export const add = (a: Vec3, b: Vec3): Vec3 => vec(a.x + b.x, a.y + b.y, a.z + b.z);
 export const sub = (a: Vec3, b: Vec3): Vec3 => vec(a.x - b.x, a.y - b.y, a.z - b.z);

@@ -3,7 +3,7 @@ import { oneOf } from "../../core/error.ts";
 import { loadRapier, type Rapier } from "../../core/rapier.ts";
 import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/physics.ts";
 import type { Motion } from "../../schema/pose.ts";
-import { type Bounds, lerp, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import { type Bounds, GRAVITY_MPS2, lerp, plain, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
 
 export interface Shape {
   /** A ball's radius, a box's three sides, or the corners of a convex hull. */
@@ -42,7 +42,7 @@ class RapierWorld implements World {
     readonly rapier: Rapier,
     readonly scene: RapierScene,
   ) {
-    this.#world = new rapier.World(vec(0, -(scene.gravityMps2 ?? 9.81), 0));
+    this.#world = new rapier.World(vec(0, -(scene.gravityMps2 ?? GRAVITY_MPS2), 0));
     this.#world.timestep = STEP_S;
     for (const { min, max } of scene.boxes) {
       const { x, y, z } = lerp(min, max, 0.5);
@@ -89,7 +89,6 @@ class RapierWorld implements World {
   read(id: string): Motion {
     const body = this.#bodies.get(id)!;
     const { x, y, z, w } = body.rotation();
-    const plain = (v: Vec3): Vec3 => vec(v.x, v.y, v.z);
     return {
       position: plain(body.translation()),
       rotation: { x, y, z, w },

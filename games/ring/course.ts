@@ -7,7 +7,7 @@ const SITS_M = 0.012;
 /** Letting go from lower than this is setting it down. */
 const DROP_M = 0.025;
 /** How long a ring lies before it returns to the first pole: out of the players' reach, and within it. */
-export const RETURN_MS = { lost: 1500, untouched: 8000 };
+const RETURN_MS = { lost: 1500, untouched: 8000 };
 
 export interface RingMoment {
   pose: Pose;

@@ -1,7 +1,7 @@
 import { distance, length, type Vec3 } from "../../schema/vector.ts";
 
 /** A force profile has one value for each span of this length. */
-export const PROFILE_STEP_MS = 100;
+const PROFILE_STEP_MS = 100;
 
 /** What one player felt during a carry. */
 export class ForceLog {

@@ -6,7 +6,6 @@ export const TABLE = { topM: 0.9, halfLengthM: 0.75, halfWidthM: 0.32 };
 export const POLE = { radiusM: 0.045, heightM: 0.26 };
 /** It lies level. `radiusM` is to the middle of its tube. */
 export const RING = { id: "ring", radiusM: 0.1, tubeM: 0.02, massKg: 0.2 };
-export const GRAVITY_MPS2 = 9.81;
 
 /** The height of the ring's centre when it lies on the table. */
 export const SEATED_M = TABLE.topM + RING.tubeM;
@@ -27,6 +26,8 @@ export const startOf = (seat: number): Pose => ({
   rotation: facing(sideOf(3 - seat)),
 });
 
+export const overTable = ({ x, z }: Vec3): boolean => Math.abs(x) < TABLE.halfLengthM && Math.abs(z) < TABLE.halfWidthM;
+
 /** Whether a pole passes through a ring that is centred here. */
 export const threaded = (centre: Vec3, pole: Vec3): boolean =>
   centre.y < CLEAR_M - RING.tubeM && flatDistance(centre, pole) < RING.radiusM;
@@ -38,10 +39,15 @@ const BESIDE_M = RING.radiusM + RING.tubeM + POLE.radiusM;
 const DOME_M = POLE.radiusM + RING.tubeM;
 const SHOULDER_M = TABLE.topM + POLE.heightM - POLE.radiusM;
 
+/** How far a level ring that is centred here is from the nearer pole. */
+export function poleGapM(centre: Vec3): number {
+  const pole = centre.x < 0 ? START : GOAL;
+  return Math.hypot(flatDistance(centre, pole) - RING.radiusM, Math.max(0, centre.y - SHOULDER_M)) - DOME_M;
+}
+
 /** How far a level ring gets on its way between two places: what the physics does, in a form that a client can afford. */
 export function confine(from: Vec3, to: Vec3): Vec3 {
-  const onTable = Math.abs(to.x) < TABLE.halfLengthM && Math.abs(to.z) < TABLE.halfWidthM;
-  const wanted = onTable && to.y < SEATED_M ? { ...to, y: SEATED_M } : to;
+  const wanted = overTable(to) && to.y < SEATED_M ? { ...to, y: SEATED_M } : to;
   const pole = from.x < 0 ? START : GOAL;
   const axis = { ...pole, y: wanted.y };
   const out = flat(sub(wanted, pole));

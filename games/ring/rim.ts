@@ -1,9 +1,20 @@
 // How a stylus holds the ring: a spring to a point on the rim, which slides when friction can no longer keep it.
 import type { Feel } from "../../schema/carry.ts";
 import { type Pose, rotate } from "../../schema/pose.ts";
-import { addScaled, dot, flat, length, normalize, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import {
+  addScaled,
+  dot,
+  flat,
+  GRAVITY_MPS2,
+  length,
+  normalize,
+  scale,
+  sub,
+  UP,
+  type Vec3,
+} from "../../schema/vector.ts";
 import { STYLUS } from "../stylus.ts";
-import { GRAVITY_MPS2, RING } from "./layout.ts";
+import { RING } from "./layout.ts";
 
 export const RIM = {
   /** From the ring's centre to the centre of a tip that just touches it. */
@@ -24,7 +35,7 @@ const ENTRY_M = 0.07;
 /** The cosine of the largest tilt at which the rim can be pressed. */
 const LEVEL = 0.85;
 
-export const isLevel = ({ rotation }: Pose): boolean => Math.abs(rotate(rotation, vec(0, 1, 0)).y) > LEVEL;
+export const isLevel = ({ rotation }: Pose): boolean => Math.abs(rotate(rotation, UP).y) > LEVEL;
 
 const onRim = (point: Vec3): Vec3 => ({ ...scale(normalize(flat(point)), RIM.radiusM), y: point.y });
 

@@ -1,9 +1,18 @@
 import { CARRY_STEP_S, type Feel, type Grip, type Load, type Touch } from "../../schema/carry.ts";
 import { fromTurn, multiply, type Pose, type Quat, rotate } from "../../schema/pose.ts";
-import { cross, distance, dot, length, normalize, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
+import {
+  cross,
+  distance,
+  dot,
+  GRAVITY_MPS2,
+  length,
+  normalize,
+  scale,
+  sub,
+  type Vec3,
+  ZERO,
+} from "../../schema/vector.ts";
 import { between, type Holding } from "./coupling.ts";
-
-const GRAVITY_MPS2 = 9.81;
 
 export interface HandleOptions {
   /** How near the body's centre a hand must be to take hold. */

@@ -1,18 +1,9 @@
 import { CARRY_STEP_S, type Grip, type Hold, type Load, type Touch } from "../../schema/carry.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { add, distance, length } from "../../schema/vector.ts";
-import type { History } from "../history.ts";
 import { firmnessFor, outOfLine, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
+import type { HandStream } from "./hand.ts";
 import { Slack } from "./slack.ts";
-
-/** What the server has of one player's hand. */
-export interface HandStream {
-  seat: number;
-  history: History<Hold>;
-  /** When the last sample came. */
-  heardMs: number;
-  rttMs: number;
-}
 
 /** The grip failed or a hand let go, a holder was silent for too long, or a holder left the room. */
 export type CarryDropCause = "released" | "silent" | "left";
@@ -148,7 +139,7 @@ export class CarryJudge {
       anchor: load.grips.find((grip) => grip.seat === seat)!.anchor,
     }));
     if (this.sameInstant) {
-      const suited = firmnessFor((streams[0]!.rttMs + streams[1]!.rttMs) / 2);
+      const suited = firmnessFor(streams[0]!.delayMs + streams[1]!.delayMs);
       const guessing = holds.some((hold) => hold!.guessing);
       const excused = guessing ? EXCUSED_M / length(outOfLine(hands[0]!, hands[1]!)) : 1;
       this.firmness = Math.min(suited, excused, this.firmness + FIRMING_PER_S * CARRY_STEP_S);

@@ -2,13 +2,22 @@ import { createNanoEvents } from "nanoevents";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
-import { STALL_MS } from "../../netcode/carry/coupling.ts";
+import { HandStream } from "../../netcode/carry/hand.ts";
 import { Handles } from "../../netcode/carry/handles.ts";
-import { CarryJudge, type CarryVerdict, type HandStream } from "../../netcode/carry/judge.ts";
-import { History } from "../../netcode/history.ts";
-import { CarriedState, carriedTrack, type Hold, holdTrack, type Load, MOST_CARRIED } from "../../schema/carry.ts";
+import { CarryJudge, type CarryVerdict } from "../../netcode/carry/judge.ts";
+import {
+  type CarriedSample,
+  CarriedState,
+  carriedTrack,
+  type Grip,
+  type Hold,
+  holdTrack,
+  type Load,
+  MOST_CARRIED,
+} from "../../schema/carry.ts";
 import type { Pose, Quat } from "../../schema/pose.ts";
 import { NETCODES } from "../../schema/shared.ts";
+import type { Track } from "../../schema/track.ts";
 import { inside, type Vec3, ZERO } from "../../schema/vector.ts";
 import { placementSchema } from "./acts.ts";
 import type { MotionPlugin } from "./motion.ts";
@@ -48,9 +57,12 @@ interface Carried {
   id: string;
   state: CarriedState;
   judge: CarryJudge;
-  /** Of the last sample that was published. */
-  publishedMs: number;
+  track: Track<CarriedSample>;
+  /** What clients were last told. The state's own fields are too slow to read at every tick. */
+  shown: { resting: boolean; waitingFor: number; timeMs: number };
 }
+
+const NO_GRIP: Grip = { seat: 0, anchor: ZERO, force: ZERO };
 
 /** The bodies that two players carry together. It is `authority.carried`. */
 export class Carrying {
@@ -77,7 +89,9 @@ export class Carrying {
     const load = given.load ?? new Handles({ position, rotation }, given);
     const state = new CarriedState({ index, kind, ...load.feel });
     this.motion.shared.carried.set(id, state);
-    this.#bodies.set(id, { id, state, judge: new CarryJudge(load), publishedMs: 0 });
+    const track = { ...carriedTrack, id: carriedTrack.id + index };
+    const shown = { resting: true, waitingFor: 0, timeMs: 0 };
+    this.#bodies.set(id, { id, state, judge: new CarryJudge(load), track, shown });
     this.place(id, { position, rotation });
     return state;
   }
@@ -117,16 +131,13 @@ export class Carrying {
     if (!inside(this.motion.bounds, hold.point))
       return refuse(player.client, { reason: "outside-world", message: "A hand is outside the world." });
     let stream = this.#streams.get(player);
-    stream ??= { seat: player.seat, history: new History(holdTrack.blend), heardMs: 0, rttMs: 0 };
-    stream.history.push(timeMs, hold);
-    // Samples that are dated long ago count as silence, or they could hold the body's clock still for ever.
-    const heardMs = Math.min(this.motion.nowMs, stream.history.newest!.timeMs + player.rttMs + STALL_MS);
-    this.#streams.set(player, Object.assign(stream, { heardMs, rttMs: player.rttMs }));
+    if (!stream) this.#streams.set(player, (stream = new HandStream(player.seat)));
+    stream.hear(hold, timeMs, this.motion.nowMs, player.rttMs);
   }
 
   #tick(nowMs: number): void {
     const { players, shared } = this.motion;
-    const streams = players.flatMap((player) => this.#streams.get(player) ?? []);
+    const streams = players.map((player) => this.#streams.get(player)).filter((stream) => stream !== undefined);
     for (const body of this.#bodies.values()) {
       body.judge.sameInstant = NETCODES[shared.netcode] === "adaptive";
       const verdicts = body.judge.advance(nowMs, streams);
@@ -136,25 +147,30 @@ export class Carrying {
     }
   }
 
-  #show(body: Carried, changed: boolean): void {
-    const { state, judge } = body;
-    const { load, holders, waitingFor, dropAtMs, timeMs, firmness } = judge;
+  #show(body: Carried, decided: boolean): void {
+    const { state, judge, track, shown } = body;
+    const { load, waitingFor, timeMs, firmness } = judge;
     const { pose, resting } = load;
-    if (!changed && resting && state.resting) return;
-    Object.assign(state, { first: holders[0] ?? 0, second: holders[1] ?? 0, waitingFor, dropAtMs, resting });
-    const { x: qx, y: qy, z: qz, w: qw } = pose.rotation;
-    if (resting) Object.assign(state, { ...pose.position, qx, qy, qz, qw });
-    this.motion.patchSoon();
-    if (timeMs === body.publishedMs && !changed) return;
-    body.publishedMs = timeMs;
-    const none = { seat: 0, anchor: ZERO, force: ZERO };
-    const [first = none, second = none] = judge.grips;
-    const sample = {
-      ...{ pose, firmness },
-      ...{ firstSeat: first.seat, firstAnchor: first.anchor, firstForce: first.force },
-      ...{ secondSeat: second.seat, secondAnchor: second.anchor, secondForce: second.force },
+    if (decided || resting !== shown.resting || waitingFor !== shown.waitingFor) {
+      const [first = 0, second = 0] = judge.holders;
+      const { x: qx, y: qy, z: qz, w: qw } = pose.rotation;
+      Object.assign(state, { first, second, waitingFor, dropAtMs: judge.dropAtMs, resting });
+      if (resting) Object.assign(state, { ...pose.position, qx, qy, qz, qw });
+      this.motion.patchSoon();
+    } else if (resting || timeMs === shown.timeMs) return;
+    body.shown = { resting, waitingFor, timeMs };
+    const [first = NO_GRIP, second = NO_GRIP] = judge.grips;
+    const sample: CarriedSample = {
+      pose,
+      firmness,
+      firstSeat: first.seat,
+      firstAnchor: first.anchor,
+      firstForce: first.force,
+      secondSeat: second.seat,
+      secondAnchor: second.anchor,
+      secondForce: second.force,
     };
-    this.motion.publish({ ...carriedTrack, id: carriedTrack.id + state.index }, sample, timeMs);
+    this.motion.publish(track, sample, timeMs);
   }
 
   #body(id: string): Carried {

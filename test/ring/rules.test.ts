@@ -113,6 +113,15 @@ for (const netcode of ["reference", "adaptive"]) {
 describe("a ring trial", () => {
   const pair = usePair();
 
+  it("has no table beyond the table's edge, however slowly the ring is lowered", async () => {
+    await pair.open({});
+    await pair.aloft();
+    await pair.both(vec(0, 0, 0.6), 2000);
+    await pair.both(vec(0, -0.31, 0), 1500);
+    await pair.both(vec(0, -0.02, 0), 8000);
+    assert.ok(Math.abs(pair.heightM + 0.01) < 0.002, `${pair.heightM} m`);
+  });
+
   it("gives no head start in the countdown, and ends after 180 s, not completed", async () => {
     await pair.open({});
     pair.room.trials.finish(false);
