@@ -117,6 +117,18 @@ describe("the ring over a bad link", () => {
     });
   }
 
+  it("loses none of the energy passed to a holder who hears of the lift only after a stall", async () => {
+    await pair.open({ links: [0, 50] });
+    const stalled = { delayMs: 50, down: { delayMs: 4000 } };
+    pair.link(2, { steps: [{ link: stalled, forMs: 100 }, { link: { delayMs: 50 } }] });
+    await pair.press();
+    await pair.both(vec(0, 0.1, 0), 1000);
+    await pair.time.advance(4000);
+    await pair.both(vec(0, -0.02, 0), 1000);
+    const { force } = pair.styluses[1].view;
+    assert.ok(force.y < -0.7 && force.z < -3, JSON.stringify(force));
+  });
+
   it("excuses a partner who stops while the other cannot know", async () => {
     await pair.open({ links: [0, 50] });
     await pair.aloft();

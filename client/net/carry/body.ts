@@ -64,7 +64,8 @@ export class CarriedBody {
     this.#timeline.arrive(timeMs, this.session.clock.roomMs(performance.now()));
   }
 
-  update(hand: OwnHand): CarriedView {
+  /** `givenMj` is by seat, as of the last frame. */
+  update(hand: OwnHand, givenMj: ReadonlyMap<number, number | undefined>): CarriedView {
     const { session, state, id } = this;
     const { seat } = session;
     const stepMs = Math.min(session.stepMs, LONGEST_STEP_MS);
@@ -77,7 +78,8 @@ export class CarriedBody {
     if (!adaptive || partner === 0 || !hand.point || !this.#sample) this.#pair = undefined;
     else {
       const confine = this.shape.confine ?? ((_, to) => to);
-      if (this.#pair?.partner !== partner) this.#pair = new Pair(session, partner, state, confine, this.#sample.pose);
+      if (this.#pair?.partner !== partner)
+        this.#pair = new Pair(session, partner, state, confine, this.#sample.pose, givenMj.get(partner));
       this.#pair.waiting = waiting !== undefined;
       this.#pair.update(hand, this.#sample, stepMs);
     }

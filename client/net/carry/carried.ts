@@ -14,7 +14,7 @@ export interface CarryInput {
   lost?: boolean;
 }
 
-/** A hand that has felt nothing for this long has let go. */
+/** A hand that has held and felt nothing for this long has let go. */
 const CLEAR_MS = 500;
 
 /** A client's end of `authority.carried`: the bodies that two players carry together. */
@@ -22,6 +22,8 @@ export class Carried {
   /** On one's own hand in this frame, in newtons. */
   force = ZERO;
   readonly #hand = new OwnHand();
+  /** By seat. After a stall, the news of a lift comes together with energy that the partner has passed on since. */
+  readonly #givenMj = new Map<number, number | undefined>();
   #bodies: CarriedBody[] = [];
   #feltMs = 0;
 
@@ -45,12 +47,14 @@ export class Carried {
     const { nowMs, stepMs } = session;
     const hand = this.#hand;
     const point = input && session.seat !== 0 ? hand.move(input.point, nowMs, stepMs) : (hand.point = undefined);
-    const views = this.#bodies.map((body) => body.update(hand));
+    const views = this.#bodies.map((body) => body.update(hand, this.#givenMj));
+    for (const { seat } of session.players)
+      this.#givenMj.set(seat, session.source(seat).history(holdTrack).newest?.value.givenMj);
     this.force = point ? this.#springsAt(point) : ZERO;
     if (!input || !point) return views;
 
     if (session.netcode === "adaptive") {
-      if (length(this.force) > 0) this.#feltMs = nowMs;
+      if (length(this.force) > 0 || views.some(({ holders }) => holders.includes(session.seat))) this.#feltMs = nowMs;
       else if (nowMs - this.#feltMs > CLEAR_MS) hand.tank.reset();
       this.force = hand.tank.render(point, this.force);
     }

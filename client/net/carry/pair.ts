@@ -1,15 +1,14 @@
 import { between, type Holding, softened } from "../../../netcode/carry/coupling.ts";
 import { aligned } from "../../../netcode/carry/handles.ts";
 import { PartnerPredictor } from "../../../netcode/carry/partner.ts";
-import { type CarriedSample, type Feel, GIVEN_WRAP_MJ, type Grip, holdTrack } from "../../../schema/carry.ts";
+import { type CarriedSample, type CarriedState, GIVEN_WRAP_MJ, type Grip, holdTrack } from "../../../schema/carry.ts";
 import { multiply, type Pose } from "../../../schema/pose.ts";
-import { add, addScaled, dot, lerp, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { add, addScaled, dot, lerp, scale, sub, UP, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { OwnHand } from "./hand.ts";
 
 /** The anchors move only as the grip slips. News of that is taken in over this long. */
 const SLIP_MS = 120;
-const UP = vec(0, 1, 0);
 
 export function gripOf(sample: CarriedSample, seat: number): Grip | undefined {
   if (seat === 0) return undefined;
@@ -24,21 +23,22 @@ export class Pair {
   #predictor: PartnerPredictor | undefined;
   #anchors: [own: Vec3, other: Vec3] | undefined;
   #firmness = 1;
-  #receivedMj: number | undefined;
   /** The server's last word on its rotation, which goes with the anchors. */
   #judged: Pose;
-  /** The height at which the carry began. */
+  /** The height at which the carry began. After a stall, the first pose that is heard of may be well above it. */
   readonly #fromM: number;
 
   constructor(
     readonly session: Session,
     readonly partner: number,
-    readonly feel: Feel,
+    readonly state: CarriedState,
     readonly confine: (from: Vec3, to: Vec3) => Vec3,
     public pose: Pose,
+    /** The partner's `givenMj` before the carry began. */
+    private receivedMj: number | undefined,
   ) {
     this.#judged = pose;
-    this.#fromM = pose.position.y;
+    this.#fromM = Math.min(pose.position.y, state.y);
   }
 
   /** Where the partner's hand is taken to be. */
@@ -48,17 +48,17 @@ export class Pair {
 
   /** One frame. `stepMs` is finite. */
   update(hand: OwnHand, sample: CarriedSample, stepMs: number): void {
-    const { session, partner, feel } = this;
+    const { session, partner, state } = this;
     const source = session.source(partner);
     const holds = source.history(holdTrack);
     const [own, other] = [gripOf(sample, session.seat), gripOf(sample, partner)];
     if (!holds.newest || !own || !other || !hand.point) return;
 
     const { givenMj, point } = holds.newest.value;
-    const liftedJ = feel.stiffnessNpm * feel.sagM * Math.max(0, this.pose.position.y - this.#fromM);
-    const giftMj = (givenMj - (this.#receivedMj ?? givenMj)) & (GIVEN_WRAP_MJ - 1);
+    const liftedJ = state.stiffnessNpm * state.sagM * Math.max(0, this.pose.position.y - this.#fromM);
+    const giftMj = (givenMj - (this.receivedMj ?? givenMj)) & (GIVEN_WRAP_MJ - 1);
     hand.tank.share(stepMs / 1000, giftMj / 1000, liftedJ);
-    this.#receivedMj = givenMj;
+    this.receivedMj = givenMj;
     this.#predictor ??= new PartnerPredictor(point);
     if (this.waiting && this.#anchors) return;
 
@@ -69,7 +69,7 @@ export class Pair {
       stepMs,
       safeMs - transitMs,
     );
-    const share = this.#anchors && feel.pressed ? 1 - Math.exp(-stepMs / SLIP_MS) : 1;
+    const share = this.#anchors && state.pressed ? 1 - Math.exp(-stepMs / SLIP_MS) : 1;
     const [ownBefore, otherBefore] = this.#anchors ?? [own.anchor, other.anchor];
     this.#anchors = [lerp(ownBefore, own.anchor, share), lerp(otherBefore, other.anchor, share)];
     this.#firmness += (sample.firmness * hand.tank.firmness - this.#firmness) * share;
@@ -83,7 +83,7 @@ export class Pair {
 
   #solve(point: Vec3): { pose: Pose; force: Vec3 } {
     if (!this.#anchors || !this.#predictor) return { pose: this.pose, force: ZERO };
-    const { pressed, sagM, stiffnessNpm } = this.feel;
+    const { pressed, sagM, stiffnessNpm } = this.state;
     let hands: [Holding, Holding] = [
       { point, anchor: this.#anchors[0] },
       { point: this.#predictor.point, anchor: this.#anchors[1] },
