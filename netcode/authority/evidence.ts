@@ -1,28 +1,28 @@
 // What the server can tell about a client's acts without running any physics.
 import type { Grab } from "../../schema/messages.ts";
 import { readMotion } from "../../schema/shared.ts";
-import { distance, flat, flatDistance, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
+import { distance, flat, flatDistance, GRAVITY_MPS2, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
 import type { Body, Claim, Witness } from "./body.ts";
 
 /** Covers easing, and the path between two samples. */
 const SLACK_M = 0.5;
 /** Sideways speed that a bounce can add to a launch. */
 const BOUNCE_MPS = 2;
-const GRAVITY_MPS2 = 9.81;
 /** An arm's length and a step. Nobody further from a body is waited for. */
 const RIVAL_M = 1.6;
 /** A body that has rested this long is at rest on every screen. */
 const SETTLED_MS = 5000;
 /** How far from one's own body another can be disturbed, as the top of a stack is by its base. */
-const KNOCK_M = 4;
+export const KNOCK_M = 4;
 
 /** Whether the last computed flight could have come within `slackM` of `position` in `flightS`. */
 function inFlight({ launch, state }: Body, position: Vec3, flightS: number, nowMs: number, slackM: number): boolean {
   if (!launch || (state.mode === "rest" && nowMs - state.atMs > SETTLED_MS)) return false;
-  const energy = launch.speedMps ** 2 + 2 * GRAVITY_MPS2 * (launch.position.y + slackM - position.y);
+  const fallM = launch.position.y + slackM - position.y;
   const flownS = Math.min(flightS, (nowMs - launch.atMs + 1000) / 1000);
-  const fastestMps = Math.max(launch.speedMps, Math.sqrt(energy)) + BOUNCE_MPS;
-  return energy >= 0 && flatDistance(launch.position, position) <= fastestMps * flownS + slackM;
+  const fastestMps = Math.sqrt(launch.speedMps ** 2 + 2 * GRAVITY_MPS2 * Math.max(0, fallM)) + BOUNCE_MPS;
+  // The game's gravity may be weaker than the Earth's, so the rise is bounded as if there were none.
+  return -fallM <= launch.speedMps * flownS && flatDistance(launch.position, position) <= fastestMps * flownS + slackM;
 }
 
 /** Whether one of a player's hands has lately been within the body's reach of `position`. */

@@ -80,6 +80,8 @@ export class AuthorityPlugin extends LagroomPlugin {
   readonly #events = createNanoEvents<AuthorityEvents>();
   readonly #options: AuthorityOptions;
   readonly #byIndex: (Body | undefined)[] = [];
+  /** The bodies whose last push has not been sent. Pushes come in crowds, so they wait for the tick if they can. */
+  readonly #pushed = new Set<Body>();
   #motion!: MotionPlugin;
   #arbiter!: Arbiter;
   #waiting: { body: Body; seat: number; run: () => void }[] = [];
@@ -107,6 +109,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const state = new BodyState({ index, kind, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
     this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs);
+    this.#motion.patchSoon();
     return state;
   }
 
@@ -115,11 +118,13 @@ export class AuthorityPlugin extends LagroomPlugin {
     this.#arbiter.remove(body);
     this.#byIndex[body.state.index] = undefined;
     this.#motion.shared.bodies.delete(id);
+    this.#motion.patchSoon();
   }
 
   /** Takes a body from whoever has it, and sets it down. */
   place(id: string, placement: Placement): void {
     place(this.#body(id), parse(`place for ${quote(id)}`, placementSchema, placement));
+    this.#motion.patchSoon();
   }
 
   setPolicy(id: string, policy: GrabPolicy): void {
@@ -146,12 +151,13 @@ export class AuthorityPlugin extends LagroomPlugin {
       witnesses: () => motion.players,
       canGrab: (seat, body, atMs) => this.#options.canGrab?.({ ...this.#event(body, seat), atMs }) ?? true,
     });
-    motion.events.on("tick", (nowMs) => this.#announce(this.#arbiter.tick(nowMs)));
-    motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
-    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => {
-      for (const act of acts) this.#act(client, act);
-      if (acts.some(({ type }) => type === "push")) motion.flush();
+    motion.events.on("tick", (nowMs) => {
+      this.#announce(this.#arbiter.tick(nowMs));
+      // This tick's patch has them.
+      if (this.#pushed.size > 0) this.#pushed.clear();
     });
+    motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
+    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
   }
 
   protected override disposed(): void {
@@ -161,6 +167,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   #act(client: Client, act: Act): void {
     const player = this.#motion.playerOf(client);
     const body = this.#arbiter.bodies.get(act.body);
+    if (body && this.#pushed.has(body)) this.#flush();
     if (player && body) this.#announce(this.#arbiter.act(player, body, act, this.#motion.nowMs));
     else this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
   }
@@ -190,10 +197,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   #announce(verdicts: Iterable<Verdict>): void {
     for (const verdict of verdicts) {
       const event = this.#event(verdict.body, verdict.seat);
-      // Two hand-overs in one patch would look like one, so each gets its own. The pushes of one message can share.
-      const contested = verdict.type === "push" && verdict.body.claims.length > 0;
-      if (verdict.type === "grab" || verdict.type === "release" || contested) this.#motion.flush();
-      else this.#motion.patchSoon();
+      this.#patch(verdict);
       if (verdict.type === "refused") {
         if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
       } else if (verdict.type === "grab") {
@@ -204,6 +208,19 @@ export class AuthorityPlugin extends LagroomPlugin {
       else if (verdict.type !== "push") this.#events.emit(verdict.type, event);
       this.#runJudged();
     }
+  }
+
+  /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
+  #patch({ type, body }: Verdict): void {
+    if (type === "push") this.#pushed.add(body);
+    const overtaken = this.#pushed.has(body) && (type !== "push" || body.claims.length > 0);
+    if (type === "grab" || type === "release" || overtaken) this.#flush();
+    else this.#motion.patchSoon();
+  }
+
+  #flush(): void {
+    this.#pushed.clear();
+    this.#motion.flush();
   }
 
   #runJudged(): void {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { add, distance, readMotion, vec } from "../../schema/index.ts";
-import { useTable } from "../support/table.ts";
+import { reasons, useTable } from "../support/table.ts";
 
 describe("AuthorityPlugin, with a stack of blocks,", () => {
   const current = useTable();
@@ -42,6 +43,41 @@ describe("AuthorityPlugin, with a stack of blocks,", () => {
         bodies.map(({ pose }, j) => distance(pose.position, viewer.frames[i].bodies[j].pose.position)),
       );
     assert.ok(Math.max(...steps) < 0.15, `a step of ${Math.max(...steps)} m`);
+  });
+
+  it("leaves what a throw hits to the thrower, though others who hold something see it move", async () => {
+    const { table } = current;
+    const thrower = await table.join(0, 0);
+    const others = [await table.join(2, 2, "clean"), await table.join(-9, 0, "clean")];
+    await table.give(thrower);
+    stack();
+    for (const { seat, hand } of others) table.authority.add(`ball ${seat}`, { kind: "ball", position: hand });
+    await table.time.advance(1000);
+    for (const other of others) other.grip = true;
+    await table.time.advance(1000);
+    thrower.throwAt(vec(2, 0.45, 0.03), 0.4);
+    await table.time.until(() => blocks().every(({ y }) => y < 0.35), 10_000);
+    await assertSettled();
+    assert.deepEqual(table.puppets.flatMap(reasons), []);
+    assert.deepEqual(
+      blocks().filter(({ by }) => by > 1),
+      [],
+    );
+  });
+
+  it("gives players and newcomers all of 200 bodies, which outgrow Colyseus's default buffer", async () => {
+    const { table } = current;
+    const warn = mock.method(console, "warn", () => {});
+    try {
+      await table.join(0, 0);
+      const ids = Array.from({ length: 200 }, (_, i) => `block ${i}`);
+      for (const [i, id] of ids.entries()) table.authority.add(id, { kind: "block", position: vec(-i / 4, 0.1, 5) });
+      await table.join(1, 0);
+      await assertSettled();
+      assert.ok(warn.mock.callCount() > 0, "the state fitted, so this shows nothing");
+    } finally {
+      warn.mock.restore();
+    }
   });
 
   it("leaves the stack alone while a ball is held somewhere else", async () => {

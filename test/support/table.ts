@@ -127,6 +127,8 @@ export class Puppet {
 export class Table {
   events = [];
   puppets = [];
+  /** For those who join from now on. */
+  physics = physics;
   time;
   room;
 
@@ -155,7 +157,8 @@ export class Table {
         );
       }
     }
-    const puppet = new Puppet(await this.time.wait(Session.open(sdk)), vec(x, 0, z), hz);
+    const session = await this.time.wait(Session.open(sdk));
+    const puppet = new Puppet(session, vec(x, 0, z), hz, new Bodies(session, this.physics));
     this.puppets.push(puppet);
     return puppet;
   }

@@ -1,7 +1,8 @@
+import { KNOCK_M } from "../../../netcode/authority/evidence.ts";
 import { lands } from "../../../netcode/flight/path.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import { blendPoses, type Motion, still } from "../../../schema/pose.ts";
-import { distance } from "../../../schema/vector.ts";
+import { distance, type Vec3 } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
 import type { Episode } from "./episode.ts";
@@ -18,6 +19,16 @@ interface Entry {
 }
 
 const streams = (body: SeenBody): boolean => body.owned && body.current.mode === "flight" && body.current.streamed;
+
+/** Everyone who simulates sees a resting body move. It is for the one whose own moving body is nearest to take it over. */
+function ownsNearest(bodies: readonly SeenBody[], position: Vec3): boolean {
+  let [owned, nearestM] = [false, KNOCK_M];
+  for (const body of bodies) {
+    const gapM = body.current.mode === "rest" ? Infinity : distance(body.pose.position, position);
+    if (gapM < nearestM) [owned, nearestM] = [body.owned, gapM];
+  }
+  return owned;
+}
 
 /**
  * The live physics world of a client that owns something. It moves the flights that this client streams, and takes over
@@ -84,7 +95,7 @@ export class Simulation {
         entry.before = entry.after;
         entry.after = world.read(body.id);
         if (lands(entry.before, entry.after)) body.landed = true;
-      } else if (this.#disturbed(world, body)) {
+      } else if (this.#disturbed(world, body, bodies)) {
         const motion = world.read(body.id);
         const { position, rotation } = body.pose;
         this.acts.push(body, { ...motion, position, rotation });
@@ -93,10 +104,12 @@ export class Simulation {
     }
   }
 
-  #disturbed(world: World, body: SeenBody): boolean {
+  #disturbed(world: World, body: SeenBody, bodies: readonly SeenBody[]): boolean {
     if (body.behind) return false;
     if (body.current.mode !== "rest")
       return body.owned && !!body.flight && !body.flight.reported && world.touchesBody(body.id);
-    return !world.asleep(body.id) && distance(world.read(body.id).position, body.current.motion.position) > MOVED_M;
+    const { position } = body.current.motion;
+    const moved = !world.asleep(body.id) && distance(world.read(body.id).position, position) > MOVED_M;
+    return moved && ownsNearest(bodies, position);
   }
 }

@@ -1,4 +1,5 @@
-// The room of examples/blocks at a larger size: a plain `Room` with `AuthorityPlugin`, and a patch of blocks for each player.
+// The room of examples/blocks at a larger size: a plain `Room` with `AuthorityPlugin`, and a patch of blocks for each
+// player. The example itself imports the built package, whose classes are not those that the benchmark drives.
 import { definePlugins, Room } from "@colyseus/core";
 import { Encoder, schema, t } from "@colyseus/schema";
 import { AuthorityPlugin } from "../../../rooms/plugins/authority.ts";
@@ -17,7 +18,7 @@ export function patchOf(seat: number): Vec3 {
   return vec(RING_M * Math.cos(angle), 0, RING_M * Math.sin(angle));
 }
 
-/** This many bodies outgrow Colyseus's buffer for a full state, which then warns at each join. */
+/** The room works without this, but Colyseus would warn at each join that it had to grow its buffer. */
 export function enlargeBuffers(): void {
   Encoder.BUFFER_SIZE = 64 * 1024;
 }
