@@ -29,7 +29,7 @@ export interface Balloon extends Build {
   burstDepth: number;
 }
 
-export const BURST_VOLUME = 0.9;
+const BURST_VOLUME = 0.9;
 /** Nothing stops a real hand, so it pulls the tip through a spring: a harder balloon needs a longer push. */
 const HAND_N = 28;
 const FRICTION = 0.5;

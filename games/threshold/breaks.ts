@@ -19,7 +19,7 @@ export function unbroken(edges: ArrayLike<number>, fromMs: number, toMs: number)
 }
 
 /** 0 if there is none. */
-export const meanBreakMs = (edges: number[]): number =>
+const meanBreakMs = (edges: number[]): number =>
   ((1 - unbroken(edges, 0, INTERVAL_MS)) * INTERVAL_MS) / (edges.length / 2 || 1);
 
 const CLOSE_ENOUGH = 0.02;

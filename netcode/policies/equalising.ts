@@ -15,7 +15,8 @@ const outwardMs = ({ own, others }: Links): number => own.upMs + most(others, "d
 /** How much sooner the server's word reaches this player than the slowest. */
 export const headStartMs = ({ own, others }: Links): number => Math.max(0, most(others, "downMs") - own.downMs);
 
-function largestOutwardMs({ own, others }: Links): number {
+/** The largest delay from one player to another. It is the same on every client, so nobody gains by their link. */
+export function largestOutwardMs({ own, others }: Links): number {
   const all = [own, ...others];
   return Math.max(...all.map((link, i) => outwardMs({ own: link, others: all.toSpliced(i, 1) })));
 }

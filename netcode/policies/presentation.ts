@@ -1,5 +1,6 @@
 // Schemes that draw every player at the same instant (Pantel and Wolf 2002). They differ in how much of the delay is
 // hidden by holding one's own input, and so in how much is left to predict.
+import { largestOutwardMs } from "./equalising.ts";
 import type { Arrivals, Links, SyncPolicy, Timing } from "./policy.ts";
 
 /** Drivers hardly notice 50 ms, but it costs a rough one a few percent of each lap. Half of it does not. */
@@ -9,14 +10,9 @@ const SENDING_MS = 40;
 /** A source that is this much later than usual is no longer predicted: it stands still until it is heard again. */
 const STALL_MS = 300;
 
-/** The largest delay from one player to another. It is the same on every client, so nobody gains by their link. */
-function largestDelayMs({ own, others }: Links): number {
-  const all = [own, ...others];
-  let largestMs = 0;
-  for (const from of all) for (const to of all) if (from !== to) largestMs = Math.max(largestMs, from.upMs + to.downMs);
-  // Alone, as the paper's drivers were, one stands in for a rival on the same link.
-  return others.length > 0 ? largestMs : own.upMs + own.downMs;
-}
+/** Alone, as the paper's drivers were, one stands in for a rival on the same link. */
+const largestDelayMs = ({ own, others }: Links): number =>
+  largestOutwardMs({ own, others: others.length > 0 ? others : [own] });
 
 /** Draws what a source did `holdMs` ago, which is taking effect now. What has not come by then is predicted. */
 function inStep({ transitMs, safeMs }: Arrivals, holdMs: number): Timing {

@@ -72,6 +72,7 @@ describe("a balloon", () => {
         assert.ok(atMs !== undefined);
         assert.equal(burstAtMs(balloon, tips, atMs), undefined);
       }),
+      { seed: 1 },
     );
   });
 

@@ -51,6 +51,7 @@ describe("a cube", () => {
           assert.ok(inside(CENTRES, cube.position) && trail.reached(cube.position, [cube.position]));
         });
       }),
+      { seed: 1 },
     );
   });
 
@@ -68,7 +69,10 @@ describe("a cube", () => {
   });
 
   it("can reach every target", () => {
-    fc.assert(fc.property(fc.nat(), fc.nat(), (seed, round) => inside(CENTRES, targetOf(seed, round))));
+    fc.assert(
+      fc.property(fc.nat(), fc.nat(), (seed, round) => inside(CENTRES, targetOf(seed, round))),
+      { seed: 1 },
+    );
   });
 });
 

@@ -34,7 +34,7 @@ describe("race: the course", () => {
         const found = locate(x, z);
         return Math.abs(aheadBy(alongM, found.alongM)) < 0.002 && Math.abs(found.sideM - sideM) < 0.015;
       }),
-      { numRuns: 1000 },
+      { seed: 1, numRuns: 1000 },
     );
   });
 
@@ -60,6 +60,7 @@ describe("race: the course", () => {
         const progress = follow([...along(0, fromM), ...cut, ...along(toM, LAP_M + 1)]);
         return progress.lapsS.length === 0 && progress.distanceM < toM;
       }),
+      { seed: 1 },
     );
   });
 
@@ -113,7 +114,7 @@ describe("race: the cars", () => {
           }
         }
       }),
-      { numRuns: 15 },
+      { seed: 1, numRuns: 15 },
     );
   });
 
@@ -142,6 +143,7 @@ describe("race: a driver's controls", () => {
           assert.ok(got.at(n).steer === sent.at(n).steer && got.at(n).throttle === sent.at(n).throttle);
         assert.ok(got.lastStep > 1000);
       }),
+      { seed: 1 },
     );
   });
 

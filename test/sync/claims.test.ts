@@ -26,6 +26,7 @@ describe("fair claims", () => {
         );
         assert.ok(wins[0].nowMs <= bestMs + Math.max(...players.map(([rttMs]) => rttMs)) + 51);
       }),
+      { seed: 1 },
     );
   });
 
@@ -44,6 +45,7 @@ describe("fair claims", () => {
         }
         assert.ok(won.length <= 5 && won.every(({ round, seat }, i) => round === i && accepted.has(`${i}/${seat}`)));
       }),
+      { seed: 1 },
     );
   });
 

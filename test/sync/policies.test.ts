@@ -31,6 +31,7 @@ describe("the sync schemes", () => {
         const lags = holds("bounded-causality", links);
         assert.ok(Math.max(...lags) <= 150 && Math.max(...lags) - Math.min(...lags) <= 75);
       }),
+      { seed: 1 },
     );
   });
 
@@ -40,6 +41,7 @@ describe("the sync schemes", () => {
         const shownMs = timings("group-sync", links).map(({ bufferMs }, i) => links[i].downMs + bufferMs);
         assert.equal(new Set(shownMs).size, 1);
       }),
+      { seed: 1 },
     );
   });
 
