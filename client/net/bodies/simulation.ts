@@ -95,21 +95,24 @@ export class Simulation {
         entry.before = entry.after;
         entry.after = world.read(body.id);
         if (lands(entry.before, entry.after)) body.landed = true;
-      } else if (this.#disturbed(world, body, bodies)) {
-        const motion = world.read(body.id);
+      } else if (this.#disturbed(world, body)) {
         const { position, rotation } = body.pose;
+        if (body.current.mode === "rest" && !ownsNearest(bodies, position)) {
+          // Awake, so that it falls again if it has lost its support and nobody else takes it.
+          world.put(body.id, body.state.kind, body.current.motion, "awake");
+          continue;
+        }
+        const motion = world.read(body.id);
         this.acts.push(body, { ...motion, position, rotation });
         this.#entries.set(body, { episode: body.current, before: body.current.motion, after: motion });
       }
     }
   }
 
-  #disturbed(world: World, body: SeenBody, bodies: readonly SeenBody[]): boolean {
+  #disturbed(world: World, body: SeenBody): boolean {
     if (body.behind) return false;
     if (body.current.mode !== "rest")
       return body.owned && !!body.flight && !body.flight.reported && world.touchesBody(body.id);
-    const { position } = body.current.motion;
-    const moved = !world.asleep(body.id) && distance(world.read(body.id).position, position) > MOVED_M;
-    return moved && ownsNearest(bodies, position);
+    return !world.asleep(body.id) && distance(world.read(body.id).position, body.current.motion.position) > MOVED_M;
   }
 }
