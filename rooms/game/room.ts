@@ -6,7 +6,7 @@ import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { asRefusal, endRoom, type LagroomPlugin } from "../../core/plugin.ts";
 import { Random } from "../../core/random.ts";
-import { ImpairmentPlugin, type Link, nominalDelays, parseLink, parsePlayerLink } from "../../impairment/index.ts";
+import { ImpairmentPlugin, type Link, nominalDelays, parseLink } from "../../impairment/index.ts";
 import { SCHEMES } from "../../netcode/policies/index.ts";
 import type { GameState } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
@@ -17,28 +17,17 @@ import type { Player } from "../plugins/player.ts";
 import { refuse } from "../plugins/refusals.ts";
 import { Bots } from "./bots.ts";
 import { Capacity } from "./capacity.ts";
+import { Choices, choiceSchema } from "./choices.ts";
 import { type Deployment, deploymentSchema } from "./deployment.ts";
 import { parseJoin, Seating } from "./seating.ts";
-import { amend, type Condition, CONDITION_KEYS, type GameDefinition, settle, type Settings } from "./settings.ts";
+import { amend, type Condition, type GameDefinition, settle, type Settings } from "./settings.ts";
 import { type TrialFields, Trials } from "./trials.ts";
 
 /** Motion drives the patches. This only carries other changes while nobody moves. */
 const BACKSTOP_MS = 1000;
 const createOptions = z.looseObject({ bots: z.boolean().default(true), private: z.boolean().default(false) });
-const choice = z
-  .strictObject({
-    link: z.unknown(),
-    preset: z.unknown(),
-    seating: z.unknown(),
-    netcode: z.unknown(),
-    scheme: z.unknown(),
-  })
-  .partial();
 /** A room's id is the code that a friend types, so it has no letters that look alike, and no vowels to spell words with. */
 const shortCode = customAlphabet("BCDFGHJKMNPQRTVWXYZ346789", 6);
-/** Each one is checked and applied afresh, which costs far more than any other message. */
-const CHOICES_PER_S = 10;
-const NO_CHOICE = "This server does not let players choose";
 
 /** What all our games share: seats, bots, links, reconnects and the round of trials. A game adds only its rules. */
 export abstract class GameRoom<State extends GameState = GameState, Rules extends object = object> extends Room<{
@@ -54,9 +43,8 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   readonly #seating: Seating;
   #condition: Condition = { seed: randomInt(2 ** 31) };
   #deployment!: Deployment;
+  #choices!: Choices;
   #wantsBots = false;
-  /** By seat: how many choices were made in the latest second of room time that had any. */
-  readonly #choices: { second: number; count: number }[] = [];
 
   constructor(
     readonly game: GameDefinition<Rules>,
@@ -141,9 +129,8 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     const defined = (matchMaker.getHandler(this.roomName).options ?? {}) as object;
     const deployment = (this.#deployment = parse(`options of room ${this.roomName}`, deploymentSchema, defined));
     const asked = parse("room options", createOptions, options);
-    const chosen = CONDITION_KEYS.filter((key) => !(key in defined) && asked[key] !== undefined);
-    if (chosen.length > 0 && !deployment.playersChoose) throw new LagroomError(`${NO_CHOICE} "${chosen[0]}".`);
-    if (chosen.includes("links") && Array.isArray(asked.links)) asked.links.forEach(parsePlayerLink);
+    this.#choices = new Choices(this as GameRoom, deployment.playersChoose);
+    const condition = this.#choices.atCreation(asked, defined);
 
     this.#capacity.attachTo(this);
     this.#capacity.admit(deployment.maxRooms, deployment.maxBots, options);
@@ -158,9 +145,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     this.#listen();
     this.#admitBots();
     this.setUpRoom();
-    this.configure(
-      Object.fromEntries(CONDITION_KEYS.filter((key) => asked[key] !== undefined).map((key) => [key, asked[key]])),
-    );
+    this.configure(condition);
     await this.#seating.update();
   }
 
@@ -171,7 +156,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
       Object.assign(player.state, { name: name || `Player ${player.seat}`, bot: this.#bots.has(client) });
       this.#link(player.seat);
     }
-    if (link !== undefined) this.#choose(client, { link });
+    if (link !== undefined) this.#choices.make(this.#seated(client).seat, { link });
     this.#refresh();
   }
 
@@ -198,10 +183,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
 
   /** Follows a change of who is here. */
   #refresh(): void {
-    const { state } = this as GameRoom;
-    const people = this.motion.players.filter((player) => !player.state.bot);
-    if (this.#deployment.playersChoose && !people.some(({ seat }) => seat === state.chooser))
-      state.chooser = people[0]?.seat ?? 0;
+    this.#choices.appoint();
     this.#fill();
     void this.#seating.update();
     this.motion.patchSoon();
@@ -249,22 +231,9 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
       this.#wantsBots = true;
       this.#refresh();
     });
-    motion.onMessage(MESSAGE.choose, choice, (client, chosen) => this.#choose(client, chosen));
-  }
-
-  #choose(client: Client, { link, ...condition }: z.output<typeof choice>): void {
-    if (!this.#deployment.playersChoose) throw new LagroomError(`${NO_CHOICE} their links.`);
-    const { seat } = this.#seated(client);
-    const second = Math.floor(this.motion.nowMs / 1000);
-    if (this.#choices[seat]?.second !== second) this.#choices[seat] = { second, count: 0 };
-    if (++this.#choices[seat].count > CHOICES_PER_S)
-      throw new LagroomError(`Make at most ${CHOICES_PER_S} choices a second.`);
-    const { chooser } = (this as GameRoom).state;
-    if (Object.keys(condition).length > 0) {
-      if (seat !== chooser) throw new LagroomError(`Only seat ${chooser} chooses for this room.`);
-      this.configure(condition as Condition);
-    }
-    if (link !== undefined) this.setLink(seat, parsePlayerLink(link));
+    motion.onMessage(MESSAGE.choose, choiceSchema, (client, chosen) =>
+      this.#choices.make(this.#seated(client).seat, chosen),
+    );
   }
 
   #seated(client: Client): Player {
