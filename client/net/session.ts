@@ -145,7 +145,8 @@ export class Session {
   /** Ends a frame, and sends it if it is the last that can reach the server before its next tick. */
   end(): void {
     const tickMs = 1000 / this.shared.tickHz;
-    const nextArrivalMs = this.nowMs + Math.min(this.stepMs, tickMs) + this.clock.steadyRttMs / 2;
+    const nextArrivalMs =
+      this.nowMs + Math.min(this.stepMs, tickMs * this.shared.samplesPerFrame) + this.clock.steadyRttMs / 2;
     const turn = Math.floor((nextArrivalMs + 2) / tickMs);
     const frameOf = (tick: number): number => Math.floor(tick / this.shared.samplesPerFrame);
     this.outbox.flush(this.nowMs, turn !== this.#turn, frameOf(turn) !== frameOf(this.#turn));
