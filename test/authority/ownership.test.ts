@@ -108,6 +108,19 @@ describe("AuthorityPlugin", () => {
     assert.equal(table.body.holder, 0);
   });
 
+  it("brings a flight to rest when its owner wakes just as it is taken from them", async () => {
+    const { table } = current;
+    const player = await table.join(0, 0, { delayMs: 150 });
+    await table.give(player, { silenceMs: 10_000 });
+    player.grip = false;
+    await table.time.until(() => player.seen.mode === "flight");
+    player.hidden = true;
+    await table.time.until(() => table.body.owner === 0);
+    player.hidden = false;
+    await table.time.until(() => player.seen.mode === "rest", 3000);
+    assert.deepEqual([...new Set(reasons(player))], ["not-owner"]);
+  });
+
   it("gives a player who reconnects the same seat, with an empty hand", async () => {
     const { table } = current;
     const [player, other] = [await table.join(0, 0), await table.join(4, 4)];

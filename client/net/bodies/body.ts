@@ -99,6 +99,9 @@ export class SeenBody {
   }
 
   refused(act: number | undefined): void {
+    // A report of rest that crossed a change of owner is made again, or the flight would never end.
+    const { flight } = this;
+    if (flight) flight.reported = false;
     if (act === undefined || !this.#unconfirmed.includes(act)) return;
     // Back to what was shown before, unless that is this client's own hand, from which it has been taken.
     const taken = this.#base.mode === "held" && this.#base.by === this.session.seat && this.#queue.length > 0;
