@@ -125,6 +125,11 @@ describeInBrowser("the page", (open) => {
       await until(await open(`${server.url}/?game=fire&start=room#token=member`), (view) => view.seat === 1);
     });
 
+    it("tells even a spectator that the server's bots are busy", async () => {
+      const page = await open(new URL("busy/?game=cubes&start=watch", server.url).href);
+      await page.getByRole("dialog", { name: "Cubes" }).getByText("bots are all busy").waitFor();
+    });
+
     it("takes a token from the server, and says so when the server is lost", async () => {
       const page = await open(`${server.url}/?game=fire&start=room`, { extraHTTPHeaders: { "x-member": "member" } });
       await until(page, (view) => view.seat === 1);

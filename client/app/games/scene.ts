@@ -73,8 +73,10 @@ export interface Scene<View extends GameView = GameView> {
 export interface Viewpoint {
   position: Vec3;
   target: Vec3;
-  /** Vertical, on a wide screen. A narrow one gets more, so that the sides stay in view. Default 60. */
+  /** Vertical. Default 60. */
   fovDeg?: number;
+  /** The width over the height of what must stay in view. A narrower screen gets a wider angle. Default 1.5. */
+  aspect?: number;
 }
 
 export interface SceneCamera<View> {

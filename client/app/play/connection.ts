@@ -43,8 +43,11 @@ export class Connection {
       const text = [why, "Try again once the server is back. If the room is gone, start a new one."];
       this.#show({ title: "The connection is lost", text, buttons: [again, ...leave] });
     });
-    // A lost race for a body needs no words: the player sees who has it.
-    events.on("refused", ({ body, message }) => body === undefined && host.hud.say(message));
+    // A lost race for a body needs no words: the player sees who has it. The session mends a broken stream itself.
+    events.on(
+      "refused",
+      ({ body, reason, message }) => body === undefined && reason !== "malformed" && host.hud.say(message),
+    );
   }
 
   /** Nothing can be held while the server may not hear of its release. */

@@ -12,7 +12,7 @@ export class Hud {
   /** Lives in the real room's frame. */
   readonly floating = new Group();
   readonly #headline = el("strong");
-  readonly #details = el("span");
+  readonly #details = el("div");
   readonly #count = el("div", { className: "count" });
   readonly #hint = el("div", { className: "hint" });
   readonly #notice = el("div", { className: "notice", role: "status" });
@@ -21,6 +21,7 @@ export class Hud {
     count: new Label("", { heightM: 0.4, onTop: true }),
     notice: new Label("", { heightM: 0.09, onTop: true }),
   };
+  #lines = "";
   #noticeUntilMs = 0;
 
   constructor(parent: HTMLElement) {
@@ -43,8 +44,12 @@ export class Hud {
   }
 
   show([headline = "", ...details]: string[], count: string, hint: string): void {
-    setText(this.#headline, headline);
-    setText(this.#details, details.join("  ·  "));
+    const lines = `${headline}\n${details.join("  ·  ")}`.trim();
+    if (lines !== this.#lines) {
+      this.#lines = lines;
+      this.#headline.textContent = headline;
+      this.#details.replaceChildren(...details.map((detail) => el("span", {}, detail)));
+    }
     setText(this.#count, count);
     setText(this.#hint, hint);
   }
@@ -57,7 +62,7 @@ export class Hud {
     if (!head) return;
     // A sprite is sized in the camera's units, so a shrunken rig would shrink it twice.
     for (const holder of floating.children) holder.scale.setScalar(1 / floating.parent!.scale.x);
-    this.#labels.lines.set(`${this.#headline.textContent}\n${this.#details.textContent}`.trim());
+    this.#labels.lines.set(this.#lines);
     this.#labels.count.set(this.#count.textContent);
     this.#labels.notice.set(this.#notice.textContent);
     const turn = yawOf(forward(head.rotation)) - floating.rotation.y;

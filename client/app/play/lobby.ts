@@ -59,13 +59,13 @@ export class Lobby {
 
   #panel(view: GameView): Panel {
     const { host, stay } = this;
-    const { seats, bots } = stay.client.state;
+    const { seats, bots, botsBusy } = stay.client.state;
     const empty = seats - view.players.length;
     const own = view.players.find(({ seat }) => seat === view.seat);
     const alone = empty === 0 && view.players.every((player) => player === own || player.bot);
     const start = view.result ? "Play again" : alone ? "Start" : "I am ready";
     const buttons = readyButtons(host, stay, start, () => (this.#refreshedMs = -Infinity));
-    if (own && bots && empty > 0) buttons.push({ label: "Add bots", press: () => stay.client.addBots() });
+    if (own && bots && !botsBusy && empty > 0) buttons.push({ label: "Add bots", press: () => stay.client.addBots() });
     if (view.result) buttons.push({ label: "Leave", press: () => void host.quit() });
 
     const who = view.players.map(
@@ -76,6 +76,7 @@ export class Lobby {
     if (empty > 0)
       text.push(`${empty} ${empty === 1 ? "seat is" : "seats are"} empty. Others join with the code ${code}.`);
     else if (stay.isReady) text.push(STARTS_WHEN);
+    if (botsBusy) text.push("The server's bots are all busy. They join as soon as some are free.");
     if (view.result) {
       const [title = "Finished", ...lines] = stay.scene.results(view);
       return { title, text: [...lines, ...text], buttons, aside: !host.headset.active };

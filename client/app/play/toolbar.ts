@@ -31,7 +31,10 @@ export class Toolbar {
       button("Menu", () => host.menu.toggle()),
       vr,
     );
-    host.element.append(el("nav", { className: "toolbar" }, this.#choices, buttons), this.#overlay.element);
+    const bar = el("nav", { className: "toolbar" }, this.#choices, buttons);
+    host.element.append(bar, this.#overlay.element);
+    // It takes more rows on a narrow screen, and whatever stands below it must make way.
+    new ResizeObserver(() => host.element.style.setProperty("--toolbar", `${bar.offsetHeight}px`)).observe(bar);
     addEventListener("keydown", (event) => {
       if (typing(event) || event.repeat || event.ctrlKey || event.metaKey) return;
       const camera = this.#live.find(({ label }) => label === "Camera");

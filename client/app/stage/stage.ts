@@ -3,8 +3,6 @@ import { PALETTE } from "../kit/palette.ts";
 import { Sound } from "../kit/sound.ts";
 import type { Viewpoint } from "../games/scene.ts";
 
-/** A screen narrower than this gets a taller field of view. */
-const WIDE = 1.5;
 const WIDEST_FOV_DEG = 105;
 
 /** The canvas, camera and sound that every scene is shown with. It fills `parent`. */
@@ -41,15 +39,15 @@ export class Stage {
   }
 
   /** Aims the camera of a screen. */
-  look({ position, target, fovDeg }: Viewpoint): void {
+  look({ position, target, fovDeg, aspect }: Viewpoint): void {
     this.camera.position.copy(position);
     this.camera.lookAt(target.x, target.y, target.z);
-    this.zoom(fovDeg);
+    this.zoom(fovDeg, aspect);
   }
 
-  zoom(fovDeg = 60): void {
+  zoom(fovDeg = 60, aspect = 1.5): void {
     const { camera } = this;
-    const half = Math.tan(MathUtils.degToRad(fovDeg / 2)) * Math.max(1, WIDE / camera.aspect);
+    const half = Math.tan(MathUtils.degToRad(fovDeg / 2)) * Math.max(1, aspect / camera.aspect);
     const fov = Math.min(WIDEST_FOV_DEG, MathUtils.radToDeg(2 * Math.atan(half)));
     if (fov === camera.fov) return;
     camera.fov = fov;

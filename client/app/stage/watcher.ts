@@ -45,7 +45,7 @@ export class Watcher {
         stage.look(this.#from);
         this.#orbit.target.copy(this.#from.target);
       }
-      stage.zoom(this.#from.fovDeg);
+      stage.zoom(this.#from.fovDeg, this.#from.aspect);
       this.#orbit.update(stepS);
     }
     this.#orbiting = !followed;

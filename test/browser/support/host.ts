@@ -2,7 +2,7 @@
 import type { AddressInfo } from "node:net";
 import { defineRoom, defineServer } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { FireRoom, lagroomPage } from "../../../index.ts";
+import { FireRoom, lagroomPage, lagroomRooms } from "../../../index.ts";
 
 class MembersRoom extends FireRoom {
   static async onAuth(token: string) {
@@ -14,8 +14,13 @@ const transport = new WebSocketTransport();
 await defineServer({
   greet: false,
   transport,
-  rooms: { vr_fire: defineRoom(MembersRoom) },
+  rooms: {
+    vr_fire: defineRoom(MembersRoom),
+    ...lagroomRooms({ prefix: "busy_", games: ["cubes"], bots: true, maxBots: 0 }),
+  },
   express: (app) =>
-    void app.use("/games/vr", lagroomPage({ prefix: "vr_", token: (request) => request.get("x-member") })),
+    void app
+      .use("/games/vr", lagroomPage({ prefix: "vr_", token: (request) => request.get("x-member") }))
+      .use("/games/busy", lagroomPage({ prefix: "busy_" })),
 }).listen(0, "127.0.0.1");
 console.log(`http://localhost:${(transport.server!.address() as AddressInfo).port}/games/vr`);

@@ -75,7 +75,11 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
     cameras: [
       {
         name: "Front",
-        at: (_, seat) => ({ position: vec(startOf(seat).position.x / 4, 1.45, 0.6), target: MIDDLE, fovDeg: 50 }),
+        at: (_, seat) => ({
+          position: vec(startOf(seat).position.x / 4, 1.45, 0.6),
+          target: { ...MIDDLE, y: 1.38 },
+          fovDeg: 50,
+        }),
       },
     ],
     styluses: (view) => view.styluses,
@@ -117,7 +121,7 @@ const definition: SceneDefinition<BalloonView> = {
     { label: "Burst at", option: "rules.burstN", values: [0, 5], labels: ["90% volume", "A force of 5 N"] },
   ],
   picture: {
-    from: { position: vec(1.15, 1.42, -0.1), target: vec(0.3, 1.3, -0.68), fovDeg: 44 },
+    from: { position: vec(1.15, 1.42, -0.1), target: vec(0.33, 1.3, -0.74), fovDeg: 44 },
     when: ({ balloons, elapsedS }) => elapsedS > 2 && balloons[3]!.dents.some(({ depth }) => depth > 0.33),
   },
   create,

@@ -106,7 +106,12 @@ function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
     cameras: [
       {
         name: "Front",
-        at: (_, seat) => ({ position: vec(0, 1.5, 1.15 * sideOf(seat)), target: vec(0, 1.33, 0), fovDeg: 56 }),
+        at: (_, seat) => ({
+          position: vec(0, 1.5, 1.15 * sideOf(seat)),
+          target: vec(0, 1.33, 0),
+          fovDeg: 56,
+          aspect: 0.9,
+        }),
       },
     ],
     styluses: (view) => view.styluses,
@@ -142,7 +147,7 @@ const definition: SceneDefinition<CubesView> = {
   ],
   choices: [{ label: "Players", option: "seats", values: [2, 3, 4] }],
   picture: {
-    from: { position: vec(1.6, 1.7, 0.1), target: MIDDLE, fovDeg: 54 },
+    from: { position: vec(1.6, 1.7, 0.1), target: { ...MIDDLE, y: 1.38 }, fovDeg: 54 },
     when: ({ cubes: [a, b], target }) => !!(a && b && target) && distance(a.position, b.position) > 0.18,
   },
   create,

@@ -29,7 +29,7 @@ export function hud(view: RaceView): string[] {
   return [
     own ? headline(view, own) : `Lap ${leaderLap} of ${view.laps}`,
     clock(view.elapsedS) + (lastS === undefined ? "" : ` · last lap ${seconds(lastS)}`),
-    ...(order.length > 1 ? [order.map(({ seat, place }) => `${place}. ${nameOf(view, seat)}`).join("   ")] : []),
+    ...(order.length > 1 ? order.map(({ seat, place }) => `${place}. ${nameOf(view, seat)}`) : []),
   ];
 }
 

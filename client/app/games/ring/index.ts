@@ -68,6 +68,7 @@ const ring: SceneDefinition<RingView> = {
             position: addScaled(vec(0, 1.4, 0), sideOf(seat), 1.25),
             target: vec(0, 1.27, 0),
             fovDeg: 56,
+            aspect: 0.95,
           }),
         },
       ],

@@ -40,7 +40,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
   ],
   choices: [delayChoice("Haptic delay", "hapticDelayMs"), delayChoice("Visual delay", "visualDelayMs")],
   picture: {
-    from: { position: vec(0.45, 1.5, -1.05), target: vec(0, 1.47, 0.2), fovDeg: 50 },
+    from: { position: vec(0.45, 1.5, -1.05), target: vec(0, 1.38, 0.2), fovDeg: 56 },
     when: ({ progress }) => progress > 0.6,
   },
   create({ root, panels, client, sound }) {
