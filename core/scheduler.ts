@@ -4,7 +4,7 @@ import { type Task, TaskQueue } from "./tasks.ts";
 export type Cancel = () => void;
 
 /** Tasks that are less overdue than this are left to gather, since each round of them has a cost of its own. */
-const CATCH_UP_MS = 0.25;
+const CATCH_UP_MS = 0.1;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
