@@ -17,7 +17,7 @@ const common = {
   optional: z.boolean().default(false).describe("The participant may pass it by."),
 };
 
-export const itemSchema = z.discriminatedUnion(
+const itemSchema = z.discriminatedUnion(
   "type",
   [
     z.strictObject({

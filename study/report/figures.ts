@@ -9,7 +9,7 @@ import { named } from "./words.ts";
 
 /** Okabe and Ito's colours, which stay apart for most kinds of colour vision. Seats 1 to 3 are red, blue and green. */
 export const COLOURS = ["#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c8c8c"];
-export const BLUE = COLOURS[1]!;
+const BLUE = COLOURS[1]!;
 export const PAPER = { stroke: "#5b6472", strokeDasharray: "5 4", strokeWidth: 1.5 };
 const CHAR_PX = 6.2;
 

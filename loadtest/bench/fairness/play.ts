@@ -24,7 +24,7 @@ export interface Duel extends Pick<SimulateOptions, "game" | "rules" | "netcode"
 }
 
 /** How long before each frame the real hand was where that frame draws the stylus. */
-export function stylusLagMs(frames: ScoredView[]): number {
+function stylusLagMs(frames: ScoredView[]): number {
   const lagsMs = frames.flatMap(({ seat, styluses, nowMs }, index) => {
     if (index === 0 || index % 100 > 0) return [];
     const drawn = styluses.find((stylus) => stylus.seat === seat)!.hand.position;

@@ -9,7 +9,7 @@ import { clamp, distance } from "../../../schema/vector.ts";
 import { FRAME_MS } from "../../bots/bot.ts";
 import { Rig, type Script } from "./rig.ts";
 
-export const TOLERANCE_M = 0.05;
+const TOLERANCE_M = 0.05;
 /** A new input cannot be known until it arrives. Screens must agree this long after that. */
 const SETTLE_MS = 250;
 

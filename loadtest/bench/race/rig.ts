@@ -25,7 +25,7 @@ export const under = (scheme: Scheme): Condition => ({
   scheme,
 });
 
-export const stickInput = ({ steer, throttle }: Controls): Input => ({
+const stickInput = ({ steer, throttle }: Controls): Input => ({
   head: ORIGIN,
   left: { pose: ORIGIN, stick: { x: steer, y: throttle } },
   right: { pose: ORIGIN },
