@@ -4,7 +4,7 @@ export { impairRoom, type ImpairRoomOptions, type RoomImpairment } from "./clien
 export { QUEUE_CAP } from "./model/path.ts";
 export type { PathStats } from "./model/tally.ts";
 export { parseLink, parsePlayerLink } from "./parse.ts";
-export { type Preset, presetNamed, presets } from "./presets.ts";
+export { type Preset, presetNamed, presets, seatProfile } from "./presets.ts";
 export type { Burst, Conditions, Link, Loss, Profile, Scenario, Step, Trace } from "./profile.ts";
 export { nominalDelays } from "./scenario.ts";
 export type { LinkStats } from "./wire.ts";

@@ -145,3 +145,9 @@ export function presetNamed(name: string): Preset {
   const names = presetFamilies.map(({ pattern, values }) => (values ? `${pattern} (${values})` : pattern));
   throw new LagroomError(`Unknown preset ${quote(name)}. Choose from: ${names.join(", ")}.`);
 }
+
+/** The link that a preset gives a seat, counted from 1: as the paper seated them, or with `dedicated` the same for all. */
+export function seatProfile(name: string, seat: number, seating: "hosted" | "dedicated" = "hosted"): Profile {
+  const { profile, seats } = presetNamed(name);
+  return (seating === "hosted" && (seats?.[seat - 1] ?? seats?.at(-1))) || profile;
+}

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Room } from "@colyseus/sdk";
 import type { Random } from "../../core/random.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
-import { type Link, presetNamed } from "../../impairment/index.ts";
+import { type Link, seatProfile } from "../../impairment/index.ts";
 import { forgetReflection } from "../bots/reflection.ts";
 import { meter } from "./meter.ts";
 import type { Plan } from "./options.ts";
@@ -150,7 +150,6 @@ export class Party {
     const { links, seating } = this.stage.plan;
     let draw = random.uniform() * links.reduce((sum, { weight }) => sum + weight, 0);
     const link = links.find(({ weight }) => (draw -= weight) < 0)?.link;
-    const seated = typeof link === "string" && seating === "hosted" ? presetNamed(link).seats : undefined;
-    return seated?.[seat - 1] ?? seated?.at(-1) ?? link;
+    return typeof link === "string" ? seatProfile(link, seat, seating) : link;
   }
 }

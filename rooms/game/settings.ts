@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import type { GameName } from "../../games/catalogue.ts";
-import { type Link, parseLink, presetNamed } from "../../impairment/index.ts";
+import { type Link, parseLink, seatProfile } from "../../impairment/index.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
 import { type Netcode, NETCODES } from "../../schema/shared.ts";
 import type { MotionOptions } from "../plugins/motion.ts";
@@ -77,11 +77,9 @@ export function settle<Rules extends object>(game: GameDefinition<Rules>, condit
   if (given.links && given.links.length !== seats) {
     throw new LagroomError(`${game.name} has ${seats} seats and needs a link for each, not ${given.links.length}.`);
   }
-  const named = preset === undefined ? undefined : presetNamed(preset);
-  const seated = seating === "hosted" ? named?.seats : undefined;
   const links =
     given.links?.map(parseLink) ??
-    Array.from({ length: seats }, (_, i) => seated?.[i] ?? seated?.at(-1) ?? named?.profile);
+    Array.from({ length: seats }, (_, i) => (preset === undefined ? undefined : seatProfile(preset, i + 1, seating)));
   const rules = parse(`rules for ${game.name}`, game.rules, given.rules);
   return { netcode, scheme: scheme ?? game.schemes[netcode], preset, links, seats, rules, seed };
 }

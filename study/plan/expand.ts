@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { LagroomError, quote } from "../../core/error.ts";
-import { type Link, linkFromText, parseLink, presetNamed } from "../../impairment/index.ts";
+import { type Link, linkFromText, parseLink, presetNamed, seatProfile } from "../../impairment/index.ts";
 import { withLevel } from "../staircase.ts";
 import { countTrials } from "./schedule.ts";
 import type { Level, Plan, PlanCondition, Setting, WrittenPlan } from "./schema.ts";
@@ -61,9 +61,9 @@ function substituted<T>(value: T, factors: Record<string, Level>): T {
 
 /** Every seat's link under a setting. */
 export function seatLinks({ preset, seating, links }: Setting, seats: number): Link[] {
-  const named = preset === undefined ? undefined : presetNamed(preset);
-  const seated = seating === "dedicated" ? undefined : named?.seats;
-  return links ?? Array.from({ length: seats }, (_, i) => seated?.[i] ?? seated?.at(-1) ?? named?.profile ?? {});
+  return (
+    links ?? Array.from({ length: seats }, (_, i) => (preset === undefined ? {} : seatProfile(preset, i + 1, seating)))
+  );
 }
 
 /** A setting with the staircase's field at `level`. */
