@@ -158,12 +158,12 @@ describe("a throw under the adaptive netcode", () => {
   it("can be caught in weak gravity, higher than the Earth's would let it rise", async () => {
     const { table } = current;
     table.physics = await rapierPhysics({ boxes: [], shapes: { ball: { form: 0.1 } }, gravityMps2: 0.1 });
-    const thrower = await table.join(0, 0);
+    const [thrower, catcher] = [await table.join(0, 0), await table.join(0.9, 0)];
     await table.give(thrower);
     Object.assign(thrower, { velocity: vec(0, 1, 0), grip: false });
-    thrower.catchWithin(2, ({ position }) => position.y > 2.1);
-    await table.time.advance(3000);
-    assert.deepEqual([thrower.refusals, table.body.holder, table.events.at(-1).name], [[], 1, "catch"]);
+    catcher.catchWithin(2, ({ position }) => position.y > 2.1);
+    await table.time.advance(5000);
+    assert.deepEqual([catcher.refusals, table.body.holder, table.events.at(-1).name], [[], 2, "catch"]);
   });
 
   it("comes back when it falls off the scenery", async () => {

@@ -47,8 +47,8 @@ describe("AuthorityPlugin, with a stack of blocks,", () => {
 
   it("leaves what a throw hits to the thrower, though others who hold something see it move", async () => {
     const { table } = current;
-    const thrower = await table.join(0, 0);
-    const others = [await table.join(2, 2, "clean"), await table.join(-9, 0, "clean")];
+    const thrower = await table.join(0, 0, "clean");
+    const others = [await table.join(2, 2.5, "clean"), await table.join(-9, 0, "clean")];
     await table.give(thrower);
     stack();
     for (const { seat, hand } of others) table.authority.add(`ball ${seat}`, { kind: "ball", position: hand });
@@ -56,6 +56,9 @@ describe("AuthorityPlugin, with a stack of blocks,", () => {
     for (const other of others) other.grip = true;
     await table.time.advance(1000);
     thrower.throwAt(vec(2, 0.45, 0.03), 0.4);
+    // The thrower's link stalls, so the others see the hit before they are told of it.
+    await table.time.until(() => others[0].seen.mode === "flight");
+    table.link(thrower, { steps: [{ outage: true, forMs: 650 }, { link: "clean" }] });
     await table.time.until(() => blocks().every(({ y }) => y < 0.35), 10_000);
     await assertSettled();
     assert.deepEqual(table.puppets.flatMap(reasons), []);
