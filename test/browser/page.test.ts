@@ -60,7 +60,11 @@ describeInBrowser("the page", (open) => {
     await guest.keyboard.down("KeyF");
     await until(host, ({ bodies: [body] }) => body.holder === 3 && body.hand === "left");
 
-    await until(await open(`?room=${code}&start=join`), (view) => view.seat === 2);
+    // Each open page slows the others, and a closed one keeps its seat.
+    await guest.close();
+    const third = await open(`?room=${code}&start=join`);
+    await until(third, (view) => view.seat === 2);
+    await third.close();
     const late = await open(`?room=${code}&start=join`);
     assert.match(await problem(late), /full.*watch/);
     await press(late, "Watch");
