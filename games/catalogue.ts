@@ -14,7 +14,7 @@ export const GAMES = {
   },
   balloon: {
     title: "Balloon",
-    paper: "Sithu et al.",
+    paper: "Sithu et al. 2015",
     sentence: "Burst more balloons with your stylus than the other player, in thirty seconds.",
     presets: ["balloon-0-0", "balloon-150", "balloon-100-0", "balloon-300-0", "balloon-500", "balloon-500-0"],
   },

@@ -33,7 +33,7 @@ const BALLOON: GameDefinition<BalloonRules> = {
   limitS: SCORED.limitS,
 };
 
-/** One or two players burst balloons with a stylus for thirty seconds (Sithu et al.). */
+/** One or two players burst balloons with a stylus for thirty seconds (Sithu et al. 2015). */
 export class BalloonRoom extends ScoredRoom<BalloonState, BalloonRules> {
   /** By seat: when the stylus made its last burst, and the sum of its lag over the trial's ticks. */
   #seats: { burstMs: number; lagsMs: number }[] = [];

@@ -1,4 +1,4 @@
-// The regressions of Sithu et al. (Tables I and III). They estimate what people would say; nobody was asked.
+// The regressions of Sithu et al. 2015 (Tables I and III). They estimate what people would say; nobody was asked.
 import { BALLOON_KINDS, type BalloonKind } from "../../schema/balloon.ts";
 
 const FITTED_MS = 500;

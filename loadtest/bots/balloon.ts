@@ -5,7 +5,7 @@ import { tipOf } from "../../games/stylus.ts";
 import { add, distance, vec, type Vec3 } from "../../schema/vector.ts";
 import { type Doing, StrokeBot } from "./strokes.ts";
 
-// Fitted on `reference` to the burst counts of Sithu et al. (Table II).
+// Fitted on `reference` to the burst counts of Sithu et al. 2015 (Table II).
 /** How far in front of the skin a push starts. */
 const CLEAR_M = 0.04;
 /** Each push adds this much to the force, so a harder balloon takes more of them. */

@@ -1,10 +1,10 @@
-// The schemes of Ishibashi and Kaneoka 2005 and of Sithu et al., which buy consistency or fairness with waiting.
+// The schemes of Ishibashi and Kaneoka 2005 and of Sithu et al. 2015, which buy consistency or fairness with waiting.
 import { playout } from "./basic.ts";
 import type { Delays, Links, SyncPolicy, Timing } from "./policy.ts";
 
 /** The most delay that haptic work bears (Ishibashi and Kaneoka). */
 const HAPTIC_ALLOWANCE_MS = 60;
-/** Sithu et al. found this much lag acceptable, and this much difference fair. */
+/** Sithu et al. 2015 found this much lag acceptable, and this much difference fair. */
 const LAG_ALLOWANCE_MS = 150;
 const DIFFERENCE_ALLOWANCE_MS = 75;
 

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=plan.schema.json
 name: balloon-fairness
-title: Fairness of bursting balloons under unequal local lag (Sithu et al.)
+title: Fairness of bursting balloons under unequal local lag (Sithu et al. 2015)
 game: balloon
 netcode: reference
 report: { experiment: balloon-fairness, measures: [scores] }

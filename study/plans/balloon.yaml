@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=plan.schema.json
 name: balloon
-title: Operability of bursting balloons under local lag (Sithu et al.)
+title: Operability of bursting balloons under local lag (Sithu et al. 2015)
 game: balloon
 netcode: reference
 report: { experiment: balloon, measures: [scores] }

@@ -30,8 +30,11 @@ const FIELDS: Record<string, [label: string, meaning: string]> = {
   seatBestLapS: ["Best lap (s)", "The seat's quickest lap"],
   seatDeparturesPerLap: ["Departures per lap", "How often the seat's car left the road"],
   seatZigzagM: ["Zigzag (m)", "The seat's RMS distance from the ideal line"],
-  estimatedOperabilityMos: ["Estimated operability", "From the regression of Sithu et al. Nobody gave this score"],
-  estimatedFairnessMos: ["Estimated fairness", "From the regression of Sithu et al. Nobody gave this score"],
+  estimatedOperabilityMos: [
+    "Estimated operability",
+    "From the regression of Sithu et al. 2015. Nobody gave this score",
+  ],
+  estimatedFairnessMos: ["Estimated fairness", "From the regression of Sithu et al. 2015. Nobody gave this score"],
 };
 
 const known = (field: string): [string, string] | undefined =>

@@ -117,7 +117,7 @@ const benchmark: Benchmark = async ({ quick }) => {
       title: "Own balloons, with 500 ms of difference",
       method: `${runs} One link is clean and the other has 500 ms of delay up, as in the paper. Targets: at least 95% of the bursts, scores within 5%, and no lag. A player's own balloons need no word from the server, so every scheme that holds no input does as well here.`,
       head: ["", "Bursts at 500 ms, of clean", "The other's, of clean", "Worse score, of better", "Stylus lag"],
-      rows: [["Sithu et al.", "39%", "", "unfair beyond 75 ms", "500 ms"], ...(await rows(GAMES.own, own))],
+      rows: [["Sithu et al. 2015", "39%", "", "unfair beyond 75 ms", "500 ms"], ...(await rows(GAMES.own, own))],
     },
     await racing("Cubes", GAMES.cubes, [["Ishibashi and Kaneoka", "", "unfair beyond 30-40 ms", "", "", "", "none"]]),
     await racing("Shared balloons", GAMES.shared, []),

@@ -18,8 +18,8 @@ const PAPERS: Record<Experiment, [source: string, results: Paper]> = {
   threshold: ["Qin et al. (2013)", threshold],
   "threshold-delay": ["Qin et al. (2013)", thresholdDelay],
   cubes: ["Ishibashi and Kaneoka (2005)", cubes],
-  balloon: ["Sithu et al.", balloon],
-  "balloon-fairness": ["Sithu et al.", balloonFairness],
+  balloon: ["Sithu et al. (2015)", balloon],
+  "balloon-fairness": ["Sithu et al. (2015)", balloonFairness],
   race: ["Pantel and Wolf (2002)", race],
 };
 
