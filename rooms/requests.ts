@@ -53,7 +53,13 @@ function isForColyseus({ method = "", url = "" }: IncomingMessage): boolean {
 
 function screen(request: IncomingMessage & { body?: string }, response: ServerResponse, pass: () => void): void {
   const refuse = (code: number, error: string): void => {
-    response.writeHead(code, { "content-type": "application/json", connection: "close" });
+    // Without Colyseus's CORS headers, a page of another origin could not read the reason.
+    const { controller } = matchMaker;
+    const cors = controller.getCorsHeaders(new Headers(request.headers as Record<string, string>));
+    response.writeHead(code, {
+      ...{ ...controller.DEFAULT_CORS_HEADERS, ...cors },
+      ...{ "content-type": "application/json", connection: "close" },
+    });
     response.end(JSON.stringify({ code, error }));
   };
   const path = pathOf(request);
@@ -65,6 +71,9 @@ function screen(request: IncomingMessage & { body?: string }, response: ServerRe
 
   const room = matchMaker.getRoomClass(target)?.prototype ?? matchMaker.getLocalRoomById(target);
   const limit = room instanceof GameRoom ? OUR_OPTIONS_BYTES : OTHER_OPTIONS_BYTES;
+  // A connection that was reset has lost its address, so its room would count against nobody.
+  const overTcp = typeof Server.current?.transport.server?.address() !== "string";
+  if (overTcp && request.socket.remoteAddress === undefined) return void request.socket.destroy();
   // Colyseus takes `request.body` in place of the stream.
   express.text({ limit, type: () => true, inflate: false })(request, response, (error?: { status?: number }) => {
     if (error?.status === 413) return refuse(413, `Room and join options may take at most ${limit} bytes.`);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { connect } from "node:net";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -182,6 +183,9 @@ describe("a server on a bad day, with a healthy room playing", function () {
     assert.match(await create({ "x-forwarded-proto": "no scheme" }), /^400 .*malformed/);
     assert.match(await create({ host: "no such host" }), /^400 .*malformed/);
     assert.ok((await fetch(`${url}__healthcheck`, { headers: { "x-forwarded-proto": "https, http" } })).ok);
+    const origin = "https://game.example";
+    const refused = await fetch(`${url}matchmake/create/fire`, { method: "POST", headers: { origin }, body: "{" });
+    assert.deepEqual([refused.status, refused.headers.get("access-control-allow-origin")], [400, origin]);
     const upgrade = { connection: "upgrade", upgrade: "websocket" };
     await assert.rejects(send("*%", upgrade), /socket hang up/);
     await census();
@@ -246,6 +250,12 @@ describe("a server on a bad day, with a healthy room playing", function () {
     for (let i = 0; i < 6; i++) sockets.push(await enter("create/small_fire"));
     for (const options of [{}, { [ADDRESS_OPTION]: "forged" }, null])
       assert.match((await post("create/small_fire", options)).error, /Your address has 6 rooms/);
+    for (let i = 0; i < 20; i++) {
+      const socket = connect(Number(new URL(url).port), "127.0.0.1");
+      await once(socket, "connect");
+      socket.write("POST /matchmake/create/small_fire HTTP/1.1\r\nHost: server\r\nContent-Length: 2\r\n\r\n{}");
+      await once(socket.resetAndDestroy(), "close");
+    }
     for (let i = 0; i < 2; i++) sockets.push(await enter("create/small_fire", {}, ANOTHER_VISITOR));
     assert.match((await post("create/small_fire", {}, ANOTHER_VISITOR)).error, /full: it has 8 rooms/);
     await closeAll(sockets);
