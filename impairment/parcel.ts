@@ -19,6 +19,8 @@ interface Parcel extends Frame, Omit<Task, "atMs"> {
 }
 
 const SLAB_BYTES = 16 * 1024;
+/** A waiting frame keeps its whole slab alive, so a backlog longer than this gets memory of its own. */
+const MOST_SHARING = 64;
 const MOST_SPARE = 1024;
 const NOTHING = new Uint8Array();
 const NOWHERE: Receiver = { deliver: () => {} };
@@ -31,25 +33,26 @@ let usedBytes = 0;
 /** Copies `data`, since Colyseus writes the next patch over this one, and some transports the next message. */
 export function pack(path: Path, data: Uint8Array, to: Receiver, datagram: boolean, nowMs: number): Frame {
   const bytes = data.length;
-  if (usedBytes + bytes >= slab.length) {
-    // Views of a Buffer are Buffers, which is what a server's transports and handlers expect.
-    const size = Math.max(SLAB_BYTES, bytes);
-    slab = typeof Buffer === "undefined" ? new Uint8Array(size) : Buffer.alloc(size);
-    usedBytes = 0;
-  }
+  const shares = path.queued < MOST_SHARING;
+  if (shares && usedBytes + bytes >= slab.length) [slab, usedBytes] = [allocate(Math.max(SLAB_BYTES, bytes)), 0];
   const parcel = spare.pop() ?? blank();
   parcel.atMs = parcel.sentMs = nowMs;
   parcel.run = arrive;
   parcel.path = path;
   parcel.to = to;
-  parcel.slab = slab;
-  parcel.offset = usedBytes;
+  parcel.slab = shares ? slab : allocate(bytes);
+  parcel.offset = shares ? usedBytes : 0;
   parcel.bytes = bytes;
   parcel.datagram = datagram;
   parcel.held = parcel.lost = false;
-  slab.set(data, usedBytes);
-  usedBytes += bytes;
+  parcel.slab.set(data, parcel.offset);
+  if (shares) usedBytes += bytes;
   return parcel;
+}
+
+/** Views of a Buffer are Buffers, which is what a server's transports and handlers expect. */
+function allocate(bytes: number): Uint8Array {
+  return typeof Buffer === "undefined" ? new Uint8Array(bytes) : Buffer.alloc(bytes);
 }
 
 /** Delivers a frame from `pack` at its `atMs`. */

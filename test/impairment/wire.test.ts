@@ -61,6 +61,21 @@ describe("links that share the process's timer", () => {
     );
   });
 
+  it("does not keep a busy link's frames alive behind a slow link's backlog", () => {
+    const [slow, busy] = [wireOf({ delayMs: 20_000 }), wireOf({ delayMs: 1 })];
+    const kept = new Set();
+    const deliver = (data) => void (kept.add(data.buffer), arrived.push(data[0]));
+    const ids = Array.from({ length: 1000 }, (_, i) => i % 256);
+    for (const id of ids) {
+      slow.send(id, deliver);
+      busy.wire.send(busy.wire.up, new Uint8Array(20_000), { deliver: () => {} });
+      clock.tick(2);
+    }
+    clock.tick(20_000);
+    assert.deepEqual(arrived, ids);
+    assert.ok([...kept].reduce((bytes, { byteLength }) => bytes + byteLength, 0) < 2e6);
+  });
+
   it("duplicates a datagram whole, with or without a delay", () => {
     for (const delayMs of [0, 5]) {
       const { wire } = wireOf({ delayMs, duplicate: 1 });
