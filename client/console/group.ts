@@ -56,7 +56,10 @@ export function groupCard({ id: group, watchKey }: GroupOverview): Part<GroupOve
     command("Resume", "resume"),
   ];
   const repeat = command("Repeat", "repeat");
-  const reopen = command("Repeat last trial", "repeat");
+  const reopen = action("Repeat last trial", async () => {
+    const question = `Reopen ${group}? Its last trial stops counting, and its participants must play it again.`;
+    if (confirm(question)) await send({ type: "repeat", group });
+  });
   const controls = el(
     "div",
     { className: "row" },
