@@ -133,7 +133,7 @@ function targets(rounds: Record<Name, Round[]>): Table {
   return {
     title: "Against the targets",
     method:
-      "CPU shares are medians of the shares within a turn. Two samples in a frame halve the frames, so they can go below the floor. The empty room shows the least that any Colyseus room can cost at 30 Hz.",
+      "CPU shares are medians of the shares within a turn. Two samples in a frame halve the frames, so they can go below the floor. The empty room shows what it costs only to take these frames and send a patch at each tick.",
     head: ["Figure", "At most", CONTENDERS.ours[0], CONTENDERS.paired[0], CONTENDERS.empty[0]],
     rows: rows.map(([name, most, figure]) => [
       name,
