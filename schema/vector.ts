@@ -15,6 +15,7 @@ export const vec = (x: number, y: number, z: number): Vec3 => ({ x, y, z });
 export const ZERO = vec(0, 0, 0);
 export const UP = vec(0, 1, 0);
 export const GRAVITY_MPS2 = 9.81;
+export const GRAVITY = vec(0, -GRAVITY_MPS2, 0);
 /** A copy of another library's vector, without its class. */
 export const plain = ({ x, y, z }: Vec3): Vec3 => vec(x, y, z);
 

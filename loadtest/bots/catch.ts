@@ -2,9 +2,19 @@ import { linearRegression } from "simple-statistics";
 import type { GameView } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
 import { facing } from "../../schema/pose.ts";
-import { add, addScaled, distance, flat, flatDistance, normalize, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import {
+  add,
+  addScaled,
+  distance,
+  flat,
+  flatDistance,
+  GRAVITY,
+  normalize,
+  sub,
+  vec,
+  type Vec3,
+} from "../../schema/vector.ts";
 import type { Figure, Intent } from "./figure.ts";
-import { GRAVITY } from "./throw.ts";
 
 /** How much of a flight the eye goes by. */
 export const WATCH_MS = 350;

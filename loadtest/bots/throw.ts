@@ -1,9 +1,18 @@
 import type { Random } from "../../core/random.ts";
 import { compose, facing, fromTurn, IDENTITY, multiply, type Pose } from "../../schema/pose.ts";
-import { add, addScaled, distance, flat, flatDistance, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import {
+  add,
+  addScaled,
+  distance,
+  flat,
+  flatDistance,
+  GRAVITY,
+  scale,
+  sub,
+  vec,
+  type Vec3,
+} from "../../schema/vector.ts";
 import type { Figure, Intent } from "./figure.ts";
-
-export const GRAVITY = vec(0, -9.81, 0);
 
 /** The hand speeds up for this long, keeps its speed for this long, and opens. */
 const SPEEDING_S = 0.16;

@@ -1,9 +1,8 @@
 import { Group, InstancedMesh, Matrix4, Mesh, SphereGeometry, TorusGeometry } from "three";
-import { addScaled, flatDistance, scale, sub, vec, type Vec3 } from "../../../schema/vector.ts";
+import { addScaled, flatDistance, GRAVITY, scale, sub, type Vec3 } from "../../../schema/vector.ts";
 import { PALETTE } from "../kit/palette.ts";
 import { finish } from "../kit/shapes.ts";
 
-const GRAVITY = vec(0, -9.81, 0);
 const DOTS = 22;
 const matrix = new Matrix4();
 
