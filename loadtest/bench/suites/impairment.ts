@@ -22,7 +22,7 @@ const ROUND_MS = 400;
 const DAY_S = 86_400;
 
 async function beside(quick: boolean): Promise<Table> {
-  const turns = quick ? 2 : 18;
+  const turns = quick ? 2 : 48;
   const names = Object.keys(LABELS) as Contender[];
   const servers = new Map(await Promise.all(names.map(async (who) => [who, await startServer(who)] as const)));
   // Unmeasured, so that the compiler has warmed up.
