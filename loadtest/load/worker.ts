@@ -1,9 +1,9 @@
 // A process that plays its share of a load test's rooms.
+import "./socket.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@colyseus/sdk";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import { provideWebSocket } from "../../core/websocket.ts";
 import type { GameName } from "../../games/catalogue.ts";
 import { answerParent } from "./child.ts";
 import { gameScript } from "./game.ts";
@@ -68,5 +68,4 @@ export type Worker = typeof worker;
 process.on("uncaughtException", (error) => tally.error(error));
 // The SDK narrates every reconnect, and warns of each message that a script has no use for.
 console.info = console.warn = () => {};
-provideWebSocket();
 answerParent(worker);
