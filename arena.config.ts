@@ -5,13 +5,16 @@ import { lagroomConsole, lagroomPage, lagroomRedis, lagroomRooms } from "./index
 
 const redis = await lagroomRedis();
 
-/** The reference deployment, which `lagroom serve` runs: every room, the page and the console. `server` may be https. */
-export default function arena(server?: HttpServer, data?: string): Server {
+/**
+ * The reference deployment, which `lagroom serve` runs: every room, the page and the console. `server` may be https.
+ * `trusted` is for a server that only people you know can reach: it gives them bots, and a choice of links.
+ */
+export default function arena(server?: HttpServer, data?: string, trusted = false): Server {
   return defineServer({
     ...redis,
     greet: false,
     transport: new WebSocketTransport({ server }),
-    rooms: lagroomRooms({ bots: true, playersChoose: true }),
+    rooms: lagroomRooms({ bots: trusted, playersChoose: trusted }),
     express: (app) => void app.use("/console", lagroomConsole({ data })).use(lagroomPage()),
   });
 }

@@ -2,8 +2,13 @@ import type { ServerOptions } from "@colyseus/core";
 import { z } from "zod";
 import { LagroomError } from "../core/error.ts";
 import { parse } from "../core/parse.ts";
+import { shadow } from "../impairment/shadow.ts";
+import { boundOutages } from "./outage.ts";
 
 const CONNECT_LIMIT_MS = 5000;
+/** A Redis that leaves a command unanswered for this long is away, even if its connection looks open. */
+const ANSWER_LIMIT_MS = 15_000;
+const variables = z.looseObject({ REDIS_URL: z.string().optional() }, "give variables, such as process.env");
 const NO_SCHEME = "give the host and port by which clients reach this very process, such as play.example.com:2567";
 const reachable = z.object({ PUBLIC_ADDRESS: z.string(NO_SCHEME).regex(/^(?!.*:\/\/)\S*[^\s/]$/, NO_SCHEME) });
 
@@ -14,7 +19,7 @@ const reachable = z.object({ PUBLIC_ADDRESS: z.string(NO_SCHEME).regex(/^(?!.*:\
 export async function lagroomRedis(
   env: Record<string, string | undefined> = process.env,
 ): Promise<Pick<ServerOptions, "presence" | "driver" | "publicAddress">> {
-  const url = env.REDIS_URL?.trim();
+  const url = parse("lagroomRedis argument", variables, env).REDIS_URL?.trim();
   if (!url) return {};
   // The address may hold a password, so no message quotes it whole.
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url))
@@ -42,6 +47,12 @@ export async function lagroomRedis(
     probe.disconnect();
   }
   // Commands wait out an outage. One that failed instead would be an uncaught error, and end every room.
-  const connect = (): InstanceType<typeof Redis> => new Redis(url, { maxRetriesPerRequest: null });
-  return { presence: new RedisPresence(connect()), driver: new RedisDriver(connect()), publicAddress: PUBLIC_ADDRESS };
+  const connect = (): InstanceType<typeof Redis> =>
+    boundOutages(new Redis(url, { maxRetriesPerRequest: null, socketTimeout: ANSWER_LIMIT_MS }));
+  const publisher = connect();
+  // The presence copies its connection: with options to subscribe, and with none for a pop that may block for long.
+  const { original: copy } = shadow(publisher, "duplicate", (options): InstanceType<typeof Redis> =>
+    options ? boundOutages(copy(options)) : copy({ socketTimeout: undefined }),
+  );
+  return { presence: new RedisPresence(publisher), driver: new RedisDriver(connect()), publicAddress: PUBLIC_ADDRESS };
 }

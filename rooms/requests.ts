@@ -6,6 +6,7 @@ import proxyAddress from "proxy-addr";
 import { shadow } from "../impairment/shadow.ts";
 import { ADDRESS_OPTION } from "./game/capacity.ts";
 import { GameRoom } from "./game/room.ts";
+import { admitRequest, REDIS_AWAY } from "./outage.ts";
 
 interface Emitter {
   emit(event: string, ...args: unknown[]): boolean;
@@ -68,6 +69,7 @@ function screen(request: IncomingMessage & { body?: string }, response: ServerRe
   const route = path.startsWith("/matchmake/") ? Server.current?.router?.findRoute(request.method, path) : undefined;
   const target: string | undefined = route?.params?.roomName;
   if (target === undefined) return pass();
+  if (!admitRequest()) return refuse(503, REDIS_AWAY);
 
   const room = matchMaker.getRoomClass(target)?.prototype ?? matchMaker.getLocalRoomById(target);
   const limit = room instanceof GameRoom ? OUR_OPTIONS_BYTES : OTHER_OPTIONS_BYTES;

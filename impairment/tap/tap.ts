@@ -19,6 +19,9 @@ export class Tap {
   readonly #outlets: [Outlet, ...Outlet[]];
   readonly #leave: Shadow<Client, "leave">;
   readonly #emulation: Shadow<Client, "rawUnreliable"> | undefined;
+  readonly #removeAll: Shadow<Socket, "removeAllListeners">;
+  /** The transport has asked for the socket's listeners to be removed, and they must hear its close first. */
+  #removalDue = false;
   /** `cut` has lost its frames and waits for the socket to close. */
   #state: "aside" | "open" | "cut" | "ended" = "aside";
   #leaving = false;
@@ -33,6 +36,7 @@ export class Tap {
     this.#inlet = new Inlet(room, client, wire, { onPass, onClose: (args) => this.#receiveClose(args) });
     this.#outlets = [new Outlet(client, "raw", wire, onPass)];
     this.#leave = new Shadow(client, "leave");
+    this.#removeAll = new Shadow(this.#socket, "removeAllListeners");
     if (client.rawUnreliable) this.#outlets.push(new Outlet(client, "rawUnreliable", wire, onPass));
     else if (emulateDatagrams) this.#emulation = new Shadow(client, "rawUnreliable");
     wire.onCut = (cut) => this.#cut(cut);
@@ -54,6 +58,7 @@ export class Tap {
   /** Discards what is on its way, and steps aside for good. */
   readonly end = (): void => {
     if (this.ended) return;
+    this.#removeAll.lift();
     this.#stepAside();
     this.#state = "ended";
     this.#socket.removeListener("close", this.end);
@@ -61,6 +66,7 @@ export class Tap {
     this.wire.discard();
     if (this.#closeArgs) this.#inlet.original.call(this.#socket, "close", ...this.#closeArgs);
     else if (this.#leaving) this.#socket.terminate?.();
+    if (this.#removalDue) this.#socket.removeAllListeners();
     this.onEnd?.();
   };
 
@@ -91,6 +97,12 @@ export class Tap {
 
   #receiveClose(args: unknown[]): void {
     this.#closeArgs = args;
+    // WebTransport removes every listener straight after the close, while the last frames and the close are still held.
+    this.#removeAll.cover((...event) => {
+      if (event.length > 0 || this.ended) return this.#removeAll.original.apply(this.#socket, event);
+      this.#removalDue = true;
+      return this.#socket;
+    });
     if (this.#state === "cut" || this.#client.state === ClientState.LEAVING) this.end();
     else this.wire.sendClose(this.wire.up, this.end);
   }

@@ -1,11 +1,11 @@
 import type { EventEmitter } from "node:events";
 import { type Client, ClientState } from "@colyseus/core";
 import { LagroomPlugin } from "../../core/plugin.ts";
+import { scheduler } from "../../core/scheduler.ts";
 import { shadow } from "../../impairment/shadow.ts";
+import { Backlog } from "./backlog.ts";
 import { isReadable } from "./frames.ts";
 import { refuse } from "./refusals.ts";
-
-type Socket = EventEmitter & { bufferedAmount?: number };
 
 /** The close code of a client that broke a limit. It is not invited back. */
 export const OVER_LIMIT = 4100;
@@ -16,7 +16,6 @@ const MESSAGES_PER_S = 400;
 const MESSAGE_BYTES = 250;
 /** A stalled link releases its messages all at once, so a client may save up this long. */
 const BURST_S = 10;
-const UNREAD_BYTES = 1_000_000;
 const JOIN_LIMIT_S = 60;
 const REASON_BYTES = 120;
 
@@ -25,7 +24,7 @@ export class GuardPlugin extends LagroomPlugin {
   override readonly pluginName = "guard";
 
   protected override joined(client: Client): void {
-    const socket: Socket = client.ref;
+    const socket: EventEmitter = client.ref;
     let expelled = false;
     const expel = (reason: string): void => {
       if (expelled) return;
@@ -47,10 +46,12 @@ export class GuardPlugin extends LagroomPlugin {
       return false;
     });
 
+    const backlog = new Backlog(client, expel);
     const { original: raw } = shadow(client, "raw", (data, options, sent): void => {
+      backlog.measure();
       // Patches share one buffer, which is overwritten while a slow reader's copy still waits to be sent.
-      if ((socket.bufferedAmount ?? 0) <= UNREAD_BYTES) raw(Buffer.from(data), options, sent);
-      else expel(`Over ${UNREAD_BYTES} bytes were left unread.`);
+      raw(Buffer.from(data), options, sent);
+      backlog.measure();
     });
 
     // A close reason holds 123 bytes. Colyseus puts an unknown message's type in one, and a longer one ends the process.
@@ -59,9 +60,12 @@ export class GuardPlugin extends LagroomPlugin {
     );
 
     // Until a client acknowledges its join, it holds a seat and Colyseus keeps every message for it.
-    this.room.clock.setTimeout(() => {
-      if (client.state === ClientState.JOINING) expel(`The join was not acknowledged within ${JOIN_LIMIT_S} s.`);
-    }, JOIN_LIMIT_S * 1000);
+    // The timer's turns are counted, so that a stall of the server is not held against the client.
+    let waitedS = 0;
+    const stopWaiting = scheduler.every(1000, () => {
+      if (client.state !== ClientState.JOINING || expelled) stopWaiting();
+      else if (++waitedS >= JOIN_LIMIT_S) expel(`The join was not acknowledged within ${JOIN_LIMIT_S} s.`);
+    });
   }
 
   protected override reconnected(client: Client): void {

@@ -42,6 +42,21 @@ describe("lagroom serve", function () {
     }
   });
 
+  it("with --public, as the deployment guide starts it, has no bots and no choice of links", async () => {
+    const starts = readFileSync("docs/deployment.md", "utf8").match(/^(\w+=\S+ )*lagroom serve.*/gm);
+    assert.ok(starts.every((line) => line.includes("--public")));
+    const server = await serve(["cli/main.ts", "serve", "--public", "--port", "0", "--data", data]);
+    try {
+      const { games } = await (await fetch(`${server.url}config.json`)).json();
+      assert.deepEqual(games.fire, { room: "fire", bots: false, presets: [] });
+      const request = { method: "POST", headers: { "content-type": "application/json" }, body: `{"preset":"2g"}` };
+      const { error } = await (await fetch(`${server.url}matchmake/create/fire`, request)).json();
+      assert.match(error, /does not let players choose/);
+    } finally {
+      await server.stop();
+    }
+  });
+
   it("takes the user's own certificate, and refuses one with the wrong key", async () => {
     const [own] = await Promise.all(["own", "other"].map((name) => keptCertificate(join(data, name), ["localhost"])));
     const file = (name: string, part: string) => join(data, name, `tls/${part}.pem`);

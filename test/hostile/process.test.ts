@@ -140,15 +140,23 @@ describe("a server on a bad day, with a healthy room playing", function () {
       neighbour.close(CloseCode.CONSENTED);
     });
 
-  it("stops sending to a client that does not read, and leaves it the reason", async () => {
+  it("closes a client that does not read, and leaves it the reason", async () => {
     const socket = await enter("create/plain");
     socket.pause();
     socket.send(frameOf("shout", 1));
     // It cannot hear pings, and must not be closed for that first.
     await until(async () => (socket.pong(), !(await census()).rooms.includes(socket.roomId)));
     socket.resume();
-    assert.deepEqual(await socket.closed, [OVER_LIMIT, "Over 1000000 bytes were left unread."]);
-    assert.ok(socket.heard.length < 2000, `It was sent ${socket.heard.length} of 4000 messages.`);
+    assert.deepEqual(await socket.closed, [OVER_LIMIT, "Over 1 MB was left unread for 10 s."]);
+  });
+
+  it("sends 32 MB at once to a client that reads", async () => {
+    const socket = await enter("create/plain");
+    socket.send(frameOf("shout", 1));
+    const noises = () => socket.heard.filter((frame) => frame.length > 8000).length;
+    await until(() => noises() === 4000 || socket.readyState !== WebSocket.OPEN);
+    assert.deepEqual([noises(), socket.readyState], [4000, WebSocket.OPEN]);
+    socket.close(CloseCode.CONSENTED);
   });
 
   it("frees the seat of a client that vanishes at any step of joining", async () => {

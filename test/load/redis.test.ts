@@ -5,6 +5,7 @@ import { Client } from "@colyseus/sdk";
 import { Random } from "../../core/random.ts";
 import { lagroomRedis } from "../../index.ts";
 import { drive, loadKit } from "../../loadtest/index.ts";
+import { admitRequest } from "../../rooms/outage.ts";
 import { freePort, lagroom, start } from "./support.ts";
 
 const installed = !spawnSync("redis-server", ["--version"]).error;
@@ -17,8 +18,14 @@ describe("more than one process", function () {
   this.timeout(150_000);
   const processes = [];
   const stops = [];
+  async function startRedis(port) {
+    const redis = start("redis-server", ["--bind", "127.0.0.1", "--port", String(port), "--save", ""]);
+    processes.push(redis);
+    await redis.printed(/Ready to accept/);
+    return redis;
+  }
   afterEach(async () => {
-    for (const stop of stops.splice(0)) stop();
+    for (const stop of stops.splice(0)) await stop();
     for (const { child } of processes) child.kill("SIGKILL");
     await Promise.all(processes.splice(0).map(({ ended }) => ended));
   });
@@ -37,15 +44,41 @@ describe("more than one process", function () {
 
   if (!installed) return void it("NOT RUN, as redis-server is not installed: two processes that share rooms");
 
+  it("bounds what waits in an outage, and has the latest listings when Redis is back", async () => {
+    const port = await freePort();
+    const redis = await startRedis(port);
+    const env = { REDIS_URL: `redis://127.0.0.1:${port}`, PUBLIC_ADDRESS: "localhost:1" };
+    const { presence, driver } = await lagroomRedis(env);
+    stops.push(() => (presence.shutdown(), driver.shutdown()));
+    await Promise.all([presence.incr("visits"), driver.has("A")]);
+    let losses = 0;
+    for (const connection of [presence.pub, driver._client]) connection.once("close", () => losses++);
+    redis.child.kill("SIGKILL");
+    await until(() => losses === 2);
+
+    const listing = { roomId: "A", clients: 0 };
+    for (let i = 0; i < 20_000; i++) await driver.update(listing, { $inc: { clients: 1 } });
+    await driver.persist({ roomId: "B" });
+    await driver.remove("B");
+    assert.equal(driver._client.offlineQueue.length, 0);
+    const visits = Array.from({ length: 10_000 }, () => presence.incr("visits"));
+    await assert.rejects(presence.incr("visits"), /Redis is away, and 10000 commands wait/);
+    await assert.rejects(presence.hincrbyex("joins", "fire", 1, 1), /Redis is away/);
+    await presence.publish("news", "dropped");
+    assert.equal(Array.from({ length: 600 }, admitRequest).filter(Boolean).length, 500);
+
+    await startRedis(port);
+    assert.equal((await Promise.all(visits)).at(-1), 10_000);
+    await until(admitRequest);
+    assert.deepEqual(
+      (await driver.query({})).map(({ roomId, clients }) => [roomId, clients]),
+      [["A", 20_000]],
+    );
+  });
+
   it("joins rooms by code across two processes, and plays on in one when the other is killed, or Redis is", async () => {
     const redisPort = await freePort();
-    const startRedis = async () => {
-      const redis = start("redis-server", ["--bind", "127.0.0.1", "--port", String(redisPort), "--save", ""]);
-      processes.push(redis);
-      await redis.printed(/Ready to accept/);
-      return redis;
-    };
-    const redis = await startRedis();
+    const redis = await startRedis(redisPort);
     const serve = async () => {
       const port = await freePort();
       const host = `127.0.0.1:${port}`;
@@ -100,7 +133,7 @@ describe("more than one process", function () {
     await survivor.printed(/ECONNREFUSED/);
     void parties.get(survivor.host)[2].room.leave();
     await until(() => room.state.shared.players.size === 2);
-    await startRedis();
+    await startRedis(redisPort);
     assert.equal((await play(survivor.client.create("fire", { bots: false }))).gone, false);
   });
 });

@@ -1,0 +1,73 @@
+import type { Client } from "@colyseus/core";
+import { type Cancel, scheduler } from "../../core/scheduler.ts";
+
+/** What a transport's socket can say about data that waits to be sent. WebTransport's has none of it. */
+interface Gauges {
+  /** `ws` has this. It falls only when a whole write has left, and Node joins all that waits into one write. */
+  bufferedAmount?: number;
+  /** What is left of that write. Node's own timeouts read it to tell a slow reader from a dead one. */
+  _socket?: { _handle?: { writeQueueSize?: number } | null };
+  /** uWebSockets.js has this. */
+  ws?: { getBufferedAmount?(): number };
+}
+
+const OPEN = 1;
+/** A client that is no further behind than this is not watched. */
+const WATCHED_BYTES = 1_000_000;
+/** Past this, a client must be catching up, or one that reads a trickle could fill the memory. */
+const FAR_BEHIND_BYTES = 64_000_000;
+const PATIENCE_S = 10;
+
+/** The data that one client has yet to read. A room may send any amount, as long as the client keeps reading. */
+export class Backlog {
+  readonly #client: Client & { readyState?: number };
+  readonly #socket: Gauges;
+  readonly #giveUp: (reason: string) => void;
+  #stopWatching: Cancel | undefined;
+  /** The gauges as they were last read. */
+  #unread = 0;
+  #writing = 0;
+  /** Seconds are counted by turns of a timer, so that a stall of the server is not held against the client. */
+  #stuckS = 0;
+
+  constructor(client: Client, giveUp: (reason: string) => void) {
+    this.#client = client;
+    this.#socket = client.ref as Gauges;
+    this.#giveUp = giveUp;
+  }
+
+  /** Call this before and after each write, so that what a write adds cannot hide what the client has read. */
+  measure(): void {
+    const { bufferedAmount, ws, _socket } = this.#socket;
+    // A closed socket of uWebSockets.js throws when it is asked.
+    const unread = this.#client.readyState === OPEN ? (bufferedAmount ?? ws?.getBufferedAmount?.() ?? 0) : 0;
+    if (unread <= WATCHED_BYTES) return this.#stop();
+    const writing = _socket?._handle?.writeQueueSize ?? 0;
+    if (unread < this.#unread || writing < this.#writing) this.#stuckS = 0;
+    [this.#unread, this.#writing] = [unread, writing];
+    this.#stopWatching ??= this.#watch();
+  }
+
+  #watch(): Cancel {
+    let [seconds, before] = [0, Infinity];
+    this.#stuckS = 0;
+    return scheduler.every(1000, () => {
+      this.measure();
+      if (!this.#stopWatching) return;
+      if (++this.#stuckS > PATIENCE_S) return this.#end(`Over 1 MB was left unread for ${PATIENCE_S} s.`);
+      if (seconds++ % PATIENCE_S !== 0) return;
+      if (before > FAR_BEHIND_BYTES && this.#unread > before) this.#end("Over 64 MB was unread, and it kept growing.");
+      before = this.#unread;
+    });
+  }
+
+  #end(reason: string): void {
+    this.#stop();
+    this.#giveUp(reason);
+  }
+
+  #stop(): void {
+    this.#stopWatching?.();
+    this.#stopWatching = undefined;
+  }
+}
