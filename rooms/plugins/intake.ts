@@ -52,7 +52,7 @@ export class Intake {
       refuse(player.client, { reason: "outside-world", message: "A pose is outside the world." });
       return false;
     }
-    player.heardMs = nowMs;
+    player.link.hear(nowMs);
     player.sampleMs = Math.max(player.sampleMs, timeMs);
     player.keep(sample);
     return true;

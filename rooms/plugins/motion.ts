@@ -37,6 +37,8 @@ export interface MotionOptions {
 export interface MotionEvents {
   /** At `tickHz`, just before the patch. After 3 s with no sample, message or patch: about four times a second. */
   tick(nowMs: number): void;
+  /** The server did not run for this long, and messages from that time are still unread. Move deadlines on by it. */
+  stall(stalledMs: number): void;
   /** A sample of the avatar's or a game's track, which has been checked and will be relayed. */
   sample(player: Player, sample: Sample): void;
   /** The same, of one of a body's tracks. */
@@ -45,7 +47,6 @@ export interface MotionEvents {
   published(track: number, value: unknown, timeMs: number): void;
 }
 
-const AWAY_MS = 1000;
 const LONGEST_TRIP_MS = 60_000;
 export const samplesPerFrame = z.int().min(1).max(4).default(1);
 const limits = z.object({
@@ -76,7 +77,7 @@ export class MotionPlugin extends LagroomPlugin {
   constructor(options: MotionOptions = {}) {
     super();
     this.#options = { ...options, ...parse("MotionPlugin options", limits, options) };
-    this.#ticker = new Ticker(1000 / this.#options.tickHz, this.guarded(this.#tick));
+    this.#ticker = new Ticker(1000 / this.#options.tickHz, this.guarded(this.#tick), this.guarded(this.#onStall));
     this.bounds = options.bounds ?? { min: vec(-100, -100, -100), max: vec(100, 100, 100) };
     this.intake = new Intake([avatarTrack, holdTrack, ...(options.tracks ?? [])], this.bounds);
   }
@@ -235,7 +236,7 @@ export class MotionPlugin extends LagroomPlugin {
     client.sendBytes(MESSAGE.clock, packTimes([sentMs, nowMs]));
     if (Number.isNaN(echoMs)) return this.#rekey();
     const tripMs = nowMs - echoMs - heldMs;
-    if (tripMs > -1 && tripMs < LONGEST_TRIP_MS) this.playerOf(client)?.timeTrip(Math.max(0, tripMs));
+    if (tripMs > -1 && tripMs < LONGEST_TRIP_MS) this.playerOf(client)?.timeTrip(Math.max(0, tripMs), nowMs);
   };
 
   readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
@@ -248,10 +249,15 @@ export class MotionPlugin extends LagroomPlugin {
     }
   };
 
+  readonly #onStall = (stalledMs: number, nowMs: number): void => {
+    for (const { link } of this.players) link.excuse(stalledMs, nowMs);
+    this.events.emit("stall", stalledMs);
+  };
+
   readonly #tick = (tick: number): void => {
     const { nowMs } = this;
     for (const player of this.players) {
-      const away = !player.connected || nowMs - player.heardMs > AWAY_MS;
+      const away = !player.connected || player.link.silent(nowMs);
       if (away === player.away) continue;
       player.away = player.state.away = away;
       this.#dirty = true;

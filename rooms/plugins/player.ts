@@ -1,6 +1,7 @@
 import type { Client } from "@colyseus/core";
 import type { Witness } from "../../netcode/authority/body.ts";
 import type { Timed } from "../../netcode/history.ts";
+import { LinkEstimate } from "../../netcode/link.ts";
 import type { PlayerState } from "../../schema/shared.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
@@ -43,13 +44,10 @@ export class Player implements Witness {
   connected = true;
   away = true;
   reader = new StreamReader(8);
-  /** The round trip that the server measures. */
-  rttMs = 0;
-  /** When the last sample came. */
-  heardMs = -Infinity;
-  /** The time that it carried. */
+  /** What the server has measured of the player's link. It hears their samples, and times their pings. */
+  readonly link = new LinkEstimate();
+  /** The time on the newest sample. */
   sampleMs = -Infinity;
-  #tripsMs: number[] = [];
   readonly #recent: (Recent | undefined)[] = [];
 
   constructor(
@@ -58,6 +56,15 @@ export class Player implements Witness {
     readonly state: PlayerState,
   ) {
     this.seat = state.seat;
+  }
+
+  get rttMs(): number {
+    return this.link.rttMs;
+  }
+
+  /** When the last sample came, moved on by any stall of the server since then. */
+  get heardMs(): number {
+    return this.link.heardMs;
   }
 
   latest<T>(track: Track<T>): Timed<T> | undefined {
@@ -83,9 +90,8 @@ export class Player implements Witness {
     (this.#recent[sample.track] ??= new Recent(sample.values.length)).push(sample);
   }
 
-  timeTrip(tripMs: number): void {
-    const trips = (this.#tripsMs = [...this.#tripsMs.slice(-2), tripMs]);
-    this.rttMs = trips.toSorted((a, b) => a - b)[trips.length >> 1]!;
+  timeTrip(tripMs: number, nowMs: number): void {
+    this.link.timeTrip(tripMs, nowMs);
     const { state } = this;
     if (Math.abs(this.rttMs - state.rttMs) > Math.max(3, RTT_CHANGE * state.rttMs))
       state.rttMs = Math.round(this.rttMs);

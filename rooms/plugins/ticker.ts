@@ -10,6 +10,8 @@ const phases = [0, 0.5, 0.25, 0.75].map((share) => ({ share, rooms: 0 }));
 /** A room in which nothing has happened for this long ticks only four times a second. */
 export const IDLE_MS = 3000;
 const IDLE_TICK_MS = 250;
+/** A tick that is later than this shows that the process has stalled. */
+const LATE_MS = 50;
 
 /** A room's time and its ticks. Clients aim their samples at ticks, which fall on whole multiples of `tickMs`. */
 export class Ticker {
@@ -18,21 +20,33 @@ export class Ticker {
   readonly #epochMs: number;
   readonly #ticksToIdle: number;
   #quietTicks = 0;
+  /** The time between ticks, or `Infinity` while there are none. */
+  #periodMs = Infinity;
+  /** When the time was last read, and so when the process was last known to be running. */
+  #awakeMs = 0;
   #cancel: Cancel | undefined;
 
-  /** `onTick` is given the tick's number. */
+  /** `onTick` is given the tick's number, and `onStall` the time for which the process did not run. */
   constructor(
     readonly tickMs: number,
     readonly onTick: (tick: number) => void,
+    readonly onStall?: (stalledMs: number, nowMs: number) => void,
   ) {
     const [nowMs, { share }] = [performance.now(), this.#phase];
     this.#epochMs = Math.min(nowMs, (Math.floor(nowMs / tickMs - share) + share) * tickMs);
     this.#ticksToIdle = Math.ceil(IDLE_MS / tickMs);
   }
 
-  /** From less than a tick before the ticker was made. */
+  /**
+   * From less than a tick before the ticker was made. A timer or a message may be the first to run after a stall, so
+   * the stall is reported here, before anyone can compare the new time with a deadline.
+   */
   get nowMs(): number {
-    return performance.now() - this.#epochMs;
+    const nowMs = performance.now() - this.#epochMs;
+    const stalledMs = nowMs - this.#awakeMs - this.#periodMs;
+    this.#awakeMs = nowMs;
+    if (stalledMs > LATE_MS) this.onStall?.(stalledMs, nowMs);
+    return nowMs;
   }
 
   /** Does nothing if it is running. */
@@ -46,6 +60,7 @@ export class Ticker {
     if (this.#cancel) this.#phase.rooms--;
     this.#cancel?.();
     this.#cancel = undefined;
+    this.#periodMs = Infinity;
   }
 
   /** Something has happened, so the room is not idle. */
@@ -55,9 +70,10 @@ export class Ticker {
   }
 
   #every(ticks: number): void {
-    const periodMs = ticks * this.tickMs;
+    const { nowMs } = this;
+    const periodMs = (this.#periodMs = ticks * this.tickMs);
     this.#cancel?.();
-    this.#cancel = scheduler.every(periodMs, this.#tick, this.#epochMs + Math.ceil(this.nowMs / periodMs) * periodMs);
+    this.#cancel = scheduler.every(periodMs, this.#tick, this.#epochMs + Math.ceil(nowMs / periodMs) * periodMs);
   }
 
   readonly #tick = (dueMs: number): void => {
