@@ -3,6 +3,20 @@ import { SharedState } from "./shared.ts";
 
 export type Phase = "lobby" | "countdown" | "playing" | "results";
 
+/** Who played a seat in a trial. It outlasts their stay in the room. */
+export const PlayedState = schema(
+  {
+    seat: t.uint8().default(0),
+    /** These are of whoever had the seat last. */
+    sessionId: t.string().default(""),
+    name: t.string().default(""),
+    /** The name of whoever had it at the start. */
+    starter: t.string().default(""),
+  },
+  "LagroomPlayed",
+);
+export type PlayedState = SchemaType<typeof PlayedState>;
+
 /** What every game's state has. A game adds its own fields with `GameState.extend`. */
 export const GameState = schema(
   {
@@ -19,6 +33,14 @@ export const GameState = schema(
     /** The last trial's result. */
     completed: t.boolean().default(false),
     completionS: t.float32().default(0),
+    /** A sentence that says why it was not completed, or "". */
+    whyStopped: t.string().default(""),
+    /** Who plays the running trial, or played the last. */
+    played: t.array(PlayedState),
+    /** The seats that are ready, but not where the game needs them for the start. */
+    outOfPlace: t.array("uint8"),
+    /** By seat: the room time until which it is kept, while its player is disconnected. */
+    keptUntilMs: t.map("float64"),
     /** Bots can fill the empty seats. */
     bots: t.boolean().default(false),
     /** The empty seats wait for bots, since the server's are all in other rooms. */

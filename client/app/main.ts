@@ -4,7 +4,7 @@ import "./style/landing.css";
 import "./style/play.css";
 import { oneOf } from "../../core/error.ts";
 import { button, el } from "./dom.ts";
-import { enter, loadShell } from "./landing/entry.ts";
+import { enter, followHistory, loadShell } from "./landing/entry.ts";
 import { gameForm, joinForm } from "./landing/forms.ts";
 import { landing, playable } from "./landing/landing.ts";
 import { explain, Server } from "./server.ts";
@@ -16,6 +16,7 @@ async function open(): Promise<void> {
     const [{ Shell }, { takePart }] = await Promise.all([loadShell(), import("./study/index.ts")]);
     return takePart(new Shell(server));
   }
+  followHistory();
   const [code, game, start] = [link.get("room"), link.get("game"), link.get("start")];
   const kept = code && (await server.resume(code));
   if (kept) return enter(server, kept);

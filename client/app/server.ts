@@ -1,8 +1,24 @@
 import { Client, ErrorCode, type Room } from "@colyseus/sdk";
+import { nanoid } from "nanoid";
 import type { PageConfig } from "../../schema/page.ts";
 import { recall, remember } from "./storage.ts";
 
-const SEAT_KEY = "lagroom/seat/1";
+const TOKEN_ITEM = "lagroom/seat/1";
+const KEY_ITEM = "lagroom/seat-key/1";
+
+/** This browser's secret. A room gives a kept seat back to any tab that joins with it, and never one that is in use. */
+export function seatKey(): string {
+  const key = recall<string>("localStorage", KEY_ITEM) ?? nanoid();
+  remember("localStorage", KEY_ITEM, key);
+  return key;
+}
+
+/** The landing page's address, with the visitor's token if the present one has it. */
+export function homeLink(): URL {
+  const home = new URL(location.href);
+  for (const key of [...home.searchParams.keys()]) if (key !== "token") home.searchParams.delete(key);
+  return home;
+}
 
 /** The server that gave us the page. */
 export class Server {
@@ -27,15 +43,15 @@ export class Server {
 
   /** Lets a reload of this tab return to the room's seat, through `resume`. */
   keepSeat(room: Room): void {
-    const save = (): void => remember("sessionStorage", `${SEAT_KEY}/${room.roomId}`, room.reconnectionToken);
-    // The SDK takes its new token just after it reports the reconnection.
-    room.onReconnect(() => queueMicrotask(save));
-    save();
+    // The token is stored only between two pages. A duplicated tab copies the storage, and would take this one's seat.
+    const item = `${TOKEN_ITEM}/${room.roomId}`;
+    addEventListener("pagehide", () => remember("sessionStorage", item, room.reconnectionToken));
+    remember("sessionStorage", item, null);
   }
 
   /** The room that this tab was in, if the seat is still kept. */
   async resume(code: string): Promise<Room | undefined> {
-    const token = recall<string>("sessionStorage", `${SEAT_KEY}/${code}`);
+    const token = recall<string>("sessionStorage", `${TOKEN_ITEM}/${code}`);
     return token ? this.sdk.reconnect(token).catch(() => undefined) : undefined;
   }
 

@@ -1,7 +1,7 @@
 import type { GameState } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { Session } from "./session.ts";
-import type { GameView, Input } from "./view.ts";
+import type { GameView, Input, ResultView } from "./view.ts";
 
 /** What a player may change where the deployment lets players choose. */
 export interface Choice {
@@ -39,7 +39,7 @@ export abstract class GameClient<State extends GameState = GameState, View exten
       players: session.players.map(({ seat, name, bot, ready, away }) => ({ seat, name, bot, ready, away })),
       avatars: session.avatars(),
       bodies: [],
-      result: state.phase === "results" ? { completed: state.completed, completionS: state.completionS } : undefined,
+      result: state.phase === "results" ? this.#result() : undefined,
     });
     session.end();
     return view;
@@ -65,4 +65,14 @@ export abstract class GameClient<State extends GameState = GameState, View exten
 
   /** The game's part of a frame: it acts on the input, and completes the view. */
   protected abstract play(input: Input | undefined, view: GameView): View;
+
+  #result(): ResultView {
+    const { completed, completionS, whyStopped, played } = this.state;
+    const players = played.map(({ seat, name, starter }) => ({
+      seat,
+      name: name === starter ? name : `${name} (after ${starter})`,
+    }));
+    const seat = played.find(({ sessionId }) => sessionId === this.session.room.sessionId)?.seat ?? 0;
+    return { completed, completionS, whyStopped, players, seat };
+  }
 }

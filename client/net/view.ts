@@ -52,6 +52,17 @@ export interface PlayerView {
   away: boolean;
 }
 
+export interface ResultView {
+  completed: boolean;
+  completionS: number;
+  /** A sentence that says why the trial was not completed, or "". */
+  whyStopped: string;
+  /** Those who played, whether or not they are still here. A seat that changed hands is named "Bot 2 (after Ada)". */
+  players: Pick<PlayerView, "seat" | "name">[];
+  /** The seat that one played oneself, or 0 for a spectator and for whoever came later. */
+  seat: number;
+}
+
 /** What every game shows in a frame. */
 export interface GameView {
   /** Room time. */
@@ -69,5 +80,5 @@ export interface GameView {
   /** In games with a stylus: the force on one's own, in newtons. */
   force?: Vec3;
   /** Set in the results phase. */
-  result?: { completed: boolean; completionS: number };
+  result?: ResultView;
 }

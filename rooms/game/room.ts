@@ -62,6 +62,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     this.trials = new Trials(state, this.motion, {
       countdownS,
       limitS,
+      inPlace: (player) => this.inPlace?.(player) ?? true,
       setUp: () => this.setUpTrial(new Random(this.settings.seed).fork(`trial ${state.trial}`)),
       step: this.stepTrial?.bind(this),
       fields: () => this.trialFields(),
@@ -155,6 +156,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     if (player) {
       Object.assign(player.state, { name: name || `Player ${player.seat}`, bot: this.#bots.has(client) });
       this.#link(player.seat);
+      this.trials.seated(player);
     }
     if (link !== undefined) this.#choices.make(this.#seated(client).seat, { link });
     this.#refresh();
@@ -162,17 +164,19 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
 
   override onDrop(client: Client, code?: number): void {
     if (this.#bots.has(client) || (code ?? 0) >= OVER_LIMIT) return;
-    // It rejects when the time is up, and at once for a client that never finished joining.
-    this.allowReconnection(client, this.#deployment.reconnectS).catch(() => undefined);
+    this.#seating.keep(client, this.#deployment.reconnectS);
   }
 
   override onLeave(client: Client): void {
-    const seat = this.motion.playerOf(client)?.seat;
-    this.motion.unseat(client);
+    const player = this.motion.playerOf(client);
+    const lost = this.#seating.release(client);
     this.#bots.remove(client.sessionId);
     this.#refresh();
-    const refilled = seat !== undefined && this.#bots.unclaimed([seat]).length === 0;
-    if (seat !== undefined && this.trials.running && !refilled) this.onSeatEmptied(seat);
+    if (!player || !this.trials.running || this.#bots.unclaimed([player.seat]).length === 0) return;
+    this.onSeatEmptied(player.seat);
+    const { state } = this as GameRoom;
+    if (state.phase === "results" && !state.completed)
+      state.whyStopped = `${player.state.name} ${lost ? "lost the connection, and did not come back" : "left"}.`;
   }
 
   override onUncaughtException(error: RoomException, method: string): void {
@@ -212,13 +216,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
 
   #listen(): void {
     const { motion, trials } = this;
-    const isSet = (player: Player): boolean =>
-      player.state.ready && !player.state.away && (this.inPlace?.(player) ?? true);
-    const allSet = (): boolean => motion.players.length === this.settings.seats && motion.players.every(isSet);
-    motion.events.on("tick", (nowMs) => {
-      if (trials.automatic && !trials.running && allSet()) trials.start();
-      trials.tick(nowMs);
-    });
+    motion.events.on("tick", (nowMs) => trials.tick(nowMs));
     this.onMessage("*", (client, type) =>
       refuse(client, { reason: "unknown-message", message: `This room has no message ${quote(type)}.` }),
     );

@@ -1,6 +1,7 @@
 import { createNanoEvents } from "nanoevents";
-import type { GameState, Phase } from "../../schema/game.ts";
+import { type GameState, type Phase, PlayedState } from "../../schema/game.ts";
 import type { MotionPlugin } from "../plugins/motion.ts";
+import type { Player } from "../plugins/player.ts";
 
 /** A game's own measures of one trial. */
 export type TrialFields = Record<string, number | number[] | boolean>;
@@ -23,6 +24,8 @@ export interface TrialEvents {
 export interface TrialRules {
   countdownS: number;
   limitS: number;
+  /** Whether a ready player is in place for the start. */
+  inPlace(player: Player): boolean;
   setUp(): void;
   step?(nowMs: number): void;
   fields(): TrialFields;
@@ -36,6 +39,7 @@ export class Trials {
   /** As in `state`, whose fields are too slow to read at every tick. */
   #phase: Phase = "lobby";
   #startAtMs = 0;
+  #outOfPlace = "";
 
   constructor(
     readonly state: GameState,
@@ -60,15 +64,24 @@ export class Trials {
     state.trial++;
     const leadMs = rules.countdownS * 1000 + Math.min(slowestMs / 2, 5000);
     this.#startAtMs = state.startAtMs = Math.round(motion.nowMs + leadMs);
+    state.whyStopped = "";
+    state.played.clear();
+    for (const player of motion.players) this.#credit(player);
+    this.#showOutOfPlace([]);
     rules.setUp();
     this.#enter("countdown");
+  }
+
+  /** Someone who takes a seat during a trial is named in its result, beside whoever started there. */
+  seated(player: Player): void {
+    if (this.running) this.#credit(player);
   }
 
   /** `completionS` is the time since the start unless the game measures it otherwise. */
   finish(completed: boolean, completionS = Math.max(0, this.motion.nowMs - this.#startAtMs) / 1000): void {
     const { state } = this;
     if (!this.running) return;
-    Object.assign(state, { completed, completionS });
+    Object.assign(state, { completed, completionS, whyStopped: completed ? "" : "The game was stopped early." });
     for (const player of this.motion.players) player.state.ready = false;
     this.#enter("results");
     this.events.emit("result", { trial: state.trial, completed, completionS, fields: this.rules.fields() });
@@ -76,10 +89,35 @@ export class Trials {
 
   tick(nowMs: number): void {
     const { rules } = this;
-    if (!this.running || nowMs < this.#startAtMs) return;
+    if (!this.running) return this.#awaitPlayers();
+    if (nowMs < this.#startAtMs) return;
     if (this.#phase === "countdown") this.#enter("playing");
     rules.step?.(nowMs);
-    if (nowMs >= this.#startAtMs + rules.limitS * 1000) this.finish(false, rules.limitS);
+    if (!this.running || nowMs < this.#startAtMs + rules.limitS * 1000) return;
+    this.finish(false, rules.limitS);
+    this.state.whyStopped = `The time limit of ${rules.limitS} s ran out.`;
+  }
+
+  #awaitPlayers(): void {
+    const ready = this.motion.players.filter(({ state, away }) => !away && state.ready);
+    const strayed = ready.filter((player) => !this.rules.inPlace(player));
+    this.#showOutOfPlace(strayed.map(({ seat }) => seat));
+    if (this.automatic && ready.length === this.state.seats && strayed.length === 0) this.start();
+  }
+
+  #showOutOfPlace(seats: number[]): void {
+    if (seats.join() === this.#outOfPlace) return;
+    this.#outOfPlace = seats.join();
+    this.state.outOfPlace.clear();
+    this.state.outOfPlace.push(...seats);
+    this.motion.patchSoon();
+  }
+
+  #credit({ seat, client: { sessionId }, state: { name } }: Player): void {
+    const { played } = this.state;
+    const before = played.find((other) => other.seat === seat);
+    if (!before) played.push(new PlayedState({ seat, sessionId, name, starter: name }));
+    else Object.assign(before, { sessionId, name, starter: this.#phase === "playing" ? before.starter : name });
   }
 
   #enter(phase: Phase): void {

@@ -1,11 +1,17 @@
 import assert from "node:assert/strict";
 import { defineRoom } from "@colyseus/core";
+import { loadGame } from "../../client/net/catalogue.ts";
+import { GAME_NAMES } from "../../games/catalogue.ts";
+import { startOf } from "../../games/fire/layout.ts";
 import { FireRoom, lagroomRooms } from "../../index.ts";
 import { loadKit, VirtualTime } from "../../loadtest/index.ts";
 import { avatarTrack, MESSAGE, ORIGIN, StreamWriter, vec } from "../../schema/index.ts";
 import "../../loadtest/bots/fill.ts";
 
-const kit = await loadKit("fire");
+// Loading takes real time, so it is done before the clock is made virtual.
+const clients = Object.fromEntries(await Promise.all(GAME_NAMES.map(async (game) => [game, await loadGame(game)])));
+await loadKit("cubes");
+await loadKit("fire");
 
 class Guarded extends FireRoom {
   plugins = {};
@@ -28,8 +34,9 @@ describe("a game's room", () => {
   });
   afterEach(() => time.stop());
 
+  const open = (room) => (clients[room.name.replace("demo_", "")] ?? clients.fire)(room);
   async function enter(method, name, options) {
-    const client = await time.wait(time.client()[method](name, options).then(kit.open));
+    const client = await time.wait(time.client()[method](name, options).then(open));
     const refusals = [];
     client.session.events.on("refused", (refusal) => refusals.push(refusal));
     return Object.assign(client, { refusals, room: time.room(client.session.room.roomId) });
@@ -76,6 +83,99 @@ describe("a game's room", () => {
     first.room.trials.start();
     await time.wait(first.leave());
     assert.deepEqual([first.room.state.phase, first.room.state.completed], ["results", false]);
+  });
+
+  const seatKey = "a secret of this browser";
+  const cut = ({ room, session }) => {
+    session.room.reconnection.enabled = false;
+    room.clients.get(session.room.sessionId).ref.terminate();
+    return time.advance(1000);
+  };
+  const resultOf = (client) => client.frame(time.nowMs).result;
+
+  it("gives a kept seat back for its key in mid-trial, and never one that is in use", async () => {
+    const ada = await enter("create", "cubes", { name: "Ada", seatKey });
+    const { room } = ada;
+    const twin = await enter("joinById", room.roomId, { name: "Twin", seatKey });
+    assert.deepEqual([ada.session.seat, twin.session.seat], [1, 2]);
+    room.trials.start();
+    await time.until(() => ada.state.phase === "playing");
+    await cut(ada);
+    const leftMs = twin.state.keptUntilMs.get("1") - room.motion.nowMs;
+    assert.ok(Math.abs(leftMs - 119_000) < 100, `${leftMs} ms`);
+    for (const stranger of [{}, { seatKey: "another browser's secret" }])
+      await assert.rejects(enter("joinById", room.roomId, stranger), /full/);
+    const back = await enter("joinById", room.roomId, { name: "Ada", seatKey });
+    await time.until(() => back.state.phase === "results", 60_000);
+    const { completed, seat, players } = resultOf(back);
+    assert.deepEqual([completed, seat, players.map(({ name }) => name)], [true, 1, ["Ada", "Twin"]]);
+    await time.advance(130_000);
+    assert.deepEqual([names(back), room.clients.length], [["Ada", "Twin"], 2]);
+    await cut(back);
+    assert.equal(resultOf(await enter("joinById", room.roomId, { seatKey })).seat, 1);
+  });
+
+  for (const game of ["fire", "ring", "balloon", "cubes"]) {
+    it(`keeps the names of those who played ${game}, and says who left`, async () => {
+      const ada = await enter("create", game, { name: "Ada" });
+      const bob = await enter("joinById", ada.room.roomId, { name: "Bob" });
+      ada.room.trials.start();
+      await time.wait(ada.leave());
+      const late = await enter("joinById", ada.room.roomId, { name: "Cy" });
+      await time.advance(500);
+      const players = [
+        { seat: 1, name: "Ada" },
+        { seat: 2, name: "Bob" },
+      ];
+      const result = { completed: false, completionS: 0, whyStopped: "Ada left.", players };
+      assert.deepEqual(
+        [resultOf(bob), resultOf(late), late.session.seat],
+        [{ ...result, seat: 2 }, { ...result, seat: 0 }, 1],
+      );
+    });
+  }
+
+  it("says that time ran out, or that a player never came back", async () => {
+    const ada = await enter("create", "ring", { name: "Ada" });
+    const bob = await enter("joinById", ada.room.roomId);
+    ada.room.trials.start();
+    await time.advance(185_000);
+    assert.equal(resultOf(bob).whyStopped, "The time limit of 180 s ran out.");
+    ada.room.trials.start();
+    await cut(ada);
+    await time.advance(121_000);
+    assert.equal(resultOf(bob).whyStopped, "Ada lost the connection, and did not come back.");
+  });
+
+  it("names both players of a seat that changed hands in a trial", async () => {
+    const ada = await enter("create", "demo_cubes", { name: "Ada" });
+    await time.until(() => names(ada).length === 2);
+    ada.room.trials.start();
+    await time.until(() => ada.state.phase === "playing");
+    await enter("joinById", ada.room.roomId, { name: "Bob" });
+    ada.room.trials.finish(true);
+    await time.advance(500);
+    assert.deepEqual([resultOf(ada).players[1].name, resultOf(ada).whyStopped], ["Bob (after Bot 2)", ""]);
+  });
+
+  it("says which ready players are out of place, and starts once none is", async () => {
+    const players = [await enter("create", "fire")];
+    const { room } = players[0];
+    for (let i = 0; i < 2; i++) players.push(await enter("joinById", room.roomId));
+    for (const player of players) player.ready();
+    const stand = async (strayed) => {
+      for (let i = 0; i < 10; i++) {
+        for (const player of players) {
+          const head = player.session.seat === strayed ? ORIGIN : startOf(player.session.seat);
+          player.frame(time.nowMs, { head, left: { pose: head }, right: { pose: head } });
+        }
+        await time.advance(50);
+      }
+      return [players[0].state.phase, [...players[0].state.outOfPlace]];
+    };
+    assert.deepEqual(await stand(2), ["lobby", [2]]);
+    assert.deepEqual(await stand(3), ["lobby", [3]]);
+    assert.deepEqual(await stand(0), ["countdown", []]);
   });
 
   it("lets no client set a condition, or reach the deployment's options, by default", async () => {

@@ -40,7 +40,7 @@ export function scoredHud(view: ScoredView): string[] {
 
 export function verdict(view: ScoredView): string {
   const { result, winners, scores } = view;
-  if (!result?.completed) return "The trial was cut short";
+  if (!result?.completed) return "No winner";
   if (scores.length === 1) return "Game over";
   return winners.length > 1 ? "A draw" : wins(view, winners[0]!);
 }

@@ -2,15 +2,16 @@ import type { Room } from "@colyseus/sdk";
 import type { GameName } from "../../../games/catalogue.ts";
 import type { Shell } from "../play/shell.ts";
 import { preferences } from "../preferences.ts";
-import type { Server } from "../server.ts";
+import { homeLink, seatKey, type Server } from "../server.ts";
 
 /** three, and all that draws, is fetched only now. */
 export const loadShell = (): Promise<{ Shell: typeof Shell; preload(game: GameName): Promise<unknown> }> =>
   import("../play/shell.ts");
 
+const IN_ROOM = "room";
 let shell: Shell | undefined;
 
-const who = (): { name?: string } => (preferences.name ? { name: preferences.name } : {});
+const who = (): object => ({ seatKey: seatKey(), ...(preferences.name && { name: preferences.name }) });
 
 /** Shows a room, and lets a reload return to it. */
 export async function enter(server: Server, room: Room): Promise<void> {
@@ -27,7 +28,18 @@ export async function enter(server: Server, room: Room): Promise<void> {
   const link = new URL(location.href);
   for (const key of ["game", "start"]) link.searchParams.delete(key);
   link.searchParams.set("room", room.roomId);
-  history.replaceState(null, "", link);
+  // The landing page goes into the history behind the room, once, so that Back leads to it.
+  if (history.state === IN_ROOM) return history.replaceState(IN_ROOM, "", link);
+  history.replaceState(null, "", homeLink());
+  history.pushState(IN_ROOM, "", link);
+}
+
+/** Back leaves the room for the landing page, and Forward opens the room's link again. */
+export function followHistory(): void {
+  addEventListener("popstate", () => {
+    if (shell?.match && !new URLSearchParams(location.search).has("room")) void shell.quit();
+    else if (!shell?.match && history.state === IN_ROOM) location.reload();
+  });
 }
 
 /** Only those who are given its code can find a room that is created here. */

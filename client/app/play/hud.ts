@@ -22,14 +22,15 @@ export class Hud {
     notice: new Label("", { heightM: 0.09, onTop: true }),
   };
   #lines = "";
-  #noticeUntilMs = 0;
+  #said = { text: "", untilMs: 0 };
+  /** A message that stays for as long as it is set. One that is said goes below it. */
+  warning = "";
 
   constructor(parent: HTMLElement) {
     parent.append(
       el("div", { className: "hud" }, this.#headline, this.#details),
       this.#count,
-      this.#hint,
-      this.#notice,
+      el("div", { className: "messages" }, this.#notice, this.#hint),
     );
     const { lines, count, notice } = this.#labels;
     const held = (label: Label, heightM: number): Group =>
@@ -39,8 +40,7 @@ export class Hud {
 
   /** A message that goes away by itself. */
   say(text: string): void {
-    setText(this.#notice, text);
-    this.#noticeUntilMs = performance.now() + NOTICE_MS;
+    this.#said = { text, untilMs: performance.now() + NOTICE_MS };
   }
 
   show([headline = "", ...details]: string[], count: string, hint: string): void {
@@ -56,7 +56,8 @@ export class Hud {
 
   /** `head` is given in a headset. */
   step(stepS: number, head?: Pose): void {
-    if (performance.now() > this.#noticeUntilMs) setText(this.#notice, "");
+    const said = performance.now() < this.#said.untilMs ? this.#said.text : "";
+    setText(this.#notice, `${this.warning}\n${said}`.trim());
     const { floating } = this;
     floating.visible = head !== undefined;
     if (!head) return;

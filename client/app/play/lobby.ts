@@ -1,11 +1,12 @@
 import { type GameName, GAMES } from "../../../games/catalogue.ts";
 import type { GameClient } from "../../net/game.ts";
-import type { GameView, PlayerView } from "../../net/view.ts";
+import type { GameView, ResultView } from "../../net/view.ts";
 import { help } from "../controls/help.ts";
 import type { Scene, SceneDefinition } from "../games/scene.ts";
 import { nameOf } from "../kit/words.ts";
 import type { OpenPanel, Panel, PanelButton } from "../panels/panels.ts";
 import type { Host } from "./host.ts";
+import { statusOf } from "./waiting.ts";
 
 const REFRESH_MS = 200;
 
@@ -18,7 +19,13 @@ interface Stay {
   ready(ready: boolean): void;
 }
 
-const status = ({ away, ready }: PlayerView): string => (away ? "away" : ready ? "ready" : "not ready");
+/** A game words its result for those who played it, whoever has their seats now. */
+function resultLines(scene: Scene, view: GameView, { players, seat, whyStopped }: ResultView): string[] {
+  const played = players.map((player) => ({ ...player, bot: false, ready: false, away: false }));
+  const [title = "Finished", ...lines] = scene.results({ ...view, players: played, seat });
+  const missed = seat === 0 && view.seat !== 0;
+  return [title, ...[missed ? "That game was played before you joined." : "", whyStopped].filter(Boolean), ...lines];
+}
 
 export const STARTS_WHEN = "It starts when everyone is ready and in their place.";
 
@@ -63,22 +70,24 @@ export class Lobby {
     const empty = seats - view.players.length;
     const own = view.players.find(({ seat }) => seat === view.seat);
     const alone = empty === 0 && view.players.every((player) => player === own || player.bot);
-    const start = view.result ? "Play again" : alone ? "Start" : "I am ready";
+    const start = view.result?.seat ? "Play again" : alone ? "Start" : "I am ready";
     const buttons = readyButtons(host, stay, start, () => (this.#refreshedMs = -Infinity));
     if (own && bots && !botsBusy && empty > 0) buttons.push({ label: "Add bots", press: () => stay.client.addBots() });
     if (view.result) buttons.push({ label: "Leave", press: () => void host.quit() });
 
     const who = view.players.map(
-      (player) => `${nameOf(view, player.seat)} (${player === own ? "you" : status(player)})`,
+      (player) => `${nameOf(view, player.seat)} (${player === own ? "you" : statusOf(stay.client, player)})`,
     );
     const code = stay.client.session.room.roomId;
-    const text = [who.join("\n")];
+    // No-break spaces keep each player on one line.
+    const roster = who.map((player) => player.replaceAll(" ", "\u00a0")).join(" \u2002");
+    const text = [view.result ? `Here now: ${roster}` : roster];
     if (empty > 0)
       text.push(`${empty} ${empty === 1 ? "seat is" : "seats are"} empty. Others join with the code ${code}.`);
     else if (stay.isReady) text.push(STARTS_WHEN);
     if (botsBusy) text.push("The server's bots are all busy. They join as soon as some are free.");
     if (view.result) {
-      const [title = "Finished", ...lines] = stay.scene.results(view);
+      const [title = "", ...lines] = resultLines(stay.scene, view, view.result);
       return { title, text: [...lines, ...text], buttons, aside: !host.headset.active };
     }
     const table = own ? help(stay.scene.controls(view), host.device) : [];

@@ -14,6 +14,7 @@ import { Cues } from "./cues.ts";
 import type { Host } from "./host.ts";
 import { Lobby } from "./lobby.ts";
 import { Pilot, withoutHands } from "./pilot.ts";
+import { awaited } from "./waiting.ts";
 
 export interface MatchOptions {
   /** Default: worked out from the room's name. */
@@ -111,11 +112,13 @@ export class Match {
     const { view } = this;
     this.#aim(stepS);
     show.inHeadset = host.headset.active;
+    show.followed = this.watcher?.following ?? 0;
     show.update(view, stepS);
     pilot?.feel(view);
     const running = view.phase === "playing" || view.phase === "countdown";
     const count = view.phase === "countdown" ? String(Math.ceil(-view.elapsedS)) : "";
     host.hud.show(running ? this.scene.hud(view) : [], count, (view.phase !== "results" && pilot?.hint) || "");
+    host.hud.warning = awaited(client, view).join("\n");
     this.#lobby?.update(view);
     this.events.emit("view", view);
   }

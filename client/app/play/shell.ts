@@ -14,9 +14,10 @@ import { roomShell } from "../kit/room.ts";
 import { Panels } from "../panels/panels.ts";
 import { panelsOnScreen } from "../panels/screen.ts";
 import { preferences } from "../preferences.ts";
-import type { Server } from "../server.ts";
-import { Stage } from "../stage/stage.ts";
+import { homeLink, type Server } from "../server.ts";
+import { type Covered, Stage, UNCOVERED } from "../stage/stage.ts";
 import { Headset } from "../xr/headset.ts";
+import { watchCover } from "./cover.ts";
 import { Hud } from "./hud.ts";
 import { Match, type MatchOptions } from "./match.ts";
 import { Menu } from "./menu.ts";
@@ -53,6 +54,7 @@ export class Shell {
 
   readonly #toolbar: Toolbar;
   readonly #waitingRoom = roomShell();
+  readonly #covered: () => Covered;
   #lastMs = 0;
 
   constructor(readonly server: Server) {
@@ -64,6 +66,7 @@ export class Shell {
     this.hud = new Hud(this.element);
     this.#toolbar = new Toolbar(this);
     panelsOnScreen(this.panels, this.element);
+    this.#covered = watchCover(this.element, this.element.querySelector("[role=dialog]")!);
     stage.scene.add(this.#waitingRoom);
     stage.rig.add(this.hud.floating);
     const interrupt = (): void => {
@@ -98,6 +101,7 @@ export class Shell {
     this.match?.dispose();
     this.match = undefined;
     this.hud.show([], "", "");
+    this.hud.warning = "";
   }
 
   /** Leaves for the landing page. */
@@ -106,9 +110,7 @@ export class Shell {
     this.stop();
     // A server that has fallen silent never confirms.
     await Promise.race([client?.leave(), new Promise((resolve) => setTimeout(resolve, LEAVE_MS))]);
-    const home = new URL(location.href);
-    for (const key of [...home.searchParams.keys()]) if (key !== "token") home.searchParams.delete(key);
-    history.replaceState(null, "", home);
+    history.replaceState(null, "", homeLink());
     location.reload();
   }
 
@@ -120,6 +122,9 @@ export class Shell {
     this.#waitingRoom.visible = !match;
     if (frame) headset.read(frame, match?.stand ?? ORIGIN, stepS);
     else if (!match) stage.look(WAITING_VIEW);
+    // A prompt in mid-trial must not move the scene under the player's pointer.
+    const between = match?.view.phase === "lobby" || match?.view.phase === "results";
+    stage.avoid(between && !frame ? this.#covered() : UNCOVERED);
     match?.frame(nowMs, stepS);
     this.hud.step(stepS, frame && headset.head);
     this.#toolbar.update(nowMs);

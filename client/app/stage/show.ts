@@ -27,6 +27,8 @@ export class Show {
   inHeadset = false;
   /** A replay's overview shows the viewer like anyone else. */
   ownBody = false;
+  /** The seat that the camera follows. Its name tag would hang in the middle of the view. */
+  followed = 0;
   readonly #figures = new Map<number, Figure>();
 
   constructor(
@@ -77,7 +79,8 @@ export class Show {
       scene.styluses ? body && hand !== dominantHand(avatar) : !(own && inHeadset);
     const away = view.players.some((player) => player.seat === seat && player.away);
     model.visible = true;
-    model.update(avatar, nameOf(view, seat) + (away ? " (away)" : ""), stepS, {
+    const tag = seat === this.followed ? "" : nameOf(view, seat) + (away ? " (away)" : "");
+    model.update(avatar, tag, stepS, {
       body,
       left: drawn("left"),
       right: drawn("right"),

@@ -5,6 +5,13 @@ import type { Viewpoint } from "../games/scene.ts";
 
 const WIDEST_FOV_DEG = 105;
 
+/** How much of the canvas is hidden along its left and top edges. */
+export interface Covered {
+  leftPx: number;
+  topPx: number;
+}
+export const UNCOVERED: Covered = { leftPx: 0, topPx: 0 };
+
 /** The canvas, camera and sound that every scene is shown with. It fills `parent`. */
 export class Stage {
   readonly renderer = new WebGLRenderer({ antialias: true });
@@ -17,6 +24,7 @@ export class Stage {
   readonly eye = new Vector3();
   /** Without drawing everything else still runs, which lets a test keep its frame rate with no graphics card. */
   drawing = true;
+  #covered = UNCOVERED;
 
   constructor(readonly parent: HTMLElement) {
     const { renderer, camera } = this;
@@ -34,8 +42,14 @@ export class Stage {
     if (this.renderer.xr.isPresenting || clientHeight === 0) return;
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.renderer.setSize(clientWidth, clientHeight, false);
-    this.camera.aspect = clientWidth / clientHeight;
-    this.camera.updateProjectionMatrix();
+    this.#project();
+  }
+
+  /** Fits what the camera shows into the part of the canvas that is not hidden. The scene runs on under the rest. */
+  avoid(covered: Covered): void {
+    if (covered === this.#covered) return;
+    this.#covered = covered;
+    this.#project();
   }
 
   /** Aims the camera of a screen. */
@@ -63,5 +77,12 @@ export class Stage {
 
   render(): void {
     if (this.drawing) this.renderer.render(this.scene, this.camera);
+  }
+
+  #project(): void {
+    const { clientWidth: width, clientHeight: height } = this.parent;
+    const { leftPx, topPx } = this.#covered;
+    if (width > leftPx && height > topPx)
+      this.camera.setViewOffset(width - leftPx, height - topPx, -leftPx, -topPx, width, height);
   }
 }

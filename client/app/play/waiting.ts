@@ -1,0 +1,31 @@
+// The words for whom a room is waiting for.
+import type { GameClient } from "../../net/game.ts";
+import type { GameView, PlayerView } from "../../net/view.ts";
+import { clock, nameOf } from "../kit/words.ts";
+
+const isConnected = ({ session }: GameClient, seat: number): boolean =>
+  session.players.some((player) => player.seat === seat && player.connected);
+
+/** A few words for the lobby's list of players. */
+export function statusOf(client: GameClient, { seat, away, ready }: PlayerView): string {
+  if (!isConnected(client, seat)) return "disconnected";
+  if (away) return "away";
+  if (client.state.outOfPlace.includes(seat)) return "out of place";
+  return ready ? "ready" : "not ready";
+}
+
+/** A sentence for each player who is missing, or who holds up the start by standing in the wrong place. */
+export function awaited(client: GameClient, view: GameView): string[] {
+  const { keptUntilMs, outOfPlace } = client.state;
+  return view.players.flatMap(({ seat, bot }) => {
+    const name = nameOf(view, seat);
+    if (!isConnected(client, seat) && seat !== view.seat) {
+      const leftS = Math.ceil(((keptUntilMs.get(String(seat)) ?? 0) - view.nowMs) / 1000);
+      return `Waiting for ${name} to reconnect. Their seat is kept for ${clock(leftS)}.`;
+    }
+    if (!outOfPlace.includes(seat) || bot) return [];
+    return seat === view.seat
+      ? "You are out of place. Step back to where you started, or choose Back to my place in the menu."
+      : `Waiting for ${name}, who is out of place.`;
+  });
+}
