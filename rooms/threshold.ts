@@ -2,10 +2,10 @@ import { z } from "zod";
 import { LagroomError } from "../core/error.ts";
 import { Random } from "../core/random.ts";
 import { tipOfAvatar } from "../games/stylus.ts";
-import { breaksFrom, INTERVAL_MS, matchedBreaks } from "../games/threshold/breaks.ts";
+import { breaksFrom, INTERVAL_MS, matchedBreaks, SHORT_RUN } from "../games/threshold/breaks.ts";
 import { holds, NEAR_M } from "../games/threshold/cube.ts";
 import { lossModel } from "../impairment/model/loss.ts";
-import { FELT, ThresholdState } from "../schema/threshold.ts";
+import { FELT, RunState, slidingTrack, ThresholdState } from "../schema/threshold.ts";
 import { Staircase, staircaseSchema } from "../study/staircase.ts";
 import { GameRoom } from "./game/room.ts";
 import type { GameDefinition } from "./game/settings.ts";
@@ -20,6 +20,8 @@ const rules = z.strictObject({
   visualDelayMs: delay,
   /** Each interval's breaks have the level as their mean length, and not only in the long run. */
   matched: z.boolean().default(true),
+  /** The run stops early, which gives a rougher threshold. */
+  short: z.boolean().default(false),
   staircase: staircaseSchema
     .refine(({ min, max }) => min >= 1 && max <= 2000, "keep the levels from 1 to 2000 ms")
     .refine(({ trials }) => trials <= 200, "give at most 200 trials")
@@ -32,6 +34,7 @@ const DEFINITION: GameDefinition<ThresholdRules> = {
   seats: { min: 1, max: 1, usual: 1 },
   schemes: { adaptive: "playout", reference: "skipping" },
   rules,
+  tracks: [slidingTrack],
   limitS: 3600,
 };
 
@@ -59,13 +62,15 @@ export class ThresholdRoom extends GameRoom<ThresholdState, ThresholdRules> {
       this.#enter("hold");
       if (staircase.level === undefined) trials.finish(true);
     });
+    trials.events.on("result", () => trials.blind || this.#reveal());
   }
 
   protected setUpTrial(random: Random): void {
-    const { staircase } = this.settings.rules;
-    this.#staircase = new Staircase(staircase, random.fork("order"));
+    const { staircase, short } = this.settings.rules;
+    const questions = Math.min(staircase.trials, short ? SHORT_RUN : Infinity);
+    this.#staircase = new Staircase({ ...staircase, trials: questions }, random.fork("order"));
     this.#random = random.fork("breaks");
-    Object.assign(this.state, { answered: 0, questions: staircase.trials });
+    Object.assign(this.state, { answered: 0, questions, run: undefined });
     this.#schedule(0);
     this.#enter("hold");
   }
@@ -74,7 +79,8 @@ export class ThresholdRoom extends GameRoom<ThresholdState, ThresholdRules> {
     const { state } = this;
     const player = this.motion.player(1);
     const avatar = player?.state.away ? undefined : player?.avatar();
-    const within = (nearM: number): boolean => avatar !== undefined && holds(tipOfAvatar(avatar), nearM);
+    const cube = player?.latest(slidingTrack)?.value.position;
+    const within = (nearM: number): boolean => !!avatar && !!cube && holds(tipOfAvatar(avatar), cube.x, nearM);
     if (state.step === "hold" && player && within(NEAR_M.held)) this.#present(player, nowMs);
     else if (state.step !== "feel") return;
     // An interval that was not felt to its end is presented again, with other breaks.
@@ -90,6 +96,16 @@ export class ThresholdRoom extends GameRoom<ThresholdState, ThresholdRules> {
       felt: answers.map(({ noticed }) => Number(noticed)),
       staircases: answers.map(({ staircase }) => staircase),
     };
+  }
+
+  #reveal(): void {
+    const { answers, threshold = 0 } = this.#staircase!;
+    const run = (this.state.run = new RunState({ thresholdMs: threshold }));
+    for (const { level, noticed, staircase } of answers) {
+      run.levelsMs.push(level);
+      run.felt.push(noticed);
+      run.staircases.push(staircase);
+    }
   }
 
   /** The breaks are sent ahead and played by the client's clock, so the player's real link does not add to them. */

@@ -1,6 +1,8 @@
 // Breaks in the force are a flat list of edges in ms from an interval's start: the first's start, its end, and so on.
 
 export const INTERVAL_MS = 5000;
+/** The answers in a short run. With fewer, the staircases often turn too seldom to give a threshold. */
+export const SHORT_RUN = 20;
 
 /** The breaks of one interval, from a loss model that is asked at 1 kHz. The interval starts and ends unbroken. */
 export function breaksFrom(isLost: (atMs: number) => boolean): number[] {

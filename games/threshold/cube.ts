@@ -26,8 +26,15 @@ const GIVE_M = 0.006;
 
 const facesCube = (tip: Vec3): boolean => Math.max(Math.abs(tip.y - MARK.y), Math.abs(tip.z - MARK.z)) <= FACE_M;
 
-/** Whether a tip is where it holds the cube within `withinM` of the mark. */
-export const holds = (tip: Vec3, withinM: number): boolean => facesCube(tip) && Math.abs(tip.x - HOLD_AT.x) <= withinM;
+/**
+ * Whether a tip holds the cube, whose centre is at `x`, within `withinM` of the mark. The tip's place alone does not
+ * tell: one that comes from the side finds the mark empty, and feels nothing.
+ */
+export const holds = (tip: Vec3, x: number, withinM: number): boolean =>
+  facesCube(tip) && Math.abs(tip.x - HOLD_AT.x) <= withinM && Math.abs(x - MARK.x) <= withinM + GIVE_M;
+
+/** Whether a tip is in the cube's way but on its left, from where it cannot push the cube back. */
+export const isBehind = (tip: Vec3, x: number): boolean => facesCube(tip) && tip.x <= x - FACE_M;
 
 export function padAt(tip: Vec3): boolean | undefined {
   if (distance(tip, PADS.yes) <= PADS.radiusM) return true;

@@ -36,6 +36,8 @@ export class Trials {
   readonly events = createNanoEvents<TrialEvents>();
   /** Starts a trial once every seat is ready. A study turns this off and calls `start` itself. */
   automatic = true;
+  /** A study sets this, and the game then keeps from its players any result that could sway their later answers. */
+  blind = false;
   /** As in `state`, whose fields are too slow to read at every tick. */
   #phase: Phase = "lobby";
   #startAtMs = 0;

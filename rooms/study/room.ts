@@ -30,6 +30,7 @@ export async function createStudyRoom(): Promise<GameRoom> {
   const room = matchMaker.getLocalRoomById(roomId) as GameRoom;
   room.autoDispose = false;
   room.trials.automatic = false;
+  room.trials.blind = true;
   return room;
 }
 

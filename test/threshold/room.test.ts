@@ -70,6 +70,40 @@ describe("ThresholdRoom", () => {
     assert.ok(time.nowMs - heldMs > 5000 && time.nowMs - heldMs < 6500);
   });
 
+  it("starts no interval for a tip that comes to the mark from the side, where the cube is not", async () => {
+    await open();
+    tip = add(HOLD_AT, vec(-0.02, 0.2, 0));
+    await time.advance(500);
+    tip = add(HOLD_AT, vec(-0.02, 0, 0));
+    await time.advance(7000);
+    assert.deepEqual([...new Set(frames.map(({ step }) => step))], ["hold"]);
+    const { held, behind, force } = frames.at(-1);
+    assert.deepEqual([held, behind, force.x], [false, true, 0]);
+    await takeHold();
+    await time.until(() => frames.at(-1).step === "feel");
+  });
+
+  it("shows a short run's threshold and staircases in its results, and not in the next run", async () => {
+    const { room, clients } = await openMatch(time, "threshold", kit, { seed: 1, rules: { short: true } });
+    let view, fields;
+    room.trials.events.on("result", (result) => ({ fields } = result));
+    drive(clients[0], kit.bot(new Random(1)), { onFrame: (seen) => (view = seen) });
+    await time.until(() => view?.phase === "playing");
+    for (let answered = 1; answered <= 20; answered++) {
+      assert.equal(view.run, undefined);
+      await time.until(() => view.answered === answered);
+    }
+    const { thresholdMs, answers } = view.run;
+    assert.ok(Math.abs(thresholdMs - fields.thresholdMs) < 0.001 && Math.abs(thresholdMs - 60) < 6, `${thresholdMs}`);
+    assert.deepEqual(
+      answers.map(({ levelMs, felt, staircase }) => [levelMs, Number(felt), staircase]),
+      fields.levelsMs.map((levelMs, i) => [levelMs, fields.felt[i], fields.staircases[i]]),
+    );
+    room.trials.start();
+    await time.until(() => view.trial === 2);
+    assert.equal(view.run, undefined);
+  });
+
   for (const [rules, handMs, screenMs] of [
     [{ hapticDelayMs: 50 }, 50, 0],
     [{ visualDelayMs: 50 }, 0, 50],
@@ -123,12 +157,13 @@ describe("ThresholdRoom", () => {
     assert.throws(() => room.configure({ rules: { lossRate: 2 } }), /lossRate is 2/);
   });
 
-  it("sends the participant neither the level, the condition's names nor the result", async () => {
+  it("sends a study's participant neither the level, the condition's names nor the result", async () => {
     const rules = { hapticDelayMs: 20, staircase: { starts: [77.125], trials: 2 } };
     ({
       room,
       clients: [client],
     } = await openMatch(time, "threshold", kit, { seed: 1, rules }));
+    room.trials.blind = true;
     const results = [];
     const told = new Set();
     room.trials.events.on("result", (result) => results.push(result));

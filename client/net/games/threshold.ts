@@ -1,14 +1,21 @@
 import { type ForceSource, tipOfAvatar } from "../../../games/stylus.ts";
 import { INTERVAL_MS, unbroken } from "../../../games/threshold/breaks.ts";
-import { CUBE, holds, MARK, NEAR_M, padAt, pushOn, slide, TRAVEL_M } from "../../../games/threshold/cube.ts";
+import { CUBE, holds, isBehind, MARK, NEAR_M, padAt, pushOn, slide, TRAVEL_M } from "../../../games/threshold/cube.ts";
 import { History } from "../../../netcode/history.ts";
 import { IDENTITY } from "../../../schema/pose.ts";
-import { FELT, type ThresholdState, type ThresholdStep } from "../../../schema/threshold.ts";
+import { FELT, slidingTrack, type ThresholdState, type ThresholdStep } from "../../../schema/threshold.ts";
 import { type Avatar, avatarTrack } from "../../../schema/tracks.ts";
 import { clamp, lerp, scale, type Vec3, ZERO } from "../../../schema/vector.ts";
 import { GameClient } from "../game.ts";
 import type { Session } from "../session.ts";
 import type { BodyView, GameView, Input } from "../view.ts";
+
+/** A finished run. */
+export interface ThresholdRun {
+  /** It is missing if the answers turned too seldom. */
+  thresholdMs?: number;
+  answers: { levelMs: number; felt: boolean; staircase: number }[];
+}
 
 export interface ThresholdView extends GameView {
   force: Vec3;
@@ -17,8 +24,12 @@ export interface ThresholdView extends GameView {
   progress: number;
   /** The cube is on its mark. */
   held: boolean;
+  /** The tip is on the cube's left, and must go round it. */
+  behind?: boolean;
   answered: number;
   questions: number;
+  /** In the results, outside a study. */
+  run?: ThresholdRun;
 }
 
 const LONGEST_STEP_MS = 100;
@@ -73,7 +84,9 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
     const avatar = view.avatars[0];
     const tip = avatar && tipOfAvatar(avatar);
     this.#x = slide(this.#x, tip, shareSince(fromMs), stepMs / 1000);
-    this.#cubes.push(nowMs, { ...MARK, x: this.#x });
+    const position = { ...MARK, x: this.#x };
+    this.#cubes.push(nowMs, position);
+    if (input) this.session.outbox.write(slidingTrack, { position });
     if (avatar && tip) {
       this.#avatars.push(nowMs, avatar);
       this.#tips.push(nowMs, tip);
@@ -87,7 +100,8 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
     this.#pad = pad;
 
     const shownMs = nowMs - (screenFromMs - fromMs);
-    const held = tip !== undefined && holds(tip, NEAR_M.held);
+    const held = tip !== undefined && holds(tip, this.#x, NEAR_M.held);
+    const behind = tip !== undefined && isBehind(tip, this.#x);
     const pose = { position: this.#cubes.at(shownMs)!, rotation: IDENTITY };
     const cube: BodyView = { id: CUBE.id, kind: CUBE.id, pose, mode: held ? "held" : "rest", holder: held ? 1 : 0 };
     const step = this.#replied ? "hold" : this.state.step;
@@ -98,8 +112,15 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
       bodies: [cube],
       force: input && tip ? this.forceAt(tip) : ZERO,
       progress: step === "feel" ? clamp((nowMs - handFromMs) / INTERVAL_MS, 0, 1) : 0,
-      ...{ step, held, answered, questions },
+      ...{ step, held, behind, answered, questions, run: this.#run() },
     };
+  }
+
+  #run(): ThresholdRun | undefined {
+    const { run } = this.state;
+    if (!run) return undefined;
+    const answers = run.levelsMs.map((levelMs, i) => ({ levelMs, felt: run.felt[i]!, staircase: run.staircases[i]! }));
+    return { thresholdMs: run.thresholdMs || undefined, answers };
   }
 }
 

@@ -24,6 +24,7 @@ export class Rig extends Group {
     const push = new Shapes()
       .cylinder([0.009, 0.009, 0.08], [-CUBE.sideM / 2 - 0.08, 0, 0], PALETTE.flame, along)
       .cylinder([0, 0.024, 0.04], [-CUBE.sideM / 2 - 0.02, 0, 0], PALETTE.flame, along);
+    this.#cube.name = "cube";
     this.#cube.material = this.#material;
     this.#cube.add(push.mesh());
     this.#bar.position.set(MARK.x - LENGTH_M / 2, RAIL_M - 0.02, 0.131);
