@@ -9,8 +9,17 @@ const QUOTE_LIMIT = 60;
 export function quote(value: unknown): string {
   // JSON has no big integers, and the parts past the limit would only cost time.
   let parts = 0;
+  // A room or a client, given by mistake, refers to itself. JSON would refuse that, so each object is shown as a copy.
+  const copy = (part: unknown): unknown =>
+    typeof part !== "object" || part === null
+      ? part
+      : Array.isArray(part)
+        ? part.slice(0, QUOTE_LIMIT)
+        : ArrayBuffer.isView(part)
+          ? part
+          : { ...part };
   const shown = (_key: string, part: unknown): unknown =>
-    ++parts > QUOTE_LIMIT ? undefined : typeof part === "bigint" ? Number(part) : part;
+    ++parts > QUOTE_LIMIT ? undefined : typeof part === "bigint" ? Number(part) : copy(part);
   const plain = typeof value === "number" || typeof value === "bigint";
   const text = plain ? String(value) : (JSON.stringify(value, shown) ?? "nothing");
   return text.length > QUOTE_LIMIT ? `${text.slice(0, QUOTE_LIMIT)}...` : text;

@@ -1,7 +1,10 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { LagroomError, quote } from "./error.ts";
 
 const MOST_ISSUES = 3;
+
+/** An option that is a function. */
+export const callback = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof value === "function", "give a function");
 
 /** Checks `value` against a zod schema. The error names each bad field and its value. */
 export function parse<T extends z.ZodType>(what: string, schema: T, value: unknown): z.output<T> {

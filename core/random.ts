@@ -1,5 +1,6 @@
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { LagroomError, quote } from "./error.ts";
 
 /** A seeded stream of random numbers. */
 export class Random {
@@ -7,6 +8,8 @@ export class Random {
   readonly #generator: ReturnType<typeof xoroshiro128plus>;
 
   constructor(seed: number | string) {
+    if (typeof seed !== "string" && !Number.isFinite(seed))
+      throw new LagroomError(`The seed is ${quote(seed)}. Give a number or a string.`);
     this.#name = String(seed);
     // FNV-1a: the generator takes one 32-bit seed.
     let hash = 0x811c9dc5;

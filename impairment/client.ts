@@ -1,4 +1,7 @@
 import type { Room } from "@colyseus/sdk";
+import { z } from "zod";
+import { LagroomError } from "../core/error.ts";
+import { parse } from "../core/parse.ts";
 import { Random } from "../core/random.ts";
 import type { Receiver } from "./parcel.ts";
 import type { Link, Profile } from "./profile.ts";
@@ -26,14 +29,22 @@ const UNRELIABLE_PATCH = 0x40 | 15;
 const WITH_ERROR = 4002;
 const MAY_TRY_RECONNECT = 4010;
 
+const schema = z.strictObject({
+  seed: z.union([z.number(), z.string()], "give a number or a string").default(1),
+  datagrams: z.boolean().default(false),
+});
+
 const impaired = new WeakMap<object, RoomImpairment>();
 
 /** Impairs a joined SDK room from the client's end, in Node or a browser. A second call replaces the first one's link. */
 export function impairRoom(
   room: Pick<Room, "connection" | "onLeave">,
   link: Link,
-  { seed = 1, datagrams = false }: ImpairRoomOptions = {},
+  options: ImpairRoomOptions = {},
 ): RoomImpairment {
+  const { seed, datagrams } = parse("impairRoom options", schema, options);
+  if (!room?.connection?.events)
+    throw new LagroomError("impairRoom needs a room that the SDK has joined. Await the join.");
   const known = impaired.get(room);
   known?.set(link);
   if (known) return known;

@@ -1,5 +1,7 @@
 import type { Client } from "@colyseus/core";
+import { z } from "zod";
 import { LagroomError, oneOf, quote } from "../core/error.ts";
+import { parse } from "../core/parse.ts";
 import { LagroomPlugin } from "../core/plugin.ts";
 import { Random } from "../core/random.ts";
 import { parseLink, parsePlayerLink } from "./parse.ts";
@@ -18,7 +20,12 @@ export interface ImpairmentOptions {
   playersChoose?: boolean;
 }
 
-const OPTIONS = ["seed", "link", "datagrams", "playersChoose"] satisfies (keyof ImpairmentOptions)[];
+const schema = z.object({
+  seed: z.unknown().optional(),
+  link: z.unknown().optional(),
+  datagrams: z.boolean().optional(),
+  playersChoose: z.boolean().optional(),
+});
 
 /** Gives each client of a room a network of its own. */
 export class ImpairmentPlugin extends LagroomPlugin {
@@ -30,7 +37,8 @@ export class ImpairmentPlugin extends LagroomPlugin {
 
   constructor(options: ImpairmentOptions = {}) {
     super();
-    for (const key of Object.keys(options)) oneOf("ImpairmentPlugin option", key, OPTIONS);
+    parse("ImpairmentPlugin options", schema, options);
+    for (const key of Object.keys(options)) oneOf("ImpairmentPlugin option", key, Object.keys(schema.shape));
     const { seed = 1, link } = options;
     this.#options = { ...options, link: link === undefined || typeof link === "function" ? link : parseLink(link) };
     this.#random = new Random(seed);
@@ -38,7 +46,7 @@ export class ImpairmentPlugin extends LagroomPlugin {
 
   /** Replaces a client's link. A bad link throws, and the old one stays. */
   set(sessionId: string, link: Link): void {
-    const tap = this.#taps.get(sessionId);
+    const tap = this.#tapOf(sessionId);
     if (!tap) throw new LagroomError(`No client in this room has the session id ${quote(sessionId)}.`);
     tap.wire.set(link);
     tap.update();
@@ -46,7 +54,7 @@ export class ImpairmentPlugin extends LagroomPlugin {
 
   /** Gives a client a clean link again. Frames that are on their way still arrive first. */
   clear(sessionId: string): void {
-    const tap = this.#taps.get(sessionId);
+    const tap = this.#tapOf(sessionId);
     tap?.wire.clear();
     tap?.update();
   }
@@ -58,12 +66,12 @@ export class ImpairmentPlugin extends LagroomPlugin {
 
   /** The profile in force, which for a scenario is that of its present step. */
   profileOf(sessionId: string): Profile | undefined {
-    return this.#taps.get(sessionId)?.wire.profile;
+    return this.#tapOf(sessionId)?.wire.profile;
   }
 
   /** A clean link is left alone, so its frames are counted only from a call of this until the next `clear`. */
   stats(sessionId: string): LinkStats | undefined {
-    const tap = this.#taps.get(sessionId);
+    const tap = this.#tapOf(sessionId);
     if (!tap) return undefined;
     tap.wire.watched = true;
     tap.update();
@@ -91,11 +99,20 @@ export class ImpairmentPlugin extends LagroomPlugin {
     for (const sessionId of this.#taps.keys()) this.#forget(sessionId);
   }
 
+  #tapOf(sessionId: string): Tap | undefined {
+    if (typeof sessionId === "string") return this.#taps.get(sessionId);
+    throw new LagroomError(`The session id is of type ${typeof sessionId}. Give client.sessionId.`);
+  }
+
   #linkFor(client: Client, options: unknown): Link | undefined {
     const { link, playersChoose } = this.#options;
     const chosen = playersChoose ? (options as { link?: unknown } | undefined)?.link : undefined;
     if (chosen !== undefined) return parsePlayerLink(chosen);
-    return typeof link === "function" ? link(client, options) : link;
+    if (typeof link !== "function") return link;
+    const given = link(client, options);
+    // A promise has no keys, so it would pass for a clean profile.
+    if (given instanceof Promise) throw new LagroomError("ImpairmentPlugin's link function must not be async.");
+    return given;
   }
 
   #tap(client: Client, wire: Wire): void {

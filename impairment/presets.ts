@@ -1,4 +1,4 @@
-import { LagroomError, quote } from "../core/error.ts";
+import { LagroomError, oneOf, quote } from "../core/error.ts";
 import type { Profile } from "./profile.ts";
 
 export interface Preset {
@@ -149,5 +149,7 @@ export function presetNamed(name: string): Preset {
 /** The link that a preset gives a seat, counted from 1: as the paper seated them, or with `dedicated` the same for all. */
 export function seatProfile(name: string, seat: number, seating: "hosted" | "dedicated" = "hosted"): Profile {
   const { profile, seats } = presetNamed(name);
+  if (!Number.isInteger(seat) || seat < 1) throw new LagroomError(`There is no seat ${quote(seat)}. Count from 1.`);
+  oneOf("seating", seating, ["hosted", "dedicated"]);
   return (seating === "hosted" && (seats?.[seat - 1] ?? seats?.at(-1))) || profile;
 }

@@ -4,12 +4,12 @@ import { matchMaker } from "@colyseus/core";
 import express, { type Request, type Router } from "express";
 import staticCompressed from "express-static-gzip";
 import { z } from "zod";
-import { parse } from "../core/parse.ts";
+import { callback, parse } from "../core/parse.ts";
 import { GAME_NAMES, GAMES } from "../games/catalogue.ts";
 import { presetNamed } from "../impairment/index.ts";
 import type { PageConfig, ServedGame } from "../schema/page.ts";
+import { requireCalled } from "./called.ts";
 import { ROOMS } from "./catalogue.ts";
-import { callback } from "./game/deployment.ts";
 import type { GameRoomOptions } from "./game/settings.ts";
 import { limitRequests } from "./requests.ts";
 import { STUDY_ROOM } from "./study/room.ts";
@@ -25,7 +25,13 @@ export interface PageOptions {
 
 const schema = z.strictObject({
   prefix: z.string().default(""),
-  endpoint: z.string().default("/"),
+  endpoint: z
+    .string()
+    .refine(
+      (text) => !/^[\w.-]+:\d/.test(text) && /^(https?|wss?):$/.test(URL.parse(text, "http://page")?.protocol ?? ""),
+      "give a path, or an address such as https://play.example.com",
+    )
+    .default("/"),
   token: callback<NonNullable<PageOptions["token"]>>().optional(),
 });
 
@@ -48,6 +54,7 @@ function servedGames(prefix: string): Record<string, ServedGame> {
 
 /** The built page, as Express middleware that works under any path. Its server gets `limitRequests`. */
 export function lagroomPage(options: PageOptions = {}): Router {
+  requireCalled("lagroomPage", options);
   const { prefix, endpoint, token } = parse("lagroomPage options", schema, options);
   limitRequests();
   const root = dirname(createRequire(import.meta.url).resolve("colyseus-lagroom/package.json"));
@@ -57,7 +64,11 @@ export function lagroomPage(options: PageOptions = {}): Router {
   return express
     .Router()
     .get("/config.json", async (request, response) => {
-      const config: PageConfig = { endpoint, token: await token?.(request), games: servedGames(prefix) };
+      const config: PageConfig = {
+        endpoint,
+        token: parse("result of lagroomPage's token", z.string().nullish(), await token?.(request)) ?? undefined,
+        games: servedGames(prefix),
+      };
       response.set("Cache-Control", "no-store").json(config);
     })
     .use("/assets", staticCompressed(join(folder, "assets"), forGood))

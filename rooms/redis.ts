@@ -8,7 +8,6 @@ import { boundOutages } from "./outage.ts";
 const CONNECT_LIMIT_MS = 5000;
 /** A Redis that leaves a command unanswered for this long is away, even if its connection looks open. */
 const ANSWER_LIMIT_MS = 15_000;
-const variables = z.looseObject({ REDIS_URL: z.string().optional() }, "give variables, such as process.env");
 const NO_SCHEME = "give the host and port by which clients reach this very process, such as play.example.com:2567";
 const reachable = z.object({ PUBLIC_ADDRESS: z.string(NO_SCHEME).regex(/^(?!.*:\/\/)\S*[^\s/]$/, NO_SCHEME) });
 
@@ -19,9 +18,16 @@ const reachable = z.object({ PUBLIC_ADDRESS: z.string(NO_SCHEME).regex(/^(?!.*:\
 export async function lagroomRedis(
   env: Record<string, string | undefined> = process.env,
 ): Promise<Pick<ServerOptions, "presence" | "driver" | "publicAddress">> {
-  const url = parse("lagroomRedis argument", variables, env).REDIS_URL?.trim();
-  if (!url) return {};
   // The address may hold a password, so no message quotes it whole.
+  const names = typeof env === "object" && env !== null ? Object.keys(env) : undefined;
+  const misnamed =
+    env !== process.env &&
+    !env?.REDIS_URL &&
+    names?.some((name) => /^(redis_?)?ur[il]$/i.test(name) && name !== "REDIS_URL");
+  if (!names || misnamed || typeof (env.REDIS_URL ?? "") !== "string")
+    throw new LagroomError("lagroomRedis takes variables as process.env has them: { REDIS_URL, PUBLIC_ADDRESS }.");
+  const url = env.REDIS_URL?.trim();
+  if (!url) return {};
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url))
     throw new LagroomError("REDIS_URL must be an address such as redis://localhost:6379.");
   const { PUBLIC_ADDRESS } = parse("environment for REDIS_URL", reachable, env);

@@ -1,5 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { monitorEventLoopDelay } from "node:perf_hooks";
+import { LagroomError, quote } from "../core/error.ts";
+import { requireCalled } from "./called.ts";
 
 /** A process's last second. */
 export interface Vitals {
@@ -15,7 +17,10 @@ const PERIOD_MS = 1000;
 const RESOLUTION_MS = 10;
 
 /** An HTTP handler that gives this process's `Vitals` as JSON, for `lagroom loadtest --vitals`. */
-export function lagroomVitals(): (request: IncomingMessage, response: ServerResponse) => void {
+export function lagroomVitals(...none: []): (request: IncomingMessage, response: ServerResponse) => void {
+  const [given] = none as unknown[];
+  requireCalled("lagroomVitals", given);
+  if (given !== undefined) throw new LagroomError(`lagroomVitals takes no options, and was given ${quote(given)}.`);
   const delays = monitorEventLoopDelay({ resolution: RESOLUTION_MS });
   let before = { atMs: performance.now(), cpu: process.cpuUsage() };
   let last: Vitals | undefined;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LagroomError, quote } from "../core/error.ts";
 import { parse } from "../core/parse.ts";
-import type { Random } from "../core/random.ts";
+import { Random } from "../core/random.ts";
 
 /** The defaults are those of Qin et al. (2013), whose levels are burst lengths in ms. */
 export const staircaseSchema = z
@@ -56,6 +56,7 @@ export class Staircase {
 
   constructor(options: StaircaseOptions, random: Random) {
     const { starts, step, trials } = (this.#options = parse("staircase", staircaseSchema, options));
+    if (!(random instanceof Random)) throw new LagroomError("A staircase needs `new Random(seed)` after its options.");
     this.#stairs = starts.map((level) => ({ level, step }));
     // Shuffled instead of drawn one by one, so that no staircase is left with too few trials to settle.
     this.#order = random.shuffled(Array.from({ length: trials }, (_, i) => i % starts.length));
@@ -73,6 +74,7 @@ export class Staircase {
 
   /** Records whether `level` was noticed, and moves on. */
   answer(noticed: boolean): void {
+    parse("answer", z.boolean(), noticed);
     const { leastStep, min, max, trials } = this.#options;
     const staircase = this.#order[this.answers.length];
     if (staircase === undefined) throw new LagroomError(`The staircase has had all its ${trials} answers.`);
@@ -87,6 +89,11 @@ export class Staircase {
 
 /** A copy of `profile` with the number at a path, such as `loss.burstMs` or `down.delayMs`, set to `level`. */
 export function withLevel<Profile extends object>(profile: Profile, path: string, level: number): Profile {
+  parse("withLevel arguments", z.object({ profile: z.object(), path: z.string(), level: z.number() }), {
+    profile,
+    path,
+    level,
+  });
   const set = (node: unknown, [key, ...rest]: string[]): unknown => {
     const fits = key === undefined ? typeof (node ?? 0) === "number" : key !== "" && typeof (node ?? {}) === "object";
     if (!fits) throw new LagroomError(`The field ${quote(path)} is not a number. Give one such as "loss.burstMs".`);

@@ -1,5 +1,8 @@
+import { z } from "zod";
 import type { GameClient } from "../../client/net/game.ts";
 import type { GameView } from "../../client/net/view.ts";
+import { LagroomError } from "../../core/error.ts";
+import { callback, parse } from "../../core/parse.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import type { GameState } from "../../schema/game.ts";
 import { type Bot, FRAME_MS } from "./bot.ts";
@@ -17,12 +20,21 @@ export interface DriveOptions<View> {
   ready?: boolean;
 }
 
+const schema = z
+  .strictObject({ onFrame: callback(), onError: callback(), phase: z.number().min(0).max(1), ready: z.boolean() })
+  .partial();
+
 /** Runs a bot's frames at 72 Hz until its room is left or the returned function is called. */
 export function drive<View extends GameView>(
   client: GameClient<GameState, View>,
   bot: Bot<View>,
-  { onFrame, onError, phase = 0, ready = true }: DriveOptions<View> = {},
+  options: DriveOptions<View> = {},
 ): Cancel {
+  parse("drive options", schema, options);
+  if (typeof client?.frame !== "function")
+    throw new LagroomError("drive needs a client, as `await kit.open(room)` gives.");
+  if (typeof bot?.act !== "function") throw new LagroomError("drive needs a bot, as `kit.bot(random)` gives.");
+  const { onFrame, onError, phase = 0, ready = true } = options;
   let view = client.frame(performance.now());
   let readyAtMs = 0;
   const frame = (localMs: number): void => {

@@ -1,7 +1,8 @@
 import type { Room } from "@colyseus/sdk";
 import { loadGame } from "../../client/net/catalogue.ts";
 import type { GameClient } from "../../client/net/game.ts";
-import type { GameName } from "../../games/catalogue.ts";
+import { oneOf } from "../../core/error.ts";
+import { GAME_NAMES, type GameName } from "../../games/catalogue.ts";
 import { forgetReflection } from "../bots/reflection.ts";
 import type { GameKit } from "./kit.ts";
 
@@ -21,6 +22,7 @@ export interface LoadedKit extends GameKit {
 
 /** Loads a game's client, physics, bots and measures. It needs real time, so call it before virtual time starts. */
 export async function loadKit(game: GameName): Promise<LoadedKit> {
+  oneOf("game", game, GAME_NAMES);
   const [{ default: kit }, open] = await Promise.all([kits[game](), loadGame(game)]);
   return {
     ...kit,

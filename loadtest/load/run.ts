@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
+import { callback, parse } from "../../core/parse.ts";
 import type { Vitals } from "../../rooms/vitals.ts";
 import { type Child, startChild } from "./child.ts";
 import { type LoadOptions, type Plan, planOf } from "./options.ts";
@@ -19,9 +21,12 @@ export interface LoadHooks {
   onMoment?(moment: Moment, soFar: () => LoadResult): void;
 }
 
+const hooksSchema = z.strictObject({ signal: z.instanceof(AbortSignal), onMoment: callback() }).partial();
+
 /** Has bots play on a server over real sockets, from worker processes, and measures how it holds up. */
 export async function loadTest(options: LoadOptions, hooks: LoadHooks = {}): Promise<LoadResult> {
   const plan = planOf(options);
+  parse("load test hooks", hooksSchema, hooks);
   if (plan.url) await reach(plan.url);
   if (plan.vitals) await readVitals(plan.vitals);
   const local = plan.url ? undefined : startChild<LocalServer>("server", import.meta.url);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { oneOf } from "../../core/error.ts";
-import { parse } from "../../core/parse.ts";
+import { callback, parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
 import { rounded } from "../../core/rounded.ts";
 import { GAME_NAMES } from "../../games/catalogue.ts";
@@ -33,19 +33,20 @@ export interface Simulation {
   trials: Trial[];
 }
 
-const counts = z.object({ trials: z.int().min(1).max(10_000).default(1), seed: z.int().default(1) });
+/** The other keys are the condition, which the room checks. */
+const schema = z.looseObject({
+  trials: z.int().min(1).max(10_000).default(1),
+  seed: z.int().default(1),
+  skills: z.array(z.string()).optional(),
+  onMatch: callback().optional(),
+  onTrial: callback().optional(),
+});
 
 /** Has bots play a game in virtual time, each trial in a room of its own. One seed (default 1) gives one result. */
-export async function simulate({
-  game: name,
-  trials: wanted,
-  skills,
-  onMatch,
-  onTrial,
-  ...condition
-}: SimulateOptions): Promise<Simulation> {
+export async function simulate(options: SimulateOptions): Promise<Simulation> {
+  const { trials: count, seed } = parse("simulation", schema, options);
+  const { game: name, trials: _trials, skills, onMatch, onTrial, ...condition } = options;
   const game = oneOf("game", name, GAME_NAMES);
-  const { trials: count, seed } = parse("simulation", counts, { trials: wanted, seed: condition.seed });
   const kit = await loadKit(game);
   for (const skill of skills ?? []) oneOf("skill", skill, kit.skills ?? ["usual"]);
   const trials: Trial[] = [];

@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { defineRoom, matchMaker, RegisteredHandler, type Room } from "@colyseus/core";
+import { defineRoom, matchMaker, RegisteredHandler, Room } from "@colyseus/core";
 import type { Client } from "@colyseus/sdk";
 import FakeTimers from "@sinonjs/fake-timers";
-import { LagroomError } from "../../core/error.ts";
+import { z } from "zod";
+import { LagroomError, quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { provideWebSocket } from "../../core/websocket.ts";
 import { MemoryClient } from "./client.ts";
@@ -13,6 +15,10 @@ export type RoomDefinitions = Record<string, RegisteredHandler | (new () => Room
 /** Promises settle between slices, so an `await` in a room can take up to this long. */
 const SLICE_MS = 10;
 const START = Date.UTC(2030, 0);
+const roomSchema = z.custom(
+  (room) => room instanceof RegisteredHandler || (typeof room === "function" && room.prototype instanceof Room),
+  "give a room's class, or what defineRoom returns",
+);
 
 /**
  * Real rooms and the real SDK over in-memory sockets, under fake timers: fast, and the same on every run. The timers
@@ -33,6 +39,9 @@ export class VirtualTime {
 
   /** Load whatever needs real time, such as a physics engine, before this. */
   static async start(rooms: RoomDefinitions): Promise<VirtualTime> {
+    // A mistake must show before the timers are replaced, since nobody could then give them back.
+    parse("rooms for virtual time", z.record(z.string(), roomSchema), rooms);
+    if ("clock" in setTimeout) throw new LagroomError("Timers are virtual already. Await the last one's stop() first.");
     provideWebSocket();
     scheduler.clear();
     const time = new VirtualTime(Object.keys(rooms));
@@ -62,12 +71,15 @@ export class VirtualTime {
   }
 
   async advance(ms: number): Promise<void> {
-    const endMs = this.nowMs + ms;
-    await this.until(() => this.nowMs >= endMs, ms);
+    const endMs = this.nowMs + parse("milliseconds to advance by", z.number(), ms);
+    await this.until(() => this.nowMs >= endMs, Math.max(0, ms));
   }
 
   /** Runs until `done` holds, and throws if that takes longer than `limitMs`. */
   async until(done: () => unknown, limitMs = 60_000): Promise<void> {
+    if (typeof done !== "function") throw new LagroomError("until needs a function. For a promise, use wait.");
+    if (typeof limitMs !== "number" || !(limitMs >= 0))
+      throw new LagroomError(`The time is ${quote(limitMs)}. Give 0 or more milliseconds.`);
     const endMs = this.nowMs + limitMs;
     for (await nextTurn(); !done(); await nextTurn()) {
       if (this.nowMs >= endMs) throw new LagroomError(`Still waiting after ${limitMs} virtual ms for: ${String(done)}`);
@@ -77,6 +89,8 @@ export class VirtualTime {
 
   /** Runs until `promise` settles. */
   async wait<T>(promise: Promise<T>, limitMs?: number): Promise<T> {
+    if (typeof promise?.then !== "function")
+      throw new LagroomError("wait needs a promise. For a condition, use until.");
     let settled = false;
     const settle = (): boolean => (settled = true);
     promise.then(settle, settle);

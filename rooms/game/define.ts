@@ -1,9 +1,9 @@
 import { type AuthContext, defineRoom, type RegisteredHandler, type Room } from "@colyseus/core";
 import { z } from "zod";
-import { parse } from "../../core/parse.ts";
+import { callback, parse } from "../../core/parse.ts";
 import { GAME_NAMES, type GameName } from "../../games/catalogue.ts";
 import { ROOMS } from "../catalogue.ts";
-import { callback, deploymentSchema, type DeploymentOptions, type FillSeat } from "./deployment.ts";
+import { deploymentSchema, type DeploymentOptions, type FillSeat } from "./deployment.ts";
 
 export interface RoomsOptions<Prefix extends string = string, Game extends GameName = GameName> extends Omit<
   DeploymentOptions,

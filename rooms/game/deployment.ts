@@ -1,7 +1,10 @@
 import type { matchMaker } from "@colyseus/core";
 import { z } from "zod";
+import { LagroomError, quote } from "../../core/error.ts";
+import { callback, parse } from "../../core/parse.ts";
 import type { GameName } from "../../games/catalogue.ts";
 import { samplesPerFrame } from "../plugins/motion.ts";
+import { CONDITION_KEYS } from "./settings.ts";
 
 /** Plays a reserved seat with a bot, and resolves once the bot has joined. */
 export type FillSeat = (
@@ -26,8 +29,6 @@ export interface DeploymentOptions {
   maxBots?: number;
 }
 
-export const callback = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof value === "function", "give a function");
-
 export const deploymentSchema = z.object({
   fillSeat: callback<FillSeat>().optional(),
   playersChoose: z.boolean().default(false),
@@ -38,3 +39,23 @@ export const deploymentSchema = z.object({
 });
 
 export type Deployment = z.output<typeof deploymentSchema>;
+
+const KEYS: readonly string[] = [...Object.keys(deploymentSchema.shape), ...CONDITION_KEYS, "bots", "private"];
+const spelling = (key: string): string => key.toLowerCase().replace(/[\W_]/g, "");
+
+/**
+ * Checks what a server gave `defineRoom`. A room that is `extended` with an `onCreate` of its own may have other
+ * options, so there only another spelling of one of ours is a mistake.
+ */
+export function parseDeployment(roomName: string, defined: Record<string, unknown>, extended: boolean): Deployment {
+  const what = `options of room ${roomName}`;
+  const deployment = parse(what, deploymentSchema, defined);
+  for (const key of Object.keys(defined).filter((key) => !KEYS.includes(key))) {
+    const meant = KEYS.find((ours) => spelling(ours) === spelling(key));
+    const mend = meant ? `Write ${meant}` : `Choose from: ${KEYS.join(", ")}`;
+    if (meant || !extended) throw new LagroomError(`Bad ${what}: unknown key ${quote(key)}. ${mend}.`);
+  }
+  if (defined.bots === true && !deployment.fillSeat)
+    throw new LagroomError(`Bad ${what}: bots need the option fillSeat, which colyseus-lagroom exports.`);
+  return deployment;
+}

@@ -1,6 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { logger } from "@colyseus/core";
+import { z } from "zod";
+import { LagroomError, quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import type { ImpairmentPlugin } from "../../impairment/index.ts";
@@ -25,6 +28,10 @@ const FLUSH_MS = 1000;
 const STATE_MS = 30;
 const BODY_EVENTS = ["grab", "catch", "release", "drop", "rest"] as const;
 
+const optionsSchema = z.strictObject({ dir: z.string().min(1).optional() });
+const aboutSchema = z.looseObject({ game: z.string().optional(), startAtMs: z.number().optional() });
+const eventSchema = z.looseObject({ type: z.string(), seat: z.int().optional() });
+
 /** Records a room as MCAP: every player's motion, the state, who holds what, events and links, all in room time. */
 export class RecorderPlugin extends LagroomPlugin {
   override readonly pluginName = "recorder";
@@ -39,15 +46,18 @@ export class RecorderPlugin extends LagroomPlugin {
   #writer: RecordingWriter | undefined;
   #stops: Cancel[] = [];
 
-  constructor({ dir }: RecorderOptions = {}) {
+  constructor(options: RecorderOptions = {}) {
     super();
-    this.#dir = dir;
+    this.#dir = parse("RecorderPlugin options", optionsSchema, options).dir;
   }
 
   /** Starts a new file. Throws if it exists, or cannot be written. */
   start(path: string, about: Partial<About> = {}): void {
+    parse("path of the recording", z.string().min(1), path);
+    parse("description of the recording", aboutSchema, about);
+    const motion = this.#motion;
+    if (!motion) throw new LagroomError("This RecorderPlugin has no room. List it in the room's `plugins` field.");
     this.stop();
-    const motion = this.#motion!;
     const game = this.room instanceof GameRoom ? this.room.game.name : this.room.roomName;
     const writer = new RecordingWriter(path, {
       game,
@@ -68,11 +78,14 @@ export class RecorderPlugin extends LagroomPlugin {
 
   /** Adds an event of the room's own, at the present time. */
   event(event: EventMessage): void {
+    parse("event to record", eventSchema, event);
     this.#writer?.write("/event", this.#motion!.nowMs, event);
   }
 
   /** Adds a frame that a seat was shown. Its `nowMs` is room time. */
   view(seat: number, frame: Frame): void {
+    if (!Number.isInteger(seat) || !Number.isFinite(frame?.nowMs))
+      throw new LagroomError(`A view needs a seat and a frame with nowMs, not ${quote(seat)} and ${quote(frame)}.`);
     this.#writer?.write(`/view/${seat}`, frame.nowMs, frame);
     if (frame.force) this.#writer?.write(`/force/${seat}`, frame.nowMs, frame.force);
     const step = Math.floor(frame.nowMs / PATH_MS);

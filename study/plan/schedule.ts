@@ -1,3 +1,6 @@
+import { z } from "zod";
+import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
 import type { Plan } from "./schema.ts";
 
@@ -17,6 +20,7 @@ export interface Slot {
 
 /** A row of a Williams square, in which each condition comes at each place, and after each other one, equally often. */
 export function latinRow(size: number, row: number): number[] {
+  parse("latinRow arguments", z.object({ size: z.int().min(1), row: z.int().min(0) }), { size, row });
   const order = Array.from({ length: size }, (_, i) => (row + (i % 2 === 1 ? (i + 1) / 2 : size - i / 2)) % size);
   // An odd size is balanced only together with its mirror image.
   return size % 2 === 1 && Math.floor(row / size) % 2 === 1 ? order.reverse() : order;
@@ -30,6 +34,9 @@ function keptTogether({ conditions, together = "" }: Plan, order: number[]): num
 
 /** Every trial of a group, in order. It depends on the plan and the group's number alone. */
 export function schedule(plan: Plan, group: number): Slot[] {
+  if (!plan?.practice || !Array.isArray(plan.conditions) || plan.participants === undefined)
+    throw new LagroomError("schedule needs a plan with its defaults filled in, such as a group's from readStudy.");
+  parse("group number", z.int().min(1), group);
   const slots: Slot[] = [];
   const add = (round: number, block: number, condition: number | null, shift: number): void => {
     const seats = Array.from({ length: plan.seats }, (_, seat) => (seat + shift) % plan.participants);

@@ -1,8 +1,10 @@
 import { Matrix, solve } from "ml-matrix";
 import { sum } from "simple-statistics";
 import { quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { cellCount, cellName, readCells, type AnovaDesign, type Cells } from "./cells.ts";
 import { isRounding, StatsError } from "./error.ts";
+import { anovaOptions } from "./options.ts";
 import { sphericity, type Sphericity } from "./sphericity.ts";
 import type { Factor } from "./table.ts";
 import { fTail, fTest, type FTest } from "./tails.ts";
@@ -35,6 +37,7 @@ export interface Anova {
 
 /** One- or two-way analysis of variance: between subjects, repeated, or mixed. */
 export function anova<Row extends object>(rows: readonly Row[], options: AnovaOptions<NoInfer<Row>>): Anova {
+  parse("anova options", anovaOptions, options);
   const cells = readCells(rows, options);
   const { within, between } = cells;
   const sizes = groupSizes(cells, options.unequalGroups);

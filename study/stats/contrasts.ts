@@ -1,7 +1,9 @@
 import { quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { readCells, type AnovaDesign } from "./cells.ts";
 import { isRounding, StatsError } from "./error.ts";
 import { meanInterval } from "./mean.ts";
+import { contrastOptions } from "./options.ts";
 import type { Column, Level } from "./table.ts";
 import { fTest, type FTest } from "./tails.ts";
 
@@ -28,6 +30,7 @@ export function contrasts<Row extends object>(
   rows: readonly Row[],
   options: ContrastOptions<NoInfer<Row>>,
 ): Contrast[] {
+  parse("contrasts options", contrastOptions, options);
   const { within, subjects, squares } = readCells(rows, { ...options, between: [] });
   if (within.length > 1) throw new StatsError(`Contrasts compare the levels of one factor. Name one in "within".`);
   const { name, levels } = within[0]!;

@@ -1,8 +1,10 @@
 import { quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { isRounding, StatsError } from "./error.ts";
 import { tInterval } from "./mean.ts";
 import { centred, dot, inUserUnits, inverseInformation, predict, readModel, solveStep, termNames } from "./model.ts";
 import type { Estimate, Terms } from "./model.ts";
+import { linearOptions } from "./options.ts";
 import { Table, type Column } from "./table.ts";
 import { fTail, fTest, type FTest } from "./tails.ts";
 
@@ -32,6 +34,7 @@ export function linearRegression<Row extends object>(
   rows: readonly Row[],
   options: LinearOptions<NoInfer<Row>>,
 ): LinearRegression {
+  parse("linearRegression options", linearOptions, options);
   const table = new Table(rows, [options.value, ...termNames(options)], options.levels);
   const model = readModel(table, table.kept, options, 1);
   const values = new Float64Array(table.kept.map((row) => table.number(row, options.value)));

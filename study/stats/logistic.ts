@@ -1,9 +1,11 @@
 import type { Matrix } from "ml-matrix";
 import { gammaln, sum } from "simple-statistics";
 import { quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { StatsError } from "./error.ts";
 import { inUserUnits, inverseInformation, predict, readModel, solveStep, termNames } from "./model.ts";
 import type { Estimate, Regressor, Terms } from "./model.ts";
+import { logisticOptions } from "./options.ts";
 import { Table, type Column } from "./table.ts";
 import { chi2Tail } from "./tails.ts";
 
@@ -56,6 +58,7 @@ export function logisticRegression<Row extends object>(
   rows: readonly Row[],
   options: LogisticOptions<NoInfer<Row>>,
 ): LogisticRegression {
+  parse("logisticRegression options", logisticOptions, options);
   const table = new Table(rows, [options.successes, options.total, ...termNames(options)], options.levels);
   const { used, counts } = readCounts(table, options);
   const model = readModel(table, used, options, 0);

@@ -1,5 +1,6 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { mean, sampleStandardDeviation } from "simple-statistics";
+import { quote } from "../../core/error.ts";
 import { isUsable, StatsError, unusable } from "./error.ts";
 
 export interface MeanInterval {
@@ -21,6 +22,7 @@ export function tInterval(estimate: number, se: number, df: number): [low: numbe
 
 /** The mean of at least two values, with its spread and its 95% interval. */
 export function meanInterval(values: Iterable<number>): MeanInterval {
+  if (!values?.[Symbol.iterator]) throw new StatsError(`The values are ${quote(values)}. Give a list of numbers.`);
   const all = [...values];
   const bad = all.findIndex((value) => !isUsable(value));
   if (bad >= 0) throw unusable(`Value ${bad + 1}`, all[bad]);

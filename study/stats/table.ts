@@ -27,6 +27,9 @@ export class Table<Row extends object> {
   /** `columns` are all those that the analysis reads. */
   constructor(rows: readonly Row[], columns: readonly (Column<Row> | undefined)[], levels: Levels<Row> = {}) {
     this.#rows = rows;
+    if (!Array.isArray(rows)) throw new StatsError(`The rows are ${quote(rows)}. Give an array of objects.`);
+    const odd = rows.findIndex((row) => typeof row !== "object" || row === null);
+    if (odd >= 0) throw new StatsError(`Row ${odd + 1} is ${quote(rows[odd])}, and must be an object.`);
     if (rows.length === 0) throw new StatsError("There is no data.");
     const named = columns.filter((name) => name !== undefined);
     const twice = named.find((name, i) => named.indexOf(name) !== i);
