@@ -5,6 +5,12 @@ export function whole(text: string): number {
   return Number(text);
 }
 
+/** An unset shell variable gives an empty path, which must not pass for an option that was left out. */
+export function filePath(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It must be a file's path.");
+  return text;
+}
+
 /** For an option that may be given several times. */
 export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];

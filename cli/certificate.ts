@@ -1,8 +1,9 @@
 import { X509Certificate } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
 import { isIP } from "node:net";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { createSecureContext } from "node:tls";
 import { generate } from "selfsigned";
 import { LagroomError } from "../core/error.ts";
@@ -16,8 +17,20 @@ const DAY_MS = 86_400_000;
 /** Apple's devices refuse a certificate that lasts over 825 days. */
 const LASTS_DAYS = 800;
 
+/** A long chain of certificates is some tens of kilobytes. */
+const MOST_BYTES = 2 ** 20;
+
+/** The file may be a pipe or a device, which has no size to check first. */
+async function readPem(file: string): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: MOST_BYTES })).catch(({ message }: Error) => {
+    throw new LagroomError(`Cannot read ${file} as a certificate or a key (${message}).`);
+  });
+  if (bytes.length > MOST_BYTES) throw new LagroomError(`${file} is over 1 MB, too large for a certificate or a key.`);
+  return bytes.toString();
+}
+
 export async function readCertificate(certFile: string, keyFile: string): Promise<Certificate> {
-  const pair = { cert: await readFile(certFile, "utf8"), key: await readFile(keyFile, "utf8") };
+  const pair = { cert: await readPem(certFile), key: await readPem(keyFile) };
   try {
     new X509Certificate(pair.cert);
     createSecureContext(pair);

@@ -6,7 +6,7 @@ import type { Server } from "@colyseus/core";
 import { Option } from "commander";
 import { renderUnicodeCompact } from "uqr";
 import { LagroomError } from "../core/error.ts";
-import { whole } from "./arguments.ts";
+import { filePath, whole } from "./arguments.ts";
 
 export interface ListenOptions {
   port: number;
@@ -26,8 +26,8 @@ export const listenOptions = (): Option[] => [
   new Option("--port <n>", "the port; 0 takes a free one").env("PORT").argParser(whole).default(2567),
   new Option("--lan", "serve https to the local network, which headsets need"),
   new Option("--host <address>", "the address to listen on (default: 127.0.0.1, or every one with --lan)"),
-  new Option("--cert <file>", "serve https with this certificate, as PEM"),
-  new Option("--key <file>", "its private key, as PEM"),
+  new Option("--cert <file>", "serve https with this certificate, as PEM").argParser(filePath),
+  new Option("--key <file>", "its private key, as PEM").argParser(filePath),
 ];
 
 /** The addresses by which others can reach a listener. A home or office network's comes before a container bridge's. */

@@ -8,11 +8,10 @@ export const reportCommand = new Command("report")
   .option("--every <ms>", "the step of trajectories.csv; 0 gives every frame (default: 100)", whole)
   .action(async (dir: string, { every }: { every?: number }) => {
     const { writeReport } = await import("../study/report/index.ts");
-    const { some } = await import("../study/report/words.ts");
-    const { files, simulated, groups, trials, unread } = await writeReport(dir, { everyMs: every });
+    const { files, simulated, groups, trials, unread, problems } = await writeReport(dir, { everyMs: every });
     console.log(
       `Analysed ${count(trials, simulated ? "simulated trial" : "trial")} of ${count(groups, "group")}. Wrote:`,
     );
     for (const file of files) console.log(`  ${file}`);
-    if (unread.length > 0) console.error(`No trajectories for ${some(unread)}: the recording is missing or damaged.`);
+    unread.forEach((id, i) => console.error(`No trajectories for ${id}: ${problems[i]}`));
   });

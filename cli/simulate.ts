@@ -7,7 +7,7 @@ import { LagroomError, quote } from "../core/error.ts";
 import { literal } from "../core/literal.ts";
 import { GAME_NAMES } from "../games/catalogue.ts";
 import type { SimulateOptions, Simulation } from "../loadtest/simulate/simulate.ts";
-import { collect, keepStdoutClean, whole } from "./arguments.ts";
+import { collect, filePath, keepStdoutClean, whole } from "./arguments.ts";
 
 interface Flags extends Pick<SimulateOptions, "preset" | "netcode" | "scheme" | "seating" | "seats" | "seed"> {
   trials: number;
@@ -74,7 +74,7 @@ export const simulateCommand = new Command("simulate")
   .option("--skill <name>", "the bots' skill, once for all or once for each seat", collect)
   .option("--trials <n>", "how many trials", whole, 1)
   .option("--seed <n>", "the same seed gives the same output", whole, 1)
-  .option("--views <file>", "write what every client drew, as CSV")
+  .option("--views <file>", "write what every client drew, as CSV", filePath)
   .option("--json", "print one JSON value")
   .action(async (game: string, { link, rule: rules, skill, views, json, ...options }: Flags) => {
     keepStdoutClean();

@@ -1,6 +1,7 @@
 import { matchMaker } from "@colyseus/core";
 import type { GameClient } from "../../client/net/game.ts";
 import type { GameView } from "../../client/net/view.ts";
+import { LagroomError } from "../../core/error.ts";
 import { Random } from "../../core/random.ts";
 import type { GameRoom } from "../../rooms/game/room.ts";
 import type { Condition } from "../../rooms/game/settings.ts";
@@ -12,6 +13,7 @@ import type { VirtualTime } from "../virtual/time.ts";
 
 /** Lobby and countdown on the slowest links. */
 const START_LIMIT_MS = 120_000;
+const BAD_LINK = "A link lets too little through: give it less loss or delay, or a higher rate.";
 
 export interface Match {
   room: GameRoom;
@@ -29,10 +31,18 @@ export async function openMatch(
   const { roomId } = await time.wait(matchMaker.createRoom(roomName, {}));
   const room = time.room<GameRoom>(roomId);
   room.configure(condition);
-  const joins = Array.from({ length: room.settings.seats }, async (_, i) =>
-    kit.open(await time.client().joinById(roomId, { seat: i + 1 })),
-  );
-  return { room, clients: await time.wait(Promise.all(joins), START_LIMIT_MS) };
+  const waiting = new Set(Array.from({ length: room.settings.seats }, (_, i) => i + 1));
+  const joins = [...waiting].map(async (seat) => {
+    const client = await kit.open(await time.client().joinById(roomId, { seat }));
+    waiting.delete(seat);
+    return client;
+  });
+  const clients = await time.wait(Promise.all(joins), START_LIMIT_MS).catch((cause: unknown) => {
+    // The SDK gives a code to each way in which a connection fails. Anything else is a fault of ours.
+    if (!(cause instanceof LagroomError) && !(cause instanceof Error && "code" in cause)) throw cause;
+    throw new LagroomError(`Seat ${[...waiting].join(" and ")} could not join. ${BAD_LINK}`, { cause });
+  });
+  return { room, clients };
 }
 
 /** Has bots play one trial in a match, and returns what each was shown. `skills` is by seat; the last one repeats. */
@@ -59,9 +69,15 @@ export async function playTrial(
     return [drive(client, bot, { onFrame, phase: random.uniform() }), client.session.events.on("refused", refused)];
   });
   stops.push(room.trials.events.on("result", (ended) => (result ??= ended)));
+  const until = (done: () => boolean, limitMs: number, problem: string): Promise<void> =>
+    time.until(done, limitMs).catch((cause: unknown) => {
+      const late = cause instanceof LagroomError && cause.message.startsWith("Still waiting");
+      throw late ? new LagroomError(`${problem} ${BAD_LINK}`, { cause }) : cause;
+    });
   try {
-    await time.until(() => room.trials.running, START_LIMIT_MS);
-    await time.until(() => finished.size === clients.length, START_LIMIT_MS + room.game.limitS * 1000);
+    await until(() => room.trials.running, START_LIMIT_MS, "The trial did not start.");
+    const limitMs = START_LIMIT_MS + room.game.limitS * 1000;
+    await until(() => finished.size === clients.length, limitMs, "A seat never saw the trial end.");
   } finally {
     for (const stop of stops) stop();
   }

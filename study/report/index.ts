@@ -5,7 +5,7 @@ import type { Item } from "../plan/questions.ts";
 import { writing } from "../store/disk.ts";
 import { readStudy } from "../store/read.ts";
 import { PATH_MS } from "../store/recording/path.ts";
-import { csv } from "./csv/columns.ts";
+import { csvFile } from "./csv/columns.ts";
 import { answersSheet, seatsSheet, stepsSheet, trialsSheet } from "./csv/sheets.ts";
 import { TRAJECTORY_COLUMNS, writeTrajectories } from "./csv/trajectories.ts";
 import { Data } from "./data.ts";
@@ -23,8 +23,10 @@ export interface ReportResult {
   groups: number;
   /** How many trials were analysed. */
   trials: number;
-  /** The ids of the trials whose recording is missing or damaged. */
+  /** The ids of the trials whose recording is missing, damaged or cut short. They have no trajectories. */
   unread: string[];
+  /** For each of those, a sentence that names the file and the cause. */
+  problems: string[];
 }
 
 const TABLES_VERSION = 1;
@@ -46,7 +48,7 @@ export async function writeReport(dir: string, { everyMs = PATH_MS }: ReportOpti
     ...(data.fields.step.length > 0 && { "steps.csv": stepsSheet(data) }),
     "answers.csv": answersSheet(data),
   };
-  const dictionary = csv([
+  const dictionary = csvFile([
     ["version", "file", "column", "meaning"],
     ...[
       ...Object.entries(sheets).flatMap(([file, { columns }]) => columns.map((column) => [file, ...column])),
@@ -68,7 +70,8 @@ export async function writeReport(dir: string, { everyMs = PATH_MS }: ReportOpti
     write("dictionary.csv", dictionary),
   ];
   const trajectories = join(dir, "trajectories.csv");
-  const unread = await writeTrajectories(trajectories, study, everyMs);
+  const problems = await writeTrajectories(trajectories, study, everyMs);
+  const unread = [...problems.keys()];
   const page = write("report.html", await reportPage(data, unread));
   const { simulated, groups } = study;
   return {
@@ -77,5 +80,6 @@ export async function writeReport(dir: string, { everyMs = PATH_MS }: ReportOpti
     groups: groups.length,
     trials: data.trials.length,
     unread,
+    problems: [...problems.values()],
   };
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { LagroomError } from "../../core/error.ts";
 import { appendAt } from "./disk.ts";
+import { checkedEntry } from "./entries.ts";
 import type { Entry, Stamped } from "./types.ts";
 
 const FORMAT = { format: "lagroom-journal", version: 1 };
@@ -40,9 +41,10 @@ export class Journal {
     this.#size = bytes.lastIndexOf("\n") + 1;
     const [head = "", ...lines] = bytes.toString("utf8", 0, this.#size).split("\n");
     checkFormat(path, parseStored(`${path}:1`, head), FORMAT.format);
-    lines.forEach(
-      (line, i) => line.trim() && this.entries.push(parseStored(`${path}:${i + 2}`, line) as Stamped<Entry>),
-    );
+    lines.forEach((line, i) => {
+      const where = `${path}:${i + 2}`;
+      if (line.trim()) this.entries.push(checkedEntry(where, parseStored(where, line)));
+    });
   }
 
   /** Throws a `DiskError` if the file cannot be added to. The blank line that it tries gives way to the next entry. */

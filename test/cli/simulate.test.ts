@@ -52,6 +52,8 @@ describe("lagroom simulate", () => {
     [["chess"], /Unknown game "chess". Choose from: fire/],
     [["fire", "--preset", "fire-6"], /Unknown preset "fire-6".*fire-5/],
     [["fire", "--link", "40"], /3 seats and needs a link for each/],
+    [["fire", "--link", "0", "--link", '{"loss":{"rate":1}}', "--link", "0"], /Seat 2 could not join. A link lets too/],
+    [["fire", "--views", ""], /--views.*must be a file's path/],
     [["fire", "--trials", "0"], /trials is 0/],
     [["fire", "--views", "no/such/folder.csv"], /no such file or directory.*no\/such/],
   ];

@@ -1,12 +1,13 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { LagroomError } from "../../../core/error.ts";
 import { writing } from "../../store/disk.ts";
 import { readRecording } from "../../store/recording/file.ts";
 import type { Timed } from "../../store/recording/format.ts";
 import type { Recording } from "../../store/recording/parse.ts";
 import { PATH_MS, type PathMessage, pathOf, type Triple } from "../../store/recording/path.ts";
 import type { ReadTrial, StudyData } from "../../store/types.ts";
-import { csv, type Sheet } from "./columns.ts";
+import { csv, csvFile, type Sheet } from "./columns.ts";
 
 const triple = (name: string, meaning: string): Sheet["columns"] =>
   ["X", "Y", "Z"].map((axis) => [name + axis, `${meaning}${axis === "Y" ? ". y is up, and the floor is at 0" : ""}`]);
@@ -56,28 +57,45 @@ function rowsOf(trial: ReadTrial, recording: Recording, everyMs: number): string
   return text;
 }
 
-/** Undefined where the recording is missing or damaged: the journal alone still makes a report. */
+/** A broken trial's recording ends early by nature. A finished one's must reach its end, or it would pass for the whole. */
+async function wholeRecording(dir: string, trial: ReadTrial): Promise<Recording> {
+  const recording = await readRecording(join(dir, trial.recording));
+  if (recording.complete || trial.status !== "finished") return recording;
+  throw new LagroomError("It is cut short, though its trial finished. Copy the file again from its source.");
+}
+
+/** Undefined where the recording is missing, damaged or cut short: the journal alone still makes a report. */
 export async function fromRecording<T>(
   dir: string,
   trial: ReadTrial,
   read: (recording: Recording) => T,
 ): Promise<T | undefined> {
-  return readRecording(join(dir, trial.recording))
+  return wholeRecording(dir, trial)
     .then(read)
     .catch(() => undefined);
 }
 
-/** Writes one recording at a time, so memory does not grow with the study. Returns the trials that could not be read. */
-export async function writeTrajectories(path: string, { dir, trials }: StudyData, everyMs: number): Promise<string[]> {
-  const unread: string[] = [];
+/** Writes one recording at a time, so memory does not grow with the study. Returns, by trial, why any could not be read. */
+export async function writeTrajectories(
+  path: string,
+  { dir, trials }: StudyData,
+  everyMs: number,
+): Promise<Map<string, string>> {
+  const unread = new Map<string, string>();
   const file = writing(path, () => openSync(path, "w"));
   const write = (text: string): void => writing(path, () => writeFileSync(file, text));
   try {
-    write(csv([TRAJECTORY_COLUMNS.map(([name]) => name)]));
+    write(csvFile([TRAJECTORY_COLUMNS.map(([name]) => name)]));
     for (const trial of trials) {
-      const rows = await fromRecording(dir, trial, (recording) => rowsOf(trial, recording, everyMs));
-      if (rows === undefined) unread.push(trial.id);
-      else write(rows);
+      const source = join(dir, trial.recording);
+      const rows = await wholeRecording(dir, trial)
+        .then((recording) => rowsOf(trial, recording, everyMs))
+        .catch(({ code, message }: NodeJS.ErrnoException) => {
+          const cause = code === "ENOENT" ? "There is no such file." : message;
+          unread.set(trial.id, cause.includes(source) ? cause : `Cannot read ${source}. ${cause}`);
+          return "";
+        });
+      write(rows);
     }
   } finally {
     closeSync(file);

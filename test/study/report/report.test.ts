@@ -148,7 +148,7 @@ describe("the report of a researcher's own plan", () => {
     const dictionary = report.table("dictionary.csv").filter(({ column }) => !column.startsWith("item "));
     for (const file of ["trials.csv", "seats.csv", "steps.csv", "answers.csv", "trajectories.csv"]) {
       const listed = dictionary.filter((row) => row.file === file).map(({ column }) => column);
-      assert.deepEqual(listed, [...new Set(report.read(file).split("\n")[0].split(","))]);
+      assert.deepEqual(listed, [...new Set(report.read(file).slice(1).split("\n")[0].split(","))]);
     }
     const { step, force1N, force2N } = report.table("steps.csv")[2];
     assert.deepEqual([step, force1N, force2N], ["3", "3", "6"]);
@@ -183,6 +183,48 @@ describe("the report of a pilot", function () {
     ]);
     assert.match(report.text, /The force on each stylus/);
     assert.equal(own(await reported(dir, { everyMs: 0 })).length, views.length);
+  });
+
+  it("names a finished trial's recording that is cut short, and gives none of its rows", async () => {
+    const { id, recording } = readStudy(dir).trials[0];
+    const path = join(dir, recording);
+    const whole = readFileSync(path);
+    writeFileSync(path, whole.subarray(0, whole.length / 2));
+    const report = await reported(dir).finally(() => writeFileSync(path, whole));
+    assert.deepEqual(report.unread, [id]);
+    assert.ok(report.problems[0].includes(`${path}. It is cut short`), report.problems[0]);
+    assert.ok(!report.read("trajectories.csv").includes(id));
+  });
+
+  it("names the file, the line and the key of a journal entry of the wrong shape", async () => {
+    const study = synthetic(planOf(), { groups: 1 });
+    const path = join(study, "groups/g001/journal.jsonl");
+    const lines = readFileSync(path, "utf8").trim().split("\n");
+    const trial = lines.map((line) => JSON.parse(line)).find(({ type }) => type === "trial");
+    for (const [entry, cause] of [
+      [null, "the line is null"],
+      [[1], "the line is [1]"],
+      [{ type: "trail" }, 'type is "trail"'],
+      [{ type: "trial", at: trial.at }, "id is nothing"],
+      [{ ...trial, flags: null }, "flags is null"],
+      [{ ...trial, completionS: "31,5" }, 'completionS is "31,5"'],
+      [{ ...trial, delays: [{ seat: 1, rttMs: 0 }] }, "delays.0.up is nothing"],
+    ]) {
+      writeFileSync(path, [...lines, JSON.stringify(entry), ""].join("\n"));
+      const expected = `${path}:${lines.length + 1} is damaged: ${cause}.`;
+      await assert.rejects(reported(study), ({ message }) => message.startsWith(expected));
+    }
+  });
+
+  it("starts each table with a byte-order mark, and escapes a formula behind white space", async () => {
+    const typed = [" =1+1", "\n@SUM(A1)", "\u00a0\t-2+3", "\t=1", " größer = 好"];
+    const edit = (entries) => typed.map((value) => ({ ...entries.find(({ type }) => type === "answer"), value }));
+    const report = await reported(synthetic(shipped("ring"), { groups: 1, edit }));
+    for (const file of report.files.slice(1)) assert.match(readFileSync(file, "utf8"), /^\uFEFF[^\uFEFF]*$/, file);
+    assert.deepEqual(
+      report.table("answers.csv").map(({ text }) => text),
+      [...typed.slice(0, -1).map((text) => `'${text}`), typed.at(-1)],
+    );
   });
 
   it("is written by the command, which names a damaged recording and carries on", async () => {

@@ -144,6 +144,6 @@ export async function reported(dir, options = {}) {
     titles: all("figure h2").map(tidy),
     /** Our result, by the name of its row beside the paper's. */
     here: Object.fromEntries(rows(".beside").map(([what, , here]) => [what, here])),
-    table: (file) => parse(read(file), { columns: true }) as Record<string, string>[],
+    table: (file) => parse(read(file), { columns: true, bom: true }) as Record<string, string>[],
   };
 }
