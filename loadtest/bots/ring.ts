@@ -68,7 +68,11 @@ export class RingBot implements Bot<RingView> {
   #calmS = 0;
   #boldness = 1;
 
-  constructor(readonly random: Random) {
+  /** With `mindsJolts` off it lacks the fitted rule that stops it after a jolt, which shows how much that rule decides. */
+  constructor(
+    readonly random: Random,
+    readonly mindsJolts = true,
+  ) {
     this.#paceMps = PACE_MPS * random.uniform(1 - PACE_SPREAD, 1 + PACE_SPREAD);
   }
 
@@ -123,7 +127,7 @@ export class RingBot implements Bot<RingView> {
     if (ring.waiting) return ZERO;
     const surprise = surpriseIn(seen);
     const onward = heading(ring.pose.position);
-    const jolted = distance(force, this.#last?.force ?? force) > JOLT_N;
+    const jolted = this.mindsJolts && distance(force, this.#last?.force ?? force) > JOLT_N;
     this.#calmS = jolted || length(surprise) > STRAIN_N ? 0 : this.#calmS + FRAME_S;
     const dragN = -dot(surprise, normalize(onward));
     this.#boldness = clamp(this.#boldness * (1 + ((1 - dragN / DRAG_N) * FRAME_S) / ADAPT_S), 0.03, 1);

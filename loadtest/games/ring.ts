@@ -8,7 +8,8 @@ import type { GameKit } from "./kit.ts";
 await loadRapier();
 
 const kit: GameKit<RingView> = {
-  bot: (random) => new RingBot(random),
+  skills: ["usual", "unshaken"],
+  bot: (random, skill) => new RingBot(random, skill !== "unshaken"),
 
   measure({ frames, result }) {
     // Pairs that never got the ring off the pole are measured over their whole attempt.

@@ -8,7 +8,7 @@ import type { FireRoom } from "../../../rooms/fire.ts";
 import type { Condition } from "../../../rooms/game/settings.ts";
 import { readMotion } from "../../../schema/shared.ts";
 import { simulate } from "../../simulate/simulate.ts";
-import { type Arc, arcErrorsM, excessJumpM, sameStory } from "./measures.ts";
+import { type Arc, arcErrorsM, excessJumpM, sameStory, throwersFlightsS } from "./measures.ts";
 import { attachPredict, drawWithPredict, type SmoothingOptions } from "./predict.ts";
 
 export interface Job {
@@ -29,6 +29,8 @@ export interface Cell {
   sameStory: number;
   excessJumpM: number;
   arcErrorM: number;
+  /** The mean time for which a thrower sees a caught throw in no hand. */
+  throwersFlightS: number;
   /** How old the other players' avatars are when drawn. */
   avatarAgeMs: number;
 }
@@ -38,6 +40,7 @@ export default async function run({ condition, trials: count, predict }: Job): P
   const physics = await firePhysics();
   if (predict) drawWithPredict(predict);
   const [errorsM, agesMs, jumpsM, handOffsS]: [number[], number[], number[], number[]] = [[], [], [], []];
+  const flightsS: number[] = [];
   let arcs: Arc[] = [];
   let agreed = 0;
   const { trials } = await simulate({
@@ -61,6 +64,7 @@ export default async function run({ condition, trials: count, predict }: Job): P
       handOffsS.push(sum(delays.slice(1).map(({ downMs }, i) => delays[i]!.upMs + downMs)) / 1000);
       errorsM.push(...arcErrorsM(frames, arcs));
       jumpsM.push(excessJumpM(frames, arcs));
+      flightsS.push(...throwersFlightsS(frames));
       agreed += Number(sameStory(frames));
     },
   });
@@ -76,6 +80,7 @@ export default async function run({ condition, trials: count, predict }: Job): P
     sameStory: agreed,
     excessJumpM: Math.max(...jumpsM),
     arcErrorM: Math.sqrt(sum(errorsM.map((errorM) => errorM ** 2)) / errorsM.length),
+    throwersFlightS: sum(flightsS) / flightsS.length,
     avatarAgeMs: sum(agesMs) / agesMs.length,
   };
 }

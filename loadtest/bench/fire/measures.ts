@@ -66,6 +66,19 @@ export function excessJumpM(frames: FireView[][], arcs: Arc[]): number {
   return worstM;
 }
 
+/** For each throw that was caught, the seconds for which its thrower saw it in no hand. */
+export function throwersFlightsS(frames: FireView[][]): number[] {
+  const all = touches(frames);
+  return all.flatMap(({ seat, index, grab }, i) => {
+    const caught = all[i + 1];
+    if (grab || !caught?.grab || caught.seat === seat || landedBefore(frames[caught.seat - 1]!, caught.index))
+      return [];
+    const view = frames[seat - 1]!;
+    const held = view.find((frame, j) => j > index && holderIn(frame) === caught.seat);
+    return held ? [(held.nowMs - view[index]!.nowMs) / 1000] : [];
+  });
+}
+
 /** For each throw, the RMS distance from the receiver's drawn flight to the true arc, after the best time shift. */
 export function arcErrorsM(frames: FireView[][], arcs: Arc[]): number[] {
   const all = touches(frames);

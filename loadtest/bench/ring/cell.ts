@@ -5,6 +5,7 @@ import { simulate } from "../../simulate/simulate.ts";
 export interface Job {
   condition: Condition;
   trials: number;
+  skills?: string[];
 }
 
 export interface Cell {
@@ -21,11 +22,12 @@ export interface Cell {
 }
 
 /** Plays one condition's trials with the ring's bots. */
-export default async function cell({ condition, trials: count }: Job): Promise<Cell> {
+export default async function cell({ condition, trials: count, skills }: Job): Promise<Cell> {
   let [timedOut, waits, frameCount] = [0, 0, 0];
   const { trials } = await simulate({
     game: "ring",
     trials: count,
+    skills,
     ...condition,
     onTrial({ frames }) {
       // Seat 1's link is clean, so it is shown what the server decides.

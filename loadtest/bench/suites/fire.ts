@@ -48,6 +48,23 @@ const SETTINGS: SmoothingOptions[] = [
 const cm = (metres: number): string => (metres * 100).toFixed(metres < 0.01 ? 2 : 1);
 const percent = (share: number): string => (share * 100).toFixed(1);
 
+export async function throwersWait(trials: number): Promise<Table> {
+  const names = ["fire-1", "fire-5, dedicated"];
+  const netcodes = ["reference", "adaptive"] as const;
+  const jobs = names.flatMap((name) =>
+    netcodes.map((netcode) => ({ condition: { ...CONDITIONS[name], netcode }, trials })),
+  );
+  const cells = await inProcesses<Job, Cell>(CELL, jobs);
+  return {
+    title: "What the cure costs: the thrower's flight (s)",
+    method:
+      `Simulated: ${trials} trials a cell. The mean time from a release until the thrower sees the catch, over caught throws. ` +
+      "News of the catch takes nearly as long under either netcode. Reference fills the wait by drawing the extinguisher on the floor, and adaptive by slowing its flight.",
+    head: ["Links", ...netcodes],
+    rows: names.map((name, row) => [name, ...[0, 1].map((i) => cells[2 * row + i]!.throwersFlightS.toFixed(2))]),
+  };
+}
+
 const benchmark: Benchmark = async ({ quick }) => {
   const [many, some, few] = quick ? [2, 2, 1] : [200, 40, 4];
   const tuning = await inProcesses<Job, Cell>(
@@ -108,6 +125,7 @@ const benchmark: Benchmark = async ({ quick }) => {
       (cell, clean) =>
         `${cell.completionS.toFixed(1)} (${percent(cell.completionS / (clean.completionS + cell.handOffS) - 1)}%)`,
     ),
+    await throwersWait(quick ? 1 : 10),
     {
       title: "Added buffering on a clean link",
       method:

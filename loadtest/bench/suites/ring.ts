@@ -7,6 +7,7 @@ import type { Cell, Job } from "../ring/cell.ts";
 import { deviceAndRest } from "../ring/device.ts";
 
 const CELL = new URL("../ring/cell.ts", import.meta.url);
+const NETCODES = ["reference", "adaptive"] as const;
 const TCP = { delayMs: 50, loss: { rate: 0.3, burstMs: 60.18, recovery: "tcp" } } as const;
 
 const ROWS: [name: string, paper: string, target: string, condition: Condition][] = [
@@ -34,6 +35,25 @@ async function thresholds(runs: number): Promise<Table> {
   };
 }
 
+const timeAgainst = (cell: Cell, clean: Cell): string =>
+  `${cell.completionS.toFixed(1)} s, ${(cell.completionS / clean.completionS).toFixed(2)}x; ${cell.completed} of ${cell.trials} finish`;
+
+export async function withoutJoltRule(trials: number): Promise<Table> {
+  const rows = [ROWS[0]!, ROWS[1]!, ROWS[4]!];
+  const jobs = rows.flatMap(([, , , condition]) =>
+    NETCODES.map((netcode): Job => ({ condition: { ...condition, netcode }, trials, skills: ["unshaken"] })),
+  );
+  const cells = await inProcesses<Job, Cell>(CELL, jobs);
+  return {
+    title: "Completion time without the fitted rule",
+    method:
+      `Simulated: ${trials} trials a cell, as above, but with \`--skill unshaken\`: the bots do not stop after a jolt. ` +
+      "That rule was fitted to make reference as slow as the paper's pairs, so this shows how much of the gain rests on it.",
+    head: ["Seat 2's link", ...NETCODES],
+    rows: rows.map(([name], row) => [name, ...[0, 1].map((i) => timeAgainst(cells[2 * row + i]!, cells[i]!))]),
+  };
+}
+
 const benchmark: Benchmark = async ({ quick }) => {
   const trials = quick ? 1 : 30;
   const jobs = ROWS.flatMap(([, , , condition]): Job[] => [
@@ -42,8 +62,7 @@ const benchmark: Benchmark = async ({ quick }) => {
   ]);
   const cells = await inProcesses<Job, Cell>(CELL, jobs);
   const pairs = ROWS.map((_, row) => cells.slice(2 * row, 2 * row + 2) as [Cell, Cell]);
-  const time = (cell: Cell, i: number): string =>
-    `${cell.completionS.toFixed(1)} s, ${(cell.completionS / cells[i]!.completionS).toFixed(2)}x; ${cell.completed} of ${cell.trials} finish`;
+  const time = (cell: Cell, i: number): string => timeAgainst(cell, cells[i]!);
   const drops = ({ drops, timedOut, waiting }: Cell): string =>
     `${drops} (${timedOut}); ${(100 * waiting).toFixed(0)}%`;
   const { callUs, meanN, apartM } = await deviceAndRest(quick ? 10_000 : 1_000_000);
@@ -52,10 +71,12 @@ const benchmark: Benchmark = async ({ quick }) => {
       title: "Completion time",
       method:
         `Simulated: ${trials} trials a cell, with the same bots and seeds. The bots are fitted so that reference gives the paper's times. ` +
-        "Each cell gives the mean, and that as a multiple of the same netcode's clean time. A trial that is not finished counts as 180 s.",
+        "Each cell gives the mean, and that as a multiple of the same netcode's clean time. A trial that is not finished counts as 180 s. " +
+        "Only the tcp row is what a WebSocket does with loss: the other lossy rows model a datagram link, which no transport of ours has yet.",
       head: ["Seat 2's link", "The paper's pairs", "reference", "adaptive", "Target for adaptive"],
       rows: ROWS.map(([name, paper, target], row) => [name, paper, ...pairs[row]!.map(time), target]),
     },
+    await withoutJoltRule(quick ? 1 : 10),
     {
       title: "Force jumps (N)",
       method:
