@@ -9,6 +9,7 @@ import {
   ServerError,
 } from "@colyseus/core";
 import { LagroomError } from "./error.ts";
+import { Restart } from "./restart.ts";
 import { provideWebSocket } from "./websocket.ts";
 
 /**
@@ -51,6 +52,7 @@ export abstract class LagroomPlugin extends RoomPlugin {
       throw new Error(`A ${this.constructor.name} serves one room. Create it in the room's \`plugins\` field.`);
     this.#room = room;
     provideWebSocket();
+    const restart = Restart.of(room);
     const { onJoin, onDrop, onReconnect, onLeave, onDispose } = room;
     const gone = new WeakSet<Client>();
     const drop = (client: Client): void => {
@@ -60,6 +62,7 @@ export abstract class LagroomPlugin extends RoomPlugin {
     };
 
     room.onJoin = (client, options: unknown, auth: unknown) => {
+      restart?.join(client, options);
       try {
         this.joined?.(client, options);
       } catch (error) {

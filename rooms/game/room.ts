@@ -18,7 +18,8 @@ import { refuse } from "../plugins/refusals.ts";
 import { Bots } from "./bots.ts";
 import { Capacity } from "./capacity.ts";
 import { Choices, choiceSchema } from "./choices.ts";
-import { type Deployment, deploymentSchema } from "./deployment.ts";
+import { type Deployment, parseDeployment } from "./deployment.ts";
+import { resumeInLobby } from "./restart.ts";
 import { parseJoin, Seating } from "./seating.ts";
 import { amend, type Condition, type GameDefinition, settle, type Settings } from "./settings.ts";
 import { type TrialFields, Trials } from "./trials.ts";
@@ -26,8 +27,9 @@ import { type TrialFields, Trials } from "./trials.ts";
 /** Motion drives the patches. This only carries other changes while nobody moves. */
 const BACKSTOP_MS = 1000;
 const createOptions = z.looseObject({ bots: z.boolean().default(true), private: z.boolean().default(false) });
+const CODE_LENGTH = 6;
 /** A room's id is the code that a friend types, so it has no letters that look alike, and no vowels to spell words with. */
-const shortCode = customAlphabet("BCDFGHJKMNPQRTVWXYZ346789", 6);
+const shortCode = customAlphabet("BCDFGHJKMNPQRTVWXYZ346789", CODE_LENGTH);
 
 /** What all our games share: seats, bots, links, reconnects and the round of trials. A game adds only its rules. */
 export abstract class GameRoom<State extends GameState = GameState, Rules extends object = object> extends Room<{
@@ -127,17 +129,22 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
 
   override async onCreate(options: Record<string, unknown>): Promise<void> {
     // Colyseus merges the creating client's options into the deployment's, so the deployment's are read at the source.
-    const defined = (matchMaker.getHandler(this.roomName).options ?? {}) as object;
-    const deployment = (this.#deployment = parse(`options of room ${this.roomName}`, deploymentSchema, defined));
+    const defined = (matchMaker.getHandler(this.roomName).options ?? {}) as Record<string, unknown>;
+    const extended = (Object.getPrototypeOf(this) as GameRoom).onCreate !== GameRoom.prototype.onCreate;
+    const deployment = (this.#deployment = parseDeployment(this.roomName, defined, extended));
     const asked = parse("room options", createOptions, options);
     this.#choices = new Choices(this as GameRoom, deployment.playersChoose);
     const condition = this.#choices.atCreation(asked, defined);
 
     this.#capacity.attachTo(this);
     this.#capacity.admit(deployment.maxRooms, deployment.maxBots, options);
-    do this.roomId = shortCode();
-    while (await matchMaker.getRoomById(this.roomId));
+    // Colyseus's own ids are longer. After a restart under `devMode` it gives the room its old code.
+    const restarted = this.roomId.length === CODE_LENGTH;
+    if (!restarted)
+      do this.roomId = shortCode();
+      while (await matchMaker.getRoomById(this.roomId));
     for (const plugin of this.#own) plugin.attachTo(this);
+    resumeInLobby(this, this.motion, this.#bots);
     this.plugins = { ...Object.fromEntries(this.#own.map((plugin) => [plugin.pluginName, plugin])), ...this.plugins };
     (this as GameRoom).state.bots = deployment.fillSeat !== undefined;
     this.#wantsBots = asked.bots;
@@ -148,6 +155,8 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     this.setUpRoom();
     this.configure(condition);
     await this.#seating.update();
+    // Colyseus is about to reserve a place for each former client, spectators too. The first return sets the limit again.
+    if (restarted) this.maxClients = Infinity;
   }
 
   override onJoin(client: Client, options?: unknown): void {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { IncomingMessage } from "node:http";
+import { defineRoom } from "@colyseus/core";
 import { ImpairmentPlugin, impairRoom, seatProfile } from "../../impairment/index.ts";
 import * as server from "../../index.ts";
 import * as lab from "../../loadtest/index.ts";
@@ -68,6 +69,30 @@ describe("a mistake in an option or input", () => {
           (error instanceof server.LagroomError && message.test(error.message)) || assert.fail(`${mistake}: ${error}`),
         String(mistake),
       );
+  });
+
+  it("is named in what defineRoom is given, while a subclass keeps options of its own", async () => {
+    class Themed extends server.FireRoom {
+      onCreate(options) {
+        return super.onCreate(options);
+      }
+    }
+    const rooms = {
+      misspelt: defineRoom(server.FireRoom, { presets: "fire-3" }),
+      botless: defineRoom(server.FireRoom, { bots: true }),
+      miscased: defineRoom(Themed, { playerschoose: true }),
+      themed: defineRoom(Themed, { theme: "night" }),
+    };
+    const time = await lab.VirtualTime.start(rooms);
+    const create = (name) => time.wait(time.client().create(name));
+    try {
+      await assert.rejects(create("misspelt"), /unknown key "presets". Choose from: .*preset,/);
+      await assert.rejects(create("botless"), /bots need the option fillSeat/);
+      await assert.rejects(create("miscased"), /Write playersChoose/);
+      assert.equal((await create("themed")).name, "themed");
+    } finally {
+      await time.stop();
+    }
   });
 
   it("is named in virtual time", async () => {
