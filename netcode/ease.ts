@@ -1,37 +1,58 @@
 import { fromTurn, multiply, type Pose, turnBetween } from "../schema/pose.ts";
-import { add, clamp, length, scale, sub, type Vec3, ZERO } from "../schema/vector.ts";
+import { add, clamp, distance, length, scale, sub, type Vec3, ZERO } from "../schema/vector.ts";
 
 const TIME_CONSTANT_S = 0.08;
-/** The slowest rates end an ease exactly. The fastest speed keeps its steps near 4 cm at 72 frames a second. */
-const SPEED_MPS = [0.2, 3] as const;
-const TURN_RPS = [0.5, 15] as const;
+/** However large a correction is, it ends within this time. With the frame that shows it, that is under half a second. */
+const LONGEST_S = 0.45;
 
-function shrink(offset: Vec3, stepS: number, [slowest, fastest]: readonly [number, number]): Vec3 {
-  const size = length(offset);
-  const less = clamp(size / TIME_CONSTANT_S, slowest, fastest) * stepS;
-  return size <= less ? ZERO : scale(offset, 1 - less / size);
+/** A difference that dies away, at a rate between `slowest` and `fastest` unless that would take too long. */
+class Offset {
+  value = ZERO;
+  #leftS = LONGEST_S;
+
+  constructor(
+    readonly slowest: number,
+    readonly fastest: number,
+  ) {}
+
+  set(value: Vec3): void {
+    // A jump adds time in proportion to its size, so that a stream of tiny ones cannot prolong a large one.
+    const jump = distance(value, this.value);
+    if (jump > 0) this.#leftS += ((LONGEST_S - this.#leftS) * jump) / (jump + length(this.value));
+    this.value = value;
+  }
+
+  advance(stepS: number): void {
+    const size = length(this.value);
+    const less = Math.max(clamp(size / TIME_CONSTANT_S, this.slowest, this.fastest), size / this.#leftS) * stepS;
+    const ended = size <= less || stepS >= this.#leftS;
+    this.value = ended ? ZERO : scale(this.value, 1 - less / size);
+    this.#leftS = ended ? LONGEST_S : this.#leftS - stepS;
+  }
 }
 
 /** Hides a correction: it keeps the difference between what was drawn and what is true, and lets it die away. */
 export class Ease {
-  #offset = ZERO;
-  #turn = ZERO;
+  /** The slowest rates end an ease exactly. 3 m/s keeps its steps near 4 cm at 72 frames a second. */
+  readonly #shift = new Offset(0.2, 3);
+  readonly #turn = new Offset(0.5, 15);
 
   /** The true pose has jumped from `from` to `to`. */
   absorb(from: Pose, to: Pose): void {
     const drawn = this.apply(from);
-    this.#offset = sub(drawn.position, to.position);
-    this.#turn = turnBetween(to.rotation, drawn.rotation);
+    this.#shift.set(sub(drawn.position, to.position));
+    this.#turn.set(turnBetween(to.rotation, drawn.rotation));
   }
 
   /** `Infinity` ends it. */
   advance(stepS: number): void {
-    this.#offset = shrink(this.#offset, stepS, SPEED_MPS);
-    this.#turn = shrink(this.#turn, stepS, TURN_RPS);
+    this.#shift.advance(stepS);
+    this.#turn.advance(stepS);
   }
 
   apply(pose: Pose): Pose {
-    if (this.#offset === ZERO && this.#turn === ZERO) return pose;
-    return { position: add(pose.position, this.#offset), rotation: multiply(fromTurn(this.#turn), pose.rotation) };
+    const [shift, turn] = [this.#shift.value, this.#turn.value];
+    if (shift === ZERO && turn === ZERO) return pose;
+    return { position: add(pose.position, shift), rotation: multiply(fromTurn(turn), pose.rotation) };
   }
 }

@@ -1,6 +1,8 @@
 import type { Motion } from "../schema/pose.ts";
 
 export const STEP_S = 1 / 60;
+/** The farthest that a body which is let go inside the scenery may be moved to get it out. */
+export const PUSH_OUT_M = 2;
 
 /** What Lagroom needs of a physics engine. It runs on clients only. */
 export interface Physics {
@@ -12,7 +14,7 @@ export interface Physics {
 export type BodyRole = "awake" | "asleep" | "driven";
 
 export interface World {
-  /** Adds the body if it is new. */
+  /** Adds the body if it is new. It throws if it has no shape for `kind`. */
   put(id: string, kind: string, motion: Motion, role: BodyRole): void;
   remove(id: string): void;
   /** Advances by `STEP_S`. */

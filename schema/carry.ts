@@ -20,6 +20,8 @@ export const CarriedState = schema(
     /** The holder that it waits for, or 0; and when it will drop, in room time. */
     waitingFor: t.uint8().default(0),
     dropAtMs: t.float64().default(0),
+    /** Counts its placements, modulo 256, so that clients do not draw one as a movement. */
+    placements: t.uint8().default(0),
     /** Still and untouched, at the pose below. Otherwise its track says where it is. */
     resting: t.boolean().default(true),
     x: t.float32().default(0),

@@ -1,36 +1,28 @@
 import type RAPIER from "@dimforge/rapier3d-compat";
+import { check } from "../../core/check.ts";
 import { oneOf } from "../../core/error.ts";
 import { loadRapier, type Rapier } from "../../core/rapier.ts";
+import { clearOf } from "../../netcode/flight/clearance.ts";
 import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/physics.ts";
-import type { Motion } from "../../schema/pose.ts";
-import { type Bounds, GRAVITY_MPS2, lerp, plain, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import { type Motion, type Quat, rotate } from "../../schema/pose.ts";
+import { dot, GRAVITY_MPS2, lerp, plain, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import { type RapierScene, sceneCheck, type Shape } from "./scene.ts";
 
-export interface Shape {
-  /** A ball's radius, a box's three sides, or the corners of a convex hull. */
-  form: number | Vec3 | Vec3[];
-  /** Default 1. */
-  massKg?: number;
-  /** Default 0.2. */
-  restitution?: number;
-  /** Default 0.6. */
-  friction?: number;
-  /** Stops it rolling for ever. Default 2. */
-  spinDamping?: number;
-}
-
-export interface RapierScene {
-  /** The floor, walls and furniture. */
-  boxes: Bounds[];
-  /** By a body's `kind`. */
-  shapes: Record<string, Shape>;
-  /** Default 9.81. */
-  gravityMps2?: number;
-}
+export type { RapierScene, Shape };
 
 /** `Physics` on Rapier, which is loaded by this call. */
 export async function rapierPhysics(scene: RapierScene): Promise<Physics> {
+  check("scene for rapierPhysics", sceneCheck, scene);
   const rapier = await loadRapier();
   return { createWorld: () => new RapierWorld(rapier, scene) };
+}
+
+/** How far a turned shape reaches from its centre in a direction. */
+function extentOf(form: Shape["form"], { x, y, z, w }: Quat, direction: Vec3): number {
+  if (typeof form === "number") return form;
+  const local = rotate({ x, y, z, w: -w }, direction);
+  if (Array.isArray(form)) return Math.max(...form.map((corner) => dot(corner, local)));
+  return dot(form, vec(Math.abs(local.x), Math.abs(local.y), Math.abs(local.z))) / 2;
 }
 
 class RapierWorld implements World {
@@ -60,7 +52,9 @@ class RapierWorld implements World {
       return;
     }
     if (!body.isDynamic()) body.setBodyType(Dynamic, true);
-    body.setTranslation(motion.position, true);
+    const { form } = this.scene.shapes[kind]!;
+    const extentM = (direction: Vec3): number => extentOf(form, motion.rotation, direction);
+    body.setTranslation(clearOf(this.scene.boxes, motion.position, extentM), true);
     body.setRotation(motion.rotation, true);
     body.setLinvel(motion.velocity, true);
     body.setAngvel(motion.spin, true);

@@ -3,14 +3,15 @@ import { compose, type Pose, still } from "../../schema/pose.ts";
 import { type BodyState, motionFields } from "../../schema/shared.ts";
 import type { BodySample } from "../../schema/tracks.ts";
 import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vector.ts";
+import { GONE_MS } from "../link.ts";
 import type { Body, Claim, GrabPolicy, Verdict, Witness } from "./body.ts";
 import { compareClaims, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
 import { begin, leaveTrail, letFall, place } from "./tenure.ts";
 
 /** Covers the rounding of poses and speeds on the wire. */
 const ROUNDING = 0.1;
-/** Allowed on top of measured round trips, for jitter and the wait for a frame. */
-const JITTER_MS = 300;
+/** Allowed on top of what a link's measurements explain, for a client's buffer and its slow frames. */
+const BUFFER_MS = 200;
 const MOST_LATER_ACTS = 32;
 
 export interface ArbiterOptions {
@@ -29,6 +30,8 @@ export class Arbiter {
   readonly bodies = new Map<string, Body>();
   /** Those that are not at rest or have claims, so that resting bodies cost nothing. */
   readonly #busy = new Set<Body>();
+  /** Acts that queued up during the server's last stall are read until `untilMs`, and may be as old as `fromMs`. */
+  #backlog = { fromMs: 0, untilMs: -Infinity };
 
   constructor(readonly options: ArbiterOptions) {}
 
@@ -61,7 +64,9 @@ export class Arbiter {
 
   *act(player: Witness, body: Body, act: Act, nowMs: number): Verdicts {
     // A player cannot date an act further back than their link explains.
-    const atMs = clamp(player.sampleMs, nowMs - player.rttMs - JITTER_MS, nowMs + player.rttMs + JITTER_MS);
+    const leewayMs = player.link.rttMs + player.link.slackMs(nowMs) + BUFFER_MS;
+    const cameMs = nowMs <= this.#backlog.untilMs ? this.#backlog.fromMs : nowMs;
+    const atMs = clamp(player.sampleMs, cameMs - leewayMs, nowMs + player.link.rttMs + BUFFER_MS);
     const waiting = body.claims.find(({ seat }) => seat === player.seat);
     if (!waiting) yield* this.#apply(player, body, act, atMs, nowMs);
     else if (waiting.later.length < MOST_LATER_ACTS) waiting.later.push({ act, atMs });
@@ -78,6 +83,12 @@ export class Arbiter {
     leaveTrail(body, position);
   }
 
+  /** The server did not run for the `stalledMs` up to `nowMs`, which must cost no player a contest. */
+  excuse(stalledMs: number, nowMs: number): void {
+    this.#backlog = { fromMs: nowMs - stalledMs, untilMs: nowMs + BUFFER_MS };
+    for (const { claims } of this.#busy) for (const claim of claims) claim.deadlineMs += stalledMs;
+  }
+
   /** Settles the claims that can wait no longer, and frees bodies whose owners have vanished. */
   *tick(nowMs: number): Verdicts {
     for (const body of this.#busy) {
@@ -85,7 +96,7 @@ export class Arbiter {
       const { state } = body;
       if (state.mode === "rest") {
         if (body.claims.length === 0) this.#busy.delete(body);
-      } else if (!this.#live(body, nowMs).some(({ seat }) => seat === state.owner)) yield* this.#orphan(body, nowMs);
+      } else if (this.#abandoned(body, nowMs)) yield* this.#orphan(body, nowMs);
     }
   }
 
@@ -101,7 +112,7 @@ export class Arbiter {
     const knocked = act.type === "push" && state.mode === "rest" && [...this.#busy].some(knocks);
     if (tenure !== state.tenure || !(mine || knocked)) return yield refusal(body, player.seat, act.act, "not-owner");
     const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
-    const reason = this.#fault(player, body, position, speedMps, knocked ? -Infinity : player.sampleMs, nowMs);
+    const reason = this.#fault(player, body, position, speedMps, player.sampleMs, nowMs);
     if (!reason) yield* act.type === "rest" ? this.#rest(body, act, atMs) : this.#launch(body, player.seat, act, atMs);
     else if (mine) yield* this.#overrule(body, act.act, reason, nowMs);
     else yield refusal(body, player.seat, act.act, reason);
@@ -118,8 +129,8 @@ export class Arbiter {
     const seen =
       couldBeSeen(body, position, grab, tenure, nowMs) || inHand(body, position, this.#witness(body.lastHolder));
     if (!seen) return yield refuse("out-of-reach");
-    const slowestMs = Math.max(...this.options.witnesses().map(({ rttMs }) => rttMs));
-    const deadlineMs = nowMs + slowestMs + player.rttMs + JITTER_MS;
+    const slowestMs = Math.max(...this.options.witnesses().map(({ link }) => link.rttMs));
+    const deadlineMs = nowMs + slowestMs + player.link.rttMs + BUFFER_MS;
     body.claims.push({ seat, grab, tenure, atMs, position, deadlineMs, later: [] });
     this.#busy.add(body);
   }
@@ -135,11 +146,13 @@ export class Arbiter {
       const { seat, grab } = claim;
       const { holder } = body.state;
       const beaten = this.#beaten(body, claim.tenure);
-      const open = !beaten && body.policy !== "last-request" && holder !== seat && nowMs < claim.deadlineMs;
-      if (open && this.#live(body, nowMs).some((rival) => mayBeEarlier(body, claim, rival))) return;
+      const open = !beaten && body.policy !== "last-request" && holder !== seat;
+      const awaited = (rival: Witness): boolean =>
+        nowMs < claim.deadlineMs + rival.link.slackMs(nowMs) && mayBeEarlier(body, claim, rival);
+      if (open && this.#live(body, nowMs).some(awaited)) return;
       body.claims.shift();
       if (beaten) yield refusal(body, seat, grab.act, "too-late");
-      else if (body.policy === "no-taking" && holder !== 0 && holder !== seat)
+      else if (body.policy === "no-taking" && holder !== seat && this.#isLive(body, holder, nowMs))
         yield refusal(body, seat, grab.act, "held");
       else yield* this.#grant(body, claim);
       const player = this.#witness(seat);
@@ -186,11 +199,23 @@ export class Arbiter {
     return state.tenure === tenure && this.bodies.get(body.id) === body;
   }
 
-  /** Refuses what the owner reported. The owner has moved on, so the body cannot stay as it is. */
+  /** Sets aside what the owner reported. The owner has moved on, so the body cannot stay as it is. */
   *#overrule(body: Body, act: number | undefined, reason: RefusalReason, nowMs: number): Verdicts {
-    yield refusal(body, body.state.owner, act, reason);
-    if (reason === "outside-world") place(body, body.home);
-    else letFall(body, this.#witness(body.state.holder), body.state.owner, nowMs);
+    const { owner: seat, holder, mode } = body.state;
+    const outside = reason === "outside-world";
+    // A flight that leaves the world is nobody's fault.
+    if (!outside || mode !== "flight") yield refusal(body, seat, act, reason);
+    if (!outside) return letFall(body, this.#witness(holder), seat, nowMs);
+    place(body, body.home);
+    yield { type: "return", body, seat };
+  }
+
+  /** A flight needs someone to simulate it now. A held body needs nobody, so it waits for its holder to come back. */
+  #abandoned(body: Body, nowMs: number): boolean {
+    const { owner, mode } = body.state;
+    if (this.#isLive(body, owner, nowMs)) return false;
+    const holder = mode === "held" ? this.#witness(owner) : undefined;
+    return !holder || holder.link.silenceMs(nowMs) > GONE_MS;
   }
 
   /** Any other player's client takes over the simulation, so the server needs no physics. */
@@ -201,17 +226,21 @@ export class Arbiter {
     if (heir === state.owner) return;
     if (state.mode === "flight" && !state.streamed) state.owner = heir;
     else letFall(body, this.#witness(holder), heir, nowMs);
-    if (holder) yield { type: "drop", body, seat: holder, cause: this.#witness(holder)?.connected ? "silent" : "left" };
+    if (holder) yield { type: "drop", body, seat: holder, cause: this.#witness(holder) ? "silent" : "left" };
   }
 
   #witness(seat: number): Witness | undefined {
     return this.options.witnesses().find((witness) => witness.seat === seat);
   }
 
+  #isLive(body: Body, seat: number, nowMs: number): boolean {
+    return this.#live(body, nowMs).some((witness) => witness.seat === seat);
+  }
+
   #live(body: Body, nowMs: number): Witness[] {
     return this.options
       .witnesses()
-      .filter(({ connected, heardMs, rttMs }) => connected && nowMs - heardMs <= body.silenceMs + rttMs);
+      .filter(({ connected, link }) => connected && link.silenceMs(nowMs) <= body.silenceMs + link.rttMs);
   }
 
   /** What is wrong, if anything, with a player's report of where the body is. */

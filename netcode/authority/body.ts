@@ -3,6 +3,7 @@ import type { Pose } from "../../schema/pose.ts";
 import type { BodyState } from "../../schema/shared.ts";
 import type { Avatar, BodySample, Watch } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
+import type { LinkEstimate } from "../link.ts";
 
 export const GRAB_POLICIES = ["earliest", "last-request", "no-taking"] as const;
 
@@ -17,10 +18,8 @@ export type GrabPolicy = (typeof GRAB_POLICIES)[number];
 export interface Witness {
   seat: number;
   connected: boolean;
-  rttMs: number;
-  /** When the last sample came. */
-  heardMs: number;
-  /** The time that it carried. */
+  link: LinkEstimate;
+  /** The time on the newest sample. */
   sampleMs: number;
   avatar(): Avatar | undefined;
   /** The last few seconds of samples. */
@@ -35,6 +34,7 @@ export interface Claim {
   tenure: number;
   atMs: number;
   position: Vec3;
+  /** When the grab of a rival on a steady link would have come. */
   deadlineMs: number;
   /** What the claimant has done to the body since. */
   later: { act: Act; atMs: number }[];
@@ -45,6 +45,7 @@ export interface Body {
   id: string;
   state: BodyState;
   policy: GrabPolicy;
+  /** An owner who is silent for this long, beyond what their link explains, no longer keeps others from it. */
   silenceMs: number;
   /** Where it returns to if it leaves the world. */
   home: Pose;
@@ -73,7 +74,7 @@ export type DropCause = "missed" | "silent" | "left";
 /** What the arbiter has decided. The body's state is already current. */
 export type Verdict = { body: Body; seat: number } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
-  | { type: "release" | "push" | "rest" }
+  | { type: "release" | "push" | "rest" | "return" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }
 );

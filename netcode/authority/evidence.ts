@@ -2,6 +2,7 @@
 import type { Grab } from "../../schema/messages.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { distance, flat, flatDistance, GRAVITY_MPS2, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
+import { PUSH_OUT_M } from "../physics.ts";
 import type { Body, Claim, Witness } from "./body.ts";
 
 /** Covers easing, and the path between two samples. */
@@ -22,7 +23,8 @@ function inFlight({ launch, state }: Body, position: Vec3, flightS: number, nowM
   const flownS = Math.min(flightS, (nowMs - launch.atMs + 1000) / 1000);
   const fastestMps = Math.sqrt(launch.speedMps ** 2 + 2 * GRAVITY_MPS2 * Math.max(0, fallM)) + BOUNCE_MPS;
   // The game's gravity may be weaker than the Earth's, so the rise is bounded as if there were none.
-  return -fallM <= launch.speedMps * flownS && flatDistance(launch.position, position) <= fastestMps * flownS + slackM;
+  const riseM = launch.speedMps * flownS + PUSH_OUT_M;
+  return -fallM <= riseM && flatDistance(launch.position, position) <= fastestMps * flownS + slackM;
 }
 
 /** Whether one of a player's hands has lately been within the body's reach of `position`. */
@@ -38,7 +40,12 @@ export function inHand({ state }: Body, position: Vec3, player: Witness | undefi
 export function couldReach(body: Body, position: Vec3, atMs: number, nowMs: number): boolean {
   const { state, last } = body;
   if (state.mode === "flight" && !state.streamed) return inFlight(body, position, Infinity, nowMs, SLACK_M);
-  return distance(last.position, position) <= SLACK_M + (state.maxSpeedMps * Math.max(0, atMs - last.atMs)) / 1000;
+  if (state.mode === "rest") return distance(last.position, position) <= SLACK_M;
+  // `maxSpeedMps` limits a launch, and gravity adds to it. The game's gravity is unknown, so no descent is too quick.
+  const fallM = Math.max(0, state.y - Math.min(position.y, last.position.y));
+  const fastestMps = Math.sqrt(state.maxSpeedMps ** 2 + 2 * GRAVITY_MPS2 * fallM);
+  const movedM = distance(last.position, { ...position, y: Math.max(position.y, last.position.y) });
+  return movedM <= (body.sample ? SLACK_M : PUSH_OUT_M) + (fastestMps * Math.max(0, atMs - last.atMs)) / 1000;
 }
 
 /** Whether a delayed player can have been shown the body at `position`, in the tenure that they grabbed from. */

@@ -1,14 +1,17 @@
 // The shapes of what clients and developers give `AuthorityPlugin`, and the words for its refusals.
 import { z } from "zod";
+import { LagroomError, oneOf, quote } from "../../core/error.ts";
+import { callback, parse } from "../../core/parse.ts";
 import { GRAB_POLICIES } from "../../netcode/authority/body.ts";
 import type { Act, RefusalReason } from "../../schema/messages.ts";
 import { IDENTITY } from "../../schema/pose.ts";
 import { HANDS } from "../../schema/tracks.ts";
+import { type Bounds, inside, type Vec3 } from "../../schema/vector.ts";
 
 const real = z.number().min(-1e4).max(1e4);
-const vector = z.object({ x: real, y: real, z: real });
-const rotation = vector
-  .extend({ w: real })
+const vector = z.object({ x: real, y: real, z: real }, "give { x, y, z }");
+const rotation = z
+  .object({ ...vector.shape, w: real }, "give a quaternion, { x, y, z, w }")
   .refine(({ x, y, z, w }) => Math.abs(Math.hypot(x, y, z, w) - 1) < 0.01, "must be a unit quaternion");
 const pose = z.object({ position: vector, rotation });
 const head = { body: z.string().max(64), act: z.int32().min(1), tenure: z.int32() };
@@ -37,15 +40,44 @@ export const actsSchema: z.ZodType<Act[]> = z
   )
   .max(32);
 
-export const placementSchema = z.object({ position: vector, rotation: rotation.default(IDENTITY) });
+/** An object of options. The error for an unknown key lists the known ones. */
+export const optionsOf = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
+  z.strictObject(shape, `give an object with keys from: ${Object.keys(shape).join(", ")}`);
 
-export const bodySchema = z.strictObject({
+export const idSchema = z.string().max(64);
+
+export const authoritySchema = optionsOf({
+  canGrab: callback<object>()
+    .refine((ask) => ask.constructor.name !== "AsyncFunction", "it cannot be async: a grab is judged at once")
+    .optional(),
+});
+
+export const placementSchema = optionsOf({ position: vector, rotation: rotation.default(IDENTITY) });
+
+/** A body outside the world could never be reached. */
+export function checkInside(bounds: Bounds, id: string, position: Vec3): void {
+  if (inside(bounds, position)) return;
+  throw new LagroomError(
+    `The position ${quote(position)} of ${quote(id)} is outside the world, which spans ${quote(bounds.min)} to ${quote(bounds.max)}. Move it, or widen MotionPlugin's bounds.`,
+  );
+}
+
+export function checkListener(name: string, names: readonly string[], listener: unknown): void {
+  parse(`listener for ${quote(oneOf("event", name, names))}`, callback(), listener);
+}
+
+/** The error for an id that is not among `known`. */
+export function noSuch(what: string, id: unknown, known: Iterable<string>): LagroomError {
+  return new LagroomError(`There is no ${what} ${quote(id)}. The room has ${quote([...known])}.`);
+}
+
+export const bodySchema = optionsOf({
   ...placementSchema.shape,
   kind: z.string().max(64).optional(),
   policy: z.enum(GRAB_POLICIES).default("earliest"),
   reachM: z.number().positive().max(100).default(0.25),
   maxSpeedMps: z.number().positive().max(1000).default(20),
-  silenceMs: z.number().min(100).default(800),
+  silenceMs: z.number().min(100, "give milliseconds, at least 100").default(800),
   snap: z.boolean().default(false),
 });
 

@@ -1,7 +1,8 @@
 import type { Client } from "@colyseus/core";
 import { createNanoEvents } from "nanoevents";
+import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
-import { parse } from "../../core/parse.ts";
+import { callback, parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body, DropCause, GrabPolicy, Verdict } from "../../netcode/authority/body.ts";
@@ -12,7 +13,17 @@ import { BodyState } from "../../schema/shared.ts";
 import type { Sample } from "../../schema/stream.ts";
 import { bodyTrack, FIRST_BODY_TRACK, watchTrack } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
-import { actsSchema, bodySchema, placementSchema, REFUSALS } from "./acts.ts";
+import {
+  actsSchema,
+  authoritySchema,
+  bodySchema,
+  checkInside,
+  checkListener,
+  idSchema,
+  noSuch,
+  placementSchema,
+  REFUSALS,
+} from "./acts.ts";
 import { Carrying } from "./carrying.ts";
 import { MotionPlugin } from "./motion.ts";
 import type { Player } from "./player.ts";
@@ -33,7 +44,7 @@ export interface BodyOptions extends Placement {
   reachM?: number;
   /** Default 20. */
   maxSpeedMps?: number;
-  /** It is taken from an owner who is silent for this long plus their round trip. Default 800. */
+  /** Others may take it, whatever the policy, from an owner silent for this long plus their round trip. Default 800. */
   silenceMs?: number;
   /** It settles into the middle of the hand, instead of staying as it was grabbed. Default false. */
   snap?: boolean;
@@ -60,9 +71,11 @@ export interface AuthorityEvents {
   /** Follows `grab` when a released body is taken before it lands. */
   catch(event: GrabEvent): void;
   release(event: BodyEvent): void;
-  /** A released body landed (`missed`), or its holder fell `silent` or `left`. `seat` is who had it. */
+  /** A released body landed (`missed`), or its holder was `silent` for 10 s or `left`. `seat` is who had it. */
   drop(event: BodyEvent & { cause: DropCause }): void;
   rest(event: BodyEvent): void;
+  /** It left the world, and is back where it was added. `seat` is who had it. */
+  return(event: BodyEvent): void;
 }
 
 export interface AuthorityOptions {
@@ -71,28 +84,38 @@ export interface AuthorityOptions {
 }
 
 const MOST_BODIES = 2000;
+const EVENTS: (keyof AuthorityEvents)[] = ["grab", "catch", "release", "drop", "rest", "return"];
+const judgedSchema = z.object({ seat: z.int().min(0), run: callback() });
 
 /** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
 export class AuthorityPlugin extends LagroomPlugin {
   override readonly pluginName = "authority";
-  /** The bodies that two players carry together: see docs/carrying.md. */
-  carried!: Carrying;
   readonly #events = createNanoEvents<AuthorityEvents>();
   readonly #options: AuthorityOptions;
   readonly #byIndex: (Body | undefined)[] = [];
   /** The bodies whose last push has not been sent. Pushes come in crowds, so they wait for the tick if they can. */
   readonly #pushed = new Set<Body>();
+  #carried!: Carrying;
   #motion!: MotionPlugin;
   #arbiter!: Arbiter;
   #waiting: { body: Body; seat: number; run: () => void }[] = [];
 
   constructor(options: AuthorityOptions = {}) {
     super();
+    parse("AuthorityPlugin options", authoritySchema, options);
     this.#options = options;
+  }
+
+  /** The bodies that two players carry together: see docs/carrying.md. */
+  get carried(): Carrying {
+    this.#checkMounted();
+    return this.#carried;
   }
 
   /** Adds a body at rest. If it ever leaves the world, it returns here. */
   add(id: string, options: BodyOptions): BodyState {
+    this.#checkMounted();
+    parse("id for a body", idSchema, id);
     const {
       position,
       rotation,
@@ -102,7 +125,7 @@ export class AuthorityPlugin extends LagroomPlugin {
       ...fields
     } = parse(`body ${quote(id)}`, bodySchema, options);
     if (this.#arbiter.bodies.has(id)) throw new LagroomError(`There is already a body ${quote(id)}. Remove it first.`);
-    if (id.length > 64) throw new LagroomError(`The id of body ${quote(id)} is over 64 characters long.`);
+    checkInside(this.#motion.bounds, id, position);
     let index = 0;
     while (this.#byIndex[index]) index++;
     if (index >= MOST_BODIES) throw new LagroomError(`A room holds at most ${MOST_BODIES} bodies.`);
@@ -123,45 +146,59 @@ export class AuthorityPlugin extends LagroomPlugin {
 
   /** Takes a body from whoever has it, and sets it down. */
   place(id: string, placement: Placement): void {
-    place(this.#body(id), parse(`place for ${quote(id)}`, placementSchema, placement));
+    const body = this.#body(id);
+    const pose = parse(`place for ${quote(id)}`, placementSchema, placement);
+    checkInside(this.#motion.bounds, id, pose.position);
+    place(body, pose);
     this.#motion.patchSoon();
   }
 
   setPolicy(id: string, policy: GrabPolicy): void {
-    this.#body(id).policy = parse("policy", bodySchema.shape.policy, policy);
+    this.#body(id).policy = parse("policy", bodySchema.shape.policy.unwrap(), policy);
   }
 
   /** Returns a function that stops listening. */
   on<Name extends keyof AuthorityEvents>(name: Name, listener: AuthorityEvents[Name]): () => void {
+    checkListener(name, EVENTS, listener);
     return this.#events.on(name, listener);
   }
 
   /** Runs at once, unless the seat's grab of this body is still being judged: then when it has been. */
   whenJudged(id: string, seat: number, run: () => void): void {
     const body = this.#body(id);
+    parse("arguments of whenJudged", judgedSchema, { seat, run });
     if (!body.claims.some((claim) => claim.seat === seat)) run();
     else if (this.#waiting.length < MOST_BODIES) this.#waiting.push({ body, seat, run });
   }
 
   protected override attached(): void {
     const motion = (this.#motion = MotionPlugin.of(this.room));
-    this.carried = new Carrying(motion);
+    this.#carried = new Carrying(motion);
     this.#arbiter = new Arbiter({
       bounds: motion.bounds,
       witnesses: () => motion.players,
-      canGrab: (seat, body, atMs) => this.#options.canGrab?.({ ...this.#event(body, seat), atMs }) ?? true,
+      canGrab: (seat, body, atMs) => this.#canGrab({ ...this.#event(body, seat), atMs }),
     });
     motion.events.on("tick", (nowMs) => {
       this.#announce(this.#arbiter.tick(nowMs));
       // This tick's patch has them.
       if (this.#pushed.size > 0) this.#pushed.clear();
     });
+    motion.events.on("stall", (stalledMs) => this.#arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
-    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
+    // A mistake in one of the room's listeners is the developer's to read, and must not go to the client as a refusal.
+    const onActs = this.guarded((client: Client, acts: Act[]) => acts.forEach((act) => this.#act(client, act)));
+    motion.onMessage(MESSAGE.acts, actsSchema, onActs);
   }
 
   protected override disposed(): void {
-    this.carried.dispose();
+    this.#carried.dispose();
+  }
+
+  #canGrab(request: BodyEvent & { atMs: number }): boolean {
+    const answer: unknown = this.#options.canGrab?.(request) ?? true;
+    if (answer instanceof Promise) throw new LagroomError("canGrab returned a promise. It must answer at once.");
+    return Boolean(answer);
   }
 
   #act(client: Client, act: Act): void {
@@ -238,8 +275,16 @@ export class AuthorityPlugin extends LagroomPlugin {
   }
 
   #body(id: string): Body {
+    this.#checkMounted();
     const body = this.#arbiter.bodies.get(id);
-    if (!body) throw new LagroomError(`There is no body ${quote(id)}.`);
+    if (!body) throw noSuch("body", id, this.#arbiter.bodies.keys());
     return body;
+  }
+
+  #checkMounted(): void {
+    if (this.room) return;
+    throw new LagroomError(
+      "This AuthorityPlugin has no room yet. List it in the room's `plugins`, and use it from `onCreate` on.",
+    );
   }
 }

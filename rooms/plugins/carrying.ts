@@ -1,7 +1,7 @@
 import { createNanoEvents } from "nanoevents";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
-import { parse } from "../../core/parse.ts";
+import { callback, parse } from "../../core/parse.ts";
 import { HandStream } from "../../netcode/carry/hand.ts";
 import { Handles } from "../../netcode/carry/handles.ts";
 import { CarryJudge, type CarryVerdict } from "../../netcode/carry/judge.ts";
@@ -19,7 +19,7 @@ import type { Pose, Quat } from "../../schema/pose.ts";
 import { NETCODES } from "../../schema/shared.ts";
 import type { Track } from "../../schema/track.ts";
 import { inside, type Vec3, ZERO } from "../../schema/vector.ts";
-import { placementSchema } from "./acts.ts";
+import { checkInside, checkListener, idSchema, noSuch, optionsOf, placementSchema } from "./acts.ts";
 import type { MotionPlugin } from "./motion.ts";
 import type { Player } from "./player.ts";
 import { refuse } from "./refusals.ts";
@@ -44,10 +44,23 @@ export type CarryEvent<Type extends CarryVerdict["type"]> = CarryVerdict & { typ
 
 export type CarryEvents = { [Type in CarryVerdict["type"]]: (event: CarryEvent<Type>) => void };
 
-const optionsSchema = z.strictObject({
+const EVENTS: CarryVerdict["type"][] = ["lift", "wait", "resume", "drop"];
+
+const loadSchema = z.object({
+  step: callback(),
+  place: callback(),
+  free: callback().optional(),
+  pose: z.object(placementSchema.shape),
+  resting: z.boolean(),
+  carried: z.boolean(),
+  grips: z.array(z.unknown()),
+  feel: z.object({ stiffnessNpm: z.number().positive(), sagM: z.number(), pressed: z.boolean() }),
+});
+
+const optionsSchema = optionsOf({
   ...placementSchema.shape,
   kind: z.string().max(64).optional(),
-  load: z.custom<Load>((load) => typeof (load as Load | null)?.step === "function", "give a Load").optional(),
+  load: z.custom<Load>().optional(),
   reachM: z.number().positive().max(2).default(1),
   stretchM: z.number().positive().default(0.3),
   stiffnessNpm: z.number().positive().default(50),
@@ -75,11 +88,19 @@ export class Carrying {
       if (track === holdTrack.id && this.#bodies.size > 0) this.#keep(player, timeMs, holdTrack.unpack(values));
     });
     motion.events.on("tick", (nowMs) => this.#bodies.size > 0 && this.#tick(nowMs));
+    // The server's own stall is no holder's silence.
+    motion.events.on("stall", (stalledMs) => {
+      for (const stream of this.#hands()) stream.heardMs = Math.min(motion.nowMs, stream.heardMs + stalledMs);
+    });
   }
 
   /** Adds a body at rest. */
   add(id: string, options: CarriedOptions): CarriedState {
+    parse("id for a carried body", idSchema, id);
     const { position, rotation, kind = id, ...given } = parse(`carried body ${quote(id)}`, optionsSchema, options);
+    // Parsing copies, and the game's own object must be the one that is stepped.
+    if (given.load !== undefined) parse(`load of ${quote(id)}`, loadSchema, given.load);
+    checkInside(this.motion.bounds, id, position);
     if (this.#bodies.has(id)) throw new LagroomError(`There is already a carried body ${quote(id)}. Remove it first.`);
     if (this.#bodies.size >= MOST_CARRIED)
       throw new LagroomError(`A room holds at most ${MOST_CARRIED} carried bodies.`);
@@ -106,7 +127,10 @@ export class Carrying {
   /** Takes a body from its holders, and sets it down. */
   place(id: string, placement: { position: Vec3; rotation?: Quat }): void {
     const body = this.#body(id);
-    body.judge.place(parse(`place for ${quote(id)}`, placementSchema, placement));
+    const pose = parse(`place for ${quote(id)}`, placementSchema, placement);
+    checkInside(this.motion.bounds, id, pose.position);
+    body.judge.place(pose);
+    body.state.placements = (body.state.placements + 1) % 256;
     this.#show(body, true);
   }
 
@@ -118,6 +142,7 @@ export class Carrying {
 
   /** Returns a function that stops listening. */
   on<Name extends keyof CarryEvents>(name: Name, listener: CarryEvents[Name]): () => void {
+    checkListener(name, EVENTS, listener);
     return this.#events.on(name, listener);
   }
 
@@ -135,9 +160,13 @@ export class Carrying {
     stream.hear(hold, timeMs, this.motion.nowMs, player.rttMs);
   }
 
+  #hands(): HandStream[] {
+    return this.motion.players.map((player) => this.#streams.get(player)).filter((stream) => stream !== undefined);
+  }
+
   #tick(nowMs: number): void {
-    const { players, shared } = this.motion;
-    const streams = players.map((player) => this.#streams.get(player)).filter((stream) => stream !== undefined);
+    const { shared } = this.motion;
+    const streams = this.#hands();
     for (const body of this.#bodies.values()) {
       body.judge.sameInstant = NETCODES[shared.netcode] === "adaptive";
       const verdicts = body.judge.advance(nowMs, streams);
@@ -175,7 +204,7 @@ export class Carrying {
 
   #body(id: string): Carried {
     const body = this.#bodies.get(id);
-    if (!body) throw new LagroomError(`There is no carried body ${quote(id)}.`);
+    if (!body) throw noSuch("carried body", id, this.#bodies.keys());
     return body;
   }
 }

@@ -81,7 +81,7 @@ describe("AuthorityPlugin", () => {
         if (thrown) owner.throwAt(vec(-2, 0, 0));
         if (thrown) await table.time.advance(100);
         vanish(table, owner);
-        await table.time.advance(150 + 1000 + 300);
+        await table.time.advance(150 + (thrown || how === "quits" ? 1000 : 10_000) + 300);
         assert.ok(other.seen.holder === 0 && table.body.owner !== 1);
         await table.time.until(() => other.seen.mode === "rest");
         assert.ok(other.seen.position.y < 1.1 * RADIUS_M && other.largestStepM < 0.1);
@@ -97,17 +97,6 @@ describe("AuthorityPlugin", () => {
     }
   }
 
-  it("keeps a body with a silent holder for as long as that body says", async () => {
-    const { table } = current;
-    const [holder] = [await table.join(0, 0), await table.join(4, 4)];
-    await table.give(holder, { silenceMs: 5000 });
-    holder.hidden = true;
-    await table.time.advance(5000);
-    assert.equal(table.body.holder, 1);
-    await table.time.advance(1000);
-    assert.equal(table.body.holder, 0);
-  });
-
   it("brings a flight to rest when its owner wakes just as it is taken from them", async () => {
     const { table } = current;
     const player = await table.join(0, 0, { delayMs: 150 });
@@ -121,12 +110,14 @@ describe("AuthorityPlugin", () => {
     assert.deepEqual([...new Set(reasons(player))], ["not-owner"]);
   });
 
-  it("gives a player who reconnects the same seat, with an empty hand", async () => {
+  it("gives a player who reconnects the same seat, and drops what they let go meanwhile", async () => {
     const { table } = current;
     const [player, other] = [await table.join(0, 0), await table.join(4, 4)];
     await table.give(player);
     player.session.room.reconnection.minDelay = 1500;
     table.cut(player);
+    await table.time.advance(500);
+    player.grip = false;
     await table.time.advance(8000);
     assert.deepEqual([player.seat, player.seen.mode, player.seen.position], [1, "rest", other.seen.position]);
     Object.assign(player, { hand: player.seen.position, grip: false });
@@ -193,7 +184,7 @@ describe("AuthorityPlugin", () => {
     const { table } = current;
     const link = { delayMs: 50 };
     const [mover, viewer] = [await table.join(0, 0, link), await table.join(4, 4, link)];
-    await table.give(mover, { silenceMs: 5000 });
+    await table.give(mover);
     mover.script = () => (mover.hand = add(mover.hand, vec(-1 / 72, 0, 0)));
     table.link(viewer, { delayMs: 750 });
     await table.time.advance(50);

@@ -29,7 +29,7 @@ describe("two holders on one body, in any room", () => {
     session.events.on("refused", ({ reason }) => player.refusals.push(reason));
     const stop = scheduler.every(1000 / 72, (localMs) => {
       session.begin(localMs, { head: ORIGIN, left: { pose: ORIGIN }, right: { pose: ORIGIN } });
-      [player.seen] = player.bodies.update(player);
+      [player.seen] = player.bodies.update({ point: player.point, gripping: player.gripping });
       session.end();
     });
     session.room.onLeave(stop);
@@ -133,6 +133,27 @@ describe("two holders on one body, in any room", () => {
     assert.throws(() => carried.add("bench", { position: HOME, reachM: -1 }), /reachM is -1/);
     assert.throws(() => carried.add("bench", { position: HOME, reach: 1 }), /unknown key "reach"/);
     assert.throws(() => carried.place("bench", { position: HOME }), /no carried body "bench"/);
+  });
+
+  for (const held of [false, true]) {
+    it(`is drawn at once where it is placed, ${held ? "from the hands" : "from rest"}, and never on the way`, async () => {
+      if (held) await lift();
+      const far = vec(30, 0.5, 0);
+      carried.place("stretcher", { position: far });
+      for (let ms = 0; ms < 400; ms += 10) {
+        await time.advance(10);
+        for (const { seen } of players) assert.ok(seen.pose.position.x < 0.1 || seen.pose.position.x > 29.99);
+      }
+      for (const { seen } of players) assert.ok(distance(seen.pose.position, far) < 0.001);
+    });
+  }
+
+  it("stays in the hands while a holder's link is out for 3 s", async () => {
+    await lift();
+    const { roomId, sessionId } = players[1].session.room;
+    time.room(roomId).plugins.impairment.set(sessionId, { steps: [{ outage: true, forMs: 3000 }, { link: {} }] });
+    await time.advance(6000);
+    assert.deepEqual([story, ...players.map(({ seen }) => seen.holders)], [[["lift", 0]], [1, 2], [1, 2]]);
   });
 
   it("can be placed and removed while it is carried", async () => {

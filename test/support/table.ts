@@ -9,6 +9,7 @@ import { VirtualTime } from "../../loadtest/index.ts";
 import { add, distance, IDENTITY, scale, sub, vec } from "../../schema/index.ts";
 
 export const BAD_LINK = { delayMs: 200, jitterMs: 25, burst: { holdMs: 30, chance: 0.2 } };
+export const LOSSY_LINK = { delayMs: 50, loss: { rate: 0.05, burstMs: 200 } };
 export const RADIUS_M = 0.1;
 export const WALL_X = 6;
 
@@ -48,6 +49,8 @@ export class Puppet {
   refusals = [];
   grip = false;
   lost = false;
+  /** Which hand `hand` and `grip` are. */
+  side = "right";
   /** No frames run, as in a hidden tab. */
   hidden = false;
   velocity = undefined;
@@ -63,11 +66,11 @@ export class Puppet {
     const stop = scheduler.every(1000 / hz, (localMs) => {
       if (this.hidden) return;
       this.script?.(localMs);
-      const right = { pose: pose(this.hand), grip: this.grip, velocity: this.velocity, lost: this.lost };
+      const active = { pose: pose(this.hand), grip: this.grip, velocity: this.velocity, lost: this.lost };
       const input = {
         head: pose(add(this.feet, vec(0, 1.6, 0))),
-        left: { pose: pose(add(this.feet, vec(0, 0.8, 0))) },
-        right,
+        [this.side === "left" ? "right" : "left"]: { pose: pose(add(this.feet, vec(0, 0.8, 0))) },
+        [this.side]: active,
       };
       session.begin(localMs, input);
       const drawn = bodies.update(input);
@@ -151,7 +154,7 @@ export class Table {
     const sdk = await this.time.wait(this.time.client().joinOrCreate("table", { link }));
     if (!this.room) {
       this.room = this.time.room(sdk.roomId);
-      for (const name of ["grab", "catch", "release", "drop", "rest"]) {
+      for (const name of ["grab", "catch", "release", "drop", "rest", "return"]) {
         this.authority.on(name, ({ seat, body, cause }) =>
           this.events.push({ name, seat, cause, holder: body.holder, mode: body.mode, atMs: this.time.nowMs }),
         );
@@ -185,6 +188,11 @@ export class Table {
 
   link(puppet, link) {
     this.room.plugins.impairment.set(puppet.session.room.sessionId, link);
+  }
+
+  /** Stops a puppet's link both ways, and then gives it `link`. */
+  outage(puppet, forMs, link = BAD_LINK) {
+    this.link(puppet, { steps: [{ outage: true, forMs }, { link }] });
   }
 
   cut(puppet) {

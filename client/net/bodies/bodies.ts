@@ -1,5 +1,9 @@
+import { callable, check, fields, optional } from "../../../core/check.ts";
+import { LagroomError, quote } from "../../../core/error.ts";
 import type { Physics } from "../../../netcode/physics.ts";
+import { ORIGIN, still } from "../../../schema/pose.ts";
 import { FIRST_BODY_TRACK, HANDS } from "../../../schema/tracks.ts";
+import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
 import type { BodyView, Input } from "../view.ts";
 import { Acts } from "./acts.ts";
@@ -11,6 +15,8 @@ import { Simulation } from "./simulation.ts";
 export class Bodies {
   #bodies: SeenBody[] = [];
   readonly #byIndex = new Map<number, SeenBody>();
+  /** Whether the physics has a shape for each kind that has appeared. */
+  readonly #shaped = new Map<string, boolean>();
   readonly #acts: Acts;
   readonly #grips: Grip[];
   readonly #simulation: Simulation;
@@ -19,6 +25,8 @@ export class Bodies {
     readonly session: Session,
     readonly physics?: Physics,
   ) {
+    checkSession("Bodies", session);
+    check("physics for Bodies", optional(fields({ createWorld: callable })), physics);
     this.#acts = new Acts(session);
     this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
     this.#simulation = new Simulation(this.#acts, physics);
@@ -33,6 +41,7 @@ export class Bodies {
 
   /** Call it between the session's `begin` and `end`. */
   update(input?: Input): BodyView[] {
+    checkFrame("Bodies", this.session);
     const bodies = this.#bodies;
     for (const body of bodies) body.advance();
     if (input && this.session.seat !== 0) {
@@ -44,6 +53,24 @@ export class Bodies {
       }
     }
     return bodies.map((body) => body.view());
+  }
+
+  /** Tries each kind once. A fault is logged, since throwing it would stop the patch or the frame for every body. */
+  #physicsFor(id: string, kind: string): Physics | undefined {
+    if (this.physics && !this.#shaped.has(kind)) {
+      const world = this.physics.createWorld();
+      try {
+        world.put(id, kind, still(ORIGIN), "asleep");
+        this.#shaped.set(kind, true);
+      } catch (cause) {
+        this.#shaped.set(kind, false);
+        const why = cause instanceof Error ? cause.message : String(cause);
+        console.error(new LagroomError(`Body ${quote(id)} has no shape, so it will not fall or collide. ${why}`));
+      } finally {
+        world.free();
+      }
+    }
+    return this.#shaped.get(kind) ? this.physics : undefined;
   }
 
   #sync(resumed: boolean): void {
@@ -58,7 +85,7 @@ export class Bodies {
     if (states.size === this.#byIndex.size && states.size === this.#bodies.length) return;
     states.forEach((state, id) => {
       if (!this.#byIndex.has(state.index))
-        this.#byIndex.set(state.index, new SeenBody(this.session, this.physics, id, state));
+        this.#byIndex.set(state.index, new SeenBody(this.session, this.#physicsFor(id, state.kind), id, state));
     });
     this.#bodies = [...this.#byIndex.values()];
   }

@@ -14,8 +14,6 @@ import { Flight } from "./flight.ts";
 
 /** How long a `snap` body takes to settle into the hand. */
 const SNAP_MS = 150;
-/** An episode does not wait for the avatar of a player who has been silent this long. */
-const SILENT_MS = 1000;
 
 /**
  * One body as this client is shown it. The server's episodes queue up, and each starts when the avatar of the player
@@ -41,6 +39,7 @@ export class SeenBody {
 
   constructor(
     readonly session: Session,
+    /** Undefined if there is none, or if it has no shape for this body. */
     readonly physics: Physics | undefined,
     readonly id: string,
     readonly state: BodyState,
@@ -159,7 +158,11 @@ export class SeenBody {
     if (episode.mode === "held" && episode.takenS >= 0 && this.#queue.at(-1)?.mode === "rest") this.#queue.pop();
     if (placed) this.#queue = [];
     this.#queue.push(episode);
-    if (placed) this.#undo();
+    if (placed) {
+      this.#undo();
+      // A placement corrects no mistake of this client's, so there is nothing to hide.
+      this.#ease.advance(Infinity);
+    }
     // A hidden tab hears episodes and draws none.
     if (this.#queue.length > 16) this.#queue.shift();
   }
@@ -180,7 +183,8 @@ export class SeenBody {
   #timely({ by, atMs }: Episode): boolean {
     const { session } = this;
     if (by === 0 || by === session.seat) return true;
-    return session.timeOf(by) >= atMs || session.nowMs - session.source(by).timeline.heardMs > SILENT_MS;
+    // The avatar of a player who is away or has left will not get there.
+    return session.timeOf(by) >= atMs || !session.players.some(({ seat, away }) => seat === by && !away);
   }
 
   #next(eased: boolean): void {

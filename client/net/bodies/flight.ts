@@ -89,7 +89,7 @@ export class Flight {
     return session.players.flatMap((player) => {
       const { seat } = player;
       const thrower = seat === episode.by;
-      const silent = session.nowMs - session.source(seat).timeline.heardMs > PATIENCE_MS || (thrower && player.away);
+      const silent = player.away && (thrower || session.nowMs - session.source(seat).timeline.heardMs > PATIENCE_MS);
       const report = episode.watches.get(seat)?.newest?.value;
       if (seat === session.seat || !this.#seats.includes(seat) || !player.connected || silent) return [];
       if (report && report.clearS >= PASSED_S) return [];

@@ -1,5 +1,5 @@
 import { Swing } from "../../../netcode/flight/swing.ts";
-import { still } from "../../../schema/pose.ts";
+import { ORIGIN, still } from "../../../schema/pose.ts";
 import type { Hand } from "../../../schema/tracks.ts";
 import { distance } from "../../../schema/vector.ts";
 import type { HandInput } from "../view.ts";
@@ -8,6 +8,7 @@ import type { SeenBody } from "./body.ts";
 
 /** A hand that closes this long before the body arrives still catches it. */
 const GRACE_MS = 60;
+const ABSENT: HandInput = { pose: ORIGIN, lost: true };
 
 /** One hand: closing it near a body grabs, and opening it throws. */
 export class Grip {
@@ -19,9 +20,12 @@ export class Grip {
     readonly acts: Acts,
   ) {}
 
-  update({ pose, grip, lost, velocity }: HandInput, bodies: Iterable<SeenBody>): void {
+  /** A hand that is left out of the input is a lost one. */
+  update(input: HandInput | undefined, bodies: Iterable<SeenBody>): void {
+    const { pose, grip, lost, velocity } = input ?? ABSENT;
     const { nowMs, stepMs } = this.acts.session;
     const closed = grip === true && !lost;
+    const wasClosed = this.#closedMs !== undefined;
     this.#closedMs = closed ? (this.#closedMs ?? nowMs) : undefined;
     const reaching = this.#closedMs !== undefined && nowMs - this.#closedMs <= GRACE_MS;
     let nearest: { body: SeenBody; gapM: number } | undefined;
@@ -30,7 +34,8 @@ export class Grip {
         this.#swing.add(nowMs, body.pose);
         const swung = (): ReturnType<Swing["motion"]> => this.#swing.motion();
         // Lost input is a drop: the hand's last recorded motion says nothing of what the player meant.
-        const thrown = !lost && stepMs !== Infinity;
+        // So is finding a body in a hand that is already open, as after a reconnect that lost the release.
+        const thrown = wasClosed && !lost && stepMs !== Infinity;
         if (!closed) this.acts.release(body, thrown ? { ...swung(), ...(velocity && { velocity }) } : still(body.pose));
         else if (body.current.streamed) this.acts.stream(body, swung());
         return;

@@ -44,12 +44,11 @@ export class Simulation {
     readonly physics: Physics | undefined,
   ) {}
 
-  update(bodies: readonly SeenBody[]): void {
+  update(all: readonly SeenBody[]): void {
+    for (const body of all) if (!body.physics && streams(body)) this.acts.rest(body, body.pose);
+    const bodies = all.filter(({ physics }) => physics);
     const needed = bodies.some((body) => streams(body) || (body.owned && bodies.length > 1));
-    if (!needed || !this.physics) {
-      for (const body of bodies.filter(streams)) this.acts.rest(body, body.pose);
-      return this.free();
-    }
+    if (!needed || !this.physics) return this.free();
     const world = (this.#world ??= this.physics.createWorld());
     // A flight that began in this frame is drawn at its launch.
     const { stepMs, nowMs } = this.acts.session;

@@ -38,10 +38,12 @@ const NO_LINKS = { own: { upMs: 0, downMs: 0 }, others: [] };
 export class CarriedBody {
   /** For how long this client has heard nothing from the partner with whom it carries the body. */
   silenceMs = 0;
-  readonly #poses = new History<Pose>(blendPoses);
+  #poses = new History<Pose>(blendPoses);
   readonly #timeline = new Timeline();
   readonly #ease = new Ease();
   #sample: CarriedSample | undefined;
+  #sampleMs = 0;
+  #placements: number;
   #pair: Pair | undefined;
   #pose: Pose;
   #anchor: Vec3 | undefined;
@@ -56,10 +58,12 @@ export class CarriedBody {
     readonly shape: CarriedShape,
   ) {
     this.#pose = this.#restPose;
+    this.#placements = state.placements;
   }
 
   receive({ values, timeMs }: Sample): void {
     this.#sample = carriedTrack.unpack(values);
+    this.#sampleMs = timeMs;
     this.#poses.push(timeMs, this.#sample.pose);
     this.#timeline.arrive(timeMs, this.session.clock.roomMs(performance.now()));
   }
@@ -74,6 +78,7 @@ export class CarriedBody {
     const waiting = this.#waiting(partner);
     const adaptive = session.netcode === "adaptive";
 
+    if (state.placements !== this.#placements) this.#forgetPast();
     const before = this.#pose;
     if (!adaptive || partner === 0 || !hand.point || !this.#sample) this.#pair = undefined;
     else {
@@ -106,6 +111,15 @@ export class CarriedBody {
       return (this.#sample && !this.state.resting && gripOf(this.#sample, this.session.seat)?.force) || ZERO;
     const spring = this.#springAt(point);
     return spring === ZERO ? ZERO : add(spring, this.#handOver);
+  }
+
+  /** The body has been placed, so nothing is to be blended or eased from where it was. */
+  #forgetPast(): void {
+    this.#placements = this.state.placements;
+    this.#poses = new History<Pose>(blendPoses);
+    if (this.#sample) this.#poses.push(this.#sampleMs, this.#sample.pose);
+    this.#ease.advance(Infinity);
+    [this.#account, this.#handOver, this.#pair, this.#anchor] = ["", ZERO, undefined, undefined];
   }
 
   #springAt(point: Vec3): Vec3 {

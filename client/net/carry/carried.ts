@@ -1,6 +1,8 @@
+import { callable, check, flag, only, optional, recordOf, vector } from "../../../core/check.ts";
 import { GUESSING_MS, STALL_MS } from "../../../netcode/carry/coupling.ts";
 import { carriedTrack, GIVEN_WRAP_MJ, holdTrack } from "../../../schema/carry.ts";
 import { add, length, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
 import { CarriedBody, type CarriedShape, type CarriedView } from "./body.ts";
 import { OwnHand } from "./hand.ts";
@@ -13,6 +15,9 @@ export interface CarryInput {
   /** Tracking or focus is lost. What the hand carries waits for it. */
   lost?: boolean;
 }
+
+const shapesCheck = recordOf(only({ confine: optional(callable), touch: optional(callable) }));
+const inputCheck = optional(only({ point: vector, gripping: optional(flag), lost: optional(flag) }));
 
 /** A hand that has held and felt nothing for this long has let go. */
 const CLEAR_MS = 500;
@@ -32,6 +37,8 @@ export class Carried {
     readonly session: Session,
     readonly shapes: Record<string, CarriedShape> = {},
   ) {
+    checkSession("Carried", session);
+    check("shapes for Carried", shapesCheck, shapes);
     const sync = (): void => this.#sync();
     session.events.on("patch", sync);
     session.events.on("resumed", sync);
@@ -44,6 +51,8 @@ export class Carried {
   /** Call it between the session's `begin` and `end`. A spectator gives no input. */
   update(input?: CarryInput): CarriedView[] {
     const { session } = this;
+    checkFrame("Carried", session);
+    check("input for Carried", inputCheck, input);
     const { nowMs, stepMs } = session;
     const hand = this.#hand;
     const point = input && session.seat !== 0 ? hand.move(input.point, nowMs, stepMs) : (hand.point = undefined);
@@ -67,6 +76,7 @@ export class Carried {
 
   /** The force with the hand at `point`, in the world as the last frame left it. Cheap enough for a 1 kHz loop. */
   forceAt(point: Vec3): Vec3 {
+    check("point for forceAt", vector, point);
     const hand = this.#hand;
     if (!hand.point) return ZERO;
     const force = this.#springsAt(add(point, hand.steadying));

@@ -1,0 +1,69 @@
+// Checks of a developer's options and inputs for code that runs in a page, where zod would be too heavy. The errors read
+// like those of `parse`.
+import { LagroomError, quote } from "./error.ts";
+
+/** Throws if `value` is wrong. `path` names it, as in "Bad scene: boxes.0.min". */
+export type Check = (value: unknown, path: string) => void;
+
+export const rule =
+  (holds: (value: unknown) => boolean, mend: string): Check =>
+  (value, path) => {
+    if (holds(value)) return;
+    const shown = value instanceof Promise ? "a promise, which needs `await`" : quote(value);
+    throw new LagroomError(`${path}${path.endsWith(":") ? " it" : ""} is ${shown} (${mend}).`);
+  };
+
+const within = (path: string, key: string | number): string => `${path}${path.endsWith(":") ? " " : "."}${key}`;
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Promise);
+
+export function check(what: string, how: Check, value: unknown): void {
+  how(value, `Bad ${what}:`);
+}
+
+export const optional =
+  (how: Check): Check =>
+  (value, path) =>
+    value === undefined ? undefined : how(value, path);
+
+export const finite = rule(Number.isFinite, "give a number");
+export const positive = rule((value) => Number.isFinite(value) && Number(value) > 0, "give a number above 0");
+export const notNegative = rule((value) => Number.isFinite(value) && Number(value) >= 0, "give a number from 0 up");
+export const flag = rule((value) => typeof value === "boolean", "give true or false");
+export const callable = rule((value) => typeof value === "function", "give a function");
+
+/** An object with these fields, and perhaps others. */
+export function fields(shape: Record<string, Check>): Check {
+  const object = rule(isObject, `give { ${Object.keys(shape).join(", ")} }`);
+  return (value, path) => {
+    object(value, path);
+    for (const key in shape) shape[key]!((value as Record<string, unknown>)[key], within(path, key));
+  };
+}
+
+/** An object with no fields but these. */
+export function only(shape: Record<string, Check>): Check {
+  const known = fields(shape);
+  return (value, path) => {
+    const stray = isObject(value) ? Object.keys(value).find((key) => !Object.hasOwn(shape, key)) : undefined;
+    if (stray === undefined) return known(value, path);
+    throw new LagroomError(`${path} unknown key ${quote(stray)} (choose from: ${Object.keys(shape).join(", ")}).`);
+  };
+}
+
+export const listOf =
+  (item: Check): Check =>
+  (value, path) => {
+    rule(Array.isArray, "give an array")(value, path);
+    (value as unknown[]).forEach((entry, i) => item(entry, within(path, i)));
+  };
+
+export const recordOf =
+  (item: Check): Check =>
+  (value, path) => {
+    rule((given) => isObject(given) && !(given instanceof Map), "give a plain object, by name")(value, path);
+    for (const [key, entry] of Object.entries(value as object)) item(entry, within(path, key));
+  };
+
+export const vector = fields({ x: finite, y: finite, z: finite });
