@@ -7,6 +7,7 @@ import {
   firstViewBytes,
   frames,
   INSECURE_HOST,
+  onScreen,
   press,
   serve,
   type Served,
@@ -70,6 +71,64 @@ describeInBrowser("the page", (open) => {
     await press(late, "Watch");
     await late.getByLabel("Follow").selectOption({ label: "● Player 1" });
     await late.waitForFunction("Math.hypot(lagroom.stage.eye.x, lagroom.stage.eye.z - 2) < 1.6");
+  });
+
+  it("lets two tabs be two players, gives a closed tab its seat back, and tells a newcomer who played", async () => {
+    const host = await open("?game=balloon&start=room");
+    const link = new URL(`?room=${await codeOf(host)}&draw=off`, host.url()).href;
+    const joinInTab = async (name: string) => {
+      const tab = await host.context().newPage();
+      await tab.goto(link);
+      await tab.getByLabel("Your name").fill(name);
+      await press(tab, "Join");
+      await tab.getByText(`${name} (you)`).waitFor();
+      return tab;
+    };
+    await (await joinInTab("Ada")).close();
+    await host.getByText(/Waiting for ■ Ada to reconnect. Their seat is kept for (2:00|1:\d\d)/).waitFor();
+    const ada = await joinInTab("Ada");
+    await host.getByText("Waiting for").waitFor({ state: "hidden" });
+
+    await press(ada, "I am ready");
+    await host.getByRole("button", { name: /^Room/ }).click();
+    await host.keyboard.press("Enter");
+    await until(ada, (view) => view.phase === "countdown" || view.phase === "playing");
+    await ada.goBack();
+    await ada.getByRole("heading", { name: "Lagroom" }).waitFor();
+    await host.getByText("Ada left.").waitFor();
+    await ada.close();
+    const result = await (await joinInTab("Cy")).getByRole("dialog").innerText();
+    assert.match(result, /before you joined[^]*Ada left[^]*■ Ada: 0/);
+  });
+
+  it("says who has stepped out of place after getting ready", async () => {
+    const page = await open("?game=fire&start=room");
+    await press(page, "I am ready");
+    await page.keyboard.down("KeyS");
+    await page.getByText("You are out of place").waitFor();
+    await page.keyboard.up("KeyS");
+    await press(page, "Menu");
+    await press(page, "Back to my place");
+    await page.getByText("You are out of place").waitFor({ state: "hidden" });
+  });
+
+  it("leaves the thing to try, the hint and the controls in view in the lobby", async () => {
+    const page = await open("?game=ring&start=room");
+    await page.getByRole("button", { name: "I am ready" }).waitFor();
+    for (const [width, height] of [
+      [375, 667],
+      [800, 500],
+      [1280, 720],
+    ]) {
+      await page.setViewportSize({ width, height });
+      await frames(page, 3);
+      const panel = (await page.getByRole("dialog").boundingBox())!;
+      const under = ({ x, y }) => x < panel.x + panel.width && y < panel.y + panel.height;
+      const ring = await onScreen(page, (await viewOf(page)).bodies[0].pose.position);
+      const hint = (await page.locator(".hint").boundingBox())!;
+      const scrolls = await page.locator(".panel .body").evaluate((body) => body.scrollHeight > body.clientHeight);
+      assert.deepEqual([width, under(ring), ring.y < height, under(hint), scrolls], [width, false, true, false, false]);
+    }
   });
 
   it("fills the form's lists from the link, and makes the room that they then show", async () => {

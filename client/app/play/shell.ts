@@ -66,7 +66,7 @@ export class Shell {
     this.hud = new Hud(this.element);
     this.#toolbar = new Toolbar(this);
     panelsOnScreen(this.panels, this.element);
-    this.#covered = watchCover(this.element, this.element.querySelector("[role=dialog]")!);
+    this.#covered = watchCover(this.element);
     stage.scene.add(this.#waitingRoom);
     stage.rig.add(this.hud.floating);
     const interrupt = (): void => {

@@ -5,12 +5,13 @@ import type { Viewpoint } from "../games/scene.ts";
 
 const WIDEST_FOV_DEG = 105;
 
-/** How much of the canvas is hidden along its left and top edges. */
+/** How much of the canvas is hidden along its edges. */
 export interface Covered {
   leftPx: number;
   topPx: number;
+  bottomPx: number;
 }
-export const UNCOVERED: Covered = { leftPx: 0, topPx: 0 };
+export const UNCOVERED: Covered = { leftPx: 0, topPx: 0, bottomPx: 0 };
 
 /** The canvas, camera and sound that every scene is shown with. It fills `parent`. */
 export class Stage {
@@ -81,8 +82,9 @@ export class Stage {
 
   #project(): void {
     const { clientWidth: width, clientHeight: height } = this.parent;
-    const { leftPx, topPx } = this.#covered;
-    if (width > leftPx && height > topPx)
-      this.camera.setViewOffset(width - leftPx, height - topPx, -leftPx, -topPx, width, height);
+    const { leftPx, topPx, bottomPx } = this.#covered;
+    const [freeWidth, freeHeight] = [width - leftPx, height - topPx - bottomPx];
+    if (freeWidth > 0 && freeHeight > 0)
+      this.camera.setViewOffset(freeWidth, freeHeight, -leftPx, -topPx, width, height);
   }
 }

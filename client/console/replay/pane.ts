@@ -98,7 +98,7 @@ export class Pane {
 
   #aim(view: GameView, realMs: number, name: string): void {
     const [stage, watcher] = [this.#stage, this.#watcher];
-    watcher.following = name === OVERVIEW ? 0 : this.seat;
+    this.#show.followed = watcher.following = name === OVERVIEW ? 0 : this.seat;
     this.#show.ownBody = name === OVERVIEW;
     watcher.camera = this.cameras.indexOf(name) - 1;
     watcher.update(view, realMs / 1000);
