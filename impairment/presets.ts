@@ -69,9 +69,10 @@ function ring(name: string, percent: number, delayMs: number): Member {
 
 function pair(game: string, direction: "up" | "down", firstMs: number, secondMs: number): Member {
   const late = (delayMs: number): Profile => ({ [direction]: { delayMs } });
-  const description = `${firstMs} ms ${direction} for seat 1, ${secondMs} ms for seat 2`;
+  const [lessMs, moreMs] = [Math.min(firstMs, secondMs), Math.max(firstMs, secondMs)];
+  const description = `${moreMs} ms ${direction}${lessMs < moreMs ? ` on the slower link, ${lessMs} ms on the other` : ""}`;
   const seats = [late(firstMs), late(secondMs)];
-  return [`${game}-${firstMs}-${secondMs}`, description, late(Math.max(firstMs, secondMs)), seats];
+  return [`${game}-${firstMs}-${secondMs}`, description, late(moreMs), seats];
 }
 
 export const presetFamilies: readonly PresetFamily[] = [

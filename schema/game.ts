@@ -48,6 +48,9 @@ export const GameState = schema(
     /** Where players may choose: the seat that chooses for the room, and its preset. Otherwise 0 and "". */
     chooser: t.uint8().default(0),
     preset: t.string().default(""),
+    /** Also only there: the network in words, and the sync scheme if it is not the netcode's own. */
+    network: t.string().default(""),
+    otherScheme: t.string().default(""),
   },
   "LagroomGame",
 );

@@ -9,7 +9,7 @@ export interface Choice {
   link?: unknown;
   /** These are the room's, and only `state.chooser` may set them. */
   preset?: string;
-  seating?: "hosted" | "dedicated";
+  seating?: "hosted" | "dedicated" | "chooser";
   netcode?: "adaptive" | "reference";
   scheme?: string;
 }

@@ -1,19 +1,16 @@
+import { measure } from "../../client/net/effects/meter.ts";
+import { extinguisherStep, holderIn, onFloor } from "../../client/net/fire/catches.ts";
 import type { FireView } from "../../client/net/games/fire.ts";
-import { EXTINGUISHER } from "../../games/fire/layout.ts";
 import { ThrowCount } from "../../games/fire/throws.ts";
-import { distance } from "../../schema/vector.ts";
 import { FireBot } from "../bots/fire.ts";
 import type { GameKit } from "./kit.ts";
 
-/** With its centre this low, some part of the extinguisher is on the floor or within 3 cm of it. */
-const FLOOR_M = Math.hypot(EXTINGUISHER.radiusM, EXTINGUISHER.heightM / 2) + 0.03;
-
-export const holderIn = (frame: FireView | undefined): number => frame?.bodies[0]?.holder ?? 0;
+export { holderIn };
 
 /** Whether a viewer drew the extinguisher on the floor between its last holder and the frame at `index`. */
 export function landedBefore(frames: FireView[], index: number): boolean {
   for (let i = index - 1; i >= 0 && holderIn(frames[i]) === 0; i--) {
-    if (frames[i]!.bodies[0]!.pose.position.y <= FLOOR_M) return true;
+    if (onFloor(frames[i]!)) return true;
   }
   return false;
 }
@@ -56,15 +53,7 @@ const kit: GameKit<FireView> = {
       };
       if (frames.some(sawFloor)) ghostDrops++;
     }
-    let maxJumpM = 0;
-    for (const view of frames) {
-      for (let i = 1; i < view.length; i++) {
-        maxJumpM = Math.max(
-          maxJumpM,
-          distance(view[i]!.bodies[0]!.pose.position, view[i - 1]!.bodies[0]!.pose.position),
-        );
-      }
-    }
+    const maxJumpM = Math.max(...frames.map((view) => measure(extinguisherStep(), view) ?? 0));
     return { throws: count.throws, drops: count.drops, ghostDrops, maxJumpM, seatDrops: count.seatDrops };
   },
 };

@@ -97,7 +97,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   /** Changes the room's condition, keeping what `change` does not name. A bad one throws, and nothing changes. */
   configure(change: Condition): void {
     const condition = amend(this.#condition, change);
-    const settings = settle(this.game, condition);
+    const settings = settle(this.game, condition, this.#choices.chosenBy);
     const changed = (key: "seats" | "rules"): boolean =>
       JSON.stringify(settings[key]) !== JSON.stringify(this.settings[key]);
     if (this.trials.running && (changed("seats") || changed("rules")))
@@ -113,7 +113,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     const ours = settings.netcode === "adaptive" && settings.scheme === schemes.adaptive;
     this.motion.setSamplesPerFrame(Math.max(this.#deployment.samplesPerFrame, ours ? adaptiveSamplesPerFrame : 1));
     state.seats = settings.seats;
-    state.preset = (this.#deployment.playersChoose && settings.preset) || "";
+    this.#choices.publish();
     for (const { seat } of this.motion.players) this.#link(seat);
     this.onConfigure?.();
     this.motion.patchSoon();
@@ -167,6 +167,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
       this.#link(player.seat);
       this.trials.seated(player);
     }
+    if (!player) this.#choices.addSpectator(client.sessionId);
     if (link !== undefined) this.#choices.make(this.#seated(client).seat, { link });
     this.#refresh();
   }
@@ -180,6 +181,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     const player = this.motion.playerOf(client);
     const lost = this.#seating.release(client);
     this.#bots.remove(client.sessionId);
+    this.#choices.forget(client.sessionId);
     this.#refresh();
     if (!player || !this.trials.running || this.#bots.unclaimed([player.seat]).length === 0) return;
     this.onSeatEmptied(player.seat);

@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import type { GameName } from "../../games/catalogue.ts";
-import { type Link, parseLink, seatProfile } from "../../impairment/index.ts";
+import { type Link, parseLink, presetNamed, seatProfile } from "../../impairment/index.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
 import { type Netcode, NETCODES } from "../../schema/shared.ts";
 import type { MotionOptions } from "../plugins/motion.ts";
@@ -35,8 +36,11 @@ export interface Condition {
   scheme?: Scheme;
   /** Seats its links as the paper did. */
   preset?: string;
-  /** `dedicated` gives every seat the preset's link, even one that hosted in the paper. Default `hosted`. */
-  seating?: "hosted" | "dedicated";
+  /**
+   * `dedicated` gives every seat the preset's link, even one that hosted in the paper. `chooser` is as `hosted`, but
+   * whoever chose the preset trades places with its slowest seat, and spectators get that link too. Default `hosted`.
+   */
+  seating?: "hosted" | "dedicated" | "chooser";
   /** In seat order, instead of a preset. */
   links?: Link[];
   seats?: number;
@@ -50,7 +54,9 @@ export interface Condition {
 export type GameRoomOptions = Pick<Condition & DeploymentOptions, keyof Condition | keyof DeploymentOptions>;
 
 /** A checked condition with its defaults filled in. */
-export interface Settings<Rules> extends Required<Pick<Condition, "netcode" | "scheme" | "seats" | "seed">> {
+export interface Settings<Rules> extends Required<
+  Pick<Condition, "netcode" | "scheme" | "seating" | "seats" | "seed">
+> {
   preset: string | undefined;
   /** By seat, from 0. */
   links: (Link | undefined)[];
@@ -59,13 +65,27 @@ export interface Settings<Rules> extends Required<Pick<Condition, "netcode" | "s
 
 export const CONDITION_KEYS = ["netcode", "scheme", "preset", "seating", "links", "seats", "rules", "seed"] as const;
 
-export function settle<Rules extends object>(game: GameDefinition<Rules>, condition: unknown): Settings<Rules> {
+function presetLinks(preset: string, seats: number, seating: Condition["seating"], chosenBy: number): Link[] {
+  const paper = seating === "dedicated" ? seating : "hosted";
+  const links = Array.from({ length: seats }, (_, i) => seatProfile(preset, i + 1, paper));
+  const [own, slowest] = [links[chosenBy - 1], presetNamed(preset).profile];
+  if (seating !== "chooser" || !own || isDeepStrictEqual(own, slowest)) return links;
+  const traded = links.findIndex((link) => isDeepStrictEqual(link, slowest));
+  return links.map((link, i) => (i === chosenBy - 1 ? slowest : i === traded ? own : link));
+}
+
+/** `chosenBy` is the seat that chose the preset, or 0. */
+export function settle<Rules extends object>(
+  game: GameDefinition<Rules>,
+  condition: unknown,
+  chosenBy = 0,
+): Settings<Rules> {
   const { adaptive, reference, others = [] } = game.schemes;
   const schema = z.strictObject({
     netcode: z.enum(NETCODES).default("adaptive"),
     scheme: z.enum([...new Set([adaptive, reference, ...others])]).optional(),
     preset: z.string().optional(),
-    seating: z.enum(["hosted", "dedicated"]).default("hosted"),
+    seating: z.enum(["hosted", "dedicated", "chooser"]).default("hosted"),
     links: z.array(z.unknown()).min(1).max(game.seats.max).optional(),
     seats: z.int().min(game.seats.min).max(game.seats.max).optional(),
     rules: z.unknown().default({}),
@@ -79,9 +99,9 @@ export function settle<Rules extends object>(game: GameDefinition<Rules>, condit
   }
   const links =
     given.links?.map(parseLink) ??
-    Array.from({ length: seats }, (_, i) => (preset === undefined ? undefined : seatProfile(preset, i + 1, seating)));
+    (preset === undefined ? Array<undefined>(seats).fill(undefined) : presetLinks(preset, seats, seating, chosenBy));
   const rules = parse(`rules for ${game.name}`, game.rules, given.rules);
-  return { netcode, scheme: scheme ?? game.schemes[netcode], preset, links, seats, rules, seed };
+  return { netcode, scheme: scheme ?? game.schemes[netcode], preset, seating, links, seats, rules, seed };
 }
 
 /** `change` on top of `condition`. A preset replaces links and the reverse, and a netcode brings its own scheme. */

@@ -3,11 +3,13 @@ import { type GameName, GAMES } from "../../../games/catalogue.ts";
 import { NAME_LENGTH } from "../../../schema/page.ts";
 import { NETCODES } from "../../../schema/shared.ts";
 import { HANDS } from "../../../schema/tracks.ts";
-import { button, el, field, select } from "../dom.ts";
+import { button, el, field, select, setText } from "../dom.ts";
 import { loadScene } from "../games/load.ts";
+import type { NetcodeGuide } from "../games/netcode.ts";
 import type { RoomChoice } from "../games/scene.ts";
 import { capital, NETCODE_LABELS } from "../kit/words.ts";
 import { prefer, preferences } from "../preferences.ts";
+import { seatingFor } from "../seating.ts";
 import { explain, type Server } from "../server.ts";
 import { create, join, loadShell } from "./entry.ts";
 
@@ -88,23 +90,37 @@ function listFor({ label, option, values: usual, labels }: Offer, chosen: Map<st
   return field(label, Object.assign(list, { selectedIndex: values.indexOf(given) }));
 }
 
-export async function gameForm(server: Server, game: GameName, start?: string | null): Promise<void> {
+/** A line that says what to watch for under the chosen netcode, and follows the `lists`. */
+function watchLine({ watchFor }: NetcodeGuide, chosen: Map<string, Value>, lists: HTMLElement[]): HTMLElement {
+  const line = el("p", { className: "watch" });
+  const update = (): void => setText(line, watchFor[chosen.get("netcode") === "reference" ? "reference" : "adaptive"]);
+  for (const list of lists) list.addEventListener("change", update);
+  update();
+  return line;
+}
+
+/** `start` presses a button at once, and `preset` is chosen to begin with. */
+export async function gameForm(server: Server, game: GameName, start?: string | null, preset?: string): Promise<void> {
   const { bots, presets } = server.config.games[game]!;
   // A failure here shows again, with its message, when the player starts.
   void loadShell()
     .then(({ preload }) => preload(game))
     .catch(() => undefined);
   const chosen = new Map(linkOptions(server.link));
+  if (preset) chosen.set("preset", preset);
   const offers: Offer[] = [];
+  const scene = presets.length > 0 ? await loadScene(game).catch(() => undefined) : undefined;
   if (presets.length > 0) {
+    chosen.set("seating", seatingFor(server)!);
     const labels = presets.map(({ name, description }) => `${name}: ${description}`);
     offers.push(
       { label: "Network", option: "preset", values: presets.map(({ name }) => name), labels },
       { label: "Netcode", option: "netcode", values: NETCODES, labels: NETCODE_LABELS },
-      ...((await loadScene(game).catch(() => undefined))?.choices ?? []),
+      ...(scene?.choices ?? []),
     );
   }
   const fields = offers.map((offer) => listFor(offer, chosen));
+  if (scene?.netcodes) fields.push(watchLine(scene.netcodes, chosen, fields));
   const starting = (options: object) => (): Promise<void> =>
     create(server, game, { ...nested([...chosen]), ...options });
   const run = dialog(GAMES[game].title, GAMES[game].sentence, fields, {

@@ -1,8 +1,9 @@
 import { GAME_NAMES, type GameName, GAMES } from "../../../games/catalogue.ts";
-import { el } from "../dom.ts";
+import { button, el } from "../dom.ts";
 import { pictureOf, SCENES } from "../games/load.ts";
 import type { Server } from "../server.ts";
 import { whyNoHeadset } from "../xr/support.ts";
+import { comparison } from "./comparison.ts";
 import { gameForm, joinForm } from "./forms.ts";
 
 export const playable = ({ config }: Server): GameName[] =>
@@ -52,6 +53,7 @@ export function landing(server: Server): void {
           {},
           el("h1", {}, "Lagroom"),
           el("p", {}, "Throw, carry and race together in VR, however bad the network."),
+          button("▶ See the difference in one throw", () => void comparison(server), "primary"),
         ),
         form,
       ),

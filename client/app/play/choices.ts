@@ -1,6 +1,7 @@
 import { NETCODES } from "../../../schema/shared.ts";
 import { nameOf, NETCODE_LABELS } from "../kit/words.ts";
 import type { PanelChoice } from "../panels/panels.ts";
+import { seatingFor } from "../seating.ts";
 import type { Match } from "./match.ts";
 
 /** What can be switched during a match. The toolbar shows it on a screen, and the menu in a headset. */
@@ -12,10 +13,7 @@ export function liveChoices(match: Match): PanelChoice[] {
     const names = presets.map(({ name }) => name);
     const current = client.state.preset || "clean";
     if (!names.includes(current)) names.push(current);
-    const network = (i: number): void => {
-      client.choose({ preset: names[i] });
-      host.hud.say(`${names[i]}: ${presets[i]?.description ?? ""}`);
-    };
+    const network = (i: number): void => client.choose({ preset: names[i], seating: seatingFor(host.server) });
     const netcode = (i: number): void => client.choose({ netcode: NETCODES[i] });
     choices.push(
       { label: "Network", options: names, chosen: names.indexOf(current), choose: network },

@@ -5,6 +5,7 @@ import { help } from "../controls/help.ts";
 import type { Scene, SceneDefinition } from "../games/scene.ts";
 import { nameOf } from "../kit/words.ts";
 import type { OpenPanel, Panel, PanelButton } from "../panels/panels.ts";
+import type { Condition } from "./condition.ts";
 import type { Host } from "./host.ts";
 import { statusOf } from "./waiting.ts";
 
@@ -15,6 +16,7 @@ interface Stay {
   client: GameClient;
   definition: SceneDefinition;
   scene: Scene;
+  condition?: Condition;
   isReady: boolean;
   ready(ready: boolean): void;
 }
@@ -88,7 +90,12 @@ export class Lobby {
     if (botsBusy) text.push("The server's bots are all busy. They join as soon as some are free.");
     if (view.result) {
       const [title = "", ...lines] = resultLines(stay.scene, view, view.result);
-      return { title, text: [...lines, ...text], buttons, aside: !host.headset.active };
+      return {
+        title,
+        text: [...lines, ...(stay.condition?.results ?? []), ...text],
+        buttons,
+        aside: !host.headset.active,
+      };
     }
     const table = own ? help(stay.scene.controls(view), host.device) : [];
     return {

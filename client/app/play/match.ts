@@ -4,11 +4,13 @@ import { facing, type Pose } from "../../../schema/pose.ts";
 import { flat, flatDistance, sub } from "../../../schema/vector.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
-import type { Scene, SceneDefinition } from "../games/scene.ts";
+import type { LoadedScene } from "../games/load.ts";
+import type { Scene } from "../games/scene.ts";
 import { place } from "../kit/place.ts";
 import { preferences } from "../preferences.ts";
 import { Show } from "../stage/show.ts";
 import { Watcher } from "../stage/watcher.ts";
+import { Condition } from "./condition.ts";
 import { Connection } from "./connection.ts";
 import { Cues } from "./cues.ts";
 import type { Host } from "./host.ts";
@@ -41,6 +43,8 @@ export class Match {
   /** An index of the scene's cameras. */
   camera = 0;
   readonly connection: Connection;
+  /** Missing where someone else runs the session. */
+  readonly condition: Condition | undefined;
   readonly #cues: Cues;
   readonly #lobby: Lobby | undefined;
   /** What the player last asked for. A slow link takes a while to confirm it. */
@@ -50,7 +54,7 @@ export class Match {
     readonly host: Host,
     readonly game: GameName,
     readonly client: GameClient,
-    readonly definition: SceneDefinition,
+    readonly definition: LoadedScene,
     readonly options: MatchOptions,
   ) {
     const { stage, panels } = host;
@@ -67,7 +71,9 @@ export class Match {
     // A request that was on its way when the connection dropped is lost.
     client.session.events.on("resumed", () => (this.#asked = undefined));
     this.#cues = new Cues(stage.sound, vibrate);
-    if (!options.managed) this.#lobby = new Lobby(host, this);
+    if (options.managed) return;
+    this.condition = new Condition(client, definition.netcodes, (line) => host.hud.say(line));
+    this.#lobby = new Lobby(host, this);
   }
 
   get scene(): Scene {
@@ -108,6 +114,7 @@ export class Match {
       const localMs = nowMs - (1000 * stepS * left) / steps;
       this.view = client.frame(localMs, input && this.connection.unsure ? withoutHands(input) : input);
       this.#cues.update(this.view);
+      this.condition?.see(this.view);
     }
     const { view } = this;
     this.#aim(stepS);

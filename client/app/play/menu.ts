@@ -56,7 +56,7 @@ export class Menu {
       buttons.push({ label: "Exit VR", press: () => void stage.renderer.xr.getSession()?.end() });
     }
     if (match && !match.options.managed) buttons.push({ label: "Leave", press: () => void this.host.quit() });
-    if (headset.active) return { title: "Menu", choices, buttons };
+    if (headset.active) return { title: "Menu", text: match?.condition?.text, choices, buttons };
     const table = match?.pilot && help(match.pilot.controls, device);
     return { title: "Menu", text: match?.definition.instructions, table, choices, buttons };
   }

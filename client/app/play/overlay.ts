@@ -1,11 +1,12 @@
+import "../style/overlay.css";
 import type { Room } from "@colyseus/sdk";
-import { el } from "../dom.ts";
-import { FONT, PALETTE, seatColour } from "../kit/palette.ts";
+import { el, setText } from "../dom.ts";
+import { PALETTE, seatColour } from "../kit/palette.ts";
 import { nameOf } from "../kit/words.ts";
 import type { Match } from "./match.ts";
 
 const POINTS = 100;
-const [WIDTH_PX, ROW_PX, SHARP] = [230, 44, 2];
+const [BAR_PX, HEIGHT_PX] = [4, 40];
 const PLOTS = [
   ["Round trip", "ms"],
   ["Jitter", "ms"],
@@ -41,15 +42,20 @@ function meter(room: Room): { up: number; down: number } {
   return bytes;
 }
 
-/** Plots of the last twenty seconds of the network. It costs nothing until it is opened. */
+/** Plots of the last twenty seconds of the network, and what the netcode has done to this viewer. It costs nothing until it is opened. */
 export class Overlay {
-  readonly element = el("canvas", {
-    className: "overlay",
-    role: "img",
-    hidden: true,
-    width: WIDTH_PX * SHARP,
-    height: ROW_PX * (PLOTS.length + 1) * SHARP,
-  });
+  readonly #rows = [...PLOTS.map(([name]) => name), "Held"].map((name) => ({
+    name,
+    value: el("span"),
+    plot: el("canvas", { width: POINTS * BAR_PX, height: HEIGHT_PX }),
+  }));
+  readonly #counts = el("p");
+  readonly element = el(
+    "div",
+    { className: "overlay", role: "img", hidden: true },
+    ...this.#rows.map(({ name, value, plot }) => el("div", {}, el("span", {}, name), value, plot)),
+    this.#counts,
+  );
   readonly #meters = new WeakMap<Match, Reading["bytes"]>();
   #readings: Reading[] = [];
 
@@ -66,34 +72,20 @@ export class Overlay {
     const held = match.view.bodies
       .filter((body) => body.holder !== 0)
       .map((body) => `${nameOf(match.view, body.holder)}: ${body.id}`);
-    const rows = [
-      ...PLOTS.map(([name, unit], i) => [name, `${Math.round(values[i]!)} ${unit}`]),
-      ["Held", held.join(", ") || "nothing"],
-    ];
-    this.element.ariaLabel = rows.map((row) => row.join(" ")).join(". ");
-    const pen = this.element.getContext("2d")!;
-    pen.reset();
-    pen.scale(SHARP, SHARP);
-    pen.font = `12px ${FONT}`;
-    rows.forEach(([name, value], i) => {
-      Object.assign(pen, { fillStyle: PALETTE.steel, textAlign: "left" }).fillText(name!, 0, 13 + i * ROW_PX);
-      Object.assign(pen, { fillStyle: PALETTE.paper, textAlign: "right" }).fillText(
-        value!,
-        WIDTH_PX,
-        13 + i * ROW_PX,
-        180,
-      );
+    const texts = [...PLOTS.map(([, unit], i) => `${Math.round(values[i]!)} ${unit}`), held.join(", ") || "nothing"];
+    const counts = match.condition?.counts ?? [];
+    setText(this.#counts, counts.join("\n"));
+    this.element.ariaLabel = [...this.#rows.map(({ name }, i) => `${name} ${texts[i]}.`), ...counts].join(" ");
+    this.#rows.forEach(({ value, plot }, i) => {
+      setText(value, texts[i]!);
+      const pen = plot.getContext("2d")!;
+      pen.reset();
       const most = Math.max(10, ...this.#readings.map((reading) => reading.values[i] ?? 0));
       this.#readings.forEach((reading, k) => {
         const share = i < PLOTS.length ? reading.values[i]! / most : Math.sign(reading.holder) / 2;
-        const heightPx = 1 + 21 * Math.max(0, share);
+        const heightPx = 2 + (HEIGHT_PX - 2) * Math.max(0, share);
         pen.fillStyle = i < PLOTS.length ? PALETTE.teal : seatColour(reading.holder);
-        pen.fillRect(
-          ((POINTS - this.#readings.length + k) * WIDTH_PX) / POINTS,
-          (i + 1) * ROW_PX - 4 - heightPx,
-          2,
-          heightPx,
-        );
+        pen.fillRect((POINTS - this.#readings.length + k) * BAR_PX, HEIGHT_PX - heightPx, BAR_PX, heightPx);
       });
     });
   }

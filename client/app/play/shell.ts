@@ -7,8 +7,7 @@ import { loadGame } from "../../net/catalogue.ts";
 import type { Device } from "../controls/help.ts";
 import { Screen } from "../controls/screen.ts";
 import { el } from "../dom.ts";
-import { loadScene } from "../games/load.ts";
-import type { SceneDefinition } from "../games/scene.ts";
+import { type LoadedScene, loadScene } from "../games/load.ts";
 import { FONT } from "../kit/palette.ts";
 import { roomShell } from "../kit/room.ts";
 import { Panels } from "../panels/panels.ts";
@@ -35,7 +34,7 @@ const LEAVE_MS = 3000;
 const WAITING_VIEW = { position: vec(0, 1.6, 2), target: vec(0, 1.4, -4) };
 
 /** Fetches all that a game needs. Doing so before joining keeps the others from waiting. */
-export async function preload(game: GameName): Promise<[Awaited<ReturnType<typeof loadGame>>, SceneDefinition]> {
+export async function preload(game: GameName): Promise<[Awaited<ReturnType<typeof loadGame>>, LoadedScene]> {
   // Labels are drawn once, so their font must be there first.
   const [open, scene] = await Promise.all([loadGame(game), loadScene(game), document.fonts.load(`1em ${FONT}`)]);
   return [open, scene];

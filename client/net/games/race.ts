@@ -39,6 +39,8 @@ export interface CarView extends Standing {
 
 export interface RaceView extends GameView {
   laps: number;
+  /** How long one's own controls are held before they take effect. */
+  holdMs: number;
   /** Where drivers must watch from. */
   viewpoint: (typeof VIEWS)[number];
   /** By seat, from 0. */
@@ -95,6 +97,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
         holder: 0,
       })),
       laps: state.laps,
+      holdMs: session.holdMs,
       viewpoint: VIEWS[state.view]!,
       cars,
       collisions: collisions.filter(({ atMs }) => atMs <= Math.min(view.nowMs, shownMs)),

@@ -1,7 +1,7 @@
-import { median } from "simple-statistics";
+import { measure } from "../../../client/net/effects/meter.ts";
+import { stylusLag } from "../../../client/net/effects/stylus.ts";
 import type { ScoredView } from "../../../client/net/games/scored.ts";
 import type { Link } from "../../../impairment/index.ts";
-import { distance } from "../../../schema/vector.ts";
 import { simulate, type SimulateOptions } from "../../simulate/simulate.ts";
 
 /** One trial, or the mean of two with the links swapped between the seats. */
@@ -23,19 +23,7 @@ export interface Duel extends Pick<SimulateOptions, "game" | "rules" | "netcode"
   bothSeats?: boolean;
 }
 
-/** How long before each frame the real hand was where that frame draws the stylus. */
-function stylusLagMs(frames: ScoredView[]): number {
-  const lagsMs = frames.flatMap(({ seat, styluses, nowMs }, index) => {
-    if (index === 0 || index % 100 > 0) return [];
-    const drawn = styluses.find((stylus) => stylus.seat === seat)!.hand.position;
-    const past = frames.slice(index - 100, index + 1).map((frame) => ({
-      ageMs: nowMs - frame.nowMs,
-      offM: distance(frame.avatars.find((avatar) => avatar.seat === seat)!.right.position, drawn),
-    }));
-    return past.reduce((a, b) => (b.offM < a.offM ? b : a)).ageMs;
-  });
-  return median(lagsMs);
-}
+const stylusLagMs = (frames: ScoredView[]): number => measure(stylusLag(), frames) ?? 0;
 
 export async function duel({ link, skill = "usual", seeds, bothSeats, ...options }: Duel): Promise<Outcome[]> {
   const outcomes = Array.from({ length: seeds }, (): Outcome => ({ better: 0, worse: 0, lagMs: 0 }));

@@ -1,0 +1,107 @@
+import "../style/condition.css";
+import { Effects } from "../../net/effects/effects.ts";
+import type { GameClient } from "../../net/game.ts";
+import type { GameView } from "../../net/view.ts";
+import { el } from "../dom.ts";
+import type { NetcodeGuide } from "../games/netcode.ts";
+import { seatColour, seatMark } from "../kit/palette.ts";
+import { NETCODE_LABELS } from "../kit/words.ts";
+
+/** The result reports on this many of the conditions that a trial was played under, the latest ones. */
+const MOST_STRETCHES = 3;
+
+/** Tells a viewer which network and netcode the room has, what to watch for, and what the netcode did to them. */
+export class Condition {
+  readonly #effects: Effects;
+  #name: string | undefined;
+
+  /** `say` shows a line for a few seconds. */
+  constructor(
+    readonly client: GameClient,
+    readonly guide: NetcodeGuide | undefined,
+    readonly say: (line: string) => void,
+  ) {
+    this.#effects = new Effects(() => guide?.meters() ?? []);
+  }
+
+  /** A server that does not let players choose does not name its network, which may be part of a blind test. */
+  get network(): string {
+    return this.client.state.network || "the server's choice";
+  }
+
+  get netcode(): string {
+    const { shared, otherScheme } = this.client.state;
+    return otherScheme ? `the scheme ${otherScheme}` : NETCODE_LABELS[shared.netcode]!;
+  }
+
+  /** Each seat's round trip, and a spectator's own as seat 0. */
+  get roundTrips(): { seat: number; text: string }[] {
+    const { players, seat: own, clock } = this.client.session;
+    const viewers = own === 0 ? [...players, { seat: 0, rttMs: clock.rttMs }] : players;
+    return viewers.map(({ seat, rttMs }) => ({
+      seat,
+      text: `${seat === own ? "you " : ""}${Math.round(rttMs)} ms`,
+    }));
+  }
+
+  /** All of it as paragraphs, for a headset's menu. */
+  get text(): string[] {
+    const trips = this.roundTrips.map(({ seat, text }) => `${seatMark(seat)} ${text}`);
+    return [`${this.#describe()}\nRound trip: ${trips.join("  ")}`, this.#watchFor].filter(Boolean);
+  }
+
+  /** The counts so far under the present condition. */
+  get counts(): string[] {
+    const latest = this.#effects.stretches.at(-1);
+    return latest && latest.condition === this.#name ? latest.lines : [];
+  }
+
+  /** The result's paragraphs: each condition that this viewer saw the trial under, with its counts. */
+  get results(): string[] {
+    return this.#effects.stretches
+      .slice(-MOST_STRETCHES)
+      .map(({ condition, lines }) =>
+        [condition, ...(lines.length > 0 ? ["On your screen:", ...lines] : [])].join("\n"),
+      );
+  }
+
+  get #watchFor(): string {
+    const { state, session } = this.client;
+    return (!state.otherScheme && this.guide?.watchFor[session.netcode]) || "";
+  }
+
+  /** Takes every frame. Everyone is told of a switch, whoever made it. */
+  see(view: GameView): void {
+    const name = this.#describe();
+    if (name !== (this.#name ?? name)) this.say(this.#watchFor || name);
+    this.#name = name;
+    this.#effects.see(view, name);
+  }
+
+  #describe(): string {
+    return `Network: ${this.network}\nNetcode: ${this.netcode}`;
+  }
+}
+
+/** The condition, in view all the time on a screen. */
+export class ConditionStrip {
+  readonly element = el("section", { className: "condition", ariaLabel: "Condition" });
+  #shown = "";
+
+  update(condition: Condition | undefined): void {
+    this.element.hidden = !condition;
+    if (!condition) return;
+    const { network, netcode, roundTrips } = condition;
+    const shown = JSON.stringify([network, netcode, roundTrips]);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    const part = (name: string, ...value: (Node | string)[]): HTMLElement =>
+      el("span", {}, el("small", {}, `${name} `), ...value);
+    const trips = roundTrips.flatMap(({ seat, text }) => {
+      const mark = el("span", {}, seatMark(seat));
+      mark.style.color = seatColour(seat);
+      return [mark, `\u00a0${text.replaceAll(" ", "\u00a0")} `];
+    });
+    this.element.replaceChildren(part("Network", network), part("Netcode", netcode), part("Round trip", ...trips));
+  }
+}
