@@ -8,12 +8,14 @@ const WIDTH = 72;
 export const traceCommand = new Command("trace")
   .description("show what was understood of a ping log, a table of time and delay, or a mahimahi file")
   .argument("<file>")
+  .option("--column <name>", "a table's column of delays, where its header does not settle that")
   .option("--json", "print the figures as JSON")
-  .action((file: string, { json }: { json?: boolean }) => {
-    const recording = readTrace(file);
+  .action((file: string, { json, column }: { json?: boolean; column?: string }) => {
+    const recording = readTrace(file, { column });
     if (json) return console.log(JSON.stringify({ ...recording, trace: undefined, notes: undefined }));
     const lines = recording.format === "mahimahi" ? describeCapacity(recording) : describeDelays(recording);
-    console.log([...lines, `Replay it with: lagroom simulate fire --link ${JSON.stringify(file)}`].join("\n"));
+    const link = column === undefined ? file : `${file}#${column}`;
+    console.log([...lines, `Replay it with: lagroom simulate fire --link ${JSON.stringify(link)}`].join("\n"));
   });
 
 function describeDelays({ format, trace, replies, lost, medianRttMs, notes }: DelayRecording): string[] {

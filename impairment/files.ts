@@ -4,15 +4,21 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { LagroomError } from "../core/error.ts";
 import { parseLink } from "./parse.ts";
 import { presets } from "./presets.ts";
-import type { Link } from "./profile.ts";
-import { parseTrace, type Recording } from "./trace/parse.ts";
+import type { Link, Trace } from "./profile.ts";
+import { parseTrace, type Recording, type TraceOptions } from "./trace/parse.ts";
 
 /** Three days of pings, one a second. */
 export const MAX_TRACE_BYTES = 32 * 1024 * 1024;
 
 /** Reads a ping log, a table of time and delay, or a mahimahi file. Put its `trace` in a profile. */
-export function readTrace(path: string): Recording {
-  return readWith(path, "a trace", parseTrace);
+export function readTrace(path: string, options?: TraceOptions): Recording {
+  return readWith(path, "a trace", (text) => parseTrace(text, options));
+}
+
+/** In a link, `FILE#NAME` chooses a table's column of delays. */
+function traceAt(path: string): Trace {
+  const [, file, column] = (!existsSync(path) && /^(.+)#([^#]+)$/.exec(path)) || [];
+  return (file && existsSync(file) ? readTrace(file, { column }) : readTrace(path)).trace;
 }
 
 /**
@@ -26,20 +32,22 @@ export function linkFromText(given: string): Link {
   if (/^-?[\d.]+ ?(ms)?$/.test(text)) return parseLink(Number(text.replace("ms", "")));
   if (text.startsWith("{")) return linkFromJson(text);
   if (/\.json$/i.test(text)) return readWith(text, "a link", (json) => linkFromJson(json, dirname(text)));
-  if (!existsSync(text) && !/[./\\]/.test(text)) return parseLink(text);
-  const { trace } = readTrace(text);
+  if (!existsSync(text) && !/[./\\#]/.test(text)) return parseLink(text);
+  const trace = traceAt(text);
   // mahimahi's files come in pairs, one for each direction.
-  const direction = trace.kind === "capacity" && /\.(up|down)$/.exec(text)?.[1];
+  const direction = trace.kind === "capacity" && /\.(up|down)$/.exec(text.toLowerCase())?.[1];
   return direction ? { [direction]: { trace } } : { trace };
 }
 
 function linkFromJson(text: string, folder?: string): Link {
   const load = (key: string, value: unknown): unknown =>
-    key === "trace" && typeof value === "string" ? readTrace(folder ? resolve(folder, value) : value).trace : value;
+    key === "trace" && typeof value === "string" ? traceAt(folder ? resolve(folder, value) : value) : value;
   try {
     return parseLink(JSON.parse(text, load));
   } catch (error) {
-    throw error instanceof SyntaxError ? new LagroomError(`The link is not valid JSON: ${error.message}.`) : error;
+    if (!(error instanceof SyntaxError)) throw error;
+    const cause = error.message.replace(/\s+/g, " ");
+    throw new LagroomError(`The link is not valid JSON, which has no comments or trailing commas: ${cause}.`);
   }
 }
 

@@ -3,4 +3,4 @@ import "../core/version.ts";
 export * from "./browser.ts";
 export { linkFromText, MAX_TRACE_BYTES, readTrace } from "./files.ts";
 export { type ImpairmentOptions, ImpairmentPlugin } from "./plugin.ts";
-export { parseTrace, type Recording } from "./trace/parse.ts";
+export { parseTrace, type Recording, type TraceOptions } from "./trace/parse.ts";

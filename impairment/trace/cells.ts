@@ -41,7 +41,7 @@ export function numbersOf(cells: Cell[], delimiter: string): number[] {
   const points = bare.filter((text) => text.includes("."));
   const unclearComma = !decimalComma && !decimalPoint && points.length === 0;
   const pointsMayGroup = /[;\t]/.test(delimiter) && points.every((text) => POINT_GROUPED.test(text));
-  const unclearPoint = pointsMayGroup && commas.length === 0 && bare.some((text) => /^[1-9]\d*$/.test(text));
+  const unclearPoint = pointsMayGroup && commas.length === 0 && bare.some((text) => /^\d+$/.test(text));
   const unclear = (unclearComma && commas[0]) || (unclearPoint && points[0]);
   if (unclear) {
     const { text, index } = cells[bare.indexOf(unclear)]!;

@@ -1,10 +1,14 @@
 import { stripVTControlCharacters } from "node:util";
+import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { median } from "../median.ts";
 import type { CapacityTrace, DelayTrace } from "../profile.ts";
-import { isPingLine, parsePing } from "./ping.ts";
+import { hasHeader, namesDelay } from "./layout.ts";
+import { refuseOthers } from "./others.ts";
+import { isPingLog, parsePing } from "./ping.ts";
 import { checkCount, gaps, lineError, type RoundTrips } from "./samples.ts";
-import { namesDelay, parseTable } from "./table.ts";
+import { parseTable } from "./table.ts";
 
 /** What a ping log or a table held. Its `trace` gives each direction half of each round trip. */
 export interface DelayRecording {
@@ -28,12 +32,20 @@ export interface CapacityRecording {
 
 export type Recording = DelayRecording | CapacityRecording;
 
+export interface TraceOptions {
+  /** The name of a table's column of delays. Default: the only one whose name says so. */
+  column?: string;
+}
+
+const options = z.strictObject({ column: z.string().trim().min(1).optional() });
+
 const LONGEST_LINE = 2000;
 const CHANCE_BITS = 1500 * 8;
 const WHOLE_NUMBER = /^\d+$/;
 
 /** Reads the text of a ping log, a table of time and delay, or a mahimahi file. */
-export function parseTrace(text: string): Recording {
+export function parseTrace(text: string, given: TraceOptions = {}): Recording {
+  const { column } = parse("trace options", options, given);
   const raw = stripVTControlCharacters(text.normalize("NFKC"))
     .replace(/^\uFEFF|^```.*/gm, "")
     .split(/\r\n|\r|\n/);
@@ -42,7 +54,10 @@ export function parseTrace(text: string): Recording {
   const lines = raw.map((line) => line.trim());
   const top = lines.filter(Boolean).slice(0, 1000);
   if (top.length === 0) throw new LagroomError("It is empty.");
-  if (lines.some(isPingLine)) return fromRoundTrips("ping", parsePing(lines));
+  refuseOthers(top);
+  // A table's notes may quote ping.
+  if (column !== undefined || hasHeader(raw)) return fromRoundTrips("table", parseTable(raw, column));
+  if (isPingLog(lines)) return fromRoundTrips("ping", parsePing(lines));
   const first = top.findIndex((line) => WHOLE_NUMBER.test(line));
   const bare = top.filter((line) => WHOLE_NUMBER.test(line)).length > top.length / 2;
   if (bare && !top.slice(0, first).some(namesDelay)) return parseMahimahi(lines);

@@ -126,7 +126,7 @@ export function expand(written: WrittenPlan, games: Games, folder: string): Plan
   const link = (given: unknown): Link =>
     typeof given !== "string"
       ? parseLink(given)
-      : linkFromText(/\.[a-z]\w*$/i.test(given) ? resolve(folder, given) : given);
+      : linkFromText(/\.[a-z]\w*(#[^#"]+)?$/i.test(given) ? resolve(folder, given) : given);
   const settle = (own: object, path: Path, factors: Record<string, Level>): Setting => {
     const setting: Record<string, unknown> = {};
     // Key by key, so that a mistake is reported at its own line.

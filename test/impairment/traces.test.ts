@@ -108,6 +108,28 @@ describe("traces", () => {
       ["64 Bytes von 192.0.2.1: icmp_seq=1 ttl=59 Zeit=29,6 ms", "От 192.0.2.9 icmp_seq=2 Сеть недоступна"],
       [29.6, null],
     ],
+    [
+      "irtt's labels and units",
+      [
+        "[192.0.2.1:2112] [Connected] connection established",
+        "seq=1 rtt=512µs rd=200µs sd=312µs ipdv=n/a",
+        "seq=2 rtt=1.2s rd=600ms sd=600ms ipdv=1.19s",
+        "seq=4 rd=20ms rtt=50ms sd=30ms ipdv=7ms",
+        "  packets sent/received: 6/3 (50.00% loss)",
+      ],
+      [null, 0.512, 1200, null, 50, null],
+    ],
+    [
+      "fping's lines",
+      [
+        "::1 : [0], timed out (NaN avg, 100% loss)",
+        "::1 : [1], 64 bytes, 27.5 ms (27.5 avg, 50% loss)",
+        "::1 : [3], 64 bytes, 30 ms (28.7 avg, 50% loss)",
+        "::1 : xmt/rcv/%loss = 5/2/60%, min/avg/max = 27.5/28.7/30.0",
+      ],
+      [null, 27.5, null, 30, null],
+    ],
+    ["fping's list", ["host.example : 27.5 - 30.0"], [27.5, null, 30]],
     ["numbers that wrap", [reply(65534, 10), reply(65535, 20), reply(1, 30)], [10, 20, null, 30]],
     [
       "two runs",
@@ -134,6 +156,77 @@ describe("traces", () => {
     assert.deepEqual(trace.timesMs.map(Math.round), [0, 200, 400]);
   });
 
+  describe("with a time on each line", () => {
+    const START = Date.UTC(2030, 2, 4, 23, 59, 55);
+    const iso = (ms) => new Date(START + ms).toISOString();
+    const clock = (ms) => iso(ms).slice(11, 23);
+    const stamps = {
+      "a date in brackets": (line, ms) => `[${iso(ms).slice(0, 10)} ${clock(ms)}] ${line}`,
+      "an ISO date": (line, ms) => `${iso(ms).replace("Z", "+01:00")} ${line}`,
+      "a time of day": (line, ms) => `${clock(ms)} ${line}`,
+      "date's words": (line, ms) => `Mon Mar  4 ${clock(ms).slice(0, 8)} CET 2030: ${line}`,
+      "a logger's words": (line, ms) => `Mar 04 ${clock(ms)} laptop ping[71]: ${line}`,
+      "a 12-hour clock": (line, ms) =>
+        `3/4/2030 ${new Date(START + ms).toLocaleTimeString("en-US", { timeZone: "UTC" })} - ${line}`,
+      "a decimal comma": (line, ms) => `04.03.2030 ${clock(ms).replace(".", ",")} ${line}`,
+      "no colons": (line, ms) => `${iso(ms).slice(0, 19).replace(/[-:]/g, "")}: ${line}`,
+      "colons throughout": (line, ms) => `${iso(ms).slice(0, 10)}:${clock(ms).replace(".", ":")}:${line}`,
+      "points for colons": (line, ms) => `${clock(ms).slice(0, 8).replaceAll(":", ".")} ${line}`,
+      "a comma after it": (line, ms) => `${clock(ms).slice(0, 8)},${line}`,
+      "Unix seconds": (line, ms) => `${((START + ms) / 1000).toFixed(3)} ${line}`,
+      "Unix milliseconds": (line, ms) => `${START + ms}: ${line}`,
+      "a date at the end": (line, ms) => `${line} - ${iso(ms).slice(0, 10)} ${clock(ms)}`,
+    };
+    const linux = [
+      [LINUX, 0],
+      ...[2, 3, 5, 6].map((seq) => [reply(seq, 10 * seq), 2000 * (seq - 1) + 10 * seq]),
+      ["7 packets transmitted, 4 received, 42% packet loss", 14_000],
+    ];
+    // Windows waits for each lost ping, so its pings are not evenly spaced.
+    const answer = "Reply from 2001:db8::12:34:56: time=20ms";
+    const windows = [
+      ["", 0],
+      ["Pinging 2001:db8::12:34:56 with 32 bytes of data:", 0],
+      ...[20, 1020].map((ms) => [answer, ms]),
+      ["Request timed out.", 6000],
+      ...[7020, 8020].map((ms) => [answer, ms]),
+    ];
+    for (const [name, stamp] of Object.entries(stamps)) {
+      it(`reads the speed and the loss from ${name}`, () => {
+        const read = (log) => parseTrace(log.map(([line, ms]) => stamp(line, ms)).join("\n"));
+        assert.deepEqual(rtts(read(linux)), [null, 20, 30, null, 50, 60, null]);
+        assert.deepEqual(read(linux).trace.timesMs, [0, 2000, 4000, 6000, 8000, 10_000, 12_000]);
+        assert.deepEqual(rtts(read(windows)), [20, 20, null, 20, 20]);
+        assert.deepEqual(read(windows).trace.timesMs, [0, 1000, 4000, 7000, 8000]);
+      });
+    }
+
+    it("finds five pings a second from whole seconds", () => {
+      const lines = Array.from({ length: 40 }, (_, i) => `${clock(650 + 200 * i).slice(0, 8)} ${reply(i + 1, 20)}`);
+      assert.equal((parseTrace(lines.join("\n")).trace as any).periodMs, 8000);
+    });
+
+    it("takes a date on a line of its own for the ping after it", () => {
+      const lines = [0, 5000, 10_000].flatMap((ms) => [
+        `Mon Mar  4 ${clock(ms).slice(0, 8)} UTC 2030`,
+        LINUX,
+        reply(1, 20),
+      ]);
+      assert.deepEqual(parseTrace(lines.join("\n")).trace.timesMs, [0, 5000, 10_000]);
+    });
+  });
+
+  it("reads the column that the user names", () => {
+    const path = save("two.csv", "time_s,Router RTT (ms),Server RTT (ms),gateway\n0,2,40,7\n1,4,60,9");
+    assert.throws(() => readTrace(path), /could each be the delay. Name one, with --column/);
+    assert.deepEqual(rtts(readTrace(path, { column: "server rtt (ms)" })), [40, 60]);
+    assert.deepEqual(rtts(linkFromText(`${path}#gateway`)), [7, 9]);
+    assert.match(printed(traceCommand, path, "--column", "gateway"), /median 8 ms[^]*two\.csv#gateway/);
+    traceCommand.setOptionValue("column", undefined);
+    assert.throws(() => readTrace(path, { column: "modem" }), /no column "modem". Its header is "time_s,Router/);
+    assert.throws(() => readTrace(path, { colum: "gateway" }), /colum/);
+  });
+
   it("reads a day of pings", () => {
     const lines = Array.from({ length: 86_400 }, (_, i) => (i % 100 === 50 ? "" : reply((i + 1) % 65536, 20)));
     const { replies, lost, trace }: any = parseTrace([LINUX, ...lines].join("\n"));
@@ -148,6 +241,11 @@ describe("traces", () => {
       'Ping times, Tuesday\n\n"RTT","Time"\n,\n"20.5",0\n"timeout",500\n\n"1,200.0",1000',
     "spaces and units": "t (s)   latency (s)\n0   0.0205\n0.5  -\n1   1.2",
     "a row of units": "time\tdelay\ns\tms\n0\t20.5\n0.5\tNaN\n1\t1200",
+    "line breaks in quoted cells": 'time_ms,"rtt\n(ms)",note\n0,20.5,"a ""b"",\n\n7,8"\n500,,\n1000,1200,"c\nd"',
+    "notes that quote ping": "time_ms,rtt_ms,note\n0,20.5,ttl=57\n500,,no answer for icmp_seq=2\n1000,1200,",
+    "a drop rate, and a stale delay beside it":
+      "time_ms,ping_drop_rate,ping_latency_ms,ping_jitter_ms\n0,0,20.5,1\n500,1.0,20.5,1\n1000,0.2,1200,1",
+    "a spreadsheet's dates": "time,rtt\n47556.3854166667,20.5\n47556.3854224537,\n47556.3854282407,1200",
     "no header": "0 20.5\n500 -1\n1000 1200",
     "one-way delays, newest first": "timeMs,oneWayMs\n1000,600\n500,\n0,10.25",
     "times of day over midnight":
@@ -180,6 +278,17 @@ describe("traces", () => {
     ["time;rtt\n0;20\n1;1.300", /Line 3: .*decimals or thousands/],
     ["time,min rtt,max rtt\n0,1,2", /Line 1: .*could each be the delay/],
     ["10\n30\n20", /Line 3: 20 is less than the line before/],
+    ['time,rtt,note\n0,20,"a\nb"\n1,abc,', /Line 4: the delay is "abc"/],
+    ['time,rtt,note\n0,20,"a\n1,30,\n2,40,"b', /Line 2: a quote is not closed/],
+    ["time,ping_loss\n0,0\n1,1", /"ping_loss" does not seem to be a delay/],
+    ["seq=1 up=3ms down=4ms", /Line 1: any of "up", "down" could be the round trip/],
+    ["a : [0], 64 bytes, 2 ms\nb : [0], 64 bytes, 9 ms", /both "a" and "b"/],
+    [`${LINUX}\n5 packets transmitted, 5 received, 0% packet loss`, /only a summary/],
+    ["HOST: a  Loss%   Snt   Last\n 1.|-- b 0.0% 10 0.7", /mtr report.*no samples/],
+    ['"1","0.0","a","b","ICMP","98","Echo (ping) request  id=0x1, seq=1/256, ttl=64"', /packet capture/],
+    ['"No.","Time","Source","Destination","Protocol"\n"1","0.0","a","b","TCP"', /packet capture/],
+    ["time,rtt\n", /a header, but no rows/],
+    ["time_ms;rtt\n0;20\n1.000;30", /Line 3: .*decimals or thousands/],
     ["0\n0", /last time is 0/],
     [`${LINUX}\nno answer yet for icmp_seq=1`, /no replies/],
   ];
@@ -202,6 +311,7 @@ describe("traces", () => {
     assert.equal(linkFromText("3g"), "3g");
     assert.deepEqual(linkFromText("120"), { delayMs: 120 });
     assert.deepEqual(linkFromText(path), { down: { trace } });
+    assert.deepEqual(linkFromText(save("LTE.UP", "5\n10\n")), { up: { trace } });
     assert.deepEqual(linkFromText(JSON.stringify({ delayMs: 5, up: { trace: path } })), { delayMs: 5, up: { trace } });
     assert.deepEqual(linkFromText(save("link.json", '\uFEFF{"jitterMs":3}')), { jitterMs: 3 });
     assert.deepEqual(linkFromText(save("beside.json", '{"trace":"lte.down"}')), { trace });
@@ -223,6 +333,11 @@ describe("traces", () => {
       "ping-linux-no-answer.txt": { format: "ping", replies: 19, lost: 1, medianRttMs: 34.6 },
       "ping-macos.txt": { format: "ping", replies: 3, lost: 0, medianRttMs: 34.786 },
       "ping-windows-loss.txt": { format: "ping", replies: 9, lost: 1, medianRttMs: 13 },
+      "irtt.txt": { format: "ping", replies: 10, lost: 0, medianRttMs: 50.295 },
+      "ping-dated.txt": { format: "ping", replies: 8, lost: 2, medianRttMs: 42.15 },
+      "fping.txt": { format: "ping", replies: 5, lost: 1, medianRttMs: 28 },
+      "dish-history.csv": { format: "table", replies: 5, lost: 1, medianRttMs: 28 },
+      "table-quoted-break.csv": { format: "table", replies: 4, lost: 0, medianRttMs: 28.5 },
       "cicv5g-urban-n78-v30-run01.txt": { format: "table", replies: 4296, lost: 0, medianRttMs: 16 },
       "mahimahi-ATT-LTE-driving-2016.down": { format: "mahimahi", chances: 45604, meanKbps: 4560, longestGapMs: 1123 },
       "mahimahi-ATT-LTE-driving-2016.up": { format: "mahimahi", chances: 19101, meanKbps: 1910, longestGapMs: 4061 },
@@ -232,6 +347,9 @@ describe("traces", () => {
         assert.deepEqual(JSON.parse(printed(traceCommand, join(PUBLIC, name), "--json")), expected);
       });
     }
+    it("replays the dated log at its own speed", () => {
+      assert.equal((readTrace(join(PUBLIC, "ping-dated.txt")).trace as any).periodMs, 2500);
+    });
     it("refuses a real log with no replies", () => {
       assert.throws(() => readTrace(join(PUBLIC, "ping-macos-unreachable.txt")), /no replies/);
     });
