@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
+import { mock } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { defineRoom, defineServer, matchMaker } from "@colyseus/core";
 import { ColyseusTestServer } from "@colyseus/testing";
 import { WebSocketTransport } from "@colyseus/ws-transport";
@@ -10,7 +12,7 @@ import { impaired, Plain, roundTrip, Thing } from "./rooms.ts";
 
 const signal = (subscribe) => new Promise((resolve) => subscribe(resolve));
 
-// A busy machine only makes frames later, so these check only the least time.
+// A busy machine only makes frames later, so by the real clock these check only the least time.
 describe("impairment over real sockets", () => {
   let server;
   let test;
@@ -54,6 +56,38 @@ describe("impairment over real sockets", () => {
     clients[0].send("note", "goodbye");
     await Promise.all(clients.map((client) => client.leave()));
     assert.deepEqual(room.heard, ["goodbye"]);
+  });
+
+  it("lets frames through in the order of their links' delays, each at its own time", async () => {
+    const room = await test.createRoom("limited");
+    const clients = [];
+    for (const delayMs of [100, 50, 10]) clients.push(await test.connectTo(room, { net: { delayMs } }));
+    await Promise.all(clients.map(roundTrip));
+    const queued = () => clients.map(({ sessionId }) => room.plugins.impairment.stats(sessionId).up.queued);
+    const until = async (done) => {
+      for (let turns = 0; !done(); await sleep(5)) assert.ok(++turns < 2000, `${room.heard} heard, ${queued()} queued`);
+    };
+    // The sockets are real, but the links' clock moves only when the test moves it.
+    const startMs = Math.ceil(performance.now());
+    let elapsedMs = 0;
+    const clock = mock.method(performance, "now", () => startMs + elapsedMs);
+    try {
+      clients.forEach((client, i) => client.send("note", ["slow", "middling", "fast"][i]));
+      await until(() => queued().join() === "1,1,1");
+      const heard = [];
+      for (const dueMs of [10, 50, 100]) {
+        elapsedMs = dueMs - 1;
+        await sleep(60);
+        assert.equal(room.heard.length, heard.length, `a frame came before ${dueMs} ms`);
+        elapsedMs = dueMs;
+        await until(() => room.heard.length > heard.length);
+        heard.push([...room.heard]);
+      }
+      assert.deepEqual(heard, [["fast"], ["fast", "middling"], ["fast", "middling", "slow"]]);
+    } finally {
+      clock.mock.restore();
+    }
+    await Promise.all(clients.map((client) => client.leave()));
   });
 
   it("impairs the client's end, through a disconnect", async () => {
