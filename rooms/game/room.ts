@@ -167,8 +167,8 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
       this.#link(player.seat);
       this.trials.seated(player);
     }
-    if (!player) this.#choices.addSpectator(client.sessionId);
     if (link !== undefined) this.#choices.make(this.#seated(client).seat, { link });
+    if (!player) this.#choices.addSpectator(client.sessionId);
     this.#refresh();
   }
 

@@ -102,6 +102,8 @@ export class ConditionStrip {
       mark.style.color = seatColour(seat);
       return [mark, `\u00a0${text.replaceAll(" ", "\u00a0")} `];
     });
-    this.element.replaceChildren(part("Network", network), part("Netcode", netcode), part("Round trip", ...trips));
+    this.element.replaceChildren(
+      el("p", {}, part("Network", network), part("Netcode", netcode), part("Round trip", ...trips)),
+    );
   }
 }

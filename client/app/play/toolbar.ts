@@ -3,6 +3,7 @@ import type { PanelChoice } from "../panels/panels.ts";
 import { explain } from "../server.ts";
 import { whyNoHeadset } from "../xr/support.ts";
 import { liveChoices } from "./choices.ts";
+import { ConditionStrip } from "./condition.ts";
 import type { Host } from "./host.ts";
 import type { Match } from "./match.ts";
 import { Overlay } from "./overlay.ts";
@@ -15,6 +16,7 @@ export class Toolbar {
   readonly #invite = button("", () => void this.#copyLink());
   readonly #stats = button("Stats", () => this.#overlay.toggle());
   readonly #overlay = new Overlay();
+  readonly #condition = new ConditionStrip();
   #live: PanelChoice[] = [];
   #shown = "";
   #refreshedMs = -Infinity;
@@ -31,7 +33,7 @@ export class Toolbar {
       button("Menu", () => host.menu.toggle()),
       vr,
     );
-    const bar = el("nav", { className: "toolbar" }, this.#choices, buttons);
+    const bar = el("nav", { className: "toolbar" }, this.#condition.element, this.#choices, buttons);
     // After a click the keys go back to the game. Whoever came by the Tab key keeps their place.
     bar.onclick = ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur();
     host.element.append(bar, this.#overlay.element);
@@ -56,6 +58,7 @@ export class Toolbar {
     this.#invite.hidden = this.#stats.hidden = !open;
     setText(this.#invite, `Room ${open?.client.session.room.roomId}`);
     this.#overlay.update(open);
+    this.#condition.update(match?.condition);
     this.#live = match ? liveChoices(match) : [];
     const shown = JSON.stringify(this.#live);
     if (shown === this.#shown) return;
