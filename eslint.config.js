@@ -10,7 +10,7 @@ const headless = [...base, "netcode", "games", "client/net"];
 /** What each folder may import besides itself. docs/architecture.md gives the reasons. */
 const mayImport = {
   core: [],
-  schema: [],
+  schema: ["core"],
   impairment: ["core"],
   netcode: base,
   games: base,

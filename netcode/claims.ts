@@ -1,4 +1,6 @@
 import { Random } from "../core/random.ts";
+import { clamp } from "../schema/vector.ts";
+import { SILENT_MS } from "./link.ts";
 
 /** What the server has measured of one player's link. */
 export interface Contender {
@@ -35,7 +37,7 @@ export type Ruling = "accepted" | "repeated" | "too-late" | "not-shown" | "too-q
 class Round {
   /** When the round before was settled, which moves everyone on. */
   announcedMs = Infinity;
-  /** The starts of those who moved on by themselves. */
+  /** When each seat's word came that it has reached this round. */
   readonly startsMs = new Map<number, number>();
   readonly answered = new Set<number>();
   /** Seats that reported an impossible time. The server times their next claim itself. */
@@ -53,7 +55,10 @@ export class Claims {
   settled = 0;
   readonly #rounds = new Map<number, Round>();
 
+  #opensAtMs: number;
+
   constructor(readonly rules: ClaimRules) {
+    this.#opensAtMs = rules.opensAtMs;
     this.#round(0).announcedMs = rules.announcedMs;
   }
 
@@ -89,24 +94,40 @@ export class Claims {
     return "accepted";
   }
 
+  /** The seat has heard of the contest. A stall on its way down shows as this word coming late. */
+  hear(seat: number, nowMs: number): void {
+    this.#start(seat, 0, nowMs);
+  }
+
+  /** The server did not run for the `stalledMs` up to `nowMs`. That time is not counted against anyone. */
+  excuse(stalledMs: number, nowMs: number): void {
+    this.#opensAtMs += clamp(nowMs - this.#opensAtMs, 0, stalledMs);
+    for (const round of this.#rounds.values()) {
+      round.announcedMs += stalledMs;
+      round.firstClaimMs += stalledMs;
+      for (const [seat, startMs] of round.startsMs) round.startsMs.set(seat, startMs + stalledMs);
+    }
+  }
+
   /** The seat has seen that it cannot beat the mark, and has moved on. */
   pass(seat: number, index: number, nowMs: number): void {
     if (index >= this.settled && this.markMs(index) === undefined) return;
     this.#rounds.get(index)?.answered.add(seat);
-    if (index + 1 < this.settled) return;
-    const { startsMs } = this.#round(index + 1);
-    if (!startsMs.has(seat)) startsMs.set(seat, nowMs);
+    this.#start(seat, index + 1, nowMs);
   }
 
   /** Returns the rounds, in order, whose marks none of `contenders` can still beat. */
   settle(contenders: Contender[], nowMs: number): Win[] {
     const wins: Win[] = [];
     for (;;) {
-      const { best, answered, firstClaimMs } = this.#round(this.settled);
+      const { best, answered, firstClaimMs, startsMs } = this.#round(this.settled);
       if (!best) return wins;
       const { rank, ...win } = best;
-      const mayBeat = (other: Contender): boolean =>
-        !answered.has(other.seat) && nowMs < this.#startMs(other, win.round) + rank + other.slackMs;
+      const mayBeat = (other: Contender): boolean => {
+        // A seat that has not said that it has the round may be behind a stall on the way down.
+        const stallMs = startsMs.has(other.seat) ? 0 : SILENT_MS;
+        return !answered.has(other.seat) && nowMs < this.#startMs(other, win.round) + rank + other.slackMs + stallMs;
+      };
       if (nowMs < firstClaimMs + this.rules.capMs && contenders.some(mayBeat)) return wins;
       wins.push(win);
       this.#rounds.delete(this.settled++);
@@ -114,10 +135,16 @@ export class Claims {
     }
   }
 
+  #start(seat: number, index: number, nowMs: number): void {
+    if (index < this.settled) return;
+    const { startsMs } = this.#round(index);
+    if (!startsMs.has(seat)) startsMs.set(seat, nowMs);
+  }
+
   #startMs({ seat, rttMs }: Contender, index: number): number {
     const { announcedMs, startsMs } = this.#round(index);
-    if (index === 0) return Math.max(announcedMs + rttMs, this.rules.opensAtMs + rttMs / 2);
-    return Math.min(startsMs.get(seat) ?? Infinity, announcedMs + rttMs);
+    const startMs = startsMs.get(seat) ?? announcedMs + rttMs;
+    return index === 0 ? Math.max(startMs, this.#opensAtMs + rttMs / 2) : startMs;
   }
 
   #round(index: number): Round {

@@ -41,6 +41,8 @@ export class Timeline implements Arrivals {
 
   arrive(sampleMs: number, nowMs: number): void {
     if (sampleMs <= this.newestMs) return;
+    // Room time has been set back, so what was measured by it is void.
+    if (nowMs < this.heardMs - CALM_MS) this.#arrivals.length = 0;
     const transitMs = nowMs - sampleMs;
     const waitedMs = Number.isFinite(this.newestMs) ? nowMs - this.newestMs : transitMs;
     const last = this.#arrivals.at(-1);
@@ -59,9 +61,10 @@ export class Timeline implements Arrivals {
     this.#stale = false;
     const worst = Array<number>(2 + Math.floor(this.#arrivals.length * LATE_SHARE)).fill(-Infinity);
     this.transitMs = Infinity;
-    for (const { transitMs, waitedMs } of this.#arrivals) {
-      this.transitMs = Math.min(this.transitMs, transitMs);
-      if (waitedMs <= worst[0]!) continue;
+    for (const { transitMs } of this.#arrivals) this.transitMs = Math.min(this.transitMs, transitMs);
+    for (const { waitedMs } of this.#arrivals) {
+      // The backlog of an outage can come in several lots, and no buffer should grow to hide it.
+      if (waitedMs <= worst[0]! || waitedMs > this.transitMs + SKIP_MS) continue;
       worst[0] = waitedMs;
       worst.sort((a, b) => a - b);
     }

@@ -6,12 +6,10 @@ import { type ContestOptions, SyncPlugin } from "./plugins/sync.ts";
 
 /** What both games' definitions have. The limit leaves the slowest link's last claim time to arrive. */
 export const SCORED = { limitS: PLAY_S + 10, others: [...SERVED, ...LAGGED] };
-/** Nobody waits for a verdict, so a long cap only delays the score. It covers a second each way, with room for stalls. */
-const CAP_MS = 2500;
 
 /** What balloon and cubes share: thirty seconds of contests, each round of which is worth a point. */
 export abstract class ScoredRoom<State extends ScoredState, Rules extends object> extends GameRoom<State, Rules> {
-  readonly sync = this.use(new SyncPlugin({ capMs: CAP_MS }));
+  readonly sync = this.use(new SyncPlugin());
   readonly #open = new Set<string>();
 
   /** Called as each countdown starts, to `open` the trial's contests. */

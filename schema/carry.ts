@@ -1,7 +1,7 @@
 // Bodies that two players carry together. docs/carrying.md explains the parts.
 import { schema, type SchemaType, t } from "@colyseus/schema";
 import type { Pose } from "./pose.ts";
-import { defineTrack, field } from "./track.ts";
+import { defineReservedTrack, field } from "./track.ts";
 import type { Vec3 } from "./vector.ts";
 
 export const CarriedState = schema(
@@ -97,7 +97,7 @@ export const GIVEN_WRAP_MJ = 2 ** 20;
 const fine = field.vector(0.0001);
 const newtons = field.vector(0.002);
 
-export const holdTrack = defineTrack<Hold>(15, {
+export const holdTrack = defineReservedTrack<Hold>(15, {
   point: fine,
   gripping: field.flag,
   guessing: field.flag,
@@ -121,7 +121,7 @@ export interface CarriedSample {
 /** Carried bodies take the last track ids, one each. */
 export const MOST_CARRIED = 64;
 
-export const carriedTrack = defineTrack<CarriedSample>(4096 - MOST_CARRIED, {
+export const carriedTrack = defineReservedTrack<CarriedSample>(4096 - MOST_CARRIED, {
   pose: field.pose,
   firmness: field.scalar(0.01),
   firstSeat: field.integer,

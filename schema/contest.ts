@@ -25,6 +25,9 @@ export const ContestState = schema(
 );
 export type ContestState = SchemaType<typeof ContestState>;
 
+/** A client has heard of every contest up to this serial number. It tells the server when the news really arrived. */
+export const HEARD = "lagroom:heard";
+
 /** A player has got the thing, or has been shown it for longer than the mark. */
 export const ANSWER = "lagroom:answer";
 

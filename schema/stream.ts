@@ -1,7 +1,7 @@
 // Timed samples over a reliable connection. A track's first sample is sent whole, as a key, and each later one as its
 // difference from a straight line through the two before. docs/protocol.md has the format.
 import { BitReader, BitWriter, MalformedError, unzigzag, type Width, zigzag } from "./bits.ts";
-import { PACKED_LIMIT } from "./track.ts";
+import { MOST_VALUES, PACKED_LIMIT } from "./track.ts";
 
 export interface Sample {
   /** 0 is the server. Upstream it is always 0, since the server knows who is sending. */
@@ -17,7 +17,6 @@ const TICKS_PER_MS = 4;
 const TICK_SPLIT = 2 ** 20;
 const MOST_SEATS = 256;
 const MOST_TRACKS = 4096;
-const MOST_VALUES = 64;
 const KEY_ORDER = 8;
 const GAP_ORDER = 4;
 

@@ -1,8 +1,11 @@
+import { LagroomError, quote } from "../core/error.ts";
 import { blendPoses, type Pose } from "./pose.ts";
 import { clamp, lerp, vec, type Vec3 } from "./vector.ts";
 
 /** No packed number is larger than this. */
 export const PACKED_LIMIT = 2 ** 24;
+/** No sample holds more numbers than this. */
+export const MOST_VALUES = 64;
 
 /** How one value is packed into whole numbers, and drawn between two samples. */
 export interface Field<T> {
@@ -26,7 +29,13 @@ export interface Track<T> {
 
 const whole = (value: number): number => clamp(Math.round(value), -PACKED_LIMIT, PACKED_LIMIT) | 0;
 
+function checkStep(step: number): void {
+  if (step > 0 && Number.isFinite(step)) return;
+  throw new LagroomError(`A field's step is ${quote(step)}. Give the positive number to round to, such as 0.001.`);
+}
+
 function scalar(step: number): Field<number> {
+  checkStep(step);
   return {
     size: 1,
     pack: (value, into) => void into.push(whole(value / step)),
@@ -36,6 +45,7 @@ function scalar(step: number): Field<number> {
 }
 
 function vector(step: number): Field<Vec3> {
+  checkStep(step);
   return {
     size: 3,
     pack: ({ x, y, z }, into) => void into.push(whole(x / step), whole(y / step), whole(z / step)),
@@ -77,8 +87,33 @@ const pose: Field<Pose> = {
 /** The fields that a track can hold. `scalar` and `vector` take the step to which they are rounded. */
 export const field = { scalar, vector, integer, flag, pose };
 
-/** A game's own tracks take the ids from 1 to 15, and hold at most 64 numbers. */
-export function defineTrack<T extends object>(id: number, fields: { [Key in keyof T]: Field<T[Key]> }): Track<T> {
+/** Track 0 is the avatar's, and those from 15 on belong to carried and thrown bodies. */
+const LAST_GAME_TRACK = 14;
+export const GAME_TRACKS = `from 1 to ${LAST_GAME_TRACK}`;
+export const isGameTrack = (id: unknown): boolean =>
+  typeof id === "number" && Number.isInteger(id) && id >= 1 && id <= LAST_GAME_TRACK;
+
+type Fields<T> = { [Key in keyof T]: Field<T[Key]> };
+
+/** A game's own tracks take the ids from 1 to 14, and hold at most 64 numbers. */
+export function defineTrack<T extends object>(id: number, fields: Fields<T>): Track<T> {
+  if (!isGameTrack(id))
+    throw new LagroomError(
+      `A track's id is ${quote(id)}. Give a whole number ${GAME_TRACKS}: the others are Lagroom's.`,
+    );
+  for (const [name, part] of Object.entries<Partial<Field<unknown>> | undefined>(fields ?? {})) {
+    if (part?.pack) continue;
+    throw new LagroomError(
+      `${quote(name)} of track ${id} is not a field. Give one such as field.pose or field.scalar(0.01).`,
+    );
+  }
+  const track = defineReservedTrack(id, fields ?? {});
+  if (track.size >= 1 && track.size <= MOST_VALUES) return track;
+  throw new LagroomError(`Track ${id} holds ${track.size} numbers. Give it from 1 to ${MOST_VALUES}.`);
+}
+
+/** Defines one of Lagroom's own tracks, whose ids games cannot take. */
+export function defineReservedTrack<T extends object>(id: number, fields: Fields<T>): Track<T> {
   let size = 0;
   const parts = Object.entries<Field<unknown>>(fields).map(([name, part]) => {
     size += part.size;

@@ -1,5 +1,5 @@
 import type { Pose } from "./pose.ts";
-import { defineTrack, field } from "./track.ts";
+import { defineReservedTrack, field } from "./track.ts";
 import type { Vec3 } from "./vector.ts";
 
 export const HANDS = ["left", "right"] as const;
@@ -18,7 +18,7 @@ export const triggerBit = (hand: Hand): number => (hand === "left" ? 4 : 8);
 export const LEFT_HANDED_BIT = 16;
 export const dominantHand = ({ buttons }: Avatar): Hand => (buttons & LEFT_HANDED_BIT ? "left" : "right");
 
-export const avatarTrack = defineTrack<Avatar>(0, {
+export const avatarTrack = defineReservedTrack<Avatar>(0, {
   head: field.pose,
   left: field.pose,
   right: field.pose,
@@ -43,7 +43,7 @@ export interface BodySample extends OfTenure {
   landed: boolean;
 }
 
-export const bodyTrack = defineTrack<BodySample>(FIRST_BODY_TRACK, {
+export const bodyTrack = defineReservedTrack<BodySample>(FIRST_BODY_TRACK, {
   tenure: field.integer,
   pose: field.pose,
   velocity: field.vector(0.05),
@@ -60,7 +60,7 @@ export interface Watch extends OfTenure {
 /** `clearS` of a player who has no chance left to catch a flight. */
 export const PASSED_S = 100;
 
-export const watchTrack = defineTrack<Watch>(FIRST_BODY_TRACK + 1, {
+export const watchTrack = defineReservedTrack<Watch>(FIRST_BODY_TRACK + 1, {
   tenure: field.integer,
   shownS: field.scalar(0.001),
   clearS: field.scalar(0.001),

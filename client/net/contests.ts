@@ -1,11 +1,14 @@
+import { check, rule } from "../../core/check.ts";
 import { headStartMs } from "../../netcode/policies/equalising.ts";
 import { TOGETHER } from "../../netcode/policies/index.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
-import { ANSWER, type Answer, type ContestState } from "../../schema/contest.ts";
-import type { Session } from "./session.ts";
+import { ANSWER, type Answer, type ContestState, HEARD } from "../../schema/contest.ts";
+import { isSession, type Session } from "./session.ts";
 
 /** The server rounds reactions to whole milliseconds, so one this near the mark can still win by lot. */
 const TIE_MS = 1;
+
+const isId = rule((value) => typeof value === "string", "give the text that the room gave to sync.open");
 
 /** How far one player has got in one contest. */
 class Progress {
@@ -26,16 +29,29 @@ export class Contests {
   #resumed = false;
   /** The first frame after the last reconnect. */
   #resumedMs = NaN;
+  /** The newest contest that the server has been told that this client knows of. */
+  #heardSerial = 0;
 
   constructor(readonly session: Session) {
+    check("session for Contests", isSession, session);
     session.events.on("refused", ({ body }) => body !== undefined && this.#takeBack(body));
     session.events.on("resumed", () => {
       for (const id of this.#progress.keys()) this.#takeBack(id);
       this.#resumed = true;
+      this.#heardSerial = 0;
+      this.#acknowledge();
     });
     session.events.on("patch", () => {
       for (const id of this.#progress.keys()) if (!session.shared.contests.has(id)) this.#progress.delete(id);
+      this.#acknowledge();
     });
+    session.events.on("rewound", (byMs) => {
+      for (const { shownMs, news } of this.#progress.values()) {
+        for (const [round, atMs] of shownMs) shownMs.set(round, atMs - byMs);
+        news.heardMs -= byMs;
+      }
+    });
+    this.#acknowledge();
   }
 
   /**
@@ -43,6 +59,7 @@ export class Contests {
    * is timed from the first that returns the round.
    */
   round(id: string): number | undefined {
+    check("contest id", isId, id);
     const { session } = this;
     const { nowMs, shared } = session;
     if (this.#resumed) [this.#resumed, this.#resumedMs] = [false, nowMs];
@@ -56,13 +73,14 @@ export class Contests {
     if (!shownMs.has(round)) {
       // The server times a player who was away from when they could have seen the round.
       const away = (session.stepMs === Infinity || nowMs === this.#resumedMs) && round === state.settled;
-      shownMs.set(round, away ? Math.min(nowMs, state.sinceMs + session.clock.rttMs / 2) : nowMs);
+      shownMs.set(round, away ? Math.min(nowMs, state.sinceMs + session.link.rttMs / 2) : nowMs);
     }
     return round;
   }
 
   /** The player has got what `round` last returned. In a fair contest the next round follows at once. */
   claim(id: string): void {
+    check("contest id", isId, id);
     const { nowMs, shared } = this.session;
     const [state, progress] = [shared.contests.get(id), this.#progress.get(id)];
     const shownMs = progress?.shownMs.get(progress.round);
@@ -75,11 +93,21 @@ export class Contests {
 
   /** How many of one's own claims await the server's word. */
   pending(id: string): number {
+    check("contest id", isId, id);
     const { settled = 0, serial } = this.session.shared.contests.get(id) ?? {};
     const progress = this.#progress.get(id);
     return progress && progress.serial === serial
       ? [...progress.claimed].filter((round) => round >= settled).length
       : 0;
+  }
+
+  #acknowledge(): void {
+    const { room, shared, seat } = this.session;
+    let newest = 0;
+    shared.contests.forEach(({ serial, fair }) => fair && (newest = Math.max(newest, serial)));
+    if (newest <= this.#heardSerial || seat === 0 || !room.connection.isOpen) return;
+    this.#heardSerial = newest;
+    room.send(HEARD, newest);
   }
 
   #follow(id: string, state: ContestState, progress: Progress): void {

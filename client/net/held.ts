@@ -1,5 +1,6 @@
+import { callable, check } from "../../core/check.ts";
 import { History } from "../../netcode/history.ts";
-import type { Session } from "./session.ts";
+import { isSession, type Session } from "./session.ts";
 
 /** One's own input as the room's scheme lets it take effect: at once, or `session.holdMs` late. */
 export class Held<T> {
@@ -10,7 +11,10 @@ export class Held<T> {
     readonly session: Session,
     blend: (a: T, b: T, k: number) => T,
   ) {
+    check("session for Held", isSession, session);
+    check("blend for Held", callable, blend);
     this.#history = new History(blend);
+    session.events.on("rewound", () => (this.#history.samples.length = 0));
   }
 
   /** Takes this frame's input, and returns the one to act on. */

@@ -14,6 +14,7 @@ export type { CarView, RaceView } from "./games/race.ts";
 export type { RingView } from "./games/ring.ts";
 export type { ThresholdView } from "./games/threshold.ts";
 export { Held } from "./held.ts";
+export type { GivenInput } from "./input.ts";
 export { rapierPhysics, type RapierScene, type Shape } from "./rapier.ts";
 export { Session, type SessionEvents } from "./session.ts";
 export type * from "./view.ts";

@@ -1,13 +1,14 @@
 import type { Room } from "@colyseus/sdk";
 import { createNanoEvents } from "nanoevents";
-import { LagroomError } from "../../core/error.ts";
-import { type Cancel, scheduler } from "../../core/scheduler.ts";
-import { ClockSync } from "../../netcode/clock.ts";
+import { check, rule } from "../../core/check.ts";
+import { LagroomError, quote } from "../../core/error.ts";
+import { scheduler } from "../../core/scheduler.ts";
+import type { ClockSync } from "../../netcode/clock.ts";
+import type { LinkEstimate } from "../../netcode/link.ts";
 import { policies } from "../../netcode/policies/index.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import type { SyncPolicy } from "../../netcode/policies/policy.ts";
 import { MalformedError } from "../../schema/bits.ts";
-import { packTimes, type Ping, timeAt } from "../../schema/clock.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import { type Netcode, NETCODES, type PlayerState, type SharedState } from "../../schema/shared.ts";
 import { roundTime, type Sample, StreamReader } from "../../schema/stream.ts";
@@ -20,6 +21,8 @@ import {
   LEFT_HANDED_BIT,
   triggerBit,
 } from "../../schema/tracks.ts";
+import { Heartbeat } from "./heartbeat.ts";
+import { checkFrameTime, completeInput, type GivenInput } from "./input.ts";
 import { Outbox } from "./outbox.ts";
 import { Source } from "./sources.ts";
 import type { AvatarView, Input } from "./view.ts";
@@ -32,18 +35,33 @@ export interface SessionEvents {
   bodySample(sample: Sample): void;
   /** The connection is back and the state is current. What was sent while it was down is lost. */
   resumed(): void;
+  /** The server has stopped answering. After 10 s without any message the session reconnects. */
+  silent(): void;
+  /** It answers again. */
+  heard(): void;
+  /** Room time has gone back by this much, since it had run far ahead of the server's. Later times are void. */
+  rewound(byMs: number): void;
 }
 
-const PING_MS = 1000;
-const FIRST_PINGS_MS = [0, 100, 200, 400];
 const SYNC_LIMIT_MS = 20_000;
 /** A longer gap between frames is a hidden tab or a sleep, after which the view goes straight to the present. */
 const GAP_MS = 500;
+/** Room time stands still until the server's has caught up with it, unless it is further ahead than this. */
+const LONGEST_STANDSTILL_MS = 1500;
+const NEEDS_PLUGIN =
+  "It needs MotionPlugin, AuthorityPlugin or SyncPlugin, and `shared: t.ref(SharedState)` in its state.";
+
+const isRoom = rule(
+  (value) => typeof (value as Partial<Room> | undefined)?.onStateChange === "function",
+  "give the room that the SDK has joined",
+);
 
 /** A client's end of `MotionPlugin`: room time, who is there, and the streams of samples both ways. */
 export class Session {
   readonly events = createNanoEvents<SessionEvents>();
-  readonly clock = new ClockSync();
+  readonly clock: ClockSync;
+  /** What this client has measured of its link to the server. */
+  readonly link: LinkEstimate;
   readonly outbox: Outbox;
   /** Room time of the current frame. */
   nowMs = 0;
@@ -55,36 +73,77 @@ export class Session {
   players: PlayerState[] = [];
   /** One's own seat, from 1. 0 is a spectator. */
   seat = 0;
+  /** The input of the current frame, with both hands. */
+  input: Input | undefined;
+  readonly #heartbeat: Heartbeat;
   #own: Avatar | undefined;
   readonly #sources = new Map<number, Source>();
   readonly #occupants = new Map<number, string>();
   readonly #reader = new StreamReader(7);
   #frame = "";
   #resuming = false;
-  #pong: { roomMs: number; localMs: number } | undefined;
   #turn = 0;
+  /** The local time of the current frame. */
+  #localMs = Infinity;
 
-  private constructor(readonly room: Room) {
+  private constructor(
+    readonly room: Room,
+    onSynced: (session: Session) => void,
+  ) {
     this.outbox = new Outbox(room);
+    this.#heartbeat = new Heartbeat(room, {
+      synced: () => {
+        this.#patch();
+        onSynced(this);
+      },
+      silenceChanged: (silent) => this.events.emit(silent ? "silent" : "heard"),
+    });
+    this.clock = this.#heartbeat.clock;
+    this.link = this.#heartbeat.link;
+    room.onMessage<Refusal>(MESSAGE.refused, (refusal) => {
+      if (refusal.reason === "malformed") this.outbox.restart();
+      this.events.emit("refused", refusal);
+    });
+    room.onReconnect(() => {
+      this.outbox.restart();
+      this.#resuming = true;
+    });
+    // The state of a room without the plugins has no shared part, and `open` reports that.
+    room.onStateChange(() => this.shared && this.#patch());
   }
 
   /** Resolves when the state has come and the clock is set. */
   static open(room: Room): Promise<Session> {
-    const session = new Session(room);
     return new Promise((resolve, reject) => {
+      check("room", isRoom, room);
+      const name = quote(room.name);
       const cancel = scheduler.at(performance.now() + SYNC_LIMIT_MS, () => {
-        reject(new LagroomError(`Room "${room.name}" does not answer. Does it have one of Lagroom's plugins?`));
+        reject(new LagroomError(`Room ${name} does not answer. ${NEEDS_PLUGIN}`));
         void room.leave();
       });
-      room.onLeave((code, reason) => {
+      const fail = (why: string): void => {
         cancel();
-        reject(new LagroomError(`The room closed the connection (${reason || code}).`));
+        reject(new LagroomError(why));
+      };
+      // Colyseus names a message that has no handler as it closes the connection, or in an error in development mode.
+      const noticeMissingPlugin = (_code: number, reason?: string): void => {
+        if (reason?.includes(`"${MESSAGE.clock}"`)) fail(`Room ${name} has none of Lagroom's plugins. ${NEEDS_PLUGIN}`);
+      };
+      room.onError(noticeMissingPlugin);
+      room.onLeave((code, reason) => {
+        noticeMissingPlugin(code, reason);
+        fail(`The room closed the connection (${reason || code}).`);
       });
-      session.#listen(() => {
+      new Session(room, (session) => {
         cancel();
         resolve(session);
       });
     });
+  }
+
+  /** Whether the server has stopped answering, be it the server's fault or the link's. */
+  get silent(): boolean {
+    return this.#heartbeat.silent;
   }
 
   get shared(): SharedState {
@@ -122,12 +181,13 @@ export class Session {
   }
 
   /** Starts a frame. `localMs` is on the clock of `performance.now()`; a spectator gives no input. */
-  begin(localMs: number, input?: Input): void {
-    const nowMs = Math.max(this.nowMs, roundTime(this.clock.roomMs(localMs)));
-    this.stepMs = nowMs - this.nowMs > GAP_MS || this.nowMs === 0 ? Infinity : nowMs - this.nowMs;
-    this.nowMs = nowMs;
+  begin(localMs: number, given?: GivenInput): void {
+    checkFrameTime(localMs);
+    const input = (this.input = given ? completeInput(given) : undefined);
+    this.#advance(localMs);
+    const { nowMs } = this;
     const policy: SyncPolicy = policies[schemeOf(this.shared)];
-    const links = linksOf(this.shared, this.seat, this.clock.rttMs);
+    const links = linksOf(this.shared, this.seat, this.link.rttMs);
     this.holdMs = policy({ transitMs: 0, safeMs: 0 }, links).holdMs;
     for (const { timeline } of this.#sources.values()) {
       timeline.advance(nowMs, this.stepMs, policy(timeline.measure(), links));
@@ -146,45 +206,24 @@ export class Session {
   end(): void {
     const tickMs = 1000 / this.shared.tickHz;
     const nextArrivalMs =
-      this.nowMs + Math.min(this.stepMs, tickMs * this.shared.samplesPerFrame) + this.clock.steadyRttMs / 2;
+      this.nowMs + Math.min(this.stepMs, tickMs * this.shared.samplesPerFrame) + this.link.rttMs / 2;
     const turn = Math.floor((nextArrivalMs + 2) / tickMs);
     const frameOf = (tick: number): number => Math.floor(tick / this.shared.samplesPerFrame);
     this.outbox.flush(this.nowMs, turn !== this.#turn, frameOf(turn) !== frameOf(this.#turn));
     this.#turn = turn;
   }
 
-  #listen(onSynced: () => void): void {
-    const { room } = this;
-    const ping = (): void => {
-      const nowMs = performance.now();
-      const message: Ping = this.#pong ? [nowMs, this.#pong.roomMs, nowMs - this.#pong.localMs] : [nowMs];
-      if (room.connection.isOpen) room.sendBytes(MESSAGE.clock, packTimes(message));
-    };
-    const timers: Cancel[] = FIRST_PINGS_MS.map((delayMs) => scheduler.at(performance.now() + delayMs, ping));
-    timers.push(scheduler.every(PING_MS, ping));
-    room.onLeave(() => timers.forEach((cancel) => cancel()));
-    room.onMessage<Uint8Array>(MESSAGE.clock, (pong) => {
-      const [sentMs, roomMs] = [timeAt(pong, 0), timeAt(pong, 1)];
-      const first = !this.clock.synced;
-      this.#pong = { roomMs, localMs: performance.now() };
-      this.clock.sample(sentMs, roomMs, this.#pong.localMs);
-      if (!first) return;
-      // The server cannot time the link until a ping echoes a pong.
-      ping();
-      this.#patch();
-      onSynced();
-    });
-    room.onMessage<Refusal>(MESSAGE.refused, (refusal) => {
-      if (refusal.reason === "malformed") this.outbox.restart();
-      this.events.emit("refused", refusal);
-    });
-    room.onReconnect(() => {
-      this.outbox.restart();
-      this.#resuming = true;
-    });
-    room.onStateChange(() => this.#patch());
-    // A drop in the first seconds deserves a reconnect as much as any other.
-    room.reconnection.minUptime = 0;
+  #advance(localMs: number): void {
+    const clockMs = roundTime(this.clock.roomMs(localMs));
+    const aheadMs = this.nowMs - clockMs;
+    const rewound = aheadMs > LONGEST_STANDSTILL_MS;
+    const nowMs = rewound ? clockMs : Math.max(this.nowMs, clockMs);
+    this.stepMs = rewound || nowMs - this.nowMs > GAP_MS || this.nowMs === 0 ? Infinity : nowMs - this.nowMs;
+    this.nowMs = nowMs;
+    // The gap may have been a step of the local clock, which only a round trip can show.
+    if (localMs - this.#localMs > GAP_MS) this.#heartbeat.ping();
+    this.#localMs = localMs;
+    if (rewound) this.events.emit("rewound", aheadMs);
   }
 
   #patch(): void {
@@ -218,3 +257,5 @@ export class Session {
     }
   }
 }
+
+export const isSession = rule((value) => value instanceof Session, "give what `await Session.open(room)` returns");

@@ -82,6 +82,11 @@ class MemoryTransport implements Transport {
   }
 
   close(code?: number, reason?: string): void {
+    // As in the SDK's WebSocket transport, a client that means to reconnect does not wait for the server's answer.
+    if (code === CloseCode.MAY_TRY_RECONNECT) {
+      this.ws?.removeAllListeners();
+      this.events.onclose?.({ code, reason });
+    }
     this.ws?.close(code, reason);
   }
 }

@@ -1,12 +1,13 @@
 // The spring between two holders. The server judges with it and the clients predict with it.
 import { addScaled, clamp, dot, lerp, normalize, sub, type Vec3 } from "../../schema/vector.ts";
+import { GONE_MS, SILENT_MS } from "../link.ts";
 
 /** A holder who has heard nothing for this long is guessing, and is not blamed for getting out of step. */
 export const GUESSING_MS = 250;
 /** After this long it is a stall, and the body waits. */
-export const STALL_MS = 1000;
+export const STALL_MS = SILENT_MS;
 /** How long it waits. */
-export const WAIT_MS = 10_000;
+export const WAIT_MS = GONE_MS;
 
 /** Two people keep in step over this much delay without help. */
 const HARMLESS_MS = 30;

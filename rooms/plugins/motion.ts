@@ -1,6 +1,6 @@
 import { type Client, ClientState, type Room } from "@colyseus/core";
 import { createNanoEvents } from "nanoevents";
-import { z } from "zod";
+import type { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
@@ -11,28 +11,16 @@ import { PlayerState, SharedState } from "../../schema/shared.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import { avatarTrack, FIRST_BODY_TRACK } from "../../schema/tracks.ts";
-import { type Bounds, vec } from "../../schema/vector.ts";
+import type { Bounds } from "../../schema/vector.ts";
 import { GuardPlugin } from "./guard.ts";
 import { Intake } from "./intake.ts";
+import { type MotionOptions, motionSchema, samplesPerFrame, seatSchema } from "./motion-options.ts";
 import { Player } from "./player.ts";
 import { refuse } from "./refusals.ts";
 import { Relay } from "./relay.ts";
 import { Ticker } from "./ticker.ts";
 
-export interface MotionOptions {
-  /** Default 16, at most 255. */
-  seats?: number;
-  /** Patches a second, and the most samples a second that a client sends. Default 30. */
-  tickHz?: number;
-  /** From 1 to 4. Samples are still taken at `tickHz`, but travel at every this many ticks. Default 1. */
-  samplesPerFrame?: number;
-  /** Poses outside it are refused. Default: 100 m each way from the origin. */
-  bounds?: Bounds;
-  /** The game's own tracks that players may stream, besides their avatars. */
-  tracks?: Track<unknown>[];
-  /** A joining client's seat, or 0 for a spectator. Default: the first free one, and a spectator when none is. */
-  seatFor?(client: Client, options: unknown): number;
-}
+export { type MotionOptions, samplesPerFrame };
 
 export interface MotionEvents {
   /** At `tickHz`, just before the patch. After 3 s with no sample, message or patch: about four times a second. */
@@ -48,12 +36,6 @@ export interface MotionEvents {
 }
 
 const LONGEST_TRIP_MS = 60_000;
-export const samplesPerFrame = z.int().min(1).max(4).default(1);
-const limits = z.object({
-  seats: z.int().min(1).max(255).default(16),
-  tickHz: z.int().min(1).max(240).default(30),
-  samplesPerFrame: samplesPerFrame.unwrap().optional(),
-});
 const mounted = new WeakMap<Room, MotionPlugin>();
 
 /** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
@@ -64,7 +46,7 @@ export class MotionPlugin extends LagroomPlugin {
   readonly intake: Intake;
   /** In seat order. */
   players: Player[] = [];
-  readonly #options: MotionOptions & z.output<typeof limits>;
+  readonly #options: z.output<typeof motionSchema>;
   readonly #bySession = new Map<string, Player>();
   readonly #relay = new Relay();
   readonly #ticker: Ticker;
@@ -76,10 +58,10 @@ export class MotionPlugin extends LagroomPlugin {
 
   constructor(options: MotionOptions = {}) {
     super();
-    this.#options = { ...options, ...parse("MotionPlugin options", limits, options) };
+    this.#options = parse("MotionPlugin options", motionSchema, options);
     this.#ticker = new Ticker(1000 / this.#options.tickHz, this.guarded(this.#tick), this.guarded(this.#onStall));
-    this.bounds = options.bounds ?? { min: vec(-100, -100, -100), max: vec(100, 100, 100) };
-    this.intake = new Intake([avatarTrack, holdTrack, ...(options.tracks ?? [])], this.bounds);
+    this.bounds = this.#options.bounds;
+    this.intake = new Intake([avatarTrack, holdTrack, ...this.#options.tracks], this.bounds);
   }
 
   /** The room's own, which is added if the room lists none. */
@@ -180,7 +162,7 @@ export class MotionPlugin extends LagroomPlugin {
     this.#shared = this.shared;
     this.#shared.tickHz = tickHz;
     this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
-    let seat = seatFor?.(client, options) ?? 1;
+    let seat = parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1;
     if (!seatFor) while (this.player(seat)) seat++;
     if (seat >= 1 && seat <= seats) {
       if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);

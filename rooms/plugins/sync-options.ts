@@ -1,12 +1,14 @@
 import { z } from "zod";
+import { callback } from "../../core/parse.ts";
 import type { Win } from "../../netcode/claims.ts";
+import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
 import { type Scheme, SCHEMES } from "../../netcode/policies/index.ts";
 import type { Player } from "./player.ts";
 
 export interface SyncOptions {
   /** Default: `playout`, or in a `GameRoom` the room's own. */
   scheme?: Scheme;
-  /** The longest that a claim waits for a better one from a slower link. Default 1000. */
+  /** The longest that a claim waits for a better one from a slower link. The measured links decide within it. Default 5000. */
   capMs?: number;
 }
 
@@ -35,11 +37,13 @@ export interface SyncEvents {
 
 export const MOST_ROUNDS = 2 ** 32 - 1;
 export const idSchema = z.string().min(1).max(64);
+export const serialSchema = z.int().min(0);
+export const eventSchema = z.enum(["win", "end"]);
 export const schemeSchema = z.enum(SCHEMES);
 
 export const syncSchema = z.strictObject({
   scheme: schemeSchema.optional(),
-  capMs: z.number().min(0).max(10_000).default(1000),
+  capMs: z.number().min(0).max(10_000).default(LONGEST_WAIT_MS),
 });
 
 export const contestSchema = z.strictObject({
@@ -49,7 +53,7 @@ export const contestSchema = z.strictObject({
   closesAtMs: z.number().positive().optional(),
   quickestMs: z.number().min(0).default(0),
   fair: z.boolean().default(true),
-  plausible: z.custom<ContestOptions["plausible"]>((value) => typeof value === "function", "not a function").optional(),
+  plausible: callback<NonNullable<ContestOptions["plausible"]>>().optional(),
 });
 
 export const answerSchema = z.strictObject({

@@ -1,26 +1,28 @@
 import type { Client } from "@colyseus/core";
 import { createNanoEvents } from "nanoevents";
 import { LagroomError, quote } from "../../core/error.ts";
-import { parse } from "../../core/parse.ts";
+import { callback, parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import { Claims } from "../../netcode/claims.ts";
+import { Claims, type Contender } from "../../netcode/claims.ts";
+import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
 import { ORDERED, type Scheme, SCHEMES } from "../../netcode/policies/index.ts";
 import { delaysOf, schemeOf } from "../../netcode/policies/links.ts";
-import { ANSWER, type Answer, ContestState } from "../../schema/contest.ts";
+import { ANSWER, type Answer, ContestState, HEARD } from "../../schema/contest.ts";
 import type { RefusalReason } from "../../schema/messages.ts";
 import { clamp } from "../../schema/vector.ts";
 import { MotionPlugin } from "./motion.ts";
-import type { Player } from "./player.ts";
+import { Player } from "./player.ts";
 import { refuse } from "./refusals.ts";
-import { Gauge } from "./sync-gauge.ts";
 import {
   answerSchema,
   type ContestOptions,
   contestSchema,
+  eventSchema,
   idSchema,
   MOST_ROUNDS,
   schemeSchema,
+  serialSchema,
   type SyncEvents,
   type SyncOptions,
   syncSchema,
@@ -28,8 +30,6 @@ import {
 
 export type { ContestOptions, SyncEvents, SyncOptions };
 
-/** No round trip holds up the other players' inputs, or the end of a contest, for longer. */
-const LONGEST_WAIT_MS = 5000;
 /** Each takes a place in the state, and a look at every tick. */
 const MOST_CONTESTS = 1000;
 
@@ -39,7 +39,19 @@ interface Contest extends Pick<ContestOptions, "plausible"> {
   claims: Claims;
   /** How many claims are waiting their turn in the scheme's order. */
   held: number;
+  /** For how long the server has stalled since the contest closed. */
+  stalledMs: number;
 }
+
+/** A client that streams no poses is never heard, and is not therefore silent. */
+const isPresent = ({ connected, link }: Player, nowMs: number): boolean =>
+  connected && !(link.everHeard && link.silent(nowMs));
+
+const contenderOf = ({ seat, link }: Player, nowMs: number): Contender => ({
+  seat,
+  rttMs: link.rttMs,
+  slackMs: link.slackMs(nowMs),
+});
 
 /** Chooses a room's sync scheme, and judges the contests in which its players race for something. */
 export class SyncPlugin extends LagroomPlugin {
@@ -48,7 +60,7 @@ export class SyncPlugin extends LagroomPlugin {
   readonly #running = new Map<string, Contest>();
   /** Each player's inputs that are waiting, oldest first. */
   readonly #waiting = new WeakMap<Player, { dueMs: number; task(): void }[]>();
-  readonly #gauge: Gauge;
+  readonly #capMs: number;
   #firstScheme: Scheme | undefined;
   #motion!: MotionPlugin;
   #serial = 0;
@@ -58,7 +70,7 @@ export class SyncPlugin extends LagroomPlugin {
     super();
     const { scheme, capMs } = parse("SyncPlugin options", syncSchema, options);
     this.#firstScheme = scheme;
-    this.#gauge = new Gauge(capMs);
+    this.#capMs = capMs;
   }
 
   /** Seats, room time and the players' samples. */
@@ -78,6 +90,8 @@ export class SyncPlugin extends LagroomPlugin {
 
   /** Returns a function that stops listening. */
   on<Name extends keyof SyncEvents>(name: Name, listener: SyncEvents[Name]): () => void {
+    parse("SyncPlugin event", eventSchema, name);
+    parse(`listener for ${quote(name)}`, callback(), listener);
     return this.#events.on(name, listener);
   }
 
@@ -93,16 +107,16 @@ export class SyncPlugin extends LagroomPlugin {
     const [serial, rounds] = [++this.#serial, Math.min(given.rounds, MOST_ROUNDS)];
     const state = new ContestState({ serial, rounds, fair, opensAtMs, closesAtMs, sinceMs: opensAtMs });
     state.seats.push(...seats);
-    const capMs = fair ? this.#gauge.capMs : 0;
+    const capMs = fair ? this.#capMs : 0;
     const claims = new Claims({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
     shared.contests.set(id, state);
-    this.#running.set(id, { id, state, claims, plausible, held: 0 });
+    this.#running.set(id, { id, state, claims, plausible, held: 0, stalledMs: 0 });
     this.#motion.patchSoon();
   }
 
   /** Takes a contest away. Claims that await a verdict win nothing. */
   remove(id: string): void {
-    this.#running.delete(id);
+    this.#running.delete(parse("contest id", idSchema, id));
     if (this.#motion.shared.contests.delete(id)) this.#motion.patchSoon();
   }
 
@@ -112,6 +126,8 @@ export class SyncPlugin extends LagroomPlugin {
    * One player's tasks never overtake each other.
    */
   inOrder(player: Player, task: () => void): void {
+    if (!(player instanceof Player) || typeof task !== "function")
+      throw new LagroomError("inOrder takes a player, as sync.motion.playerOf(client) gives, and then a function.");
     const { nowMs } = this.#motion;
     const waiting = this.#waiting.get(player) ?? [];
     const dueMs = Math.max(this.#dueMs(player, nowMs), waiting.at(-1)?.dueMs ?? 0);
@@ -127,7 +143,19 @@ export class SyncPlugin extends LagroomPlugin {
 
   protected override attached(): void {
     const motion = (this.#motion = MotionPlugin.of(this.room));
-    motion.events.on("sample", (player) => this.#gauge.hear(player, player.heardMs));
+    motion.events.on("stall", (stalledMs) => {
+      const { nowMs } = motion;
+      for (const contest of this.#running.values()) {
+        contest.claims.excuse(stalledMs, nowMs);
+        contest.stalledMs += clamp(nowMs - contest.state.closesAtMs, 0, stalledMs);
+      }
+    });
+    motion.onMessage(HEARD, serialSchema, (client, serial) => {
+      const [player, { nowMs }] = [motion.playerOf(client), motion];
+      if (!player) return;
+      for (const { state, claims } of this.#running.values())
+        if (state.serial <= serial) claims.hear(player.seat, nowMs);
+    });
     motion.events.on("tick", () => [...this.#running.values()].forEach((contest) => this.#settle(contest)));
     motion.onMessage(ANSWER, answerSchema, (client, answer) => this.#answer(client, answer));
   }
@@ -147,7 +175,7 @@ export class SyncPlugin extends LagroomPlugin {
     const { upMs, downMs } = delaysOf(shared, player.state);
     // A client's clock is ahead by half of what its way up takes over its way down.
     const stampMs = player.sampleMs - (upMs - downMs) / 2;
-    const madeMs = clamp(stampMs, nowMs - upMs - this.#gauge.contender(player, nowMs).slackMs, nowMs);
+    const madeMs = clamp(stampMs, nowMs - upMs - contenderOf(player, nowMs).slackMs, nowMs);
     const slowestMs = Math.max(...players.map(({ state }) => (state.away ? 0 : delaysOf(shared, state).upMs)));
     return madeMs + Math.min(slowestMs, LONGEST_WAIT_MS);
   }
@@ -168,8 +196,8 @@ export class SyncPlugin extends LagroomPlugin {
       claims.pass(player.seat, round, nowMs);
       return this.#settle(contest);
     }
-    const contender = this.#gauge.contender(player, nowMs);
-    const open = nowMs >= state.opensAtMs - contender.slackMs && nowMs <= this.#lastArrivalMs(state, player);
+    const contender = contenderOf(player, nowMs);
+    const open = nowMs >= state.opensAtMs - contender.slackMs && nowMs <= this.#lastArrivalMs(contest, player);
     if (!open) return deny("not-allowed", `${quote(id)} is not open.`);
     if (round >= claims.settled && plausible?.(player, round) === false)
       return deny("implausible", `What you did does not earn ${quote(id)}.`);
@@ -197,8 +225,8 @@ export class SyncPlugin extends LagroomPlugin {
     const current = (): boolean => this.#running.get(id) === contest;
     const closing = state.closesAtMs > 0 && nowMs > state.closesAtMs;
     if (!claims.pending && !closing) return;
-    const present = this.#entrants(state).filter((player) => !this.#gauge.absent(player, nowMs));
-    const contenders = present.map((player) => this.#gauge.contender(player, nowMs));
+    const present = this.#entrants(state).filter((player) => isPresent(player, nowMs));
+    const contenders = present.map((player) => contenderOf(player, nowMs));
     for (const win of claims.settle(contenders, nowMs)) {
       Object.assign(state, { settled: win.round + 1, sinceMs: nowMs, winner: win.seat });
       state.marks.delete(String(win.round));
@@ -210,7 +238,7 @@ export class SyncPlugin extends LagroomPlugin {
       closing &&
       !claims.pending &&
       contest.held === 0 &&
-      present.every((player) => nowMs > this.#lastArrivalMs(state, player));
+      present.every((player) => nowMs > this.#lastArrivalMs(contest, player));
     if (!current() || !(late || claims.settled === state.rounds)) return;
     this.#running.delete(id);
     this.#events.emit("end", { id });
@@ -221,8 +249,8 @@ export class SyncPlugin extends LagroomPlugin {
   }
 
   /** When a claim that the player made as the contest closed would be here. */
-  #lastArrivalMs({ closesAtMs }: ContestState, player: Player): number {
-    const { rttMs, slackMs } = this.#gauge.contender(player, this.#motion.nowMs);
-    return closesAtMs === 0 ? Infinity : closesAtMs + Math.min(rttMs / 2 + slackMs, LONGEST_WAIT_MS);
+  #lastArrivalMs({ state: { closesAtMs }, stalledMs }: Contest, player: Player): number {
+    const { rttMs, slackMs } = contenderOf(player, this.#motion.nowMs);
+    return closesAtMs === 0 ? Infinity : closesAtMs + stalledMs + Math.min(rttMs / 2 + slackMs, LONGEST_WAIT_MS);
   }
 }

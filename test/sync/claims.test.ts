@@ -16,6 +16,7 @@ describe("fair claims", () => {
         const links = players.map(([rttMs], i) => link(i + 1, rttMs));
         const wins = [];
         for (let nowMs = 0; nowMs < 4000; nowMs++) {
+          players.forEach(([rttMs], i) => nowMs === rttMs && judge.hear(i + 1, nowMs));
           players.forEach(([rttMs, ms], i) => nowMs === rttMs + ms && judge.claim(links[i], 0, ms, nowMs));
           wins.push(...judge.settle(links, nowMs).map((win) => ({ ...win, nowMs })));
         }

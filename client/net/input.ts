@@ -1,0 +1,48 @@
+import { check, fields, finite, flag, only, optional, rule, vector } from "../../core/check.ts";
+import { LagroomError, quote } from "../../core/error.ts";
+import type { Input } from "./view.ts";
+
+/** An `Input` from which either hand may be left out. */
+export type GivenInput = Omit<Input, "left" | "right"> & Partial<Pick<Input, "left" | "right">>;
+
+const DAY_MS = 86_400_000;
+
+const pose = fields({ position: vector, rotation: fields({ x: finite, y: finite, z: finite, w: finite }) });
+/** A gamepad that is being plugged in can read NaN, which games take as no push. */
+const axis = rule((value) => typeof value === "number", "give a number from -1 to 1");
+const hand = only({
+  pose,
+  grip: optional(flag),
+  trigger: optional(flag),
+  stick: optional(fields({ x: axis, y: axis })),
+  velocity: optional(vector),
+  lost: optional(flag),
+});
+const wholeInput = only({
+  head: pose,
+  left: optional(hand),
+  right: optional(hand),
+  dominant: optional(rule((value) => value === "left" || value === "right", 'give "left" or "right"')),
+});
+
+/** Checks an input. A hand that is left out becomes one whose tracking is lost, at the head. */
+export function completeInput(input: GivenInput): Input {
+  check("input", wholeInput, input);
+  const { head, left, right } = input;
+  if (left && right) return input as Input;
+  const absent = { pose: head, lost: true };
+  return { ...input, left: left ?? absent, right: right ?? absent };
+}
+
+/** Throws unless `localMs` can be a frame's time on the clock of `performance.now()`. */
+export function checkFrameTime(localMs: number): void {
+  const nowMs = performance.now();
+  let mistake = "";
+  if (!Number.isFinite(localMs)) mistake = "is not a time";
+  else if (localMs < nowMs / 100 - 1) mistake = "looks like seconds, or like the time since the last frame";
+  else if (localMs > nowMs + DAY_MS) mistake = "looks like a date";
+  if (!mistake) return;
+  throw new LagroomError(
+    `The frame's time, ${quote(localMs)}, ${mistake}. Give milliseconds as performance.now() does: it is ${Math.round(nowMs)}.`,
+  );
+}
