@@ -10,7 +10,7 @@ export const studyCommand = new Command("study")
   .option("--data <dir>", "the folder for the study's data; unfinished groups in it are resumed")
   .option("--bots", "run it with bots in virtual time, as a pilot")
   .option("--groups <n>", "how many groups to add (default: the plan's)", whole)
-  .option("--add", "add groups even if some are unfinished")
+  .option("--add", "add groups to a folder that has some already")
   .option("--check", "only check the plan, and say what it asks for")
   .option("--schema", "only print the JSON Schema of plans")
   .addOption(

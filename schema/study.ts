@@ -30,6 +30,8 @@ export interface StudyStatus {
   participant: string;
   game: string;
   step: StudyStep;
+  /** What the study has of this participant. After a withdrawal it is `deleting`, and then `deleted`. */
+  data: "none" | "held" | "deleting" | "deleted";
 }
 
 /** What a participant was shown since the last upload. */

@@ -6,7 +6,7 @@ import { Staircase } from "./staircase.ts";
 import type { Folder } from "./store/folder.ts";
 import { Journal } from "./store/journal.ts";
 import { journalPath } from "./store/layout.ts";
-import { closureOf, entriesOf, trialsOf } from "./store/read.ts";
+import { closureOf, entriesOf, repeatedOf, skippedOf, trialsOf } from "./store/read.ts";
 import type { Entry, GroupHeader, ReadTrial, StoredTrial } from "./store/types.ts";
 
 /** What a trial is to be. */
@@ -24,6 +24,15 @@ export class Group {
   #played = new Map<number, ReadTrial>();
   /** The slots that are still to be played. */
   remaining: Slot[] = [];
+  /** The numbers of the trials that are skipped. */
+  skipped = new Set<number>();
+  /** The ids of the finished attempts that were taken back. */
+  repeated = new Set<string>();
+  /** The experimenter holds the next trial. */
+  paused = false;
+  /** Those who have withdrawn, and whose data is still to be deleted. */
+  withdrawn: string[] = [];
+  deleted: string[] = [];
 
   constructor(
     readonly folder: Folder,
@@ -37,7 +46,12 @@ export class Group {
     return closureOf(this.journal.entries) !== undefined;
   }
 
-  /** It played to its end, and repeating its last trial would open it again. */
+  /** It is closed for good. */
+  get ended(): boolean {
+    return closureOf(this.journal.entries) === "ended";
+  }
+
+  /** It played to its end, and repeating a trial or bringing one back would open it again. */
   get finished(): boolean {
     return closureOf(this.journal.entries) === "finished";
   }
@@ -51,6 +65,16 @@ export class Group {
   get unjudged(): ReadTrial | undefined {
     const { last, plan } = this;
     return last?.counts && last.verdict === undefined && (plan.staircase ?? plan.rising) ? last : undefined;
+  }
+
+  /** Whether an attempt that was taken back can count again: no other has taken its place. */
+  canRestore(attempt: ReadTrial): boolean {
+    if (!this.repeated.has(attempt.id) || this.#played.has(attempt.trial)) return false;
+    if (this.skipped.has(attempt.trial)) return false;
+    if (!this.plan.staircase) return true;
+    // A staircase's level follows from the answers before it, so those must be the ones that it had.
+    const { trials, last, remaining } = this;
+    return remaining[0]?.trial === attempt.trial && (!last || trials.indexOf(last) < trials.indexOf(attempt));
   }
 
   reload(): void {
@@ -108,8 +132,11 @@ export class Group {
   #update(): void {
     const { entries } = this.journal;
     this.trials = trialsOf(entries);
-    const repeated = new Set(entriesOf(entries, "repeat").map(({ trialId }) => trialId));
-    const played = this.trials.filter(({ id, status }) => status === "finished" && !repeated.has(id));
+    [this.repeated, this.skipped] = [repeatedOf(entries), skippedOf(entries)];
+    this.paused = entries.findLast(({ type }) => type === "pause" || type === "resume")?.type === "pause";
+    this.withdrawn = entriesOf(entries, "withdrawn").map(({ participant }) => participant);
+    this.deleted = entriesOf(entries, "deleted").map(({ participant }) => participant);
+    const played = this.trials.filter(({ id, status }) => status === "finished" && !this.repeated.has(id));
     this.#played = new Map(played.map((trial) => [trial.trial, trial]));
 
     const { rising } = this.plan;
@@ -122,11 +149,10 @@ export class Group {
     const givenUp = new Set(
       played.flatMap((trial) => (rising && trial.verdict === false ? series(trial, trial.factors) : [])),
     );
-    const skipped = new Set(entriesOf(entries, "skip").map(({ trial }) => trial));
     this.remaining = this.header.schedule.filter(
       (slot) =>
         !this.#played.has(slot.trial) &&
-        !skipped.has(slot.trial) &&
+        !this.skipped.has(slot.trial) &&
         !(givenUp.size > 0 && givenUp.has(series(slot, this.#conditionOf(slot)?.factors))),
     );
   }

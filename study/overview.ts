@@ -20,10 +20,19 @@ export interface RoomOverview {
   clients: ClientOverview[];
 }
 
+/** An attempt at a trial, or a trial that was skipped. */
+export interface HistoryRow extends Pick<ReadTrial, "trial" | "condition" | "flags"> {
+  status: ReadTrial["status"] | "repeated" | "skipped";
+  /** Absent where the trial was skipped. */
+  attempt?: Pick<ReadTrial, "id" | "attempt" | "completionS">;
+  /** The command that the experimenter may send about it now. */
+  offer?: "repeat" | "restore" | "unskip";
+}
+
 export interface GroupOverview {
   id: string;
   closed: boolean;
-  /** It is closed, but its last trial can still be repeated. */
+  /** It is closed because it played to its end. */
   finished: boolean;
   paused: boolean;
   /** Why the study cannot go on by itself. */
@@ -31,13 +40,15 @@ export interface GroupOverview {
   /** Trials played or skipped, and all that are planned. */
   done: number;
   planned: number;
-  /** The trial that is running or next. */
-  current?: { trial: number; condition: string; running: boolean; roomId?: string };
+  /** The trial that is running or next. `runningId` is that of the attempt, while it runs. */
+  current?: { trial: number; condition: string; roomId?: string; runningId?: string };
+  /** The trial that began last, which a note is about unless it names another. */
+  latest?: number;
   watchKey: string;
   participants: { id: string; key: string; online: boolean; seat?: number; doing: string }[];
-  /** The last few. */
-  trials: Pick<ReadTrial, "id" | "trial" | "attempt" | "condition" | "status" | "completionS" | "flags" | "counts">[];
-  notes: { at: string; text: string }[];
+  /** Oldest first: the last few, and every one that is skipped. */
+  history: HistoryRow[];
+  notes: { at: string; text: string; trial?: number }[];
 }
 
 export interface StudyOverview {
@@ -57,10 +68,21 @@ export interface Overview {
 
 const id = z.string().min(1).max(100);
 
+const trial = z.int().min(1);
+
+/** A command names the trial or the attempt that it is about, so one that is sent twice is carried out once. */
 export const commandSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("link"), roomId: id, sessionId: id, link: z.unknown() }),
-  z.strictObject({ type: z.enum(["start", "pause", "resume", "repeat", "skip", "end"]), group: id }),
-  z.strictObject({ type: z.literal("note"), group: id, text: z.string().trim().min(1).max(2000) }),
+  z.strictObject({ type: z.enum(["pause", "resume", "end"]), group: id }),
+  z.strictObject({ type: z.enum(["start", "skip", "unskip"]), group: id, trial }),
+  z.strictObject({ type: z.enum(["stop", "repeat", "restore"]), group: id, trialId: id }),
+  z.strictObject({
+    type: z.literal("note"),
+    group: id,
+    text: z.string().trim().min(1).max(2000),
+    /** Null is the group as a whole. */
+    trial: trial.nullish(),
+  }),
   z.strictObject({ type: z.literal("add") }),
   z.strictObject({ type: z.literal("delete"), participant: id }),
 ]);

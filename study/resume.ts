@@ -6,7 +6,7 @@ import { loadCompression, sealRecording } from "./store/recording/file.ts";
 export interface RunOptions {
   /** How many groups to add. Default: the plan's number. */
   groups?: number;
-  /** Adds them even if unfinished groups are resumed. Default false. */
+  /** Adds them even if the folder has groups already. Default false. */
   add?: boolean;
 }
 
@@ -17,7 +17,7 @@ export interface Run {
   added: Group[];
 }
 
-/** Takes up the folder's unfinished groups where they stopped. If it has none, adds new ones. */
+/** Takes up the folder's unfinished groups where they stopped. A folder without any groups gets its first. */
 export async function resumeOrAdd(folder: Folder, plan: Plan, simulated: boolean, options: RunOptions): Promise<Run> {
   folder.checkFits(plan, simulated);
   folder.finishAdding();
@@ -26,7 +26,7 @@ export async function resumeOrAdd(folder: Folder, plan: Plan, simulated: boolean
   const resumed = groups.filter((group) => !group.closed);
   for (const { flags, recording } of groups.flatMap(({ trials }) => trials.at(-1) ?? []))
     if (flags.length > 0) await sealRecording(folder.path(recording));
-  const count = resumed.length === 0 || options.add ? (options.groups ?? plan.groups) : 0;
+  const count = groups.length === 0 || options.add ? (options.groups ?? plan.groups) : 0;
   const added = folder.addGroups(plan, simulated, count).map((header) => new Group(folder, header));
   return { groups: [...groups, ...added], resumed, added };
 }

@@ -41,10 +41,12 @@ function describe(plan: Plan): string {
   return `${plan.title ?? plan.name}: ${conditions}, and ${size} for each group of ${plan.participants}.`;
 }
 
-function tell({ resumed, added }: Run): void {
-  const ids = (groups: Run["groups"]): string => groups.map(({ header }) => header.id).join(", ");
+function tell({ groups, resumed, added }: Run): void {
+  const ids = (some: Run["groups"]): string => some.map(({ header }) => header.id).join(", ");
   if (resumed.length > 0) console.log(`Resuming ${ids(resumed)}, as first planned.`);
-  console.log(added.length > 0 ? `Added ${ids(added)}.` : "No groups were added. To add some anyway, give --add.");
+  else if (added.length === 0)
+    console.log(`No group is left to play: the folder has ${count(groups.length, "group")}.`);
+  console.log(added.length > 0 ? `Added ${ids(added)}.` : "No groups were added. To add some, give --add.");
 }
 
 async function pilot({ resumed, added }: Run, dir: string): Promise<void> {

@@ -28,7 +28,10 @@ export async function serveStudy(folder: Folder, plan: Plan, groups: Group[], op
   });
 
   console.log(`\nYour console: ${address}console/#token=${study.token}\n`);
-  for (const { header } of groups.filter(({ closed }) => !closed))
+  const open = groups.filter(({ closed }) => !closed);
+  for (const { header } of open)
     for (const id of header.participants) console.log(`${id}  ${address}?study=${study.keyOf(id)}`);
-  console.log("\nGive each participant their own link. Ctrl-C stops the study, and the same command resumes it.");
+  const next =
+    open.length > 0 ? "\nGive each participant their own link." : "The console has the data, and can add a group.";
+  console.log(`${next} Ctrl-C stops the study, and the same command resumes it.`);
 }

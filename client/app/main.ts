@@ -2,6 +2,7 @@ import "@fontsource-variable/inter";
 import "./style/base.css";
 import "./style/landing.css";
 import "./style/play.css";
+import "./style/reading.css";
 import { oneOf } from "../../core/error.ts";
 import { button, el } from "./dom.ts";
 import { enter, followHistory, loadShell } from "./landing/entry.ts";

@@ -8,6 +8,8 @@ import { action, alertBar, entry, keyed, link } from "./widgets.ts";
 const REFRESH_MS = 1000;
 
 let roomCount = 0;
+/** A group that closes while this page is open stays where it is, with any note that is being typed. */
+const inView = new Set<string>();
 const title = el("h1", { className: "grow" }, "Lagroom console");
 const trouble = el("p", { className: "alert", role: "status", hidden: true });
 const groups = keyed<GroupOverview>(({ id }) => id, groupCard);
@@ -50,9 +52,10 @@ const signIn = el(
 
 function show(overview: Overview): void {
   const all = overview.study?.groups ?? [];
-  const closed = all.filter((group) => group.closed);
+  for (const { id, closed } of all) if (!closed) inView.add(id);
+  const closed = all.filter(({ id }) => !inView.has(id));
   setText(title, overview.study?.title ?? "Lagroom console");
-  setText(endedTitle, `Groups that have ended: ${closed.length}`);
+  setText(endedTitle, `Earlier groups: ${closed.length}`);
   roomCount = overview.rooms.length;
   [study.hidden, endedBox.hidden, data.hidden, noRooms.hidden] = [
     !overview.study,
@@ -60,7 +63,7 @@ function show(overview: Overview): void {
     !overview.data,
     roomCount > 0,
   ];
-  groups.update(all.filter((group) => !group.closed));
+  groups.update(all.filter(({ id }) => inView.has(id)));
   ended.update(closed);
   rooms.update(overview.rooms);
 }

@@ -26,20 +26,14 @@ function plot(points: Point[], label: string, nowS: number): Element {
   });
 }
 
-/** A preset's name, a delay in ms, or a profile as JSON. */
-function linkOf(text: string): unknown {
-  const typed = text.trim();
-  return typed.startsWith("{") ? JSON.parse(typed) : /^[\d.]+ ?(ms)?$/.test(typed) ? parseFloat(typed) : typed;
-}
-
 function clientRow(roomId: string, { sessionId }: ClientOverview, shown: () => boolean): Part<ClientOverview> {
   const [who, profile, plots] = [
     el("strong"),
     el("code", { className: "faint grow" }),
     el("div", { className: "plots" }),
   ];
-  const change = entry("Preset, ms or JSON", "Set link", async (text) =>
-    send({ type: "link", roomId, sessionId, link: linkOf(text) }),
+  const change = entry("Preset, ms or { delayMs: 100 }", "Set link", async (text) =>
+    send({ type: "link", roomId, sessionId, link: text }),
   );
   let delays: Point[] = [];
   let rates: Point[] = [];

@@ -22,22 +22,38 @@ export async function attempt(work: () => Promise<unknown>): Promise<void> {
   }
 }
 
-export const action = (label: string, work: () => Promise<unknown>, className = ""): HTMLButtonElement =>
-  button(label, () => void attempt(work), className);
+/** Ignores a call while the one before is still on its way. */
+function oneAtATime(work: () => Promise<unknown>): () => void {
+  let busy: Promise<unknown> | undefined;
+  return () => void (busy ??= attempt(work).finally(() => (busy = undefined)));
+}
+
+/** The second click of a double click does nothing, since by then another button may have taken this one's place. */
+export function action(label: string, work: () => Promise<unknown>, className = ""): HTMLButtonElement {
+  const run = oneAtATime(work);
+  return el("button", { type: "button", className, onclick: ({ detail }) => detail > 1 || run() }, label);
+}
 
 /** A text box and its button. It is emptied once `submit` has worked. */
 export function entry(hint: string, label: string, submit: (text: string) => Promise<unknown>): HTMLFormElement {
   const input = el("input", {
     className: "grow",
     placeholder: hint,
+    size: Math.max(20, hint.length - 4),
     ariaLabel: hint,
     required: true,
     autocomplete: "off",
   });
   const form = el("form", { className: "row" }, input, el("button", {}, label));
+  const run = oneAtATime(async () => {
+    const text = input.value;
+    await submit(text);
+    // Whatever was typed while it was on its way stays.
+    if (input.value.startsWith(text)) input.value = input.value.slice(text.length);
+  });
   form.onsubmit = (event) => {
     event.preventDefault();
-    void attempt(() => submit(input.value).then(() => form.reset()));
+    run();
   };
   return form;
 }

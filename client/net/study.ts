@@ -32,6 +32,12 @@ export class StudyClient {
     return response.status === 400 ? this.status() : ((await response.json()) as StudyStatus);
   }
 
+  /** Ends the participant's part, and has their data deleted. It keeps trying, as `reply` does. */
+  async withdraw(onDelay?: () => void): Promise<StudyStatus> {
+    await this.deliver("withdraw", "{}", {}, onDelay);
+    return this.status();
+  }
+
   async deliver(
     path: string,
     body: BodyInit,

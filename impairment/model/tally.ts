@@ -18,6 +18,8 @@ export interface PathStats {
   /** The delay achieved, by the clock. */
   meanDelayMs: number;
   maxDelayMs: number;
+  /** The sum of the delays of all frames that have arrived. Like the counts, it runs from the join. */
+  totalDelayMs: number;
 }
 
 const CARRY_US = 2 ** 29;
@@ -42,6 +44,8 @@ export class Tally {
   #lost = 0;
   #dropped = 0;
   #carriedUs = 0;
+  /** The sum of the delays of frames that were sent before the last restart. */
+  #earlierUs = 0;
 
   get stats(): PathStats {
     return {
@@ -55,6 +59,7 @@ export class Tally {
       maxQueued: this.#maxQueued,
       meanDelayMs: this.#timed && (this.#carriedUs + this.#sumDelayUs) / this.#timed / 1000,
       maxDelayMs: this.#maxDelayUs / 1000,
+      totalDelayMs: (this.#earlierUs + this.#carriedUs + this.#sumDelayUs) / 1000,
     };
   }
 
@@ -75,8 +80,8 @@ export class Tally {
     this.#left(frame);
     if (frame.held) this.#held++;
     if (frame.lost) this.#lost++;
-    if (frame.era !== this.#era) return;
     const delayUs = Math.round(1000 * (nowMs - frame.sentMs));
+    if (frame.era !== this.#era) return void (this.#earlierUs += delayUs);
     this.#timed++;
     if (delayUs > this.#maxDelayUs) this.#maxDelayUs = delayUs;
     if ((this.#sumDelayUs += delayUs) < CARRY_US) return;
@@ -92,6 +97,7 @@ export class Tally {
 
   restartDelays(): void {
     this.#era++;
+    this.#earlierUs += this.#carriedUs + this.#sumDelayUs;
     this.#timed = this.#sumDelayUs = this.#carriedUs = this.#maxDelayUs = 0;
   }
 

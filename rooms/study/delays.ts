@@ -6,16 +6,24 @@ import type { GameRoom } from "../game/room.ts";
 interface Watched {
   first: LinkStats;
   last: LinkStats;
+  /** What the link asked for as the trial began. */
+  nominal: { upMs: number; downMs: number };
+  /** The link's own maximum starts again whenever the link is changed. */
+  maxMs: { up: number; down: number };
   sumRttMs: number;
   count: number;
 }
 
-function direction(first: PathStats, last: PathStats, nominalMs: number): DirectionDelay {
+const arrived = ({ frames, queued, dropped }: PathStats): number => frames - queued - dropped;
+
+function direction(first: PathStats, last: PathStats, nominalMs: number, maxMs: number): DirectionDelay {
   const [frames, held, lost] = [last.frames - first.frames, last.held - first.held, last.lost - first.lost];
-  return { nominalMs, meanMs: last.meanDelayMs, maxMs: last.maxDelayMs, frames, held, lost };
+  const count = arrived(last) - arrived(first);
+  const meanMs = count > 0 ? (last.totalDelayMs - first.totalDelayMs) / count : last.meanDelayMs;
+  return { nominalMs, meanMs, maxMs, frames, held, lost };
 }
 
-/** Works out the delay that each seat really had in a trial. */
+/** Works out the delay that each seat really had, from its first sample to its last. */
 export class DelayMeter {
   readonly #seats = new Map<number, Watched>();
 
@@ -25,15 +33,20 @@ export class DelayMeter {
     for (const { seat, client, rttMs } of this.room.motion.players) {
       const last = this.room.impairment.stats(client.sessionId);
       if (!last) continue;
-      const { first = last, sumRttMs = 0, count = 0 } = this.#seats.get(seat) ?? {};
-      this.#seats.set(seat, { first, last, sumRttMs: sumRttMs + rttMs, count: count + 1 });
+      const watched = this.#seats.get(seat) ?? {
+        ...{ first: last, last, maxMs: { up: 0, down: 0 }, sumRttMs: 0, count: 0 },
+        nominal: nominalDelays(this.room.settings.links[seat - 1] ?? {}),
+      };
+      for (const way of ["up", "down"] as const)
+        watched.maxMs[way] = Math.max(watched.maxMs[way], last[way].maxDelayMs);
+      this.#seats.set(seat, { ...watched, last, sumRttMs: watched.sumRttMs + rttMs, count: watched.count + 1 });
     }
   }
 
   get delays(): SeatDelay[] {
-    return [...this.#seats].map(([seat, { first, last, sumRttMs, count }]) => {
-      const { upMs, downMs } = nominalDelays(this.room.settings.links[seat - 1] ?? {});
-      const [up, down] = [direction(first.up, last.up, upMs), direction(first.down, last.down, downMs)];
+    return [...this.#seats].map(([seat, { first, last, nominal, maxMs, sumRttMs, count }]) => {
+      const up = direction(first.up, last.up, nominal.upMs, maxMs.up);
+      const down = direction(first.down, last.down, nominal.downMs, maxMs.down);
       return rounded({ seat, rttMs: sumRttMs / count, up, down });
     });
   }

@@ -1,10 +1,11 @@
 import { logger } from "@colyseus/core";
 import { LagroomError } from "../../core/error.ts";
-import { type StudyStep, WATCHER } from "../../schema/study.ts";
+import { type StudyStatus, type StudyStep, WATCHER } from "../../schema/study.ts";
 import type { Group } from "../../study/group.ts";
-import type { Command } from "../../study/overview.ts";
 import { DiskError } from "../../study/store/disk.ts";
+import type { Entry } from "../../study/store/types.ts";
 import { taskOf } from "../../study/tasks.ts";
+import { decide, type GroupCommand } from "./commands.ts";
 import { Inbox, type Measure } from "./inbox.ts";
 import { TrialRun } from "./trial.ts";
 
@@ -15,12 +16,12 @@ const ONLINE_MS = 5000;
 /** Leads one group of people through its trials. */
 export class Host {
   run: TrialRun | undefined;
-  paused = false;
   /** Holds the next trial back until it has passed. */
   problem: string | undefined;
   #inbox: Inbox | undefined;
   #closeAtMs = Infinity;
   #opening = false;
+  #stopped = false;
   /** Why a room could not be opened. It is tried again after the experimenter's next command. */
   #failure: unknown;
   /** Rises when the next trial becomes another one. */
@@ -43,6 +44,21 @@ export class Host {
     return (this.run?.stored.participants.indexOf(participant) ?? -1) + 1;
   }
 
+  /** The attempt that is being played. */
+  get running(): TrialRun["stored"] | undefined {
+    return this.run?.stage === "running" ? this.run.stored : undefined;
+  }
+
+  dataOf(participant: string): StudyStatus["data"] {
+    const { deleted, withdrawn, journal, trials } = this.group;
+    if (deleted.includes(participant)) return "deleted";
+    if (withdrawn.includes(participant)) return "deleting";
+    const held =
+      journal.entries.some((entry) => "participant" in entry && entry.participant === participant) ||
+      trials.some(({ participants }) => participants.includes(participant));
+    return held ? "held" : "none";
+  }
+
   /** What a participant, or a watcher, is to do now. */
   step(participant: string): StudyStep {
     const { run, group } = this;
@@ -54,8 +70,8 @@ export class Host {
     if (run && (seat > 0 || participant === WATCHER) && (live || run.stage === "lobby"))
       return { kind: "play", roomId: run.room.roomId, seat, upload: `views/${run.stored.id}`, held: this.#held };
     if (group.closed || (group.remaining.length === 0 && !group.unjudged && participant !== WATCHER))
-      return { kind: "done", message: "That was all." };
-    if (this.paused || this.problem) return { kind: "wait", message: "The study is paused. It will go on by itself." };
+      return { kind: "done", message: group.ended ? "The study is over for your group." : "That was all." };
+    if (group.paused || this.problem) return { kind: "wait", message: "The study is paused. It will go on by itself." };
     return { kind: "wait", message: run && seat === 0 ? "Others are playing. Your turn will come." : "One moment." };
   }
 
@@ -63,12 +79,7 @@ export class Host {
   reply(participant: string, promptId: string, value: unknown): boolean {
     const task = participant === WATCHER ? undefined : taskOf(this.group, participant);
     if (task?.prompt.id !== promptId) return false;
-    try {
-      this.group.record(task.entry(value));
-    } catch (error) {
-      if (error instanceof DiskError) this.#stall(error);
-      throw error;
-    }
+    this.#record(task.entry(value));
     this.tick();
     return true;
   }
@@ -81,36 +92,29 @@ export class Host {
     return true;
   }
 
-  command(command: Extract<Command, { group: string }>): void {
-    const { group, run } = this;
-    if (command.type === "note") {
-      group.record({ type: "note", text: command.text, trial: run?.stored.trial ?? group.last?.trial });
-      return;
-    }
-    if (group.closed && !(group.finished && command.type === "repeat"))
-      throw new LagroomError(`Group ${group.header.id} has ended.`);
-    this.#failure = undefined;
-    const running = run?.stage === "running";
-    if (command.type === "pause" || command.type === "resume") this.paused = command.type === "pause";
-    else if (command.type === "start") this.#start();
-    else {
-      const { last } = group;
-      const next = group.remaining[0]?.trial;
-      if (command.type === "end") group.record({ type: "closed", reason: "ended" });
-      else if (command.type === "skip" && next !== undefined) group.record({ type: "skip", trial: next });
-      else if (command.type === "repeat" && !running && last) group.record({ type: "repeat", trialId: last.id });
-      else if (!running) throw new LagroomError(`There is no trial to ${command.type}.`);
-      this.#interrupt();
-    }
+  /** Ends the group, and stores that the participant's data is to be deleted. The study then deletes it. */
+  withdraw(participant: string): void {
+    if (participant === WATCHER) throw new LagroomError("A watcher has no data to withdraw.");
+    if (["none", "held"].includes(this.dataOf(participant))) this.#record({ type: "withdrawn", participant });
+    this.command({ type: "end", group: this.group.header.id });
+  }
+
+  command(command: GroupCommand): void {
+    const { entry, stops, replans } = decide(this.group, this.running, command);
+    if (command.type !== "note") this.#failure = undefined;
+    if (command.type === "start") this.#start(command.trial);
+    if (entry) this.#record(entry);
+    if (stops) this.run?.flag("stopped");
+    if (replans) this.#replan();
     this.tick();
   }
 
   /** Stores whatever there is, without waiting for the pages. */
   stop(): void {
-    this.paused = true;
-    this.#interrupt();
+    this.#stopped = true;
+    this.run?.flag("stopped");
+    this.#replan();
     this.#closeAtMs = 0;
-    this.#seenMs.clear();
     this.tick();
   }
 
@@ -126,24 +130,34 @@ export class Host {
   }
 
   get #held(): boolean {
-    return this.paused || this.problem !== undefined || this.group.plan.start === "console";
+    return this.group.paused || this.problem !== undefined || this.group.plan.start === "console";
   }
 
-  #start(): void {
-    const { run } = this;
+  #record(entry: Entry): void {
+    try {
+      this.group.record(entry);
+    } catch (error) {
+      if (error instanceof DiskError) this.#stall(error);
+      throw error;
+    }
+  }
+
+  #start(trial: number): void {
+    const { run, group } = this;
+    if (this.running?.trial === trial) return;
     if (this.problem) throw new LagroomError(this.problem);
-    if (run?.stage === "running") throw new LagroomError("The trial is running already.");
+    if (this.running || group.remaining[0]?.trial !== trial) throw new LagroomError(`Trial ${trial} is not the next.`);
     const absent = run?.stored.participants.filter((_, i) => !run.room.motion.player(i + 1)?.connected) ?? [];
     if (run?.stage !== "lobby" || absent.length > 0)
       throw new LagroomError(`Not everyone is in the room yet${absent.length > 0 ? `: ${absent.join(", ")}` : ""}.`);
-    this.paused = false;
+    if (group.paused) this.#record({ type: "resume", trial });
     run.room.trials.start();
   }
 
-  #interrupt(): void {
+  /** Gives up a room that waits for its players, since another trial may now be next. */
+  #replan(): void {
     this.#changes++;
     if (this.run?.stage === "lobby") this.run.close();
-    else this.run?.flag("stopped");
   }
 
   #stall(error: unknown): void {
@@ -170,11 +184,12 @@ export class Host {
     const { participants } = group.header;
     if (this.#failure) throw this.#failure;
     if (this.problem) group.checkWritable();
-    if (this.run || this.#opening || group.closed || !participants.some((one) => this.isOnline(one))) return;
-    if (group.next()) {
+    if (this.run || this.#opening || group.closed) return;
+    if (group.remaining.length > 0) {
+      if (this.#stopped || !participants.some((one) => this.isOnline(one)) || !group.next()) return;
       group.checkWritable();
       void this.#open();
-    } else if (group.remaining.length === 0 && !participants.some((participant) => taskOf(group, participant)))
+    } else if (!participants.some((participant) => taskOf(group, participant)))
       group.record({ type: "closed", reason: "finished" });
   }
 

@@ -9,12 +9,23 @@ import type { Study, Visitor } from "./study.ts";
 const reply = z.strictObject({ prompt: z.string(), value: z.unknown() });
 const visitorOf = (response: Response): Visitor => response.locals.visitor as Visitor;
 
+/** A `DiskError` has the data folder's path in it, which may name the condition or the experimenter. */
+function discreetly<T>(store: () => T): T {
+  try {
+    return store();
+  } catch (error) {
+    if (!(error instanceof DiskError)) throw error;
+    throw Object.assign(new Error("The server cannot save just now."), { status: 503 });
+  }
+}
+
 /** What participants' pages talk to. It is plain HTTP, so that none of it crosses the link under test. */
 export function participantRoutes(study: Study): Router {
   const statusOf = ({ host, participant }: Visitor): StudyStatus => ({
     participant,
     game: study.plan.game,
     step: host.step(participant),
+    data: host.dataOf(participant),
   });
   const counted = (request: unknown, _response: unknown, body: Buffer): void =>
     void Object.assign(request as object, { bytes: body.length });
@@ -29,14 +40,13 @@ export function participantRoutes(study: Study): Router {
     .post("/reply", express.json({ limit: "32kb" }), (request, response) => {
       const visitor = visitorOf(response);
       const { prompt, value } = parse("reply", reply, request.body);
-      try {
-        const stored = visitor.host.reply(visitor.participant, prompt, value);
-        response.status(stored ? 200 : 409).json(statusOf(visitor));
-      } catch (error) {
-        // Its own message has the data folder's path, which may name the condition or the experimenter.
-        if (!(error instanceof DiskError)) throw error;
-        response.status(503).json({ error: "The server cannot save just now." });
-      }
+      const stored = discreetly(() => visitor.host.reply(visitor.participant, prompt, value));
+      response.status(stored ? 200 : 409).json(statusOf(visitor));
+    })
+    .post("/withdraw", (_request, response) => {
+      const visitor = visitorOf(response);
+      discreetly(() => visitor.host.withdraw(visitor.participant));
+      response.json(statusOf(visitor));
     })
     .post("/views/:trial", express.json({ limit: "2mb", verify: counted }), (request, response) => {
       const { host, participant } = visitorOf(response);

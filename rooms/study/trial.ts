@@ -141,7 +141,8 @@ export class TrialRun {
     for (const { seat, state } of this.room.motion.players)
       if (state.away && nowMs >= this.room.state.startAtMs) this.flag("silent", seat);
     if (this.recorder.problem) this.flag("disk");
-    if (nowMs < this.#meteredMs + METER_MS) return;
+    // The countdown is no part of the trial's delays.
+    if (nowMs < Math.max(this.room.state.startAtMs, this.#meteredMs + METER_MS)) return;
     this.#meteredMs = nowMs;
     this.#meter.sample();
   }

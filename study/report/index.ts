@@ -1,13 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LagroomError, quote } from "../../core/error.ts";
-import type { Item } from "../plan/questions.ts";
 import { writing } from "../store/disk.ts";
 import { readStudy } from "../store/read.ts";
 import { PATH_MS } from "../store/recording/path.ts";
-import { csvFile } from "./csv/columns.ts";
-import { answersSheet, seatsSheet, stepsSheet, trialsSheet } from "./csv/sheets.ts";
-import { TRAJECTORY_COLUMNS, writeTrajectories } from "./csv/trajectories.ts";
+import { tablesOf } from "./csv/tables.ts";
+import { writeTrajectories } from "./csv/trajectories.ts";
 import { Data } from "./data.ts";
 import { reportPage } from "./page.ts";
 
@@ -29,46 +27,17 @@ export interface ReportResult {
   problems: string[];
 }
 
-const TABLES_VERSION = 1;
-
-function wording(item: Item): string {
-  if (item.type === "likert") return `${item.text} (1: ${item.low}; ${item.points}: ${item.high})`;
-  if (item.type === "mos") return `${item.text} (${item.grades.map((grade, i) => `${i + 1}: ${grade}`).join("; ")})`;
-  return item.text;
-}
-
 /** Writes `report.html`, the CSV tables and their dictionary into a study's data folder. It is safe while the study runs. */
 export async function writeReport(dir: string, { everyMs = PATH_MS }: ReportOptions = {}): Promise<ReportResult> {
   if (!(everyMs >= 0)) throw new LagroomError(`everyMs is ${quote(everyMs)}. Give 0 or more.`);
   const data = new Data(readStudy(dir));
   const { study } = data;
-  const sheets = {
-    "trials.csv": trialsSheet(data),
-    "seats.csv": seatsSheet(data),
-    ...(data.fields.step.length > 0 && { "steps.csv": stepsSheet(data) }),
-    "answers.csv": answersSheet(data),
-  };
-  const dictionary = csvFile([
-    ["version", "file", "column", "meaning"],
-    ...[
-      ...Object.entries(sheets).flatMap(([file, { columns }]) => columns.map((column) => [file, ...column])),
-      ...data.questions.map(({ questionnaire, item }) => [
-        "answers.csv",
-        `item ${questionnaire}/${item.id}`,
-        wording(item),
-      ]),
-      ...TRAJECTORY_COLUMNS.map((column) => ["trajectories.csv", ...column]),
-    ].map((row) => [TABLES_VERSION, ...row]),
-  ]);
   const write = (name: string, text: string): string => {
     const path = join(dir, name);
     writing(path, () => writeFileSync(path, text));
     return path;
   };
-  const files = [
-    ...Object.entries(sheets).map(([name, { text }]) => write(name, text)),
-    write("dictionary.csv", dictionary),
-  ];
+  const files = Object.entries(tablesOf(data)).map(([name, text]) => write(name, text));
   const trajectories = join(dir, "trajectories.csv");
   const problems = await writeTrajectories(trajectories, study, everyMs);
   const unread = [...problems.keys()];

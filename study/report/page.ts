@@ -38,8 +38,8 @@ const METHOD = html`<ul>
   <li>A regression treats its rows as independent, although each subject gives several.</li>
   <li>
     The data is beside this page, in <a href="trials.csv">trials.csv</a>, <a href="seats.csv">seats.csv</a>,
-    <a href="answers.csv">answers.csv</a> and <a href="trajectories.csv">trajectories.csv</a>.
-    <a href="dictionary.csv">dictionary.csv</a> explains every column.
+    <a href="answers.csv">answers.csv</a>, <a href="notes.csv">notes.csv</a>, <a href="events.csv">events.csv</a> and
+    <a href="trajectories.csv">trajectories.csv</a>. <a href="dictionary.csv">dictionary.csv</a> explains every column.
   </li>
 </ul>`;
 

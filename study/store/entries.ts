@@ -48,8 +48,13 @@ const SHAPES: Record<Entry["type"], z.ZodRawShape> = {
   read: { participant: text, page: whole },
   verdict: { trialId: text, yes },
   skip: { trial: whole },
+  unskip: { trial: whole },
   repeat: { trialId: text },
+  restore: { trialId: text },
+  pause: { trial: whole.optional() },
+  resume: { trial: whole.optional() },
   note: { text, trial: whole.optional() },
+  withdrawn: { participant: text },
   deleted: { participant: text },
   closed: { reason: z.enum(["finished", "ended"]) },
 };

@@ -12,7 +12,7 @@ import type { Topic } from "./recording/format.ts";
 import type { Recording } from "./recording/parse.ts";
 import type { Entry, Stamped, StoredTrial } from "./types.ts";
 
-const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|trajectories)\.csv)$/;
+const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|notes|events|trajectories)\.csv)$/;
 
 /** Parts of a view that show another player's motion without naming their seat. */
 const OF_OTHERS = new Set(["partnerPoint"]);
@@ -72,8 +72,7 @@ export async function deleteParticipant(folder: Folder, participant: string): Pr
       `There is no participant ${quote(participant)} in ${folder.dir}. Give a code such as g001-p2.`,
     );
   const path = folder.path(journalPath(header.id));
-  const { entries } = new Journal(path);
-  const trials = trialsOf(entries);
+  const trials = trialsOf(new Journal(path).entries);
   // In reverse, a leftover copy goes before its recording is rewritten.
   for (const file of readdirSync(dirname(path)).sort().reverse()) {
     const trial = trials.find(({ id }) => file === `${id}.mcap`);
@@ -82,6 +81,8 @@ export async function deleteParticipant(folder: Folder, participant: string): Pr
     else if (!trial && /\.(mcap|part)$/.test(file)) rmSync(join(dirname(path), file));
   }
 
+  // The journal is read again, since a running study may have added to it meanwhile.
+  const { entries } = new Journal(path);
   const judge = judgeSeat(header.plan) - 1;
   const ids = (test: (trial: StoredTrial) => boolean): Set<string> => new Set(trials.filter(test).map(({ id }) => id));
   const alone = ids(({ participants }) => participants.every((other) => other === participant || other === null));

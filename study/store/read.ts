@@ -7,26 +7,49 @@ import type { Closure, Entry, GroupHeader, ReadGroup, ReadTrial, Stamped, StudyD
 
 export function entriesOf<Type extends Entry["type"]>(
   entries: Stamped<Entry>[],
-  type: Type,
+  ...types: Type[]
 ): Stamped<Extract<Entry, { type: Type }>>[] {
-  return entries.filter((entry): entry is Stamped<Extract<Entry, { type: Type }>> => entry.type === type);
+  return entries.filter((entry): entry is Stamped<Extract<Entry, { type: Type }>> =>
+    types.includes(entry.type as Type),
+  );
 }
 
-/** Why a group is closed, if it is. Repeating a trial opens one that had finished. */
+/** Why a group is closed, if it is. Repeating a trial, or bringing a skipped one back, opens one that had finished. */
 export function closureOf(entries: Stamped<Entry>[]): Closure | undefined {
-  const last = entries.findLast(({ type }) => type === "closed" || type === "repeat");
+  const last = entries.findLast(({ type }) => type === "closed" || type === "repeat" || type === "unskip");
   return last?.type === "closed" ? last.reason : undefined;
 }
+
+/** The subjects whose last entry is of the type `done`, since no later one has undone it. */
+function standing<Line extends Entry, Subject>(
+  entries: Line[],
+  done: Line["type"],
+  subjectOf: (entry: Line) => Subject,
+): Set<Subject> {
+  const last = new Map(entries.map((entry) => [subjectOf(entry), entry.type]));
+  return new Set([...last.keys()].filter((subject) => last.get(subject) === done));
+}
+
+/** The ids of the attempts that were taken back, and not restored. */
+export const repeatedOf = (entries: Stamped<Entry>[]): Set<string> =>
+  standing(entriesOf(entries, "repeat", "restore"), "repeat", ({ trialId }) => trialId);
+
+/** The numbers of the trials that were skipped, and not brought back. */
+export const skippedOf = (entries: Stamped<Entry>[]): Set<number> =>
+  standing(entriesOf(entries, "skip", "unskip"), "skip", ({ trial }) => trial);
 
 /** The last word on each attempt, in the order in which they were played. */
 export function trialsOf(entries: Stamped<Entry>[]): ReadTrial[] {
   const trials = new Map<string, ReadTrial>();
+  const repeated = repeatedOf(entries);
   for (const { type: _type, at: _at, ...trial } of entriesOf(entries, "trial"))
-    trials.set(trial.id, { ...trial, counts: trial.status === "finished" && !trial.practice });
-  for (const entry of entries) {
-    const trial = "trialId" in entry ? trials.get(entry.trialId ?? "") : undefined;
-    if (trial && entry.type === "repeat") trial.counts = false;
-    if (trial && entry.type === "verdict") trial.verdict = entry.yes;
+    trials.set(trial.id, {
+      ...trial,
+      counts: trial.status === "finished" && !trial.practice && !repeated.has(trial.id),
+    });
+  for (const { trialId, yes } of entriesOf(entries, "verdict")) {
+    const trial = trials.get(trialId);
+    if (trial) trial.verdict = yes;
   }
   return [...trials.values()];
 }
@@ -51,7 +74,9 @@ export function readStudy(dir: string): StudyData {
     const { entries } = new Journal(join(dir, journalPath(header.id)));
     const [answers, notes] = [entriesOf(entries, "answer"), entriesOf(entries, "note")];
     const closed = closureOf(entries) !== undefined;
-    return { ...header, trials: trialsOf(entries), answers, notes, closed, entries };
+    const numbers = skippedOf(entries);
+    const skipped = header.schedule.filter(({ trial }) => numbers.has(trial));
+    return { ...header, trials: trialsOf(entries), skipped, answers, notes, closed, entries };
   });
   const newest = groups.at(-1);
   if (!newest)

@@ -113,9 +113,18 @@ export type Entry =
   | { type: "read"; participant: string; page: number }
   /** The answer that steers a `staircase` (noticed) or a `rising` order (can go on). */
   | { type: "verdict"; trialId: string; yes: boolean }
+  /** `unskip` puts a skipped trial back in the schedule. */
   | { type: "skip"; trial: number }
+  | { type: "unskip"; trial: number }
+  /** `repeat` takes a finished attempt back, and `restore` makes it count again. */
   | { type: "repeat"; trialId: string }
+  | { type: "restore"; trialId: string }
+  /** `trial` is the one that was running or next. */
+  | { type: "pause"; trial?: number }
+  | { type: "resume"; trial?: number }
   | { type: "note"; text: string; trial?: number }
+  /** The participant has asked for their data to be deleted. `deleted` replaces this once it has been. */
+  | { type: "withdrawn"; participant: string }
   | { type: "deleted"; participant: string }
   | { type: "closed"; reason: Closure };
 
@@ -132,6 +141,8 @@ export interface ReadTrial extends StoredTrial {
 export interface ReadGroup extends GroupHeader {
   /** In the order in which they were played. */
   trials: ReadTrial[];
+  /** The trials that the experimenter skipped, and did not bring back. */
+  skipped: Slot[];
   answers: Stamped<Answer>[];
   notes: Stamped<{ text: string; trial?: number }>[];
   closed: boolean;

@@ -10,7 +10,11 @@ export interface Panel {
   choices?: PanelChoice[];
   /** A control to type in. Only a screen shows it. */
   field?: HTMLElement;
+  /** Trouble that passes, shown above the buttons. */
+  notice?: string;
   buttons?: PanelButton[];
+  /** Nothing on it can be pressed or chosen just now. Default false. */
+  locked?: boolean;
   /** Stands to one side, so that the game can go on beside it. Default false. */
   aside?: boolean;
 }
@@ -29,6 +33,8 @@ export interface PanelChoice {
 export interface PanelButton {
   label: string;
   primary?: boolean;
+  /** Stands apart from the others, and draws less attention. */
+  quiet?: boolean;
   disabled?: boolean;
   /** A `KeyboardEvent.key` that presses it, such as `y` or `Enter`. */
   key?: string;
@@ -93,11 +99,11 @@ export class Panels {
   /** For whatever draws the panels. These reach the newest handlers, which may have changed since it drew. */
   press({ key, label }: PanelButton): void {
     const pressed = this.top?.buttons?.find((button) => (button.key ?? button.label) === (key ?? label));
-    if (pressed && !pressed.disabled) pressed.press();
+    if (pressed && !pressed.disabled && !this.top?.locked) pressed.press();
   }
 
   choose(choice: number, option: number): void {
-    this.top?.choices?.[choice]?.choose(option);
+    if (!this.top?.locked) this.top?.choices?.[choice]?.choose(option);
   }
 
   #refresh(): void {

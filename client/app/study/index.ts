@@ -1,13 +1,16 @@
 import { LagroomError } from "../../../core/error.ts";
 import type { GameName } from "../../../games/catalogue.ts";
-import { type Reply, type StudyStatus, WATCHER } from "../../../schema/study.ts";
+import { type StudyStatus } from "../../../schema/study.ts";
 import { StudyClient } from "../../net/study.ts";
 import type { OpenPanel, Panel } from "../panels/panels.ts";
 import { preload, type Shell } from "../play/shell.ts";
-import { PromptForm } from "./prompt.ts";
+import { farewellPanel, withdrawalPanel } from "./data.ts";
+import { forgetDraft, PromptForm } from "./prompt.ts";
 import { Seat } from "./seat.ts";
 
 const POLL_MS = 500;
+/** How long a page that follows a press stays locked. It is the longest usual gap within a double click. */
+const SETTLE_MS = 500;
 const AWAY = "The server does not answer. What you have done so far is saved, and this page keeps trying.";
 const UNSAVED = "Your answer is not saved yet. Keep this page open: it keeps trying.";
 
@@ -21,6 +24,9 @@ class Participant {
   /** Counts replies, since a status that was asked for before one is out of date. */
   #replies = 0;
   #saving = false;
+  #settling: ReturnType<typeof setTimeout> | undefined;
+  /** The participant is being asked whether to withdraw. */
+  #leaving = false;
   /** Two pages with one link would otherwise take the seat from each other for ever. */
   #displaced = false;
 
@@ -37,6 +43,7 @@ class Participant {
       try {
         const status = await this.study.status();
         if (replies !== this.#replies) continue;
+        if (status.data === "deleted") forgetDraft();
         [this.#status, this.#trouble] = [status, undefined];
         await this.#follow(status);
       } catch (error) {
@@ -62,43 +69,73 @@ class Participant {
     this.#seat = await Seat.take(this.shell, this.study, game as GameName, step, () => this.#draw());
   }
 
-  async #reply(prompt: string, value: Reply): Promise<void> {
-    if (this.#saving) return;
+  async #send(request: (onDelay: () => void) => Promise<StudyStatus>): Promise<void> {
     this.#saving = true;
     this.#replies++;
-    const delayed = (): void => {
-      this.#trouble = UNSAVED;
+    this.#draw();
+    try {
+      this.#status = await request(() => {
+        this.#trouble = UNSAVED;
+        this.#draw();
+      });
+      forgetDraft();
+      this.#trouble = undefined;
+    } catch {
+      this.#trouble = AWAY;
+    }
+    this.#saving = false;
+    this.#turn();
+  }
+
+  /** Shows the page that follows a press. It is locked at first, or a double click would answer it unseen. */
+  #turn({ leaving = false } = {}): void {
+    this.#leaving = leaving;
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      this.#settling = undefined;
       this.#draw();
-    };
-    this.#status = await this.study.reply(prompt, value, delayed).catch(() => this.#status);
-    [this.#saving, this.#trouble] = [false, undefined];
+    }, SETTLE_MS);
     this.#draw();
   }
 
   #panel(): Panel | undefined {
-    const step = this.#status?.step;
-    if (this.#seat) return this.#seat.panel();
+    const status = this.#status;
     if (this.#displaced) {
       const buttons = [{ label: "Use this page instead", press: () => (this.#displaced = false) }];
       return { title: "Your link is open somewhere else", text: ["The study goes on there."], buttons };
     }
-    if (this.#trouble) return { title: this.#status ? "One moment" : "The study cannot start", text: [this.#trouble] };
-    if (!step || step.kind === "play") return { title: "Loading…" };
-    if (step.kind !== "ask") {
-      const code = step.kind === "done" && this.#status!.participant !== WATCHER;
-      const keep = code
-        ? [`Your code is ${this.#status!.participant}. Keep it, in case you want your data deleted.`]
-        : [];
-      return { title: step.kind === "done" ? "Thank you" : "Please wait", text: [step.message, ...keep] };
+    if (!status)
+      return this.#trouble ? { title: "The study cannot start", text: [this.#trouble] } : { title: "Loading…" };
+    const panel = this.#seat ? this.#seat.panel() : this.#stepPanel(status);
+    if (!panel) return undefined;
+    // Trouble is told on the page that is open, so that whoever is typing can go on.
+    const state = { notice: this.#trouble, locked: this.#saving || this.#settling !== undefined };
+    if (status.data !== "held" || this.#seat?.lingering) return { ...panel, ...state };
+    if (this.#leaving) {
+      const withdraw = (): void => void this.#send((onDelay) => this.study.withdraw(onDelay));
+      return { ...withdrawalPanel(withdraw, () => this.#turn()), ...state };
     }
+    const leave = { label: "Withdraw", quiet: true, press: () => this.#turn({ leaving: true }) };
+    return { ...panel, ...state, buttons: [...(panel.buttons ?? []), leave] };
+  }
+
+  #stepPanel(status: StudyStatus): Panel {
+    const { step, participant } = status;
+    if (step.kind === "play") return { title: "Loading…" };
+    if (step.kind !== "ask")
+      return step.kind === "done"
+        ? farewellPanel(status, step.message)
+        : { title: "Please wait", text: [step.message] };
     const { prompt } = step;
     if (this.#form?.prompt.id !== prompt.id) {
       this.#form = new PromptForm(
+        participant,
         prompt,
-        (value) => void this.#reply(prompt.id, value),
+        (value) => void this.#send((onDelay) => this.study.reply(prompt.id, value, onDelay)),
         () => this.#draw(),
       );
     }
+    this.#form.sending = this.#saving;
     return this.#form.panel(this.shell.headset.active);
   }
 

@@ -2,8 +2,12 @@ import { clamp } from "../../../schema/vector.ts";
 import type { Prompt, Reply } from "../../../schema/study.ts";
 import { el } from "../dom.ts";
 import type { Panel, PanelButton } from "../panels/panels.ts";
+import { recall, remember } from "../storage.ts";
 
+const DRAFT = "lagroom-draft";
 const STEPS = [-10, -1, 1, 10];
+
+export const forgetDraft = (): void => remember("sessionStorage", DRAFT, null);
 
 /** One prompt on a panel, and what has been chosen so far. */
 export class PromptForm {
@@ -12,6 +16,7 @@ export class PromptForm {
   #value: Reply = null;
 
   constructor(
+    participant: string,
     readonly prompt: Prompt,
     readonly submit: (value: Reply) => void,
     readonly changed: () => void,
@@ -19,6 +24,18 @@ export class PromptForm {
     const { field, text: ariaLabel } = prompt;
     if (field?.type === "text") this.#input = el("textarea", { ariaLabel, rows: 4, maxLength: field.maxLength });
     else if (field) this.#input = el("input", { ariaLabel, type: "number", min: `${field.min}`, max: `${field.max}` });
+    const input = this.#input;
+    if (!input) return;
+    // People reload a page whose network has gone, so what they have typed is kept until it is stored.
+    const id = `${participant}/${prompt.id}`;
+    const draft = recall<{ id: string; text: string }>("sessionStorage", DRAFT);
+    if (draft?.id === id) input.value = draft.text;
+    input.oninput = () => remember("sessionStorage", DRAFT, { id, text: input.value });
+  }
+
+  /** While an answer is on its way, whatever was typed after it would be lost. */
+  set sending(sending: boolean) {
+    if (this.#input) this.#input.readOnly = sending;
   }
 
   panel(inHeadset: boolean): Panel {

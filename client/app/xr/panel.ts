@@ -184,10 +184,11 @@ export class HeadsetPanel extends Group {
         row(
           ...options.map((option, k) =>
             button(
-              k === chosen ? `✓ ${option}` : option,
+              k === chosen && !ends ? `✓ ${option}` : option,
               k === chosen,
               act(() => this.panels.choose(i, k)),
-              { flexGrow: 1 },
+              // A scale stays in one row, so that its ends stand over their labels.
+              { flexGrow: 1, ...(ends && { minWidth: 0, paddingX: 4 }) },
             ),
           ),
         ),
@@ -219,7 +220,7 @@ export class HeadsetPanel extends Group {
         drawn.label,
         drawn.primary === true,
         act(() => this.panels.press(drawn)),
-        { opacity: drawn.disabled ? 0.4 : 1 },
+        { opacity: drawn.disabled || panel.locked ? 0.4 : 1 },
       ),
     );
     const frame = { width: WIDTH_PX, padding: 28, gap: 16, borderRadius: 24, flexDirection: "column" } as const;
@@ -229,6 +230,7 @@ export class HeadsetPanel extends Group {
       { ...frame, ...font, ...inFront, pixelSize: PIXEL_M, backgroundColor: PALETTE.ink },
       text(title, 34, PALETTE.paper),
       this.#body,
+      ...(panel.notice ? [text(panel.notice, 21, PALETTE.gold)] : []),
       row(...actions),
     );
     this.#card.add(asObject(this.#root));

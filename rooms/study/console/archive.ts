@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Zip, ZipPassThrough } from "fflate";
 import { LagroomError } from "../../../core/error.ts";
-import { readHeaders } from "../../../study/store/read.ts";
+import { readHeaders, readStudy } from "../../../study/store/read.ts";
 
 /** A plain zip counts bytes in 32 bits, and files in 16. */
 const MOST_BYTES = 4e9;
@@ -19,13 +19,33 @@ export function dataFiles(dir: string, recordings: boolean): string[] {
   return files;
 }
 
+/** The CSV tables of `lagroom report` as they stand now, by file name. The trajectories would take too long. */
+export async function dataTables(dir: string): Promise<Record<string, string>> {
+  if (readHeaders(dir).length === 0) return {};
+  // A deployment that never downloads a study need not load the report's code.
+  const [{ Data }, { tablesOf }] = await Promise.all([
+    import("../../../study/report/data.ts"),
+    import("../../../study/report/csv/tables.ts"),
+  ]);
+  return tablesOf(new Data(readStudy(dir)));
+}
+
 /** A zip file, piece by piece. Nothing is compressed: recordings already are, and trials may be running. */
-export async function* zipped(dir: string, files: string[]): AsyncGenerator<Uint8Array> {
+export async function* zipped(
+  dir: string,
+  files: string[],
+  tables: Record<string, string>,
+): AsyncGenerator<Uint8Array> {
   const pieces: Uint8Array[] = [];
   const zip = new Zip((error, piece) => {
     if (error) throw error;
     pieces.push(piece);
   });
+  for (const [name, text] of Object.entries(tables)) {
+    const entry = new ZipPassThrough(name);
+    zip.add(entry);
+    entry.push(Buffer.from(text), true);
+  }
   for (const file of files) {
     const entry = new ZipPassThrough(file);
     zip.add(entry);

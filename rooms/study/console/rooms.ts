@@ -1,4 +1,5 @@
 import { matchMaker, type Room } from "@colyseus/core";
+import { parseDocument } from "yaml";
 import { LagroomError, quote } from "../../../core/error.ts";
 import { type ImpairmentPlugin, parseLink } from "../../../impairment/index.ts";
 import type { Command, RoomOverview } from "../../../study/overview.ts";
@@ -27,12 +28,25 @@ export function overviewOf(room: Room): RoomOverview {
   };
 }
 
+/** Reads a link as a plan has it, in YAML or JSON. It never reads a file. */
+function typedLink(text: string): unknown {
+  const plain = text.replaceAll("\u00a0", " ").trim();
+  const yaml = parseDocument(plain.replace(/^([\d.]+) ?ms$/i, "$1"), { prettyErrors: false });
+  try {
+    if (yaml.errors[0]) throw yaml.errors[0];
+    return yaml.toJS();
+  } catch (error) {
+    const mend = "Give a preset, a delay in ms, or a profile such as { delayMs: 100, jitterMs: 10 }.";
+    throw new LagroomError(`The link cannot be read: ${(error as Error).message}. ${mend}`);
+  }
+}
+
 /** Changes a link in a room of this process. Returns the client's seat, if it is in one of our games. */
 export function setLink({ roomId, sessionId, link: given }: Extract<Command, { type: "link" }>): number | undefined {
   const room = matchMaker.getLocalRoomById(roomId) as Room | undefined;
   const impairment = room && pluginOf<ImpairmentPlugin>(room, "impairment");
   if (!impairment) throw new LagroomError(`There is no room ${quote(roomId)} with ImpairmentPlugin.`);
-  const link = parseLink(given);
+  const link = parseLink(typeof given === "string" ? typedLink(given) : given);
   const seated = room instanceof GameRoom && room.motion.players.find(({ client }) => client.sessionId === sessionId);
   // A game's reference netcode takes its delays from the seats' links, so the game has to know.
   if (seated) room.setLink(seated.seat, link);

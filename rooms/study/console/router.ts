@@ -13,7 +13,7 @@ import { SHORTEST_TOKEN, tokenIn } from "../../../study/store/token.ts";
 import { bearer, errorsAsJson } from "../http.ts";
 import type { Study } from "../study.ts";
 import { Agent } from "./agent.ts";
-import { dataFiles, zipped } from "./archive.ts";
+import { dataFiles, dataTables, zipped } from "./archive.ts";
 
 export interface ConsoleOptions {
   /** The folder of the file `console-token`, and of any study's data. Default `lagroom-data`. */
@@ -55,7 +55,7 @@ export function consoleRoutes({ data = "lagroom-data", token: given }: ConsoleOp
     })
     .get("/data.zip", async (request, response) => {
       const files = dataFiles(dir, request.query.recordings !== "no");
-      await pipeline(zipped(dir, files), response.attachment("lagroom-data.zip"));
+      await pipeline(zipped(dir, files, await dataTables(dir)), response.attachment("lagroom-data.zip"));
     })
     .use(errorsAsJson);
   return express

@@ -1,13 +1,17 @@
 // The tidy tables: one row for each trial, each seat in a trial, each step of one, and each answer.
-import type { Answer, DirectionDelay, ReadTrial, SeatDelay } from "../../store/types.ts";
+import { trialId } from "../../store/layout.ts";
+import type { Answer, DirectionDelay, ReadGroup, ReadTrial, SeatDelay } from "../../store/types.ts";
 import { type Data, fieldOf, type Question } from "../data.ts";
 import { fieldMeaning } from "../words.ts";
 import { type Column, type Sheet, sheet, type Value } from "./columns.ts";
 
 /** A row of any table. An answer that followed no trial has none. */
-type OfTrial = { trial?: ReadTrial };
+type OfTrial = { trial?: ReadTrial | SkippedTrial };
+/** A trial that was skipped has only what the schedule says of it. */
+type SkippedTrial = Partial<Omit<ReadTrial, "status">> &
+  Pick<ReadTrial, "trial" | "factors" | "setting"> & { status: "skipped" };
 type OfSeat = { trial: ReadTrial; seat: number };
-type OfAnswer = OfTrial & Pick<Question, "item"> & { answer: Answer & { at: string }; group: string };
+type OfAnswer = { trial?: ReadTrial } & Pick<Question, "item"> & { answer: Answer & { at: string }; group: string };
 
 const ofTrial = (name: keyof ReadTrial, meaning: string): Column<OfTrial> => [
   name,
@@ -38,6 +42,21 @@ function withFactors<Row extends OfTrial>(data: Data, before: Column<Row>[], aft
   return [...before, ...factors, ...after];
 }
 
+/** A group's attempts in the order of play, with each skipped trial before the first attempt that follows it. */
+function withSkipped({ id: group, plan, simulated, trials, skipped }: ReadGroup): (ReadTrial | SkippedTrial)[] {
+  const rows: (ReadTrial | SkippedTrial)[] = [...trials];
+  for (const { trial, round, block, condition: index } of skipped) {
+    const condition = plan.conditions[index ?? -1];
+    const next = rows.findIndex((row) => row.trial > trial);
+    rows.splice(next < 0 ? rows.length : next, 0, {
+      ...{ id: trialId(group, trial, 0), group, trial, attempt: 0, round, block, practice: !condition },
+      ...{ status: "skipped", counts: false, simulated, game: plan.game, condition: condition?.name ?? "practice" },
+      ...{ factors: condition?.factors ?? {}, setting: condition?.setting ?? plan.practice.setting },
+    });
+  }
+  return rows;
+}
+
 export function trialsSheet(data: Data): Sheet {
   const { plan, study, fields } = data;
   const setting = (name: "netcode" | "scheme" | "preset", meaning: string): Column<OfTrial> =>
@@ -55,10 +74,10 @@ export function trialsSheet(data: Data): Sheet {
     data,
     [
       ...[TRIAL_ID, ofTrial("group", GROUP), ofTrial("trial", "Its place in the group's order, from 1")],
-      ofTrial("attempt", "From 1. A broken or repeated trial has several"),
+      ofTrial("attempt", "From 1. A broken or repeated trial has several. 0 where the trial was skipped"),
       ofTrial("round", "One seating of the group. 0 in practice"),
       ofTrial("block", "One pass through the conditions. 0 in practice"),
-      ...[ofTrial("practice", "A practice trial"), ofTrial("status", "finished or broken"), COUNTS, SIMULATED],
+      ...[ofTrial("practice", "A practice trial"), ofTrial("status", "finished, broken or skipped"), COUNTS, SIMULATED],
       ...[ofTrial("game", "The game"), CONDITION],
     ],
     [
@@ -73,7 +92,7 @@ export function trialsSheet(data: Data): Sheet {
       [
         "flags",
         "What disturbed it, such as blur:2 for seat 2, with spaces between",
-        ({ trial }) => trial?.flags.map(({ kind, seat }) => (seat ? `${kind}:${seat}` : kind)).join(" "),
+        ({ trial }) => trial?.flags?.map(({ kind, seat }) => (seat ? `${kind}:${seat}` : kind)).join(" "),
       ],
       ofTrial("seed", "The seed of the game's and the links' chance events"),
       ofTrial("startedAt", "When, in UTC"),
@@ -82,14 +101,14 @@ export function trialsSheet(data: Data): Sheet {
     ],
   );
   return sheet(
-    study.trials.map((trial) => ({ trial })),
+    study.groups.flatMap(withSkipped).map((trial) => ({ trial })),
     columns,
   );
 }
 
 const DELAYS: [keyof DirectionDelay, string][] = [
-  ["nominalMs", "The delay that the link's profile asks for"],
-  ["meanMs", "The mean delay that was really added"],
+  ["nominalMs", "The delay that the link's profile asked for as the trial began"],
+  ["meanMs", "The mean delay that was really added, over the whole trial"],
   ["maxMs", "The longest delay that was added"],
   ["frames", "Frames sent"],
   ["held", "Frames that a burst held"],

@@ -19,7 +19,10 @@ export function headline({ study, plan, trials }: Data): Content {
   const plans = distinct(
     groups.map(({ plan }) => JSON.stringify([plan.conditions, plan.questionnaires, plan.staircase])),
   );
+  const withdrawn = groups.flatMap(({ entries }) => entriesOf(entries, "withdrawn").map((it) => it.participant));
   const warnings = [
+    withdrawn.length > 0 &&
+      `Withdrawn, but not deleted yet: ${some(withdrawn)}. Let the study delete their data, and make this report again.`,
     simulated &&
       html`<strong>This data is simulated.</strong> Bots played it. They are models of people, so it shows that the plan
         runs and what the network does to them, and not what people would do. Bots give no opinion scores.`,
@@ -70,15 +73,18 @@ export function qualitySection(data: Data, unread: string[]): Content {
     Practice: tally(({ practice, status }) => practice && status === "finished"),
     Broken: tally(({ status }) => status === "broken"),
     Repeated: tally(({ counts, practice, status }) => !counts && !practice && status === "finished"),
-    Skipped: entriesOf(entries, "skip").length,
+    Skipped: study.groups.flatMap(({ skipped }) => skipped).length,
   };
   const deleted = entriesOf(entries, "deleted").length;
+  const pauses = entriesOf(entries, "pause").length;
   const flagRows = flagged.map(({ id, condition, counts, flags }) => [
     ...[id, condition, counts ? "yes" : "no"],
     distinct(flags.map(({ kind, seat }) => (seat ? `${kind} (seat ${seat})` : kind))).join(", "),
   ]);
   return [
     table(["", ...Object.keys(counts)], [["Trials", ...Object.values(counts)]]),
+    pauses > 0 &&
+      html`<p>The experimenter made ${count(pauses, "pause")}: see <a href="events.csv">events.csv</a>.</p>`,
     deleted > 0 && html`<p>The data of ${count(deleted, "participant")} was deleted on request.</p>`,
     unread.length > 0 &&
       html`<p class="warning">

@@ -2,99 +2,14 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { logger } from "@colyseus/core";
-import { Random } from "../../../core/random.ts";
-import { rounded } from "../../../core/rounded.ts";
-import { drive } from "../../../loadtest/bots/drive.ts";
-import { loadKit } from "../../../loadtest/games/index.ts";
-import { measureWith } from "../../../loadtest/study/measure.ts";
 import { MemorySocket } from "../../../loadtest/virtual/socket.ts";
-import { VirtualTime } from "../../../loadtest/virtual/time.ts";
-import { Agent } from "../../../rooms/study/console/agent.ts";
-import { defineStudyRoom, STUDY_ROOM } from "../../../rooms/study/room.ts";
-import { Study } from "../../../rooms/study/study.ts";
 import { readRecording, readStudy } from "../../../study/index.ts";
-import { resumeOrAdd } from "../../../study/resume.ts";
-import { Folder } from "../../../study/store/folder.ts";
-import { planOf, scratch } from "./support.ts";
-
-const MOS = { name: "opinion", when: "trial", items: [{ id: "fair", type: "mos", text: "Fair?" }] };
-const undo: (() => unknown)[] = [];
-
-/** A study in virtual time, with scripted participants who do what a page does. */
-async function open(changes = {}) {
-  const [plan, dir] = [planOf({ order: "fixed", ...changes }), scratch()];
-  const [kit, folder] = [await loadKit(plan.game as any), new Folder(dir)];
-  const { groups } = await resumeOrAdd(folder, plan, false, {});
-  const time = await VirtualTime.start({ [STUDY_ROOM]: defineStudyRoom(plan.game) });
-  const study = new Study(folder, plan, groups, measureWith(kit));
-  const [host] = study.hosts;
-  const agent = new Agent(study);
-  const people = groups[0].header.participants.map((id) => ({
-    id,
-    key: study.keyOf(id),
-    steps: [] as any[],
-    client: undefined as any,
-    roomId: "",
-  }));
-  const script = { answer: (prompt): unknown => prompt.choices[0]?.value ?? prompt.field.min ?? "text", upload: true };
-
-  const enter = async (person, { roomId, upload }) => {
-    person.roomId = roomId;
-    void person.client?.leave();
-    person.client = await kit.open(await time.client().joinById(roomId, { key: person.key, name: "Real Name" }));
-    const frames: any[] = [];
-    const stop = drive(person.client, kit.bot(new Random(person.id)), {
-      onFrame(view) {
-        if (view.phase !== "lobby") frames.push(rounded(view));
-        if (view.phase !== "results") return;
-        stop();
-        const batch = { sequence: 1, frames, blursMs: [], refused: [], last: true };
-        if (script.upload) host.upload(person.id, upload.split("/")[1], batch, 0);
-      },
-    });
-  };
-  const polling = setInterval(() => {
-    for (const person of people) {
-      const step = host.step(person.id);
-      person.steps.push(step);
-      if (step.kind === "play" && step.roomId !== person.roomId) enter(person, step).catch(() => (person.roomId = ""));
-      const value = step.kind === "ask" ? script.answer(step.prompt) : undefined;
-      if (value !== undefined) host.reply(person.id, (step as any).prompt.id, value);
-    }
-  }, 200);
-  undo.push(async () => {
-    clearInterval(polling);
-    study.stop();
-    await time.stop();
-    folder.release();
-  });
-  const command = (type, more = {}) => time.wait(agent.command({ type, group: "g001", ...more } as any));
-  const playing = (trial?) =>
-    time.until(
-      () => host.run?.room.state.phase === "playing" && (!trial || host.run.stored.id.endsWith(trial)),
-      200_000,
-    );
-  const finished = () => time.until(() => host.group.closed, 400_000);
-  return {
-    dir,
-    time,
-    study,
-    host,
-    agent,
-    people,
-    script,
-    command,
-    playing,
-    finished,
-    trials: () => readStudy(dir).trials,
-  };
-}
+import { STUDY_ROOM } from "../../../rooms/study/room.ts";
+import { closeAll, MOS, open, undo } from "./people.ts";
 
 describe("a study with people", function () {
   this.timeout(240_000);
-  afterEach(async () => {
-    for (const step of undo.splice(0).reverse()) await step();
-  });
+  afterEach(closeAll);
 
   it("leads them from consent to the last question, rotates their seats, and never names the condition", async () => {
     const { send } = MemorySocket.prototype;
@@ -177,21 +92,21 @@ describe("a study with people", function () {
 
   it("obeys the console: start, pause, repeat, skip, a note and a link", async () => {
     const { dir, time, host, agent, command, playing, finished } = await open({ start: "console" });
-    await assert.rejects(command("start"), /Not everyone/);
+    await assert.rejects(command("start", { trial: 1 }), /Not everyone/);
     await time.advance(10_000);
     assert.equal(host.run!.stage, "lobby");
-    await command("start");
+    await command("start", { trial: 1 });
     await playing();
-    await command("repeat");
+    await command("stop", { trialId: "g001-t001-a1" });
     await time.until(() => host.run?.stored.attempt === 2 && host.run.room.motion.players.length === 2);
-    await command("start");
+    await command("start", { trial: 1 });
     await playing();
     const room = (await time.wait(agent.overview())).rooms.find(({ phase }) => phase === "playing")!;
     const { sessionId } = room.clients.find(({ player }) => player!.seat === 1)!;
     await time.wait(agent.command({ type: "link", roomId: room.roomId, sessionId, link: 75 }));
     await command("note", { text: "Sneezed" });
     await time.until(() => host.run?.stored.trial === 2);
-    await command("skip");
+    await command("skip", { trial: 2 });
     await finished();
 
     const [group] = readStudy(dir).groups;
@@ -210,8 +125,8 @@ describe("a study with people", function () {
       questionnaires: [MOS],
     });
     await finished();
-    await assert.rejects(command("skip"), /has ended/);
-    await command("repeat");
+    await assert.rejects(command("skip", { trial: 1 }), /is over/);
+    await command("repeat", { trialId: "g001-t001-a1" });
     assert.equal(readStudy(dir).groups[0].closed, false);
     await finished();
     const { trials, answers } = readStudy(dir);
@@ -223,8 +138,8 @@ describe("a study with people", function () {
       ],
     );
     await time.wait(agent.command({ type: "delete", participant: "g001-p1" }));
-    await assert.rejects(command("repeat"), /has ended/);
-    assert.equal(host.step("g001-p1").kind, "done");
+    await assert.rejects(command("repeat", { trialId: "g001-t001-a2" }), /has ended/);
+    assert.deepEqual([host.step("g001-p1").kind, host.dataOf("g001-p1")], ["done", "deleted"]);
   });
 
   it("refuses uploads that no page could have made, and keeps the trial", async () => {

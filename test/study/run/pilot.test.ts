@@ -133,10 +133,12 @@ describe("a data folder", function () {
   this.timeout(300_000);
   const one = { conditions: [{ links: [0, 50] }] };
 
-  it("gets more groups from a second run, and keeps the first untouched", async () => {
+  it("gets more groups only when they are asked for, and keeps the first untouched", async () => {
     const dir = await pilot(planOf(one));
     const before = filesOf(join(dir, "groups/g001"));
-    await pilot(planOf(one), dir);
+    await pilot(planOf(one), dir, { groups: 1 });
+    assert.equal(readStudy(dir).groups.length, 1);
+    await pilot(planOf(one), dir, { add: true });
     assert.deepEqual(
       readStudy(dir).trials.map(({ id }) => id),
       ["g001-t001-a1", "g002-t001-a1"],
@@ -287,8 +289,8 @@ describe("the stored formats, version 1", () => {
     await withFolder(later, (folder) => resumeOrAdd(folder, planOf(), true, {}));
     for (const file of ["journal.jsonl", "group.json"]) {
       const path = join(later, "groups/g001", file);
-      writeFileSync(path, readFileSync(path, "utf8").replace('"version":1', '"version":2'));
-      assert.throws(() => readStudy(later), new RegExp(`${file} has version 2`));
+      writeFileSync(path, readFileSync(path, "utf8").replace(/"version":\d/, '"version":3'));
+      assert.throws(() => readStudy(later), new RegExp(`${file} has version 3`));
     }
   });
 });

@@ -106,9 +106,11 @@ describe("lagroom study, over real sockets", function () {
 
     const files = unzipSync(await third.ask("data.zip"));
     assert.deepEqual(Object.keys(files).sort(), [
+      ...["answers.csv", "dictionary.csv", "events.csv"],
       "groups/g001/g001-t001-a1.mcap",
       "groups/g001/group.json",
       "groups/g001/journal.jsonl",
+      ...["notes.csv", "seats.csv", "trials.csv"],
     ]);
     await assert.rejects(third.ask("recordings/..%2F..%2Fconsole-token"), /no recording/);
     for (const token of ["", "wrong", third.keys[0]]) {
