@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import type { AddressInfo } from "node:net";
 import { defineServer } from "@colyseus/core";
-import { boot } from "@colyseus/testing";
+import { ColyseusTestServer } from "@colyseus/testing";
+import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Random } from "../../core/random.ts";
 import { nominalDelays } from "../../impairment/index.ts";
 import { lagroomRooms } from "../../index.ts";
@@ -25,9 +27,12 @@ describe("fire over real sockets", () => {
     });
     assert.equal(virtual.hands.length, 9);
     const kit = await loadKit("fire");
-    const server = await boot(
-      defineServer({ rooms: lagroomRooms({ playersChoose: true }), greet: false, gracefullyShutdown: false }),
-    );
+    const transport = new WebSocketTransport();
+    const rooms = lagroomRooms({ playersChoose: true });
+    const listening: any = defineServer({ rooms, transport, greet: false, gracefullyShutdown: false });
+    await listening.listen(0, "127.0.0.1");
+    listening.port = (transport.server.address() as AddressInfo).port;
+    const server = new ColyseusTestServer(listening);
     try {
       const room = await server.createRoom("fire", { preset: "fire-4", seed: virtual.seed });
       const ended = new Promise<any>((resolve) => room.trials.events.on("result", resolve));
