@@ -1,7 +1,9 @@
 import { matchMaker } from "@colyseus/core";
+import { z } from "zod";
 import type { GameClient } from "../../client/net/game.ts";
 import type { GameView } from "../../client/net/view.ts";
 import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
 import type { GameRoom } from "../../rooms/game/room.ts";
 import type { Condition } from "../../rooms/game/settings.ts";
@@ -21,6 +23,10 @@ export interface Match {
   clients: GameClient[];
 }
 
+function requireKit(kit: LoadedKit): void {
+  if (typeof kit?.open !== "function") throw new LagroomError("The kit must be what `await loadKit(game)` gives.");
+}
+
 /** Creates a room in virtual time, under a condition, and joins a client to each seat. */
 export async function openMatch(
   time: VirtualTime,
@@ -28,6 +34,8 @@ export async function openMatch(
   kit: LoadedKit,
   condition: Condition,
 ): Promise<Match> {
+  requireKit(kit);
+  parse("condition", z.object(), condition);
   const { roomId } = await time.wait(matchMaker.createRoom(roomName, {}));
   const room = time.room<GameRoom>(roomId);
   room.configure(condition);
@@ -52,6 +60,9 @@ export async function playTrial(
   kit: LoadedKit,
   skills: string[] = [],
 ): Promise<TrialRecord> {
+  requireKit(kit);
+  if (!room || !clients) throw new LagroomError("playTrial needs a match, as `await openMatch(...)` gives.");
+  parse("skills", z.array(z.enum(kit.skills ?? ["usual"])), skills);
   const trial = room.state.trial + 1;
   const frames = clients.map((): GameView[] => []);
   const finished = new Set<number>();

@@ -18,6 +18,7 @@ import { type MotionOptions, motionSchema, samplesPerFrame, seatSchema } from ".
 import { Player } from "./player.ts";
 import { refuse } from "./refusals.ts";
 import { Relay } from "./relay.ts";
+import { Resumption } from "./restart.ts";
 import { Ticker } from "./ticker.ts";
 
 export { type MotionOptions, samplesPerFrame };
@@ -52,6 +53,7 @@ export class MotionPlugin extends LagroomPlugin {
   readonly #ticker: Ticker;
   /** `shared`, which is too slow to look up at every tick. */
   #shared: SharedState | undefined;
+  #resumption!: Resumption;
   #samplesPerFrame = 1;
   #joining: Client[] = [];
   #dirty = false;
@@ -153,6 +155,7 @@ export class MotionPlugin extends LagroomPlugin {
   protected override attached(): void {
     mounted.set(this.room, this);
     new GuardPlugin().attachTo(this.room);
+    this.#resumption = new Resumption(this.room, this, (nowMs) => this.#ticker.setTime(nowMs));
     this.room.onMessageBytes(MESSAGE.samples, this.guarded(this.#onSamples));
     this.room.onMessageBytes(MESSAGE.clock, this.guarded(this.#onPing));
   }
@@ -162,11 +165,15 @@ export class MotionPlugin extends LagroomPlugin {
     this.#shared = this.shared;
     this.#shared.tickHz = tickHz;
     this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
-    let seat = parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1;
+    const former = this.#resumption.former.get(client.sessionId);
+    let seat =
+      former && !this.player(former.seat)
+        ? former.seat
+        : (parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1);
     if (!seatFor) while (this.player(seat)) seat++;
     if (seat >= 1 && seat <= seats) {
       if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);
-      const state = new PlayerState({ seat });
+      const state = new PlayerState({ seat, name: former?.name ?? "" });
       this.shared.players.set(client.sessionId, state);
       this.#bySession.set(client.sessionId, new Player(client, state));
       this.#reseat();

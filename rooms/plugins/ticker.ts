@@ -17,7 +17,7 @@ const LATE_MS = 50;
 export class Ticker {
   readonly #phase =
     phases.find(({ rooms }) => rooms < ROOMS_PER_PHASE) ?? phases.reduce((a, b) => (b.rooms < a.rooms ? b : a));
-  readonly #epochMs: number;
+  #epochMs: number;
   readonly #ticksToIdle: number;
   #quietTicks = 0;
   /** The time between ticks, or `Infinity` while there are none. */
@@ -47,6 +47,11 @@ export class Ticker {
     this.#awakeMs = nowMs;
     if (stalledMs > LATE_MS) this.onStall?.(stalledMs, nowMs);
     return nowMs;
+  }
+
+  /** Takes up the time of an earlier ticker. Call it before `start`. */
+  setTime(nowMs: number): void {
+    this.#epochMs = performance.now() - nowMs;
   }
 
   /** Does nothing if it is running. */

@@ -58,6 +58,9 @@ const MISTAKES = [
   [() => study.withLevel({}, "delayMs", undefined), /level is nothing/],
   [() => study.latinRow(4, -1), /row is -1/],
   [() => study.schedule({ game: "fire" }, 1), /defaults filled in/],
+  [() => lab.openMatch(undefined, "fire", "fire", {}), /await loadKit/],
+  [async () => lab.playTrial(undefined, Promise.resolve(), await lab.loadKit("race")), /await openMatch/],
+  [() => study.readRecording(), /path of the recording: it is nothing/],
 ];
 
 describe("a mistake in an option or input", () => {

@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { McapChunkBuilder, McapRecordBuilder } from "@mcap/core";
+import { z } from "zod";
 import { LagroomError } from "../../../core/error.ts";
+import { parse } from "../../../core/parse.ts";
 import { rounded } from "../../../core/rounded.ts";
 import { appendAt, writing } from "../disk.ts";
 import { type About, type Channels, type Frame, PROFILE, type Topic, VERSION } from "./format.ts";
@@ -98,6 +100,7 @@ export class RecordingWriter {
 }
 
 export async function readRecording<View extends Frame = Frame>(path: string): Promise<Recording<View>> {
+  parse("path of the recording", z.string(), path);
   try {
     return await Recording.open<View>(readFileSync(path));
   } catch (error) {
