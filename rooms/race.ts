@@ -3,6 +3,7 @@ import { STEP_MS, stepAt } from "../games/race/car.ts";
 import { ControlLog } from "../games/race/controls.ts";
 import { raceFields } from "../games/race/fields.ts";
 import { type Entrant, Race } from "../games/race/race.ts";
+import { GONE_MS } from "../netcode/link.ts";
 import { carTracks, CollisionState, controlsTrack, DriverState, MOST_CARS, RaceState, VIEWS } from "../schema/race.ts";
 import { GameRoom } from "./game/room.ts";
 import type { GameDefinition } from "./game/settings.ts";
@@ -31,8 +32,7 @@ const PATIENCE_MS = 500;
 const MOST_WAIT_MS = 2000;
 /** Held controls are known early, and so are their steps. This is well short of a countdown. */
 const MOST_AHEAD_MS = 1000;
-/** Once somebody has finished, the race does not wait for a driver who is this long silent, or without a checkpoint. */
-const SILENT_MS = 3000;
+/** Once somebody has finished, the race does not wait for a driver who is gone, or this long without a checkpoint. */
 const IDLE_S = 30;
 /** After the race the cars roll to a stop. */
 const ROLL_OUT_MS = 6000;
@@ -43,6 +43,8 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
   /** The running race, or the last one. */
   race = new Race(0, 0, 0);
   readonly #logs = Array.from({ length: MOST_CARS }, () => new ControlLog());
+  /** The last stall of the server itself. Controls from that time are still on their way when it ends. */
+  #stall = { endedMs: -Infinity, lastedMs: 0 };
 
   constructor() {
     super(RACE, new RaceState());
@@ -52,6 +54,7 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
     this.motion.events.on("sample", ({ seat }, { track, timeMs, values }) => {
       if (track === controlsTrack.id) this.#logs[seat - 1]!.receive(timeMs, controlsTrack.unpack(values));
     });
+    this.motion.events.on("stall", (lastedMs) => (this.#stall = { endedMs: this.motion.nowMs, lastedMs }));
     let endedMs = 0;
     this.trials.events.on("phase", (phase) => {
       if (phase !== "results") return;
@@ -111,7 +114,8 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
       const player = this.motion.player(seat);
       if (!player || player.state.away) return [];
       const waitMs = Math.min(player.rttMs / 2 + PATIENCE_MS, MOST_WAIT_MS);
-      return Math.max(this.#logs[seat - 1]!.lastStep, stepAt(nowMs - waitMs));
+      const excusedMs = nowMs < this.#stall.endedMs + waitMs ? this.#stall.lastedMs : 0;
+      return Math.max(this.#logs[seat - 1]!.lastStep, stepAt(nowMs - waitMs - excusedMs));
     });
     return Math.min(...steps, stepAt(steps.length > 0 ? nowMs + MOST_AHEAD_MS : nowMs - PATIENCE_MS));
   }
@@ -135,7 +139,7 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
     const { race, motion, state, trials } = this;
     const timesS = race.entrants.flatMap(({ status, progress }) => (status === "finished" ? progress.passedAtS : []));
     const stopped = ({ seat, progress }: Entrant): boolean =>
-      nowMs - (motion.player(seat)?.heardMs ?? -Infinity) > SILENT_MS || race.elapsedS - progress.passedAtS > IDLE_S;
+      nowMs - (motion.player(seat)?.heardMs ?? -Infinity) > GONE_MS || race.elapsedS - progress.passedAtS > IDLE_S;
     const lastS = Math.max(...timesS);
     if (timesS.length === 0) {
       if (race.racing.length === 0) trials.finish(false);

@@ -1,6 +1,8 @@
+import { check, flag, only, optional, rule } from "../../core/check.ts";
 import type { GameState } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
-import type { Session } from "./session.ts";
+import type { GivenInput } from "./input.ts";
+import { isSession, type Session } from "./session.ts";
 import type { GameView, Input, ResultView } from "./view.ts";
 
 /** What a player may change where the deployment lets players choose. */
@@ -14,22 +16,28 @@ export interface Choice {
   scheme?: string;
 }
 
+/** The server judges the values, since it knows the presets and schemes. It answers a bad one with a refusal. */
+const isName = optional(rule((value) => typeof value === "string", "give a name"));
+const isChoice = only({ link: () => {}, preset: isName, seating: isName, netcode: isName, scheme: isName });
+
 /** A client of one of our games: input goes in, and what to draw comes out. */
 export abstract class GameClient<State extends GameState = GameState, View extends GameView = GameView> {
-  constructor(readonly session: Session) {}
+  constructor(readonly session: Session) {
+    check("session for a game", isSession, session);
+  }
 
   get state(): State {
     return this.session.room.state as State;
   }
 
   /** Runs one frame. `localMs` is on the clock of `performance.now()`; a spectator gives no input. */
-  frame(localMs: number, input?: Input): View {
+  frame(localMs: number, input?: GivenInput): View {
     const { session, state } = this;
     session.begin(localMs, input);
     const { nowMs, seat } = session;
     const started = state.phase === "countdown" || state.phase === "playing";
     const elapsedS = started ? (nowMs - state.startAtMs) / 1000 : 0;
-    const view = this.play(seat === 0 ? undefined : input, {
+    const view = this.play(seat === 0 ? undefined : session.input, {
       nowMs,
       seat,
       // Each client ends the countdown by its own clock, so that a slow link does not start late.
@@ -47,6 +55,7 @@ export abstract class GameClient<State extends GameState = GameState, View exten
 
   /** A trial, or a rematch, starts when every seat is taken and ready. */
   ready(ready = true): void {
+    check("ready", flag, ready);
     this.session.room.send(MESSAGE.ready, ready);
   }
 
@@ -56,6 +65,7 @@ export abstract class GameClient<State extends GameState = GameState, View exten
   }
 
   choose(choice: Choice): void {
+    check("choice", isChoice, choice);
     this.session.room.send(MESSAGE.choose, choice);
   }
 

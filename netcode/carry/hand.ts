@@ -1,10 +1,7 @@
 import { type Hold, holdTrack } from "../../schema/carry.ts";
-import { clamp } from "../../schema/vector.ts";
 import { History } from "../history.ts";
+import type { LinkEstimate } from "../link.ts";
 import { GUESSING_MS, STALL_MS } from "./coupling.ts";
-
-/** A late sample is half forgotten after this long. */
-const HALF_LIFE_MS = 4000;
 
 /** What the server has of one player's hand. */
 export class HandStream {
@@ -13,15 +10,13 @@ export class HandStream {
   heardMs = 0;
   /** One way. A link that stalls counts as a steady one that is slower by half of its recent stalls. */
   delayMs = 0;
-  #lateMs = 0;
 
   constructor(readonly seat: number) {}
 
-  hear(hold: Hold, timeMs: number, nowMs: number, rttMs: number): void {
+  hear(hold: Hold, timeMs: number, nowMs: number, link: LinkEstimate): void {
     this.history.push(timeMs, hold);
-    const rememberedMs = this.#lateMs * 0.5 ** (Math.max(0, nowMs - this.heardMs) / HALF_LIFE_MS);
-    this.#lateMs = clamp(nowMs - timeMs - rttMs / 2, rememberedMs, GUESSING_MS);
-    this.delayMs = (rttMs + this.#lateMs) / 2;
+    const { rttMs } = link;
+    this.delayMs = (rttMs + Math.min(link.stallMs(nowMs), GUESSING_MS)) / 2;
     // Samples that are dated long ago count as silence, or they could hold the body's clock still for ever.
     this.heardMs = Math.min(nowMs, this.history.newest!.timeMs + rttMs + STALL_MS);
   }

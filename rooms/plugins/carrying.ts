@@ -157,7 +157,7 @@ export class Carrying {
       return refuse(player.client, { reason: "outside-world", message: "A hand is outside the world." });
     let stream = this.#streams.get(player);
     if (!stream) this.#streams.set(player, (stream = new HandStream(player.seat)));
-    stream.hear(hold, timeMs, this.motion.nowMs, player.rttMs);
+    stream.hear(hold, timeMs, this.motion.nowMs, player.link);
   }
 
   #hands(): HandStream[] {

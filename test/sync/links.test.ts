@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { Contests, Held, Session } from "../../client/net/index.ts";
+import { Contests, GameClient, Held, Session } from "../../client/net/index.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { MotionPlugin, SharedState, SyncPlugin } from "../../index.ts";
@@ -249,6 +249,8 @@ describe("clocks, stalls and silence", () => {
         [() => new Contests(session.room), /session for Contests.*Session.open/],
         [() => new Contests(session).round(1), /contest id: it is 1/],
         [() => new Held(session), /blend for Held/],
+        [() => new GameClient(session).choose({ netcod: "reference" }), /unknown key "netcod"/],
+        [() => new GameClient(session).ready("yes"), /ready: it is "yes"/],
         [() => sync.on("won", () => {}), /"won".*win/],
         [() => sync.inOrder(room.clients[0], () => {}), /takes a player/],
       ])
