@@ -70,7 +70,7 @@ function ring(name: string, percent: number, delayMs: number): Member {
 function pair(game: string, direction: "up" | "down", firstMs: number, secondMs: number): Member {
   const late = (delayMs: number): Profile => ({ [direction]: { delayMs } });
   const [lessMs, moreMs] = [Math.min(firstMs, secondMs), Math.max(firstMs, secondMs)];
-  const description = `${moreMs} ms ${direction}${lessMs < moreMs ? ` on the slower link, ${lessMs} ms on the other` : ""}`;
+  const description = `${moreMs} ms ${direction}${lessMs < moreMs ? `, against ${lessMs} ms` : ""}`;
   const seats = [late(firstMs), late(secondMs)];
   return [`${game}-${firstMs}-${secondMs}`, description, late(moreMs), seats];
 }

@@ -19,4 +19,12 @@ describeInBrowser("what the page says of the netcodes", (open) => {
     await page.getByLabel("Netcode").selectOption({ label: "Reference (the paper's)" });
     await page.getByRole("status").getByText("it hits the floor").waitFor();
   });
+
+  it("tells a spectator the condition, and counts in the result what they saw", async () => {
+    const page = await open("?game=race&start=watch&preset=race-100&rules.laps=1");
+    const condition = page.getByRole("region", { name: "Condition" });
+    await condition.getByText(/Netcode Adaptive.*Round trip ●\s\d{3}\sms ■\s\d{3}\sms\s+you\s\d{3,}\sms/).waitFor();
+    const result = page.getByRole("dialog");
+    await result.getByText(/Network: race-100.*Netcode: Adaptive.*largest jump of another's car: \d/s).waitFor();
+  });
 });

@@ -13,6 +13,6 @@ export interface NetcodeGuide<View extends GameView = GameView> {
 
 /** Such as "4 mm", "8 cm" or "2.9 m". */
 export function lengthOf(metres: number): string {
-  if (metres < 0.02) return `${Math.round(metres * 1000)} mm`;
-  return metres < 0.995 ? `${Math.round(metres * 100)} cm` : `${metres.toFixed(1)} m`;
+  if (metres < 0.02) return `${Math.round(metres * 1000)}\u00a0mm`;
+  return metres < 0.995 ? `${Math.round(metres * 100)}\u00a0cm` : `${metres.toFixed(1)}\u00a0m`;
 }

@@ -58,11 +58,13 @@ export class Condition {
 
   /** The result's paragraphs: each condition that this viewer saw the trial under, with its counts. */
   get results(): string[] {
-    return this.#effects.stretches
-      .slice(-MOST_STRETCHES)
-      .map(({ condition, lines }) =>
-        [condition, ...(lines.length > 0 ? ["On your screen:", ...lines] : [])].join("\n"),
-      );
+    const stretches = this.#effects.stretches.slice(-MOST_STRETCHES);
+    return stretches.map(({ condition, lines }, i) => {
+      // A network that has not changed is not named again.
+      const [network, netcode] = condition.split("\n");
+      const same = stretches[i - 1]?.condition.startsWith(`${network}\n`);
+      return [...(same ? [] : [network]), lines.length > 0 ? `${netcode}. You saw:` : netcode, ...lines].join("\n");
+    });
   }
 
   get #watchFor(): string {
@@ -92,7 +94,10 @@ export class ConditionStrip {
     this.element.hidden = !condition;
     if (!condition) return;
     const { network, netcode, roundTrips } = condition;
-    const shown = JSON.stringify([network, netcode, roundTrips]);
+    const { state, session } = condition.client;
+    // The player who chooses has the netcode in a list just above.
+    const listed = session.seat !== 0 && session.seat === state.chooser && !state.otherScheme;
+    const shown = JSON.stringify([network, netcode, listed, roundTrips]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     const part = (name: string, ...value: (Node | string)[]): HTMLElement =>
@@ -103,7 +108,7 @@ export class ConditionStrip {
       return [mark, `\u00a0${text.replaceAll(" ", "\u00a0")} `];
     });
     this.element.replaceChildren(
-      el("p", {}, part("Network", network), part("Netcode", netcode), part("Round trip", ...trips)),
+      el("p", {}, part("Network", network), !listed && part("Netcode", netcode), part("Round trip", ...trips)),
     );
   }
 }
