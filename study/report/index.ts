@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { writing } from "../store/disk.ts";
 import { readStudy } from "../store/read.ts";
 import { PATH_MS } from "../store/recording/path.ts";
@@ -28,8 +30,14 @@ export interface ReportResult {
 }
 
 /** Writes `report.html`, the CSV tables and their dictionary into a study's data folder. It is safe while the study runs. */
-export async function writeReport(dir: string, { everyMs = PATH_MS }: ReportOptions = {}): Promise<ReportResult> {
-  if (!(everyMs >= 0)) throw new LagroomError(`everyMs is ${quote(everyMs)}. Give 0 or more.`);
+export async function writeReport(dir: string, options: ReportOptions = {}): Promise<ReportResult> {
+  const { everyMs = PATH_MS } = parse(
+    "writeReport options",
+    z.strictObject({ everyMs: z.unknown().optional() }),
+    options,
+  );
+  if (typeof everyMs !== "number" || !(everyMs >= 0))
+    throw new LagroomError(`everyMs is ${quote(everyMs)}. Give 0 or more.`);
   const data = new Data(readStudy(dir));
   const { study } = data;
   const write = (name: string, text: string): string => {

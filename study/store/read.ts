@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
 import { checkFormat, Journal, parseStored } from "./journal.ts";
 import { GROUP_ID, headerPath, journalPath } from "./layout.ts";
 import type { Closure, Entry, GroupHeader, ReadGroup, ReadTrial, Stamped, StudyData } from "./types.ts";
@@ -70,6 +72,7 @@ export function readHeaders(dir: string): GroupHeader[] {
 
 /** Reads all of a data folder but its recordings. It is safe while the study runs. */
 export function readStudy(dir: string): StudyData {
+  parse("data folder", z.string().min(1), dir);
   const groups = readHeaders(dir).map((header): ReadGroup => {
     const { entries } = new Journal(join(dir, journalPath(header.id)));
     const [answers, notes] = [entriesOf(entries, "answer"), entriesOf(entries, "note")];

@@ -61,6 +61,10 @@ const MISTAKES = [
   [() => lab.openMatch(undefined, "fire", "fire", {}), /await loadKit/],
   [async () => lab.playTrial(undefined, Promise.resolve(), await lab.loadKit("race")), /await openMatch/],
   [() => study.readRecording(), /path of the recording: it is nothing/],
+  [() => server.lagroomConsole({ tokn: "0123456789abcdef" }), /unknown key "tokn"/],
+  [() => server.lagroomConsole({ token: 1234567890123456 }), /each of those is a string/],
+  [() => study.writeReport("data", { every: 0 }), /unknown key "every"/],
+  [() => study.readStudy({ dir: "data" }), /data folder: it is/],
 ];
 
 describe("a mistake in an option or input", () => {

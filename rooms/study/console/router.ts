@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import express, { type Router } from "express";
+import { z } from "zod";
 import { LagroomError, quote } from "../../../core/error.ts";
 import { parse } from "../../../core/parse.ts";
 import { commandSchema, type Overview } from "../../../study/overview.ts";
@@ -10,6 +11,7 @@ import { PACKAGE_ROOT } from "../../../study/store/disk.ts";
 import { recordingPath, TRIAL_ID } from "../../../study/store/layout.ts";
 import { readHeaders, readStudy } from "../../../study/store/read.ts";
 import { SHORTEST_TOKEN, tokenIn } from "../../../study/store/token.ts";
+import { requireCalled } from "../../called.ts";
 import { bearer, errorsAsJson } from "../http.ts";
 import type { Study } from "../study.ts";
 import { Agent } from "./agent.ts";
@@ -21,6 +23,8 @@ export interface ConsoleOptions {
   /** Instead of that file's, for processes that share no disk. At least 16 characters. */
   token?: string;
 }
+
+const optionsSchema = z.strictObject({ data: z.string().min(1), token: z.string() }).partial();
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
@@ -70,5 +74,9 @@ export function consoleRoutes({ data = "lagroom-data", token: given }: ConsoleOp
 
 /** The experimenter's console, as Express middleware that works under any path. Mount it in every process. */
 export function lagroomConsole(options: ConsoleOptions = {}): Router {
-  return consoleRoutes(options);
+  requireCalled("lagroomConsole", options);
+  // The token is a secret, so no message quotes it.
+  if (typeof options === "string" || typeof (options?.token ?? "") !== "string")
+    throw new LagroomError("lagroomConsole takes { data, token }, and each of those is a string.");
+  return consoleRoutes(parse("lagroomConsole options", optionsSchema, options));
 }
