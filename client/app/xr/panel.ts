@@ -220,7 +220,7 @@ export class HeadsetPanel extends Group {
         drawn.label,
         drawn.primary === true,
         act(() => this.panels.press(drawn)),
-        { opacity: drawn.disabled || panel.locked ? 0.4 : 1 },
+        { opacity: drawn.disabled || panel.locked ? 0.4 : 1, ...(drawn.quiet && { marginLeft: "auto" }) },
       ),
     );
     const frame = { width: WIDTH_PX, padding: 28, gap: 16, borderRadius: 24, flexDirection: "column" } as const;
