@@ -53,7 +53,7 @@ export function landing(server: Server): void {
           {},
           el("h1", {}, "Lagroom"),
           el("p", {}, "Throw, carry and race together in VR, however bad the network."),
-          button("▶ See the difference in one throw", () => void comparison(server), "primary"),
+          button("See the difference in one throw", () => void comparison(server), "primary"),
         ),
         form,
       ),
