@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { add, distance, vec } from "../../schema/index.ts";
+import { holdBack, stall } from "../support/stall.ts";
 import { LOSSY_LINK, reasons, useTable } from "../support/table.ts";
 
 describe("a held body", () => {
@@ -44,6 +45,13 @@ describe("a held body", () => {
     assert.ok(distance(late.seen.position, holder.hand) < 0.01);
   });
 
+  it("stays in the hand through a stall of the server, however long", async () => {
+    const [table, holder] = await held();
+    await stall(table.time, 12_000, table.puppets);
+    await table.time.advance(3000);
+    assert.deepEqual([story(), holder.seen.holder], [["grab"], 1]);
+  });
+
   it("falls after 10 s of silence", async () => {
     const [table, holder] = await held();
     holder.hidden = true;
@@ -64,7 +72,7 @@ describe("a held body", () => {
       await table.time.advance(1500);
       assert.equal(table.body.holder, expected);
     }
-    await table.time.until(() => holder.seen.holder === 2, 7000);
+    await table.time.until(() => holder.seen.holder === 2, 3500);
     assert.deepEqual([reasons(other), holder.seen.holder, story()], [["held"], 2, ["grab", "grab"]]);
   });
 
@@ -72,7 +80,7 @@ describe("a held body", () => {
     it(`is thrown to and fro with the ${side} hand under loss, and nobody sees it land`, async () => {
       const { table } = current;
       const players = [await table.join(0, 0, LOSSY_LINK), await table.join(3, 0, LOSSY_LINK)];
-      for (const player of players) player.side = side;
+      for (const player of players) Object.assign(player, { side, oneHanded: player.seat === 2 });
       await table.give(players[0]);
       for (let i = 0; i < 12; i++) {
         const [from, to] = i % 2 ? players.toReversed() : players;
@@ -91,6 +99,22 @@ describe("a held body", () => {
 
 describe("a contest for a body under default options", () => {
   const current = useTable();
+
+  it("goes to the quicker player when the server stalls between the two grabs' arrivals", async () => {
+    const { table } = current;
+    const [slow, fast] = [await table.join(0, 0, { delayMs: 20 }), await table.join(1, 0, {})];
+    slow.hand = fast.hand = vec(0.5, 1.2, 0);
+    await table.put(slow.hand);
+    const release = holdBack(slow.session.room.connection, "send");
+    slow.grip = true;
+    await table.time.advance(100);
+    fast.grip = true;
+    await table.time.advance(50);
+    await stall(table.time, 3000, [fast]);
+    release();
+    await table.time.advance(3000);
+    assert.deepEqual([table.body.holder, reasons(fast)], [1, ["too-late"]]);
+  });
 
   for (const [name, link, stallMs] of [
     ["2g", "2g"],

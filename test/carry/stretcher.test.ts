@@ -8,6 +8,7 @@ import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { add, distance, holdTrack, ORIGIN, rotate, vec, ZERO } from "../../schema/index.ts";
+import { stall } from "../support/stall.ts";
 
 const HOME = vec(0, 0.5, 0);
 const WardState = schema({ shared: t.ref(SharedState) }, "WardState");
@@ -154,6 +155,13 @@ describe("two holders on one body, in any room", () => {
     time.room(roomId).plugins.impairment.set(sessionId, { steps: [{ outage: true, forMs: 3000 }, { link: {} }] });
     await time.advance(6000);
     assert.deepEqual([story, ...players.map(({ seen }) => seen.holders)], [[["lift", 0]], [1, 2], [1, 2]]);
+  });
+
+  it("stays in the hands through a stall of the server, however long", async () => {
+    await lift();
+    await stall(time, 12_000, players);
+    await time.advance(3000);
+    assert.deepEqual([story, carried.read("stretcher").holders], [[["lift", 0]], [1, 2]]);
   });
 
   it("can be placed and removed while it is carried", async () => {

@@ -51,6 +51,8 @@ export class Puppet {
   lost = false;
   /** Which hand `hand` and `grip` are. */
   side = "right";
+  /** The other hand is left out of the input. */
+  oneHanded = false;
   /** No frames run, as in a hidden tab. */
   hidden = false;
   velocity = undefined;
@@ -69,7 +71,9 @@ export class Puppet {
       const active = { pose: pose(this.hand), grip: this.grip, velocity: this.velocity, lost: this.lost };
       const input = {
         head: pose(add(this.feet, vec(0, 1.6, 0))),
-        [this.side === "left" ? "right" : "left"]: { pose: pose(add(this.feet, vec(0, 0.8, 0))) },
+        [this.side === "left" ? "right" : "left"]: this.oneHanded
+          ? undefined
+          : { pose: pose(add(this.feet, vec(0, 0.8, 0))) },
         [this.side]: active,
       };
       session.begin(localMs, input);

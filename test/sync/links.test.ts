@@ -8,6 +8,7 @@ import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { MotionPlugin, SharedState, SyncPlugin } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { defineTrack, field, IDENTITY, ORIGIN, vec } from "../../schema/index.ts";
+import { holdBack, stall } from "../support/stall.ts";
 
 const State = schema({ shared: t.ref(SharedState) }, "LinksState");
 class Quiz extends Room {
@@ -55,16 +56,6 @@ describe("clocks, stalls and silence", () => {
     };
     sdk.onLeave(scheduler.every(14, frame));
     return player;
-  }
-
-  /** Holds back what `emitter[method]` is given, until the returned function is called. */
-  function holdBack(emitter, method) {
-    const [original, held] = [emitter[method], []];
-    emitter[method] = (...args) => held.push(args);
-    return () => {
-      emitter[method] = original;
-      for (const args of held) emitter[method](...args);
-    };
   }
 
   describe("a step of a client's clock", () => {
@@ -146,14 +137,6 @@ describe("clocks, stalls and silence", () => {
   });
 
   describe("the server's own stall", () => {
-    /** Time passes with no timer run, and then the room's timers run before any message is read. */
-    async function stall(ms, players) {
-      const releases = players.map(({ session }) => holdBack(session.room.connection, "send"));
-      (setTimeout as any).clock.jump(ms);
-      await time.advance(60);
-      for (const release of releases) release();
-    }
-
     it("makes nobody silent, and no link slow", async () => {
       const players = [await join(SHAKY), await join({})];
       await time.advance(4000);
@@ -165,7 +148,7 @@ describe("clocks, stalls and silence", () => {
           seen.stallMs = Math.max(seen.stallMs, link.stallMs(nowMs));
         }
       });
-      await stall(4000, players);
+      await stall(time, 4000, players);
       await time.advance(3000);
       assert.ok(!seen.away && seen.rttMs < 250 && seen.stallMs < 300, JSON.stringify(seen));
       assert.deepEqual([...players[0].events, ...players[1].events], []);
@@ -176,7 +159,7 @@ describe("clocks, stalls and silence", () => {
       await time.advance(4000);
       sync.open("buzz");
       await time.advance(580);
-      await stall(2000, players);
+      await stall(time, 2000, players);
       await time.until(() => wins.length > 0);
       assert.deepEqual([wins, players[1].refusals], [[2], []]);
     });

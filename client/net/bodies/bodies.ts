@@ -3,9 +3,10 @@ import { LagroomError, quote } from "../../../core/error.ts";
 import type { Physics } from "../../../netcode/physics.ts";
 import { ORIGIN, still } from "../../../schema/pose.ts";
 import { FIRST_BODY_TRACK, HANDS } from "../../../schema/tracks.ts";
+import { completeInput, type GivenInput } from "../input.ts";
 import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
-import type { BodyView, Input } from "../view.ts";
+import type { BodyView } from "../view.ts";
 import { Acts } from "./acts.ts";
 import { SeenBody } from "./body.ts";
 import { Grip } from "./grip.ts";
@@ -40,12 +41,13 @@ export class Bodies {
   }
 
   /** Call it between the session's `begin` and `end`. */
-  update(input?: Input): BodyView[] {
+  update(input?: GivenInput): BodyView[] {
     checkFrame("Bodies", this.session);
     const bodies = this.#bodies;
     for (const body of bodies) body.advance();
     if (input && this.session.seat !== 0) {
-      for (const grip of this.#grips) grip.update(input[grip.hand], bodies);
+      const hands = completeInput(input);
+      for (const grip of this.#grips) grip.update(hands[grip.hand], bodies);
       this.#simulation.update(bodies);
       for (const body of bodies) {
         const flight = body.owned ? body.flight : undefined;

@@ -1,5 +1,5 @@
 import { Swing } from "../../../netcode/flight/swing.ts";
-import { ORIGIN, still } from "../../../schema/pose.ts";
+import { still } from "../../../schema/pose.ts";
 import type { Hand } from "../../../schema/tracks.ts";
 import { distance } from "../../../schema/vector.ts";
 import type { HandInput } from "../view.ts";
@@ -8,7 +8,6 @@ import type { SeenBody } from "./body.ts";
 
 /** A hand that closes this long before the body arrives still catches it. */
 const GRACE_MS = 60;
-const ABSENT: HandInput = { pose: ORIGIN, lost: true };
 
 /** One hand: closing it near a body grabs, and opening it throws. */
 export class Grip {
@@ -20,9 +19,7 @@ export class Grip {
     readonly acts: Acts,
   ) {}
 
-  /** A hand that is left out of the input is a lost one. */
-  update(input: HandInput | undefined, bodies: Iterable<SeenBody>): void {
-    const { pose, grip, lost, velocity } = input ?? ABSENT;
+  update({ pose, grip, lost, velocity }: HandInput, bodies: Iterable<SeenBody>): void {
     const { nowMs, stepMs } = this.acts.session;
     const closed = grip === true && !lost;
     const wasClosed = this.#closedMs !== undefined;
