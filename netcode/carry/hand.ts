@@ -18,6 +18,7 @@ export class HandStream {
     const { rttMs } = link;
     this.delayMs = (rttMs + Math.min(link.stallMs(nowMs), GUESSING_MS)) / 2;
     // Samples that are dated long ago count as silence, or they could hold the body's clock still for ever.
-    this.heardMs = Math.min(nowMs, this.history.newest!.timeMs + rttMs + STALL_MS);
+    // They do not set `heardMs` back, since the server's own stall leaves such samples queued.
+    this.heardMs = Math.max(this.heardMs, Math.min(nowMs, this.history.newest!.timeMs + rttMs + STALL_MS));
   }
 }
