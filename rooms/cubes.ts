@@ -105,7 +105,7 @@ export class CubesRoom extends ScoredRoom<CubesState, object> {
       const misses = cubes.map(({ seat, cube }) => ({ seat, byM: missM(cube.previous, cube.position, target) }));
       const [nearest] = misses.filter(({ byM }) => byM <= 0).sort((a, b) => a.byM - b.byM);
       if (nearest) {
-        this.score(nearest.seat);
+        this.award(nearest.seat);
         this.#round++;
       }
     }

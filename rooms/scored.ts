@@ -29,7 +29,11 @@ export abstract class ScoredRoom<State extends ScoredState, Rules extends object
   }
 
   protected setUpRoom(): void {
-    this.sync.on("win", ({ seat }) => this.score(seat));
+    this.sync.on("win", ({ id, seat, reactionMs }) => {
+      // A contest that is kept for one seat is no race.
+      if (this.scored.shared.contests.get(id)?.seats.length === 1) this.#score(seat);
+      else this.award(seat, reactionMs);
+    });
     this.sync.on("end", ({ id }) => this.#open.delete(id));
     this.trials.events.on("result", () => {
       for (const id of [...this.scored.shared.contests.keys()]) this.sync.remove(id);
@@ -40,7 +44,7 @@ export abstract class ScoredRoom<State extends ScoredState, Rules extends object
   protected setUpTrial(random: Random): void {
     const { scored } = this;
     scored.seed = Math.floor(random.uniform(0, 2 ** 32));
-    scored.scores.clear();
+    for (const list of [scored.scores, scored.winners, scored.winningMs]) list.clear();
     scored.scores.push(...Array<number>(scored.seats).fill(0));
     this.setUpContests();
   }
@@ -54,7 +58,14 @@ export abstract class ScoredRoom<State extends ScoredState, Rules extends object
     this.#open.add(id);
   }
 
-  protected score(seat: number): void {
+  /** Scores the next round of a race, and tells everyone who won it. */
+  protected award(seat: number, reactionMs = 0): void {
+    this.scored.winners.push(seat);
+    this.scored.winningMs.push(Math.round(reactionMs));
+    this.#score(seat);
+  }
+
+  #score(seat: number): void {
     this.scored.scores[seat - 1]!++;
     this.motion.patchSoon();
   }

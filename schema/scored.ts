@@ -9,6 +9,9 @@ export const ScoredState = GameState.extend(
   {
     /** By seat, from 0. */
     scores: t.array("uint16"),
+    /** By round, where all race for the same things: who won it, and their reaction, or 0 if the server timed none. */
+    winners: t.array("uint8"),
+    winningMs: t.array("uint16"),
     /** Gives every client the same targets. */
     seed: t.uint32().default(0),
   },

@@ -78,17 +78,20 @@ export class Contests {
     return round;
   }
 
-  /** The player has got what `round` last returned. In a fair contest the next round follows at once. */
-  claim(id: string): void {
-    check("contest id", isId, id);
+  /**
+   * The player has got what `round` last returned. In a fair contest the next round follows at once. Returns the
+   * reaction that is claimed, in ms, or undefined if there was nothing to claim.
+   */
+  claim(id: string): number | undefined {
     const { nowMs, shared } = this.session;
     const [state, progress] = [shared.contests.get(id), this.#progress.get(id)];
     const shownMs = progress?.shownMs.get(progress.round);
-    if (!state || !progress || shownMs === undefined || !this.#entered(state)) return;
-    if (progress.claimed.has(progress.round)) return;
+    if (!state || !progress || shownMs === undefined || !this.#entered(state)) return undefined;
+    if (progress.claimed.has(progress.round)) return undefined;
     this.#answer(id, progress, nowMs - shownMs);
     progress.claimed.add(progress.round);
     if (state.fair) progress.round++;
+    return nowMs - shownMs;
   }
 
   /** How many of one's own claims await the server's word. */

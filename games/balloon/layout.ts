@@ -21,7 +21,7 @@ export const BUILDS: Record<BalloonKind, Build> = {
   soft: { radiiM: STANDARD, stiffnessN: 7 },
 };
 
-/** From the left: seat 1's two blue balloons, then seat 2's two pink ones. */
+/** From the left: seat 1's two balloons, then seat 2's. */
 export const CENTRES = [-0.6, -0.2, 0.2, 0.6].map((x) => vec(x, 1.3, -0.65));
 
 export const ownerOf = (balloon: number): number => (balloon < 2 ? 1 : 2);

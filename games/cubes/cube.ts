@@ -19,6 +19,8 @@ import { CENTRES, CUBE, restOf, TARGET } from "./layout.ts";
 
 const STIFFNESS_NPM = 200;
 const DAMPING_NSPM = 14;
+/** A cube that is held still hangs this far below where it was gripped. */
+export const SAG_M = (CUBE.massKg * CUBE.gravityMps2) / STIFFNESS_NPM;
 /** Stretched this far, the tip comes off and the cube falls. */
 export const BREAK_M = 0.3;
 export const MOST_MPS = 4;

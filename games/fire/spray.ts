@@ -1,6 +1,6 @@
 import { forward, type Pose } from "../../schema/pose.ts";
 import { type Avatar, gripBit, HANDS, triggerBit } from "../../schema/tracks.ts";
-import { addScaled, clamp, distance, dot, sub, vec } from "../../schema/vector.ts";
+import { addScaled, clamp, distance, dot, sub, UP } from "../../schema/vector.ts";
 import { LOCATIONS } from "./layout.ts";
 
 /** How long a fire must be sprayed. It recovers as fast while it is not. */
@@ -9,15 +9,20 @@ export const RANGE_M = 2.2;
 /** The foam is a cone: this wide at the nozzle, and this much wider for each metre. */
 const RADIUS_M = 0.25;
 const SPREAD = 0.12;
-const FLAMES = vec(0, 0.15, 0);
+/** The flames reach from this far above a location to this far. Foam counts anywhere on them. */
+export const FLAMES_M = { foot: 0.15, top: 0.85 };
+/** They are nearer to each other than the foam is wide. */
+const HEIGHTS_M = [FLAMES_M.foot, (FLAMES_M.foot + FLAMES_M.top) / 2, FLAMES_M.top];
 
-/** Whether foam from an extinguisher at `nozzle`, which sprays along -z, reaches a location. */
+/** Whether foam from an extinguisher at `nozzle`, which sprays along -z, reaches a location's flames. */
 export function hits(nozzle: Pose, location: number, slackM = 0): boolean {
-  const target = addScaled(LOCATIONS[location]!, FLAMES, 1);
   const aim = forward(nozzle.rotation);
-  const alongM = dot(sub(target, nozzle.position), aim);
-  const offM = distance(addScaled(nozzle.position, aim, alongM), target);
-  return alongM >= -slackM && alongM <= RANGE_M + slackM && offM <= RADIUS_M + SPREAD * alongM + slackM;
+  return HEIGHTS_M.some((heightM) => {
+    const target = addScaled(LOCATIONS[location]!, UP, heightM);
+    const alongM = dot(sub(target, nozzle.position), aim);
+    const offM = distance(addScaled(nozzle.position, aim, alongM), target);
+    return alongM >= -slackM && alongM <= RANGE_M + slackM && offM <= RADIUS_M + SPREAD * alongM + slackM;
+  });
 }
 
 /** How far out a fire is after a frame, from 0 to 1. */

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
+import { seatColour } from "../../client/app/kit/palette.ts";
 import { add, vec } from "../../schema/index.ts";
 import {
   describeInBrowser,
+  drawn,
   enterVr,
   fingers,
   frames,
-  onScreen,
+  labelsIn,
   padAt,
   PHONE,
+  pointAt,
   press,
   pressInVr,
   putHand,
@@ -15,28 +18,62 @@ import {
   viewOf,
 } from "./support/index.ts";
 
-/** Puts the mouse over a point of the world. */
-async function pointAt(page, point) {
-  const { x, y } = await onScreen(page, point);
-  await page.mouse.move(x, y);
+/** The balloon under the arrow. */
+async function due(page) {
+  const [arrow] = await drawn(page, "arrow");
+  return (await drawn(page, "balloon")).find(({ at }) => at.x === arrow.at.x)!;
 }
 
-const due = async (page) => (await viewOf(page)).balloons.find((balloon) => balloon.due.includes(1));
 const served = (page, score) => page.waitForFunction(`lagroom.match.client.state.scores[0] >= ${score}`);
 
 describeInBrowser("balloon and cubes in the page", (open) => {
-  it("bursts both balloons by turns with the mouse", async () => {
-    const page = await open("?game=balloon&start=play&seats=1&rules.kind=hard");
-    await press(page, "Start");
-    for (const round of [0, 1]) {
-      await until(page, (view, wanted) => view.round === wanted && view.styluses[0].tip.z > -0.45, round);
-      const { centre, radiiM } = await due(page);
-      await pointAt(page, add(centre, vec(0, 0, radiiM.z + 0.04)));
-      await until(page, (view, x) => Math.abs(view.styluses[0].tip.x - x) < 0.01, centre.x);
-      await page.mouse.down();
-      await served(page, round + 1);
-      await page.mouse.up();
+  /** Two people in one room. A bot in the other seat would win every race against a slow machine. */
+  async function openPair(link) {
+    const first = await open(`${link}&start=room&seat=1`);
+    await until(first, (view) => view.seat === 1);
+    const second = await open(`?room=${await first.evaluate("lagroom.match.client.session.room.roomId")}&start=join`);
+    for (const page of [first, second]) await press(page, "I am ready");
+    return [first, second];
+  }
+
+  /** Points at the middle of the balloon that is due, and pushes until it has burst. Returns where it was. */
+  async function burst(page) {
+    await until(page, ({ round, styluses, seat }) => round !== undefined && styluses[seat - 1].tip.z > -0.45);
+    await frames(page);
+    const [{ round }, { x, y, at }] = [await viewOf(page), await due(page)];
+    await page.mouse.move(x, y);
+    await frames(page, 30);
+    await page.mouse.down();
+    await until(page, (view, last) => view.round > last!, round);
+    await page.mouse.up();
+    return at.x;
+  }
+
+  it("bursts all four balloons from both seats, with the mouse on their middles", async () => {
+    // This seed makes each of the four due once in every four rounds, at first.
+    const pages = await openPair("?game=balloon&rules.shared=true&rules.kind=hard&seed=132");
+    for (const [i, page] of pages.entries()) {
+      const places = new Set();
+      let count = 0;
+      for (; places.size < 4; count++) places.add(await burst(page));
+      await page.waitForFunction(`lagroom.match.client.state.scores[${i}] === ${count}`);
     }
+  });
+
+  it("colours balloons by owner, says when the tip is out of its depth, and puts it back at the start", async () => {
+    const page = await open("?game=balloon&start=play&seats=1");
+    await until(page, (view) => view.styluses.length === 1);
+    const colours = (await drawn(page, "balloon")).map(({ colour }) => colour);
+    assert.deepEqual(colours, [1, 1, 2, 2].map(seatColour));
+    await page.mouse.move(700, 300);
+    for (let notch = 0; notch < 3; notch++) await page.mouse.wheel(0, 100);
+    await page.getByText("The tip is 9 cm too near: scroll up").waitFor();
+    assert.equal((await drawn(page, "depth")).length, 1);
+    await press(page, "Start");
+    await page.getByText("Wait for the start").waitFor();
+    assert.deepEqual(await drawn(page, "depth"), []);
+    await burst(page);
+    await served(page, 1);
   });
 
   it("bursts a balloon in a headset, and the controller shakes", async () => {
@@ -44,7 +81,7 @@ describeInBrowser("balloon and cubes in the page", (open) => {
     await enterVr(page);
     await pressInVr(page, "Start");
     await until(page, (view) => view.round === 0);
-    const { centre } = await due(page);
+    const { at: centre } = await due(page);
     for (const z of [0.5, 0.3, 0.15]) {
       await putHand(page, "right", add(centre, vec(0, 0, z)), centre);
       await frames(page, 5);
@@ -62,10 +99,9 @@ describeInBrowser("balloon and cubes in the page", (open) => {
     await until(page, (view) => view.styluses.length === 1);
     const touch = await fingers(page);
     const arrow = `lagroom.stage.scene.getObjectByName("force")`;
-    const { centre, radiiM } = (await viewOf(page)).balloons[3];
-    const front = add(centre, vec(0, 0, radiiM.z + 0.04));
-    await touch(await onScreen(page, front));
-    await until(page, ({ styluses: [{ tip }] }, at) => Math.hypot(tip.x - at!.x, tip.z - at!.z) < 0.005, front);
+    const { x, y } = await due(page);
+    await touch({ x, y });
+    await frames(page, 30);
     await touch();
     assert.deepEqual(await page.evaluate(`[${arrow}.visible, shakes.length]`), [false, 0]);
 
@@ -93,19 +129,18 @@ describeInBrowser("balloon and cubes in the page", (open) => {
     await until(page, ({ styluses: [{ tip }] }, fromZ) => tip.z > fromZ + 0.1, z);
   });
 
-  it("lifts a cube with the mouse, and brings it to a target", async () => {
-    const page = await open("?game=cubes&start=play&seat=1");
-    await until(page, (view) => view.seat === 1);
-    // A second person, who does nothing, takes the bot's seat: a slow machine would lose every race to it.
-    const idle = await open(`?room=${await page.evaluate("lagroom.match.client.session.room.roomId")}&start=join`);
-    await until(page, (view) => view.players.length === 2 && view.players.every(({ bot }) => !bot));
-    for (const player of [page, idle]) await player.getByRole("button", { name: /^(Start|I am ready)$/ }).click();
+  it("scores with the pointer on the ball, wherever the cube was gripped, and says what became of the claim", async () => {
+    const [page] = await openPair("?game=cubes");
     await until(page, (view) => view.phase === "countdown" || view.phase === "playing");
-    while (!(await page.evaluate("lagroom.match.client.state.scores[0] > 0"))) {
-      const { cubes, target, phase } = await viewOf(page);
-      assert.notEqual(phase, "results");
-      await pointAt(page, cubes[0].held && target ? add(target.position, cubes[0].grip) : cubes[0].position);
-      await frames(page);
+    // The tip comes from above, and so sticks to the cube's top.
+    await pointAt(page, "cube1");
+    await until(page, ({ cubes: [{ held, grip }], target }) => held && grip.y > 0.05 && target);
+    const said = new Set();
+    await pointAt(page, "ball");
+    while (!said.has("Won")) {
+      assert.notEqual((await viewOf(page)).phase, "results");
+      for (const text of await labelsIn(page, "claims")) said.add(text);
     }
+    await served(page, 1);
   });
 });

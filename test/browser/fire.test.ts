@@ -1,5 +1,16 @@
 import assert from "node:assert/strict";
-import { describeInBrowser, enterVr, PHONE, playFireByKeys, press, pressInVr, until, viewOf } from "./support/index.ts";
+import {
+  describeInBrowser,
+  drawn,
+  enterVr,
+  onScreen,
+  PHONE,
+  playFireByKeys,
+  press,
+  pressInVr,
+  until,
+  viewOf,
+} from "./support/index.ts";
 
 /** Runs in the page. It plays with the right controller until a bot has caught one of its throws in the air. */
 function playInHeadset(): Promise<{ firesOut: number; catcher: number }> {
@@ -89,10 +100,17 @@ describeInBrowser("the fire scenario in a browser", (open) => {
   it("is played by mouse: a click picks up, the pointer aims the foam, and the right button throws", async () => {
     const page = await open("?game=fire&start=play");
     await press(page, "Start");
-    await until(page, (view) => view.phase === "playing");
-    await page.mouse.move(400, 250);
+    await page.getByText("Wait for the start").waitFor();
+    await page.mouse.move(20, 480);
     await page.mouse.down();
-    await until(page, (view) => view.firesOut === 1);
+    await page.getByText("Point at the flames to spray").waitFor();
+    assert.equal((await viewOf(page)).fire.progress, 0);
+    // The pointer keeps high on the flames, well above their foot, while the view turns to them.
+    while ((await viewOf(page)).firesOut === 0) {
+      const [flames] = await drawn(page, "flames");
+      const { x, y } = await onScreen(page, { ...flames?.at, y: (flames?.at.y ?? 0) + 0.8 });
+      if (x > 0 && x < 800) await page.mouse.move(x, y);
+    }
     await page.mouse.up();
     await page.getByText(/^Throw it to . Bot \d$/).waitFor();
     await page.mouse.down({ button: "right" });

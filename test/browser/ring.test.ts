@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { GOAL, START } from "../../games/ring/layout.ts";
 import { RIM } from "../../games/ring/rim.ts";
 import { STYLUS } from "../../games/stylus.ts";
-import { describeInBrowser, enterVr, until, viewOf } from "./support/index.ts";
+import { describeInBrowser, drawn, enterVr, frames, pointAt, press, until, viewOf } from "./support/index.ts";
 
 /** Runs in the page: a player who presses at their mark, and then keeps just ahead of the ring that they see. */
 function carry({ start, goal, rimM, lengthM }) {
@@ -22,8 +22,23 @@ function carry({ start, goal, rimM, lengthM }) {
   });
 }
 
-describeInBrowser("the ring in a headset", (open) => {
-  it("is carried to the other pole with a bot, and the controller vibrates with the force", async () => {
+describeInBrowser("the ring in the page", (open) => {
+  it("is taken with the mouse on one's mark, though the wheel was turned before the start", async () => {
+    const page = await open("?game=ring&start=play");
+    await until(page, (view) => view.players.length === 2);
+    await page.mouse.move(700, 300);
+    for (let notch = 0; notch < 3; notch++) await page.mouse.wheel(0, -100);
+    await page.getByText("The tip is 12 cm too far: scroll down").waitFor();
+    await press(page, "Start");
+    await page.getByText("Press on the ring at your mark").waitFor();
+    assert.deepEqual(await drawn(page, "depth"), []);
+    await pointAt(page, "mark1");
+    await frames(page, 30);
+    await page.mouse.down();
+    await page.getByText("Lift it off together").waitFor();
+  });
+
+  it("is carried to the other pole in a headset with a bot, and the controller vibrates with the force", async () => {
     const page = await open("?game=ring&start=play&preset=ring-10", { headset: true });
     await until(page, (view) => view.players.length === 2);
     await enterVr(page);

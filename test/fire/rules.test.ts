@@ -33,6 +33,8 @@ describe("the fire scenario's rules", () => {
     assert.ok(!hits(from(RANGE_M + 0.1, vec(-1, 0, 0)), 4));
     assert.ok(!hits(from(1.5, vec(-1, 0, 0.5)), 4));
     assert.ok(!hits(from(1, vec(1, 0, 0)), 4));
+    for (const upM of [0.2, 0.4, 0.6, 0.8]) assert.ok(hits(from(1, vec(-1, upM, 0)), 4), `${upM} m up the flames`);
+    assert.ok(!hits(from(1, vec(-1, 2, 0)), 4));
     assert.deepEqual(
       [douse(0, true, SPRAY_S / 2), douse(0.5, true, SPRAY_S), douse(0.5, false, SPRAY_S / 4)],
       [0.5, 1, 0.25],

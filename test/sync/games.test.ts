@@ -1,10 +1,11 @@
 // What balloon and cubes both promise.
 import assert from "node:assert/strict";
+import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { BalloonRoom, CubesRoom } from "../../index.ts";
 import { duel } from "../../loadtest/bench/fairness/play.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
-import { simulate, VirtualTime } from "../../loadtest/index.ts";
+import { drive, simulate, VirtualTime } from "../../loadtest/index.ts";
 import { openMatch, playTrial } from "../../loadtest/simulate/match.ts";
 import { LAGGED, SERVED } from "../../netcode/policies/index.ts";
 import { ANSWER } from "../../schema/index.ts";
@@ -43,6 +44,34 @@ for (const [name, { game, rules }] of Object.entries(GAMES)) {
     });
 
     if (name !== "own balloons") {
+      it("see each claim as pending, and then as won, or lost by the difference in reactions", async () => {
+        const time = await VirtualTime.start({ balloon: BalloonRoom, cubes: CubesRoom });
+        try {
+          const { room, clients } = await openMatch(time, game, kit, { seed: 1, rules, links: [150, 150] });
+          const stories = clients.map((client, i) => {
+            const told = new Map();
+            const onFrame = ({ claims }) =>
+              claims.forEach((claim) =>
+                told.set(claim.round, { pending: !claim.winner, ...told.get(claim.round), ...claim }),
+              );
+            drive(client, kit.bot(new Random(i)), { onFrame });
+            return told;
+          });
+          await time.until(() => clients.every(({ state }) => state.phase === "results"));
+          await time.advance(100);
+          stories.forEach((told, i) => {
+            const claimed = [...told.values()].filter(({ pending }) => pending);
+            const lost = claimed.filter(({ winner }) => winner !== i + 1);
+            assert.equal(claimed.length - lost.length, room.state.scores[i]);
+            assert.ok(lost.length > 0);
+            for (const { winner, behindMs } of lost)
+              assert.ok(winner === 2 - i && behindMs >= 0 && behindMs < 700, `${behindMs} ms`);
+          });
+        } finally {
+          await time.stop();
+        }
+      });
+
       it("finish a trial under every scheme", async () => {
         for (const scheme of [...SERVED, ...LAGGED]) {
           const [{ completed, scores }] = (await simulate({ game, rules, scheme, links: ["cable", "lte"] })).trials;

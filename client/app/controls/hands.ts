@@ -2,6 +2,7 @@ import type { Camera } from "three";
 import { blendPoses, compose, facing, forward, fromTurn, multiply, type Pose, relative } from "../../../schema/pose.ts";
 import {
   addScaled,
+  clamp,
   distance,
   dot,
   flat,
@@ -19,7 +20,7 @@ import type { HandsControls } from "../games/scene.ts";
 import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import { Arc, lobVelocity } from "./arc.ts";
-import { EYES_M, oneHanded, type ScreenPlayer, sideOf } from "./player.ts";
+import { EYES_M, oneHanded, type ScreenPlayer, sideOf, WAIT_HINT } from "./player.ts";
 import type { Screen } from "./screen.ts";
 import { touchButton, touchStick } from "./touch.ts";
 import { Walker } from "./walker.ts";
@@ -39,6 +40,14 @@ const SNAP_TO_PLAYER = Math.cos(0.4);
 const SNAP_TO_FOCUS = Math.cos(0.22);
 /** A turn of the wrist as it lets go, which sets the body spinning. */
 const FLICK_RPS = 4;
+
+/** The point from `foot` up to `heightM` above it that a line of sight passes nearest. */
+function nearestUp(foot: Vec3, heightM: number, eye: Vec3, sight: Vec3): Vec3 {
+  return {
+    ...foot,
+    y: clamp(eye.y + (sight.y * flatDistance(foot, eye)) / Math.hypot(sight.x, sight.z), foot.y, foot.y + heightM),
+  };
+}
 
 /** Grabbing, throwing and catching with a pointer. */
 export class ScreenHands implements ScreenPlayer<HandsControls> {
@@ -74,7 +83,7 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
 
   #hold(walker: Walker, controls: HandsControls, view: GameView, stepS: number): HandInput {
     const { screen } = this;
-    const { floor, focus, use, useWithinM = Infinity } = controls;
+    const { floor, focus, use, useOn } = controls;
     this.#tryingS = 0;
     this.#heldS += stepS;
     const trigger = screen.held("use") && this.#heldS > CAUGHT_S;
@@ -89,8 +98,9 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
       .filter((chest) => lined(chest) > SNAP_TO_PLAYER)
       .sort((a, b) => lined(b) - lined(a));
 
-    const focused = focus && lined(focus) > SNAP_TO_FOCUS ? focus : undefined;
-    const approaching = trigger && focused && flatDistance(focused, eye) > useWithinM;
+    const focused =
+      focus && lined(nearestUp(focus, useOn?.heightM ?? 0, eye, pointed)) > SNAP_TO_FOCUS ? focus : undefined;
+    const approaching = trigger && focused && useOn && flatDistance(focused, eye) > useOn.withinM;
     walker.step(screen, floor, stepS, focus, approaching ? focused : undefined);
 
     const aimed = this.#aim;
@@ -99,7 +109,9 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
     const { position } = this.#ready(walker, this.#aim ? 0.48 : 0.6);
     const pose = this.#move(walker, { position, rotation: facing(sub(target, position)) }, easing(14, stepS));
     const [press, second] = screen.touch ? ["the scene", "Throw"] : ["click", "Space"];
-    this.hint = this.#aim ? "Let go to throw" : `Hold ${press} to ${use}  ·  Hold ${second} to aim a throw`;
+    if (this.#aim) this.hint = "Let go to throw";
+    else if (useOn && !focused) this.hint = `${screen.touch ? "Hold a finger on" : "Point at"} ${useOn.name} to ${use}`;
+    else this.hint = `Hold ${press} to ${use}  ·  Hold ${second} to aim a throw`;
     if (this.#aim) this.aids.draw(pose.position, this.#aim, view.nowMs);
     // A window that loses the focus lets go of its keys, and that is no throw.
     if (this.#aim || !aimed || !document.hasFocus()) return { pose, grip: true, trigger };
@@ -117,12 +129,14 @@ export class ScreenHands implements ScreenPlayer<HandsControls> {
     const near = body !== undefined && gapM(body) <= ARM_M && body.pose.position.y <= EYES_M + OVERHEAD_M;
     [this.#heldS, this.#aim] = [0, undefined];
     this.#tryingS = screen.held("use") || screen.held("second") ? TRYING_S : this.#tryingS - stepS;
-    const trying = this.#tryingS > 0;
+    const early = view.phase === "countdown";
+    const trying = this.#tryingS > 0 && !early;
     const goal = trying && body && !flying && !near ? body.pose.position : undefined;
     walker.step(screen, floor, stepS, flying && gapM(body) < 1.5 ? undefined : focus, goal);
 
     const press = screen.touch ? "Hold the scene" : "Hold click";
-    this.hint = body && !flying ? `${press} to ${near ? "pick it up" : "fetch it"}` : `${press} to catch`;
+    if (early) this.hint = WAIT_HINT;
+    else this.hint = body && !flying ? `${press} to ${near ? "pick it up" : "fetch it"}` : `${press} to catch`;
     const ready = this.#ready(walker, trying ? 0.62 : 0.5);
     const taking = trying && near && this.#closedS < CLOSED_S;
     this.#closedS = taking ? this.#closedS + stepS : 0;

@@ -1,6 +1,6 @@
 import type { Controls } from "../games/scene.ts";
 import { capital } from "../kit/words.ts";
-import { depthOf } from "./stylus.ts";
+import { depthOf } from "./depth.ts";
 
 export type Device = "mouse" | "touch" | "controllers" | "hands";
 type Rows = [string, string][];

@@ -7,6 +7,8 @@ import type { Controls } from "../games/scene.ts";
 import { preferences } from "../preferences.ts";
 
 export const EYES_M = 1.62;
+/** Nothing can be taken or scored in a countdown, so no hint invites it. */
+export const WAIT_HINT = "Wait for the start";
 
 /** One control mode on a screen: it makes up the head and hands that a headset would track. */
 export interface ScreenPlayer<Mode extends Controls = Controls> {

@@ -1,35 +1,29 @@
-import { type Camera, Plane, Vector3 } from "three";
+import { type Camera, Plane, Ray, Vector3 } from "three";
 import { facing, forward, type Pose, rotate } from "../../../schema/pose.ts";
-import { addScaled, clamp, limit, scale, sub, vec } from "../../../schema/vector.ts";
+import { addScaled, clamp, limit, scale, sub, vec, ZERO } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import type { StylusControls } from "../games/scene.ts";
 import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
-import { headAt, oneHanded, type ScreenPlayer, sideOf } from "./player.ts";
+import { Depth, depthOf } from "./depth.ts";
+import { headAt, oneHanded, type ScreenPlayer, sideOf, WAIT_HINT } from "./player.ts";
 import type { Screen } from "./screen.ts";
 import { touchButton } from "./touch.ts";
 
 /** A pointer can jump, and a hand cannot. */
 const MOST_MPS = 2.5;
-/** As shares of the workspace's depth: one notch of the wheel, and a second of a key. */
-const NOTCH = 0.04;
-const KEY_RATE = 0.6;
 const plane = new Plane();
 const scratch = new Vector3();
 
-/** A scene that chooses the tip's depth itself gives bounds that have none. */
-export function depthOf({ bounds, plane: { normal } }: StylusControls): number {
-  const span = sub(bounds.max, bounds.min);
-  return Math.abs(span.x * normal.x) + Math.abs(span.y * normal.y) + Math.abs(span.z * normal.z);
-}
-
 /** A stylus whose tip follows the pointer in a plane. */
 export class ScreenStylus implements ScreenPlayer<StylusControls> {
+  readonly aids: Depth;
   readonly widgets: HTMLElement[];
   hint = "";
   #tip: Vector3 | undefined;
-  #aim: Vector3 | undefined;
-  #depthM = 0;
+  /** Where the pointer last was. A finger leaves the scene to hold a button. */
+  #ray: Ray | undefined;
+  #trial = 0;
   #pressed = 0;
 
   constructor(
@@ -38,44 +32,45 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
     controls: StylusControls,
   ) {
     const { press } = controls;
+    this.aids = new Depth(screen);
     this.widgets =
       depthOf(controls) > 0 ? [touchButton(screen, "Far", "forward"), touchButton(screen, "Near", "back")] : [];
     if (press) this.widgets.push(touchButton(screen, press.verb, "second"));
   }
 
   recentre(): void {
-    this.#depthM = 0;
+    this.aids.offM = 0;
   }
 
-  input(controls: StylusControls, _view: GameView, stand: Pose, stepS: number): Input {
-    const { screen } = this;
-    const { bounds, press, tipM = 0 } = controls;
+  input(controls: StylusControls, view: GameView, stand: Pose, stepS: number): Input {
+    const { screen, aids: depth } = this;
+    const { bounds, press, tipM = 0, offset = ZERO } = controls;
     const { point, normal } = controls.plane;
-    const confine = (position: Vector3): Vector3 => position.max(bounds.min).min(bounds.max);
-    const spanM = depthOf(controls);
-    const wantedM = this.#depthM + spanM * (screen.wheel * NOTCH + screen.axis("forward", "back") * KEY_RATE * stepS);
-    this.#depthM = confine(scratch.copy(point).addScaledVector(normal as Vector3, wantedM))
-      .sub(point)
-      .dot(normal);
-
-    plane.normal.copy(normal);
-    plane.constant = -plane.normal.dot(point) - this.#depthM;
-    const aim = (this.#aim ??= new Vector3().copy(point));
-    if (screen.pointing) screen.ray(this.camera).intersectPlane(plane, aim);
-    plane.projectPoint(scratch.copy(aim), aim);
+    if (view.trial !== this.#trial) this.recentre();
+    this.#trial = view.trial;
+    depth.step(controls, stepS);
 
     // A finger on the scene only moves the tip.
     const down = screen.held("second") || (!screen.touch && screen.held("use"));
     this.#pressed = press ? clamp(this.#pressed + ((down ? 1 : -2) * stepS) / press.overS, 0, 1) : 0;
-    const goal = confine(scratch.copy(press ? addScaled(aim, press.by, this.#pressed) : aim));
+    const goal = scratch.copy(addScaled(point, normal, depth.offM - this.#pressed * (press?.depthM ?? 0)));
+    plane.setFromNormalAndCoplanarPoint(normal as Vector3, goal);
+    if (screen.pointing) (this.#ray ??= new Ray()).copy(screen.ray(this.camera));
+    this.#ray?.intersectPlane(plane, goal);
+    goal.max(bounds.min).min(bounds.max).add(offset);
     const tip = (this.#tip ??= new Vector3().copy(point));
     tip.add(limit(scale(sub(goal, tip), easing(30, stepS)), MOST_MPS * stepS));
+    depth.draw(tip, normal);
 
     const slant = rotate(stand.rotation, vec(-0.85 * sideOf(preferences.hand), -0.6, -1));
     const rotation = facing(controls.direction ?? slant);
     const pose = { position: addScaled(tip, forward(rotation), -tipM), rotation };
-    const hints = [press && `Hold click to ${press.verb}`, spanM > 0 && "Wheel for depth"];
-    this.hint = screen.touch ? "" : hints.filter(Boolean).join("  ·  ");
+    this.hint = depth.hint || this.#pressHint(press?.verb, view);
     return oneHanded(stand, headAt(stand, point), { pose, grip: down, trigger: down });
+  }
+
+  #pressHint(verb: string | undefined, { phase }: GameView): string {
+    if (!verb || this.screen.touch) return "";
+    return phase === "countdown" ? WAIT_HINT : `Point, and hold click to ${verb}`;
   }
 }

@@ -99,15 +99,19 @@ export interface HandsControls {
   floor: Bounds;
   /** The verb for the trigger, such as "spray". */
   use: string;
-  /** How far that reaches. On a screen, using it on the focus from further off walks closer. Default: any distance. */
-  useWithinM?: number;
+  /**
+   * The focus is the foot of something to use it on, such as "the flames". On a screen the hint names it, pointing
+   * anywhere up its height counts, and using it from further off than `withinM` walks closer.
+   */
+  useOn?: { name: string; heightM: number; withinM: number };
   /** What the player should attend to now. A screen turns to it, and a pointer near it snaps to it. */
   focus?: Vec3;
 }
 
 /**
  * The dominant hand holds a stylus. On a screen the pointer moves its tip in a plane, and the wheel, W and S, or two
- * buttons move that plane along its normal. The pointer's button is also the hand's `trigger` and `grip`.
+ * buttons move that plane along its normal, until the next trial starts. The pointer's button is also the hand's
+ * `trigger` and `grip`.
  */
 export interface StylusControls {
   mode: "stylus";
@@ -119,8 +123,13 @@ export interface StylusControls {
   tipM?: number;
   /** On a screen, where the stylus points. Default: away from the player, inwards and down. */
   direction?: Vec3;
-  /** On a screen, holding the button or Space moves the tip by `by`, in `overS`. `verb` names that, such as "push". */
-  press?: { by: Vec3; overS: number; verb: string };
+  /**
+   * On a screen, holding the button or Space takes the tip `depthM` behind the plane, in `overS`. It stays under the
+   * pointer, and so meets what is pointed at. `verb` names that, such as "push".
+   */
+  press?: { depthM: number; overS: number; verb: string };
+  /** On a screen the tip is this far from what is pointed at, so that the pointer can place a thing that hangs from it. */
+  offset?: Vec3;
   /** The `view.force` at which vibration and the arrow are full. */
   fullForceN: number;
 }

@@ -24,7 +24,7 @@ export class Label extends Sprite {
   #drawn = "";
 
   constructor(
-    text = "",
+    public text = "",
     readonly options: LabelOptions = {},
   ) {
     super(new SpriteMaterial({ depthWrite: false, depthTest: !options.onTop, fog: false }));
@@ -34,6 +34,7 @@ export class Label extends Sprite {
 
   /** `text` may have several lines. */
   set(text: string, background = this.options.background ?? "#101a24d9"): this {
+    this.text = text;
     this.material.visible = text !== "";
     if (text === "" || text + background === this.#drawn) return this;
     this.#drawn = text + background;

@@ -7,6 +7,7 @@ import { type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { GameView, Input } from "../view.ts";
 import { ScoredClient, type ScoredView, type StylusView } from "./scored.ts";
+import { Verdicts } from "./verdicts.ts";
 
 export interface BalloonShown extends Balloon {
   /** The seats whose turn it is to burst it. To the others it is thin air. */
@@ -19,6 +20,8 @@ export interface BalloonShown extends Balloon {
 export interface BalloonView extends ScoredView {
   /** From the left. */
   balloons: BalloonShown[];
+  /** Both players go for the same balloon. */
+  shared?: boolean;
   /** Counts the balloons that one has been given to burst, from 0. Undefined while there is none. */
   round?: number;
   /** In the results: what the paper's regressions expect people to say. */
@@ -36,6 +39,7 @@ interface Push {
 export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
   readonly #pushes: Push[] = [{}, {}];
   readonly #pops = CENTRES.map(() => 0);
+  readonly #verdicts = new Verdicts((round) => CENTRES[balloonOf(this.state, 1, round)]!);
 
   forceAt(tip: Vec3): Vec3 {
     const { index, dent, tip: from } = this.#pushes[this.session.seat - 1] ?? {};
@@ -56,7 +60,8 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
       const balloon = this.#balloon(push.index);
       const dent = (push.dent = press(balloon, push.dent, from, tip));
       if (seat === view.seat && push.round !== undefined && bursts(balloon, dent)) {
-        contests.claim(contestOf(state.sharedBalloons, seat));
+        const reactionMs = contests.claim(contestOf(state.sharedBalloons, seat));
+        if (state.sharedBalloons) this.#verdicts.claimed(push.round, reactionMs);
         turn();
       }
       return { seat, hand, tip: push.dent ? bottomOf(balloon, push.dent) : tip };
@@ -72,7 +77,19 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
     const { round, tip = ZERO } = this.#pushes[view.seat - 1] ?? {};
     const force = this.forceAt(tip);
     const known = view.phase === "results" && state.lagsMs.length > 0;
-    return { ...view, ...standing, styluses, balloons, round, force, estimates: known ? estimates(state) : {} };
+    const shared = state.sharedBalloons;
+    const claims = this.#verdicts.update(state, view, contests.pending(contestOf(true, view.seat)));
+    return {
+      ...view,
+      ...standing,
+      styluses,
+      balloons,
+      shared,
+      claims,
+      round,
+      force,
+      estimates: known ? estimates(state) : {},
+    };
   }
 
   /** Gives each stylus the balloon of its round. The one before has burst, unless the time is up. */

@@ -8,6 +8,7 @@ import { type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { BodyView, GameView, Input } from "../view.ts";
 import { ScoredClient, type ScoredView } from "./scored.ts";
+import { Verdicts } from "./verdicts.ts";
 
 export interface CubesView extends ScoredView {
   /** One for each player. They are in `bodies` too. */
@@ -19,6 +20,7 @@ export interface CubesView extends ScoredView {
 
 export class CubesClient extends ScoredClient<CubesState, CubesView> {
   #own: { trial: number; cube: Cube } | undefined;
+  readonly #verdicts = new Verdicts((round) => targetOf(this.state.seed, round));
   #drawn: CubeSample | undefined;
   #target: CubesView["target"];
 
@@ -46,7 +48,8 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
     });
     const standing = this.standing(view);
     const [shares, force] = [sharesOf(standing.scores), this.forceAt(tip ?? ZERO)];
-    return { ...view, ...standing, styluses, cubes, bodies, target: this.#target, shares, force };
+    const claims = this.#verdicts.update(state, view, this.contests.pending(TARGETS));
+    return { ...view, ...standing, styluses, cubes, bodies, target: this.#target, claims, shares, force };
   }
 
   #simulate({ seat, trial }: GameView, tip: Vec3 | undefined): void {
@@ -55,7 +58,7 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
     cube.step(this.session.stepMs / 1000, tip);
     this.session.outbox.write(cubeTrack, cube.sample);
     if (!this.#target || missM(cube.previous, cube.position, this.#target.position) > 0) return;
-    this.contests.claim(TARGETS);
+    this.#verdicts.claimed(this.#target.round, this.contests.claim(TARGETS));
     this.#aim();
   }
 

@@ -7,6 +7,7 @@ import { Contests } from "../contests.ts";
 import { GameClient } from "../game.ts";
 import { Held } from "../held.ts";
 import type { GameView } from "../view.ts";
+import type { ClaimView } from "./verdicts.ts";
 
 export interface StylusView {
   seat: number;
@@ -23,6 +24,8 @@ export interface ScoredView extends GameView {
   leftS: number;
   /** In the results: the seats with the top score. More than one is a draw. */
   winners: number[];
+  /** Where all race for the same things: the last verdicts, and then one's own pending claims. */
+  claims?: ClaimView[];
   styluses: StylusView[];
   force: Vec3;
 }

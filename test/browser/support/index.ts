@@ -4,6 +4,7 @@ import { chromePath, launch, leave, NO_BROWSER, PATIENCE_MS, type Visit, visit, 
 import { serve, type Served } from "./server.ts";
 
 export * from "./browser.ts";
+export * from "./drawn.ts";
 export * from "./headset.ts";
 export * from "./keyboard.ts";
 export * from "./server.ts";

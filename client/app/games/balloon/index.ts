@@ -4,47 +4,56 @@ import { STYLUS } from "../../../../games/stylus.ts";
 import { BALLOON_KINDS } from "../../../../schema/balloon.ts";
 import { add, vec } from "../../../../schema/vector.ts";
 import type { BalloonView } from "../../../net/games/balloon.ts";
-import { blobShadow, nameOf, PALETTE, Particles, roomShell, Shapes } from "../../kit/index.ts";
+import { blobShadow, PALETTE, Particles, roomShell, seatColour, Shapes } from "../../kit/index.ts";
+import { ClaimTags } from "../claims.ts";
 import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../scene.ts";
 import { Banner, scoredHud, scoreLines, verdict } from "../scored.ts";
 import { Skin } from "./skin.ts";
 
-/** The paper's, by seat. */
-const COLOURS = ["#2f8fff", "#ff6fb1"];
 const MIDDLE = { ...CENTRES[0]!, x: 0 };
 /** On a screen the tip rests this far in front of the skin, and a push moves it at this speed. */
 const CLEAR_M = 0.04;
 const PUSH_MPS = 0.3;
+/** A push that comes in at a slant, as it does to an outer balloon, must go this many radii further. */
+const SLANT = 0.15;
 
-const colourOf = (balloon: number): string => COLOURS[ownerOf(balloon) - 1]!;
+/** Balloons that both players go for have no owner. */
+const colourOf = (balloon: number, { shared }: BalloonView): string =>
+  shared ? PALETTE.teal : seatColour(ownerOf(balloon));
 
 function controls({ balloons, seat }: BalloonView): StylusControls {
   const balloon = balloons[0]!;
   const { radiiM, burstDepth, stiffnessN } = balloon;
   const frontZ = MIDDLE.z + radiiM.z + CLEAR_M;
-  const pushM = CLEAR_M + (1.25 * radiiM.z * burstDepth) / giveOf(balloon);
+  const pushM = CLEAR_M + radiiM.z * (SLANT + (1.25 * burstDepth) / giveOf(balloon));
   return {
     mode: "stylus",
     plane: { point: vec(startOf(seat).position.x, MIDDLE.y, frontZ), normal: vec(0, 0, 1) },
     bounds: { min: vec(-0.95, 0.9, MIDDLE.z - 0.3), max: vec(0.95, 1.7, frontZ + 0.2) },
     tipM: STYLUS.lengthM,
-    press: { by: vec(0, 0, -pushM), overS: pushM / PUSH_MPS, verb: "push" },
+    press: { depthM: pushM, overS: pushM / PUSH_MPS, verb: "push" },
     fullForceN: burstDepth * stiffnessN,
   };
 }
 
 function results(view: BalloonView): string[] {
-  const { estimatedOperabilityMos = [], estimatedFairnessMos } = view.estimates;
-  const estimates = estimatedOperabilityMos.map(
-    (mos, i) => `Estimated operability, ${nameOf(view, i + 1)}: ${mos.toFixed(1)} of 5`,
-  );
-  if (estimatedFairnessMos !== undefined) estimates.push(`Estimated fairness: ${estimatedFairnessMos.toFixed(1)} of 5`);
-  return [verdict(view), ...scoreLines(view), ...estimates];
+  const { estimatedOperabilityMos, estimatedFairnessMos } = view.estimates;
+  const ease = estimatedOperabilityMos?.[view.seat - 1];
+  const fairness =
+    estimatedFairnessMos === undefined ? "" : `, and the game's fairness ${estimatedFairnessMos.toFixed(1)}`;
+  const rating =
+    ease === undefined
+      ? []
+      : [
+          `With the lag that your stylus had, the paper's players would rate its ease of use about ${ease.toFixed(1)} out of 5${fairness}.`,
+        ];
+  return [verdict(view), ...scoreLines(view), ...rating];
 }
 
 function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
-  const skins = CENTRES.map((_, i) => new Skin(colourOf(i)));
+  const skins = CENTRES.map(() => new Skin());
   const banner = new Banner(add(MIDDLE, vec(0, 0.3, 0)), sound);
+  const claims = new ClaimTags(0.07, 0.14);
   const scraps = new Particles({
     count: 160,
     lifeS: 0.7,
@@ -55,6 +64,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
     drag: 3,
   });
   const arrow = new Shapes().cylinder([0.035, 0, 0.06], [0, 0.06, 0], PALETTE.gold).mesh("glow");
+  arrow.name = "arrow";
   const weights = new Shapes();
   for (const { x, z } of CENTRES) weights.cylinder([0.035, 0.05, 0.05], [x, 0.025, z], PALETTE.slate);
   root.add(
@@ -62,7 +72,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
     weights.mesh(),
     blobShadow(0.2, CENTRES),
   );
-  root.add(...skins, banner, scraps, arrow);
+  root.add(...skins, banner, claims, scraps, arrow);
   let pops: number[] | undefined;
   /** The balloon that one's own tip was in, a frame ago. */
   let pressed = -1;
@@ -87,6 +97,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
     results,
     update(view, stepS) {
       banner.update(view);
+      claims.update(view);
       scraps.update(stepS);
       arrow.visible = false;
       view.balloons.forEach((balloon, i) => {
@@ -94,10 +105,10 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
         if (pops && balloon.pops > pops[i]!) {
           skins[i]!.renew();
           sound.play("burst", centre);
-          scraps.emit(40, centre, { scatterMps: 12 * radiiM.x, radiusM: radiiM.x, colour: colourOf(i) });
+          scraps.emit(40, centre, { scatterMps: 12 * radiiM.x, radiusM: radiiM.x, colour: colourOf(i, view) });
           if (pressed === i) vibrate(1, 80);
         }
-        skins[i]!.update(balloon, due.length > 0, stepS);
+        skins[i]!.update(balloon, colourOf(i, view), stepS);
         if (!due.includes(view.seat)) return;
         arrow.visible = true;
         arrow.position.set(centre.x, centre.y + radiiM.y + 0.008 * Math.sin(view.nowMs / 150), centre.z);

@@ -19,10 +19,9 @@ export class Skin extends Group {
   #ageS = INFLATE_S;
   #dented = false;
 
-  constructor(colour: string) {
+  constructor() {
     super();
     this.#material = new MeshPhongMaterial({
-      color: colour,
       shininess: 70,
       specular: 0x666666,
       transparent: true,
@@ -30,6 +29,7 @@ export class Skin extends Group {
     });
     this.#ball = new Mesh(new SphereGeometry(1, 36, 28), this.#material);
     this.#ball.geometry.setAttribute("color", new BufferAttribute(new Float32Array(3 * this.#rest.count).fill(1), 3));
+    this.#ball.name = "balloon";
     const knot = new Shapes().cylinder([0.03, 0.1, 0.09], [0, -1.03, 0], "#ffffff").geometry();
     this.add(this.#ball.add(new Mesh(knot, this.#material)), this.#string);
   }
@@ -39,14 +39,15 @@ export class Skin extends Group {
     this.#ageS = 0;
   }
 
-  update({ centre, radiiM, dents }: BalloonShown, solid: boolean, stepS: number): void {
+  update({ centre, radiiM, dents, due }: BalloonShown, colour: string, stepS: number): void {
     this.#ageS += Math.abs(stepS);
     const size = Math.max(0.01, smoothstep(this.#ageS / INFLATE_S));
     this.position.copy(centre);
     this.#ball.scale.copy(radiiM).multiplyScalar(size);
     this.#string.position.y = -radiiM.y * size;
     this.#string.scale.y = centre.y - radiiM.y * size;
-    this.#material.opacity = solid ? 1 : IDLE_OPACITY;
+    this.#material.color.set(colour);
+    this.#material.opacity = due.length > 0 ? 1 : IDLE_OPACITY;
     if (dents.length === 0 && !this.#dented) return;
     this.#dented = dents.length > 0;
     const { geometry } = this.#ball;

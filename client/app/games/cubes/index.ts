@@ -1,9 +1,11 @@
 import { BoxGeometry, EdgesGeometry, Group, LineBasicMaterial, LineSegments, Mesh, MeshLambertMaterial } from "three";
+import { SAG_M } from "../../../../games/cubes/cube.ts";
 import { CUBE, restOf, SPACE, startOf, TARGET } from "../../../../games/cubes/layout.ts";
 import { STYLUS } from "../../../../games/stylus.ts";
 import { add, distance, lerp, sub, vec, type Vec3 } from "../../../../schema/vector.ts";
 import type { CubesView } from "../../../net/games/cubes.ts";
 import { blobShadow, Label, PALETTE, Particles, roomShell, seatColour, seatMark, Shapes } from "../../kit/index.ts";
+import { ClaimTags } from "../claims.ts";
 import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../scene.ts";
 import { Banner, scoredHud, scoreLines, verdict } from "../scored.ts";
 
@@ -59,32 +61,43 @@ function cubeOf(seat: number): Plumbed {
     depthWrite: false,
   });
   const mark = new Label(seatMark(seat), { heightM: 0.06, background: "transparent" });
-  return new Plumbed(new Mesh(box, glass).add(edges(box, seatColour(seat)), mark), seatColour(seat), 0.008);
+  const cube = Object.assign(new Mesh(box, glass), { name: `cube${seat}` });
+  return new Plumbed(cube.add(edges(box, seatColour(seat)), mark), seatColour(seat), 0.008);
 }
 
-/** A pointer has no depth, so on a screen the tip keeps to the cube's, and once it holds the cube, to the target's. */
+/** The solid ball is what a cube's centre must reach. The paper's larger target is a haze around it. */
+function ball(): Mesh {
+  const haze = new Shapes().sphere(TARGET.radiusM, [0, 0, 0], PALETTE.gold).mesh("glow");
+  Object.assign(haze.material, { transparent: true, opacity: 0.2, depthWrite: false });
+  const core = new Shapes().sphere(TARGET.toleranceM, [0, 0, 0], PALETTE.gold).mesh("gloss");
+  core.name = "ball";
+  return core.add(haze);
+}
+
+/**
+ * A pointer has no depth, so on a screen the tip keeps to the cube's, and once it holds the cube, to the target's. The
+ * pointer then places the cube's centre, wherever the tip has stuck.
+ */
 function controls({ seat, cubes, target }: CubesView): StylusControls {
   const cube = cubes.find((other) => other.seat === seat);
   const point = add(restOf(seat), vec(0, 0.2, 0));
-  const { z } = cube?.held ? add(target?.position ?? cube.position, cube.grip) : (cube?.position ?? point);
+  const { z } = (cube?.held ? target : undefined)?.position ?? cube?.position ?? point;
   const margin = vec(0.03, 0.03, 0);
   return {
     mode: "stylus",
     plane: { point: { ...point, z }, normal: vec(0, 0, sideOf(seat)) },
     bounds: { min: { ...sub(SPACE.min, margin), z }, max: { ...add(SPACE.max, margin), z } },
     tipM: STYLUS.lengthM,
+    offset: cube?.held ? add(cube.grip, vec(0, SAG_M, 0)) : undefined,
     fullForceN: 15,
   };
 }
 
 function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
   const cubes = SEATS.map(cubeOf);
-  const target = new Plumbed(
-    new Shapes().sphere(TARGET.radiusM, [0, 0, 0], PALETTE.gold).mesh("gloss"),
-    PALETTE.gold,
-    TARGET.toleranceM,
-  );
+  const target = new Plumbed(ball(), PALETTE.gold, TARGET.toleranceM);
   const banner = new Banner(vec(0, SPACE.max.y - 0.14, 0), sound);
+  const claims = new ClaimTags(0.05, 0.07);
   const sparks = new Particles({
     count: 120,
     lifeS: 0.4,
@@ -93,7 +106,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
     look: "ball",
     drag: 4,
   });
-  root.add(roomShell({ widthM: 6, depthM: 6 }), table(), ...cubes, target, banner, sparks);
+  root.add(roomShell({ widthM: 6, depthM: 6 }), table(), ...cubes, target, banner, claims, sparks);
   let last: CubesView | undefined;
   const own = (view: CubesView): CubesView["cubes"][number] | undefined =>
     view.cubes.find(({ seat }) => seat === view.seat);
@@ -122,6 +135,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
     ],
     update(view, stepS) {
       banner.update(view);
+      claims.update(view);
       sparks.update(stepS);
       target.show(view.target?.position);
       for (const seat of SEATS) cubes[seat - 1]!.show(view.cubes.find((cube) => cube.seat === seat)?.position);
@@ -142,7 +156,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
 const definition: SceneDefinition<CubesView> = {
   instructions: [
     "Touch your cube with the stylus, and it sticks.",
-    "Put it over the gold ball before anyone else does.",
+    "Bring the mark at its centre to the gold ball, quicker than anyone else.",
     "The most balls in 30 seconds wins.",
   ],
   choices: [{ label: "Players", option: "seats", values: [2, 3, 4] }],

@@ -37,6 +37,7 @@ export class Flames extends Mesh<PlaneGeometry, ShaderMaterial> {
       new PlaneGeometry(),
       new ShaderMaterial({ vertexShader, fragmentShader, uniforms, transparent: true, depthWrite: false }),
     );
+    this.name = "flames";
     this.frustumCulled = false;
     this.renderOrder = 2;
   }

@@ -1,5 +1,5 @@
 import { CEILING_M, CIRCLE_RADIUS_M, HALF_WIDTH_M, LOCATIONS, startOf } from "../../../../games/fire/layout.ts";
-import { RANGE_M } from "../../../../games/fire/spray.ts";
+import { FLAMES_M, RANGE_M } from "../../../../games/fire/spray.ts";
 import { add, flatDistance, vec, type Vec3 } from "../../../../schema/vector.ts";
 import type { FireView } from "../../../net/games/fire.ts";
 import { clock, nameOf, roomShell } from "../../kit/index.ts";
@@ -10,6 +10,7 @@ import { theatre } from "./theatre.ts";
 
 const WALK_M = HALF_WIDTH_M - 0.5;
 const FLOOR = { min: vec(-WALK_M, 0, -WALK_M), max: vec(WALK_M, 0, WALK_M) };
+const FLAMES = { name: "the flames", heightM: FLAMES_M.top - FLAMES_M.foot, withinM: RANGE_M };
 
 /** The holder attends to their own fire, or to whoever needs the extinguisher. The others watch the extinguisher. */
 function focusOf({ bodies: [body], fire, seat, avatars }: FireView): Vec3 | undefined {
@@ -17,7 +18,7 @@ function focusOf({ bodies: [body], fire, seat, avatars }: FireView): Vec3 | unde
     avatars.find((avatar) => avatar.seat === of)?.head.position;
   if (!body) return undefined;
   if (body.holder === seat)
-    return fire?.owner === seat ? add(LOCATIONS[fire.location]!, vec(0, 0.15, 0)) : headOf(fire?.owner);
+    return fire?.owner === seat ? add(LOCATIONS[fire.location]!, vec(0, FLAMES_M.foot, 0)) : headOf(fire?.owner);
   // At its stand it is beside seat 1, who should see the room as well.
   const beside =
     body.mode === "rest" && body.pose.position.y > 0.5 && flatDistance(body.pose.position, startOf(seat).position) < 1;
@@ -31,7 +32,7 @@ function headline(view: FireView): string {
   const owner = nameOf(view, fire.owner);
   if (fire.owner !== seat) return seat !== 0 && holder === seat ? `Throw it to ${owner}` : `${owner} has this fire`;
   const far = bodies[0] && flatDistance(bodies[0].pose.position, LOCATIONS[fire.location]!) > RANGE_M;
-  if (holder === seat) return far ? "Your fire: get closer, and spray it" : "Your fire: spray it";
+  if (holder === seat) return far ? "Your fire: get closer, and spray the flames" : "Your fire: spray the flames";
   return holder !== 0 || bodies[0]?.mode === "flight"
     ? "Your fire: catch the extinguisher"
     : "Your fire: pick up the extinguisher";
@@ -58,7 +59,7 @@ const fire: SceneDefinition<FireView> = {
         mode: "hands",
         floor: FLOOR,
         use: "spray",
-        useWithinM: view.fire?.owner === view.seat ? RANGE_M : undefined,
+        useOn: view.fire?.owner === view.seat ? FLAMES : undefined,
         focus: focusOf(view),
       }),
       overview: { position: vec(2.9, 2.7, 3.9), target: vec(0, 0.8, 0), fovDeg: 66 },

@@ -38,8 +38,9 @@ export function results(view: RaceView): string[] {
   const winner = order[0]?.finishS === undefined ? undefined : order[0].seat;
   const lines = order.map(({ seat, place, finishS, lapsS }) => {
     const time = finishS === undefined ? "did not finish" : seconds(finishS);
-    const best = lapsS.length > 0 ? `, best lap ${seconds(Math.min(...lapsS))}` : "";
-    return `${place}. ${nameOf(view, seat)}: ${time}${best}`;
+    const bestS = lapsS.length > 1 ? Math.min(...lapsS) : undefined;
+    const laps = lapsS.map((lapS) => lapS.toFixed(2) + (lapS === bestS ? "\u00a0(best)" : ""));
+    return `${place}. ${nameOf(view, seat)}: ${time}${laps.length > 0 ? `\nLaps: ${laps.join(", ")}` : ""}`;
   });
   return [winner === undefined ? "Nobody finished" : order.length === 1 ? "Finished" : wins(view, winner), ...lines];
 }

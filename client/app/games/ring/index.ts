@@ -1,7 +1,7 @@
 import { GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "../../../../games/ring/layout.ts";
 import { LEAST_PRESS_N, RIM, touchRim } from "../../../../games/ring/rim.ts";
 import { STYLUS } from "../../../../games/stylus.ts";
-import { add, addScaled, dot, scale, vec } from "../../../../schema/vector.ts";
+import { add, addScaled, dot, vec } from "../../../../schema/vector.ts";
 import type { RingView } from "../../../net/games/ring.ts";
 import { clock, heldStyluses, roomShell, type StylusShown } from "../../kit/index.ts";
 import type { SceneDefinition } from "../scene.ts";
@@ -57,7 +57,7 @@ const ring: SceneDefinition<RingView> = {
         plane: { point: addScaled({ ...START, z: restZ }, sideOf(seat), RIM.radiusM + HOVER_M), normal: sideOf(seat) },
         bounds: BOUNDS,
         tipM: STYLUS.lengthM,
-        press: { by: scale(sideOf(seat), -HOVER_M - PRESS_M), overS: 0.3, verb: "press" },
+        press: { depthM: HOVER_M + PRESS_M, overS: 0.3, verb: "press" },
         fullForceN: 8,
       }),
       overview: { position: vec(1.5, 1.7, 0.9), target: vec(0, 1.05, 0), fovDeg: 55 },

@@ -21,6 +21,7 @@ export class Ring extends Group {
 
   constructor(readonly context: SceneContext) {
     super();
+    this.#marks.forEach((mark, i) => (mark.name = `mark${i + 1}`));
     this.add(this.#ring, this.#shadow, this.#notice, ...this.#marks);
   }
 

@@ -45,7 +45,7 @@ function results({ result, answered, questions, run }: ThresholdView): string[] 
     return [ending, count, "There is no threshold, since the answers changed between yes and no too seldom."];
   return [
     `Threshold: ${Math.round(run.thresholdMs)} ms`,
-    "Breaks of this length were noticed half of the time. With a haptic device, the paper's players noticed 60 ms.",
+    "Breaks of this length were noticed half of the time. With a haptic device, the paper's players noticed 60\u00a0ms.",
     count,
   ];
 }
@@ -53,8 +53,8 @@ function results({ result, answered, questions, run }: ThresholdView): string[] 
 const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
   instructions: [
     "A steady force pushes the cube to the right. Hold it on the mark with your stylus for five seconds.",
-    "Then say whether the force broke. On a screen, a break is a blink of the yellow arrow and a twitch of the cube. There are no wrong answers.",
-    `A full run of 50 answers takes about 8 minutes, and a short run of ${SHORT_RUN} about 3.`,
+    "Then say whether the force broke. On a screen, a break is a blink of the arrow at your tip, and a twitch of the cube. There are no wrong answers.",
+    `A full run of 50 answers takes about 8 minutes, and a short run of ${SHORT_RUN} about 3. Choose as you make the room.`,
   ],
   choices: [
     { label: "Run", option: "rules.short", values: [false, true], labels: ["Full (8 minutes)", "Short (3 minutes)"] },
