@@ -49,8 +49,13 @@ function paint(pen: CanvasRenderingContext2D, { answers, thresholdMs }: Threshol
 
 /** A board that shows a finished run's staircases. It hangs in the scene, so that a headset sees it too. */
 export class Chart extends Mesh<PlaneGeometry, MeshBasicMaterial> {
-  /** From here a screen sees it square on. */
-  readonly viewpoint: Viewpoint = { position: add(AT, vec(0, 0, 1.05)), target: AT, fovDeg: 50, aspect: 1 };
+  /** From here a screen sees it square on, and low enough to clear the panel on a phone. */
+  readonly viewpoint: Viewpoint = {
+    position: add(AT, vec(0, 0.1, 1.05)),
+    target: add(AT, vec(0, 0.1, 0)),
+    fovDeg: 50,
+    aspect: 1,
+  };
   #trial: number | undefined;
 
   constructor() {
