@@ -98,7 +98,24 @@ describeInBrowser("the page", (open) => {
     await host.getByText("Ada left.").waitFor();
     await ada.close();
     const result = await (await joinInTab("Cy")).getByRole("dialog").innerText();
-    assert.match(result, /before you joined[^]*Ada left[^]*■ Ada: 0/);
+    assert.match(result, /Cy.\(you\)[^]*Before you came, ● Player 1, ■ Ada played. No winner. Ada left./);
+  });
+
+  it("says that the server has gone silent, and gets back to its seat", async () => {
+    let [sockets, silent] = [0, false];
+    const page = await open("?game=cubes&start=room", {
+      before: (page) =>
+        page.routeWebSocket(/./, (socket) => {
+          const first = ++sockets === 1;
+          socket.connectToServer().onMessage((message) => (first && silent) || socket.send(message));
+        }),
+    });
+    await page.getByRole("button", { name: "I am ready" }).waitFor();
+    silent = true;
+    await page.getByText("The server is not answering").waitFor();
+    await page.getByText("Connected again").waitFor();
+    await page.getByText("The server is not answering").waitFor({ state: "hidden" });
+    assert.equal((await viewOf(page)).seat, 1);
   });
 
   it("says who has stepped out of place after getting ready", async () => {
@@ -129,6 +146,10 @@ describeInBrowser("the page", (open) => {
       const scrolls = await page.locator(".panel .body").evaluate((body) => body.scrollHeight > body.clientHeight);
       assert.deepEqual([width, under(ring), ring.y < height, under(hint), scrolls], [width, false, true, false, false]);
     }
+    await page.setViewportSize({ width: 375, height: 667 });
+    await press(page, "Stats");
+    const stats = (await page.getByRole("img", { name: /^Round trip/ }).boundingBox())!;
+    assert.ok(stats.y + stats.height < 667 / 3, `Stats ends at ${stats.y + stats.height} px`);
   });
 
   it("fills the form's lists from the link, and makes the room that they then show", async () => {

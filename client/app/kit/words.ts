@@ -1,4 +1,4 @@
-import type { GameView } from "../../net/view.ts";
+import type { GameView, ResultView } from "../../net/view.ts";
 import { seatMark } from "./palette.ts";
 
 /** In the order of `NETCODES`. */
@@ -7,7 +7,7 @@ export const NETCODE_LABELS = ["Adaptive (ours)", "Reference (the paper's)"];
 export const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** A seat's mark and its player's name, such as "▲ Zoë". */
-export function nameOf({ players }: Pick<GameView, "players">, seat: number): string {
+export function nameOf({ players }: Pick<ResultView, "players">, seat: number): string {
   return `${seatMark(seat)} ${players.find((player) => player.seat === seat)?.name ?? `Seat ${seat}`}`;
 }
 

@@ -7,6 +7,7 @@ import type { Host } from "./host.ts";
 const SETTLE_MS = 250;
 /** With at most 5 s between tries, this outlasts the 120 s for which a seat is kept. */
 const MOST_RETRIES = 30;
+const SILENT = "The server is not answering, so what you see is out of date. If this lasts, the page reconnects.";
 
 /** Tells the player what has become of the connection, and of what the server refused. */
 export class Connection {
@@ -16,9 +17,10 @@ export class Connection {
 
   constructor(
     readonly host: Host,
-    { room, events }: Session,
+    readonly session: Session,
     managed = false,
   ) {
+    const { room, events } = session;
     room.reconnection.maxRetries = MOST_RETRIES;
     const leave = managed ? [] : [{ label: "Back to the games", press: () => void host.quit() }];
     room.onDrop(() => {
@@ -53,6 +55,14 @@ export class Connection {
   /** Nothing can be held while the server may not hear of its release. */
   get unsure(): boolean {
     return performance.now() < this.#sureFromMs;
+  }
+
+  /** The standing warnings. `others` come from the room's state, so they are shown only while that is current. */
+  warnings(others: string[]): string[] {
+    const { silent, room } = this.session;
+    // Once the socket is closed, a panel says more.
+    if (!room.connection.isOpen) return [];
+    return silent ? [SILENT] : others;
   }
 
   dispose(): void {

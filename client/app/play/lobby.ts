@@ -25,8 +25,7 @@ interface Stay {
 function resultLines(scene: Scene, view: GameView, { players, seat, whyStopped }: ResultView): string[] {
   const played = players.map((player) => ({ ...player, bot: false, ready: false, away: false }));
   const [title = "Finished", ...lines] = scene.results({ ...view, players: played, seat });
-  const missed = seat === 0 && view.seat !== 0;
-  return [title, ...[missed ? "That game was played before you joined." : "", whyStopped].filter(Boolean), ...lines];
+  return [title, ...(whyStopped ? [whyStopped] : []), ...lines];
 }
 
 export const STARTS_WHEN = "It starts when everyone is ready and in their place.";
@@ -72,6 +71,8 @@ export class Lobby {
     const empty = seats - view.players.length;
     const own = view.players.find(({ seat }) => seat === view.seat);
     const alone = empty === 0 && view.players.every((player) => player === own || player.bot);
+    // Whoever took a seat after the last game needs the instructions, and only a line about that game.
+    const newcomer = own !== undefined && view.result?.seat === 0;
     const start = view.result?.seat ? "Play again" : alone ? "Start" : "I am ready";
     const buttons = readyButtons(host, stay, start, () => (this.#refreshedMs = -Infinity));
     if (own && bots && !botsBusy && empty > 0) buttons.push({ label: "Add bots", press: () => stay.client.addBots() });
@@ -83,19 +84,17 @@ export class Lobby {
     const code = stay.client.session.room.roomId;
     // No-break spaces keep each player on one line.
     const roster = who.map((player) => player.replaceAll(" ", "\u00a0")).join(" \u2002");
-    const text = [view.result ? `Here now: ${roster}` : roster];
+    const text = [view.result && !newcomer ? `Here now: ${roster}` : roster];
     if (empty > 0)
       text.push(`${empty} ${empty === 1 ? "seat is" : "seats are"} empty. Others join with the code ${code}.`);
     else if (stay.isReady) text.push(STARTS_WHEN);
     if (botsBusy) text.push("The server's bots are all busy. They join as soon as some are free.");
     if (view.result) {
       const [title = "", ...lines] = resultLines(stay.scene, view, view.result);
-      return {
-        title,
-        text: [...lines, ...(stay.condition?.results ?? []), ...text],
-        buttons,
-        aside: !host.headset.active,
-      };
+      const details = [...lines, ...(stay.condition?.results ?? [])];
+      if (!newcomer) return { title, text: [...details, ...text], buttons, aside: !host.headset.active };
+      const played = view.result.players.map(({ seat }) => nameOf(view.result!, seat)).join(", ");
+      text.push(`Before you came, ${played} played. ${title}. ${view.result.whyStopped}`.trim());
     }
     const table = own ? help(stay.scene.controls(view), host.device) : [];
     return {

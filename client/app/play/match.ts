@@ -125,7 +125,7 @@ export class Match {
     const running = view.phase === "playing" || view.phase === "countdown";
     const count = view.phase === "countdown" ? String(Math.ceil(-view.elapsedS)) : "";
     host.hud.show(running ? this.scene.hud(view) : [], count, (view.phase !== "results" && pilot?.hint) || "");
-    host.hud.warning = awaited(client, view).join("\n");
+    host.hud.warning = this.connection.warnings(awaited(client, view)).join("\n");
     this.#lobby?.update(view);
     this.events.emit("view", view);
   }

@@ -33,10 +33,17 @@ export class Toolbar {
       button("Menu", () => host.menu.toggle()),
       vr,
     );
-    const bar = el("nav", { className: "toolbar" }, this.#condition.element, this.#choices, buttons);
+    const bar = el(
+      "nav",
+      { className: "toolbar" },
+      this.#overlay.element,
+      this.#condition.element,
+      this.#choices,
+      buttons,
+    );
     // After a click the keys go back to the game. Whoever came by the Tab key keeps their place.
     bar.onclick = ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur();
-    host.element.append(bar, this.#overlay.element);
+    host.element.append(bar);
     // It takes more rows on a narrow screen, and whatever stands below it must make way.
     new ResizeObserver(() => host.element.style.setProperty("--toolbar", `${bar.offsetHeight}px`)).observe(bar);
     addEventListener("keydown", (event) => {
