@@ -101,23 +101,6 @@ describeInBrowser("the page", (open) => {
     assert.match(result, /Cy.\(you\)[^]*Before you came, ● Player 1, ■ Ada played. No winner. Ada left./);
   });
 
-  it("says that the server has gone silent, and gets back to its seat", async () => {
-    let [sockets, silent] = [0, false];
-    const page = await open("?game=cubes&start=room", {
-      before: (page) =>
-        page.routeWebSocket(/./, (socket) => {
-          const first = ++sockets === 1;
-          socket.connectToServer().onMessage((message) => (first && silent) || socket.send(message));
-        }),
-    });
-    await page.getByRole("button", { name: "I am ready" }).waitFor();
-    silent = true;
-    await page.getByText("The server is not answering").waitFor();
-    await page.getByText("Connected again").waitFor();
-    await page.getByText("The server is not answering").waitFor({ state: "hidden" });
-    assert.equal((await viewOf(page)).seat, 1);
-  });
-
   it("says who has stepped out of place after getting ready", async () => {
     const page = await open("?game=fire&start=room");
     await press(page, "I am ready");
@@ -212,6 +195,18 @@ describeInBrowser("the page", (open) => {
     it("tells even a spectator that the server's bots are busy", async () => {
       const page = await open(new URL("busy/?game=cubes&start=watch", server.url).href);
       await page.getByRole("dialog", { name: "Cubes" }).getByText("bots are all busy").waitFor();
+    });
+
+    it("says that the server has gone silent, and gets back to its seat", async () => {
+      const page = await open(`${server.url}/?game=fire&start=room&seat=2#token=member`);
+      await page.getByRole("button", { name: "I am ready" }).waitFor();
+      await server.frozen(async () => {
+        await page.getByText("The server is not answering").waitFor();
+        await page.getByRole("dialog", { name: "Reconnecting…" }).waitFor();
+      });
+      await page.getByText("Connected again").waitFor();
+      await page.getByText("The server is not answering").waitFor({ state: "hidden" });
+      assert.equal((await viewOf(page)).seat, 2);
     });
 
     it("takes a token from the server, and says so when the server is lost", async () => {

@@ -13,6 +13,8 @@ export interface Served {
   /** All that it has printed. */
   output: string[];
   stop(signal?: NodeJS.Signals): Promise<void>;
+  /** Halts the process for a while, with its sockets left open. */
+  frozen(meanwhile: () => Promise<void>): Promise<void>;
 }
 
 /**
@@ -42,5 +44,9 @@ export async function serve(args = ["cli/main.ts", "serve", "--port", "0"]): Pro
     child.kill(signal);
     await ended;
   };
-  return { url, output, stop };
+  const frozen = async (meanwhile: () => Promise<void>): Promise<void> => {
+    child.kill("SIGSTOP");
+    await meanwhile().finally(() => child.kill("SIGCONT"));
+  };
+  return { url, output, stop, frozen };
 }
