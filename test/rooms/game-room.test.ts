@@ -115,6 +115,21 @@ describe("a game's room", () => {
     assert.equal(resultOf(await enter("joinById", room.roomId, { seatKey })).seat, 1);
   });
 
+  for (const game of GAME_NAMES) {
+    it(`carries on with ${game} when a player comes back by their key`, async () => {
+      const ada = await enter("create", game, { seatKey });
+      const { room } = ada;
+      while (room.motion.players.length < room.state.seats) await enter("joinById", room.roomId);
+      room.trials.start();
+      await time.until(() => ada.state.phase === "playing");
+      await cut(ada);
+      const back = await enter("joinById", room.roomId, { seatKey });
+      await time.advance(1000);
+      const { seat, phase, players } = back.frame(time.nowMs);
+      assert.deepEqual([seat, phase, players.length], [1, "playing", room.state.seats]);
+    });
+  }
+
   for (const game of ["fire", "ring", "balloon", "cubes"]) {
     it(`keeps the names of those who played ${game}, and says who left`, async () => {
       const ada = await enter("create", game, { name: "Ada" });
