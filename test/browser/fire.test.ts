@@ -54,7 +54,8 @@ function playInHeadset(): Promise<{ firesOut: number; catcher: number }> {
       if (swing || !fire) return;
       set("squeeze", true);
       set("trigger", fire.owner === seat);
-      if (fire.owner === seat) return putHand("right", at(0, 1.2, 2.2), lagroom.match.scene.controls(view).focus);
+      const { position: foot, scale } = lagroom.stage.scene.getObjectByName("flames");
+      if (fire.owner === seat) return putHand("right", at(0, 1.2, 2.2), at(foot.x, foot.y + scale.y / 2, foot.z));
       putHand("right", hand);
       if (nowMs - (steadySinceMs = Math.min(steadySinceMs, nowMs)) < 500) return;
       const { x, z } = avatars.find((avatar: any) => avatar.seat === fire.owner).head.position;

@@ -1,23 +1,21 @@
 import assert from "node:assert/strict";
-import { GOAL, START } from "../../games/ring/layout.ts";
-import { RIM } from "../../games/ring/rim.ts";
 import { STYLUS } from "../../games/stylus.ts";
 import { describeInBrowser, drawn, enterVr, frames, pointAt, press, until, viewOf } from "./support/index.ts";
 
 /** Runs in the page: a player who presses at their mark, and then keeps just ahead of the ring that they see. */
-function carry({ start, goal, rimM, lengthM }) {
+function carry({ start, goal, lengthM }) {
   const { lagroom, putHand } = window as any;
   let depthM = -0.03;
   lagroom.match.events.on("view", ({ ring, phase, seat }) => {
     const side = seat === 1 ? 1 : -1;
     const at = ring.pose.position;
     const carried = ring.holders.length > 0;
-    if (phase === "playing") depthM = Math.min(0.035, depthM + 0.005);
+    if (phase === "playing") depthM = Math.min(0.029, depthM + 0.005);
     const over = Math.abs(goal.x - at.x) < 0.02;
     const clear = at.y > start.y + 0.28;
     const x = !carried ? at.x : over ? goal.x : clear ? at.x + 0.022 : start.x;
     const y = !carried ? start.y : at.y + 0.01 + (over ? -0.022 : at.y > start.y + 0.31 ? 0 : 0.022);
-    const z = side * (rimM - depthM);
+    const z = start.z - side * depthM;
     putHand("right", { x, y, z: z + side * lengthM }, { x, y, z });
   });
 }
@@ -42,7 +40,8 @@ describeInBrowser("the ring in the page", (open) => {
     const page = await open("?game=ring&start=play&preset=ring-10", { headset: true });
     await until(page, (view) => view.players.length === 2);
     await enterVr(page);
-    await page.evaluate(carry, { start: START, goal: GOAL, rimM: RIM.radiusM, lengthM: STYLUS.lengthM });
+    const [[mark], [pole]] = [await drawn(page, "mark1"), await drawn(page, "goal")];
+    await page.evaluate(carry, { start: mark.at, goal: pole.at, lengthM: STYLUS.lengthM });
     await page.evaluate("lagroom.match.client.ready()");
     await until(page, (view) => view.phase === "results");
     assert.equal((await viewOf(page)).result.completed, true);

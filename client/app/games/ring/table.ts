@@ -17,20 +17,19 @@ export function table(): Group {
   legs.grounded();
   legs.box([2 * halfLengthM, TOP_M, 2 * halfWidthM], [0, topM - TOP_M / 2, 0], PALETTE.slate, { roundM: 0.012 });
 
-  const poles = new Shapes();
   const shaftM = POLE.heightM - POLE.radiusM;
-  for (const { x, z } of [START, GOAL]) {
+  const poles = [START, GOAL].map(({ x, z }) => {
     const colour = x === GOAL.x ? PALETTE.teal : PALETTE.mist;
-    poles.cylinder([POLE.radiusM, POLE.radiusM, shaftM], [x, topM + shaftM / 2, z], colour);
-    poles.sphere(POLE.radiusM, [x, topM + shaftM, z], colour);
     legs.ring(0.16, 0.003, [x, topM, z], colour);
-  }
+    const pole = new Shapes()
+      .cylinder([POLE.radiusM, POLE.radiusM, shaftM], [0, shaftM / 2, 0], colour)
+      .sphere(POLE.radiusM, [0, shaftM, 0], colour)
+      .mesh("gloss");
+    pole.name = x === GOAL.x ? "goal" : "start";
+    pole.position.set(x, topM, z);
+    return pole;
+  });
   const finish = new Label("Finish", { heightM: 0.045 });
   finish.position.set(GOAL.x + 0.14, topM + POLE.heightM - 0.04, GOAL.z);
-  return new Group().add(
-    legs.mesh(),
-    poles.mesh("gloss"),
-    finish,
-    blobShadow(0.6, [{ x: 0, z: 0, stretch: [1.8, 1] }]),
-  );
+  return new Group().add(legs.mesh(), ...poles, finish, blobShadow(0.6, [{ x: 0, z: 0, stretch: [1.8, 1] }]));
 }
