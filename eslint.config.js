@@ -3,25 +3,17 @@ import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
-const base = ["core", "schema"];
-const server = [...base, "impairment", "netcode", "games", "study", "rooms"];
-const headless = [...base, "netcode", "games", "client/net"];
+const library = ["core", "schema", "netcode", "impairment", "plugins"];
 
 /** What each folder may import besides itself. docs/architecture.md gives the reasons. */
 const mayImport = {
   core: [],
   schema: ["core"],
   impairment: ["core"],
-  netcode: base,
-  games: base,
-  study: [...base, "impairment"],
-  rooms: server,
-  "client/net": headless,
-  "client/app": headless,
-  "client/console": [...headless, "client/app", "study", "impairment"],
-  loadtest: [...server, "client/net"],
+  netcode: ["core", "schema"],
+  plugins: library,
 };
-const everything = [...Object.keys(mayImport), "cli", "index.ts", "arena.config.ts", "test", "examples", "scripts"];
+const everything = [...library, "gamekit", "client", "rooms", "study", "loadtest", "cli", "bench", "test", "scripts"];
 const zones = Object.entries(mayImport).map(([target, allowed]) => ({
   target,
   from: everything.filter((other) => other !== target && !allowed.includes(other)),
@@ -47,17 +39,12 @@ export default defineConfig(
     },
   },
   {
-    files: ["{core,schema,impairment,netcode,games,study,rooms,loadtest}/**", "client/net/**"],
+    files: ["{core,schema,impairment,netcode,plugins,gamekit,study,loadtest}/**", "client/net/**"],
     rules: {
       "no-restricted-imports": ["error", { patterns: ["three", "three/*"] }],
       "no-restricted-globals": ["error", "window", "document"],
     },
   },
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
-  // The page's benchmark drives a browser just as its tests do.
-  {
-    files: ["loadtest/bench/page/**", "loadtest/bench/suites/page.ts"],
-    rules: { "import-x/no-restricted-paths": "off" },
-  },
   { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
 );

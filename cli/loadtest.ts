@@ -2,7 +2,7 @@ import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { LagroomError } from "../core/error.ts";
-import { GAME_NAMES } from "../games/catalogue.ts";
+import { GAME_NAMES } from "../rooms/index.ts";
 import type { LoadResult } from "../loadtest/load/result.ts";
 import type { SearchOptions } from "../loadtest/load/search.ts";
 import { collect, keepStdoutClean, whole } from "./arguments.ts";

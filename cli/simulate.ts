@@ -5,7 +5,7 @@ import Table from "cli-table3";
 import { Command } from "commander";
 import { LagroomError, quote } from "../core/error.ts";
 import { literal } from "../core/literal.ts";
-import { GAME_NAMES } from "../games/catalogue.ts";
+import { GAME_NAMES } from "../rooms/index.ts";
 import type { SimulateOptions, Simulation } from "../loadtest/simulate/simulate.ts";
 import { collect, filePath, keepStdoutClean, whole } from "./arguments.ts";
 

@@ -1,11 +1,11 @@
-import type { GameName } from "../games/catalogue.ts";
-import { BalloonRoom } from "./balloon.ts";
-import { CubesRoom } from "./cubes.ts";
-import { FireRoom } from "./fire.ts";
-import type { GameRoom } from "./game/room.ts";
-import { RaceRoom } from "./race.ts";
-import { RingRoom } from "./ring.ts";
-import { ThresholdRoom } from "./threshold.ts";
+import type { GameName } from "./index.ts";
+import { BalloonRoom } from "./balloon/room.ts";
+import { CubesRoom } from "./cubes/room.ts";
+import { FireRoom } from "./fire/room.ts";
+import type { GameRoom } from "../gamekit/room/room.ts";
+import { RaceRoom } from "./race/room.ts";
+import { RingRoom } from "./ring/room.ts";
+import { ThresholdRoom } from "./threshold/room.ts";
 
 export const ROOMS = {
   fire: FireRoom,

@@ -3,7 +3,7 @@ import { writeFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import type { GameView } from "../client/net/view.ts";
 import { oneOf } from "../core/error.ts";
-import { GAME_NAMES } from "../games/catalogue.ts";
+import { GAME_NAMES } from "../rooms/index.ts";
 import { launch, leave, until, visit } from "../test/browser/support/browser.ts";
 import { serve } from "../test/browser/support/server.ts";
 
@@ -41,7 +41,7 @@ try {
     const page = await visit(browser, link, { viewport: SIZE, deviceScaleFactor: 2 });
     await until(page, () => true);
     const picture = Buffer.from((await capture(page)).split(",")[1]!, "base64");
-    const file = `client/app/games/${game}/picture.jpg`;
+    const file = `rooms/${game}/scene/picture.jpg`;
     await writeFile(new URL(`../${file}`, import.meta.url), picture);
     console.log(`${file}: ${Math.round(picture.length / 1000)} kB`, ...page.faults);
     await leave(page);

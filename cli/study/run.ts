@@ -1,9 +1,9 @@
 import { SingleBar } from "cli-progress";
 import { count } from "../../core/count.ts";
 import { LagroomError } from "../../core/error.ts";
-import type { GameName } from "../../games/catalogue.ts";
+import type { GameName } from "../../rooms/index.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
-import { gameChecks } from "../../rooms/study/games.ts";
+import { gameChecks } from "../../study/server/games.ts";
 import { readPlan, shippedPlans } from "../../study/plan/load.ts";
 import { countTrials } from "../../study/plan/schedule.ts";
 import { type Plan, planJsonSchema } from "../../study/plan/schema.ts";

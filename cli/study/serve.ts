@@ -1,11 +1,11 @@
 import { defineServer } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import type { GameName } from "../../games/catalogue.ts";
+import type { GameName } from "../../rooms/index.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { measureWith } from "../../loadtest/study/measure.ts";
-import { lagroomPage } from "../../rooms/page.ts";
-import { mountStudy } from "../../rooms/study/mount.ts";
-import { Study } from "../../rooms/study/study.ts";
+import { lagroomPage } from "../../gamekit/hosting/page.ts";
+import { mountStudy } from "../../study/server/mount.ts";
+import { Study } from "../../study/server/study.ts";
 import type { Group } from "../../study/group.ts";
 import type { Plan } from "../../study/plan/schema.ts";
 import type { Folder } from "../../study/store/folder.ts";

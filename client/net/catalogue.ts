@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/sdk";
-import type { GameName } from "../../games/catalogue.ts";
+import type { GameName } from "../../rooms/index.ts";
 import type { GameClient } from "./game.ts";
 import { Session } from "./session.ts";
 
@@ -10,12 +10,12 @@ interface GameModule {
 
 /** Each game's code is loaded when it is first played. */
 const modules = {
-  fire: () => import("./games/fire.ts"),
-  race: () => import("./games/race.ts"),
-  balloon: () => import("./games/balloon.ts"),
-  cubes: () => import("./games/cubes.ts"),
-  ring: () => import("./games/ring.ts"),
-  threshold: () => import("./games/threshold.ts"),
+  fire: () => import("../../rooms/fire/client.ts"),
+  race: () => import("../../rooms/race/client.ts"),
+  balloon: () => import("../../rooms/balloon/client.ts"),
+  cubes: () => import("../../rooms/cubes/client.ts"),
+  ring: () => import("../../rooms/ring/client.ts"),
+  threshold: () => import("../../rooms/threshold/client.ts"),
 } satisfies Record<GameName, () => Promise<GameModule>>;
 
 type Loaded<Name extends GameName> = Awaited<ReturnType<(typeof modules)[Name]>>["default"];

@@ -1,9 +1,9 @@
 import { logger } from "@colyseus/core";
 import { Random } from "../../core/random.ts";
-import type { FillSeat } from "../../rooms/game/deployment.ts";
+import type { FillSeat } from "../../gamekit/room/deployment.ts";
 import { loadKit } from "../games/index.ts";
 import { MemoryClient } from "../virtual/client.ts";
-import { drive } from "./drive.ts";
+import { drive } from "../../gamekit/bots/drive.ts";
 
 /** Plays a seat with a bot in the server's own process, through the same client and link as a person. */
 export const fillSeat: FillSeat = async (game, reservation, seed) => {

@@ -2,17 +2,17 @@ import type { Room } from "@colyseus/sdk";
 import { loadGame } from "../../client/net/catalogue.ts";
 import type { GameClient } from "../../client/net/game.ts";
 import { oneOf } from "../../core/error.ts";
-import { GAME_NAMES, type GameName } from "../../games/catalogue.ts";
+import { GAME_NAMES, type GameName } from "../../rooms/index.ts";
 import { forgetReflection } from "../bots/reflection.ts";
-import type { GameKit } from "./kit.ts";
+import type { GameKit } from "../../gamekit/bots/kit.ts";
 
 const kits: Record<GameName, () => Promise<{ default: GameKit }>> = {
-  fire: () => import("./fire.ts"),
-  race: () => import("./race.ts"),
-  balloon: () => import("./balloon.ts"),
-  cubes: () => import("./cubes.ts"),
-  ring: () => import("./ring.ts"),
-  threshold: () => import("./threshold.ts"),
+  fire: () => import("../../rooms/fire/kit.ts"),
+  race: () => import("../../rooms/race/kit.ts"),
+  balloon: () => import("../../rooms/balloon/kit.ts"),
+  cubes: () => import("../../rooms/cubes/kit.ts"),
+  ring: () => import("../../rooms/ring/kit.ts"),
+  threshold: () => import("../../rooms/threshold/kit.ts"),
 };
 
 export interface LoadedKit extends GameKit {

@@ -1,6 +1,6 @@
 import type { GameView } from "../../client/net/view.ts";
-import type { GameName } from "../../games/catalogue.ts";
-import { drive } from "../bots/drive.ts";
+import type { GameName } from "../../rooms/index.ts";
+import { drive } from "../../gamekit/bots/drive.ts";
 import { loadKit } from "../games/index.ts";
 import type { BotScript } from "./script.ts";
 

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { z } from "zod";
 import { LagroomError, oneOf } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
-import { GAME_NAMES } from "../../games/catalogue.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
 import { type Link, parseLink } from "../../impairment/index.ts";
 import { type Limit, parseLimit } from "./limits.ts";
 

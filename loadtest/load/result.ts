@@ -1,5 +1,5 @@
 import { mean } from "simple-statistics";
-import type { Vitals } from "../../rooms/vitals.ts";
+import type { Vitals } from "../../gamekit/hosting/vitals.ts";
 import { judge, type Verdict } from "./limits.ts";
 import type { Plan } from "./options.ts";
 import { type Packed, type Percentiles, recordOf, Tally, type Time, Times, TIMES } from "./tally.ts";

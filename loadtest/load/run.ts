@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
-import type { Vitals } from "../../rooms/vitals.ts";
+import type { Vitals } from "../../gamekit/hosting/vitals.ts";
 import { type Child, startChild } from "./child.ts";
 import { type LoadOptions, type Plan, planOf } from "./options.ts";
 import { Ledger, type LoadResult, type Moment } from "./result.ts";

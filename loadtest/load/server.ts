@@ -2,9 +2,9 @@
 import type { AddressInfo } from "node:net";
 import { defineRoom, defineServer, RegisteredHandler } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import type { GameName } from "../../games/catalogue.ts";
+import type { GameName } from "../../rooms/index.ts";
 import { ROOMS } from "../../rooms/catalogue.ts";
-import { lagroomVitals } from "../../rooms/vitals.ts";
+import { lagroomVitals } from "../../gamekit/hosting/vitals.ts";
 import type { RoomDefinitions } from "../virtual/time.ts";
 import { answerParent } from "./child.ts";
 import type { Plan } from "./options.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
-import type { Vitals } from "../../rooms/vitals.ts";
+import type { Vitals } from "../../gamekit/hosting/vitals.ts";
 
 const REACH_LIMIT_MS = 4000;
 const vitalsSchema = z.object({ cpuPercent: z.number(), memoryMb: z.number(), loopDelayMs: z.number().min(0) });

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@colyseus/sdk";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import type { GameName } from "../../games/catalogue.ts";
+import type { GameName } from "../../rooms/index.ts";
 import { answerParent } from "./child.ts";
 import { gameScript } from "./game.ts";
 import type { Plan } from "./options.ts";

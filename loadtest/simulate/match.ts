@@ -5,12 +5,12 @@ import type { GameView } from "../../client/net/view.ts";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
-import type { GameRoom } from "../../rooms/game/room.ts";
-import type { Condition } from "../../rooms/game/settings.ts";
-import type { TrialResult } from "../../rooms/game/trials.ts";
-import { drive } from "../bots/drive.ts";
+import type { GameRoom } from "../../gamekit/room/room.ts";
+import type { Condition } from "../../gamekit/room/settings.ts";
+import type { TrialResult } from "../../gamekit/room/trials.ts";
+import { drive } from "../../gamekit/bots/drive.ts";
 import type { LoadedKit } from "../games/index.ts";
-import { type TrialRecord, unclaim } from "../games/kit.ts";
+import { type TrialRecord, unclaim } from "../../gamekit/bots/kit.ts";
 import type { VirtualTime } from "../virtual/time.ts";
 
 /** Lobby and countdown on the slowest links. */

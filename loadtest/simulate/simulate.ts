@@ -3,13 +3,13 @@ import { oneOf } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
 import { rounded } from "../../core/rounded.ts";
-import { GAME_NAMES } from "../../games/catalogue.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
 import { ROOMS } from "../../rooms/catalogue.ts";
-import type { Condition } from "../../rooms/game/settings.ts";
-import type { TrialFields } from "../../rooms/game/trials.ts";
+import type { Condition } from "../../gamekit/room/settings.ts";
+import type { TrialFields } from "../../gamekit/room/trials.ts";
 import type { Netcode } from "../../schema/shared.ts";
 import { loadKit } from "../games/index.ts";
-import type { TrialRecord } from "../games/kit.ts";
+import type { TrialRecord } from "../../gamekit/bots/kit.ts";
 import { VirtualTime } from "../virtual/time.ts";
 import { type Match, openMatch, playTrial } from "./match.ts";
 

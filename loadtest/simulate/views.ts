@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { TrialRecord } from "../games/kit.ts";
+import type { TrialRecord } from "../../gamekit/bots/kit.ts";
 
 export const VIEWS_HEADER = "trial,viewer,tMs,body,x,y,z,holder\n";
 

@@ -1,6 +1,6 @@
 import type { GameView } from "../../client/net/view.ts";
-import type { Measure } from "../../rooms/study/inbox.ts";
-import { type GameKit, unclaim } from "../games/kit.ts";
+import type { Measure } from "../../study/server/inbox.ts";
+import { type GameKit, unclaim } from "../../gamekit/bots/kit.ts";
 
 /** Measures people's trials just as the bots' are measured. */
 export function measureWith(kit: GameKit): Measure {

@@ -1,9 +1,9 @@
 import type { GameClient } from "../../client/net/game.ts";
 import { oneOf } from "../../core/error.ts";
 import { Random } from "../../core/random.ts";
-import { GAME_NAMES } from "../../games/catalogue.ts";
-import { defineStudyRoom, STUDY_ROOM } from "../../rooms/study/room.ts";
-import { TrialRun } from "../../rooms/study/trial.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
+import { defineStudyRoom, STUDY_ROOM } from "../../study/server/room.ts";
+import { TrialRun } from "../../study/server/trial.ts";
 import type { Group, Setup } from "../../study/group.ts";
 import type { ReadTrial } from "../../study/store/types.ts";
 import { type LoadedKit, loadKit } from "../games/index.ts";

@@ -1,13 +1,13 @@
 // Has bots play fire under both netcodes with one seed, and keeps what the third player was shown of the first throw.
 import type { Point, RecordedThrow, SeenThrow } from "../../client/app/landing/recorded.ts";
-import { holderIn, onFloor } from "../../client/net/fire/catches.ts";
-import type { FireView } from "../../client/net/games/fire.ts";
+import { holderIn, onFloor } from "../../rooms/fire/catches.ts";
+import type { FireView } from "../../rooms/fire/client.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import { startOf } from "../../games/fire/layout.ts";
+import { startOf } from "../../rooms/fire/rules/layout.ts";
 import { nominalDelays } from "../../impairment/index.ts";
-import { landedBefore, touches } from "../../loadtest/games/fire.ts";
+import { landedBefore, touches } from "../../rooms/fire/kit.ts";
 import { simulate } from "../../loadtest/index.ts";
-import type { FireRoom } from "../../rooms/fire.ts";
+import type { FireRoom } from "../../rooms/fire/room.ts";
 import { distance, dot, type Netcode, normalize, sub, type Vec3 } from "../../schema/index.ts";
 
 const PRESET = "fire-2";

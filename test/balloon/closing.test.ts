@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { scheduler } from "../../core/scheduler.ts";
-import { CENTRES, contestOf } from "../../games/balloon/layout.ts";
-import { handWithTip } from "../../games/stylus.ts";
+import { CENTRES, contestOf } from "../../rooms/balloon/rules/layout.ts";
+import { handWithTip } from "../../gamekit/stylus.ts";
 import { BalloonRoom } from "../../index.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";

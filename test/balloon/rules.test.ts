@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { balloonAt, bursts, dented, forceOf, press, volumeAt } from "../../games/balloon/dent.ts";
-import { estimates } from "../../games/balloon/estimates.ts";
-import { burstAtMs } from "../../games/balloon/evidence.ts";
-import { BUILDS } from "../../games/balloon/layout.ts";
+import { balloonAt, bursts, dented, forceOf, press, volumeAt } from "../../rooms/balloon/rules/dent.ts";
+import { estimates } from "../../rooms/balloon/rules/estimates.ts";
+import { burstAtMs } from "../../rooms/balloon/rules/evidence.ts";
+import { BUILDS } from "../../rooms/balloon/rules/layout.ts";
 import { simulate } from "../../loadtest/index.ts";
 import { BALLOON_KINDS, lerp, vec, ZERO } from "../../schema/index.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { STAND, startOf } from "../../games/fire/layout.ts";
+import { STAND, startOf } from "../../rooms/fire/rules/layout.ts";
 import { flatDistance, vec } from "../../schema/vector.ts";
 import {
   describeInBrowser,

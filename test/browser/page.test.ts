@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { GAME_NAMES, GAMES } from "../../games/catalogue.ts";
+import { GAME_NAMES, GAMES } from "../../rooms/index.ts";
 import {
   describeInBrowser,
   drawCost,

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import express from "express";
 import { build } from "vite";
-import { lagroomConsole } from "../../rooms/study/console/router.ts";
+import { lagroomConsole } from "../../study/server/console/router.ts";
 import { readRecording, readStudy } from "../../study/index.ts";
 import { pilot, planOf } from "../study/run/support.ts";
 import { describeInBrowser, press } from "./support/index.ts";

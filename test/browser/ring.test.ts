@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { STYLUS } from "../../games/stylus.ts";
+import { STYLUS } from "../../gamekit/stylus.ts";
 import { describeInBrowser, drawn, enterVr, frames, pointAt, press, until, viewOf } from "./support/index.ts";
 
 /** Runs in the page: a player who presses at their mark, and then keeps just ahead of the ring that they see. */

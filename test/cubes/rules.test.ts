@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { Cube, forceOn, missM } from "../../games/cubes/cube.ts";
-import { Trail } from "../../games/cubes/evidence.ts";
-import { CENTRES, CUBE, restOf, SPACE, TARGET, targetOf } from "../../games/cubes/layout.ts";
-import { duel } from "../../loadtest/bench/fairness/play.ts";
+import { Cube, forceOn, missM } from "../../rooms/cubes/rules/cube.ts";
+import { Trail } from "../../rooms/cubes/rules/evidence.ts";
+import { CENTRES, CUBE, restOf, SPACE, TARGET, targetOf } from "../../rooms/cubes/rules/layout.ts";
+import { duel } from "../../bench/fairness/play.ts";
 import { simulate } from "../../loadtest/index.ts";
 import { add, distance, inside, lerp, sub, vec } from "../../schema/index.ts";
 

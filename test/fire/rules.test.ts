@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Random } from "../../core/random.ts";
-import { LOCATIONS } from "../../games/fire/layout.ts";
-import { drawOrder, isValidOrder } from "../../games/fire/order.ts";
-import { douse, hits, RANGE_M, SPRAY_S } from "../../games/fire/spray.ts";
-import { ThrowCount } from "../../games/fire/throws.ts";
+import { LOCATIONS } from "../../rooms/fire/rules/layout.ts";
+import { drawOrder, isValidOrder } from "../../rooms/fire/rules/order.ts";
+import { douse, hits, RANGE_M, SPRAY_S } from "../../rooms/fire/rules/spray.ts";
+import { ThrowCount } from "../../rooms/fire/rules/throws.ts";
 import { add, facing, vec } from "../../schema/index.ts";
 
 const digits = (text) => [...text].map(Number);

@@ -6,7 +6,7 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Random } from "../../core/random.ts";
 import { nominalDelays } from "../../impairment/index.ts";
 import { lagroomRooms } from "../../index.ts";
-import { holderIn } from "../../loadtest/games/fire.ts";
+import { holderIn } from "../../rooms/fire/kit.ts";
 import { drive, loadKit, simulate } from "../../loadtest/index.ts";
 
 /** The seats in whose hands one client drew the extinguisher, in turn. */

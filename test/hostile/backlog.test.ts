@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
-import { OVER_LIMIT } from "../../rooms/plugins/guard.ts";
+import { OVER_LIMIT } from "../../plugins/guard/plugin.ts";
 import { useStage } from "./support.ts";
 
 class Gallery extends Room {

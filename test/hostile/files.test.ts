@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { LagroomError } from "../../core/error.ts";
 import { Random } from "../../core/random.ts";
 import { readTrace } from "../../impairment/index.ts";
-import { gameChecks } from "../../rooms/study/games.ts";
+import { gameChecks } from "../../study/server/games.ts";
 import { readRecording } from "../../study/index.ts";
 import { planFile, readPlan } from "../../study/plan/load.ts";
 import { loadCompression, RecordingWriter } from "../../study/store/recording/file.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
-import { GAME_NAMES } from "../../games/catalogue.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
 import { drive } from "../../loadtest/index.ts";
 import { MESSAGE } from "../../schema/index.ts";
 import { bomb, offence, SEED } from "./offences.ts";

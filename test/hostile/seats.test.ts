@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { connectClientToRoom, createAuthContext, matchMaker } from "@colyseus/core";
 import { WebSocketClient } from "@colyseus/ws-transport";
-import { GAME_NAMES } from "../../games/catalogue.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
 import { lagroomPage, lagroomRooms } from "../../index.ts";
 import { MemorySocket } from "../../loadtest/virtual/socket.ts";
-import { OVER_LIMIT } from "../../rooms/plugins/guard.ts";
+import { OVER_LIMIT } from "../../plugins/guard/plugin.ts";
 import { useStage, withBots } from "./support.ts";
 
 describe("coming and going", () => {

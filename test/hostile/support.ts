@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { logger } from "@colyseus/core";
 import { Random } from "../../core/random.ts";
-import { GAME_NAMES } from "../../games/catalogue.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
 import { lagroomRooms } from "../../index.ts";
 import { drive, loadKit, VirtualTime } from "../../loadtest/index.ts";
 import { MemoryClient } from "../../loadtest/virtual/client.ts";
-import { defineRooms } from "../../rooms/game/define.ts";
+import { defineRooms } from "../../gamekit/room/define.ts";
 
 export const kits = Object.fromEntries(await Promise.all(GAME_NAMES.map(async (game) => [game, await loadKit(game)])));
 

@@ -5,7 +5,7 @@ import { Client } from "@colyseus/sdk";
 import { Random } from "../../core/random.ts";
 import { lagroomRedis } from "../../index.ts";
 import { drive, loadKit } from "../../loadtest/index.ts";
-import { admitRequest } from "../../rooms/outage.ts";
+import { admitRequest } from "../../gamekit/hosting/outage.ts";
 import { freePort, lagroom, start } from "./support.ts";
 
 const installed = !spawnSync("redis-server", ["--version"]).error;

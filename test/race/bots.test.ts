@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { record, replay } from "../../loadtest/bench/race/replay.ts";
-import { under } from "../../loadtest/bench/race/rig.ts";
+import { record, replay } from "../../bench/race/replay.ts";
+import { under } from "../../bench/race/rig.ts";
 import { simulate } from "../../loadtest/simulate/simulate.ts";
 
 const race = async (options): Promise<any> => (await simulate({ game: "race", ...options })).trials[0];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { linksFor, runTest, type TestName, TESTS } from "../../loadtest/bench/race/consistency.ts";
-import { under } from "../../loadtest/bench/race/rig.ts";
+import { linksFor, runTest, type TestName, TESTS } from "../../bench/race/consistency.ts";
+import { under } from "../../bench/race/rig.ts";
 
 const NAMES = Object.keys(TESTS) as TestName[];
 

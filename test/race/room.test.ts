@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
-import { CAR_LENGTH_M, IDLE } from "../../games/race/car.ts";
-import { LAP_M } from "../../games/race/course.ts";
-import { Rig, type Script, under } from "../../loadtest/bench/race/rig.ts";
-import { RaceBot } from "../../loadtest/bots/race.ts";
+import { CAR_LENGTH_M, IDLE } from "../../rooms/race/rules/car.ts";
+import { LAP_M } from "../../rooms/race/rules/course.ts";
+import { Rig, type Script, under } from "../../bench/race/rig.ts";
+import { RaceBot } from "../../rooms/race/bot.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
-import { carTracks, controlsTrack } from "../../schema/race.ts";
+import { carTracks, controlsTrack } from "../../rooms/race/state.ts";
 import { distance } from "../../schema/vector.ts";
 
 const FULL = { steer: 0, throttle: 1 };

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { gridCar, IDLE, speedOf, STEP_MS, stepCar, TOP_SPEED_MPS } from "../../games/race/car.ts";
-import { collide, contact } from "../../games/race/collision.ts";
-import { ControlLog } from "../../games/race/controls.ts";
-import { aheadBy, BARRIER_M, idealSideM, LAP_M, locate, pointAt, ROAD_M } from "../../games/race/course.ts";
-import { raceFields } from "../../games/race/fields.ts";
-import { CHECKPOINTS, Progress } from "../../games/race/progress.ts";
-import { Race } from "../../games/race/race.ts";
-import { controlsTrack, notched } from "../../schema/race.ts";
+import { gridCar, IDLE, speedOf, STEP_MS, stepCar, TOP_SPEED_MPS } from "../../rooms/race/rules/car.ts";
+import { collide, contact } from "../../rooms/race/rules/collision.ts";
+import { ControlLog } from "../../rooms/race/rules/controls.ts";
+import { aheadBy, BARRIER_M, idealSideM, LAP_M, locate, pointAt, ROAD_M } from "../../rooms/race/rules/course.ts";
+import { raceFields } from "../../rooms/race/rules/fields.ts";
+import { CHECKPOINTS, Progress } from "../../rooms/race/rules/progress.ts";
+import { Race } from "../../rooms/race/rules/race.ts";
+import { controlsTrack, notched } from "../../rooms/race/state.ts";
 import { distance, lerp, type Vec3 } from "../../schema/vector.ts";
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });

@@ -1,8 +1,8 @@
 // A ring room with two scripted styluses.
 import { scheduler } from "../../core/scheduler.ts";
-import { sideOf, START } from "../../games/ring/layout.ts";
-import { RIM } from "../../games/ring/rim.ts";
-import { handWithTip } from "../../games/stylus.ts";
+import { sideOf, START } from "../../rooms/ring/rules/layout.ts";
+import { RIM } from "../../rooms/ring/rules/rim.ts";
+import { handWithTip } from "../../gamekit/stylus.ts";
 import { RingRoom } from "../../index.ts";
 import { loadKit, openMatch, VirtualTime } from "../../loadtest/index.ts";
 import { add, addScaled, IDENTITY, lerp, ORIGIN, vec, ZERO } from "../../schema/index.ts";

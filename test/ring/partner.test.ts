@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
-import { START } from "../../games/ring/layout.ts";
-import { handWithTip } from "../../games/stylus.ts";
-import { Mover } from "../../loadtest/bots/figure.ts";
+import { START } from "../../rooms/ring/rules/layout.ts";
+import { handWithTip } from "../../gamekit/stylus.ts";
+import { Mover } from "../../gamekit/bots/figure.ts";
 import { drive, openMatch } from "../../loadtest/index.ts";
 import { distance, IDENTITY, ORIGIN, vec } from "../../schema/index.ts";
 import { beside, kit, usePair } from "./pair.ts";

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { Effects } from "../../client/net/effects/effects.ts";
 import { mean, measure, worded } from "../../client/net/effects/meter.ts";
 import { lag, largestStep } from "../../client/net/effects/motion.ts";
-import { catches } from "../../client/net/fire/catches.ts";
+import { catches } from "../../rooms/fire/catches.ts";
 import { simulate } from "../../loadtest/index.ts";
 import { vec } from "../../schema/index.ts";
 import { recordThrow } from "../../scripts/throw/record.ts";
 
 /** What each seat's result would say after one trial of bots. */
 async function told(game, condition) {
-  const { default: guide } = await import(`../../client/app/games/${game}/netcode.ts`);
+  const { default: guide } = await import(`../../rooms/${game}/scene/netcode.ts`);
   let lines: string[] = [];
   const onTrial = ({ frames }) =>
     (lines = frames.map((own) => {
@@ -55,7 +55,7 @@ describe("what the netcode did to a viewer", () => {
   }
 
   it("counts an interval of threshold that was heard of too late", async () => {
-    const { default: guide } = await import("../../client/app/games/threshold/netcode.ts");
+    const { default: guide } = await import("../../rooms/threshold/scene/netcode.ts");
     const steps = [
       ["hold", 0],
       ["feel", 0],

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { defineRoom } from "@colyseus/core";
 import { loadGame } from "../../client/net/catalogue.ts";
-import { GAME_NAMES } from "../../games/catalogue.ts";
-import { startOf } from "../../games/fire/layout.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
+import { startOf } from "../../rooms/fire/rules/layout.ts";
 import { FireRoom, lagroomRooms } from "../../index.ts";
 import { loadKit, VirtualTime } from "../../loadtest/index.ts";
 import { avatarTrack, MESSAGE, ORIGIN, StreamWriter, vec } from "../../schema/index.ts";

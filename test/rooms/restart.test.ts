@@ -3,7 +3,7 @@ import { definePlugins, matchMaker, Room, setDevMode } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { Session } from "../../client/net/index.ts";
 import { Random } from "../../core/random.ts";
-import { GAME_NAMES } from "../../games/catalogue.ts";
+import { GAME_NAMES } from "../../rooms/index.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
 import { drive } from "../../loadtest/index.ts";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { BalloonRoom, CubesRoom } from "../../index.ts";
-import { duel } from "../../loadtest/bench/fairness/play.ts";
+import { duel } from "../../bench/fairness/play.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { drive, simulate, VirtualTime } from "../../loadtest/index.ts";
 import { openMatch, playTrial } from "../../loadtest/simulate/match.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
-import { handWithTip } from "../../games/stylus.ts";
-import { HOLD_AT } from "../../games/threshold/cube.ts";
+import { handWithTip } from "../../gamekit/stylus.ts";
+import { HOLD_AT } from "../../rooms/threshold/rules/cube.ts";
 import { ThresholdRoom } from "../../index.ts";
 import { drive, loadKit, openMatch, simulate, VirtualTime } from "../../loadtest/index.ts";
 import { add, FELT, IDENTITY, ORIGIN, vec } from "../../schema/index.ts";

@@ -1,6 +1,6 @@
 import { Group, type Mesh, Vector3 } from "three";
 import { addScaled, clamp, dot, sub, type Vec3 } from "../../../schema/vector.ts";
-import type { StylusControls } from "../games/scene.ts";
+import type { StylusControls } from "../scenes/scene.ts";
 import { PALETTE } from "../kit/palette.ts";
 import { Shapes } from "../kit/shapes.ts";
 import type { Screen } from "./screen.ts";

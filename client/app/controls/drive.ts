@@ -1,7 +1,7 @@
 import type { Pose } from "../../../schema/pose.ts";
 import { clamp } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
-import type { DriveControls } from "../games/scene.ts";
+import type { DriveControls } from "../scenes/scene.ts";
 import { preferences } from "../preferences.ts";
 import { headAt, oneHanded, restingHand, type ScreenPlayer } from "./player.ts";
 import type { Screen } from "./screen.ts";

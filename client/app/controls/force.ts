@@ -2,7 +2,7 @@ import { Group, Vector3 } from "three";
 import { forward } from "../../../schema/pose.ts";
 import { addScaled, distance, length } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
-import type { SceneContext, StylusControls } from "../games/scene.ts";
+import type { SceneContext, StylusControls } from "../scenes/scene.ts";
 import { PALETTE } from "../kit/palette.ts";
 import { Shapes } from "../kit/shapes.ts";
 

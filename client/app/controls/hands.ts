@@ -16,7 +16,7 @@ import {
   ZERO,
 } from "../../../schema/vector.ts";
 import type { BodyView, GameView, HandInput, Input } from "../../net/view.ts";
-import type { HandsControls } from "../games/scene.ts";
+import type { HandsControls } from "../scenes/scene.ts";
 import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import { Arc, lobVelocity } from "./arc.ts";

@@ -1,4 +1,4 @@
-import type { Controls } from "../games/scene.ts";
+import type { Controls } from "../scenes/scene.ts";
 import { capital } from "../kit/words.ts";
 import { depthOf } from "./depth.ts";
 

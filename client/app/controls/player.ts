@@ -3,7 +3,7 @@ import { compose, facing, IDENTITY, type Pose } from "../../../schema/pose.ts";
 import type { Hand } from "../../../schema/tracks.ts";
 import { add, sub, vec, type Vec3 } from "../../../schema/vector.ts";
 import type { GameView, HandInput, Input } from "../../net/view.ts";
-import type { Controls } from "../games/scene.ts";
+import type { Controls } from "../scenes/scene.ts";
 import { preferences } from "../preferences.ts";
 
 export const EYES_M = 1.62;

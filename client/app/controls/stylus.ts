@@ -2,7 +2,7 @@ import { type Camera, Plane, Ray, Vector3 } from "three";
 import { facing, forward, type Pose, rotate } from "../../../schema/pose.ts";
 import { addScaled, clamp, limit, scale, sub, vec, ZERO } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
-import type { StylusControls } from "../games/scene.ts";
+import type { StylusControls } from "../scenes/scene.ts";
 import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import { Depth, depthOf } from "./depth.ts";

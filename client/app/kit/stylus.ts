@@ -1,5 +1,5 @@
 import { Mesh } from "three";
-import { STYLUS, tipOfAvatar } from "../../../games/stylus.ts";
+import { STYLUS, tipOfAvatar } from "../../../gamekit/stylus.ts";
 import type { Pose } from "../../../schema/pose.ts";
 import { dominantHand } from "../../../schema/tracks.ts";
 import type { Vec3 } from "../../../schema/vector.ts";

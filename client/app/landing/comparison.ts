@@ -1,5 +1,5 @@
 import { button, el, setText } from "../dom.ts";
-import { lengthOf } from "../games/netcode.ts";
+import { lengthOf } from "../scenes/netcode.ts";
 import { explain, type Server } from "../server.ts";
 import { gameForm } from "./forms.ts";
 import type { RecordedThrow, SeenThrow } from "./recorded.ts";

@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/sdk";
-import type { GameName } from "../../../games/catalogue.ts";
+import type { GameName } from "../../../rooms/index.ts";
 import type { Shell } from "../play/shell.ts";
 import { preferences } from "../preferences.ts";
 import { homeLink, seatKey, type Server } from "../server.ts";

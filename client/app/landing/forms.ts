@@ -1,12 +1,12 @@
 import { literal } from "../../../core/literal.ts";
-import { type GameName, GAMES } from "../../../games/catalogue.ts";
+import { type GameName, GAMES } from "../../../rooms/index.ts";
 import { NAME_LENGTH } from "../../../schema/page.ts";
 import { NETCODES } from "../../../schema/shared.ts";
 import { HANDS } from "../../../schema/tracks.ts";
 import { button, el, field, select, setText } from "../dom.ts";
-import { loadScene } from "../games/load.ts";
-import type { NetcodeGuide } from "../games/netcode.ts";
-import type { RoomChoice } from "../games/scene.ts";
+import { loadScene } from "../scenes/load.ts";
+import type { NetcodeGuide } from "../scenes/netcode.ts";
+import type { RoomChoice } from "../scenes/scene.ts";
 import { capital, NETCODE_LABELS } from "../kit/words.ts";
 import { prefer, preferences } from "../preferences.ts";
 import { seatingFor } from "../seating.ts";

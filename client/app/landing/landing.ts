@@ -1,6 +1,6 @@
-import { GAME_NAMES, type GameName, GAMES } from "../../../games/catalogue.ts";
+import { GAME_NAMES, type GameName, GAMES } from "../../../rooms/index.ts";
 import { button, el } from "../dom.ts";
-import { pictureOf, SCENES } from "../games/load.ts";
+import { pictureOf, SCENES } from "../scenes/load.ts";
 import type { Server } from "../server.ts";
 import { whyNoHeadset } from "../xr/support.ts";
 import { comparison } from "./comparison.ts";

@@ -3,7 +3,7 @@ import { Effects } from "../../net/effects/effects.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
 import { el } from "../dom.ts";
-import type { NetcodeGuide } from "../games/netcode.ts";
+import type { NetcodeGuide } from "../scenes/netcode.ts";
 import { seatColour, seatMark } from "../kit/palette.ts";
 import { NETCODE_LABELS } from "../kit/words.ts";
 

@@ -1,5 +1,5 @@
 import type { GameView } from "../../net/view.ts";
-import type { SceneContext } from "../games/scene.ts";
+import type { SceneContext } from "../scenes/scene.ts";
 import type { Sound } from "../kit/sound.ts";
 
 /** The sounds and vibration that every game has: countdown, start, end, catches and throws. */

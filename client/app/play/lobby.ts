@@ -1,8 +1,8 @@
-import { type GameName, GAMES } from "../../../games/catalogue.ts";
+import { type GameName, GAMES } from "../../../rooms/index.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView, ResultView } from "../../net/view.ts";
 import { help } from "../controls/help.ts";
-import type { Scene, SceneDefinition } from "../games/scene.ts";
+import type { Scene, SceneDefinition } from "../scenes/scene.ts";
 import { nameOf } from "../kit/words.ts";
 import type { OpenPanel, Panel, PanelButton } from "../panels/panels.ts";
 import type { Condition } from "./condition.ts";

@@ -1,11 +1,11 @@
 import { createNanoEvents } from "nanoevents";
-import type { GameName } from "../../../games/catalogue.ts";
+import type { GameName } from "../../../rooms/index.ts";
 import { facing, type Pose } from "../../../schema/pose.ts";
 import { flat, flatDistance, sub } from "../../../schema/vector.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
-import type { LoadedScene } from "../games/load.ts";
-import type { Scene } from "../games/scene.ts";
+import type { LoadedScene } from "../scenes/load.ts";
+import type { Scene } from "../scenes/scene.ts";
 import { place } from "../kit/place.ts";
 import { preferences } from "../preferences.ts";
 import { Show } from "../stage/show.ts";

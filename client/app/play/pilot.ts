@@ -9,7 +9,7 @@ import type { ScreenPlayer } from "../controls/player.ts";
 import type { Screen } from "../controls/screen.ts";
 import { ScreenStylus } from "../controls/stylus.ts";
 import { el } from "../dom.ts";
-import type { Controls, Scene, SceneContext } from "../games/scene.ts";
+import type { Controls, Scene, SceneContext } from "../scenes/scene.ts";
 import { seatColour } from "../kit/palette.ts";
 import type { Stage } from "../stage/stage.ts";
 import type { Headset } from "../xr/headset.ts";

@@ -1,13 +1,13 @@
 import type { Room } from "@colyseus/sdk";
 import { oneOf } from "../../../core/error.ts";
-import { GAME_NAMES, type GameName } from "../../../games/catalogue.ts";
+import { GAME_NAMES, type GameName } from "../../../rooms/index.ts";
 import { ORIGIN } from "../../../schema/pose.ts";
 import { vec } from "../../../schema/vector.ts";
 import { loadGame } from "../../net/catalogue.ts";
 import type { Device } from "../controls/help.ts";
 import { Screen } from "../controls/screen.ts";
 import { el } from "../dom.ts";
-import { type LoadedScene, loadScene } from "../games/load.ts";
+import { type LoadedScene, loadScene } from "../scenes/load.ts";
 import { FONT } from "../kit/palette.ts";
 import { roomShell } from "../kit/room.ts";
 import { Panels } from "../panels/panels.ts";

@@ -2,7 +2,7 @@ import { Group, type Mesh } from "three";
 import { dominantHand, type Hand } from "../../../schema/tracks.ts";
 import { distance } from "../../../schema/vector.ts";
 import type { AvatarView, GameView } from "../../net/view.ts";
-import type { Scene, SceneContext, SceneDefinition } from "../games/scene.ts";
+import type { Scene, SceneContext, SceneDefinition } from "../scenes/scene.ts";
 import { AvatarModel } from "../kit/avatar.ts";
 import { place } from "../kit/place.ts";
 import { seatCircle } from "../kit/room.ts";

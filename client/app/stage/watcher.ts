@@ -2,7 +2,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { forward } from "../../../schema/pose.ts";
 import { add, addScaled, distance, flat, normalize, vec } from "../../../schema/vector.ts";
 import type { GameView } from "../../net/view.ts";
-import type { Scene, Viewpoint } from "../games/scene.ts";
+import type { Scene, Viewpoint } from "../scenes/scene.ts";
 import { easing } from "../kit/motion.ts";
 import type { Stage } from "./stage.ts";
 

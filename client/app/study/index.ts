@@ -1,5 +1,5 @@
 import { LagroomError } from "../../../core/error.ts";
-import type { GameName } from "../../../games/catalogue.ts";
+import type { GameName } from "../../../rooms/index.ts";
 import { type StudyStatus } from "../../../schema/study.ts";
 import { StudyClient } from "../../net/study.ts";
 import type { OpenPanel, Panel } from "../panels/panels.ts";

@@ -1,5 +1,5 @@
 import { CloseCode } from "@colyseus/sdk";
-import type { GameName } from "../../../games/catalogue.ts";
+import type { GameName } from "../../../rooms/index.ts";
 import type { StudyStep } from "../../../schema/study.ts";
 import { type StudyClient, ViewUploader } from "../../net/study.ts";
 import type { GameView } from "../../net/view.ts";

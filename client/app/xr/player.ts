@@ -17,7 +17,7 @@ import type { GameView, HandInput, Input } from "../../net/view.ts";
 import { Arc } from "../controls/arc.ts";
 import { otherHand } from "../controls/player.ts";
 import { onFloor } from "../controls/walker.ts";
-import type { Controls, HandsControls } from "../games/scene.ts";
+import type { Controls, HandsControls } from "../scenes/scene.ts";
 import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import type { Headset } from "./headset.ts";

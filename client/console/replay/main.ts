@@ -2,7 +2,7 @@ import { LagroomError } from "../../../core/error.ts";
 import { Recording } from "../../../study/store/recording/parse.ts";
 import type { ReadTrial } from "../../../study/store/types.ts";
 import { button, el, select } from "../../app/dom.ts";
-import { loadScene, SCENES } from "../../app/games/load.ts";
+import { loadScene, SCENES } from "../../app/scenes/load.ts";
 import { keepToken, request, takeToken, Unauthorised } from "../api.ts";
 import { alertBar, attempt, entry } from "../widgets.ts";
 import { Player } from "./player.ts";

@@ -1,5 +1,5 @@
 import { el, setText } from "../../app/dom.ts";
-import type { SceneDefinition } from "../../app/games/scene.ts";
+import type { SceneDefinition } from "../../app/scenes/scene.ts";
 import { seatColour } from "../../app/kit/palette.ts";
 import { Show } from "../../app/stage/show.ts";
 import { Stage } from "../../app/stage/stage.ts";

@@ -1,5 +1,5 @@
 import { button, el, select, setText, typing } from "../../app/dom.ts";
-import type { SceneDefinition } from "../../app/games/scene.ts";
+import type { SceneDefinition } from "../../app/scenes/scene.ts";
 import { seatMark } from "../../app/kit/palette.ts";
 import { type Look, OVERVIEW, Pane } from "./pane.ts";
 import { plainScene } from "./plain.ts";

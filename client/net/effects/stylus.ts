@@ -1,6 +1,6 @@
 import { dominantHand } from "../../../schema/tracks.ts";
 import type { Vec3 } from "../../../schema/vector.ts";
-import type { ScoredView } from "../games/scored.ts";
+import type { ScoredView } from "../scored/client.ts";
 import type { Meter } from "./meter.ts";
 import { lag } from "./motion.ts";
 

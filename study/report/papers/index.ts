@@ -3,13 +3,13 @@ import { type Content, html, table } from "../../plot.ts";
 import { folded } from "../blocks.ts";
 import { Data } from "../data.ts";
 import { figures } from "../figures.ts";
-import { balloon, balloonFairness } from "./balloon.ts";
-import { cubes } from "./cubes.ts";
-import { fire } from "./fire.ts";
+import { balloon, balloonFairness } from "../../../rooms/balloon/paper.ts";
+import { cubes } from "../../../rooms/cubes/paper.ts";
+import { fire } from "../../../rooms/fire/paper.ts";
 import type { Paper } from "./paper.ts";
-import { race } from "./race.ts";
-import { ring, ringDelay } from "./ring.ts";
-import { threshold, thresholdDelay } from "./threshold.ts";
+import { race } from "../../../rooms/race/paper.ts";
+import { ring, ringDelay } from "../../../rooms/ring/paper.ts";
+import { threshold, thresholdDelay } from "../../../rooms/threshold/paper.ts";
 
 const PAPERS: Record<Experiment, [source: string, results: Paper]> = {
   fire: ["Milef et al. (2021)", fire],

@@ -6,7 +6,7 @@ import { parseHTML } from "linkedom";
 import { Random } from "../../../core/random.ts";
 import { presetNamed } from "../../../impairment/presets.ts";
 import { conditionsOf, nominalDelayMs } from "../../../impairment/profile.ts";
-import { gameChecks } from "../../../rooms/study/games.ts";
+import { gameChecks } from "../../../study/server/games.ts";
 import { seatLinks } from "../../../study/plan/expand.ts";
 import { readPlan } from "../../../study/plan/load.ts";
 import { writeReport } from "../../../study/report/index.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { dataTables } from "../../../rooms/study/console/archive.ts";
+import { dataTables } from "../../../study/server/console/archive.ts";
 import { readStudy } from "../../../study/index.ts";
 import { closeAll, MOS, open } from "./people.ts";
 import { scratch } from "./support.ts";

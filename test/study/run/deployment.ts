@@ -2,8 +2,8 @@
 import { definePlugins, defineRoom, defineServer, Room } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { ImpairmentPlugin } from "../../../impairment/index.ts";
-import { lagroomRedis } from "../../../rooms/redis.ts";
-import { lagroomConsole } from "../../../rooms/study/console/router.ts";
+import { lagroomRedis } from "../../../gamekit/hosting/redis.ts";
+import { lagroomConsole } from "../../../study/server/console/router.ts";
 
 class Chat extends Room {
   plugins = definePlugins([new ImpairmentPlugin()]);

@@ -1,12 +1,12 @@
 import { Random } from "../../../core/random.ts";
 import { rounded } from "../../../core/rounded.ts";
-import { drive } from "../../../loadtest/bots/drive.ts";
+import { drive } from "../../../gamekit/bots/drive.ts";
 import { loadKit } from "../../../loadtest/games/index.ts";
 import { measureWith } from "../../../loadtest/study/measure.ts";
 import { VirtualTime } from "../../../loadtest/virtual/time.ts";
-import { Agent } from "../../../rooms/study/console/agent.ts";
-import { defineStudyRoom, STUDY_ROOM } from "../../../rooms/study/room.ts";
-import { Study } from "../../../rooms/study/study.ts";
+import { Agent } from "../../../study/server/console/agent.ts";
+import { defineStudyRoom, STUDY_ROOM } from "../../../study/server/room.ts";
+import { Study } from "../../../study/server/study.ts";
 import { resumeOrAdd } from "../../../study/resume.ts";
 import { Folder } from "../../../study/store/folder.ts";
 import { planOf, scratch } from "./support.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { Random } from "../../../core/random.ts";
 import { pilotGroup } from "../../../loadtest/study/pilot.ts";
-import { gameChecks } from "../../../rooms/study/games.ts";
+import { gameChecks } from "../../../study/server/games.ts";
 import { readRecording, readStudy, Recording, Staircase } from "../../../study/index.ts";
 import { readPlan } from "../../../study/plan/load.ts";
 import { resumeOrAdd } from "../../../study/resume.ts";

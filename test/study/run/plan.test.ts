@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { readTrace } from "../../../impairment/index.ts";
-import { gameChecks } from "../../../rooms/study/games.ts";
+import { gameChecks } from "../../../study/server/games.ts";
 import { latinRow, planJsonSchema, schedule } from "../../../study/index.ts";
 import { parsePlan, readPlan, shippedPlans } from "../../../study/plan/load.ts";
 import { countTrials } from "../../../study/plan/schedule.ts";

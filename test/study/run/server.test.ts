@@ -6,7 +6,7 @@ import { unzipSync } from "fflate";
 import { StudyClient, ViewUploader } from "../../../client/net/study.ts";
 import { Random } from "../../../core/random.ts";
 import { provideWebSocket } from "../../../core/websocket.ts";
-import { drive } from "../../../loadtest/bots/drive.ts";
+import { drive } from "../../../gamekit/bots/drive.ts";
 import { loadKit } from "../../../loadtest/games/index.ts";
 import { readRecording, readStudy, Recording } from "../../../study/index.ts";
 import { consoleAt, lagroom, planFile, scratch, serve, until } from "./support.ts";

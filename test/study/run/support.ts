@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { pilotGroup } from "../../../loadtest/study/pilot.ts";
-import { gameChecks } from "../../../rooms/study/games.ts";
+import { gameChecks } from "../../../study/server/games.ts";
 import { parsePlan } from "../../../study/plan/load.ts";
 import { resumeOrAdd } from "../../../study/resume.ts";
 import { Folder } from "../../../study/store/folder.ts";

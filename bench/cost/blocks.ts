@@ -1,0 +1,40 @@
+// The room of examples/blocks at a larger size: a plain `Room` with `AuthorityPlugin`, and a patch of blocks for each
+// player. The example itself imports the built package, whose classes are not those that the benchmark drives.
+import { definePlugins, Room } from "@colyseus/core";
+import { Encoder, schema, t } from "@colyseus/schema";
+import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
+import { SharedState } from "../../schema/shared.ts";
+import { add, vec, type Vec3 } from "../../schema/vector.ts";
+
+export const PLAYERS = 16;
+export const BODIES = 200;
+const RING_M = 7;
+const ROW = 4;
+const APART_M = 0.4;
+
+/** The patches lie in a ring. */
+export function patchOf(seat: number): Vec3 {
+  const angle = (2 * Math.PI * seat) / PLAYERS;
+  return vec(RING_M * Math.cos(angle), 0, RING_M * Math.sin(angle));
+}
+
+/** The room works without this, but Colyseus would warn at each join that it had to grow its buffer. */
+export function enlargeBuffers(): void {
+  Encoder.BUFFER_SIZE = 64 * 1024;
+}
+
+const BlocksState = schema({ shared: t.ref(SharedState) }, "BlocksState");
+
+export class BlocksRoom extends Room {
+  override state = new BlocksState();
+  readonly #authority = new AuthorityPlugin();
+  override plugins = definePlugins([this.#authority]);
+
+  override onCreate(): void {
+    for (let i = 0; i < BODIES; i++) {
+      const place = Math.floor(i / PLAYERS);
+      const offset = vec(((place % ROW) - 1.5) * APART_M, 0.1, (Math.floor(place / ROW) - 1.5) * APART_M);
+      this.#authority.add(`block ${i}`, { kind: "block", position: add(patchOf(i % PLAYERS), offset) });
+    }
+  }
+}

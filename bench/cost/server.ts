@@ -1,0 +1,99 @@
+// One contender's server, on loopback, in a process of its own.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo, Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { defineRoom, defineServer, matchMaker, type Room } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { MotionPlugin } from "../../plugins/motion/plugin.ts";
+import { answerParent } from "../../loadtest/load/child.ts";
+import { SHARED_MS } from "./clock.ts";
+import { EmptyRoom } from "./empty.ts";
+import { serveFloor } from "./floor.ts";
+import { loadSubject, type Subject } from "./subjects.ts";
+
+/** Whose server plays: ours, or a yardstick that is given the same motion. */
+export type Kind = "lagroom" | "plain" | "compact" | "empty" | "floor";
+
+export interface Opened {
+  roomId: string;
+  /** When room time began, on the shared clock. */
+  epochMs: number;
+  reservations: Awaited<ReturnType<typeof matchMaker.reserveSeatFor>>[];
+}
+
+const GOLDEN = 0.618034;
+const CLOSING_MS = 200;
+let rooms = 0;
+const http = createServer();
+const sockets = new Set<Socket>();
+let open: (seed: number, seats: number) => Promise<Opened>;
+
+http.on("connection", (socket) => sockets.add(socket.on("close", () => sockets.delete(socket))));
+
+async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Promise<void> {
+  const { Room, prepare } = await loadSubject(subject);
+  const served =
+    kind === "lagroom" ? Room : kind === "empty" ? EmptyRoom : (await import("./stock.ts")).STOCK_ROOMS[kind];
+  await defineServer({
+    rooms: { measured: defineRoom(served, { samplesPerFrame: subject.samplesPerFrame }) },
+    transport: new WebSocketTransport({ server: http }),
+    greet: false,
+    gracefullyShutdown: false,
+  }).listen(0, "127.0.0.1");
+  open = async (seed, seats) => {
+    const listing = await matchMaker.createRoom("measured", {});
+    const room: Room = matchMaker.getLocalRoomById(listing.roomId);
+    if (kind === "lagroom") prepare(room, seed);
+    // A tape's frames are aimed at our ticks. A stock client knows nothing of its room's, so it gets an even spread.
+    const clock = room instanceof EmptyRoom ? room.ticker : kind === "lagroom" ? MotionPlugin.of(room) : undefined;
+    const ageMs = clock?.nowMs ?? ((rooms++ * GOLDEN) % 1) * (1000 / 30);
+    const opened: Opened = { roomId: room.roomId, epochMs: SHARED_MS + performance.now() - ageMs, reservations: [] };
+    for (let seat = 1; seat <= seats; seat++)
+      opened.reservations.push(await matchMaker.reserveSeatFor(listing, { seat }));
+    return opened;
+  };
+}
+
+const server = {
+  async listen(kind: Kind, subject: Subject): Promise<string> {
+    if (kind === "floor") {
+      const openRoom = serveFloor(http);
+      open = async () => ({ roomId: String(++rooms), epochMs: SHARED_MS + openRoom(String(rooms)), reservations: [] });
+      await once(http.listen(0, "127.0.0.1"), "listening");
+    } else await serveColyseus(kind, subject);
+    return `ws://127.0.0.1:${(http.address() as AddressInfo).port}`;
+  },
+
+  open: (seed: number, seats: number): Promise<Opened> => open(seed, seats),
+
+  /** What the whole process uses each second. Bytes are those of its sockets, so they include WebSocket framing. */
+  async measure(ms: number): Promise<{ cpuMs: number; bytesUp: number; bytesDown: number }> {
+    const total = (key: "bytesRead" | "bytesWritten"): number => [...sockets].reduce((sum, it) => sum + it[key], 0);
+    const [up, down, startMs, cpu] = [total("bytesRead"), total("bytesWritten"), performance.now(), process.cpuUsage()];
+    await sleep(ms);
+    const { user, system } = process.cpuUsage(cpu);
+    const seconds = (performance.now() - startMs) / 1000;
+    return {
+      cpuMs: (user + system) / 1000 / seconds,
+      bytesUp: (total("bytesRead") - up) / seconds,
+      bytesDown: (total("bytesWritten") - down) / seconds,
+    };
+  },
+
+  /** After a full collection. Live memory is the heap and its buffers. */
+  async memory(): Promise<{ liveMb: number; residentMb: number }> {
+    // Rooms that have just been left take a moment to close, and buffers are freed only after a collection.
+    gc!();
+    await sleep(CLOSING_MS);
+    gc!();
+    const { heapUsed, external, rss } = process.memoryUsage();
+    return { liveMb: (heapUsed + external) / 2 ** 20, residentMb: rss / 2 ** 20 };
+  },
+
+  rooms: (): number => matchMaker.stats.local.roomCount,
+};
+
+export type CostServer = typeof server;
+
+answerParent(server);

@@ -1,0 +1,54 @@
+import type { Room } from "@colyseus/core";
+import type { Room as ClientRoom } from "@colyseus/sdk";
+import type { GameView } from "../../client/net/view.ts";
+import type { Random } from "../../core/random.ts";
+import type { GameName } from "../../rooms/index.ts";
+import { ROOMS } from "../../rooms/catalogue.ts";
+import type { GameRoom } from "../../gamekit/room/room.ts";
+import { BlocksRoom, enlargeBuffers, PLAYERS } from "./blocks.ts";
+
+/** One of our rooms, as it is measured. */
+export interface Subject {
+  game: GameName | "blocks";
+  samplesPerFrame?: number;
+}
+
+export type Shown = Pick<GameView, "nowMs" | "seat" | "avatars" | "bodies">;
+export type Play = (room: ClientRoom, random: Random, onFrame: (view: Shown) => void) => Promise<unknown>;
+
+interface LoadedSubject {
+  Room: new () => Room;
+  /** Sets a new room up in the same way for a recording and its replays. Returns how many play. */
+  prepare(room: Room, seed: number): number;
+  /** Apart, so that a server never loads bots or their physics. */
+  loadBot(): Promise<Play>;
+}
+
+export async function loadSubject({ game }: Subject): Promise<LoadedSubject> {
+  if (game === "blocks") {
+    enlargeBuffers();
+    return {
+      Room: BlocksRoom,
+      prepare: () => PLAYERS,
+      loadBot: async () => (await import("./thrower.ts")).loadThrower(),
+    };
+  }
+  return {
+    Room: ROOMS[game] as new () => Room,
+    prepare(created, seed) {
+      const room = created as GameRoom;
+      room.configure({ seed });
+      room.trials.rules.countdownS = 0;
+      return room.settings.seats;
+    },
+    async loadBot() {
+      const [{ loadKit }, { drive }] = await Promise.all([
+        import("../../loadtest/games/index.ts"),
+        import("../../gamekit/bots/drive.ts"),
+      ]);
+      const kit = await loadKit(game);
+      return async (room, random, onFrame) =>
+        drive(await kit.open(room), kit.bot(random), { phase: random.uniform(), onFrame });
+    },
+  };
+}

@@ -1,0 +1,111 @@
+// Measures that compare what was drawn with what truly happened. They are the same for any netcode.
+import type { FireView } from "../../rooms/fire/client.ts";
+import type { Path } from "../../netcode/flight/path.ts";
+import { STEP_S } from "../../netcode/physics.ts";
+import { distance, length, type Vec3 } from "../../schema/vector.ts";
+import { FRAME_MS } from "../../gamekit/bots/bot.ts";
+import { holderIn, landedBefore, touches } from "../../rooms/fire/kit.ts";
+
+/** A throw as its launch state gives it. */
+export interface Arc {
+  atMs: number;
+  path: Path;
+}
+
+const positionIn = (frame: FireView): Vec3 => frame.bodies[0]!.pose.position;
+/** No viewer is further behind than this. */
+const BEHIND_MS = 8000;
+
+/** Whether every viewer drew the same holders in the same order, with the same drops between them. */
+export function sameStory(frames: FireView[][]): boolean {
+  const story = (view: FireView[]): string =>
+    view
+      .flatMap((frame, i) =>
+        holderIn(frame) && holderIn(frame) !== holderIn(view[i - 1])
+          ? [`${landedBefore(view, i) ? "dropped " : ""}${holderIn(frame)}`]
+          : [],
+      )
+      .join();
+  return new Set(frames.map(story)).size === 1;
+}
+
+/** The most by which a drawn step exceeded the true motion's step at the nearest point of its course. */
+export function excessJumpM(frames: FireView[][], arcs: Arc[]): number {
+  const truth = [
+    ...frames.flatMap((view) =>
+      view.flatMap((frame, i) => {
+        if (i === 0 || holderIn(frame) !== frame.seat) return [];
+        return [
+          {
+            atMs: frame.nowMs,
+            position: positionIn(frame),
+            stepM: distance(positionIn(frame), positionIn(view[i - 1]!)),
+          },
+        ];
+      }),
+    ),
+    ...arcs.flatMap(({ atMs, path }) =>
+      path.steps.map(({ position, velocity }) => ({ atMs, position, stepM: (length(velocity) * FRAME_MS) / 1000 })),
+    ),
+  ];
+  let worstM = 0;
+  for (const view of frames) {
+    view.forEach((frame, i) => {
+      const position = positionIn(frame);
+      const stepM = distance(position, positionIn(view[i - 1] ?? frame));
+      if (stepM <= worstM) return;
+      let [nearestM, trueM] = [Infinity, 0];
+      for (const point of truth) {
+        if (Math.abs(frame.nowMs - point.atMs) > BEHIND_MS) continue;
+        const gapM = distance(point.position, position);
+        if (gapM < nearestM) [nearestM, trueM] = [gapM, point.stepM];
+      }
+      worstM = Math.max(worstM, stepM - trueM);
+    });
+  }
+  return worstM;
+}
+
+/** For each throw that was caught, the seconds for which its thrower saw it in no hand. */
+export function throwersFlightsS(frames: FireView[][]): number[] {
+  const all = touches(frames);
+  return all.flatMap(({ seat, index, grab }, i) => {
+    const caught = all[i + 1];
+    if (grab || !caught?.grab || caught.seat === seat || landedBefore(frames[caught.seat - 1]!, caught.index))
+      return [];
+    const view = frames[seat - 1]!;
+    const held = view.find((frame, j) => j > index && holderIn(frame) === caught.seat);
+    return held ? [(held.nowMs - view[index]!.nowMs) / 1000] : [];
+  });
+}
+
+/** For each throw, the RMS distance from the receiver's drawn flight to the true arc, after the best time shift. */
+export function arcErrorsM(frames: FireView[][], arcs: Arc[]): number[] {
+  const all = touches(frames);
+  return all.flatMap(({ seat, index, grab }, i) => {
+    const release = all[i - 1];
+    if (!grab || !release || release.grab || release.seat === seat) return [];
+    const path = arcs.findLast(({ atMs }) => Math.abs(atMs - release.atMs) < 100)?.path;
+    const view = frames[seat - 1]!;
+    const from = view.findLastIndex((frame, j) => j < index && holderIn(frame) !== 0) + 1;
+    if (!path) return [];
+    const flight = view.slice(from, index).filter(({ nowMs }) => nowMs - view[from]!.nowMs < 1000 * (path.landS + 0.5));
+    const errorM = (shiftS: number): number => {
+      // A smoothed view shows the launch late, so only the frames that fall on the arc count.
+      const gaps = flight.flatMap((frame) => {
+        const flightS = (frame.nowMs - flight[0]!.nowMs) / 1000 + shiftS;
+        return flightS < 0 || flightS > path.landS ? [] : [distance(positionIn(frame), path.at(flightS).position)];
+      });
+      return gaps.length > 0 ? Math.sqrt(gaps.reduce((sum, gapM) => sum + gapM * gapM, 0) / gaps.length) : Infinity;
+    };
+    let best = 0;
+    for (const stepS of [1.5 * STEP_S, STEP_S / 8, STEP_S / 100]) {
+      const shifts = Array.from({ length: 31 }, (_, k) => best + (k - 15) * stepS).map((shiftS) => ({
+        shiftS,
+        errorM: errorM(shiftS),
+      }));
+      best = shifts.reduce((a, b) => (b.errorM < a.errorM ? b : a)).shiftS;
+    }
+    return flight.length > 0 ? [errorM(best)] : [];
+  });
+}

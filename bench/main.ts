@@ -1,0 +1,36 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { basename } from "node:path";
+import { program } from "commander";
+import { format } from "prettier";
+import { oneOf } from "../core/error.ts";
+import type { BenchOptions, Table } from "./benchmark.ts";
+import { toMarkdown } from "./markdown.ts";
+import { inProcesses } from "./pool.ts";
+
+const PAGE = new URL("../docs/benchmarks.md", import.meta.url);
+const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".ts"));
+
+/** Replaces one suite's section of the page, and leaves the others. */
+async function record(name: string, tables: Table[]): Promise<void> {
+  const machine = `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, Node ${process.versions.node}`;
+  const section = `${name}\n\n\`npm run bench -- ${name}\`, on ${machine}.\n\n${toMarkdown(tables)}\n`;
+  const [opening, ...sections] = readFileSync(PAGE, "utf8").split(/^## /m);
+  const kept = sections.filter((text) => !text.startsWith(`${name}\n`));
+  writeFileSync(PAGE, await format([opening, ...[...kept, section].sort()].join("\n## "), { parser: "markdown" }));
+}
+
+await program
+  .name("npm run bench --")
+  .argument("[suites...]", `which to run: ${suites.join(", ")}`, suites)
+  .option("--quick", "few trials, and docs/benchmarks.md is left alone", false)
+  .action(async (names: string[], { quick }: { quick: boolean }) => {
+    for (const name of names.map((given) => oneOf("benchmark", given, suites))) {
+      const [tables = []] = await inProcesses<BenchOptions, Table[]>(new URL(`suites/${name}.ts`, import.meta.url), [
+        { quick },
+      ]);
+      console.log(`## ${name}\n\n${toMarkdown(tables)}`);
+      if (!quick) await record(name, tables);
+    }
+  })
+  .parseAsync();

@@ -1,0 +1,59 @@
+import { GAME_NAMES } from "../../rooms/index.ts";
+import { firstViewBytes, launch, leave, visit } from "../../test/browser/support/browser.ts";
+import { serve } from "../../test/browser/support/server.ts";
+import type { Benchmark } from "../benchmark.ts";
+import { heapOverTime } from "../page/heap.ts";
+import { frameCost, sceneCost } from "../page/play.ts";
+
+const benchmark: Benchmark = async ({ quick }) => {
+  const [{ url, stop }, browser] = await Promise.all([serve(), launch()]);
+  try {
+    const landing = await visit(browser, url);
+    await landing.locator(".card").first().waitFor();
+    const { bytes, files } = await firstViewBytes(landing);
+    await leave(landing);
+
+    const frames = [];
+    const scenes = [];
+    const forS = quick ? 3 : 10;
+    for (const game of GAME_NAMES) frames.push(await frameCost(browser, url, game, forS));
+    frames.push(await frameCost(browser, url, "fire", forS, true));
+    for (const game of GAME_NAMES) scenes.push(await sceneCost(browser, url, game));
+    const heap = await heapOverTime(browser, url, quick ? 20 : 600);
+
+    return [
+      {
+        title: "First view",
+        method: "The landing page with its pictures and font, as it crosses the wire. The target is at most 400 kB.",
+        head: ["Files", "kB", "Requests to other hosts"],
+        rows: [
+          [files.length, Math.round(bytes / 1000), landing.faults.filter((fault) => /another host/.test(fault)).length],
+        ],
+      },
+      {
+        title: "Script time for each frame",
+        method: `A seated player in a trial with bots, in headless Chromium ${browser.version()}: input, netcode, scene and panels, without drawing. It is the thread's CPU time, from a trace, and the headset's includes the emulator's own. The target is at most 1 ms at p95.`,
+        head: ["Game", "Frames", "p50 ms", "p95 ms", "p95 ms, with messages and timers"],
+        rows: frames,
+      },
+      {
+        title: "Scenes",
+        method:
+          "The worst of three frames from a spectator's overview, for one eye. The targets are at most 100 draw calls and 150,000 triangles.",
+        head: ["Game", "Draw calls", "Triangles"],
+        rows: scenes,
+      },
+      {
+        title: "Memory",
+        method:
+          "A scripted player and two bots play fire, trial after trial. Before each reading one frame is drawn and garbage is collected. The target is no growth.",
+        head: ["Minutes", "Trial", "Heap MB", "Geometries", "Textures"],
+        rows: heap,
+      },
+    ];
+  } finally {
+    await Promise.all([browser.close(), stop()]);
+  }
+};
+
+export default benchmark;

@@ -1,0 +1,163 @@
+import type { Input } from "../../client/net/view.ts";
+import type { Random } from "../../core/random.ts";
+import { handWithTip } from "../stylus.ts";
+import {
+  compose,
+  facing,
+  forward,
+  fromTurn,
+  IDENTITY,
+  multiply,
+  type Pose,
+  type Quat,
+  turnBetween,
+} from "../../schema/pose.ts";
+import { type Hand, HANDS } from "../../schema/tracks.ts";
+import {
+  add,
+  addScaled,
+  clamp,
+  flat,
+  length,
+  lerp,
+  limit,
+  scale,
+  sub,
+  vec,
+  type Vec3,
+  ZERO,
+} from "../../schema/vector.ts";
+import { FRAME_S } from "./bot.ts";
+
+const EYES_M = 1.62;
+const SHOULDER_DROP_M = 0.22;
+const ARM_M = 0.8;
+const WALK_MPS = 1.4;
+const HAND_MPS = 3.5;
+const TURN_RPS = 5;
+/** A tracker's noise: the SD on each axis. */
+const NOISE_M = 0.0003;
+const NOISE_RAD = (0.04 * Math.PI) / 180;
+/** Nobody is ever quite still. */
+const SWAY_M = 0.003;
+const SWAY_RAD = 0.008;
+
+/** A point that moves to its goal as a limb does: it speeds up, slows down, and has a top speed. */
+export class Mover {
+  velocity = ZERO;
+
+  /** `quicknessS` is about a third of the time that a short move takes. */
+  constructor(
+    public position: Vec3,
+    readonly mostMps: number,
+    readonly quicknessS: number,
+  ) {}
+
+  step(goal: Vec3): Vec3 {
+    const wanted = limit(scale(sub(goal, this.position), 1 / this.quicknessS), this.mostMps);
+    this.velocity = lerp(this.velocity, wanted, Math.min(1, (3 * FRAME_S) / this.quicknessS));
+    return (this.position = addScaled(this.position, this.velocity, FRAME_S));
+  }
+}
+
+/** What a tracker reports of a head or a hand: the pose, with a slow sway and the tracker's own noise. */
+class Tracker {
+  readonly #waves: { phase: number; step: number }[];
+
+  constructor(readonly random: Random) {
+    this.#waves = Array.from({ length: 6 }, () => ({
+      phase: random.uniform(0, 7),
+      step: random.uniform(1, 6) * FRAME_S,
+    }));
+  }
+
+  report({ position, rotation }: Pose): Pose {
+    const wobble = (i: number, sway: number, noise: number): number => {
+      const wave = this.#waves[i]!;
+      return sway * Math.sin((wave.phase += wave.step)) + this.random.normal(noise);
+    };
+    const shift = vec(wobble(0, SWAY_M, NOISE_M), wobble(1, SWAY_M, NOISE_M), wobble(2, SWAY_M, NOISE_M));
+    const turn = vec(wobble(3, SWAY_RAD, NOISE_RAD), wobble(4, SWAY_RAD, NOISE_RAD), wobble(5, SWAY_RAD, NOISE_RAD));
+    return { position: add(position, shift), rotation: multiply(fromTurn(turn), rotation) };
+  }
+}
+
+function turnTowards(from: Quat, to: Quat): Quat {
+  return multiply(fromTurn(limit(scale(turnBetween(from, to), FRAME_S / 0.1), TURN_RPS * FRAME_S)), from);
+}
+
+/** What a bot wants of its body in one frame. Whatever is left out relaxes. */
+export interface Intent {
+  walkTo?: Vec3;
+  lookAt?: Vec3;
+  /** A hand moves towards its pose within its limits, or with `exact` follows a practised movement as given. */
+  left?: Pose & { exact?: boolean };
+  right?: Pose & { exact?: boolean };
+}
+
+/** A bot's body: it walks, crouches, turns and reaches at a person's speeds. */
+export class Figure {
+  readonly #feet: Mover;
+  readonly #hands: Record<Hand, { mover: Mover; rotation: Quat; tracker: Tracker }>;
+  readonly #headTracker: Tracker;
+  #gaze: Quat;
+  #eyesM = EYES_M;
+
+  constructor(start: Pose, random: Random) {
+    this.#feet = new Mover(start.position, WALK_MPS, 0.25);
+    this.#gaze = start.rotation;
+    this.#headTracker = new Tracker(random.fork("head"));
+    const hand = (side: Hand): { mover: Mover; rotation: Quat; tracker: Tracker } => ({
+      mover: new Mover(this.relaxed(side).position, HAND_MPS, 0.07),
+      rotation: start.rotation,
+      tracker: new Tracker(random.fork(side)),
+    });
+    this.#hands = { left: hand("left"), right: hand("right") };
+  }
+
+  /** On the floor below the head, facing where the gaze does. */
+  get stance(): Pose {
+    return { position: this.#feet.position, rotation: facing(flat(forward(this.#gaze))) };
+  }
+
+  handAt(hand: Hand): Vec3 {
+    return this.#hands[hand].mover.position;
+  }
+
+  relaxed(hand: Hand): Pose {
+    return compose(this.stance, {
+      position: vec(hand === "left" ? -0.24 : 0.24, 1.05, -0.25),
+      rotation: IDENTITY,
+    });
+  }
+
+  /** Moves for one frame, and returns what the trackers report. */
+  step(intent: Intent): Record<"head" | Hand, Pose> {
+    const feet = this.#feet.step(flat(intent.walkTo ?? this.#feet.position));
+    const lowestM = Math.min(...HANDS.map((hand) => intent[hand]?.position.y ?? Infinity));
+    this.#eyesM += clamp(Math.min(EYES_M, lowestM + 0.8) - this.#eyesM, -WALK_MPS * FRAME_S, WALK_MPS * FRAME_S);
+    const eyes = vec(feet.x, this.#eyesM, feet.z);
+    if (intent.lookAt && length(flat(sub(intent.lookAt, eyes))) > 0.1)
+      this.#gaze = turnTowards(this.#gaze, facing(sub(intent.lookAt, eyes)));
+    const shoulders = vec(feet.x, this.#eyesM - SHOULDER_DROP_M, feet.z);
+    const move = (side: Hand): Pose => {
+      const hand = this.#hands[side];
+      const { position, rotation, exact }: Pose & { exact?: boolean } = intent[side] ?? this.relaxed(side);
+      if (exact) hand.mover.position = position;
+      else hand.mover.step(add(shoulders, limit(sub(position, shoulders), ARM_M)));
+      hand.rotation = exact ? rotation : turnTowards(hand.rotation, rotation);
+      return hand.tracker.report({ position: hand.mover.position, rotation: hand.rotation });
+    };
+    return {
+      head: this.#headTracker.report({ position: eyes, rotation: this.#gaze }),
+      left: move("left"),
+      right: move("right"),
+    };
+  }
+
+  /** Moves for one frame with a stylus in the right hand, whose tip goes exactly where it is put. */
+  stepWithStylus(tip: Vec3, rotation: Quat, intent: Omit<Intent, "right">): Input {
+    const { head, left, right } = this.step({ ...intent, right: { ...handWithTip(tip, rotation), exact: true } });
+    return { head, left: { pose: left }, right: { pose: right } };
+  }
+}

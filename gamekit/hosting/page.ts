@@ -1,0 +1,76 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { matchMaker } from "@colyseus/core";
+import express, { type Request, type Router } from "express";
+import staticCompressed from "express-static-gzip";
+import { z } from "zod";
+import { callback, parse } from "../../core/parse.ts";
+import { GAME_NAMES, GAMES } from "../../rooms/index.ts";
+import { presetNamed } from "../../impairment/index.ts";
+import type { PageConfig, ServedGame } from "../../schema/page.ts";
+import { requireCalled } from "./called.ts";
+import { ROOMS } from "../../rooms/catalogue.ts";
+import type { GameRoomOptions } from "../room/settings.ts";
+import { limitRequests } from "./requests.ts";
+import { STUDY_ROOM } from "../../study/server/room.ts";
+
+export interface PageOptions {
+  /** Offers only the rooms whose names start with it. Default: none. */
+  prefix?: string;
+  /** Where browsers reach matchmaking and the sockets: a URL, or a path on the page's host. Default `/`. */
+  endpoint?: string;
+  /** The auth token that this visitor's page should join with. One in the link wins. Default: none. */
+  token?(request: Request): string | undefined | Promise<string | undefined>;
+}
+
+const schema = z.strictObject({
+  prefix: z.string().default(""),
+  endpoint: z
+    .string()
+    .refine(
+      (text) => !/^[\w.-]+:\d/.test(text) && /^(https?|wss?):$/.test(URL.parse(text, "http://page")?.protocol ?? ""),
+      "give a path, or an address such as https://play.example.com",
+    )
+    .default("/"),
+  token: callback<NonNullable<PageOptions["token"]>>().optional(),
+});
+
+const EVERYDAY_PRESETS = ["wifi-home", "wifi-congested", "lte", "satellite"];
+
+/** The room of each game: the one under our name for it, or else the first of its class or a subclass. */
+function servedGames(prefix: string): Record<string, ServedGame> {
+  const handlers = Object.values(matchMaker.getAllHandlers()).filter(({ name }) => name !== STUDY_ROOM);
+  const games = GAME_NAMES.flatMap((game): [string, ServedGame][] => {
+    const ours = handlers.filter(({ klass }) => klass === ROOMS[game] || klass.prototype instanceof ROOMS[game]);
+    const handler = ours.find(({ name }) => name === prefix + game) ?? ours.find(({ name }) => name.startsWith(prefix));
+    if (!handler) return [];
+    const { fillSeat, playersChoose } = (handler.options ?? {}) as GameRoomOptions;
+    const names = playersChoose ? ["clean", ...GAMES[game].presets, ...EVERYDAY_PRESETS] : [];
+    const presets = [...new Set(names)].map((name) => ({ name, description: presetNamed(name).description }));
+    return [[game, { room: handler.name, bots: fillSeat !== undefined, presets }]];
+  });
+  return Object.fromEntries(games);
+}
+
+/** The built page, as Express middleware that works under any path. Its server gets `limitRequests`. */
+export function lagroomPage(options: PageOptions = {}): Router {
+  requireCalled("lagroomPage", options);
+  const { prefix, endpoint, token } = parse("lagroomPage options", schema, options);
+  limitRequests();
+  const root = dirname(createRequire(import.meta.url).resolve("colyseus-lagroom/package.json"));
+  const folder = join(root, "dist/page");
+  // An asset's name changes with its contents, so it can be kept for good.
+  const forGood = { index: false, serveStatic: { immutable: true, maxAge: "1y" } } as const;
+  return express
+    .Router()
+    .get("/config.json", async (request, response) => {
+      const config: PageConfig = {
+        endpoint,
+        token: parse("result of lagroomPage's token", z.string().nullish(), await token?.(request)) ?? undefined,
+        games: servedGames(prefix),
+      };
+      response.set("Cache-Control", "no-store").json(config);
+    })
+    .use("/assets", staticCompressed(join(folder, "assets"), forGood))
+    .use(express.static(folder));
+}

@@ -1,0 +1,111 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { matchMaker, Server } from "@colyseus/core";
+import express from "express";
+import proxyAddress from "proxy-addr";
+import { shadow } from "../../impairment/shadow.ts";
+import { ADDRESS_OPTION } from "../room/capacity.ts";
+import { GameRoom } from "../room/room.ts";
+import { admitRequest, REDIS_AWAY } from "./outage.ts";
+
+interface Emitter {
+  emit(event: string, ...args: unknown[]): boolean;
+}
+
+/** Our rooms' options are a few hundred bytes. */
+const OUR_OPTIONS_BYTES = 16_384;
+/** For the host's own rooms: what Colyseus allows under its Vite plugin. */
+const OTHER_OPTIONS_BYTES = 1_048_576;
+const isPrivate = proxyAddress.compile(["loopback", "linklocal", "uniquelocal"]);
+const guarded = new WeakSet<Emitter>();
+let subscribed = false;
+
+/**
+ * Turns away the HTTP requests by which any client could end this process's Colyseus server, or fill its memory.
+ * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone.
+ */
+export function limitRequests(): void {
+  if (subscribed) return;
+  subscribed = true;
+  // Rooms are defined before their server exists. Node reports each connection before it reads from it.
+  subscribe("net.server.socket", () => {
+    const server = Server.current?.transport?.server;
+    if (server && !guarded.has(server)) guard(server);
+  });
+}
+
+function guard(server: Emitter): void {
+  guarded.add(server);
+  // Colyseus puts its own listener first, and no listener can stop another.
+  const { original: emit } = shadow(server, "emit", (event, ...args): boolean => {
+    const [request, response] = args as [IncomingMessage, ServerResponse];
+    if (event === "upgrade" && !URL.canParse(`ws://server${request.url}`)) request.socket.destroy();
+    else if (event === "request" && isForColyseus(request)) screen(request, response, () => emit(event, ...args));
+    else return emit(event, ...args);
+    return true;
+  });
+}
+
+/** Colyseus answers its own routes, and every other request too if there is no Express app. */
+function isForColyseus({ method = "", url = "" }: IncomingMessage): boolean {
+  const { options, router } = Server.current ?? {};
+  return !options?.express || router?.findRoute(method, url.split("?")[0]) !== undefined;
+}
+
+function screen(request: IncomingMessage & { body?: string }, response: ServerResponse, pass: () => void): void {
+  const refuse = (code: number, error: string): void => {
+    // Without Colyseus's CORS headers, a page of another origin could not read the reason.
+    const { controller } = matchMaker;
+    const cors = controller.getCorsHeaders(new Headers(request.headers as Record<string, string>));
+    response.writeHead(code, {
+      ...{ ...controller.DEFAULT_CORS_HEADERS, ...cors },
+      ...{ "content-type": "application/json", connection: "close" },
+    });
+    response.end(JSON.stringify({ code, error }));
+  };
+  const path = pathOf(request);
+  if (path === undefined) return refuse(400, "The request's method, path, Host or X-Forwarded-Proto is malformed.");
+  // Under Colyseus's Vite plugin the router has no such route, and the body must stay in its stream.
+  const route = path.startsWith("/matchmake/") ? Server.current?.router?.findRoute(request.method, path) : undefined;
+  const target: string | undefined = route?.params?.roomName;
+  if (target === undefined) return pass();
+  if (!admitRequest()) return refuse(503, REDIS_AWAY);
+
+  const room = matchMaker.getRoomClass(target)?.prototype ?? matchMaker.getLocalRoomById(target);
+  const limit = room instanceof GameRoom ? OUR_OPTIONS_BYTES : OTHER_OPTIONS_BYTES;
+  // A connection that was reset has lost its address, so its room would count against nobody.
+  const overTcp = typeof Server.current?.transport.server?.address() !== "string";
+  if (overTcp && request.socket.remoteAddress === undefined) return void request.socket.destroy();
+  // Colyseus takes `request.body` in place of the stream.
+  express.text({ limit, type: () => true, inflate: false })(request, response, (error?: { status?: number }) => {
+    if (error?.status === 413) return refuse(413, `Room and join options may take at most ${limit} bytes.`);
+    if (error || (room instanceof GameRoom && !addAddress(request))) return refuse(400, "The options are not JSON.");
+    pass();
+  });
+}
+
+/** Colyseus builds this `Request` outside any `try`, so one that cannot be built ends the process. */
+function pathOf({ method, headers, url = "" }: IncomingMessage): string | undefined {
+  // Each proxy of a chain adds its own, and Colyseus takes the whole list for a scheme.
+  const schemes = headers["x-forwarded-proto"];
+  if (schemes) headers["x-forwarded-proto"] = String(schemes).split(",")[0]!.trim();
+  const address = `${headers["x-forwarded-proto"] || "http"}://${headers.host}${url}`;
+  try {
+    return new URL(new Request(address, { method, headers: headers as Record<string, string> }).url).pathname;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Colyseus does not tell a room who creates it, so the address goes among the options, over any that the client gave. */
+function addAddress(request: IncomingMessage & { body?: string }): boolean {
+  // Only a proxy on a private network, or on a Unix socket, which has no address, is believed.
+  const address = proxyAddress(request, (hop, i) => hop === undefined || isPrivate(hop, i));
+  try {
+    request.body = JSON.stringify({ ...JSON.parse(request.body || "{}"), [ADDRESS_OPTION]: address });
+    request.headers["content-type"] = "application/json";
+    return true;
+  } catch {
+    return false;
+  }
+}

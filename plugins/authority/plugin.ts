@@ -1,0 +1,290 @@
+import type { Client } from "@colyseus/core";
+import { createNanoEvents } from "nanoevents";
+import { z } from "zod";
+import { LagroomError, quote } from "../../core/error.ts";
+import { callback, parse } from "../../core/parse.ts";
+import { LagroomPlugin } from "../../core/plugin.ts";
+import { Arbiter } from "../../netcode/authority/arbiter.ts";
+import type { Body, DropCause, GrabPolicy, Verdict } from "../../netcode/authority/body.ts";
+import { place } from "../../netcode/authority/tenure.ts";
+import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
+import type { Quat } from "../../schema/pose.ts";
+import { BodyState } from "../../schema/shared.ts";
+import type { Sample } from "../../schema/stream.ts";
+import { bodyTrack, FIRST_BODY_TRACK, watchTrack } from "../../schema/tracks.ts";
+import type { Vec3 } from "../../schema/vector.ts";
+import {
+  actsSchema,
+  authoritySchema,
+  bodySchema,
+  checkInside,
+  checkListener,
+  idSchema,
+  noSuch,
+  placementSchema,
+  REFUSALS,
+} from "./acts.ts";
+import { Carrying } from "./carrying.ts";
+import { MotionPlugin } from "../motion/plugin.ts";
+import type { Player } from "../motion/player.ts";
+import { refuse } from "../guard/refusals.ts";
+
+export interface Placement {
+  position: Vec3;
+  /** Default: unrotated. */
+  rotation?: Quat;
+}
+
+export interface BodyOptions extends Placement {
+  /** Tells clients which shape and look to use. Default: the body's id. */
+  kind?: string;
+  /** Default `earliest`. */
+  policy?: GrabPolicy;
+  /** How near its centre a hand must be. Default 0.25. */
+  reachM?: number;
+  /** Default 20. */
+  maxSpeedMps?: number;
+  /** Others may take it, whatever the policy, from an owner silent for this long plus their round trip. Default 800. */
+  silenceMs?: number;
+  /** It settles into the middle of the hand, instead of staying as it was grabbed. Default false. */
+  snap?: boolean;
+}
+
+export interface BodyEvent {
+  id: string;
+  /** Already current. */
+  body: BodyState;
+  seat: number;
+  /** Undefined if that player has gone. */
+  client: Client | undefined;
+}
+
+export interface GrabEvent extends BodyEvent {
+  /** The seat that held it last, or 0. */
+  from: number;
+  /** The grabber saw it land since then. */
+  landed: boolean;
+}
+
+export interface AuthorityEvents {
+  grab(event: GrabEvent): void;
+  /** Follows `grab` when a released body is taken before it lands. */
+  catch(event: GrabEvent): void;
+  release(event: BodyEvent): void;
+  /** A released body landed (`missed`), or its holder was `silent` for 10 s or `left`. `seat` is who had it. */
+  drop(event: BodyEvent & { cause: DropCause }): void;
+  rest(event: BodyEvent): void;
+  /** It left the world, and is back where it was added. `seat` is who had it. */
+  return(event: BodyEvent): void;
+}
+
+export interface AuthorityOptions {
+  /** Asked before each grab; `atMs` is the room time at which it was made. Default: anyone may. */
+  canGrab?(request: BodyEvent & { atMs: number }): boolean;
+}
+
+const MOST_BODIES = 2000;
+const EVENTS: (keyof AuthorityEvents)[] = ["grab", "catch", "release", "drop", "rest", "return"];
+const judgedSchema = z.object({ seat: z.int().min(0), run: callback() });
+
+/** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
+export class AuthorityPlugin extends LagroomPlugin {
+  override readonly pluginName = "authority";
+  readonly #events = createNanoEvents<AuthorityEvents>();
+  readonly #options: AuthorityOptions;
+  readonly #byIndex: (Body | undefined)[] = [];
+  /** The bodies whose last push has not been sent. Pushes come in crowds, so they wait for the tick if they can. */
+  readonly #pushed = new Set<Body>();
+  #carried!: Carrying;
+  #motion!: MotionPlugin;
+  #arbiter!: Arbiter;
+  #waiting: { body: Body; seat: number; run: () => void }[] = [];
+
+  constructor(options: AuthorityOptions = {}) {
+    super();
+    parse("AuthorityPlugin options", authoritySchema, options);
+    this.#options = options;
+  }
+
+  /** The bodies that two players carry together: see docs/carrying.md. */
+  get carried(): Carrying {
+    this.#checkMounted();
+    return this.#carried;
+  }
+
+  /** Adds a body at rest. If it ever leaves the world, it returns here. */
+  add(id: string, options: BodyOptions): BodyState {
+    this.#checkMounted();
+    parse("id for a body", idSchema, id);
+    const {
+      position,
+      rotation,
+      kind = id,
+      policy,
+      silenceMs,
+      ...fields
+    } = parse(`body ${quote(id)}`, bodySchema, options);
+    if (this.#arbiter.bodies.has(id)) throw new LagroomError(`There is already a body ${quote(id)}. Remove it first.`);
+    checkInside(this.#motion.bounds, id, position);
+    let index = 0;
+    while (this.#byIndex[index]) index++;
+    if (index >= MOST_BODIES) throw new LagroomError(`A room holds at most ${MOST_BODIES} bodies.`);
+    const state = new BodyState({ index, kind, floorM: this.#motion.bounds.min.y, ...fields });
+    this.#motion.shared.bodies.set(id, state);
+    this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs);
+    this.#motion.patchSoon();
+    return state;
+  }
+
+  remove(id: string): void {
+    const body = this.#body(id);
+    this.#arbiter.remove(body);
+    this.#byIndex[body.state.index] = undefined;
+    this.#motion.shared.bodies.delete(id);
+    this.#motion.patchSoon();
+  }
+
+  /** Takes a body from whoever has it, and sets it down. */
+  place(id: string, placement: Placement): void {
+    const body = this.#body(id);
+    const pose = parse(`place for ${quote(id)}`, placementSchema, placement);
+    checkInside(this.#motion.bounds, id, pose.position);
+    place(body, pose);
+    this.#motion.patchSoon();
+  }
+
+  setPolicy(id: string, policy: GrabPolicy): void {
+    this.#body(id).policy = parse("policy", bodySchema.shape.policy.unwrap(), policy);
+  }
+
+  /** Returns a function that stops listening. */
+  on<Name extends keyof AuthorityEvents>(name: Name, listener: AuthorityEvents[Name]): () => void {
+    checkListener(name, EVENTS, listener);
+    return this.#events.on(name, listener);
+  }
+
+  /** Runs at once, unless the seat's grab of this body is still being judged: then when it has been. */
+  whenJudged(id: string, seat: number, run: () => void): void {
+    const body = this.#body(id);
+    parse("arguments of whenJudged", judgedSchema, { seat, run });
+    if (!body.claims.some((claim) => claim.seat === seat)) run();
+    else if (this.#waiting.length < MOST_BODIES) this.#waiting.push({ body, seat, run });
+  }
+
+  protected override attached(): void {
+    const motion = (this.#motion = MotionPlugin.of(this.room));
+    this.#carried = new Carrying(motion);
+    this.#arbiter = new Arbiter({
+      bounds: motion.bounds,
+      witnesses: () => motion.players,
+      canGrab: (seat, body, atMs) => this.#canGrab({ ...this.#event(body, seat), atMs }),
+    });
+    motion.events.on("tick", (nowMs) => {
+      this.#announce(this.#arbiter.tick(nowMs));
+      // This tick's patch has them.
+      if (this.#pushed.size > 0) this.#pushed.clear();
+    });
+    motion.events.on("stall", (stalledMs) => this.#arbiter.excuse(stalledMs, motion.nowMs));
+    motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
+    // A mistake in one of the room's listeners is the developer's to read, and must not go to the client as a refusal.
+    const onActs = this.guarded((client: Client, acts: Act[]) => acts.forEach((act) => this.#act(client, act)));
+    motion.onMessage(MESSAGE.acts, actsSchema, onActs);
+  }
+
+  protected override disposed(): void {
+    this.#carried.dispose();
+  }
+
+  #canGrab(request: BodyEvent & { atMs: number }): boolean {
+    const answer: unknown = this.#options.canGrab?.(request) ?? true;
+    if (answer instanceof Promise) throw new LagroomError("canGrab returned a promise. It must answer at once.");
+    return Boolean(answer);
+  }
+
+  #act(client: Client, act: Act): void {
+    const player = this.#motion.playerOf(client);
+    const body = this.#arbiter.bodies.get(act.body);
+    if (body && this.#pushed.has(body)) this.#flush();
+    if (player && body) this.#announce(this.#arbiter.act(player, body, act, this.#motion.nowMs));
+    else this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
+  }
+
+  #acceptSample(player: Player, sample: Sample): boolean {
+    const { track, values } = sample;
+    const body = this.#byIndex[(track - FIRST_BODY_TRACK) >> 1];
+    if (!body) return false;
+    const { state } = body;
+    const tenure = this.#arbiter.tenureOf(body, player.seat, values[0]!);
+    // The stream's reader keeps `values`, so they are copied to be changed.
+    sample.values = values.with(0, tenure);
+    if ((track - bodyTrack.id) % 2 === 1) {
+      body.watches.set(player.seat, watchTrack.unpack(sample.values));
+      return tenure >= 0;
+    }
+    // Samples of an earlier tenure were on their way when it ended.
+    if (tenure !== state.tenure || state.mode === "rest") return false;
+    if (state.owner !== player.seat) this.#refuse(player.client, "not-owner", body.id, undefined);
+    else
+      this.#announce(
+        this.#arbiter.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs, this.#motion.nowMs),
+      );
+    return state.owner === player.seat && tenure === state.tenure;
+  }
+
+  #announce(verdicts: Iterable<Verdict>): void {
+    for (const verdict of verdicts) {
+      const event = this.#event(verdict.body, verdict.seat);
+      this.#patch(verdict);
+      if (verdict.type === "refused") {
+        if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
+      } else if (verdict.type === "grab") {
+        const grab = { ...event, from: verdict.from, landed: verdict.landed };
+        this.#events.emit("grab", grab);
+        if (verdict.caught) this.#events.emit("catch", grab);
+      } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
+      else if (verdict.type !== "push") this.#events.emit(verdict.type, event);
+      this.#runJudged();
+    }
+  }
+
+  /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
+  #patch({ type, body }: Verdict): void {
+    if (type === "push") this.#pushed.add(body);
+    const overtaken = this.#pushed.has(body) && (type !== "push" || body.claims.length > 0);
+    if (type === "grab" || type === "release" || overtaken) this.#flush();
+    else this.#motion.patchSoon();
+  }
+
+  #flush(): void {
+    this.#pushed.clear();
+    this.#motion.flush();
+  }
+
+  #runJudged(): void {
+    const waiting = this.#waiting;
+    this.#waiting = waiting.filter(({ body, seat }) => body.claims.some((claim) => claim.seat === seat));
+    for (const task of waiting) if (!this.#waiting.includes(task)) task.run();
+  }
+
+  #event({ id, state }: Body, seat: number): BodyEvent {
+    return { id, body: state, seat, client: this.#motion.player(seat)?.client };
+  }
+
+  #refuse(client: Client, reason: RefusalReason, body: string, act: number | undefined): void {
+    refuse(client, { reason, message: `${quote(body)}: ${REFUSALS[reason]}`, body, act });
+  }
+
+  #body(id: string): Body {
+    this.#checkMounted();
+    const body = this.#arbiter.bodies.get(id);
+    if (!body) throw noSuch("body", id, this.#arbiter.bodies.keys());
+    return body;
+  }
+
+  #checkMounted(): void {
+    if (this.room) return;
+    throw new LagroomError(
+      "This AuthorityPlugin has no room yet. List it in the room's `plugins`, and use it from `onCreate` on.",
+    );
+  }
+}

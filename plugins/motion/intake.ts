@@ -1,0 +1,60 @@
+import { MalformedError } from "../../schema/bits.ts";
+import { type Sample, StreamReader } from "../../schema/stream.ts";
+import { position, type Track } from "../../schema/track.ts";
+import { bodyTrack, FIRST_BODY_TRACK, watchTrack } from "../../schema/tracks.ts";
+import { type Bounds, inside } from "../../schema/vector.ts";
+import type { Player } from "./player.ts";
+import { refuse } from "../guard/refusals.ts";
+
+/** An honest clock is wrong by less than half a round trip. This allows for a link that has just got quicker. */
+const AHEAD_MS = 2000;
+/** An honest client sends at most 24. */
+const MOST_SAMPLES = 64;
+
+/** Decodes and checks the samples that players send. */
+export class Intake {
+  /** Judges the samples of bodies' tracks, and may rewrite their counter. Without it they are ignored. */
+  acceptBodySample: ((player: Player, sample: Sample) => boolean) | undefined;
+  readonly #tracks: (Track<unknown> | undefined)[] = [];
+
+  constructor(
+    tracks: Track<unknown>[],
+    readonly bounds: Bounds,
+  ) {
+    for (const track of tracks) this.#tracks[track.id] = track;
+  }
+
+  /** Returns the sound samples of a frame. The sender is told about any others. */
+  read(player: Player, bytes: Uint8Array, nowMs: number): Sample[] {
+    try {
+      const samples = player.reader.read(bytes);
+      if (samples.length > MOST_SAMPLES) throw new MalformedError(`a frame has over ${MOST_SAMPLES} samples`);
+      return samples.filter((sample) => this.#accept(player, sample, nowMs));
+    } catch (error) {
+      if (!(error instanceof MalformedError)) throw error;
+      player.reader = new StreamReader(8);
+      refuse(player.client, { reason: "malformed", message: `Bad samples: ${error.message}. Start again with keys.` });
+      return [];
+    }
+  }
+
+  #accept(player: Player, sample: Sample, nowMs: number): boolean {
+    const { track: id, values, timeMs } = sample;
+    const ofBody = id >= FIRST_BODY_TRACK;
+    const track = ofBody ? ((id - bodyTrack.id) % 2 === 0 ? bodyTrack : watchTrack) : this.#tracks[id];
+    if (sample.seat !== 0) throw new MalformedError("a client's samples must name no seat");
+    if (track?.size !== values.length) throw new MalformedError(`no track ${id} has ${values.length} values`);
+    if (timeMs > nowMs + player.rttMs + AHEAD_MS) throw new MalformedError("a sample is dated in the future");
+    sample.seat = player.seat;
+    if (ofBody) return this.acceptBodySample?.(player, sample) ?? false;
+    for (const at of track.positionsAt) {
+      if (inside(this.bounds, position.unpack(values, at))) continue;
+      refuse(player.client, { reason: "outside-world", message: "A pose is outside the world." });
+      return false;
+    }
+    player.link.hear(nowMs);
+    player.sampleMs = Math.max(player.sampleMs, timeMs);
+    player.keep(sample);
+    return true;
+  }
+}

@@ -1,0 +1,258 @@
+import { type Client, ClientState, type Room } from "@colyseus/core";
+import { createNanoEvents } from "nanoevents";
+import type { z } from "zod";
+import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import { LagroomPlugin } from "../../core/plugin.ts";
+import { holdTrack } from "../../schema/carry.ts";
+import { packTimes, timeAt } from "../../schema/clock.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import { PlayerState, SharedState } from "../../schema/shared.ts";
+import { type Sample, StreamReader } from "../../schema/stream.ts";
+import type { Track } from "../../schema/track.ts";
+import { avatarTrack, FIRST_BODY_TRACK } from "../../schema/tracks.ts";
+import type { Bounds } from "../../schema/vector.ts";
+import { GuardPlugin } from "../guard/plugin.ts";
+import { Intake } from "./intake.ts";
+import { type MotionOptions, motionSchema, samplesPerFrame, seatSchema } from "./options.ts";
+import { Player } from "./player.ts";
+import { refuse } from "../guard/refusals.ts";
+import { Relay } from "./relay.ts";
+import { Resumption } from "./restart.ts";
+import { Ticker } from "./ticker.ts";
+
+export { type MotionOptions, samplesPerFrame };
+
+export interface MotionEvents {
+  /** At `tickHz`, just before the patch. After 3 s with no sample, message or patch: about four times a second. */
+  tick(nowMs: number): void;
+  /** The server did not run for this long, and messages from that time are still unread. Move deadlines on by it. */
+  stall(stalledMs: number): void;
+  /** A sample of the avatar's or a game's track, which has been checked and will be relayed. */
+  sample(player: Player, sample: Sample): void;
+  /** The same, of one of a body's tracks. */
+  bodySample(player: Player, sample: Sample): void;
+  /** A sample of the server's own. */
+  published(track: number, value: unknown, timeMs: number): void;
+}
+
+const LONGEST_TRIP_MS = 60_000;
+const mounted = new WeakMap<Room, MotionPlugin>();
+
+/** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
+export class MotionPlugin extends LagroomPlugin {
+  override readonly pluginName = "motion";
+  readonly events = createNanoEvents<MotionEvents>();
+  readonly bounds: Bounds;
+  readonly intake: Intake;
+  /** In seat order. */
+  players: Player[] = [];
+  readonly #options: z.output<typeof motionSchema>;
+  readonly #bySession = new Map<string, Player>();
+  readonly #relay = new Relay();
+  readonly #ticker: Ticker;
+  /** `shared`, which is too slow to look up at every tick. */
+  #shared: SharedState | undefined;
+  #resumption!: Resumption;
+  #samplesPerFrame = 1;
+  #joining: Client[] = [];
+  #dirty = false;
+
+  constructor(options: MotionOptions = {}) {
+    super();
+    this.#options = parse("MotionPlugin options", motionSchema, options);
+    this.#ticker = new Ticker(1000 / this.#options.tickHz, this.guarded(this.#tick), this.guarded(this.#onStall));
+    this.bounds = this.#options.bounds;
+    this.intake = new Intake([avatarTrack, holdTrack, ...this.#options.tracks], this.bounds);
+  }
+
+  /** The room's own, which is added if the room lists none. */
+  static of(room: Room): MotionPlugin {
+    const listed = Object.values<unknown>(room.plugins ?? {}).find((plugin) => plugin instanceof MotionPlugin);
+    const motion = mounted.get(room) ?? listed ?? new MotionPlugin();
+    motion.attachTo(room);
+    return motion;
+  }
+
+  /** Room time: milliseconds since the last tick before the room was created. Every sample and act is dated in it. */
+  get nowMs(): number {
+    return this.#ticker.nowMs;
+  }
+
+  get shared(): SharedState {
+    const { shared } = (this.room.state ?? {}) as { shared?: unknown };
+    if (shared instanceof SharedState) return shared;
+    throw new LagroomError(`The state of room "${this.room.roomName}" needs the field \`shared: t.ref(SharedState)\`.`);
+  }
+
+  player(seat: number): Player | undefined {
+    return this.players.find((player) => player.seat === seat);
+  }
+
+  /** Undefined for a spectator. */
+  playerOf(client: Client): Player | undefined {
+    return this.#bySession.get(client.sessionId);
+  }
+
+  /** Makes a player a spectator, and frees the seat. */
+  unseat({ sessionId }: Client): void {
+    if (!this.#bySession.delete(sessionId)) return;
+    this.shared.players.delete(sessionId);
+    this.#reseat();
+  }
+
+  /** Streams a sample of the server's own. Clients find it in `session.source(0)`. */
+  publish<T>(track: Track<T>, value: T, timeMs = this.nowMs): void {
+    this.#relay.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
+    this.#ticker.stir();
+    this.events.emit("published", track.id, value, timeMs);
+  }
+
+  setSamplesPerFrame(count: number): void {
+    this.#samplesPerFrame = this.shared.samplesPerFrame = parse("samplesPerFrame", samplesPerFrame, count);
+  }
+
+  /** Has the next tick send a patch, even if no samples have come. */
+  patchSoon(): void {
+    this.#dirty = true;
+    this.#ticker.stir();
+  }
+
+  /** Sends a patch now, with the samples so far. */
+  flush(): void {
+    this.#ticker.stir();
+    if (this.#joining.length > 0) {
+      // A newcomer's full state holds the last frame, so frames are all keys until the newcomer has it.
+      this.#rekey();
+      this.#joining = this.#joining.filter(
+        (client) => client.state !== ClientState.JOINED && this.room.clients.includes(client),
+      );
+    }
+    do {
+      if (!this.#relay.idle) this.#relay.write(this.#shared ?? this.shared);
+      this.room.broadcastPatch();
+    } while (!this.#relay.idle);
+    this.#dirty = false;
+  }
+
+  /** Handles a message once it fits `schema`. A bad payload, or a `LagroomError` from `handle`, goes back as a refusal. */
+  onMessage<T>(type: string | number, schema: z.ZodType<T>, handle: (client: Client, payload: T) => void): void {
+    const handler = (client: Client, raw: unknown): void => {
+      let reason: "malformed" | "not-allowed" = "malformed";
+      try {
+        const payload = parse(`message ${type}`, schema, raw);
+        reason = "not-allowed";
+        this.#ticker.stir();
+        handle(client, payload);
+      } catch (error) {
+        if (!(error instanceof LagroomError)) throw error;
+        refuse(client, { reason, message: error.message });
+      }
+    };
+    this.room.onMessage(type, this.guarded(handler));
+  }
+
+  protected override attached(): void {
+    mounted.set(this.room, this);
+    new GuardPlugin().attachTo(this.room);
+    this.#resumption = new Resumption(this.room, this, (nowMs) => this.#ticker.setTime(nowMs));
+    this.room.onMessageBytes(MESSAGE.samples, this.guarded(this.#onSamples));
+    this.room.onMessageBytes(MESSAGE.clock, this.guarded(this.#onPing));
+  }
+
+  protected override joined(client: Client, options: unknown): void {
+    const { seats, tickHz, seatFor } = this.#options;
+    this.#shared = this.shared;
+    this.#shared.tickHz = tickHz;
+    this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
+    const former = this.#resumption.former.get(client.sessionId);
+    let seat =
+      former && !this.player(former.seat)
+        ? former.seat
+        : (parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1);
+    if (!seatFor) while (this.player(seat)) seat++;
+    if (seat >= 1 && seat <= seats) {
+      if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);
+      const state = new PlayerState({ seat, name: former?.name ?? "" });
+      this.shared.players.set(client.sessionId, state);
+      this.#bySession.set(client.sessionId, new Player(client, state));
+      this.#reseat();
+    }
+    this.#welcome(client);
+    this.#ticker.start();
+  }
+
+  protected override dropped(client: Client): void {
+    const player = this.playerOf(client);
+    if (player?.client === client) player.connected = player.state.connected = false;
+  }
+
+  protected override reconnected(client: Client): void {
+    const player = this.playerOf(client);
+    if (player) {
+      Object.assign(player, { client, reader: new StreamReader(8) });
+      player.connected = player.state.connected = true;
+    }
+    this.#welcome(client);
+  }
+
+  protected override left(client: Client): void {
+    this.unseat(client);
+  }
+
+  protected override disposed(): void {
+    this.#ticker.stop();
+  }
+
+  #welcome(client: Client): void {
+    this.#joining.push(client);
+    this.flush();
+  }
+
+  #reseat(): void {
+    this.players = [...this.#bySession.values()].sort((a, b) => a.seat - b.seat);
+    this.#rekey();
+  }
+
+  #rekey(): void {
+    this.#relay.rekey((seat) => seat === 0 || this.player(seat) !== undefined, this.nowMs);
+  }
+
+  readonly #onPing = (client: Client, ping: Uint8Array): void => {
+    const { nowMs } = this;
+    const [sentMs, echoMs, heldMs] = [timeAt(ping, 0), timeAt(ping, 1), timeAt(ping, 2)];
+    if (!Number.isFinite(sentMs)) return refuse(client, { reason: "malformed", message: "A ping must hold a time." });
+    client.sendBytes(MESSAGE.clock, packTimes([sentMs, nowMs]));
+    if (Number.isNaN(echoMs)) return this.#rekey();
+    const tripMs = nowMs - echoMs - heldMs;
+    if (tripMs > -1 && tripMs < LONGEST_TRIP_MS) this.playerOf(client)?.timeTrip(Math.max(0, tripMs), nowMs);
+  };
+
+  readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
+    const player = this.playerOf(client);
+    if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
+    this.#ticker.stir();
+    for (const sample of this.intake.read(player, bytes, this.nowMs)) {
+      this.#relay.add(sample);
+      this.events.emit(sample.track < FIRST_BODY_TRACK ? "sample" : "bodySample", player, sample);
+    }
+  };
+
+  readonly #onStall = (stalledMs: number, nowMs: number): void => {
+    for (const { link } of this.players) link.excuse(stalledMs, nowMs);
+    this.events.emit("stall", stalledMs);
+  };
+
+  readonly #tick = (tick: number): void => {
+    const { nowMs } = this;
+    for (const player of this.players) {
+      const away = !player.connected || player.link.silent(nowMs);
+      if (away === player.away) continue;
+      player.away = player.state.away = away;
+      this.#dirty = true;
+    }
+    this.events.emit("tick", nowMs);
+    const due = tick % this.#samplesPerFrame === 0;
+    if (this.#dirty || (due && !this.#relay.idle)) this.flush();
+  };
+}

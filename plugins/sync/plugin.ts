@@ -1,0 +1,256 @@
+import type { Client } from "@colyseus/core";
+import { createNanoEvents } from "nanoevents";
+import { LagroomError, quote } from "../../core/error.ts";
+import { callback, parse } from "../../core/parse.ts";
+import { LagroomPlugin } from "../../core/plugin.ts";
+import { scheduler } from "../../core/scheduler.ts";
+import { Claims, type Contender } from "../../netcode/claims.ts";
+import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
+import { ORDERED, type Scheme, SCHEMES } from "../../netcode/policies/index.ts";
+import { delaysOf, schemeOf } from "../../netcode/policies/links.ts";
+import { ANSWER, type Answer, ContestState, HEARD } from "../../schema/contest.ts";
+import type { RefusalReason } from "../../schema/messages.ts";
+import { clamp } from "../../schema/vector.ts";
+import { MotionPlugin } from "../motion/plugin.ts";
+import { Player } from "../motion/player.ts";
+import { refuse } from "../guard/refusals.ts";
+import {
+  answerSchema,
+  type ContestOptions,
+  contestSchema,
+  eventSchema,
+  idSchema,
+  MOST_ROUNDS,
+  schemeSchema,
+  serialSchema,
+  type SyncEvents,
+  type SyncOptions,
+  syncSchema,
+} from "./options.ts";
+
+export type { ContestOptions, SyncEvents, SyncOptions };
+
+/** Each takes a place in the state, and a look at every tick. */
+const MOST_CONTESTS = 1000;
+
+interface Contest extends Pick<ContestOptions, "plausible"> {
+  id: string;
+  state: ContestState;
+  claims: Claims;
+  /** How many claims are waiting their turn in the scheme's order. */
+  held: number;
+  /** For how long the server has stalled since the contest closed. */
+  stalledMs: number;
+}
+
+/** A client that streams no poses is never heard, and is not therefore silent. */
+const isPresent = ({ connected, link }: Player, nowMs: number): boolean =>
+  connected && !(link.everHeard && link.silent(nowMs));
+
+const contenderOf = ({ seat, link }: Player, nowMs: number): Contender => ({
+  seat,
+  rttMs: link.rttMs,
+  slackMs: link.slackMs(nowMs),
+});
+
+/** Chooses a room's sync scheme, and judges the contests in which its players race for something. */
+export class SyncPlugin extends LagroomPlugin {
+  override readonly pluginName = "sync";
+  readonly #events = createNanoEvents<SyncEvents>();
+  readonly #running = new Map<string, Contest>();
+  /** Each player's inputs that are waiting, oldest first. */
+  readonly #waiting = new WeakMap<Player, { dueMs: number; task(): void }[]>();
+  readonly #capMs: number;
+  #firstScheme: Scheme | undefined;
+  #motion!: MotionPlugin;
+  #serial = 0;
+  #disposed = false;
+
+  constructor(options: SyncOptions = {}) {
+    super();
+    const { scheme, capMs } = parse("SyncPlugin options", syncSchema, options);
+    this.#firstScheme = scheme;
+    this.#capMs = capMs;
+  }
+
+  /** Seats, room time and the players' samples. */
+  get motion(): MotionPlugin {
+    return this.#motion;
+  }
+
+  /** It can change at any time. */
+  get scheme(): Scheme {
+    return this.#firstScheme ?? schemeOf(this.#motion.shared);
+  }
+
+  set scheme(scheme: Scheme) {
+    this.#motion.shared.scheme = SCHEMES.indexOf(parse("scheme", schemeSchema, scheme));
+    this.#firstScheme = undefined;
+  }
+
+  /** Returns a function that stops listening. */
+  on<Name extends keyof SyncEvents>(name: Name, listener: SyncEvents[Name]): () => void {
+    parse("SyncPlugin event", eventSchema, name);
+    parse(`listener for ${quote(name)}`, callback(), listener);
+    return this.#events.on(name, listener);
+  }
+
+  /** Starts a contest, in place of any other with that id. */
+  open(id: string, options: ContestOptions = {}): void {
+    const { nowMs, shared } = this.#motion;
+    const given = parse(`contest ${quote(parse("contest id", idSchema, id))}`, contestSchema, options);
+    const { seats = [], opensAtMs = nowMs, closesAtMs = 0, quickestMs, fair, plausible } = given;
+    if (closesAtMs > 0 && closesAtMs <= opensAtMs)
+      throw new LagroomError(`closesAtMs is ${closesAtMs}. Give a room time after the opening, at ${opensAtMs}.`);
+    if (shared.contests.size >= MOST_CONTESTS && !shared.contests.has(id))
+      throw new LagroomError(`A room holds at most ${MOST_CONTESTS} contests. Remove those that have ended.`);
+    const [serial, rounds] = [++this.#serial, Math.min(given.rounds, MOST_ROUNDS)];
+    const state = new ContestState({ serial, rounds, fair, opensAtMs, closesAtMs, sinceMs: opensAtMs });
+    state.seats.push(...seats);
+    const capMs = fair ? this.#capMs : 0;
+    const claims = new Claims({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
+    shared.contests.set(id, state);
+    this.#running.set(id, { id, state, claims, plausible, held: 0, stalledMs: 0 });
+    this.#motion.patchSoon();
+  }
+
+  /** Takes a contest away. Claims that await a verdict win nothing. */
+  remove(id: string): void {
+    this.#running.delete(parse("contest id", idSchema, id));
+    if (this.#motion.shared.contests.delete(id)) this.#motion.patchSoon();
+  }
+
+  /**
+   * Runs `task` for an input that has just come from a player. Under a scheme that orders inputs, it first waits until
+   * an input of the same moment could have come over the slowest link. The moment is that of the player's last sample.
+   * One player's tasks never overtake each other.
+   */
+  inOrder(player: Player, task: () => void): void {
+    if (!(player instanceof Player) || typeof task !== "function")
+      throw new LagroomError("inOrder takes a player, as sync.motion.playerOf(client) gives, and then a function.");
+    const { nowMs } = this.#motion;
+    const waiting = this.#waiting.get(player) ?? [];
+    const dueMs = Math.max(this.#dueMs(player, nowMs), waiting.at(-1)?.dueMs ?? 0);
+    if (dueMs <= nowMs && waiting.length === 0) return task();
+    waiting.push({ dueMs, task });
+    this.#waiting.set(player, waiting);
+    // Each timer runs the oldest, since timers for one moment may fire in any order.
+    scheduler.at(
+      performance.now() + dueMs - nowMs,
+      this.guarded(() => void (this.#disposed || waiting.shift()!.task())),
+    );
+  }
+
+  protected override attached(): void {
+    const motion = (this.#motion = MotionPlugin.of(this.room));
+    motion.events.on("stall", (stalledMs) => {
+      const { nowMs } = motion;
+      for (const contest of this.#running.values()) {
+        contest.claims.excuse(stalledMs, nowMs);
+        contest.stalledMs += clamp(nowMs - contest.state.closesAtMs, 0, stalledMs);
+      }
+    });
+    motion.onMessage(HEARD, serialSchema, (client, serial) => {
+      const [player, { nowMs }] = [motion.playerOf(client), motion];
+      if (!player) return;
+      for (const { state, claims } of this.#running.values())
+        if (state.serial <= serial) claims.hear(player.seat, nowMs);
+    });
+    motion.events.on("tick", () => [...this.#running.values()].forEach((contest) => this.#settle(contest)));
+    motion.onMessage(ANSWER, answerSchema, (client, answer) => this.#answer(client, answer));
+  }
+
+  protected override joined(): void {
+    // The room has no state to put it in until it has been created.
+    if (this.#firstScheme) this.scheme = this.#firstScheme;
+  }
+
+  protected override disposed(): void {
+    this.#disposed = true;
+  }
+
+  #dueMs(player: Player, nowMs: number): number {
+    if (!ORDERED.includes(this.scheme)) return nowMs;
+    const { shared, players } = this.#motion;
+    const { upMs, downMs } = delaysOf(shared, player.state);
+    // A client's clock is ahead by half of what its way up takes over its way down.
+    const stampMs = player.sampleMs - (upMs - downMs) / 2;
+    const madeMs = clamp(stampMs, nowMs - upMs - contenderOf(player, nowMs).slackMs, nowMs);
+    const slowestMs = Math.max(...players.map(({ state }) => (state.away ? 0 : delaysOf(shared, state).upMs)));
+    return madeMs + Math.min(slowestMs, LONGEST_WAIT_MS);
+  }
+
+  #answer(client: Client, { id, serial, round, reactionMs }: Answer): void {
+    const { nowMs } = this.#motion;
+    const player = this.#motion.playerOf(client);
+    const contest = this.#running.get(id);
+    const deny = (reason: RefusalReason, message: string): void =>
+      refuse(client, { reason, message, body: id, act: round });
+    if (!player) throw new LagroomError("A spectator cannot claim anything.");
+    // It was sent before the news of the end could arrive.
+    if (contest?.state.serial !== serial) return;
+    const { state, claims, plausible } = contest;
+    const entrants = this.#entrants(state);
+    if (!entrants.includes(player)) return deny("not-allowed", `${quote(id)} is not for seat ${player.seat}.`);
+    if (reactionMs === undefined) {
+      claims.pass(player.seat, round, nowMs);
+      return this.#settle(contest);
+    }
+    const contender = contenderOf(player, nowMs);
+    const open = nowMs >= state.opensAtMs - contender.slackMs && nowMs <= this.#lastArrivalMs(contest, player);
+    if (!open) return deny("not-allowed", `${quote(id)} is not open.`);
+    if (round >= claims.settled && plausible?.(player, round) === false)
+      return deny("implausible", `What you did does not earn ${quote(id)}.`);
+    contest.held++;
+    const judge = (): void => {
+      contest.held--;
+      const rivalled = state.fair && entrants.length > 1;
+      const ruling = claims.claim(contender, round, reactionMs, this.#motion.nowMs, rivalled);
+      if (ruling === "not-shown") return deny("implausible", `You have not been shown round ${round} of ${quote(id)}.`);
+      if (ruling === "too-quick")
+        return deny("implausible", `The server's own timing rules out a reaction of ${Math.round(reactionMs)} ms.`);
+      // A claim that came too late still tells when its maker moved on.
+      if (ruling === "too-late") claims.pass(player.seat, round, nowMs);
+      if (ruling === "accepted") state.marks.set(String(round), claims.markMs(round)!);
+      this.#motion.patchSoon();
+      this.#settle(contest);
+    };
+    if (state.fair || entrants.length === 1) judge();
+    else this.inOrder(player, judge);
+  }
+
+  #settle(contest: Contest): void {
+    const { id, state, claims } = contest;
+    const { nowMs } = this.#motion;
+    const current = (): boolean => this.#running.get(id) === contest;
+    const closing = state.closesAtMs > 0 && nowMs > state.closesAtMs;
+    if (!claims.pending && !closing) return;
+    const present = this.#entrants(state).filter((player) => isPresent(player, nowMs));
+    const contenders = present.map((player) => contenderOf(player, nowMs));
+    for (const win of claims.settle(contenders, nowMs)) {
+      Object.assign(state, { settled: win.round + 1, sinceMs: nowMs, winner: win.seat });
+      state.marks.delete(String(win.round));
+      this.#motion.patchSoon();
+      // A listener may remove the contest, or open another in its place.
+      if (current()) this.#events.emit("win", { id, ...win });
+    }
+    const late =
+      closing &&
+      !claims.pending &&
+      contest.held === 0 &&
+      present.every((player) => nowMs > this.#lastArrivalMs(contest, player));
+    if (!current() || !(late || claims.settled === state.rounds)) return;
+    this.#running.delete(id);
+    this.#events.emit("end", { id });
+  }
+
+  #entrants({ seats }: ContestState): Player[] {
+    return this.#motion.players.filter(({ seat }) => seats.length === 0 || seats.includes(seat));
+  }
+
+  /** When a claim that the player made as the contest closed would be here. */
+  #lastArrivalMs({ state: { closesAtMs }, stalledMs }: Contest, player: Player): number {
+    const { rttMs, slackMs } = contenderOf(player, this.#motion.nowMs);
+    return closesAtMs === 0 ? Infinity : closesAtMs + stalledMs + Math.min(rttMs / 2 + slackMs, LONGEST_WAIT_MS);
+  }
+}

@@ -1,0 +1,13 @@
+import type { BalloonView } from "./client.ts";
+import { BalloonBot } from "./bot.ts";
+import { SKILLS } from "../../gamekit/bots/strokes.ts";
+import type { GameKit } from "../../gamekit/bots/kit.ts";
+
+const kit: GameKit<BalloonView> = {
+  skills: SKILLS,
+  bot: (random, skill) => new BalloonBot(random, skill),
+  // The server alone keeps the score, under any netcode.
+  measure: ({ result }) => result.fields,
+};
+
+export default kit;

@@ -1,0 +1,21 @@
+import { worded } from "../../../client/net/effects/meter.ts";
+import { largestStep } from "../../../client/net/effects/motion.ts";
+import { stylusLag } from "../../../client/net/effects/stylus.ts";
+import type { BalloonView } from "../client.ts";
+import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
+
+const otherHands = ({ styluses, seat }: BalloonView) =>
+  styluses.filter((stylus) => stylus.seat !== seat).map(({ hand }) => hand.position);
+
+const guide: NetcodeGuide<BalloonView> = {
+  watchFor: {
+    adaptive: "Watch the styluses: each follows its own player's hand at once, and is drawn late for the other.",
+    reference: "Watch the styluses: on a slow network one trails its own player's hand, and bursts fewer.",
+  },
+  meters: () => [
+    worded(stylusLag(), (lagMs) => `Your stylus trailed your hand by ${Math.round(lagMs)} ms.`),
+    worded(largestStep(otherHands), (stepM) => `The largest jump of another's stylus: ${lengthOf(stepM)}.`),
+  ],
+};
+
+export default guide;

@@ -1,0 +1,75 @@
+import { Cube, forceOn, missM } from "./rules/cube.ts";
+import { restOf, targetOf, TARGETS } from "./rules/layout.ts";
+import { tipOf } from "../../gamekit/stylus.ts";
+import { type CubeSample, type CubesState, cubeTrack, roundTrack, servedTracks } from "./state.ts";
+import { IDENTITY } from "../../schema/pose.ts";
+import { sharesOf } from "../../schema/scored.ts";
+import { type Vec3, ZERO } from "../../schema/vector.ts";
+import type { Session } from "../../client/net/session.ts";
+import type { BodyView, GameView, Input } from "../../client/net/view.ts";
+import { ScoredClient, type ScoredView } from "../../client/net/scored/client.ts";
+import { Verdicts } from "../../client/net/scored/verdicts.ts";
+
+export interface CubesView extends ScoredView {
+  /** One for each player. They are in `bodies` too. */
+  cubes: (CubeSample & { seat: number })[];
+  target?: { round: number; position: Vec3 };
+  /** By seat, from 0. */
+  shares: number[];
+}
+
+export class CubesClient extends ScoredClient<CubesState, CubesView> {
+  #own: { trial: number; cube: Cube } | undefined;
+  readonly #verdicts = new Verdicts((round) => targetOf(this.state.seed, round));
+  #drawn: CubeSample | undefined;
+  #target: CubesView["target"];
+
+  forceAt(tip: Vec3): Vec3 {
+    return forceOn(tip, this.#drawn);
+  }
+
+  protected play(input: Input | undefined, view: GameView): CubesView {
+    const { session, state } = this;
+    const styluses = this.hands(view).map((stylus) => ({ ...stylus, tip: tipOf(stylus.hand) }));
+    const tip = styluses.find(({ seat }) => seat === view.seat)?.tip;
+    this.#aim();
+    if (!state.served && input) this.#simulate(view, tip);
+    const cubes = view.players.map(({ seat }) => {
+      const own = seat === view.seat ? this.#own?.cube.sample : undefined;
+      const cube = state.served
+        ? session.source(0).read(servedTracks[seat - 1]!)
+        : (own ?? session.source(seat).read(cubeTrack));
+      return { seat, ...(cube ?? { position: restOf(seat), grip: ZERO, held: false }) };
+    });
+    this.#drawn = cubes.find(({ seat }) => seat === view.seat);
+    const bodies = cubes.map(({ seat, position, held }): BodyView => {
+      const pose = { position, rotation: IDENTITY };
+      return { id: `cube${seat}`, kind: "cube", pose, mode: held ? "held" : "rest", holder: held ? seat : 0 };
+    });
+    const standing = this.standing(view);
+    const [shares, force] = [sharesOf(standing.scores), this.forceAt(tip ?? ZERO)];
+    const claims = this.#verdicts.update(state, view, this.contests.pending(TARGETS));
+    return { ...view, ...standing, styluses, cubes, bodies, target: this.#target, claims, shares, force };
+  }
+
+  #simulate({ seat, trial }: GameView, tip: Vec3 | undefined): void {
+    if (this.#own?.trial !== trial) this.#own = { trial, cube: new Cube(seat) };
+    const { cube } = this.#own;
+    cube.step(this.session.stepMs / 1000, tip);
+    this.session.outbox.write(cubeTrack, cube.sample);
+    if (!this.#target || missM(cube.previous, cube.position, this.#target.position) > 0) return;
+    this.#verdicts.claimed(this.#target.round, this.contests.claim(TARGETS));
+    this.#aim();
+  }
+
+  #aim(): void {
+    const { served, seed, phase } = this.state;
+    const round = (served ? this.session.source(0).read(roundTrack)?.round : this.contests.round(TARGETS)) ?? -1;
+    if (round < 0 || phase === "results") this.#target = undefined;
+    else if (round !== this.#target?.round) this.#target = { round, position: targetOf(seed, round) };
+  }
+}
+
+export default async function load(): Promise<(session: Session) => CubesClient> {
+  return (session) => new CubesClient(session);
+}

@@ -1,0 +1,89 @@
+import type { CubeSample } from "../state.ts";
+import {
+  add,
+  addScaled,
+  clamp,
+  distance,
+  length,
+  lerp,
+  limit,
+  nearestOnSegment,
+  scale,
+  sub,
+  vec,
+  type Vec3,
+  ZERO,
+} from "../../../schema/vector.ts";
+import { STYLUS } from "../../../gamekit/stylus.ts";
+import { CENTRES, CUBE, restOf, TARGET } from "./layout.ts";
+
+const STIFFNESS_NPM = 200;
+const DAMPING_NSPM = 14;
+/** A cube that is held still hangs this far below where it was gripped. */
+export const SAG_M = (CUBE.massKg * CUBE.gravityMps2) / STIFFNESS_NPM;
+/** Stretched this far, the tip comes off and the cube falls. */
+export const BREAK_M = 0.3;
+export const MOST_MPS = 4;
+const STEP_S = 1 / 240;
+/** After a longer gap between frames, the rest of the time is not simulated. */
+const LONGEST_S = 0.25;
+const TOUCH_M = CUBE.sideM / 2 + STYLUS.tipRadiusM;
+
+const stretchOf = ({ position, grip }: CubeSample, tip: Vec3): Vec3 => sub(tip, add(position, grip));
+
+/** What a stylus feels of a cube as it is drawn. One that is drawn late feels heavier, as in the paper. */
+export function forceOn(tip: Vec3, cube: CubeSample | undefined): Vec3 {
+  return cube?.held ? limit(scale(stretchOf(cube, tip), -STIFFNESS_NPM), STYLUS.mostN) : ZERO;
+}
+
+/** How far a cube's centre was from containing a target as it moved. 0 or less wins it. */
+export function missM(from: Vec3, to: Vec3, target: Vec3): number {
+  return distance(nearestOnSegment(from, to, target), target) - TARGET.toleranceM;
+}
+
+/** One player's cube. It sticks to the tip that touches it, hangs from it on a spring, and never turns. */
+export class Cube implements CubeSample {
+  position: Vec3;
+  /** Where it was before the last step. */
+  previous: Vec3;
+  grip = ZERO;
+  held = false;
+  #velocity = ZERO;
+  #tip: Vec3 | undefined;
+
+  constructor(seat: number) {
+    this.previous = this.position = restOf(seat);
+  }
+
+  get sample(): CubeSample {
+    return { position: this.position, grip: this.grip, held: this.held };
+  }
+
+  /** Without a tip, the cube falls. */
+  step(stepS: number, tip: Vec3 | undefined): void {
+    const totalS = Math.min(stepS, LONGEST_S);
+    const steps = Math.ceil(totalS / STEP_S);
+    this.previous = this.position;
+    for (let i = 1; i <= steps; i++) this.#move(totalS / steps, tip && lerp(this.#tip ?? tip, tip, i / steps));
+    this.#tip = tip;
+  }
+
+  #move(stepS: number, tip: Vec3 | undefined): void {
+    if (!tip || (this.held && length(stretchOf(this, tip)) > BREAK_M)) this.held = false;
+    else if (!this.held) this.#touch(sub(tip, this.position));
+    const pull =
+      tip && this.held ? addScaled(scale(stretchOf(this, tip), STIFFNESS_NPM), this.#velocity, -DAMPING_NSPM) : ZERO;
+    const acceleration = addScaled(vec(0, -CUBE.gravityMps2, 0), pull, 1 / CUBE.massKg);
+    const free = addScaled(this.position, limit(addScaled(this.#velocity, acceleration, stepS), MOST_MPS), stepS);
+    const { min, max } = CENTRES;
+    const position = vec(clamp(free.x, min.x, max.x), clamp(free.y, min.y, max.y), clamp(free.z, min.z, max.z));
+    const landed = !this.held && position.y === min.y;
+    this.#velocity = landed ? ZERO : scale(sub(position, this.position), 1 / stepS);
+    this.position = position;
+  }
+
+  #touch(offset: Vec3): void {
+    this.held = Math.max(Math.abs(offset.x), Math.abs(offset.y), Math.abs(offset.z)) <= TOUCH_M;
+    if (this.held) this.grip = offset;
+  }
+}

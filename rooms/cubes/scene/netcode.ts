@@ -1,0 +1,33 @@
+import { add, type Vec3 } from "../../../schema/vector.ts";
+import { worded } from "../../../client/net/effects/meter.ts";
+import { lag, largestStep } from "../../../client/net/effects/motion.ts";
+import type { CubesView } from "../client.ts";
+import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
+
+const ownTip = ({ styluses, seat }: CubesView): Vec3 | undefined =>
+  styluses.find((stylus) => stylus.seat === seat)?.tip;
+
+/** The point of one's own cube that the tip pulls on. */
+function ownGrip({ cubes, seat }: CubesView): Vec3 | undefined {
+  const cube = cubes.find((other) => other.seat === seat);
+  return cube?.held ? add(cube.position, cube.grip) : undefined;
+}
+
+const otherCubes = ({ cubes, seat }: CubesView): Vec3[] =>
+  cubes.filter((cube) => cube.seat !== seat).map(({ position }) => position);
+
+const guide: NetcodeGuide<CubesView> = {
+  watchFor: {
+    adaptive: "Watch the score: the quicker reaction wins on any link, but the point comes a moment later.",
+    reference: "Watch the cubes: on the slower link one trails its stylus, and its player sees each ball late.",
+  },
+  meters: () => [
+    worded(
+      lag(ownTip, ownGrip),
+      (lagMs) => `Your cube, on its spring, trailed your stylus by ${Math.round(lagMs)} ms.`,
+    ),
+    worded(largestStep(otherCubes), (stepM) => `The largest jump of another's cube: ${lengthOf(stepM)}.`),
+  ],
+};
+
+export default guide;

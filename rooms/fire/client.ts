@@ -1,0 +1,84 @@
+import { EXTINGUISHER, EXTINGUISHER_HULL, ownerOf, SCENERY } from "./rules/layout.ts";
+import { douse, hits } from "./rules/spray.ts";
+import type { Physics } from "../../netcode/physics.ts";
+import { DOUSED, type FireState } from "./state.ts";
+import { triggerBit } from "../../schema/tracks.ts";
+import { Bodies } from "../../client/net/bodies/bodies.ts";
+import { GameClient } from "../../client/net/game.ts";
+import { rapierPhysics } from "../../client/net/rapier.ts";
+import type { Session } from "../../client/net/session.ts";
+import type { GameView, Input } from "../../client/net/view.ts";
+
+export interface FireView extends GameView {
+  /** The fire that burns, with how far out it is, from 0 to 1. */
+  fire?: { location: number; owner: number; progress: number };
+  firesOut: number;
+  /** Foam leaves the extinguisher along its -z. */
+  spraying: boolean;
+  throws: number;
+  drops: number;
+}
+
+/** A slow page must not put a fire out in a frame or two. */
+const LONGEST_STEP_MS = 250;
+
+export function firePhysics(): Promise<Physics> {
+  return rapierPhysics({
+    boxes: SCENERY,
+    shapes: { [EXTINGUISHER.id]: { form: EXTINGUISHER_HULL, massKg: 3, spinDamping: 2 } },
+  });
+}
+
+export class FireClient extends GameClient<FireState, FireView> {
+  readonly #bodies: Bodies;
+  #trial = 0;
+  #out = 0;
+  #progress = 0;
+
+  constructor(session: Session, physics: Physics) {
+    super(session);
+    this.#bodies = new Bodies(session, physics);
+    const trustServer = (): void => void (this.#out = Math.min(this.#out, this.state.outAtMs.length));
+    session.events.on("refused", ({ body }) => body === undefined && trustServer());
+    session.events.on("resumed", trustServer);
+  }
+
+  protected play(input: Input | undefined, view: GameView): FireView {
+    const { session, state } = this;
+    const { order, outAtMs, throws, drops } = state;
+    if (state.trial !== this.#trial) [this.#trial, this.#out, this.#progress] = [state.trial, 0, 0];
+    const bodies = this.#bodies.update(input);
+    const { holder = 0, hand = "right", pose } = bodies[0] ?? {};
+    const spraying = ((view.avatars.find(({ seat }) => seat === holder)?.buttons ?? 0) & triggerBit(hand)) !== 0;
+
+    // Someone else's fire goes out when their delayed avatar has finished spraying it.
+    const shown = (i: number): boolean => {
+      const seat = ownerOf(order[i]!);
+      return (
+        view.phase === "results" || i < outAtMs.length - 1 || holder !== seat || session.timeOf(seat) >= outAtMs[i]!
+      );
+    };
+    for (; this.#out < outAtMs.length && shown(this.#out); this.#out++) this.#progress = 0;
+
+    const burning = (): number | undefined => (view.phase === "playing" ? order[this.#out] : undefined);
+    const target = burning();
+    if (target !== undefined && pose) {
+      const hit = spraying && holder === ownerOf(target) && hits(pose, target);
+      this.#progress = douse(this.#progress, hit, Math.min(session.stepMs, LONGEST_STEP_MS) / 1000);
+      if (this.#progress === 1 && holder === view.seat) {
+        // The holder knows the order, and so does not wait for the server.
+        const index = this.#out++;
+        session.outbox.send(DOUSED, index);
+        this.#progress = 0;
+      }
+    }
+    const location = burning();
+    const fire = location === undefined ? undefined : { location, owner: ownerOf(location), progress: this.#progress };
+    return Object.assign(view, { bodies, fire, firesOut: this.#out, spraying, throws, drops });
+  }
+}
+
+export default async function load(): Promise<(session: Session) => FireClient> {
+  const physics = await firePhysics();
+  return (session) => new FireClient(session, physics);
+}

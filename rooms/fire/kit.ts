@@ -1,0 +1,61 @@
+import { measure } from "../../client/net/effects/meter.ts";
+import { extinguisherStep, holderIn, onFloor } from "./catches.ts";
+import type { FireView } from "./client.ts";
+import { ThrowCount } from "./rules/throws.ts";
+import { FireBot } from "./bot.ts";
+import type { GameKit } from "../../gamekit/bots/kit.ts";
+
+export { holderIn };
+
+/** Whether a viewer drew the extinguisher on the floor between its last holder and the frame at `index`. */
+export function landedBefore(frames: FireView[], index: number): boolean {
+  for (let i = index - 1; i >= 0 && holderIn(frames[i]) === 0; i--) {
+    if (onFloor(frames[i]!)) return true;
+  }
+  return false;
+}
+
+export interface Touch {
+  seat: number;
+  /** Of the frame, in that seat's own view. */
+  index: number;
+  atMs: number;
+  grab: boolean;
+}
+
+/** Every grab and release, as the player who made it saw it, in time order. */
+export function touches(frames: FireView[][]): Touch[] {
+  const found: Touch[] = [];
+  frames.forEach((own, i) => {
+    const seat = i + 1;
+    own.forEach((frame, index) => {
+      const grab = holderIn(frame) === seat;
+      if (grab !== (holderIn(own[index - 1]) === seat)) found.push({ seat, index, atMs: frame.nowMs, grab });
+    });
+  });
+  return found.sort((a, b) => a.atMs - b.atMs);
+}
+
+const kit: GameKit<FireView> = {
+  bot: (random) => new FireBot(random),
+
+  measure({ frames }) {
+    const count = new ThrowCount();
+    let ghostDrops = 0;
+    for (const { seat, index, atMs, grab } of touches(frames)) {
+      const { throws, drops } = count;
+      if (grab) count.grab(seat, landedBefore(frames[seat - 1]!, index), atMs);
+      else count.release(atMs);
+      if (count.throws === throws || count.drops > drops) continue;
+      const sawFloor = (view: FireView[]): boolean => {
+        const caught = view.findIndex((frame) => frame.nowMs >= atMs && holderIn(frame) === seat);
+        return landedBefore(view, caught < 0 ? view.length : caught);
+      };
+      if (frames.some(sawFloor)) ghostDrops++;
+    }
+    const maxJumpM = Math.max(...frames.map((view) => measure(extinguisherStep(), view) ?? 0));
+    return { throws: count.throws, drops: count.drops, ghostDrops, maxJumpM, seatDrops: count.seatDrops };
+  },
+};
+
+export default kit;

@@ -1,0 +1,105 @@
+import { z } from "zod";
+import type { Random } from "../../core/random.ts";
+import { CIRCLE_RADIUS_M, EXTINGUISHER, ownerOf, SEATS, STAND, startOf } from "./rules/layout.ts";
+import { drawOrder } from "./rules/order.ts";
+import { wasSprayed } from "./rules/spray.ts";
+import { ThrowCount } from "./rules/throws.ts";
+import { DOUSED, FireState } from "./state.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
+import { flatDistance, vec } from "../../schema/vector.ts";
+import { GameRoom } from "../../gamekit/room/room.ts";
+import type { GameDefinition } from "../../gamekit/room/settings.ts";
+import type { TrialFields } from "../../gamekit/room/trials.ts";
+import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
+import type { Player } from "../../plugins/motion/player.ts";
+import { refuse } from "../../plugins/guard/refusals.ts";
+
+const FIRE: GameDefinition = {
+  name: "fire",
+  seats: { min: SEATS, max: SEATS, usual: SEATS },
+  schemes: { adaptive: "playout", reference: "skipping" },
+  rules: z.strictObject({}),
+  // Whatever is let go beyond a wall falls out of the world at once, and so comes back.
+  bounds: { min: vec(-50, -2, -50), max: vec(50, 50, 50) },
+  limitS: 600,
+};
+
+/** Three players throw one extinguisher to each other, to put out nine fires (Milef et al. 2021). */
+export class FireRoom extends GameRoom<FireState> {
+  readonly authority = this.use(
+    new AuthorityPlugin({ canGrab: ({ atMs }) => !this.trials.running || this.trials.covers(atMs) }),
+  );
+  #count = new ThrowCount();
+  #takenMs = 0;
+
+  constructor() {
+    super(FIRE, new FireState());
+  }
+
+  protected setUpRoom(): void {
+    const { authority, motion, state, trials } = this;
+    authority.add(EXTINGUISHER.id, { ...STAND, reachM: EXTINGUISHER.reachM, snap: true });
+    authority.on("release", ({ body }) => this.#count.release(body.atMs));
+    authority.on("grab", ({ seat, from, landed, body }) => {
+      if (from !== seat) this.#takenMs = body.atMs;
+      if (!trials.running) return;
+      this.#count.grab(seat, landed, body.atMs);
+      Object.assign(state, this.trialFields());
+    });
+    motion.onMessage(DOUSED, z.int(), (client, index) => {
+      const player = motion.playerOf(client);
+      const location = state.order[index];
+      const samples = player?.recent(avatarTrack) ?? [];
+      const atMs = player?.sampleMs ?? 0;
+      authority.whenJudged(EXTINGUISHER.id, player?.seat ?? 0, () => {
+        const held = samples.filter(({ timeMs }) => timeMs >= this.#takenMs);
+        if (player && location !== undefined && wasSprayed(held, location) && this.#mayDouse(player, index, atMs))
+          this.#douse(player, atMs);
+        else
+          refuse(client, {
+            reason: "implausible",
+            message: "Only a fire's owner can put it out, by holding the extinguisher and spraying it.",
+          });
+      });
+    });
+  }
+
+  protected override onConfigure(): void {
+    this.authority.setPolicy(EXTINGUISHER.id, this.settings.netcode === "reference" ? "last-request" : "earliest");
+  }
+
+  protected override inPlace(player: Player): boolean {
+    const head = player.avatar()?.head.position;
+    return head !== undefined && flatDistance(head, startOf(player.seat).position) <= CIRCLE_RADIUS_M;
+  }
+
+  protected setUpTrial(random: Random): void {
+    const { state } = this;
+    this.#count = new ThrowCount();
+    Object.assign(state, this.trialFields());
+    state.order.clear();
+    state.order.push(...drawOrder(random));
+    state.outAtMs.clear();
+    this.authority.place(EXTINGUISHER.id, STAND);
+  }
+
+  protected trialFields(): TrialFields {
+    return { throws: this.#count.throws, drops: this.#count.drops };
+  }
+
+  #mayDouse({ seat }: Player, index: number, atMs: number): boolean {
+    const { order, outAtMs, shared } = this.state;
+    const holder = shared.bodies.get(EXTINGUISHER.id)?.holder;
+    return this.trials.covers(atMs) && index === outAtMs.length && ownerOf(order[index]!) === seat && holder === seat;
+  }
+
+  #douse(player: Player, atMs: number): void {
+    const { state, motion } = this;
+    state.outAtMs.push(atMs);
+    motion.patchSoon();
+    if (state.outAtMs.length < state.order.length) return;
+    // The paper's completion time is the one that P1 sees.
+    const seenMs = player.seat === 1 ? atMs : motion.nowMs + (motion.player(1)?.rttMs ?? 0) / 2;
+    this.trials.finish(true, (seenMs - state.startAtMs) / 1000);
+  }
+}

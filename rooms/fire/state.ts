@@ -1,0 +1,18 @@
+import { type SchemaType, t } from "@colyseus/schema";
+import { GameState } from "../../schema/game.ts";
+
+export const FireState = GameState.extend(
+  {
+    /** The nine locations, in the order in which they burn. */
+    order: t.array("uint8"),
+    /** When each fire so far was put out, in room time. Its length is the index in `order` of the one that burns. */
+    outAtMs: t.array("float64"),
+    throws: t.uint16().default(0),
+    drops: t.uint16().default(0),
+  },
+  "LagroomFire",
+);
+export type FireState = SchemaType<typeof FireState>;
+
+/** The holder reports that a fire is out. The payload is its index in `order`. */
+export const DOUSED = "lagroom:doused";

@@ -1,0 +1,34 @@
+import { ForceLog } from "../rules/forces.ts";
+import { mean, type Meter, worded } from "../../../client/net/effects/meter.ts";
+import { largestStep } from "../../../client/net/effects/motion.ts";
+import type { RingView } from "../client.ts";
+import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
+
+/** The RMS change of the force on one's own stylus from frame to frame, in newtons, once the carry has begun. */
+function forceJump(): Meter<RingView> {
+  const log = new ForceLog();
+  return {
+    see: ({ seat, carryS, nowMs, force }) => void (seat !== 0 && carryS !== undefined && log.add(nowMs, force)),
+    read: () => (log.profileN.length > 0 ? ForceLog.jumpN([log]) : undefined),
+  };
+}
+
+const guide: NetcodeGuide<RingView> = {
+  watchFor: {
+    adaptive: "Watch the ring: on a bad network it still follows the hands at once, but the grip is softer.",
+    reference: "Watch the ring: on a bad network it answers the hands late, and the force jerks.",
+  },
+  meters: () => [
+    worded(forceJump(), (jumpN) => `The force's typical jerk: ${jumpN.toFixed(2)} N.`),
+    worded(
+      largestStep(({ ring, carryS }: RingView) => (carryS !== undefined && ring.holder ? [ring.pose.position] : [])),
+      (stepM) => `The ring's largest jump while carried: ${lengthOf(stepM)}.`,
+    ),
+    worded(
+      mean(({ ring }: RingView) => (ring.holder ? Number(ring.waiting !== undefined) : undefined)),
+      (share) => `Time spent waiting for the network: ${Math.round(100 * share)}%.`,
+    ),
+  ],
+};
+
+export default guide;

@@ -1,0 +1,129 @@
+import { type ForceSource, tipOfAvatar } from "../../gamekit/stylus.ts";
+import { INTERVAL_MS, unbroken } from "./rules/breaks.ts";
+import { CUBE, holds, isBehind, MARK, NEAR_M, padAt, pushOn, slide, TRAVEL_M } from "./rules/cube.ts";
+import { History } from "../../netcode/history.ts";
+import { IDENTITY } from "../../schema/pose.ts";
+import { FELT, slidingTrack, type ThresholdState, type ThresholdStep } from "./state.ts";
+import { type Avatar, avatarTrack } from "../../schema/tracks.ts";
+import { clamp, lerp, scale, type Vec3, ZERO } from "../../schema/vector.ts";
+import { GameClient } from "../../client/net/game.ts";
+import type { Session } from "../../client/net/session.ts";
+import type { BodyView, GameView, Input } from "../../client/net/view.ts";
+
+/** A finished run. */
+export interface ThresholdRun {
+  /** It is missing if the answers turned too seldom. */
+  thresholdMs?: number;
+  answers: { levelMs: number; felt: boolean; staircase: number }[];
+}
+
+export interface ThresholdView extends GameView {
+  force: Vec3;
+  step: ThresholdStep;
+  /** How much of the interval has passed, from 0 to 1. */
+  progress: number;
+  /** The cube is on its mark. */
+  held: boolean;
+  /** The tip is on the cube's left, and must go round it. */
+  behind?: boolean;
+  answered: number;
+  questions: number;
+  /** In the results, outside a study. */
+  run?: ThresholdRun;
+}
+
+const LONGEST_STEP_MS = 100;
+
+export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> implements ForceSource {
+  // What has happened, kept so that the hand and the screen can each be given it late.
+  readonly #cubes = new History<Vec3>(lerp);
+  readonly #tips = new History<Vec3>(lerp);
+  readonly #avatars = new History<Avatar>(avatarTrack.blend);
+  #edges: number[] = [];
+  #x = MARK.x + TRAVEL_M;
+  #share = 1;
+  #late = ZERO;
+  #pad: boolean | undefined;
+  /** The question that has been answered, until the server moves on. */
+  #sent: string | undefined;
+
+  constructor(session: Session) {
+    super(session);
+    // An answer that was sent while the connection was down is lost, and is asked for again.
+    session.events.on("resumed", () => (this.#sent = undefined));
+  }
+
+  /** Answers the question that is being asked, as touching a pad does. */
+  answer(felt: boolean): void {
+    const { phase, step, answered, trial } = this.state;
+    if (phase !== "playing" || step !== "answer" || this.session.seat === 0 || this.#replied) return;
+    this.#sent = `${trial}/${answered}`;
+    this.session.room.send(FELT, { question: answered, felt });
+  }
+
+  /** Given the device's time, on the clock of `performance.now()`, the breaks are exact to the millisecond. */
+  forceAt(tip: Vec3, localMs?: number): Vec3 {
+    const { handFromMs, fromMs } = this.state;
+    const atMs = localMs === undefined ? undefined : this.session.clock.roomMs(localMs) - handFromMs;
+    const share = atMs === undefined ? this.#share : unbroken(this.#edges, atMs, atMs + 1);
+    return scale(handFromMs > fromMs ? this.#late : pushOn(tip, this.#x), share);
+  }
+
+  get #replied(): boolean {
+    return this.#sent === `${this.state.trial}/${this.state.answered}`;
+  }
+
+  protected play(input: Input | undefined, view: GameView): ThresholdView {
+    const { nowMs } = view;
+    const { fromMs, handFromMs, screenFromMs, answered, questions, edges } = this.state;
+    const stepMs = clamp(this.session.stepMs, 1, LONGEST_STEP_MS);
+    this.#edges = [...edges];
+    // A frame gets the mean over its whole length, so that a break between two frames is not missed.
+    const shareSince = (startMs: number): number => unbroken(this.#edges, nowMs - stepMs - startMs, nowMs - startMs);
+
+    const avatar = view.avatars[0];
+    const tip = avatar && tipOfAvatar(avatar);
+    this.#x = slide(this.#x, tip, shareSince(fromMs), stepMs / 1000);
+    const position = { ...MARK, x: this.#x };
+    this.#cubes.push(nowMs, position);
+    if (input) this.session.outbox.write(slidingTrack, { position });
+    if (avatar && tip) {
+      this.#avatars.push(nowMs, avatar);
+      this.#tips.push(nowMs, tip);
+      const feltMs = nowMs - (handFromMs - fromMs);
+      this.#late = pushOn(this.#tips.at(feltMs)!, this.#cubes.at(feltMs)!.x);
+    }
+    this.#share = shareSince(handFromMs);
+
+    const pad = input && tip ? padAt(tip) : undefined;
+    if (pad !== undefined && pad !== this.#pad) this.answer(pad);
+    this.#pad = pad;
+
+    const shownMs = nowMs - (screenFromMs - fromMs);
+    const held = tip !== undefined && holds(tip, this.#x, NEAR_M.held);
+    const behind = tip !== undefined && isBehind(tip, this.#x);
+    const pose = { position: this.#cubes.at(shownMs)!, rotation: IDENTITY };
+    const cube: BodyView = { id: CUBE.id, kind: CUBE.id, pose, mode: held ? "held" : "rest", holder: held ? 1 : 0 };
+    const step = this.#replied ? "hold" : this.state.step;
+    return {
+      ...view,
+      // The head is never delayed: that would make people sick.
+      avatars: avatar ? [{ ...avatar, ...this.#avatars.at(shownMs), head: avatar.head }] : [],
+      bodies: [cube],
+      force: input && tip ? this.forceAt(tip) : ZERO,
+      progress: step === "feel" ? clamp((nowMs - handFromMs) / INTERVAL_MS, 0, 1) : 0,
+      ...{ step, held, behind, answered, questions, run: this.#run() },
+    };
+  }
+
+  #run(): ThresholdRun | undefined {
+    const { run } = this.state;
+    if (!run) return undefined;
+    const answers = run.levelsMs.map((levelMs, i) => ({ levelMs, felt: run.felt[i]!, staircase: run.staircases[i]! }));
+    return { thresholdMs: run.thresholdMs || undefined, answers };
+  }
+}
+
+export default async function load(): Promise<(session: Session) => ThresholdClient> {
+  return (session) => new ThresholdClient(session);
+}

@@ -1,0 +1,13 @@
+import type { ThresholdView } from "./client.ts";
+import { OBSERVERS_MS, ThresholdBot } from "./bot.ts";
+import type { GameKit } from "../../gamekit/bots/kit.ts";
+
+const kit: GameKit<ThresholdView> = {
+  skills: Object.keys(OBSERVERS_MS),
+  bot: (random, skill = "usual") => new ThresholdBot(random, OBSERVERS_MS[skill as keyof typeof OBSERVERS_MS]),
+  measure: ({ result: { fields } }) => ({
+    ...(fields.thresholdMs !== undefined && { thresholdMs: fields.thresholdMs }),
+  }),
+};
+
+export default kit;

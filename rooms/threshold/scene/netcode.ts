@@ -1,0 +1,19 @@
+import { INTERVAL_MS } from "../rules/breaks.ts";
+import { count, worded } from "../../../client/net/effects/meter.ts";
+import type { ThresholdView } from "../client.ts";
+import type { NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
+
+const SAME = "Nothing should change: the breaks are sent ahead, and are the same under either netcode.";
+
+/** At an interval's first frame: whether it had already begun by the frame before, when no word of it had come. */
+function heardLate(view: ThresholdView, before: ThresholdView): boolean | undefined {
+  if (view.step !== "feel" || before.step === "feel") return undefined;
+  return view.progress * INTERVAL_MS > view.nowMs - before.nowMs;
+}
+
+const guide: NetcodeGuide<ThresholdView> = {
+  watchFor: { adaptive: SAME, reference: SAME },
+  meters: () => [worded(count(heardLate), ({ yes, of }) => `Intervals that the network cut short: ${yes} of ${of}.`)],
+};
+
+export default guide;
