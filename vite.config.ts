@@ -16,6 +16,7 @@ export default defineConfig({
     outDir: join(import.meta.dirname, "dist/page"),
     emptyOutDir: true,
     reportCompressedSize: false,
+    license: { fileName: "licenses.md" },
     // Rapier is one large chunk, which is loaded only by the games that need it.
     chunkSizeWarningLimit: 5000,
     rolldownOptions: {

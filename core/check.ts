@@ -27,6 +27,12 @@ export const optional =
   (value, path) =>
     value === undefined ? undefined : how(value, path);
 
+/** Each check may rely on those before it. */
+export const all =
+  (...checks: Check[]): Check =>
+  (value, path) =>
+    checks.forEach((how) => how(value, path));
+
 export const finite = rule(Number.isFinite, "give a number");
 export const positive = rule((value) => Number.isFinite(value) && Number(value) > 0, "give a number above 0");
 export const notNegative = rule((value) => Number.isFinite(value) && Number(value) >= 0, "give a number from 0 up");
@@ -48,7 +54,8 @@ export function only(shape: Record<string, Check>): Check {
   return (value, path) => {
     const stray = isObject(value) ? Object.keys(value).find((key) => !Object.hasOwn(shape, key)) : undefined;
     if (stray === undefined) return known(value, path);
-    throw new LagroomError(`${path} unknown key ${quote(stray)} (choose from: ${Object.keys(shape).join(", ")}).`);
+    const where = path.endsWith(":") ? path : `${path}:`;
+    throw new LagroomError(`${where} unknown key ${quote(stray)} (choose from: ${Object.keys(shape).join(", ")}).`);
   };
 }
 
@@ -56,7 +63,7 @@ export const listOf =
   (item: Check): Check =>
   (value, path) => {
     rule(Array.isArray, "give an array")(value, path);
-    (value as unknown[]).forEach((entry, i) => item(entry, within(path, i)));
+    for (const [i, entry] of (value as unknown[]).entries()) item(entry, within(path, i));
   };
 
 export const recordOf =

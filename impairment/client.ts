@@ -1,7 +1,6 @@
 import type { Room } from "@colyseus/sdk";
-import { z } from "zod";
+import { check, flag, only, optional, rule } from "../core/check.ts";
 import { LagroomError } from "../core/error.ts";
-import { parse } from "../core/parse.ts";
 import { Random } from "../core/random.ts";
 import type { Receiver } from "./parcel.ts";
 import type { Link, Profile } from "./profile.ts";
@@ -29,9 +28,9 @@ const UNRELIABLE_PATCH = 0x40 | 15;
 const WITH_ERROR = 4002;
 const MAY_TRY_RECONNECT = 4010;
 
-const schema = z.strictObject({
-  seed: z.union([z.number(), z.string()], "give a number or a string").default(1),
-  datagrams: z.boolean().default(false),
+const optionsCheck = only({
+  seed: optional(rule((seed) => Number.isFinite(seed) || typeof seed === "string", "give a number or a string")),
+  datagrams: optional(flag),
 });
 
 const impaired = new WeakMap<object, RoomImpairment>();
@@ -42,7 +41,8 @@ export function impairRoom(
   link: Link,
   options: ImpairRoomOptions = {},
 ): RoomImpairment {
-  const { seed, datagrams } = parse("impairRoom options", schema, options);
+  check("impairRoom options", optionsCheck, options);
+  const { seed = 1, datagrams = false } = options;
   if (!room?.connection?.events)
     throw new LagroomError("impairRoom needs a room that the SDK has joined. Await the join.");
   const known = impaired.get(room);

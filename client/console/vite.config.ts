@@ -11,6 +11,7 @@ export default defineConfig({
   build: {
     outDir: "../../dist/console",
     emptyOutDir: true,
+    license: { fileName: "licenses.md" },
     chunkSizeWarningLimit: 5000,
     rolldownOptions: { input: pages },
   },

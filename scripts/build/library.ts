@@ -1,0 +1,45 @@
+import { builtinModules } from "node:module";
+import { basename, join } from "node:path";
+import { build, esmExternalRequirePlugin } from "vite";
+import manifest from "../../package.json" with { type: "json" };
+import { ENTRIES, ROOT } from "./entries.ts";
+
+/** `startChild` looks for these beside the code that starts them, which is among the shared chunks. */
+const CHILD_PROCESSES = ["loadtest/load/server", "loadtest/load/worker"];
+
+/** Zod is installed for its types, which ours refer to. Loading its own files would take as long as Colyseus does. */
+const BUNDLED_DEPENDENCIES = ["zod"];
+
+/**
+ * Bundles the entries. What users install beside us stays an import, so that there is one copy of it. Development
+ * dependencies are bundled, and their licences listed. Each module is in one chunk, whichever entries use it.
+ */
+export async function buildLibrary(): Promise<void> {
+  const installed = Object.entries(manifest).flatMap(([field, packages]) =>
+    /^(d|peerD|optionalD)ependencies$/.test(field) ? Object.keys(packages) : [],
+  );
+  const inputs = [
+    ...ENTRIES.map((name) => [name, name]),
+    ...CHILD_PROCESSES.map((name) => [`chunks/${basename(name)}`, name]),
+  ];
+  await build({
+    root: ROOT,
+    configFile: false,
+    logLevel: "warn",
+    ssr: { noExternal: true, external: installed.filter((name) => !BUNDLED_DEPENDENCIES.includes(name)) },
+    // A `require` left in a bundled library would put `node:module` into the chunk of helpers that pages load too.
+    plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules], skipDuplicateCheck: true })],
+    build: {
+      ssr: true,
+      target: "node20",
+      emptyOutDir: false,
+      license: { fileName: "licenses.md" },
+      rolldownOptions: {
+        input: Object.fromEntries(inputs.map(([name, source]) => [name, join(ROOT, `${source}.ts`)])),
+        preserveEntrySignatures: "strict",
+        checks: { pluginTimings: false },
+        output: { chunkFileNames: "chunks/[name]-[hash].js", comments: { jsdoc: false }, polyfillRequire: false },
+      },
+    },
+  });
+}
