@@ -25,9 +25,6 @@ export const avatarTrack = defineReservedTrack<Avatar>(0, {
   buttons: field.integer,
 });
 
-/** Each body has two tracks from this id on: `bodyTrack.id + 2 * index` and `watchTrack.id + 2 * index`. */
-export const FIRST_BODY_TRACK = 16;
-
 /**
  * Both of a body's tracks start with its hand-over counter. A client that has not yet heard which tenure its own act
  * began sends minus that act's number instead, and the server puts the tenure in its place.
@@ -36,14 +33,14 @@ interface OfTenure {
   tenure: number;
 }
 
-/** A body that its owner streams. */
+/** A body that its owner streams. Each body has its own copy of this track and of `watchTrack`: see `trackOf`. */
 export interface BodySample extends OfTenure {
   pose: Pose;
   velocity: Vec3;
   landed: boolean;
 }
 
-export const bodyTrack = defineReservedTrack<BodySample>(FIRST_BODY_TRACK, {
+export const bodyTrack = defineReservedTrack<BodySample>(16, {
   tenure: field.integer,
   pose: field.pose,
   velocity: field.vector(0.05),
@@ -60,7 +57,7 @@ export interface Watch extends OfTenure {
 /** `clearS` of a player who has no chance left to catch a flight. */
 export const PASSED_S = 100;
 
-export const watchTrack = defineReservedTrack<Watch>(FIRST_BODY_TRACK + 1, {
+export const watchTrack = defineReservedTrack<Watch>(17, {
   tenure: field.integer,
   shownS: field.scalar(0.001),
   clearS: field.scalar(0.001),

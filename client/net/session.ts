@@ -1,5 +1,5 @@
 import type { Room } from "@colyseus/sdk";
-import { createNanoEvents } from "nanoevents";
+import { Events } from "../../core/events.ts";
 import { check, rule } from "../../core/check.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { scheduler } from "../../core/scheduler.ts";
@@ -12,15 +12,8 @@ import { MalformedError } from "../../schema/bits.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import { type Netcode, NETCODES, type PlayerState, type SharedState } from "../../schema/shared.ts";
 import { roundTime, type Sample, StreamReader } from "../../schema/stream.ts";
-import {
-  type Avatar,
-  avatarTrack,
-  FIRST_BODY_TRACK,
-  gripBit,
-  HANDS,
-  LEFT_HANDED_BIT,
-  triggerBit,
-} from "../../schema/tracks.ts";
+import { isBodyTrack } from "../../schema/track-ids.ts";
+import { type Avatar, avatarTrack, gripBit, HANDS, LEFT_HANDED_BIT, triggerBit } from "../../schema/tracks.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { checkFrameTime, completeInput, type GivenInput } from "./input.ts";
 import { Outbox } from "./outbox.ts";
@@ -58,7 +51,17 @@ const isRoom = rule(
 
 /** A client's end of `MotionPlugin`: room time, who is there, and the streams of samples both ways. */
 export class Session {
-  readonly events = createNanoEvents<SessionEvents>();
+  readonly events = new Events<SessionEvents>("Session", [
+    "refused",
+    "patch",
+    "bodySample",
+    "resumed",
+    "silent",
+    "heard",
+    "rewound",
+  ]);
+  /** Adds a listener, and returns the function that removes it. */
+  readonly on = this.events.on;
   readonly clock: ClockSync;
   /** What this client has measured of its link to the server. */
   readonly link: LinkEstimate;
@@ -240,7 +243,7 @@ export class Session {
     this.#frame = samples;
     const nowMs = this.clock.synced ? this.clock.roomMs(performance.now()) : undefined;
     for (const sample of this.#decode(samples)) {
-      if (sample.track >= FIRST_BODY_TRACK) this.events.emit("bodySample", sample);
+      if (isBodyTrack(sample.track)) this.events.emit("bodySample", sample);
       else if (sample.seat !== this.seat || this.seat === 0) this.source(sample.seat).receive(sample, nowMs);
     }
   }

@@ -1,4 +1,4 @@
-import { createNanoEvents } from "nanoevents";
+import { Events } from "../../core/events.ts";
 import { type GameState, type Phase, PlayedState } from "../../schema/game.ts";
 import type { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import type { Player } from "../../plugins/motion/player.ts";
@@ -33,7 +33,9 @@ export interface TrialRules {
 
 /** The round of lobby, countdown, playing and results. */
 export class Trials {
-  readonly events = createNanoEvents<TrialEvents>();
+  readonly events = new Events<TrialEvents>("trials", ["phase", "result"]);
+  /** Adds a listener, and returns the function that removes it. */
+  readonly on = this.events.on;
   /** Starts a trial once every seat is ready. A study turns this off and calls `start` itself. */
   automatic = true;
   /** A study sets this, and the game then keeps from its players any result that could sway their later answers. */

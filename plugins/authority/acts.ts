@@ -1,7 +1,7 @@
 // The shapes of what clients and developers give `AuthorityPlugin`, and the words for its refusals.
 import { z } from "zod";
-import { LagroomError, oneOf, quote } from "../../core/error.ts";
-import { callback, parse } from "../../core/parse.ts";
+import { LagroomError, quote } from "../../core/error.ts";
+import { callback } from "../../core/parse.ts";
 import { GRAB_POLICIES } from "../../netcode/authority/body.ts";
 import type { Act, RefusalReason } from "../../schema/messages.ts";
 import { IDENTITY } from "../../schema/pose.ts";
@@ -60,10 +60,6 @@ export function checkInside(bounds: Bounds, id: string, position: Vec3): void {
   throw new LagroomError(
     `The position ${quote(position)} of ${quote(id)} is outside the world, which spans ${quote(bounds.min)} to ${quote(bounds.max)}. Move it, or widen MotionPlugin's bounds.`,
   );
-}
-
-export function checkListener(name: string, names: readonly string[], listener: unknown): void {
-  parse(`listener for ${quote(oneOf("event", name, names))}`, callback(), listener);
 }
 
 /** The error for an id that is not among `known`. */

@@ -1,4 +1,5 @@
-import { createNanoEvents } from "nanoevents";
+import { Events } from "../../core/events.ts";
+import { trackOf } from "../../schema/track-ids.ts";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
@@ -19,7 +20,7 @@ import type { Pose, Quat } from "../../schema/pose.ts";
 import { NETCODES } from "../../schema/shared.ts";
 import type { Track } from "../../schema/track.ts";
 import { inside, type Vec3, ZERO } from "../../schema/vector.ts";
-import { checkInside, checkListener, idSchema, noSuch, optionsOf, placementSchema } from "./acts.ts";
+import { checkInside, idSchema, noSuch, optionsOf, placementSchema } from "./acts.ts";
 import type { MotionPlugin } from "../motion/plugin.ts";
 import type { Player } from "../motion/player.ts";
 import { refuse } from "../guard/refusals.ts";
@@ -79,7 +80,9 @@ const NO_GRIP: Grip = { seat: 0, anchor: ZERO, force: ZERO };
 
 /** The bodies that two players carry together. It is `authority.carried`. */
 export class Carrying {
-  readonly #events = createNanoEvents<CarryEvents>();
+  readonly #events = new Events<CarryEvents>("carried", EVENTS);
+  /** Adds a listener, and returns the function that removes it. */
+  readonly on = this.#events.on;
   readonly #bodies = new Map<string, Carried>();
   readonly #streams = new WeakMap<Player, HandStream>();
 
@@ -110,7 +113,7 @@ export class Carrying {
     const load = given.load ?? new Handles({ position, rotation }, given);
     const state = new CarriedState({ index, kind, ...load.feel });
     this.motion.shared.carried.set(id, state);
-    const track = { ...carriedTrack, id: carriedTrack.id + index };
+    const track = trackOf(carriedTrack, { index });
     const shown = { resting: true, waitingFor: 0, timeMs: 0 };
     this.#bodies.set(id, { id, state, judge: new CarryJudge(load), track, shown });
     this.place(id, { position, rotation });
@@ -138,12 +141,6 @@ export class Carrying {
   read(id: string): { pose: Pose; atMs: number; holders: number[]; resting: boolean } {
     const { load, timeMs, holders } = this.#body(id).judge;
     return { pose: load.pose, atMs: timeMs, holders, resting: load.resting };
-  }
-
-  /** Returns a function that stops listening. */
-  on<Name extends keyof CarryEvents>(name: Name, listener: CarryEvents[Name]): () => void {
-    checkListener(name, EVENTS, listener);
-    return this.#events.on(name, listener);
   }
 
   /** Frees every body's physics. The room has ended. */

@@ -1,5 +1,5 @@
 import type { Client } from "@colyseus/core";
-import { createNanoEvents } from "nanoevents";
+import { Events } from "../../core/events.ts";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
@@ -11,14 +11,14 @@ import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts"
 import type { Quat } from "../../schema/pose.ts";
 import { BodyState } from "../../schema/shared.ts";
 import type { Sample } from "../../schema/stream.ts";
-import { bodyTrack, FIRST_BODY_TRACK, watchTrack } from "../../schema/tracks.ts";
+import { decodeTrack } from "../../schema/track-ids.ts";
+import { bodyTrack, watchTrack } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
 import {
   actsSchema,
   authoritySchema,
   bodySchema,
   checkInside,
-  checkListener,
   idSchema,
   noSuch,
   placementSchema,
@@ -90,7 +90,9 @@ const judgedSchema = z.object({ seat: z.int().min(0), run: callback() });
 /** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
 export class AuthorityPlugin extends LagroomPlugin {
   override readonly pluginName = "authority";
-  readonly #events = createNanoEvents<AuthorityEvents>();
+  readonly #events = new Events<AuthorityEvents>("AuthorityPlugin", EVENTS);
+  /** Adds a listener, and returns the function that removes it. */
+  readonly on = this.#events.on;
   readonly #options: AuthorityOptions;
   readonly #byIndex: (Body | undefined)[] = [];
   /** The bodies whose last push has not been sent. Pushes come in crowds, so they wait for the tick if they can. */
@@ -157,12 +159,6 @@ export class AuthorityPlugin extends LagroomPlugin {
     this.#body(id).policy = parse("policy", bodySchema.shape.policy.unwrap(), policy);
   }
 
-  /** Returns a function that stops listening. */
-  on<Name extends keyof AuthorityEvents>(name: Name, listener: AuthorityEvents[Name]): () => void {
-    checkListener(name, EVENTS, listener);
-    return this.#events.on(name, listener);
-  }
-
   /** Runs at once, unless the seat's grab of this body is still being judged: then when it has been. */
   whenJudged(id: string, seat: number, run: () => void): void {
     const body = this.#body(id);
@@ -211,13 +207,14 @@ export class AuthorityPlugin extends LagroomPlugin {
 
   #acceptSample(player: Player, sample: Sample): boolean {
     const { track, values } = sample;
-    const body = this.#byIndex[(track - FIRST_BODY_TRACK) >> 1];
+    const { kind, index } = decodeTrack(track)!;
+    const body = this.#byIndex[index];
     if (!body) return false;
     const { state } = body;
     const tenure = this.#arbiter.tenureOf(body, player.seat, values[0]!);
     // The stream's reader keeps `values`, so they are copied to be changed.
     sample.values = values.with(0, tenure);
-    if ((track - bodyTrack.id) % 2 === 1) {
+    if (kind === "watch") {
       body.watches.set(player.seat, watchTrack.unpack(sample.values));
       return tenure >= 0;
     }

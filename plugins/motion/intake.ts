@@ -1,7 +1,7 @@
 import { MalformedError } from "../../schema/bits.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import { position, type Track } from "../../schema/track.ts";
-import { bodyTrack, FIRST_BODY_TRACK, watchTrack } from "../../schema/tracks.ts";
+import { decodeTrack } from "../../schema/track-ids.ts";
 import { type Bounds, inside } from "../../schema/vector.ts";
 import type { Player } from "./player.ts";
 import { refuse } from "../guard/refusals.ts";
@@ -40,8 +40,9 @@ export class Intake {
 
   #accept(player: Player, sample: Sample, nowMs: number): boolean {
     const { track: id, values, timeMs } = sample;
-    const ofBody = id >= FIRST_BODY_TRACK;
-    const track = ofBody ? ((id - bodyTrack.id) % 2 === 0 ? bodyTrack : watchTrack) : this.#tracks[id];
+    const ofBody = decodeTrack(id);
+    const track = ofBody?.track ?? this.#tracks[id];
+    if (ofBody?.kind === "carried") throw new MalformedError("only the server streams a carried body");
     if (sample.seat !== 0) throw new MalformedError("a client's samples must name no seat");
     if (track?.size !== values.length) throw new MalformedError(`no track ${id} has ${values.length} values`);
     if (timeMs > nowMs + player.rttMs + AHEAD_MS) throw new MalformedError("a sample is dated in the future");

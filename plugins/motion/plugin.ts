@@ -1,5 +1,5 @@
 import { type Client, ClientState, type Room } from "@colyseus/core";
-import { createNanoEvents } from "nanoevents";
+import { Events } from "../../core/events.ts";
 import type { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
@@ -10,7 +10,8 @@ import { MESSAGE } from "../../schema/messages.ts";
 import { PlayerState, SharedState } from "../../schema/shared.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
-import { avatarTrack, FIRST_BODY_TRACK } from "../../schema/tracks.ts";
+import { isBodyTrack } from "../../schema/track-ids.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
 import type { Bounds } from "../../schema/vector.ts";
 import { GuardPlugin } from "../guard/plugin.ts";
 import { Intake } from "./intake.ts";
@@ -42,7 +43,9 @@ const mounted = new WeakMap<Room, MotionPlugin>();
 /** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
 export class MotionPlugin extends LagroomPlugin {
   override readonly pluginName = "motion";
-  readonly events = createNanoEvents<MotionEvents>();
+  readonly events = new Events<MotionEvents>("MotionPlugin", ["tick", "stall", "sample", "bodySample", "published"]);
+  /** Adds a listener, and returns the function that removes it. */
+  readonly on = this.events.on;
   readonly bounds: Bounds;
   readonly intake: Intake;
   /** In seat order. */
@@ -234,7 +237,7 @@ export class MotionPlugin extends LagroomPlugin {
     this.#ticker.stir();
     for (const sample of this.intake.read(player, bytes, this.nowMs)) {
       this.#relay.add(sample);
-      this.events.emit(sample.track < FIRST_BODY_TRACK ? "sample" : "bodySample", player, sample);
+      this.events.emit(isBodyTrack(sample.track) ? "bodySample" : "sample", player, sample);
     }
   };
 

@@ -1,6 +1,6 @@
 import type { SharedState } from "../../schema/shared.ts";
 import { type Sample, StreamWriter } from "../../schema/stream.ts";
-import { FIRST_BODY_TRACK } from "../../schema/tracks.ts";
+import { isBodyTrack } from "../../schema/track-ids.ts";
 
 /** Colyseus's patch buffer is 16 KB. More samples than this go in several patches. */
 const SAMPLES_PER_PATCH = 200;
@@ -25,7 +25,7 @@ export class Relay {
   /** Has the next frame repeat each track's last sample as a key, which is all that a newcomer needs. */
   rekey(keep: (seat: number) => boolean, nowMs: number): void {
     const fresh = ({ seat, track, timeMs }: Sample): boolean =>
-      keep(seat) && (track < FIRST_BODY_TRACK || nowMs - timeMs < STALE_MS);
+      keep(seat) && (!isBodyTrack(track) || nowMs - timeMs < STALE_MS);
     this.#keys = [...this.#keys, ...this.#writer.restart()].filter(fresh);
     this.#pending = this.#pending.filter(({ seat }) => keep(seat));
   }

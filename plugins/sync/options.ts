@@ -38,7 +38,6 @@ export interface SyncEvents {
 export const MOST_ROUNDS = 2 ** 32 - 1;
 export const idSchema = z.string().min(1).max(64);
 export const serialSchema = z.int().min(0);
-export const eventSchema = z.enum(["win", "end"]);
 export const schemeSchema = z.enum(SCHEMES);
 
 export const syncSchema = z.strictObject({

@@ -1,7 +1,7 @@
 import type { Client } from "@colyseus/core";
-import { createNanoEvents } from "nanoevents";
 import { LagroomError, quote } from "../../core/error.ts";
-import { callback, parse } from "../../core/parse.ts";
+import { Events } from "../../core/events.ts";
+import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { Claims, type Contender } from "../../netcode/claims.ts";
@@ -18,7 +18,6 @@ import {
   answerSchema,
   type ContestOptions,
   contestSchema,
-  eventSchema,
   idSchema,
   MOST_ROUNDS,
   schemeSchema,
@@ -56,7 +55,9 @@ const contenderOf = ({ seat, link }: Player, nowMs: number): Contender => ({
 /** Chooses a room's sync scheme, and judges the contests in which its players race for something. */
 export class SyncPlugin extends LagroomPlugin {
   override readonly pluginName = "sync";
-  readonly #events = createNanoEvents<SyncEvents>();
+  readonly #events = new Events<SyncEvents>("SyncPlugin", ["win", "end"]);
+  /** Adds a listener, and returns the function that removes it. */
+  readonly on = this.#events.on;
   readonly #running = new Map<string, Contest>();
   /** Each player's inputs that are waiting, oldest first. */
   readonly #waiting = new WeakMap<Player, { dueMs: number; task(): void }[]>();
@@ -86,13 +87,6 @@ export class SyncPlugin extends LagroomPlugin {
   set scheme(scheme: Scheme) {
     this.#motion.shared.scheme = SCHEMES.indexOf(parse("scheme", schemeSchema, scheme));
     this.#firstScheme = undefined;
-  }
-
-  /** Returns a function that stops listening. */
-  on<Name extends keyof SyncEvents>(name: Name, listener: SyncEvents[Name]): () => void {
-    parse("SyncPlugin event", eventSchema, name);
-    parse(`listener for ${quote(name)}`, callback(), listener);
-    return this.#events.on(name, listener);
   }
 
   /** Starts a contest, in place of any other with that id. */

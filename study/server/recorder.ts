@@ -7,7 +7,8 @@ import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import type { ImpairmentPlugin } from "../../impairment/index.ts";
-import { avatarTrack, bodyTrack, watchTrack } from "../../schema/tracks.ts";
+import { decodeTrack } from "../../schema/track-ids.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
 import { DiskError, PACKAGE_VERSION, writing } from "../store/disk.ts";
 import { now } from "../store/journal.ts";
 import { loadCompression, RecordingWriter } from "../store/recording/file.ts";
@@ -148,7 +149,7 @@ export class RecorderPlugin extends LagroomPlugin {
         write(seat, track, timeMs, tracks.find(({ id }) => id === track)?.unpack(values) ?? Array.from(values)),
       ),
       motion.events.on("bodySample", ({ seat }, { track, timeMs, values }) =>
-        write(seat, track, timeMs, ((track - bodyTrack.id) % 2 === 0 ? bodyTrack : watchTrack).unpack(values)),
+        write(seat, track, timeMs, decodeTrack(track)!.track.unpack(values)),
       ),
       motion.events.on("published", (track, value, timeMs) => write(0, track, timeMs, value)),
     ];

@@ -1,10 +1,11 @@
 import { type Motion, type Pose, relative, still } from "../../../schema/pose.ts";
 import { motionFields, readMotion } from "../../../schema/shared.ts";
+import { trackOf } from "../../../schema/track-ids.ts";
 import { bodyTrack, type Hand } from "../../../schema/tracks.ts";
 import { limit } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { SeenBody } from "./body.ts";
-import { type Episode, episode, trackOf } from "./episode.ts";
+import { type Episode, episode } from "./episode.ts";
 
 const rounded = (motion: Motion): Motion => readMotion(motionFields(motion));
 

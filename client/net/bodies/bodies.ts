@@ -2,7 +2,8 @@ import { callable, check, fields, optional } from "../../../core/check.ts";
 import { LagroomError, quote } from "../../../core/error.ts";
 import type { Physics } from "../../../netcode/physics.ts";
 import { ORIGIN, still } from "../../../schema/pose.ts";
-import { FIRST_BODY_TRACK, HANDS } from "../../../schema/tracks.ts";
+import { decodeTrack } from "../../../schema/track-ids.ts";
+import { HANDS } from "../../../schema/tracks.ts";
 import { completeInput, type GivenInput } from "../input.ts";
 import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
@@ -34,7 +35,10 @@ export class Bodies {
     const { events, room } = session;
     events.on("patch", () => this.#sync(false));
     events.on("resumed", () => this.#sync(true));
-    events.on("bodySample", (sample) => this.#byIndex.get((sample.track - FIRST_BODY_TRACK) >> 1)?.receive(sample));
+    events.on("bodySample", (sample) => {
+      const id = decodeTrack(sample.track)!;
+      if (id.kind !== "carried") this.#byIndex.get(id.index)?.receive(sample);
+    });
     events.on("refused", ({ body, act }) => this.#bodies.find(({ id }) => id === body)?.refused(act));
     room.onLeave(() => this.#simulation.free());
     this.#sync(false);

@@ -5,11 +5,12 @@ import type { Physics } from "../../../netcode/physics.ts";
 import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
 import type { Sample } from "../../../schema/stream.ts";
+import { decodeTrack, trackOf } from "../../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../../schema/tracks.ts";
 import { smoothstep } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { BodyView } from "../view.ts";
-import { type Episode, episodeOf, trackOf } from "./episode.ts";
+import { type Episode, episodeOf } from "./episode.ts";
 import { Flight } from "./flight.ts";
 
 /** How long a `snap` body takes to settle into the hand. */
@@ -91,7 +92,7 @@ export class SeenBody {
   receive({ seat, track, timeMs, values }: Sample): void {
     const episode = [this.current, ...this.#queue].find(({ tenure, mode }) => tenure === values[0] && mode !== "rest");
     if (!episode || seat === this.session.seat) return;
-    if ((track - bodyTrack.id) % 2 === 0) return episode.samples.push(timeMs, bodyTrack.unpack(values));
+    if (decodeTrack(track)?.kind === "body") return episode.samples.push(timeMs, bodyTrack.unpack(values));
     const reports = episode.watches.get(seat) ?? new History(watchTrack.blend);
     reports.push(timeMs, watchTrack.unpack(values));
     episode.watches.set(seat, reports);

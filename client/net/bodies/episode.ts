@@ -1,7 +1,6 @@
 import { History } from "../../../netcode/history.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import { type BodyState, readMotion } from "../../../schema/shared.ts";
-import type { Track } from "../../../schema/track.ts";
 import { type BodySample, bodyTrack, type Watch } from "../../../schema/tracks.ts";
 
 type Facts = Pick<BodyState, "mode" | "tenure" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "takenS">;
@@ -27,9 +26,3 @@ export function episode(facts: Facts, motion: Motion): Episode {
 }
 
 export const episodeOf = (state: BodyState): Episode => episode(state, readMotion(state));
-
-/** One body's own copy of `bodyTrack` or `watchTrack`. */
-export const trackOf = <T>(track: Track<T>, state: BodyState): Track<T> => ({
-  ...track,
-  id: track.id + 2 * state.index,
-});

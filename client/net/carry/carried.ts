@@ -1,6 +1,7 @@
 import { callable, check, flag, only, optional, recordOf, vector } from "../../../core/check.ts";
 import { GUESSING_MS, STALL_MS } from "../../../netcode/carry/coupling.ts";
-import { carriedTrack, GIVEN_WRAP_MJ, holdTrack } from "../../../schema/carry.ts";
+import { GIVEN_WRAP_MJ, holdTrack } from "../../../schema/carry.ts";
+import { decodeTrack } from "../../../schema/track-ids.ts";
 import { add, length, type Vec3, ZERO } from "../../../schema/vector.ts";
 import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
@@ -42,9 +43,10 @@ export class Carried {
     const sync = (): void => this.#sync();
     session.events.on("patch", sync);
     session.events.on("resumed", sync);
-    session.events.on("bodySample", (sample) =>
-      this.#bodies.find(({ state }) => carriedTrack.id + state.index === sample.track)?.receive(sample),
-    );
+    session.events.on("bodySample", (sample) => {
+      const id = decodeTrack(sample.track);
+      if (id?.kind === "carried") this.#bodies.find(({ state }) => state.index === id.index)?.receive(sample);
+    });
     sync();
   }
 
