@@ -37,6 +37,7 @@ export async function buildLibrary(): Promise<void> {
       rolldownOptions: {
         input: Object.fromEntries(inputs.map(([name, source]) => [name, join(ROOT, `${source}.ts`)])),
         preserveEntrySignatures: "strict",
+        treeshake: { moduleSideEffects: "no-external" },
         checks: { pluginTimings: false },
         output: { chunkFileNames: "chunks/[name]-[hash].js", comments: { jsdoc: false }, polyfillRequire: false },
       },
