@@ -6,7 +6,9 @@ import { limitRequests } from "./gamekit/hosting/requests.ts";
 
 export { LagroomError } from "./core/error.ts";
 export type { GrabPolicy } from "./netcode/authority/body.ts";
-export type { Scheme } from "./netcode/policies/index.ts";
+export { type Scheme, SCHEMES, type SchemeTraits } from "./netcode/policies/index.ts";
+export { type GameNetcode, REFERENCE } from "./gamekit/room/netcodes.ts";
+export type { NetcodeOptions } from "./schema/netcode.ts";
 export { BalloonRoom } from "./rooms/balloon/room.ts";
 export { CubesRoom } from "./rooms/cubes/room.ts";
 export { FireRoom } from "./rooms/fire/room.ts";

@@ -1,6 +1,10 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
 import { SharedState } from "./shared.ts";
 
+/** The names of a game's two netcodes: Lagroom's own, and its paper's. */
+export const NETCODES = ["adaptive", "reference"] as const;
+export type Netcode = (typeof NETCODES)[number];
+
 export type Phase = "lobby" | "countdown" | "playing" | "results";
 
 /** Who played a seat in a trial. It outlasts their stay in the room. */
@@ -51,6 +55,8 @@ export const GameState = schema(
     /** Also only there: the network in words, and the sync scheme if it is not the netcode's own. */
     network: t.string().default(""),
     otherScheme: t.string().default(""),
+    /** The netcode's place in `NETCODES`, for the page to show. What it does is in `shared.netcode`. */
+    netcode: t.uint8().default(0),
   },
   "LagroomGame",
 );

@@ -6,6 +6,7 @@ export * from "../rooms/cubes/state.ts";
 export * from "../rooms/fire/state.ts";
 export * from "./game.ts";
 export * from "./messages.ts";
+export * from "./netcode.ts";
 export * from "./pose.ts";
 export * from "../rooms/race/state.ts";
 export * from "../rooms/ring/state.ts";

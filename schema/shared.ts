@@ -1,12 +1,10 @@
 import { type FieldBuilder, schema, type SchemaType, t } from "@colyseus/schema";
 import { CarriedState } from "./carry.ts";
 import { ContestState } from "./contest.ts";
+import { NetcodeState } from "./netcode.ts";
 import type { Motion } from "./pose.ts";
 import type { Hand } from "./tracks.ts";
 import { vec } from "./vector.ts";
-
-export const NETCODES = ["adaptive", "reference"] as const;
-export type Netcode = (typeof NETCODES)[number];
 
 export const PlayerState = schema(
   {
@@ -20,7 +18,7 @@ export const PlayerState = schema(
     away: t.boolean().default(true),
     /** The round trip that the server measures. */
     rttMs: t.uint16().default(0),
-    /** The configured one-way delays. Only the `reference` netcode is told them. */
+    /** The configured one-way delays. They are 0 unless the netcode has `configuredDelays`. */
     upMs: t.uint16().default(0),
     downMs: t.uint16().default(0),
   },
@@ -109,8 +107,8 @@ export const SharedState = schema(
     carried: t.map(CarriedState),
     bodies: t.map(BodyState),
     contests: t.map(ContestState),
-    /** Indexes of `NETCODES` and `SCHEMES`: a study's participants must not be sent the condition's name. */
-    netcode: t.uint8().default(0),
+    netcode: t.ref(NetcodeState),
+    /** The scheme's place in `SCHEME_NAMES`: a study's participants must not be sent the condition's name. */
     scheme: t.uint8().default(0),
     tickHz: t.uint8().default(30),
     /** Samples travel, both ways, at every this many ticks. */

@@ -1,4 +1,4 @@
-import { LAGGED, SERVED } from "../../netcode/policies/index.ts";
+import { SCORED } from "../../gamekit/room/scored.ts";
 import { meanInterval } from "../../study/stats/index.ts";
 import type { Benchmark, Table } from "../benchmark.ts";
 import { duel, type Duel, type Outcome } from "../fairness/play.ts";
@@ -45,7 +45,7 @@ const benchmark: Benchmark = async ({ quick }) => {
 
   /** `reference` comes first, and stands for the scheme that it uses. */
   async function rows({ reference, ...game }: Game, cells: Cells): Promise<string[][]> {
-    const schemes = [...SERVED, ...LAGGED].toSorted((a, b) => Number(b === reference) - Number(a === reference));
+    const schemes = SCORED.otherSchemes.toSorted((a, b) => Number(b === reference) - Number(a === reference));
     const made: string[][] = [];
     const clean = await duel({ ...game, netcode: "reference", link: {}, seeds: few });
     for (const scheme of quick ? schemes.slice(0, 1) : schemes) {

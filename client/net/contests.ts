@@ -1,6 +1,5 @@
 import { check, rule } from "../../core/check.ts";
 import { headStartMs } from "../../netcode/policies/equalising.ts";
-import { TOGETHER } from "../../netcode/policies/index.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import { ANSWER, type Answer, type ContestState, HEARD } from "../../schema/contest.ts";
 import { isSession, type Session } from "./session.ts";
@@ -117,7 +116,7 @@ export class Contests {
     const { nowMs, shared, seat } = this.session;
     const { settled, fair, marks } = state;
     if (progress.news.settled !== settled) progress.news = { settled, heardMs: nowMs };
-    const waitMs = !fair && TOGETHER.includes(schemeOf(shared)) ? headStartMs(linksOf(shared, seat)) : 0;
+    const waitMs = !fair && schemeOf(shared).delaysVerdicts ? headStartMs(linksOf(shared, seat)) : 0;
     if (progress.round < settled && nowMs >= progress.news.heardMs + waitMs) {
       progress.round = settled - 1;
       if (fair && this.#entered(state)) this.#answer(id, progress);

@@ -1,5 +1,5 @@
 import { check, flag, only, optional, rule } from "../../core/check.ts";
-import type { GameState } from "../../schema/game.ts";
+import type { GameState, Netcode } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { GivenInput } from "./input.ts";
 import { isSession, type Session } from "./session.ts";
@@ -12,7 +12,7 @@ export interface Choice {
   /** These are the room's, and only `state.chooser` may set them. */
   preset?: string;
   seating?: "hosted" | "dedicated" | "chooser";
-  netcode?: "adaptive" | "reference";
+  netcode?: Netcode;
   scheme?: string;
 }
 

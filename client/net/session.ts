@@ -5,12 +5,11 @@ import { LagroomError, quote } from "../../core/error.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import type { ClockSync } from "../../netcode/clock.ts";
 import type { LinkEstimate } from "../../netcode/link.ts";
-import { policies } from "../../netcode/policies/index.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
-import type { SyncPolicy } from "../../netcode/policies/policy.ts";
 import { MalformedError } from "../../schema/bits.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
-import { type Netcode, NETCODES, type PlayerState, type SharedState } from "../../schema/shared.ts";
+import type { NetcodeOptions } from "../../schema/netcode.ts";
+import type { PlayerState, SharedState } from "../../schema/shared.ts";
 import { roundTime, type Sample, StreamReader } from "../../schema/stream.ts";
 import { isBodyTrack } from "../../schema/track-ids.ts";
 import { type Avatar, avatarTrack, gripBit, HANDS, LEFT_HANDED_BIT, triggerBit } from "../../schema/tracks.ts";
@@ -153,8 +152,9 @@ export class Session {
     return (this.room.state as { shared: SharedState }).shared;
   }
 
-  get netcode(): Netcode {
-    return NETCODES[this.shared.netcode]!;
+  /** The netcode options that the room has set. */
+  get netcode(): Readonly<NetcodeOptions> {
+    return this.shared.netcode;
   }
 
   /** Seat 0 is the server. */
@@ -189,7 +189,7 @@ export class Session {
     const input = (this.input = given ? completeInput(given) : undefined);
     this.#advance(localMs);
     const { nowMs } = this;
-    const policy: SyncPolicy = policies[schemeOf(this.shared)];
+    const { policy } = schemeOf(this.shared);
     const links = linksOf(this.shared, this.seat, this.link.rttMs);
     this.holdMs = policy({ transitMs: 0, safeMs: 0 }, links).holdMs;
     for (const { timeline } of this.#sources.values()) {

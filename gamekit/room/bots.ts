@@ -28,7 +28,7 @@ export class Bots {
     return seats.filter((seat) => !claimed.includes(seat));
   }
 
-  /** The bots count at once. They join after `prepare` has made room for them. */
+  /** The bots are counted at once, and join after `prepare` has raised the room's limit of clients. */
   async add(seats: number[], fillSeat: FillSeat, seed: number, prepare: () => Promise<void>): Promise<void> {
     const { room } = this;
     for (const seat of seats) this.#seats.set(`reserving ${seat}`, seat);
@@ -50,6 +50,14 @@ export class Bots {
         this.#fail(sessionId, error);
       }
     }
+  }
+
+  /** Lets the bots past the room's `onAuth`, which guards against people. A bot has no credentials to show it. */
+  exemptFromAuth(): void {
+    const { room } = this;
+    const { onAuth } = room;
+    room.onAuth = (client, options: unknown, context) =>
+      this.has(client) || onAuth.call(room, client, options, context);
   }
 
   remove(sessionId: string): void {

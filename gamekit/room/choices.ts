@@ -21,11 +21,12 @@ export const choiceSchema = z
   })
   .partial();
 
-/** Each one is checked and applied afresh, which costs far more than any other message. */
+/** A choice has the whole condition checked and applied again, which costs far more than any other message. */
 const CHOICES_PER_S = 10;
 const NO_CHOICE = "This server does not let players choose";
 
-interface Chosen {
+/** As much of `GameRoom` as is needed here. */
+interface ChoosingRoom {
   state: GameState;
   game: GameDefinition;
   settings: Settings<object>;
@@ -55,7 +56,7 @@ export class Choices {
   chosenBy = 0;
 
   constructor(
-    readonly room: Chosen,
+    readonly room: ChoosingRoom,
     readonly allowed: boolean,
   ) {}
 
@@ -68,7 +69,7 @@ export class Choices {
     return Object.fromEntries(given.map((key) => [key, options[key]]));
   }
 
-  /** Keeps the room's choice with a person who is still there. */
+  /** Makes sure that the chooser is a person who is still in the room. */
   appoint(): void {
     const { state, motion } = this.room;
     const people = motion.players.filter((player) => !player.state.bot);
@@ -87,12 +88,12 @@ export class Choices {
     this.#spectators.delete(sessionId);
   }
 
-  /** Follows a change of condition: names it, where players may choose, and gives spectators their part in it. */
+  /** After a change of condition, names it in the state if players may choose, and sets the spectators' links. */
   publish(): void {
     const { state, game, settings, impairment } = this.room;
     const { preset, seating, netcode, scheme } = settings;
     if (this.allowed) {
-      const otherScheme = scheme === game.schemes[netcode] ? "" : scheme;
+      const otherScheme = scheme === game.netcodes[netcode].scheme ? "" : scheme;
       Object.assign(state, { preset: preset ?? "", network: describe(settings), otherScheme });
     }
     const link = seating === "chooser" ? preset : undefined;

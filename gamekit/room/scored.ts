@@ -1,11 +1,14 @@
 import type { Random } from "../../core/random.ts";
-import { LAGGED, SERVED } from "../../netcode/policies/index.ts";
+import { SCHEME_NAMES, SCHEMES } from "../../netcode/policies/index.ts";
 import { PLAY_S, type ScoredState } from "../../schema/scored.ts";
 import { GameRoom } from "./room.ts";
 import { type ContestOptions, SyncPlugin } from "../../plugins/sync/plugin.ts";
 
 /** What both games' definitions have. The limit leaves the slowest link's last claim time to arrive. */
-export const SCORED = { limitS: PLAY_S + 10, others: [...SERVED, ...LAGGED] };
+export const SCORED = {
+  limitS: PLAY_S + 10,
+  otherSchemes: SCHEME_NAMES.filter((name) => SCHEMES[name].simulation !== "client"),
+};
 
 /** What balloon and cubes share: thirty seconds of contests, each round of which is worth a point. */
 export abstract class ScoredRoom<State extends ScoredState, Rules extends object> extends GameRoom<State, Rules> {
@@ -23,9 +26,9 @@ export abstract class ScoredRoom<State extends ScoredState, Rules extends object
     return this.scored.startAtMs + PLAY_S * 1000;
   }
 
-  /** Fair claims go with our own scheme. Under the papers' schemes the first claim wins. */
+  /** Claims are judged by reaction time where each client acts at once. Under the papers' schemes the first one wins. */
   protected get fair(): boolean {
-    return this.settings.scheme === this.game.schemes.adaptive;
+    return SCHEMES[this.settings.scheme].simulation === "client";
   }
 
   protected setUpRoom(): void {

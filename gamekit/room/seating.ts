@@ -31,10 +31,10 @@ export function parseJoin(options: unknown): JoinOptions {
   return parse("join options", joinOptions, options === true ? {} : (options ?? {}));
 }
 
-/** Who sits where. A bot keeps a seat warm, and gives it up to any person. */
+/** Who sits where. A bot gives its seat up to any person. */
 export class Seating {
   #listed = true;
-  /** These two are by session id. */
+  /** The seat keys, and the reconnections that are awaited, both by session id. */
   readonly #keys = new Map<string, string>();
   readonly #kept = new Map<string, Deferred<Client>>();
 

@@ -5,9 +5,10 @@ import { parse } from "../../core/parse.ts";
 import type { GameName } from "../../rooms/index.ts";
 import { type Link, parseLink, presetNamed, seatProfile } from "../../impairment/index.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
-import { type Netcode, NETCODES } from "../../schema/shared.ts";
+import { type Netcode, NETCODES } from "../../schema/game.ts";
 import type { MotionOptions } from "../../plugins/motion/plugin.ts";
 import type { DeploymentOptions } from "./deployment.ts";
+import type { GameNetcode } from "./netcodes.ts";
 
 /** What `GameRoom` needs to know about a game. */
 export interface GameDefinition<Rules extends object = object> extends Pick<
@@ -16,16 +17,15 @@ export interface GameDefinition<Rules extends object = object> extends Pick<
 > {
   name: GameName;
   seats: { min: number; max: number; usual: number };
-  /** The scheme that each netcode uses, and the others that the game supports. */
-  schemes: Record<Netcode, Scheme> & { others?: Scheme[] };
+  netcodes: Record<Netcode, GameNetcode>;
+  /** The sync schemes that the game supports, besides its netcodes' own. */
+  otherSchemes?: Scheme[];
   /** The game's own options, each with a default. */
   rules: z.ZodType<Rules>;
   /** A trial that lasts this long ends, not completed. */
   limitS: number;
   /** Default 3. */
   countdownS?: number;
-  /** The least `samplesPerFrame` under the game's adaptive scheme, where only the paper's needs every tick. Default 1. */
-  adaptiveSamplesPerFrame?: number;
 }
 
 /** The condition under which a room is played. */
@@ -80,10 +80,10 @@ export function settle<Rules extends object>(
   condition: unknown,
   chosenBy = 0,
 ): Settings<Rules> {
-  const { adaptive, reference, others = [] } = game.schemes;
+  const schemes = [...NETCODES.map((name) => game.netcodes[name].scheme), ...(game.otherSchemes ?? [])];
   const schema = z.strictObject({
     netcode: z.enum(NETCODES).default("adaptive"),
-    scheme: z.enum([...new Set([adaptive, reference, ...others])]).optional(),
+    scheme: z.enum([...new Set(schemes)]).optional(),
     preset: z.string().optional(),
     seating: z.enum(["hosted", "dedicated", "chooser"]).default("hosted"),
     links: z.array(z.unknown()).min(1).max(game.seats.max).optional(),
@@ -101,7 +101,7 @@ export function settle<Rules extends object>(
     given.links?.map(parseLink) ??
     (preset === undefined ? Array<undefined>(seats).fill(undefined) : presetLinks(preset, seats, seating, chosenBy));
   const rules = parse(`rules for ${game.name}`, game.rules, given.rules);
-  return { netcode, scheme: scheme ?? game.schemes[netcode], preset, seating, links, seats, rules, seed };
+  return { netcode, scheme: scheme ?? game.netcodes[netcode].scheme, preset, seating, links, seats, rules, seed };
 }
 
 /** `change` on top of `condition`. A preset replaces links and the reverse, and a netcode brings its own scheme. */

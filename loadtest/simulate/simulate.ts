@@ -7,7 +7,7 @@ import { GAME_NAMES } from "../../rooms/index.ts";
 import { ROOMS } from "../../rooms/catalogue.ts";
 import type { Condition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
-import type { Netcode } from "../../schema/shared.ts";
+import type { Netcode } from "../../schema/game.ts";
 import { loadKit } from "../games/index.ts";
 import type { TrialRecord } from "../../gamekit/bots/kit.ts";
 import { VirtualTime } from "../virtual/time.ts";

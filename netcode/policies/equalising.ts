@@ -12,7 +12,7 @@ const most = (links: Delays[], way: keyof Delays): number => Math.max(0, ...link
 /** The time from a player's input to the last of the other screens. */
 const outwardMs = ({ own, others }: Links): number => own.upMs + most(others, "downMs");
 
-/** How much sooner the server's word reaches this player than the slowest. */
+/** How much sooner a message from the server reaches this player than it reaches the slowest player. */
 export const headStartMs = ({ own, others }: Links): number => Math.max(0, most(others, "downMs") - own.downMs);
 
 /** The largest delay from one player to another. It is the same on every client, so nobody gains by their link. */
@@ -21,12 +21,12 @@ export function largestOutwardMs({ own, others }: Links): number {
   return Math.max(...all.map((link, i) => outwardMs({ own: link, others: all.toSpliced(i, 1) })));
 }
 
-/** Holds one's own input, and has the others' wait until they have been held as long. */
+/** Delays one's own input by `holdMs`, and buffers the others' input until it is as old. */
 function lagged(holdMs: number, { own, others }: Links): Timing {
   return { holdMs, bufferMs: Math.max(0, holdMs - most(others, "upMs") - own.downMs), predictMs: 0 };
 }
 
-/** The buffer grows and shrinks with the jitter, but rather skips than waits beyond what haptic work bears. */
+/** The buffer grows and shrinks with the jitter, up to the most delay that haptic work bears. */
 export const virtualTime: SyncPolicy = (source, links) => {
   const timing = playout(source, links);
   return { ...timing, bufferMs: Math.min(timing.bufferMs, HAPTIC_ALLOWANCE_MS) };

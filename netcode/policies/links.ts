@@ -1,12 +1,13 @@
-import { NETCODES, type PlayerState, type SharedState } from "../../schema/shared.ts";
-import { policies, type Scheme, SCHEMES } from "./index.ts";
+import type { PlayerState, SharedState } from "../../schema/shared.ts";
+import { SCHEME_NAMES, SCHEMES, type SchemeTraits } from "./index.ts";
 import type { Delays, Links, Timing } from "./policy.ts";
 
-export const schemeOf = ({ scheme }: SharedState): Scheme => SCHEMES[scheme]!;
+/** The room's sync scheme. */
+export const schemeOf = ({ scheme }: SharedState): SchemeTraits => SCHEMES[SCHEME_NAMES[scheme]!];
 
-/** `reference` is told the configured delays. `adaptive` has only the round trip that the server measures. */
+/** A player's one-way delays: the configured ones if the netcode is told them, or else half of the round trip each. */
 export function delaysOf({ netcode }: SharedState, { upMs, downMs, rttMs }: PlayerState): Delays {
-  return NETCODES[netcode] === "reference" ? { upMs, downMs } : { upMs: rttMs / 2, downMs: rttMs / 2 };
+  return netcode.configuredDelays ? { upMs, downMs } : { upMs: rttMs / 2, downMs: rttMs / 2 };
 }
 
 /** The links as one seat sees them. The server does not time a spectator, who gives their own `rttMs`. */
@@ -19,7 +20,7 @@ export function linksOf(shared: SharedState, seat: number, rttMs = 0): Links {
   return links;
 }
 
-/** What the room's scheme makes a seat wait, jitter apart. */
+/** The timing that the room's scheme gives a seat, on links without jitter. */
 export function timingOf(shared: SharedState, seat: number): Timing {
-  return policies[schemeOf(shared)]({ transitMs: 0, safeMs: 0 }, linksOf(shared, seat));
+  return schemeOf(shared).policy({ transitMs: 0, safeMs: 0 }, linksOf(shared, seat));
 }

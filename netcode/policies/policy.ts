@@ -1,8 +1,8 @@
 /** The three numbers that every sync scheme comes down to. */
 export interface Timing {
-  /** How long one's own input is held before it takes effect. It must not depend on the source. */
+  /** The input delay: how long one's own input waits before it takes effect. It must not depend on the source. */
   holdMs: number;
-  /** How long remote motion is buffered, beyond its quickest transit. 0 draws each sample as it arrives. */
+  /** The interpolation buffer, beyond the quickest transit. 0 draws each sample as it arrives. */
   bufferMs: number;
   /** How far remote motion is predicted. */
   predictMs: number;
@@ -10,9 +10,9 @@ export interface Timing {
 
 /** How one source's samples reach this client. Both are ages, in room time. */
 export interface Arrivals {
-  /** The quickest recent sample's age as it came. */
+  /** The least age that a recent sample had when it arrived. */
   transitMs: number;
-  /** Drawing this far in the past, the next sample has nearly always come in time. */
+  /** A client that draws this far in the past nearly always has the next sample to interpolate towards. */
   safeMs: number;
 }
 
@@ -22,7 +22,7 @@ export interface Delays {
   downMs: number;
 }
 
-/** What a policy may know. Under `reference` the delays are the configured ones; otherwise they are measured. */
+/** What a policy may know. The delays are measured, unless the netcode has `configuredDelays`. */
 export interface Links {
   own: Delays;
   others: Delays[];

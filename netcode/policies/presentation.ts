@@ -5,12 +5,12 @@ import type { Arrivals, Links, SyncPolicy, Timing } from "./policy.ts";
 
 /** Drivers hardly notice 50 ms, but it costs a rough one a few percent of each lap. Half of it does not. */
 const UNNOTICED_MS = 25;
-/** A sample also waits for its turn to be sent. */
+/** The time for which a sample waits to be sent, on top of the links' delay. */
 const SENDING_MS = 40;
 /** A source that is this much later than usual is no longer predicted: it stands still until it is heard again. */
 const STALL_MS = 300;
 
-/** Alone, as the paper's drivers were, one stands in for a rival on the same link. */
+/** A player who is alone, as the paper's drivers were, is delayed as if a rival had the same link. */
 const largestDelayMs = ({ own, others }: Links): number =>
   largestOutwardMs({ own, others: others.length > 0 ? others : [own] });
 
@@ -23,7 +23,7 @@ function inStep({ transitMs, safeMs }: Arrivals, holdMs: number): Timing {
 /** Everything, one's own input too, is shown as late as the largest delay between two players. */
 export const staticDelay: SyncPolicy = (source, links) => inStep(source, largestDelayMs(links));
 
-/** The same with room for sending. It is meant for measured links, which it follows as they change. */
+/** Like `staticDelay`, plus the wait to be sent. It is meant for measured links, which it follows as they change. */
 export const adaptiveDelay: SyncPolicy = (source, links) => inStep(source, largestDelayMs(links) + SENDING_MS);
 
 /** One's own input acts at once, and the whole delay is predicted. */

@@ -17,7 +17,6 @@ import {
   MOST_CARRIED,
 } from "../../schema/carry.ts";
 import type { Pose, Quat } from "../../schema/pose.ts";
-import { NETCODES } from "../../schema/shared.ts";
 import type { Track } from "../../schema/track.ts";
 import { inside, type Vec3, ZERO } from "../../schema/vector.ts";
 import { checkInside, idSchema, noSuch, optionsOf, placementSchema } from "./acts.ts";
@@ -165,7 +164,7 @@ export class Carrying {
     const { shared } = this.motion;
     const streams = this.#hands();
     for (const body of this.#bodies.values()) {
-      body.judge.sameInstant = NETCODES[shared.netcode] === "adaptive";
+      body.judge.sameInstant = shared.netcode.alignHands;
       const verdicts = body.judge.advance(nowMs, streams);
       this.#show(body, verdicts.length > 0);
       // Each verdict fits the listener of its own type, which the compiler cannot see.

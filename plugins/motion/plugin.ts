@@ -7,6 +7,7 @@ import { LagroomPlugin } from "../../core/plugin.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { packTimes, timeAt } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/messages.ts";
+import type { NetcodeOptions } from "../../schema/netcode.ts";
 import { PlayerState, SharedState } from "../../schema/shared.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
@@ -16,6 +17,7 @@ import type { Bounds } from "../../schema/vector.ts";
 import { GuardPlugin } from "../guard/plugin.ts";
 import { Intake } from "./intake.ts";
 import { type MotionOptions, motionSchema, samplesPerFrame, seatSchema } from "./options.ts";
+import { parseNetcode } from "./netcode.ts";
 import { Player } from "./player.ts";
 import { refuse } from "../guard/refusals.ts";
 import { Relay } from "./relay.ts";
@@ -109,6 +111,12 @@ export class MotionPlugin extends LagroomPlugin {
     this.#relay.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
     this.#ticker.stir();
     this.events.emit("published", track.id, value, timeMs);
+  }
+
+  /** Sets the netcode on the server and on every client. An option that is left out returns to its default. */
+  setNetcode(options: Partial<NetcodeOptions>): void {
+    Object.assign(this.shared.netcode, parseNetcode(options));
+    this.patchSoon();
   }
 
   setSamplesPerFrame(count: number): void {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { callback } from "../../core/parse.ts";
 import type { Win } from "../../netcode/claims.ts";
 import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
-import { type Scheme, SCHEMES } from "../../netcode/policies/index.ts";
+import { type Scheme, SCHEME_NAMES } from "../../netcode/policies/index.ts";
 import type { Player } from "../motion/player.ts";
 
 export interface SyncOptions {
@@ -38,7 +38,7 @@ export interface SyncEvents {
 export const MOST_ROUNDS = 2 ** 32 - 1;
 export const idSchema = z.string().min(1).max(64);
 export const serialSchema = z.int().min(0);
-export const schemeSchema = z.enum(SCHEMES);
+export const schemeSchema = z.enum(SCHEME_NAMES);
 
 export const syncSchema = z.strictObject({
   scheme: schemeSchema.optional(),

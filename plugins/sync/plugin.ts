@@ -6,8 +6,8 @@ import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { Claims, type Contender } from "../../netcode/claims.ts";
 import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
-import { ORDERED, type Scheme, SCHEMES } from "../../netcode/policies/index.ts";
-import { delaysOf, schemeOf } from "../../netcode/policies/links.ts";
+import { type Scheme, SCHEME_NAMES, SCHEMES } from "../../netcode/policies/index.ts";
+import { delaysOf } from "../../netcode/policies/links.ts";
 import { ANSWER, type Answer, ContestState, HEARD } from "../../schema/contest.ts";
 import type { RefusalReason } from "../../schema/messages.ts";
 import { clamp } from "../../schema/vector.ts";
@@ -29,7 +29,7 @@ import {
 
 export type { ContestOptions, SyncEvents, SyncOptions };
 
-/** Each takes a place in the state, and a look at every tick. */
+/** Each contest makes the state larger, and is checked at every tick. */
 const MOST_CONTESTS = 1000;
 
 interface Contest extends Pick<ContestOptions, "plausible"> {
@@ -37,12 +37,12 @@ interface Contest extends Pick<ContestOptions, "plausible"> {
   state: ContestState;
   claims: Claims;
   /** How many claims are waiting their turn in the scheme's order. */
-  held: number;
+  queued: number;
   /** For how long the server has stalled since the contest closed. */
   stalledMs: number;
 }
 
-/** A client that streams no poses is never heard, and is not therefore silent. */
+/** A client that has never streamed a pose counts as present, since its silence says nothing about its link. */
 const isPresent = ({ connected, link }: Player, nowMs: number): boolean =>
   connected && !(link.everHeard && link.silent(nowMs));
 
@@ -79,13 +79,13 @@ export class SyncPlugin extends LagroomPlugin {
     return this.#motion;
   }
 
-  /** It can change at any time. */
+  /** The room's sync scheme, which may be changed at any time. */
   get scheme(): Scheme {
-    return this.#firstScheme ?? schemeOf(this.#motion.shared);
+    return this.#firstScheme ?? SCHEME_NAMES[this.#motion.shared.scheme]!;
   }
 
   set scheme(scheme: Scheme) {
-    this.#motion.shared.scheme = SCHEMES.indexOf(parse("scheme", schemeSchema, scheme));
+    this.#motion.shared.scheme = SCHEME_NAMES.indexOf(parse("scheme", schemeSchema, scheme));
     this.#firstScheme = undefined;
   }
 
@@ -104,7 +104,7 @@ export class SyncPlugin extends LagroomPlugin {
     const capMs = fair ? this.#capMs : 0;
     const claims = new Claims({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
     shared.contests.set(id, state);
-    this.#running.set(id, { id, state, claims, plausible, held: 0, stalledMs: 0 });
+    this.#running.set(id, { id, state, claims, plausible, queued: 0, stalledMs: 0 });
     this.#motion.patchSoon();
   }
 
@@ -128,7 +128,7 @@ export class SyncPlugin extends LagroomPlugin {
     if (dueMs <= nowMs && waiting.length === 0) return task();
     waiting.push({ dueMs, task });
     this.#waiting.set(player, waiting);
-    // Each timer runs the oldest, since timers for one moment may fire in any order.
+    // Each timer runs the oldest task and not its own, since timers for one moment may fire in any order.
     scheduler.at(
       performance.now() + dueMs - nowMs,
       this.guarded(() => void (this.#disposed || waiting.shift()!.task())),
@@ -155,7 +155,7 @@ export class SyncPlugin extends LagroomPlugin {
   }
 
   protected override joined(): void {
-    // The room has no state to put it in until it has been created.
+    // The scheme from the options is applied here, since the room has no state when the plugin is attached.
     if (this.#firstScheme) this.scheme = this.#firstScheme;
   }
 
@@ -164,10 +164,10 @@ export class SyncPlugin extends LagroomPlugin {
   }
 
   #dueMs(player: Player, nowMs: number): number {
-    if (!ORDERED.includes(this.scheme)) return nowMs;
+    if (!SCHEMES[this.scheme].ordersInputs) return nowMs;
     const { shared, players } = this.#motion;
     const { upMs, downMs } = delaysOf(shared, player.state);
-    // A client's clock is ahead by half of what its way up takes over its way down.
+    // Clock sync assumes a symmetric link, so a client's clock is ahead by half of the difference between up and down.
     const stampMs = player.sampleMs - (upMs - downMs) / 2;
     const madeMs = clamp(stampMs, nowMs - upMs - contenderOf(player, nowMs).slackMs, nowMs);
     const slowestMs = Math.max(...players.map(({ state }) => (state.away ? 0 : delaysOf(shared, state).upMs)));
@@ -181,7 +181,7 @@ export class SyncPlugin extends LagroomPlugin {
     const deny = (reason: RefusalReason, message: string): void =>
       refuse(client, { reason, message, body: id, act: round });
     if (!player) throw new LagroomError("A spectator cannot claim anything.");
-    // It was sent before the news of the end could arrive.
+    // An answer to a contest that has ended was sent before the client could know, so it is dropped without a refusal.
     if (contest?.state.serial !== serial) return;
     const { state, claims, plausible } = contest;
     const entrants = this.#entrants(state);
@@ -195,9 +195,9 @@ export class SyncPlugin extends LagroomPlugin {
     if (!open) return deny("not-allowed", `${quote(id)} is not open.`);
     if (round >= claims.settled && plausible?.(player, round) === false)
       return deny("implausible", `What you did does not earn ${quote(id)}.`);
-    contest.held++;
+    contest.queued++;
     const judge = (): void => {
-      contest.held--;
+      contest.queued--;
       const rivalled = state.fair && entrants.length > 1;
       const ruling = claims.claim(contender, round, reactionMs, this.#motion.nowMs, rivalled);
       if (ruling === "not-shown") return deny("implausible", `You have not been shown round ${round} of ${quote(id)}.`);
@@ -231,7 +231,7 @@ export class SyncPlugin extends LagroomPlugin {
     const late =
       closing &&
       !claims.pending &&
-      contest.held === 0 &&
+      contest.queued === 0 &&
       present.every((player) => nowMs > this.#lastArrivalMs(contest, player));
     if (!current() || !(late || claims.settled === state.rounds)) return;
     this.#running.delete(id);
@@ -242,7 +242,7 @@ export class SyncPlugin extends LagroomPlugin {
     return this.#motion.players.filter(({ seat }) => seats.length === 0 || seats.includes(seat));
   }
 
-  /** When a claim that the player made as the contest closed would be here. */
+  /** When a claim that the player made as the contest closed would reach the server. */
   #lastArrivalMs({ state: { closesAtMs }, stalledMs }: Contest, player: Player): number {
     const { rttMs, slackMs } = contenderOf(player, this.#motion.nowMs);
     return closesAtMs === 0 ? Infinity : closesAtMs + stalledMs + Math.min(rttMs / 2 + slackMs, LONGEST_WAIT_MS);

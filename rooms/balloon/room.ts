@@ -7,6 +7,7 @@ import { tipOfAvatar } from "../../gamekit/stylus.ts";
 import { timingOf } from "../../netcode/policies/links.ts";
 import { BALLOON_KINDS, BalloonState, kindOf } from "./state.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
+import { REFERENCE } from "../../gamekit/room/netcodes.ts";
 import type { GameDefinition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import type { Player } from "../../plugins/motion/player.ts";
@@ -28,7 +29,8 @@ export type BalloonRules = z.output<typeof rules>;
 const BALLOON: GameDefinition<BalloonRules> = {
   name: "balloon",
   seats: { min: 1, max: 2, usual: 2 },
-  schemes: { adaptive: "playout", reference: "local-lag", others: SCORED.others },
+  netcodes: { adaptive: { scheme: "playout" }, reference: { ...REFERENCE, scheme: "local-lag" } },
+  otherSchemes: SCORED.otherSchemes,
   rules,
   limitS: SCORED.limitS,
 };

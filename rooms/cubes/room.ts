@@ -3,12 +3,13 @@ import { Cube, missM } from "./rules/cube.ts";
 import { Trail } from "./rules/evidence.ts";
 import { LEAD_IN_S, targetOf, TARGETS } from "./rules/layout.ts";
 import { tipOfAvatar } from "../../gamekit/stylus.ts";
-import { SERVED } from "../../netcode/policies/index.ts";
+import { SCHEMES } from "../../netcode/policies/index.ts";
 import { CubesState, cubeTrack, roundTrack, servedTracks } from "./state.ts";
 import { sharesOf } from "../../schema/scored.ts";
 import type { Sample } from "../../schema/stream.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
+import { REFERENCE } from "../../gamekit/room/netcodes.ts";
 import type { GameDefinition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import type { Player } from "../../plugins/motion/player.ts";
@@ -17,11 +18,14 @@ import { SCORED, ScoredRoom } from "../../gamekit/room/scored.ts";
 const CUBES: GameDefinition = {
   name: "cubes",
   seats: { min: 2, max: servedTracks.length, usual: 2 },
-  schemes: { adaptive: "playout", reference: "server-ordering", others: SCORED.others },
+  netcodes: {
+    adaptive: { scheme: "playout", samplesPerFrame: 4 },
+    reference: { ...REFERENCE, scheme: "server-ordering" },
+  },
+  otherSchemes: SCORED.otherSchemes,
   rules: z.strictObject({}),
   // The paper's conditions are 10 ms apart. Fair claims are timed on the screen, and need no such rate.
   tickHz: 120,
-  adaptiveSamplesPerFrame: 4,
   tracks: [cubeTrack],
   countdownS: LEAD_IN_S,
   limitS: SCORED.limitS,
@@ -75,7 +79,7 @@ export class CubesRoom extends ScoredRoom<CubesState, object> {
   }
 
   #layOut(): void {
-    this.state.served = SERVED.includes(this.settings.scheme);
+    this.state.served = SCHEMES[this.settings.scheme].simulation === "server";
     this.#round = 0;
     this.#places = servedTracks.map((_, i) => ({ cube: new Cube(i + 1), trail: new Trail(i + 1, this.motion.nowMs) }));
   }

@@ -8,6 +8,7 @@ import { DOUSED, FireState } from "./state.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 import { flatDistance, vec } from "../../schema/vector.ts";
 import { GameRoom } from "../../gamekit/room/room.ts";
+import { REFERENCE } from "../../gamekit/room/netcodes.ts";
 import type { GameDefinition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
@@ -17,7 +18,10 @@ import { refuse } from "../../plugins/guard/refusals.ts";
 const FIRE: GameDefinition = {
   name: "fire",
   seats: { min: SEATS, max: SEATS, usual: SEATS },
-  schemes: { adaptive: "playout", reference: "skipping" },
+  netcodes: {
+    adaptive: { scheme: "playout" },
+    reference: { ...REFERENCE, scheme: "skipping", grabPolicy: "last-request" },
+  },
   rules: z.strictObject({}),
   // Whatever is let go beyond a wall falls out of the world at once, and so comes back.
   bounds: { min: vec(-50, -2, -50), max: vec(50, 50, 50) },
@@ -65,7 +69,7 @@ export class FireRoom extends GameRoom<FireState> {
   }
 
   protected override onConfigure(): void {
-    this.authority.setPolicy(EXTINGUISHER.id, this.settings.netcode === "reference" ? "last-request" : "earliest");
+    this.authority.setPolicy(EXTINGUISHER.id, this.netcode.grabPolicy ?? "earliest");
   }
 
   protected override inPlace(player: Player): boolean {

@@ -1,6 +1,5 @@
 import { gridCar, IDLE, speedOf, STEP_MS, stepAt } from "./rules/car.ts";
 import type { Collision } from "./rules/race.ts";
-import type { Scheme } from "../../netcode/policies/index.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { carTracks, type Controls, controlsTrack, MOST_CARS, notched, type RaceState, VIEWS } from "./state.ts";
@@ -40,9 +39,6 @@ export interface RaceView extends GameView {
   /** The latest few that the server has confirmed, oldest first. */
   collisions: Collision[];
 }
-
-/** The schemes that promise the same picture on every screen. */
-const IN_STEP: Scheme[] = ["hybrid", "static-delay", "adaptive-delay"];
 
 /** Either stick steers and drives: the one that is pushed further. */
 function controlsOf({ left, right }: Input): Controls {
@@ -99,7 +95,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
   /** The time up to which the server's word takes effect on this screen. */
   #shownMs({ nowMs, seat }: GameView): number {
     const { session, state } = this;
-    if (seat === 0 || !IN_STEP.includes(schemeOf(state.shared))) return Infinity;
+    if (seat === 0 || !schemeOf(state.shared).samePicture) return Infinity;
     const confirmedMs = session.source(0).history(carTracks[0]!).newest?.timeMs ?? 0;
     // A sample's time is rounded, and a collision's is not.
     return this.#news.upToMs(nowMs, confirmedMs, linksOf(state.shared, seat)) + STEP_MS / 2;
@@ -122,7 +118,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     // A silent driver's timeline stands still, but the car rolls on, and can be pushed.
     if (view.players.find((player) => player.seat === seat)?.away ?? true) atMs = Math.max(atMs, confirmedMs);
     const { car, pose } =
-      rival && schemeOf(state.shared) === "dead-reckoning"
+      rival && schemeOf(state.shared).linearPrediction
         ? forecast.straight(confirmed, atMs)
         : forecast.modelled(confirmed, atMs, stepMs);
     return { ...standing, pose, speedMps: speedOf(car), wheel: car.wheel };

@@ -6,6 +6,7 @@ import { type Entrant, Race } from "./rules/race.ts";
 import { GONE_MS } from "../../netcode/link.ts";
 import { carTracks, CollisionState, controlsTrack, DriverState, MOST_CARS, RaceState, VIEWS } from "./state.ts";
 import { GameRoom } from "../../gamekit/room/room.ts";
+import { REFERENCE } from "../../gamekit/room/netcodes.ts";
 import type { GameDefinition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 
@@ -17,11 +18,8 @@ export interface RaceRules {
 const RACE: GameDefinition<RaceRules> = {
   name: "race",
   seats: { min: 1, max: MOST_CARS, usual: 2 },
-  schemes: {
-    adaptive: "hybrid",
-    reference: "static-delay",
-    others: ["adaptive-delay", "dead-reckoning", "playout", "skipping"],
-  },
+  netcodes: { adaptive: { scheme: "hybrid" }, reference: { ...REFERENCE, scheme: "static-delay" } },
+  otherSchemes: ["adaptive-delay", "dead-reckoning", "playout", "skipping"],
   rules: z.strictObject({ laps: z.int().min(1).max(10).default(5), view: z.enum(VIEWS).default("free") }),
   tracks: [controlsTrack],
   limitS: 600,

@@ -7,6 +7,7 @@ import { HOME, RING } from "./rules/layout.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { feltTrack, RingState } from "./state.ts";
 import { GameRoom } from "../../gamekit/room/room.ts";
+import { REFERENCE } from "../../gamekit/room/netcodes.ts";
 import type { GameDefinition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
@@ -14,10 +15,9 @@ import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
 const DEFINITION: GameDefinition = {
   name: "ring",
   seats: { min: 2, max: 2, usual: 2 },
-  schemes: { adaptive: "playout", reference: "skipping" },
+  netcodes: { adaptive: { scheme: "playout", samplesPerFrame: 2 }, reference: { ...REFERENCE, scheme: "skipping" } },
   rules: z.strictObject({}),
   tickHz: 72,
-  adaptiveSamplesPerFrame: 2,
   tracks: [holdTrack, feltTrack],
   limitS: 180,
 };

@@ -8,6 +8,7 @@ import { lossModel } from "../../impairment/model/loss.ts";
 import { FELT, RunState, slidingTrack, ThresholdState } from "./state.ts";
 import { Staircase, staircaseSchema } from "../../study/staircase.ts";
 import { GameRoom } from "../../gamekit/room/room.ts";
+import { REFERENCE } from "../../gamekit/room/netcodes.ts";
 import type { GameDefinition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import type { Player } from "../../plugins/motion/player.ts";
@@ -32,7 +33,7 @@ export type ThresholdRules = z.output<typeof rules>;
 const DEFINITION: GameDefinition<ThresholdRules> = {
   name: "threshold",
   seats: { min: 1, max: 1, usual: 1 },
-  schemes: { adaptive: "playout", reference: "skipping" },
+  netcodes: { adaptive: { scheme: "playout" }, reference: { ...REFERENCE, scheme: "skipping" } },
   rules,
   tracks: [slidingTrack],
   limitS: 3600,

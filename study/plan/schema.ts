@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Link } from "../../impairment/profile.ts";
-import { NETCODES, type Netcode } from "../../schema/shared.ts";
+import { NETCODES, type Netcode } from "../../schema/game.ts";
 import { staircaseSchema } from "../staircase.ts";
 import { identifier, questionnaireSchema } from "./questions.ts";
 

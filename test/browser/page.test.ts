@@ -162,7 +162,7 @@ describeInBrowser("the page", (open) => {
     const page = await open("?game=fire&start=room&seat=2");
     await press(page, "Stats");
     await page.getByLabel("Netcode").selectOption({ index: 1 });
-    await page.waitForFunction("lagroom.match.client.session.netcode === 'reference'");
+    await page.waitForFunction("lagroom.match.client.session.netcode.streamBodies");
     await page.getByLabel("Network").selectOption("fire-2");
     await page.getByRole("img", { name: /^Round trip \d{4} ms.*Down [1-9]\d* B\/s. Up [1-9]/ }).waitFor();
   });

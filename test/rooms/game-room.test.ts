@@ -213,10 +213,13 @@ describe("a game's room", () => {
     assert.match(guest.refusals[0].message, /Only seat 1/);
     const delays = () =>
       [host, guest].map(({ session }) => host.room.impairment.profileOf(session.room.sessionId)?.delayMs ?? 0);
-    assert.deepEqual([guest.session.netcode, delays()], ["adaptive", [0, 70]]);
+    assert.deepEqual([guest.session.netcode.configuredDelays, delays()], [false, [0, 70]]);
     host.choose({ netcode: "reference", preset: "fire-2" });
     await time.advance(1000);
-    assert.deepEqual([guest.session.netcode, guest.state.preset, delays()], ["reference", "fire-2", [0, 500]]);
+    assert.deepEqual(
+      [guest.session.netcode.configuredDelays, guest.state.preset, delays()],
+      [true, "fire-2", [0, 500]],
+    );
   });
 
   it("names a bad option, and lists the valid values", async () => {

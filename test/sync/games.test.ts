@@ -7,7 +7,7 @@ import { duel } from "../../bench/fairness/play.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { drive, simulate, VirtualTime } from "../../loadtest/index.ts";
 import { openMatch, playTrial } from "../../loadtest/simulate/match.ts";
-import { LAGGED, SERVED } from "../../netcode/policies/index.ts";
+import { SCORED } from "../../gamekit/room/scored.ts";
 import { ANSWER } from "../../schema/index.ts";
 
 const GAMES = {
@@ -73,7 +73,7 @@ for (const [name, { game, rules }] of Object.entries(GAMES)) {
       });
 
       it("finish a trial under every scheme", async () => {
-        for (const scheme of [...SERVED, ...LAGGED]) {
+        for (const scheme of SCORED.otherSchemes) {
           const [{ completed, scores }] = (await simulate({ game, rules, scheme, links: ["cable", "lte"] })).trials;
           assert.ok(completed && scores[0] + scores[1] >= 8, `${scheme}: ${scores}`);
         }

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { policies } from "../../netcode/policies/index.ts";
+import { SCHEMES } from "../../netcode/policies/index.ts";
 
 const STEADY = { transitMs: 0, safeMs: 0 };
 const link = (upMs, downMs = 0) => ({ upMs, downMs });
 /** Each player's timing. */
 const timings = (scheme, links, source = STEADY) =>
-  links.map((own, i) => policies[scheme](source, { own, others: links.toSpliced(i, 1) }));
+  links.map((own, i) => SCHEMES[scheme].policy(source, { own, others: links.toSpliced(i, 1) }));
 const holds = (scheme, links) => timings(scheme, links).map(({ holdMs }) => holdMs);
 const anyLinks = fc.array(fc.record({ upMs: fc.nat(600), downMs: fc.nat(600) }), { minLength: 1, maxLength: 4 });
 

@@ -1,7 +1,7 @@
 import { literal } from "../../../core/literal.ts";
 import { type GameName, GAMES } from "../../../rooms/index.ts";
 import { NAME_LENGTH } from "../../../schema/page.ts";
-import { NETCODES } from "../../../schema/shared.ts";
+import { NETCODES } from "../../../schema/game.ts";
 import { HANDS } from "../../../schema/tracks.ts";
 import { button, el, field, select, setText } from "../dom.ts";
 import { loadScene } from "../scenes/load.ts";

@@ -1,5 +1,5 @@
 // The throw that the landing page shows. `scripts/throw/record.ts` makes it from the real netcodes in every build.
-import type { Netcode } from "../../../schema/shared.ts";
+import type { Netcode } from "../../../schema/game.ts";
 
 /** As seen from the side, in metres: from the thrower's place towards the catcher's, and up from the floor. */
 export type Point = [alongM: number, heightM: number];

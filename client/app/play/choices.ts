@@ -1,4 +1,4 @@
-import { NETCODES } from "../../../schema/shared.ts";
+import { NETCODES } from "../../../schema/game.ts";
 import { nameOf, NETCODE_LABELS } from "../kit/words.ts";
 import type { PanelChoice } from "../panels/panels.ts";
 import { seatingFor } from "../seating.ts";
@@ -17,7 +17,7 @@ export function liveChoices(match: Match): PanelChoice[] {
     const netcode = (i: number): void => client.choose({ netcode: NETCODES[i] });
     choices.push(
       { label: "Network", options: names, chosen: names.indexOf(current), choose: network },
-      { label: "Netcode", options: NETCODE_LABELS, chosen: client.state.shared.netcode, choose: netcode },
+      { label: "Netcode", options: NETCODE_LABELS, chosen: client.state.netcode, choose: netcode },
     );
   }
   if (watcher && (!host.headset.active || scene.cameras?.some(({ rideScale }) => rideScale))) {

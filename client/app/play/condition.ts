@@ -1,3 +1,4 @@
+import { NETCODES } from "../../../schema/game.ts";
 import "../style/condition.css";
 import { Effects } from "../../net/effects/effects.ts";
 import type { GameClient } from "../../net/game.ts";
@@ -30,8 +31,8 @@ export class Condition {
   }
 
   get netcode(): string {
-    const { shared, otherScheme } = this.client.state;
-    return otherScheme ? `the scheme ${otherScheme}` : NETCODE_LABELS[shared.netcode]!;
+    const { netcode, otherScheme } = this.client.state;
+    return otherScheme ? `the scheme ${otherScheme}` : NETCODE_LABELS[netcode]!;
   }
 
   /** Each seat's round trip, and a spectator's own as seat 0. */
@@ -68,8 +69,8 @@ export class Condition {
   }
 
   get #watchFor(): string {
-    const { state, session } = this.client;
-    return (!state.otherScheme && this.guide?.watchFor[session.netcode]) || "";
+    const { state } = this.client;
+    return (!state.otherScheme && this.guide?.watchFor[NETCODES[state.netcode]!]) || "";
   }
 
   /** Takes every frame. Everyone is told of a switch, whoever made it. */

@@ -1,6 +1,6 @@
 // What a game tells its players about the netcodes. `games/NAME/netcode.ts` default-exports a `NetcodeGuide`, and may
 // be left out. It draws nothing, so tests can run it without a browser.
-import type { Netcode } from "../../../schema/shared.ts";
+import type { Netcode } from "../../../schema/game.ts";
 import type { Meter } from "../../net/effects/meter.ts";
 import type { GameView } from "../../net/view.ts";
 

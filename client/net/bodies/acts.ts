@@ -18,14 +18,14 @@ export class Acts {
   grab(body: SeenBody, hand: Hand, grip: Pose): void {
     const offset = relative(grip, body.pose);
     const { landed, flight } = body;
-    const streamed = this.session.netcode === "reference";
+    const streamed = this.session.netcode.streamBodies;
     const head = this.#head(body);
     this.session.outbox.act({ type: "grab", ...head, hand, offset, flightS: flight?.shownS ?? -1, landed, streamed });
     body.begin(this.#episode(body, head.act, { mode: "held", hand, streamed }, still(offset)));
   }
 
   release(body: SeenBody, motion: Motion): void {
-    this.#launch("release", body, motion, this.session.netcode === "reference");
+    this.#launch("release", body, motion, this.session.netcode.streamBodies);
   }
 
   /** Takes over a free body that one of this client's own has hit, or that has hit another. */

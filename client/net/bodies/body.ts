@@ -121,7 +121,7 @@ export class SeenBody {
   advance(): void {
     const { session } = this;
     const stepMs = this.#fresh ? Infinity : session.stepMs;
-    const direct = stepMs === Infinity || session.netcode === "reference";
+    const direct = stepMs === Infinity || !session.netcode.easeBodies;
     this.#fresh = false;
     if (direct && this.#unconfirmed.length === 0) while (this.#queue.length > 0) this.#next(false);
     const taken = this.#queue.find(({ mode }) => mode !== "rest");

@@ -76,11 +76,11 @@ export class CarriedBody {
     const holders = state.first === 0 ? [] : [state.first, state.second];
     const partner = holders.includes(seat) ? state.first + state.second - seat : 0;
     const waiting = this.#waiting(partner);
-    const adaptive = session.netcode === "adaptive";
+    const { alignHands } = session.netcode;
 
     if (state.placements !== this.#placements) this.#forgetPast();
     const before = this.#pose;
-    if (!adaptive || partner === 0 || !hand.point || !this.#sample) this.#pair = undefined;
+    if (!alignHands || partner === 0 || !hand.point || !this.#sample) this.#pair = undefined;
     else {
       const confine = this.shape.confine ?? ((_, to) => to);
       if (this.#pair?.partner !== partner)
@@ -88,7 +88,7 @@ export class CarriedBody {
       this.#pair.waiting = waiting !== undefined;
       this.#pair.update(hand, this.#sample, stepMs);
     }
-    this.#pose = this.#pair?.pose ?? this.#judged(adaptive, this.#account !== "free");
+    this.#pose = this.#pair?.pose ?? this.#judged(alignHands, this.#account !== "free");
     this.#anchor = hand.point && !this.#pair ? this.shape.touch?.(hand.point, this.#pose, this.#anchor) : undefined;
 
     const account = this.#pair ? (waiting ? "waiting" : "pair") : "free";
@@ -107,7 +107,7 @@ export class CarriedBody {
   }
 
   forceAt(point: Vec3): Vec3 {
-    if (this.session.netcode === "reference")
+    if (!this.session.netcode.alignHands)
       return (this.#sample && !this.state.resting && gripOf(this.#sample, this.session.seat)?.force) || ZERO;
     const spring = this.#springAt(point);
     return spring === ZERO ? ZERO : add(spring, this.#handOver);

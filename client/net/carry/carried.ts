@@ -64,7 +64,7 @@ export class Carried {
     this.force = point ? this.#springsAt(point) : ZERO;
     if (!input || !point) return views;
 
-    if (session.netcode === "adaptive") {
+    if (session.netcode.alignHands) {
       if (length(this.force) > 0 || views.some(({ holders }) => holders.includes(session.seat))) this.#feltMs = nowMs;
       else if (nowMs - this.#feltMs > CLEAR_MS) hand.tank.reset();
       this.force = hand.tank.render(point, this.force);
@@ -82,7 +82,7 @@ export class Carried {
     const hand = this.#hand;
     if (!hand.point) return ZERO;
     const force = this.#springsAt(add(point, hand.steadying));
-    return this.session.netcode === "adaptive" ? hand.tank.limited(force) : force;
+    return this.session.netcode.alignHands ? hand.tank.limited(force) : force;
   }
 
   #springsAt(point: Vec3): Vec3 {
