@@ -51,7 +51,7 @@ export abstract class LagroomPlugin extends RoomPlugin {
     if (this.#room)
       throw new Error(`A ${this.constructor.name} serves one room. Create it in the room's \`plugins\` field.`);
     this.#room = room;
-    provideWebSocket();
+    void provideWebSocket();
     const restart = Restart.of(room);
     const { onJoin, onDrop, onReconnect, onLeave, onDispose } = room;
     const gone = new WeakSet<Client>();

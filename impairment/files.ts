@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { LagroomError } from "../core/error.ts";
 import { parseLink } from "./parse.ts";
 import { presets } from "./presets.ts";

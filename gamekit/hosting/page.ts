@@ -1,8 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { matchMaker } from "@colyseus/core";
-import express, { type Request, type Router } from "express";
-import staticCompressed from "express-static-gzip";
+import type { Request, Router } from "express";
 import { z } from "zod";
 import { callback, parse } from "../../core/parse.ts";
 import { GAME_NAMES, GAMES } from "../../rooms/index.ts";
@@ -11,6 +10,7 @@ import type { PageConfig, ServedGame } from "../../schema/page.ts";
 import { requireCalled } from "./called.ts";
 import { ROOMS } from "../../rooms/catalogue.ts";
 import type { GameRoomOptions } from "../room/settings.ts";
+import { loadExpress, loadStaticCompressed } from "./express.ts";
 import { limitRequests } from "./requests.ts";
 import { STUDY_ROOM } from "../../study/server/room.ts";
 
@@ -61,6 +61,7 @@ export function lagroomPage(options: PageOptions = {}): Router {
   const folder = join(root, "dist/page");
   // An asset's name changes with its contents, so it can be kept for good.
   const forGood = { index: false, serveStatic: { immutable: true, maxAge: "1y" } } as const;
+  const express = loadExpress();
   return express
     .Router()
     .get("/config.json", async (request, response) => {
@@ -71,6 +72,6 @@ export function lagroomPage(options: PageOptions = {}): Router {
       };
       response.set("Cache-Control", "no-store").json(config);
     })
-    .use("/assets", staticCompressed(join(folder, "assets"), forGood))
+    .use("/assets", loadStaticCompressed()(join(folder, "assets"), forGood))
     .use(express.static(folder));
 }

@@ -1,7 +1,6 @@
 import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { matchMaker, Server } from "@colyseus/core";
-import express from "express";
 import proxyAddress from "proxy-addr";
 import { shadow } from "../../impairment/shadow.ts";
 import { ADDRESS_OPTION } from "../room/capacity.ts";
@@ -77,11 +76,24 @@ function screen(request: IncomingMessage & { body?: string }, response: ServerRe
   const overTcp = typeof Server.current?.transport.server?.address() !== "string";
   if (overTcp && request.socket.remoteAddress === undefined) return void request.socket.destroy();
   // Colyseus takes `request.body` in place of the stream.
-  express.text({ limit, type: () => true, inflate: false })(request, response, (error?: { status?: number }) => {
+  void readText(request, response, limit, (error) => {
     if (error?.status === 413) return refuse(413, `Room and join options may take at most ${limit} bytes.`);
     if (error || (room instanceof GameRoom && !addAddress(request))) return refuse(400, "The options are not JSON.");
     pass();
   });
+}
+
+let express: Promise<{ default: typeof import("express") }> | undefined;
+
+/** Express is imported on first use, and in a way that a bundler of the host's server can follow. */
+async function readText(
+  request: IncomingMessage,
+  response: ServerResponse,
+  limit: number,
+  done: (error?: { status?: number }) => void,
+): Promise<void> {
+  const { text } = (await (express ??= import("express"))).default;
+  text({ limit, type: () => true, inflate: false })(request, response, done);
 }
 
 /** Colyseus builds this `Request` outside any `try`, so one that cannot be built ends the process. */

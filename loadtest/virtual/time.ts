@@ -42,7 +42,7 @@ export class VirtualTime {
     // A mistake must show before the timers are replaced, since nobody could then give them back.
     parse("rooms for virtual time", z.record(z.string(), roomSchema), rooms);
     if ("clock" in setTimeout) throw new LagroomError("Timers are virtual already. Await the last one's stop() first.");
-    provideWebSocket();
+    await provideWebSocket();
     scheduler.clear();
     const time = new VirtualTime(Object.keys(rooms));
     await matchMaker.setup();

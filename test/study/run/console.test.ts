@@ -16,7 +16,7 @@ describe("the console in someone else's deployment", function () {
   after(() => Promise.all(processes.map((process) => process.kill())));
 
   it("shows and changes a link in a room of their own, from another process", async () => {
-    provideWebSocket();
+    await provideWebSocket();
     const [DATA, redisPort] = [scratch(), await freePort()];
     processes.push(launch("redis-server", ["--bind", "127.0.0.1", "--port", String(redisPort), "--save", ""]));
     await processes[0].printed(/Ready to accept/);

@@ -23,7 +23,7 @@ describe("lagroom study, over real sockets", function () {
   });
 
   it("keeps every acknowledged answer and the broken trial through SIGKILL, and resumes with the same links", async () => {
-    provideWebSocket();
+    await provideWebSocket();
     const kit = await loadKit("balloon");
     const items = Array.from({ length: 100 }, (_, i) => ({ id: `q${i}`, type: "text", text: "Say something." }));
     const conditions = [{ factors: { ms: [10, 20, 30] }, links: ["$ms"] }];
