@@ -1,5 +1,6 @@
 import "./core/version.ts";
-import type { GameName } from "./rooms/index.ts";
+import { GAMES, type OwnGame } from "./rooms/index.ts";
+import type { Game, Picked } from "./gamekit/game.ts";
 import { defineRooms, type LagroomRooms, type RoomsOptions } from "./gamekit/room/define.ts";
 import type { FillSeat } from "./gamekit/room/deployment.ts";
 import { limitRequests } from "./gamekit/hosting/requests.ts";
@@ -14,7 +15,10 @@ export { CubesRoom } from "./rooms/cubes/room.ts";
 export { FireRoom } from "./rooms/fire/room.ts";
 export type { RoomsOptions } from "./gamekit/room/define.ts";
 export { GameRoom } from "./gamekit/room/room.ts";
-export type { Condition, GameDefinition, GameRoomOptions } from "./gamekit/room/settings.ts";
+export { defineGame } from "./gamekit/define.ts";
+export type { Game } from "./gamekit/game.ts";
+export type { GameRoomOptions } from "./gamekit/room/deployment.ts";
+export type { Condition, GameDefinition } from "./gamekit/room/settings.ts";
 export type { TrialResult } from "./gamekit/room/trials.ts";
 export { lagroomPage, type PageOptions } from "./gamekit/hosting/page.ts";
 export * from "./plugins/authority/plugin.ts";
@@ -32,12 +36,16 @@ export { type RecorderOptions, RecorderPlugin } from "./study/server/recorder.ts
 export { SharedState } from "./schema/shared.ts";
 
 /** Plays a seat with a bot. The bots and their physics are loaded on first use. */
-export const fillSeat: FillSeat = async (...seat) => (await import("./loadtest/bots/fill.ts")).fillSeat(...seat);
+export const fillSeat = async (
+  game: string | Game,
+  reservation: Parameters<FillSeat>[1],
+  seed: string,
+): Promise<unknown> => (await import("./loadtest/bots/fill.ts")).fillSeat(game, reservation, seed);
 
 /** Every game's room, for `defineServer({ rooms })`. That server gets `limitRequests`. */
-export function lagroomRooms<Prefix extends string = "", Game extends GameName = GameName>(
-  options: RoomsOptions<Prefix, Game> = {},
-): LagroomRooms<Prefix, Game> {
+export function lagroomRooms<Prefix extends string = "", Given extends OwnGame["name"] | Game = OwnGame["name"]>(
+  options: RoomsOptions<Prefix, Given> = {},
+): LagroomRooms<Prefix, Picked<OwnGame, Given>> {
   limitRequests();
-  return defineRooms(options, fillSeat) as LagroomRooms<Prefix, Game>;
+  return defineRooms(options, GAMES, fillSeat) as LagroomRooms<Prefix, Picked<OwnGame, Given>>;
 }

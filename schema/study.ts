@@ -46,3 +46,6 @@ export interface ViewUpload {
   /** The page has shown the trial's end. */
   last: boolean;
 }
+
+/** The name under which a study defines its room. */
+export const STUDY_ROOM = "lagroom-study";

@@ -2,14 +2,14 @@ import type { Room } from "@colyseus/core";
 import type { Room as ClientRoom } from "@colyseus/sdk";
 import type { GameView } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
-import type { GameName } from "../../rooms/index.ts";
-import { ROOMS } from "../../rooms/catalogue.ts";
+import { findGame } from "../../rooms/index.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 import { BlocksRoom, enlargeBuffers, PLAYERS } from "./blocks.ts";
 
 /** One of our rooms, as it is measured. */
 export interface Subject {
-  game: GameName | "blocks";
+  /** A game's name, or `blocks`. */
+  game: string;
   samplesPerFrame?: number;
 }
 
@@ -34,7 +34,7 @@ export async function loadSubject({ game }: Subject): Promise<LoadedSubject> {
     };
   }
   return {
-    Room: ROOMS[game] as new () => Room,
+    Room: findGame(game).room as new () => Room,
     prepare(created, seed) {
       const room = created as GameRoom;
       room.configure({ seed });

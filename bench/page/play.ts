@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
 import { quantile } from "simple-statistics";
-import type { GameName } from "../../rooms/index.ts";
 import { drawCost, leave, until, visit } from "../../test/browser/support/browser.ts";
 import { enterVr } from "../../test/browser/support/headset.ts";
 import { playFireByKeys } from "../../test/browser/support/keyboard.ts";
@@ -37,7 +36,7 @@ async function scriptTimes(browser: Browser, page: Page, forS: number): Promise<
 export async function frameCost(
   browser: Browser,
   url: string,
-  game: GameName,
+  game: string,
   forS: number,
   headset = false,
 ): Promise<(string | number)[]> {
@@ -64,7 +63,7 @@ export async function frameCost(
 }
 
 /** The most that any of a few frames costs a spectator, who sees every avatar. */
-export async function sceneCost(browser: Browser, url: string, game: GameName): Promise<(string | number)[]> {
+export async function sceneCost(browser: Browser, url: string, game: string): Promise<(string | number)[]> {
   const page = await visit(browser, `${url}?game=${game}&start=watch`, { viewport: { width: 480, height: 270 } });
   const costs = [];
   for (const atS of [0, 2, 4]) {

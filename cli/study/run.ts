@@ -1,7 +1,6 @@
 import { SingleBar } from "cli-progress";
 import { count } from "../../core/count.ts";
 import { LagroomError } from "../../core/error.ts";
-import type { GameName } from "../../rooms/index.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { gameChecks } from "../../study/server/games.ts";
 import { readPlan, shippedPlans } from "../../study/plan/load.ts";
@@ -28,7 +27,7 @@ async function checkedPlan(given: string | undefined): Promise<Plan> {
   const plan = readPlan(given, gameChecks());
   if (!plan.bots.skills) return plan;
   // The bots are loaded only once the game is known.
-  const { skills = ["usual"] } = await loadKit(plan.game as GameName);
+  const { skills = ["usual"] } = await loadKit(plan.game);
   return readPlan(
     given,
     gameChecks(() => skills),

@@ -1,6 +1,5 @@
 import { defineServer } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import type { GameName } from "../../rooms/index.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { measureWith } from "../../loadtest/study/measure.ts";
 import { lagroomPage } from "../../gamekit/hosting/page.ts";
@@ -13,7 +12,7 @@ import { listen, type ListenOptions } from "../listen.ts";
 
 /** Serves a study to people, and prints their links. */
 export async function serveStudy(folder: Folder, plan: Plan, groups: Group[], options: ListenOptions): Promise<void> {
-  const study = new Study(folder, plan, groups, measureWith(await loadKit(plan.game as GameName)));
+  const study = new Study(folder, plan, groups, measureWith(await loadKit(plan.game)));
   const { rooms, routes } = mountStudy(study);
   const [address] = await listen(options, (http) => {
     const transport = new WebSocketTransport({ server: http });

@@ -1,5 +1,6 @@
 import { Client, ErrorCode, type Room } from "@colyseus/sdk";
 import { nanoid } from "nanoid";
+import type { PageGame } from "../../gamekit/game.ts";
 import type { PageConfig } from "../../schema/page.ts";
 import { recall, remember } from "./storage.ts";
 
@@ -27,6 +28,8 @@ export class Server {
   private constructor(
     readonly config: PageConfig,
     readonly link: URLSearchParams,
+    /** The games that this page was built with. The server may have fewer. */
+    readonly games: readonly PageGame[],
   ) {
     this.sdk = new Client(new URL(config.endpoint, location.href).href);
     const token = link.get("token") ?? config.token;
@@ -34,11 +37,11 @@ export class Server {
   }
 
   /** The link's fragment counts as part of its query. It suits a token, since it reaches no server's log. */
-  static async open(): Promise<Server> {
+  static async open(games: readonly PageGame[]): Promise<Server> {
     const response = await fetch("config.json");
     if (!response.ok) throw new Error(`The server refused the page's settings (${response.status}).`);
     const link = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
-    return new Server((await response.json()) as PageConfig, link);
+    return new Server((await response.json()) as PageConfig, link, games);
   }
 
   /** Lets a reload of this tab return to the room's seat, through `resume`. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { defineConfig } from "vite";
+import { gameParts, PAGE_PARTS } from "../../scripts/game-parts.ts";
 
 const root = import.meta.dirname;
 const pages = ["index.html", "replay/index.html"].map((page) => join(root, page));
@@ -8,6 +9,7 @@ export default defineConfig({
   root,
   base: "./",
   logLevel: "warn",
+  plugins: [gameParts(PAGE_PARTS)],
   build: {
     outDir: "../../dist/console",
     emptyOutDir: true,

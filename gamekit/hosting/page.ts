@@ -4,15 +4,14 @@ import { matchMaker } from "@colyseus/core";
 import type { Request, Router } from "express";
 import { z } from "zod";
 import { callback, parse } from "../../core/parse.ts";
-import { GAME_NAMES, GAMES } from "../../rooms/index.ts";
+import { gameOfRoom } from "../define.ts";
 import { presetNamed } from "../../impairment/index.ts";
 import type { PageConfig, ServedGame } from "../../schema/page.ts";
 import { requireCalled } from "./called.ts";
-import { ROOMS } from "../../rooms/catalogue.ts";
-import type { GameRoomOptions } from "../room/settings.ts";
 import { loadExpress, loadStaticCompressed } from "./express.ts";
+import type { GameRoomOptions } from "../room/deployment.ts";
 import { limitRequests } from "./requests.ts";
-import { STUDY_ROOM } from "../../study/server/room.ts";
+import { STUDY_ROOM } from "../../schema/study.ts";
 
 export interface PageOptions {
   /** Offers only the rooms whose names start with it. Default: none. */
@@ -40,14 +39,16 @@ const EVERYDAY_PRESETS = ["wifi-home", "wifi-congested", "lte", "satellite"];
 /** The room of each game: the one under our name for it, or else the first of its class or a subclass. */
 function servedGames(prefix: string): Record<string, ServedGame> {
   const handlers = Object.values(matchMaker.getAllHandlers()).filter(({ name }) => name !== STUDY_ROOM);
-  const games = GAME_NAMES.flatMap((game): [string, ServedGame][] => {
-    const ours = handlers.filter(({ klass }) => klass === ROOMS[game] || klass.prototype instanceof ROOMS[game]);
-    const handler = ours.find(({ name }) => name === prefix + game) ?? ours.find(({ name }) => name.startsWith(prefix));
+  const defined = new Set(handlers.flatMap(({ klass }) => gameOfRoom(klass) ?? []));
+  const games = [...defined].flatMap((game): [string, ServedGame][] => {
+    const ours = handlers.filter(({ klass }) => gameOfRoom(klass) === game);
+    const handler =
+      ours.find(({ name }) => name === prefix + game.name) ?? ours.find(({ name }) => name.startsWith(prefix));
     if (!handler) return [];
     const { fillSeat, playersChoose } = (handler.options ?? {}) as GameRoomOptions;
-    const names = playersChoose ? ["clean", ...GAMES[game].presets, ...EVERYDAY_PRESETS] : [];
+    const names = playersChoose ? ["clean", ...(game.presets ?? []), ...EVERYDAY_PRESETS] : [];
     const presets = [...new Set(names)].map((name) => ({ name, description: presetNamed(name).description }));
-    return [[game, { room: handler.name, bots: fillSeat !== undefined, presets }]];
+    return [[game.name, { room: handler.name, bots: fillSeat !== undefined, presets }]];
   });
   return Object.fromEntries(games);
 }

@@ -1,5 +1,4 @@
 import { type Client, logger, matchMaker, type Room } from "@colyseus/core";
-import type { GameName } from "../../rooms/index.ts";
 import type { GameState } from "../../schema/game.ts";
 import type { Capacity } from "./capacity.ts";
 import type { FillSeat } from "./deployment.ts";
@@ -43,7 +42,7 @@ export class Bots {
         });
         this.#seats.delete(sessionId);
         this.#seats.set((sessionId = reservation.sessionId), seat);
-        fillSeat(room.state.game as GameName, reservation, `${seed}/${seat}`).catch((error: unknown) =>
+        fillSeat(room.state.game, reservation, `${seed}/${seat}`).catch((error: unknown) =>
           this.#fail(sessionId, error),
         );
       } catch (error) {

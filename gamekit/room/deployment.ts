@@ -2,13 +2,12 @@ import type { matchMaker } from "@colyseus/core";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
-import type { GameName } from "../../rooms/index.ts";
 import { samplesPerFrame } from "../../plugins/motion/plugin.ts";
-import { CONDITION_KEYS } from "./settings.ts";
+import { type Condition, CONDITION_KEYS } from "./settings.ts";
 
 /** Plays a reserved seat with a bot, and resolves once the bot has joined. */
 export type FillSeat = (
-  game: GameName,
+  game: string,
   reservation: Awaited<ReturnType<typeof matchMaker.reserveSeatFor>>,
   seed: string,
 ) => Promise<unknown>;
@@ -28,6 +27,9 @@ export interface DeploymentOptions {
   /** The most bots in all the process's rooms. A room that needs more waits for them. Default 40. */
   maxBots?: number;
 }
+
+/** What a deployment gives `defineRoom`, which would not take an interface. */
+export type GameRoomOptions = Pick<Condition & DeploymentOptions, keyof Condition | keyof DeploymentOptions>;
 
 export const deploymentSchema = z.object({
   fillSeat: callback<FillSeat>().optional(),

@@ -2,12 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
-import type { GameName } from "../../rooms/index.ts";
 import { type Link, parseLink, presetNamed, seatProfile } from "../../impairment/index.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
 import { type Netcode, NETCODES } from "../../schema/game.ts";
 import type { MotionOptions } from "../../plugins/motion/plugin.ts";
-import type { DeploymentOptions } from "./deployment.ts";
 import type { GameNetcode } from "./netcodes.ts";
 
 /** What `GameRoom` needs to know about a game. */
@@ -15,7 +13,7 @@ export interface GameDefinition<Rules extends object = object> extends Pick<
   MotionOptions,
   "tickHz" | "bounds" | "tracks"
 > {
-  name: GameName;
+  name: string;
   seats: { min: number; max: number; usual: number };
   netcodes: Record<Netcode, GameNetcode>;
   /** The sync schemes that the game supports, besides its netcodes' own. */
@@ -49,9 +47,6 @@ export interface Condition {
   /** Default: a new one for each room. */
   seed?: number;
 }
-
-/** What a deployment gives `defineRoom`, which would not take an interface. */
-export type GameRoomOptions = Pick<Condition & DeploymentOptions, keyof Condition | keyof DeploymentOptions>;
 
 /** A checked condition with its defaults filled in. */
 export interface Settings<Rules> extends Required<

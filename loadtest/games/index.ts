@@ -1,19 +1,11 @@
 import type { Room } from "@colyseus/sdk";
-import { loadGame } from "../../client/net/catalogue.ts";
+import { loadClient } from "../../client/net/load.ts";
 import type { GameClient } from "../../client/net/game.ts";
-import { oneOf } from "../../core/error.ts";
-import { GAME_NAMES, type GameName } from "../../rooms/index.ts";
+import { LagroomError } from "../../core/error.ts";
+import type { Game } from "../../gamekit/game.ts";
+import { findGame } from "../../rooms/index.ts";
 import { forgetReflection } from "../bots/reflection.ts";
 import type { GameKit } from "../../gamekit/bots/kit.ts";
-
-const kits: Record<GameName, () => Promise<{ default: GameKit }>> = {
-  fire: () => import("../../rooms/fire/kit.ts"),
-  race: () => import("../../rooms/race/kit.ts"),
-  balloon: () => import("../../rooms/balloon/kit.ts"),
-  cubes: () => import("../../rooms/cubes/kit.ts"),
-  ring: () => import("../../rooms/ring/kit.ts"),
-  threshold: () => import("../../rooms/threshold/kit.ts"),
-};
 
 export interface LoadedKit extends GameKit {
   /** Starts a client in a room that the SDK has joined. */
@@ -21,9 +13,10 @@ export interface LoadedKit extends GameKit {
 }
 
 /** Loads a game's client, physics, bots and measures. It needs real time, so call it before virtual time starts. */
-export async function loadKit(game: GameName): Promise<LoadedKit> {
-  oneOf("game", game, GAME_NAMES);
-  const [{ default: kit }, open] = await Promise.all([kits[game](), loadGame(game)]);
+export async function loadKit(given: string | Game): Promise<LoadedKit> {
+  const game = findGame(given);
+  if (!game.bot) throw new LagroomError(`The game ${game.name} has no bot. Give its defineGame one.`);
+  const [{ default: kit }, open] = await Promise.all([game.bot(), loadClient(game)]);
   return {
     ...kit,
     open(room) {

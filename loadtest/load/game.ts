@@ -1,11 +1,10 @@
 import type { GameView } from "../../client/net/view.ts";
-import type { GameName } from "../../rooms/index.ts";
 import { drive } from "../../gamekit/bots/drive.ts";
 import { loadKit } from "../games/index.ts";
 import type { BotScript } from "./script.ts";
 
 /** Plays one of our games, trial after trial. The first seat keeps its room's score. */
-export async function gameScript(game: GameName): Promise<BotScript> {
+export async function gameScript(game: string): Promise<BotScript> {
   const kit = await loadKit(game);
   return async (room, { seat, random, count, fail }) => {
     let playing = false;

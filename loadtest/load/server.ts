@@ -2,18 +2,19 @@
 import type { AddressInfo } from "node:net";
 import { defineRoom, defineServer, RegisteredHandler } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import type { GameName } from "../../rooms/index.ts";
-import { ROOMS } from "../../rooms/catalogue.ts";
+import { findGame, GAMES } from "../../rooms/index.ts";
 import { lagroomVitals } from "../../gamekit/hosting/vitals.ts";
 import type { RoomDefinitions } from "../virtual/time.ts";
 import { answerParent } from "./child.ts";
 import type { Plan } from "./options.ts";
 import { loadScript } from "./script.ts";
 
+const ownRooms = Object.fromEntries(GAMES.map(({ name, room }) => [name, room]));
+
 const server = {
   async listen({ game, room, script }: Plan): Promise<{ url: string; vitals: string }> {
     const defined: RoomDefinitions =
-      script === undefined ? { [room]: ROOMS[game as GameName] } : ((await loadScript(script)).rooms ?? ROOMS);
+      script === undefined ? { [room]: findGame(game).room } : ((await loadScript(script)).rooms ?? ownRooms);
     const handlers = Object.entries(defined).map(([name, it]) => [
       name,
       it instanceof RegisteredHandler ? it : defineRoom(it),

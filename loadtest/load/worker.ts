@@ -4,7 +4,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@colyseus/sdk";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import type { GameName } from "../../rooms/index.ts";
 import { answerParent } from "./child.ts";
 import { gameScript } from "./game.ts";
 import type { Plan } from "./options.ts";
@@ -32,7 +31,7 @@ function watchLag(): void {
 const worker = {
   async prepare(plan: Plan): Promise<void> {
     const own = plan.script === undefined ? undefined : await loadScript(plan.script);
-    const script = own?.default ?? (await gameScript(plan.game as GameName));
+    const script = own?.default ?? (await gameScript(plan.game));
     stage = { plan: { ...plan, clients: plan.clients ?? (own && (own.clients ?? 1)) }, script, tally };
   },
 

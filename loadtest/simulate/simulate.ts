@@ -3,8 +3,8 @@ import { oneOf } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
 import { rounded } from "../../core/rounded.ts";
-import { GAME_NAMES } from "../../rooms/index.ts";
-import { ROOMS } from "../../rooms/catalogue.ts";
+import type { Game } from "../../gamekit/game.ts";
+import { findGame } from "../../rooms/index.ts";
 import type { Condition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import type { Netcode } from "../../schema/game.ts";
@@ -14,7 +14,8 @@ import { VirtualTime } from "../virtual/time.ts";
 import { type Match, openMatch, playTrial } from "./match.ts";
 
 export interface SimulateOptions extends Condition {
-  game: string;
+  /** The name of one of Lagroom's games, or a definition. */
+  game: string | Game;
   /** Default 1. */
   trials?: number;
   /** The bots' skill levels by seat, in games that have several. The last one repeats. */
@@ -45,13 +46,14 @@ const schema = z.looseObject({
 /** Has bots play a game in virtual time, each trial in a room of its own. One seed (default 1) gives one result. */
 export async function simulate(options: SimulateOptions): Promise<Simulation> {
   const { trials: count, seed } = parse("simulation", schema, options);
-  const { game: name, trials: _trials, skills, onMatch, onTrial, ...condition } = options;
-  const game = oneOf("game", name, GAME_NAMES);
-  const kit = await loadKit(game);
+  const { game: given, trials: _trials, skills, onMatch, onTrial, ...condition } = options;
+  const definition = findGame(given);
+  const { name: game, room } = definition;
+  const kit = await loadKit(definition);
   for (const skill of skills ?? []) oneOf("skill", skill, kit.skills ?? ["usual"]);
   const trials: Trial[] = [];
   for (let trial = 1; trial <= count; trial++) {
-    const time = await VirtualTime.start({ [game]: ROOMS[game] });
+    const time = await VirtualTime.start({ [game]: room });
     try {
       const trialSeed = Math.floor(new Random(seed).fork(trial).uniform(0, 2 ** 31));
       const match = await openMatch(time, game, kit, { ...condition, seed: trialSeed });

@@ -1,8 +1,7 @@
 import type { GameClient } from "../../client/net/game.ts";
-import { oneOf } from "../../core/error.ts";
 import { Random } from "../../core/random.ts";
-import { GAME_NAMES } from "../../rooms/index.ts";
-import { defineStudyRoom, STUDY_ROOM } from "../../study/server/room.ts";
+import { STUDY_ROOM } from "../../schema/study.ts";
+import { defineStudyRoom } from "../../study/server/room.ts";
 import { TrialRun } from "../../study/server/trial.ts";
 import type { Group, Setup } from "../../study/group.ts";
 import type { ReadTrial } from "../../study/store/types.ts";
@@ -54,7 +53,7 @@ async function play(group: Group, setup: Setup, kit: LoadedKit): Promise<void> {
 
 /** Has bots play a group's remaining trials in virtual time. They answer no questionnaires. */
 export async function pilotGroup(group: Group, onTrial?: () => void): Promise<void> {
-  const kit = await loadKit(oneOf("game", group.plan.game, GAME_NAMES));
+  const kit = await loadKit(group.plan.game);
   for (;;) {
     const { unjudged } = group;
     if (unjudged) group.record({ type: "verdict", trialId: unjudged.id, yes: verdictOn(group, unjudged) });

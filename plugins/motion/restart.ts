@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/core";
 import { Restart } from "../../core/restart.ts";
 import { type BodyState, type PlayerState, readMotion, type SharedState } from "../../schema/shared.ts";
-import { pluginOf } from "../../study/server/plugins.ts";
+import { pluginOf } from "../../core/plugin-of.ts";
 
 /** As much of `MotionPlugin` as is needed here. */
 interface Motion {

@@ -2,6 +2,7 @@ import { builtinModules } from "node:module";
 import { basename, join } from "node:path";
 import { build, esmExternalRequirePlugin } from "vite";
 import manifest from "../../package.json" with { type: "json" };
+import { packageGameParts } from "../game-parts.ts";
 import { ENTRIES, ROOT } from "./entries.ts";
 
 /** `startChild` looks for these beside the code that starts them, which is among the shared chunks. */
@@ -27,8 +28,11 @@ export async function buildLibrary(): Promise<void> {
     configFile: false,
     logLevel: "warn",
     ssr: { noExternal: true, external: installed.filter((name) => !BUNDLED_DEPENDENCIES.includes(name)) },
-    // A `require` left in a bundled library would put `node:module` into the chunk of helpers that pages load too.
-    plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules], skipDuplicateCheck: true })],
+    plugins: [
+      packageGameParts(),
+      // A `require` left in a bundled library would put `node:module` into the chunk of helpers that pages load too.
+      esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules], skipDuplicateCheck: true }),
+    ],
     build: {
       ssr: true,
       target: "node20",

@@ -77,6 +77,7 @@ async function firstThrow(netcode: Netcode, seed: number): Promise<Played | unde
   const watcher = frames.find((_, i) => i + 1 !== THROWER && i + 1 !== grab.seat)!;
   return {
     seen: asSeen(watcher, grab.seat),
+    game: "fire",
     preset: PRESET,
     delayMs,
     flightS: round((own[caught]!.nowMs - own[thrown]!.nowMs) / 1000),

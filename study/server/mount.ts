@@ -2,7 +2,8 @@ import type { RegisteredHandler } from "@colyseus/core";
 import express, { type Router } from "express";
 import { consoleRoutes } from "./console/router.ts";
 import { participantRoutes } from "./participants.ts";
-import { defineStudyRoom, STUDY_ROOM } from "./room.ts";
+import { STUDY_ROOM } from "../../schema/study.ts";
+import { defineStudyRoom } from "./room.ts";
 import type { Study } from "./study.ts";
 
 /** What a server needs for a study, besides the page: its room, and its routes under `/study` and `/console`. */

@@ -17,7 +17,7 @@ import { PATH_MS, pathOf } from "../store/recording/path.ts";
 import { GameRoom } from "../../gamekit/room/room.ts";
 import type { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
 import { MotionPlugin } from "../../plugins/motion/plugin.ts";
-import { pluginOf } from "./plugins.ts";
+import { pluginOf } from "../../core/plugin-of.ts";
 
 export interface RecorderOptions {
   /** Records into this folder: a file for each trial of our games, or one for the life of any other room. Default: nothing is recorded until `start`. */

@@ -1,18 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { type Client, CloseCode, defineRoom, matchMaker, type RegisteredHandler } from "@colyseus/core";
-import { LagroomError, oneOf } from "../../core/error.ts";
+import { LagroomError } from "../../core/error.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
-import { GAME_NAMES } from "../../rooms/index.ts";
-import { ROOMS } from "../../rooms/catalogue.ts";
+import { findGame } from "../../rooms/index.ts";
+import { STUDY_ROOM } from "../../schema/study.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 
-export const STUDY_ROOM = "lagroom-study";
 /** What the study's own process shows to create a room. No client has one. */
 const tickets = new Set<unknown>();
 
 /** A game's room that only a study can create. */
 export function defineStudyRoom(game: string): RegisteredHandler {
-  const Base = ROOMS[oneOf("game", game, GAME_NAMES)] as new () => { onCreate(options: object): Promise<void> };
+  const Base = findGame(game).room as new () => { onCreate(options: object): Promise<void> };
   const room = class extends Base {
     override async onCreate({ ticket }: { ticket?: unknown }): Promise<void> {
       if (!tickets.delete(ticket)) throw new LagroomError("Only a study can create this room.");

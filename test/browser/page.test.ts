@@ -21,7 +21,7 @@ const problem = (page: Page) => page.getByRole("alert").filter({ hasText: /./ })
 describeInBrowser("the page", (open) => {
   it("shows every game with its picture, in under 400 kB, and loads no game until one is chosen", async () => {
     const page = await open();
-    for (const { sentence } of Object.values(GAMES))
+    for (const { sentence } of GAMES)
       await page.getByRole("button").filter({ hasText: sentence }).locator("img").waitFor();
     const { bytes, files } = await firstViewBytes(page);
     assert.ok(bytes > 100_000 && bytes < 400_000, `${bytes} bytes`);

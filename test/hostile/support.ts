@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { logger } from "@colyseus/core";
 import { Random } from "../../core/random.ts";
-import { GAME_NAMES } from "../../rooms/index.ts";
+import { GAME_NAMES, GAMES } from "../../rooms/index.ts";
 import { lagroomRooms } from "../../index.ts";
 import { drive, loadKit, VirtualTime } from "../../loadtest/index.ts";
 import { MemoryClient } from "../../loadtest/virtual/client.ts";
@@ -11,7 +11,7 @@ export const kits = Object.fromEntries(await Promise.all(GAME_NAMES.map(async (g
 
 /** The package's own bots are imported in real time, for which virtual time does not wait. */
 export const withBots = (options) =>
-  defineRooms({ ...options, bots: true }, async (game, reservation, seed) => {
+  defineRooms({ ...options, bots: true }, GAMES, async (game, reservation, seed) => {
     const client = await kits[game].open(await new MemoryClient().consumeSeatReservation(reservation));
     drive(client, kits[game].bot(new Random(seed)));
   });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { loadGame } from "../../client/net/catalogue.ts";
+import { loadGame } from "../../client/net/index.ts";
 import { lagroomRooms } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { defineRoom } from "@colyseus/core";
-import { loadGame } from "../../client/net/catalogue.ts";
+import { loadGame } from "../../client/net/index.ts";
 import { GAME_NAMES } from "../../rooms/index.ts";
 import { startOf } from "../../rooms/fire/rules/layout.ts";
 import { FireRoom, lagroomRooms } from "../../index.ts";

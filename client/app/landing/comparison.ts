@@ -82,8 +82,9 @@ export async function comparison(server: Server): Promise<void> {
       `What a third player sees of a caught throw, when every link takes ${recorded.delayMs} ms each way. ` +
       "Recorded from the real netcodes, with simulated players.";
     play(stage, recorded, () => paused);
-    if (server.config.games.fire?.presets.some(({ name }) => name === recorded.preset))
-      actions.prepend(button("Try it yourself", () => void gameForm(server, "fire", null, recorded.preset), "primary"));
+    const game = server.games.find(({ name }) => name === recorded.game);
+    if (game && server.config.games[game.name]?.presets.some(({ name }) => name === recorded.preset))
+      actions.prepend(button("Try it yourself", () => void gameForm(server, game, null, recorded.preset), "primary"));
   } catch (error) {
     Object.assign(about, { className: "problem", role: "alert", textContent: explain(error) });
   }

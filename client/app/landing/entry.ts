@@ -1,11 +1,11 @@
 import type { Room } from "@colyseus/sdk";
-import type { GameName } from "../../../rooms/index.ts";
+import type { PageGame } from "../../../gamekit/game.ts";
 import type { Shell } from "../play/shell.ts";
 import { preferences } from "../preferences.ts";
 import { homeLink, seatKey, type Server } from "../server.ts";
 
 /** three, and all that draws, is fetched only now. */
-export const loadShell = (): Promise<{ Shell: typeof Shell; preload(game: GameName): Promise<unknown> }> =>
+export const loadShell = (): Promise<{ Shell: typeof Shell; preload(game: PageGame): Promise<unknown> }> =>
   import("../play/shell.ts");
 
 const IN_ROOM = "room";
@@ -43,11 +43,11 @@ export function followHistory(): void {
 }
 
 /** Only those who are given its code can find a room that is created here. */
-export async function create(server: Server, game: GameName, options: object): Promise<void> {
+export async function create(server: Server, game: PageGame, options: object): Promise<void> {
   await (await loadShell()).preload(game);
   await enter(
     server,
-    await server.sdk.create(server.config.games[game]!.room, { ...who(), private: true, ...options }),
+    await server.sdk.create(server.config.games[game.name]!.room, { ...who(), private: true, ...options }),
   );
 }
 

@@ -1,5 +1,5 @@
 import { literal } from "../../../core/literal.ts";
-import { type GameName, GAMES } from "../../../rooms/index.ts";
+import type { PageGame } from "../../../gamekit/game.ts";
 import { NAME_LENGTH } from "../../../schema/page.ts";
 import { NETCODES } from "../../../schema/game.ts";
 import { HANDS } from "../../../schema/tracks.ts";
@@ -100,8 +100,8 @@ function watchLine({ watchFor }: NetcodeGuide, chosen: Map<string, Value>, lists
 }
 
 /** `start` presses a button at once, and `preset` is chosen to begin with. */
-export async function gameForm(server: Server, game: GameName, start?: string | null, preset?: string): Promise<void> {
-  const { bots, presets } = server.config.games[game]!;
+export async function gameForm(server: Server, game: PageGame, start?: string | null, preset?: string): Promise<void> {
+  const { bots, presets } = server.config.games[game.name]!;
   // A failure here shows again, with its message, when the player starts.
   void loadShell()
     .then(({ preload }) => preload(game))
@@ -123,7 +123,7 @@ export async function gameForm(server: Server, game: GameName, start?: string | 
   if (scene?.netcodes) fields.push(watchLine(scene.netcodes, chosen, fields));
   const starting = (options: object) => (): Promise<void> =>
     create(server, game, { ...nested([...chosen]), ...options });
-  const run = dialog(GAMES[game].title, GAMES[game].sentence, fields, {
+  const run = dialog(game.title, game.sentence, fields, {
     ...(bots && { "Play with bots": starting({ bots: true }) }),
     "Create a room": starting({ bots: false }),
     ...(bots && { "Watch bots": starting({ bots: true, spectate: true }) }),

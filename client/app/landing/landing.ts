@@ -1,21 +1,19 @@
-import { GAME_NAMES, type GameName, GAMES } from "../../../rooms/index.ts";
+import type { PageGame } from "../../../gamekit/game.ts";
 import { button, el } from "../dom.ts";
-import { pictureOf, SCENES } from "../scenes/load.ts";
 import type { Server } from "../server.ts";
 import { whyNoHeadset } from "../xr/support.ts";
 import { comparison } from "./comparison.ts";
 import { gameForm, joinForm } from "./forms.ts";
 
-export const playable = ({ config }: Server): GameName[] =>
-  GAME_NAMES.filter((game) => game in config.games && SCENES.includes(game));
+export const playable = ({ config, games }: Server): PageGame[] =>
+  games.filter(({ name, scene }) => scene && Object.hasOwn(config.games, name));
 
-function card(server: Server, game: GameName): HTMLElement {
-  const { title, sentence, paper } = GAMES[game];
-  const src = pictureOf(game);
+function card(server: Server, game: PageGame): HTMLElement {
+  const { title, sentence, paper = "", picture } = game;
   return el(
     "button",
     { className: "card", onclick: () => void gameForm(server, game) },
-    src ? el("img", { src, alt: "" }) : el("div", { className: "blank" }),
+    picture ? el("img", { src: picture.href, alt: "" }) : el("div", { className: "blank" }),
     el("strong", {}, title),
     el("span", {}, sentence),
     el("small", {}, paper),

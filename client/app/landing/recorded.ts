@@ -25,6 +25,7 @@ export interface SeenThrow {
 }
 
 export interface RecordedThrow {
+  game: string;
   /** Every player's link, and its delay each way. */
   preset: string;
   delayMs: number;

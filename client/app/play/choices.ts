@@ -8,7 +8,7 @@ import type { Match } from "./match.ts";
 export function liveChoices(match: Match): PanelChoice[] {
   const { client, view, watcher, scene, host } = match;
   const choices: PanelChoice[] = [];
-  const presets = host.server.config.games[match.game]?.presets ?? [];
+  const presets = host.server.config.games[match.game.name]?.presets ?? [];
   if (!match.options.managed && view.seat !== 0 && client.state.chooser === view.seat) {
     const names = presets.map(({ name }) => name);
     const current = client.state.preset || "clean";

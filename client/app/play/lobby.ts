@@ -1,4 +1,4 @@
-import { type GameName, GAMES } from "../../../rooms/index.ts";
+import type { PageGame } from "../../../gamekit/game.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView, ResultView } from "../../net/view.ts";
 import { help } from "../controls/help.ts";
@@ -12,7 +12,7 @@ import { statusOf } from "./waiting.ts";
 const REFRESH_MS = 200;
 
 interface Stay {
-  game: GameName;
+  game: PageGame;
   client: GameClient;
   definition: SceneDefinition;
   scene: Scene;
@@ -98,7 +98,7 @@ export class Lobby {
     }
     const table = own ? help(stay.scene.controls(view), host.device) : [];
     return {
-      title: GAMES[stay.game].title,
+      title: stay.game.title,
       text: [...stay.definition.instructions, ...text],
       table,
       buttons,

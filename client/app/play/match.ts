@@ -1,11 +1,10 @@
 import { createNanoEvents } from "nanoevents";
-import type { GameName } from "../../../rooms/index.ts";
+import type { PageGame } from "../../../gamekit/game.ts";
 import { facing, type Pose } from "../../../schema/pose.ts";
 import { flat, flatDistance, sub } from "../../../schema/vector.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
-import type { LoadedScene } from "../scenes/load.ts";
-import type { Scene } from "../scenes/scene.ts";
+import type { Scene, SceneDefinition } from "../scenes/scene.ts";
 import { place } from "../kit/place.ts";
 import { preferences } from "../preferences.ts";
 import { Show } from "../stage/show.ts";
@@ -20,7 +19,7 @@ import { awaited } from "./waiting.ts";
 
 export interface MatchOptions {
   /** Default: worked out from the room's name. */
-  game?: GameName;
+  game?: PageGame;
   /** Someone else, such as a study, runs the session: no lobby, results, invitations or word of the network. */
   managed?: boolean;
 }
@@ -52,9 +51,9 @@ export class Match {
 
   constructor(
     readonly host: Host,
-    readonly game: GameName,
+    readonly game: PageGame,
     readonly client: GameClient,
-    readonly definition: LoadedScene,
+    readonly definition: SceneDefinition,
     readonly options: MatchOptions,
   ) {
     const { stage, panels } = host;

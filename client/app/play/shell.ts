@@ -1,13 +1,13 @@
 import type { Room } from "@colyseus/sdk";
-import { oneOf } from "../../../core/error.ts";
-import { GAME_NAMES, type GameName } from "../../../rooms/index.ts";
+import { type PageGame, pickGame } from "../../../gamekit/game.ts";
 import { ORIGIN } from "../../../schema/pose.ts";
 import { vec } from "../../../schema/vector.ts";
-import { loadGame } from "../../net/catalogue.ts";
+import { loadClient, type OpenClient } from "../../net/load.ts";
 import type { Device } from "../controls/help.ts";
 import { Screen } from "../controls/screen.ts";
 import { el } from "../dom.ts";
-import { type LoadedScene, loadScene } from "../scenes/load.ts";
+import { loadScene } from "../scenes/load.ts";
+import type { SceneDefinition } from "../scenes/scene.ts";
 import { FONT } from "../kit/palette.ts";
 import { roomShell } from "../kit/room.ts";
 import { Panels } from "../panels/panels.ts";
@@ -34,9 +34,9 @@ const LEAVE_MS = 3000;
 const WAITING_VIEW = { position: vec(0, 1.6, 2), target: vec(0, 1.4, -4) };
 
 /** Fetches all that a game needs. Doing so before joining keeps the others from waiting. */
-export async function preload(game: GameName): Promise<[Awaited<ReturnType<typeof loadGame>>, LoadedScene]> {
+export async function preload(game: PageGame): Promise<[OpenClient, SceneDefinition]> {
   // Labels are drawn once, so their font must be there first.
-  const [open, scene] = await Promise.all([loadGame(game), loadScene(game), document.fonts.load(`1em ${FONT}`)]);
+  const [open, scene] = await Promise.all([loadClient(game), loadScene(game), document.fonts.load(`1em ${FONT}`)]);
   return [open, scene];
 }
 
@@ -87,7 +87,7 @@ export class Shell {
   /** Plays in a room that the SDK has joined, instead of the one before, which the caller leaves. */
   async play(room: Room, options: MatchOptions = {}): Promise<Match> {
     const served = Object.entries(this.server.config.games).find(([, game]) => game.room === room.name);
-    const game = oneOf("game", options.game ?? served?.[0] ?? room.name, GAME_NAMES);
+    const game = pickGame(this.server.games, options.game ?? served?.[0] ?? room.name);
     const [open, definition] = await preload(game);
     const client = await open(room);
     this.stop();

@@ -1,5 +1,4 @@
-// What a game tells its players about the netcodes. `games/NAME/netcode.ts` default-exports a `NetcodeGuide`, and may
-// be left out. It draws nothing, so tests can run it without a browser.
+// What a game tells its players about the netcodes. It draws nothing, so tests can run it without a browser.
 import type { Netcode } from "../../../schema/game.ts";
 import type { Meter } from "../../net/effects/meter.ts";
 import type { GameView } from "../../net/view.ts";

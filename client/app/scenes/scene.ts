@@ -1,5 +1,5 @@
-// The contract between the page and a game's scene. `games/NAME/index.ts` default-exports a `SceneDefinition`, and the
-// page finds it by its folder's name. The page draws the avatars, lobby, countdown and menus; `../kit` has the parts.
+// The contract between the page and a game's scene. The module that a game's definition gives as its `scene`
+// default-exports a `SceneDefinition`. The page draws the avatars, lobby, countdown and menus.
 import type { Group } from "three";
 import type { Pose } from "../../../schema/pose.ts";
 import type { Bounds, Vec3 } from "../../../schema/vector.ts";
@@ -8,12 +8,15 @@ import type { GameView } from "../../net/view.ts";
 import type { Sound } from "../kit/sound.ts";
 import type { StylusShown } from "../kit/stylus.ts";
 import type { Panels } from "../panels/panels.ts";
+import type { NetcodeGuide } from "./netcode.ts";
 
 export interface SceneDefinition<View extends GameView = GameView, Client extends GameClient = GameClient> {
   /** What to do, in two or three short sentences. The page adds the controls of the device in use. */
   instructions: string[];
   /** Offered to whoever creates a room, where the server lets players choose. */
   choices?: RoomChoice[];
+  /** What the page tells the players about the netcodes. Default: nothing. */
+  netcodes?: NetcodeGuide<View>;
   /** How `npm run screenshots` takes the game's picture. */
   picture?: Picture<View>;
   create(context: SceneContext<Client>): Scene<View>;

@@ -1,5 +1,5 @@
 import { LagroomError } from "../../../core/error.ts";
-import type { GameName } from "../../../rooms/index.ts";
+import { pickGame } from "../../../gamekit/game.ts";
 import { type StudyStatus } from "../../../schema/study.ts";
 import { StudyClient } from "../../net/study.ts";
 import type { OpenPanel, Panel } from "../panels/panels.ts";
@@ -62,11 +62,12 @@ class Participant {
     [this.#seat, this.#displaced] = [undefined, seat?.gone === "displaced"];
     if (this.#displaced) return;
     // It loads while the participant reads.
-    const loaded = preload(game as GameName);
+    const definition = pickGame(this.shell.server.games, game);
+    const loaded = preload(definition);
     if (step.kind !== "play") return void loaded.catch(() => undefined);
     this.#draw();
     await loaded;
-    this.#seat = await Seat.take(this.shell, this.study, game as GameName, step, () => this.#draw());
+    this.#seat = await Seat.take(this.shell, this.study, definition, step, () => this.#draw());
   }
 
   async #send(request: (onDelay: () => void) => Promise<StudyStatus>): Promise<void> {

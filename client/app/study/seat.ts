@@ -1,5 +1,5 @@
 import { CloseCode } from "@colyseus/sdk";
-import type { GameName } from "../../../rooms/index.ts";
+import type { PageGame } from "../../../gamekit/game.ts";
 import type { StudyStep } from "../../../schema/study.ts";
 import { type StudyClient, ViewUploader } from "../../net/study.ts";
 import type { GameView } from "../../net/view.ts";
@@ -32,7 +32,7 @@ export class Seat {
   static async take(
     shell: Shell,
     study: StudyClient,
-    game: GameName,
+    game: PageGame,
     step: PlayStep,
     changed: () => void,
   ): Promise<Seat> {

@@ -1,8 +1,9 @@
 import { LagroomError } from "../../../core/error.ts";
+import { GAMES } from "../../../rooms/index.ts";
 import { Recording } from "../../../study/store/recording/parse.ts";
 import type { ReadTrial } from "../../../study/store/types.ts";
 import { button, el, select } from "../../app/dom.ts";
-import { loadScene, SCENES } from "../../app/scenes/load.ts";
+import { loadScene } from "../../app/scenes/load.ts";
 import { keepToken, request, takeToken, Unauthorised } from "../api.ts";
 import { alertBar, attempt, entry } from "../widgets.ts";
 import { Player } from "./player.ts";
@@ -53,7 +54,8 @@ async function open(fetchIt: () => Promise<Blob>): Promise<void> {
     const bytes = new Uint8Array(await file.arrayBuffer());
     try {
       const tape = new Tape(await Recording.open(bytes));
-      const scene = SCENES.includes(tape.about.game) ? await loadScene(tape.about.game) : undefined;
+      const game = GAMES.find(({ name }) => name === tape.about.game);
+      const scene = game?.scene && (await loadScene(game));
       if (turn !== opening) return;
       player?.dispose();
       [player, told, hint.hidden] = [new Player(tape, scene, failed), false, true];

@@ -9,6 +9,7 @@ import { ClaimTags } from "../../../client/app/scenes/claims.ts";
 import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../../../client/app/scenes/scene.ts";
 import { Banner, scoredHud, scoreLines, verdict } from "../../../client/app/scenes/scored.ts";
 import { Skin } from "./skin.ts";
+import netcodes from "./netcode.ts";
 
 const MIDDLE = { ...CENTRES[0]!, x: 0 };
 /** On a screen the tip rests this far in front of the skin, and a push moves it at this speed. */
@@ -131,6 +132,7 @@ const definition: SceneDefinition<BalloonView> = {
     { label: "Go for", option: "rules.shared", values: [false, true], labels: ["Your own", "The same one"] },
     { label: "Burst at", option: "rules.burstN", values: [0, 5], labels: ["90% volume", "A force of 5 N"] },
   ],
+  netcodes,
   picture: {
     from: { position: vec(1.15, 1.42, -0.1), target: vec(0.33, 1.3, -0.74), fovDeg: 44 },
     when: ({ balloons, elapsedS }) => elapsedS > 2 && balloons[3]!.dents.some(({ depth }) => depth > 0.33),

@@ -17,6 +17,7 @@ import {
 import { ClaimTags } from "../../../client/app/scenes/claims.ts";
 import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../../../client/app/scenes/scene.ts";
 import { Banner, scoredHud, scoreLines, verdict } from "../../../client/app/scenes/scored.ts";
+import netcodes from "./netcode.ts";
 
 const SEATS = [1, 2, 3, 4];
 const MIDDLE = lerp(SPACE.min, SPACE.max, 0.5);
@@ -169,6 +170,7 @@ const definition: SceneDefinition<CubesView> = {
     "The most balls in 30 seconds wins.",
   ],
   choices: [{ label: "Players", option: "seats", values: [2, 3, 4] }],
+  netcodes,
   picture: {
     from: { position: vec(1.6, 1.7, 0.1), target: { ...MIDDLE, y: 1.38 }, fovDeg: 54 },
     when: ({ cubes: [a, b], target }) => !!(a && b && target) && distance(a.position, b.position) > 0.18,

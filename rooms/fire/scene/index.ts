@@ -7,6 +7,7 @@ import type { SceneDefinition } from "../../../client/app/scenes/scene.ts";
 import { Blaze } from "./blaze.ts";
 import { Extinguisher } from "./extinguisher.ts";
 import { theatre } from "./theatre.ts";
+import netcodes from "./netcode.ts";
 
 const WALK_M = HALF_WIDTH_M - 0.5;
 const FLOOR = { min: vec(-WALK_M, 0, -WALK_M), max: vec(WALK_M, 0, WALK_M) };
@@ -43,6 +44,7 @@ const fire: SceneDefinition<FireView> = {
     "Nine fires break out, one at a time. Only the player whose mark a fire shows can put it out.",
     "There is one extinguisher. Throw it to whoever needs it, and be quick.",
   ],
+  netcodes,
   picture: {
     from: { position: vec(-0.75, 1.7, 4.7), target: vec(-0.6, 1.35, 1.2), fovDeg: 46 },
     when: (view) => view.fire?.location === 0 && view.fire.progress > 0.22,

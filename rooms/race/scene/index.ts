@@ -8,6 +8,7 @@ import { circuit } from "./circuit.ts";
 import { Effects } from "./effects.ts";
 import { CarModel } from "./model.ts";
 import { hud, results } from "./words.ts";
+import netcodes from "./netcode.ts";
 
 const ABOVE: Viewpoint = { position: vec(0, 18, 8), target: vec(0, 0, -0.5), fovDeg: 49 };
 
@@ -38,6 +39,7 @@ const race: SceneDefinition<RaceView> = {
     { label: "Cars", option: "seats", values: [2, 1, 3, 4] },
     { label: "Laps", option: "rules.laps", values: [5, 1, 3, 10] },
   ],
+  netcodes,
   picture: {
     from: { position: vec(10.6, 1.5, 6.4), target: vec(5.5, 0, 2.6), fovDeg: 50 },
     when: ({ cars }) => cars.some(({ pose }) => pose.position.x > 7),

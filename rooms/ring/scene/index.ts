@@ -7,6 +7,7 @@ import { clock, heldStyluses, roomShell, type StylusShown } from "../../../clien
 import type { SceneDefinition } from "../../../client/app/scenes/scene.ts";
 import { Ring } from "./ring.ts";
 import { table } from "./table.ts";
+import netcodes from "./netcode.ts";
 
 /** On a screen the tip hovers this far from the rim, and the button takes it this far in. */
 const HOVER_M = 0.02;
@@ -40,6 +41,7 @@ const ring: SceneDefinition<RingView> = {
     "Press on the ring from opposite sides. It turns green when you both have it.",
     "Lift it off its pole together, and lower it on to the other. Press too lightly or get out of step, and it drops.",
   ],
+  netcodes,
   picture: {
     from: { position: vec(1.6, 1.55, 0.3), target: vec(-0.1, 1.42, 0), fovDeg: 50 },
     when: ({ ring }) => ring.pose.position.x > -0.1,

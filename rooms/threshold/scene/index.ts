@@ -8,6 +8,7 @@ import type { OpenPanel } from "../../../client/app/panels/panels.ts";
 import type { RoomChoice, SceneDefinition, StylusControls } from "../../../client/app/scenes/scene.ts";
 import { Chart } from "./chart.ts";
 import { Rig } from "./rig.ts";
+import netcodes from "./netcode.ts";
 
 const QUESTION = "Did you feel a break in the force?";
 const CONTROLS: StylusControls = {
@@ -61,6 +62,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
     delayChoice("Haptic delay", "hapticDelayMs"),
     delayChoice("Visual delay", "visualDelayMs"),
   ],
+  netcodes,
   picture: {
     from: { position: vec(0.45, 1.5, -1.05), target: vec(0, 1.38, 0.2), fovDeg: 56 },
     when: ({ progress }) => progress > 0.6,

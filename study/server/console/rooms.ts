@@ -5,7 +5,7 @@ import { type ImpairmentPlugin, parseLink } from "../../../impairment/index.ts";
 import type { Command, RoomOverview } from "../../overview.ts";
 import { GameRoom } from "../../../gamekit/room/room.ts";
 import type { MotionPlugin } from "../../../plugins/motion/plugin.ts";
-import { pluginOf } from "../plugins.ts";
+import { pluginOf } from "../../../core/plugin-of.ts";
 
 /** A trace's samples would be megabytes. */
 const brief = (key: string, value: unknown): unknown => (key === "trace" ? "recorded" : value);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { logger } from "@colyseus/core";
 import { MemorySocket } from "../../../loadtest/virtual/socket.ts";
 import { readRecording, readStudy } from "../../../study/index.ts";
-import { STUDY_ROOM } from "../../../study/server/room.ts";
+import { STUDY_ROOM } from "../../../schema/study.ts";
 import { closeAll, MOS, open, undo } from "./people.ts";
 
 describe("a study with people", function () {

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import type { GameClient } from "../client/net/game.ts";
+import { LagroomError } from "../core/error.ts";
+import { callback, parse } from "../core/parse.ts";
+import { presetNamed } from "../impairment/index.ts";
+import type { Game } from "./game.ts";
+import { GameRoom } from "./room/room.ts";
+
+const lazy = z.custom((value) => typeof value === "function", 'give a function such as () => import("./file.ts")');
+
+const schema = z.strictObject({
+  name: z.string().regex(/^[a-z][a-z\d_-]*$/, "start with a letter, and use lower-case letters, digits, - and _"),
+  title: z.string().min(1),
+  sentence: z.string(),
+  paper: z.string().optional(),
+  presets: z.array(z.string()).optional(),
+  picture: z.instanceof(URL).optional(),
+  room: callback<() => void>().refine((room) => room?.prototype instanceof GameRoom, "give a subclass of GameRoom"),
+  client: lazy,
+  bot: lazy.optional(),
+  scene: lazy.optional(),
+});
+
+const gamesByRoom = new WeakMap<object, Game>();
+
+/** Gathers a game's parts. The result goes wherever the name of one of Lagroom's own games does. */
+export function defineGame<Name extends string, Room extends GameRoom, Client extends GameClient>(
+  game: Game<Name, Room, Client>,
+): Game<Name, Room, Client> {
+  const { presets = [] } = parse("defineGame options", schema, game);
+  for (const preset of presets) presetNamed(preset);
+  const other = gamesByRoom.get(game.room)?.name ?? game.name;
+  if (other !== game.name)
+    throw new LagroomError(`${game.room.name} is the room of ${other}. Give ${game.name} a subclass of it.`);
+  gamesByRoom.set(game.room, game);
+  return game;
+}
+
+/** The game whose room is this class, or the nearest class that it extends. */
+export function gameOfRoom(room: object | null | undefined): Game | undefined {
+  return room ? (gamesByRoom.get(room) ?? gameOfRoom(Object.getPrototypeOf(room))) : undefined;
+}
