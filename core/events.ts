@@ -5,6 +5,20 @@ import { oneOf, quote } from "./error.ts";
 /** Ends what the call that returned it began. Calling it again does nothing. */
 export type Undo = () => void;
 
+/** Gathers what must be undone when an object is disposed of. */
+export class Teardown {
+  readonly #undos: Undo[] = [];
+
+  add(...undos: Undo[]): void {
+    this.#undos.push(...undos);
+  }
+
+  /** Undoes each thing once, the last first. */
+  readonly run: Undo = () => {
+    for (const undo of this.#undos.splice(0).reverse()) undo();
+  };
+}
+
 type Listeners<Map> = { [Name in keyof Map]: (...args: never[]) => unknown };
 
 /** Adds a listener, and returns the function that removes it. A name that is not one of the events throws. */

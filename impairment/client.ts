@@ -1,10 +1,13 @@
 import type { Room } from "@colyseus/sdk";
 import { check, flag, only, optional, rule } from "../core/check.ts";
+import { listen, socketEvents } from "../core/colyseus/sdk.ts";
 import { LagroomError } from "../core/error.ts";
+import { Teardown } from "../core/events.ts";
 import { Random } from "../core/random.ts";
+import { scheduler } from "../core/scheduler.ts";
 import type { Receiver } from "./parcel.ts";
 import type { Link, Profile } from "./profile.ts";
-import { shadow } from "./shadow.ts";
+import { shadow } from "../core/colyseus/shadow.ts";
 import { type LinkStats, Wire } from "./wire.ts";
 
 export interface ImpairRoomOptions {
@@ -21,12 +24,17 @@ export interface RoomImpairment {
   clear(): void;
   profile(): Profile | undefined;
   stats(): LinkStats;
+  /** Gives the room its own connection back, as soon as the frames that are on their way have arrived. */
+  dispose(): void;
 }
 
 /** From Colyseus's protocol, repeated here so that this file loads nothing of Colyseus. */
 const UNRELIABLE_PATCH = 0x40 | 15;
 const WITH_ERROR = 4002;
 const MAY_TRY_RECONNECT = 4010;
+
+/** A link that has been disposed of is checked this often for frames that are still on their way. */
+const DRAIN_MS = 50;
 
 const optionsCheck = only({
   seed: optional(rule((seed) => Number.isFinite(seed) || typeof seed === "string", "give a number or a string")),
@@ -43,39 +51,57 @@ export function impairRoom(
 ): RoomImpairment {
   check("impairRoom options", optionsCheck, options);
   const { seed = 1, datagrams = false } = options;
-  if (!room?.connection?.events)
-    throw new LagroomError("impairRoom needs a room that the SDK has joined. Await the join.");
+  if (!room?.connection) throw new LagroomError("impairRoom needs a room that the SDK has joined. Await the join.");
   const known = impaired.get(room);
   known?.set(link);
   if (known) return known;
 
   const wire = new Wire(new Random(seed));
   wire.set(link);
-  tap(room.connection, wire, datagrams);
-  room.onLeave(() => {
+  const teardown = new Teardown();
+  tap(room.connection, wire, datagrams, teardown);
+  const end = (): void => {
     wire.clear();
     wire.stop();
-  });
+    teardown.run();
+  };
+  teardown.add(listen(room.onLeave, end));
   const handle: RoomImpairment = {
-    set: (next) => wire.set(next),
+    set(next) {
+      if (impaired.get(room) !== handle)
+        throw new LagroomError("This link has been disposed of. Call impairRoom again.");
+      wire.set(next);
+    },
     clear: () => wire.clear(),
     profile: () => wire.profile,
     stats: () => wire.stats,
+    dispose() {
+      if (impaired.get(room) !== handle) return;
+      impaired.delete(room);
+      wire.clear();
+      if (wire.idle) end();
+      else teardown.add(scheduler.every(DRAIN_MS, () => wire.idle && end()));
+    },
   };
   impaired.set(room, handle);
   return handle;
 }
 
 /** The SDK keeps one connection object, and its `events`, for all of a room's sockets. */
-function tap(connection: Room["connection"], wire: Wire, datagrams: boolean): void {
-  const { events } = connection;
+function tap(connection: Room["connection"], wire: Wire, datagrams: boolean, teardown: Teardown): void {
+  const events = socketEvents(connection);
+  const cover: typeof shadow = (target, name, replacement) => {
+    const layer = shadow(target, name, replacement);
+    teardown.add(layer.lift);
+    return layer;
+  };
   /** The socket is being closed by us, and nothing more may cross it. */
   let cut = false;
   /** The socket's close event, which the room has yet to hear. */
   let closeEvent: unknown;
 
   for (const name of ["send", "sendUnreliable"] as const) {
-    const { original } = shadow(connection, name, (data) => {
+    const { original } = cover(connection, name, (data) => {
       if (cut) return;
       if (wire.passes(wire.up, data.length)) original(data);
       else wire.send(wire.up, data, socket, datagrams && name === "sendUnreliable");
@@ -83,13 +109,13 @@ function tap(connection: Room["connection"], wire: Wire, datagrams: boolean): vo
     const socket: Receiver = { deliver: (data) => void (connection.isOpen && original(data)) };
   }
 
-  const close = shadow(connection, "close", (code, reason) => {
+  const close = cover(connection, "close", (code, reason) => {
     if (cut) close(code, reason);
     else wire.sendClose(wire.up, () => close(code, reason));
   }).original;
 
   const room: Receiver = { deliver: (data) => onMessage({ data }) };
-  const onMessage = shadow(events, "onmessage", (event: { data: ArrayBuffer }) => {
+  const onMessage = cover(events, "onmessage", (event: { data: ArrayBuffer }) => {
     if (cut) return;
     if (wire.passes(wire.down, event.data.byteLength)) return onMessage(event);
     const data = new Uint8Array(event.data);
@@ -103,7 +129,7 @@ function tap(connection: Room["connection"], wire: Wire, datagrams: boolean): vo
     wire.discard();
     onClose(event);
   };
-  const onClose = shadow(events, "onclose", (event: unknown) => {
+  const onClose = cover(events, "onclose", (event: unknown) => {
     closeEvent = event;
     if (cut) end();
     else wire.sendClose(wire.down, end);

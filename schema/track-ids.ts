@@ -4,12 +4,12 @@ import { carriedTrack } from "./carry.ts";
 import type { Track } from "./track.ts";
 import { bodyTrack, watchTrack } from "./tracks.ts";
 
-const TRACKS_OF = { body: bodyTrack, watch: watchTrack, carried: carriedTrack };
-
 /** Which body a track number belongs to, by its `index` in the state, and what its samples hold. */
-export type BodyTrackId = {
-  [Kind in keyof typeof TRACKS_OF]: { kind: Kind; index: number; track: (typeof TRACKS_OF)[Kind] };
-}[keyof typeof TRACKS_OF];
+export type BodyTrackId = { index: number } & (
+  | { kind: "body"; track: typeof bodyTrack }
+  | { kind: "watch"; track: typeof watchTrack }
+  | { kind: "carried"; track: typeof carriedTrack }
+);
 
 /** Whether a track describes a body, and not the seat that sends it. */
 export const isBodyTrack = (id: number): boolean => id >= bodyTrack.id;

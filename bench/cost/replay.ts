@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type Client, Protocol, type Room } from "@colyseus/sdk";
 import { WebSocket } from "ws";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
-import { shadow } from "../../impairment/shadow.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { Avatar } from "../../schema/tracks.ts";
 import { forgetReflection } from "../../loadtest/bots/reflection.ts";

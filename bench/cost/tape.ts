@@ -3,7 +3,7 @@
 import { defineRoom, matchMaker, type Room } from "@colyseus/core";
 import type { Room as ClientRoom } from "@colyseus/sdk";
 import { Random } from "../../core/random.ts";
-import { shadow } from "../../impairment/shadow.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 import { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { type Avatar, avatarTrack } from "../../schema/tracks.ts";
 import { scale, sub, type Vec3 } from "../../schema/vector.ts";

@@ -1,9 +1,12 @@
 import { callable, check } from "../../core/check.ts";
+import type { Undo } from "../../core/events.ts";
 import { History } from "../../netcode/history.ts";
 import { isSession, type Session } from "./session.ts";
 
 /** One's own input as the room's scheme lets it take effect: at once, or `session.holdMs` late. */
 export class Held<T> {
+  /** Stops listening to the session. Disposing of the session does this too. */
+  readonly dispose: Undo;
   readonly #history: History<T>;
 
   /** `blend` gives the value between two frames, as a track's does. */
@@ -14,7 +17,7 @@ export class Held<T> {
     check("session for Held", isSession, session);
     check("blend for Held", callable, blend);
     this.#history = new History(blend);
-    session.events.on("rewound", () => (this.#history.samples.length = 0));
+    this.dispose = session.on("rewound", () => (this.#history.samples.length = 0));
   }
 
   /** Takes this frame's input, and returns the one to act on. */

@@ -1,6 +1,6 @@
 import { ServerError } from "@colyseus/core";
 import type { Command, Redis } from "ioredis";
-import { shadow } from "../../impairment/shadow.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 
 /** For each connection and outage. */
 const MOST_COMMANDS = 10_000;

@@ -2,7 +2,7 @@ import type { ServerOptions } from "@colyseus/core";
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
-import { shadow } from "../../impairment/shadow.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 import { boundOutages } from "./outage.ts";
 
 const CONNECT_LIMIT_MS = 5000;
@@ -11,13 +11,20 @@ const ANSWER_LIMIT_MS = 15_000;
 const NO_SCHEME = "give the host and port by which clients reach this very process, such as play.example.com:2567";
 const reachable = z.object({ PUBLIC_ADDRESS: z.string(NO_SCHEME).regex(/^(?!.*:\/\/)\S*[^\s/]$/, NO_SCHEME) });
 
+export interface RedisOptions extends Pick<ServerOptions, "presence" | "driver" | "publicAddress"> {
+  /** Closes every connection at once. A server that was given these options closes them itself when it shuts down. */
+  dispose(): void;
+}
+
+/** The method is not enumerable, so that spreading the options gives Colyseus only its own. */
+const disposable = (options: Omit<RedisOptions, "dispose">, dispose: () => void): RedisOptions =>
+  Object.defineProperty(options, "dispose", { value: dispose }) as RedisOptions;
+
 /**
  * Options for `defineServer` that let several processes share their rooms, if `REDIS_URL` is set. Each process then
  * needs a `PUBLIC_ADDRESS` of its own. Without `REDIS_URL` there are no options, and nothing of Redis is loaded.
  */
-export async function lagroomRedis(
-  env: Record<string, string | undefined> = process.env,
-): Promise<Pick<ServerOptions, "presence" | "driver" | "publicAddress">> {
+export async function lagroomRedis(env: Record<string, string | undefined> = process.env): Promise<RedisOptions> {
   // The address may hold a password, so no message quotes it whole.
   const names = typeof env === "object" && env !== null ? Object.keys(env) : undefined;
   const misnamed =
@@ -27,7 +34,7 @@ export async function lagroomRedis(
   if (!names || misnamed || typeof (env.REDIS_URL ?? "") !== "string")
     throw new LagroomError("lagroomRedis takes variables as process.env has them: { REDIS_URL, PUBLIC_ADDRESS }.");
   const url = env.REDIS_URL?.trim();
-  if (!url) return {};
+  if (!url) return disposable({}, () => {});
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url))
     throw new LagroomError("REDIS_URL must be an address such as redis://localhost:6379.");
   const { PUBLIC_ADDRESS } = parse("environment for REDIS_URL", reachable, env);
@@ -52,13 +59,21 @@ export async function lagroomRedis(
   } finally {
     probe.disconnect();
   }
+  const connections = new Set<InstanceType<typeof Redis>>();
+  const kept = (redis: InstanceType<typeof Redis>): InstanceType<typeof Redis> => {
+    connections.add(redis);
+    return redis.once("end", () => connections.delete(redis));
+  };
   // Commands wait out an outage. One that failed instead would be an uncaught error, and end every room.
   const connect = (): InstanceType<typeof Redis> =>
-    boundOutages(new Redis(url, { maxRetriesPerRequest: null, socketTimeout: ANSWER_LIMIT_MS }));
+    kept(boundOutages(new Redis(url, { maxRetriesPerRequest: null, socketTimeout: ANSWER_LIMIT_MS })));
   const publisher = connect();
   // The presence copies its connection: with options to subscribe, and with none for a pop that may block for long.
   const { original: copy } = shadow(publisher, "duplicate", (options): InstanceType<typeof Redis> =>
-    options ? boundOutages(copy(options)) : copy({ socketTimeout: undefined }),
+    kept(options ? boundOutages(copy(options)) : copy({ socketTimeout: undefined })),
   );
-  return { presence: new RedisPresence(publisher), driver: new RedisDriver(connect()), publicAddress: PUBLIC_ADDRESS };
+  return disposable(
+    { presence: new RedisPresence(publisher), driver: new RedisDriver(connect()), publicAddress: PUBLIC_ADDRESS },
+    () => connections.forEach((redis) => redis.disconnect()),
+  );
 }

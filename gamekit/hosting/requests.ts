@@ -1,8 +1,10 @@
-import { subscribe } from "node:diagnostics_channel";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { matchMaker, Server } from "@colyseus/core";
+import { matchMaker } from "@colyseus/core";
 import proxyAddress from "proxy-addr";
-import { shadow } from "../../impairment/shadow.ts";
+import { currentServer } from "../../core/colyseus/server.ts";
+import { Teardown, type Undo } from "../../core/events.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 import { ADDRESS_OPTION } from "../room/capacity.ts";
 import { GameRoom } from "../room/room.ts";
 import { admitRequest, REDIS_AWAY } from "./outage.ts";
@@ -17,37 +19,48 @@ const OUR_OPTIONS_BYTES = 16_384;
 const OTHER_OPTIONS_BYTES = 1_048_576;
 const isPrivate = proxyAddress.compile(["loopback", "linklocal", "uniquelocal"]);
 const guarded = new WeakSet<Emitter>();
-let subscribed = false;
+/** The calls of `limitRequests` that have not been undone. */
+const callers = new Set<object>();
+const teardown = new Teardown();
 
 /**
  * Turns away the HTTP requests by which any client could end this process's Colyseus server, or fill its memory.
- * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone.
+ * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone. It returns its
+ * undo, and the limits end when every call has been undone.
  */
-export function limitRequests(): void {
-  if (subscribed) return;
-  subscribed = true;
-  // Rooms are defined before their server exists. Node reports each connection before it reads from it.
-  subscribe("net.server.socket", () => {
-    const server = Server.current?.transport?.server;
-    if (server && !guarded.has(server)) guard(server);
-  });
+export function limitRequests(): Undo {
+  const caller = {};
+  if (callers.add(caller).size === 1) {
+    // Rooms are defined before their server exists. Node reports each connection before it reads from it.
+    subscribe("net.server.socket", guardCurrentServer);
+    teardown.add(() => unsubscribe("net.server.socket", guardCurrentServer));
+  }
+  return () => {
+    if (callers.delete(caller) && callers.size === 0) teardown.run();
+  };
+}
+
+function guardCurrentServer(): void {
+  const server = currentServer().transport?.server;
+  if (server && !guarded.has(server)) guard(server);
 }
 
 function guard(server: Emitter): void {
   guarded.add(server);
   // Colyseus puts its own listener first, and no listener can stop another.
-  const { original: emit } = shadow(server, "emit", (event, ...args): boolean => {
+  const { original: emit, lift } = shadow(server, "emit", (event, ...args): boolean => {
     const [request, response] = args as [IncomingMessage, ServerResponse];
     if (event === "upgrade" && !URL.canParse(`ws://server${request.url}`)) request.socket.destroy();
     else if (event === "request" && isForColyseus(request)) screen(request, response, () => emit(event, ...args));
     else return emit(event, ...args);
     return true;
   });
+  teardown.add(lift, () => guarded.delete(server));
 }
 
 /** Colyseus answers its own routes, and every other request too if there is no Express app. */
 function isForColyseus({ method = "", url = "" }: IncomingMessage): boolean {
-  const { options, router } = Server.current ?? {};
+  const { options, router } = currentServer();
   return !options?.express || router?.findRoute(method, url.split("?")[0]) !== undefined;
 }
 
@@ -65,7 +78,7 @@ function screen(request: IncomingMessage & { body?: string }, response: ServerRe
   const path = pathOf(request);
   if (path === undefined) return refuse(400, "The request's method, path, Host or X-Forwarded-Proto is malformed.");
   // Under Colyseus's Vite plugin the router has no such route, and the body must stay in its stream.
-  const route = path.startsWith("/matchmake/") ? Server.current?.router?.findRoute(request.method, path) : undefined;
+  const route = path.startsWith("/matchmake/") ? currentServer().router?.findRoute(request.method, path) : undefined;
   const target: string | undefined = route?.params?.roomName;
   if (target === undefined) return pass();
   if (!admitRequest()) return refuse(503, REDIS_AWAY);
@@ -73,7 +86,7 @@ function screen(request: IncomingMessage & { body?: string }, response: ServerRe
   const room = matchMaker.getRoomClass(target)?.prototype ?? matchMaker.getLocalRoomById(target);
   const limit = room instanceof GameRoom ? OUR_OPTIONS_BYTES : OTHER_OPTIONS_BYTES;
   // A connection that was reset has lost its address, so its room would count against nobody.
-  const overTcp = typeof Server.current?.transport.server?.address() !== "string";
+  const overTcp = typeof currentServer().transport?.server?.address() !== "string";
   if (overTcp && request.socket.remoteAddress === undefined) return void request.socket.destroy();
   // Colyseus takes `request.body` in place of the stream.
   void readText(request, response, limit, (error) => {

@@ -13,11 +13,17 @@ export interface Vitals {
   loopDelayMs: number;
 }
 
+export interface VitalsHandler {
+  (request: IncomingMessage, response: ServerResponse): void;
+  /** Stops measuring. */
+  dispose(): void;
+}
+
 const PERIOD_MS = 1000;
 const RESOLUTION_MS = 10;
 
 /** An HTTP handler that gives this process's `Vitals` as JSON, for `lagroom loadtest --vitals`. */
-export function lagroomVitals(...none: []): (request: IncomingMessage, response: ServerResponse) => void {
+export function lagroomVitals(...none: []): VitalsHandler {
   const [given] = none as unknown[];
   requireCalled("lagroomVitals", given);
   if (given !== undefined) throw new LagroomError(`lagroomVitals takes no options, and was given ${quote(given)}.`);
@@ -34,13 +40,18 @@ export function lagroomVitals(...none: []): (request: IncomingMessage, response:
     };
   };
   delays.enable();
-  setInterval(() => {
+  const timer = setInterval(() => {
     last = read();
     before = { atMs: performance.now(), cpu: process.cpuUsage() };
     delays.reset();
   }, PERIOD_MS).unref();
-  return (_request, response) => {
+  const handler = (_request: IncomingMessage, response: ServerResponse): void => {
     response.writeHead(200, { "content-type": "application/json", "cache-control": "no-store" });
     response.end(JSON.stringify(last ?? read()));
   };
+  const dispose = (): void => {
+    clearInterval(timer);
+    delays.disable();
+  };
+  return Object.assign(handler, { dispose });
 }

@@ -1,8 +1,9 @@
 import type { EventEmitter } from "node:events";
-import { type Client, type ClientPrivate, Protocol, type Room } from "@colyseus/core";
+import { type Client, Protocol, type Room } from "@colyseus/core";
+import { pinMessageCount, unpinMessageCount } from "../../core/colyseus/message-count.ts";
 import type { Path } from "../model/path.ts";
 import type { Receiver } from "../parcel.ts";
-import { Shadow } from "../shadow.ts";
+import { Shadow } from "../../core/colyseus/shadow.ts";
 import type { Wire } from "../wire.ts";
 
 export type Socket = EventEmitter & { terminate?(): void };
@@ -28,7 +29,7 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
   /** Whether the room had a `maxMessagesPerSecond` when it was last given a frame: it is slow to read at other times. */
   #limited = true;
   readonly #room: Room;
-  readonly #client: Client & ClientPrivate;
+  readonly #client: Client;
   readonly #listener: Listener;
   #window = { endMs: 0, frames: 0 };
 
@@ -37,7 +38,7 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
     this.#wire = wire;
     this.#path = wire.up;
     this.#room = room;
-    this.#client = client as Client & ClientPrivate;
+    this.#client = client;
     this.#listener = listener;
   }
 
@@ -49,8 +50,7 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
   /** The room counts the client's frames itself again, unless it is about to throw it out. */
   override lift(): void {
     super.lift();
-    const client = this.#client;
-    if (client._numMessagesLastSecond === -Infinity) client._messageCountResetsAt = client._numMessagesLastSecond = 0;
+    unpinMessageCount(this.#client);
   }
 
   deliver(data: Uint8Array): void {
@@ -87,10 +87,7 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
     if (maxMessagesPerSecond === Infinity) return false;
     if (clock.currentTime >= this.#window.endMs) this.#window = { endMs: clock.currentTime + 1000, frames: -1 };
     const floods = ++this.#window.frames > maxMessagesPerSecond;
-    this.#client._messageCountResetsAt = Infinity;
-    if (this.#client._numMessagesLastSecond !== Infinity) {
-      this.#client._numMessagesLastSecond = floods ? Infinity : -Infinity;
-    }
+    pinMessageCount(this.#client, floods);
     return floods;
   }
 }

@@ -1,7 +1,7 @@
 import { type Client, Protocol } from "@colyseus/core";
 import type { Path } from "../model/path.ts";
 import type { Receiver } from "../parcel.ts";
-import { Shadow } from "../shadow.ts";
+import { Shadow } from "../../core/colyseus/shadow.ts";
 import type { Wire } from "../wire.ts";
 
 type Raw = Client["raw"];

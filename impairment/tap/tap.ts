@@ -1,6 +1,6 @@
 import { type Client, ClientState, CloseCode, logger, type Room } from "@colyseus/core";
 import type { Cut } from "../model/network.ts";
-import { Shadow } from "../shadow.ts";
+import { Shadow } from "../../core/colyseus/shadow.ts";
 import type { Wire } from "../wire.ts";
 import { Inlet, type Socket } from "./inlet.ts";
 import { Outlet } from "./outlet.ts";
@@ -38,7 +38,7 @@ export class Tap {
     this.#leave = new Shadow(client, "leave");
     this.#removeAll = new Shadow(this.#socket, "removeAllListeners");
     if (client.rawUnreliable) this.#outlets.push(new Outlet(client, "rawUnreliable", wire, onPass));
-    else if (emulateDatagrams) this.#emulation = new Shadow(client, "rawUnreliable");
+    else if (emulateDatagrams) this.#emulation = new Shadow(client, "rawUnreliable", { adds: true });
     wire.onCut = (cut) => this.#cut(cut);
     this.#socket.once("close", this.end);
     this.update();

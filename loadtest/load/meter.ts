@@ -1,7 +1,8 @@
 import { Protocol, type Room } from "@colyseus/sdk";
 import { scheduler } from "../../core/scheduler.ts";
 import { impairRoom, type Link } from "../../impairment/index.ts";
-import { shadow } from "../../impairment/shadow.ts";
+import { socketEvents } from "../../core/colyseus/sdk.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 import type { Tally, Time } from "./tally.ts";
 
 const PING_MS = 1000;
@@ -29,7 +30,7 @@ export function meter(room: Room, link: Link | undefined, seed: string, tally: T
     });
   };
   const tapArrivals = (trip: Trip): void => {
-    const { original } = shadow(connection.events, "onmessage", (event: { data: ArrayBuffer }) => {
+    const { original } = shadow(socketEvents(connection), "onmessage", (event: { data: ArrayBuffer }) => {
       const { byteLength } = event.data;
       const pong = byteLength === 1 && new Uint8Array(event.data)[0] === Protocol.PING;
       if (pong && pingsMs[trip].length > 0) tally.times[trip].record(performance.now() - pingsMs[trip].shift()!);

@@ -1,5 +1,6 @@
 import { CloseCode, connectClientToRoom, createAuthContext, matchMaker, type ServerError } from "@colyseus/core";
 import { Client, type Room } from "@colyseus/sdk";
+import { replaceTransport } from "../../core/colyseus/sdk.ts";
 import { WebSocketClient } from "@colyseus/ws-transport";
 import type { WebSocket } from "ws";
 import { MemorySocket } from "./socket.ts";
@@ -21,7 +22,7 @@ export class MemoryClient extends Client {
     Object.defineProperty(room, "connection", {
       configurable: true,
       set(connection: Connection) {
-        connection.transport = new MemoryTransport(connection.events);
+        replaceTransport(connection, (events) => new MemoryTransport(events));
         Object.defineProperty(room, "connection", { value: connection, writable: true });
       },
     });

@@ -2,9 +2,9 @@ import type { EventEmitter } from "node:events";
 import { type Client, ClientState } from "@colyseus/core";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import { shadow } from "../../impairment/shadow.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 import { Backlog } from "./backlog.ts";
-import { isReadable } from "./frames.ts";
+import { isReadable } from "../../core/colyseus/frames.ts";
 import { refuse } from "./refusals.ts";
 
 /** The close code of a client that broke a limit. It is not invited back. */

@@ -59,7 +59,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
 
   constructor(session: Session) {
     super(session);
-    session.room.onStateChange(() => (this.#told = undefined));
+    for (const event of ["patch", "resumed"] as const) session.on(event, () => (this.#told = undefined));
   }
 
   protected play(input: Input | undefined, view: GameView): RaceView {

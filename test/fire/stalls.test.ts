@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
-import { shadow } from "../../impairment/shadow.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
 import { drive } from "../../loadtest/index.ts";
 import { kits, useStage } from "../hostile/support.ts";
 

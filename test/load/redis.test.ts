@@ -44,6 +44,17 @@ describe("more than one process", function () {
 
   if (!installed) return void it("NOT RUN, as redis-server is not installed: two processes that share rooms");
 
+  it("closes every connection when it is disposed of", async () => {
+    const port = await freePort();
+    await startRedis(port);
+    const options = await lagroomRedis({ REDIS_URL: `redis://127.0.0.1:${port}`, PUBLIC_ADDRESS: "localhost:1" });
+    const connections = [options.presence.pub, options.presence.sub, options.driver._client];
+    await until(() => connections.every(({ status }) => status === "ready"));
+    options.dispose();
+    await until(() => connections.every(({ status }) => status === "end"));
+    assert.ok(admitRequest());
+  });
+
   it("bounds what waits in an outage, and has the latest listings when Redis is back", async () => {
     const port = await freePort();
     const redis = await startRedis(port);

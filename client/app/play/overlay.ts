@@ -1,5 +1,6 @@
 import "../style/overlay.css";
 import type { Room } from "@colyseus/sdk";
+import { socketOf } from "../../../core/colyseus/sdk.ts";
 import { el, setText } from "../dom.ts";
 import { PALETTE, seatColour } from "../kit/palette.ts";
 import { nameOf } from "../kit/words.ts";
@@ -34,8 +35,10 @@ function meter(room: Room): { up: number; down: number } {
     send(data);
   };
   const listen = (): void => {
-    const { ws } = connection.transport as unknown as { ws: WebSocket };
-    ws.addEventListener("message", ({ data }: MessageEvent<ArrayBuffer>) => (bytes.down += data.byteLength));
+    socketOf(connection).addEventListener(
+      "message",
+      ({ data }: MessageEvent<ArrayBuffer>) => (bytes.down += data.byteLength),
+    );
   };
   room.onReconnect(listen);
   listen();

@@ -1,4 +1,5 @@
-import { matchMaker, requestFromIPC, type Room, subscribeIPC } from "@colyseus/core";
+import { matchMaker, requestFromIPC, type Room } from "@colyseus/core";
+import { answerRequests } from "../../../core/colyseus/ipc.ts";
 import { LagroomError } from "../../../core/error.ts";
 import type { Command, Overview } from "../../overview.ts";
 import type { Study } from "../study.ts";
@@ -15,14 +16,20 @@ const channelOf = (processId: string): string => `lagroom:console:${processId}`;
 
 /** Answers for this process's rooms, and asks the other processes' agents about theirs through Colyseus's presence. */
 export class Agent {
-  readonly #listening: Promise<void>;
+  readonly #listening: Promise<() => Promise<void>>;
 
   constructor(readonly study?: Study) {
     this.#listening = Promise.resolve(matchMaker.onReady).then(() =>
-      subscribeIPC(matchMaker.presence, channelOf(matchMaker.processId), (method, [argument]) =>
+      answerRequests(matchMaker.presence, channelOf(matchMaker.processId), (method, [argument]) =>
         method === "part" ? this.#part(argument as string[]) : this.#obey(argument as Command),
       ),
     );
+  }
+
+  /** Stops answering the other processes. */
+  async dispose(): Promise<void> {
+    const stop = await this.#listening;
+    await stop();
   }
 
   async overview(): Promise<Omit<Overview, "data">> {

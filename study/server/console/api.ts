@@ -16,10 +16,10 @@ import { dataFiles, dataTables, zipped } from "./archive.ts";
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
 /** What the console's page asks of the server. Every request must carry `secret`. */
-export function consoleApi(dir: string, secret: string, study?: Study): Router {
+export function consoleApi(dir: string, secret: string, study?: Study): Router & { dispose(): Promise<void> } {
   const token = digest(secret);
   const agent = new Agent(study);
-  return express
+  const router = express
     .Router()
     .use((request, response, next) => {
       response.set("cache-control", "no-store");
@@ -47,4 +47,5 @@ export function consoleApi(dir: string, secret: string, study?: Study): Router {
       await pipeline(zipped(dir, files, await dataTables(dir)), response.attachment("lagroom-data.zip"));
     })
     .use(errorsAsJson);
+  return Object.assign(router, { dispose: () => agent.dispose() });
 }

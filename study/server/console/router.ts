@@ -16,9 +16,14 @@ export interface ConsoleOptions {
   token?: string;
 }
 
+export interface ConsoleRouter extends Router {
+  /** Stops answering the consoles of other processes. */
+  dispose(): Promise<void>;
+}
+
 const optionsSchema = z.strictObject({ data: z.string().min(1), token: z.string() }).partial();
 
-export function consoleRoutes({ data = "lagroom-data", token: given }: ConsoleOptions, study?: Study): Router {
+export function consoleRoutes({ data = "lagroom-data", token: given }: ConsoleOptions, study?: Study): ConsoleRouter {
   if (given !== undefined && given.length < SHORTEST_TOKEN)
     throw new LagroomError(`The console's token has ${given.length} characters. Give at least ${SHORTEST_TOKEN}.`);
   const dir = resolve(data);
@@ -26,7 +31,7 @@ export function consoleRoutes({ data = "lagroom-data", token: given }: ConsoleOp
   // The API brings YAML, zip files and the study's readers, which a server without a console should not have to load.
   const api = import("./api.ts").then(({ consoleApi }) => consoleApi(dir, token, study));
   const express = loadExpress();
-  return express
+  const router = express
     .Router()
     .use("/api", async (request, response, next) => (await api)(request, response, next))
     .use(
@@ -34,10 +39,11 @@ export function consoleRoutes({ data = "lagroom-data", token: given }: ConsoleOp
         setHeaders: (response) => void response.setHeader("content-security-policy", "frame-ancestors 'none'"),
       }),
     );
+  return Object.assign(router, { dispose: async () => (await api).dispose() });
 }
 
 /** The experimenter's console, as Express middleware that works under any path. Mount it in every process. */
-export function lagroomConsole(options: ConsoleOptions = {}): Router {
+export function lagroomConsole(options: ConsoleOptions = {}): ConsoleRouter {
   requireCalled("lagroomConsole", options);
   // The token is a secret, so no message quotes it.
   if (typeof options === "string" || typeof (options?.token ?? "") !== "string")

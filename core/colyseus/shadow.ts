@@ -1,9 +1,12 @@
+import type { Undo } from "../events.ts";
+import { requirePart } from "./missing.ts";
+
 type Method = (...args: never[]) => unknown;
 
 /** Stands in for a method of one object, and leaves its class alone. */
 export class Shadow<T extends object, K extends keyof T> {
   /** While this is false the stand-in must pass every call on: it may still be called, by what was laid over it. */
-  protected active = false;
+  active = false;
   protected readonly target: T;
   readonly #name: K;
   readonly #prototype: T;
@@ -11,7 +14,9 @@ export class Shadow<T extends object, K extends keyof T> {
   #covered: T[K] | undefined;
   #standIn: T[K] | undefined;
 
-  constructor(target: T, name: K) {
+  /** It throws if the object has no such method, unless the stand-in `adds` one. */
+  constructor(target: T, name: K, { adds = false } = {}) {
+    requirePart(adds || typeof target[name] === "function", `the method ${String(name)} of ${target.constructor.name}`);
     this.target = target;
     this.#name = name;
     this.#prototype = Object.getPrototypeOf(target) as T;
@@ -39,13 +44,15 @@ export class Shadow<T extends object, K extends keyof T> {
   }
 }
 
-/** Replaces a method of one object for good. */
+/** Replaces a method of one object, until `lift` is called. */
 export function shadow<T extends object, K extends keyof T>(
   target: T,
   name: K,
   replacement: T[K],
-): { original: NonNullable<T[K]> } {
+): { original: NonNullable<T[K]>; lift: Undo } {
   const layer = new Shadow(target, name);
-  layer.cover(replacement);
-  return { original: ((...args: never[]) => (layer.original as Method).apply(target, args)) as NonNullable<T[K]> };
+  const original: Method = (...args) => (layer.original as Method).apply(target, args);
+  const standIn: Method = (...args) => (layer.active ? (replacement as Method) : original).apply(target, args);
+  layer.cover(standIn as T[K]);
+  return { original: original as NonNullable<T[K]>, lift: () => layer.lift() };
 }

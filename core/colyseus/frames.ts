@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { Protocol } from "@colyseus/core";
+import { Protocol, Room } from "@colyseus/core";
 import { decode } from "@colyseus/schema";
 import { Unpackr } from "msgpackr";
+import { requireUse } from "./missing.ts";
 
 /** The low bits of a frame's first byte. The rest are modifiers. */
 const CODE_MASK = 0x1f;
@@ -12,6 +13,8 @@ const LENGTH_BYTES: Record<number, number> = { 0xd9: 1, 0xda: 2, 0xdb: 4 };
 const INTERNAL_TYPE = /^(\*$|_\$b)/;
 /** As Colyseus decodes, but without references, by which a few bytes stand for a value of any size. */
 const unpackr = new Unpackr({ useRecords: false, structuredClone: false });
+
+requireUse(Room, "_$b");
 
 function readType(frame: Buffer, it: { offset: number }): string | number | undefined {
   if (!decode.stringCheck(frame, it)) return decode.number(frame, it);
