@@ -1,23 +1,49 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
-const library = ["core", "schema", "netcode", "impairment", "plugins"];
+// Imports go down only: from the lab to the games' list, and from both to the library. docs/architecture.md says why.
 
-/** What each folder may import besides itself. docs/architecture.md gives the reasons. */
-const mayImport = {
+/** The library's folders from the bottom up, and what each may import besides itself. */
+const server = ["core", "schema", "netcode", "impairment", "plugins"];
+const library = {
   core: [],
   schema: ["core"],
   impairment: ["core"],
   netcode: ["core", "schema"],
-  plugins: library,
+  plugins: server,
+  "client/net": ["core", "schema", "netcode", "gamekit/stylus.ts", "gamekit/game.ts"],
+  gamekit: [...server, "client/net"],
+  "client/app": ["core", "schema", "netcode", "gamekit/stylus.ts", "gamekit/game.ts", "client/net"],
+  api: [...server, "gamekit", "client/net", "client/app"],
 };
-const everything = [...library, "gamekit", "client", "rooms", "study", "loadtest", "cli", "bench", "test", "scripts"];
-const zones = Object.entries(mayImport).map(([target, allowed]) => ({
+const lab = ["study", "loadtest", "cli", "client/console"];
+const games = readdirSync(new URL("rooms", import.meta.url), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => `rooms/${name}`);
+
+/** These join the library to the games, for users. They may import anything, and the layers may not import them. */
+const entries = ["index.ts", "schema/index.ts", "client/net/index.ts", "client/app/main.ts"];
+
+const only = (target, allowed, message) => ({
   target,
-  from: everything.filter((other) => other !== target && !allowed.includes(other)),
-}));
+  from: ".",
+  except: [...new Set(["node_modules", target, ...allowed])],
+  message,
+});
+const zones = (...alsoForGames) => [
+  ...Object.entries(library).map(([folder, allowed]) =>
+    only(folder, allowed, `The library's ${folder} may import only: ${allowed.join(", ") || "itself"}.`),
+  ),
+  ...games.map((game) => only(game, ["api", ...alsoForGames], "A game may import only its own folder and api/.")),
+  { target: lab, from: [...games, "bench", "test", "scripts"], message: "The lab finds games in rooms/index.ts." },
+  { target: [...Object.keys(library), ...lab], from: entries, message: "Import the module itself, not an entry." },
+];
+const layers = (...alsoForGames) => ({
+  "import-x/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: zones(...alsoForGames) }],
+});
 
 export default defineConfig(
   { ignores: ["**/dist"] },
@@ -33,15 +59,19 @@ export default defineConfig(
       "import-x/resolver-next": [createNodeResolver()],
     },
     rules: {
-      "import-x/no-restricted-paths": ["error", { zones }],
-      "import-x/no-cycle": ["error", { ignoreExternal: true }],
+      ...layers(),
+      "import-x/no-cycle": ["error", { ignoreExternal: true, includeTypes: true }],
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },
   },
+  // A paper's part of the report is loaded by the lab alone, and is made of the report's own pieces.
+  { files: ["rooms/*/paper.ts"], rules: layers("study") },
+  { files: entries, rules: { "import-x/no-restricted-paths": "off" } },
   {
-    files: ["{core,schema,impairment,netcode,plugins,gamekit,study,loadtest}/**", "client/net/**"],
+    files: ["{core,schema,impairment,netcode,plugins,gamekit,rooms,study,loadtest}/**", "client/net/**"],
+    ignores: ["rooms/*/scene/**"],
     rules: {
-      "no-restricted-imports": ["error", { patterns: ["three", "three/*"] }],
+      "no-restricted-imports": ["error", { patterns: ["three", "three/*", "**/api/three.ts"] }],
       "no-restricted-globals": ["error", "window", "document"],
     },
   },

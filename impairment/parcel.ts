@@ -1,7 +1,6 @@
 import { scheduler } from "../core/scheduler.ts";
 import type { Task } from "../core/tasks.ts";
-import type { Frame } from "./model/frame.ts";
-import type { Path } from "./model/path.ts";
+import type { Carrier, Frame } from "./model/frame.ts";
 
 /** Where a frame is going. It may keep `data`. */
 export interface Receiver {
@@ -31,7 +30,7 @@ let slab: Uint8Array = NOTHING;
 let usedBytes = 0;
 
 /** Copies `data`, since Colyseus writes the next patch over this one, and some transports the next message. */
-export function pack(path: Path, data: Uint8Array, to: Receiver, datagram: boolean, nowMs: number): Frame {
+export function pack(path: Carrier, data: Uint8Array, to: Receiver, datagram: boolean, nowMs: number): Frame {
   const bytes = data.length;
   const shares = path.queued < MOST_SHARING;
   if (shares && usedBytes + bytes >= slab.length) [slab, usedBytes] = [allocate(Math.max(SLAB_BYTES, bytes)), 0];
@@ -65,7 +64,7 @@ export function depart(frame: Frame): void {
 }
 
 /** Forgets the frames that have departed on these paths. */
-export function recall(paths: Path[]): void {
+export function recall(paths: Carrier[]): void {
   scheduler.cancelWhere((task) => {
     const ours = task.run === arrive && paths.includes((task as Parcel).path);
     if (ours) empty(task as Parcel);

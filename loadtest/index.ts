@@ -1,10 +1,7 @@
 import "../core/version.ts";
 
-export { type Bot, FRAME_MS, Senses } from "../gamekit/bots/bot.ts";
-export { drive, type DriveOptions } from "../gamekit/bots/drive.ts";
-export { Figure, type Intent } from "../gamekit/bots/figure.ts";
+export * from "../api/bots.ts";
 export { type LoadedKit, loadKit } from "./games/index.ts";
-export type { GameKit, TrialRecord } from "../gamekit/bots/kit.ts";
 export { type Match, openMatch, playTrial } from "./simulate/match.ts";
 export { simulate, type SimulateOptions, type Simulation, type Trial } from "./simulate/simulate.ts";
 export { type RoomDefinitions, VirtualTime } from "./virtual/time.ts";

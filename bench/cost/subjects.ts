@@ -1,10 +1,10 @@
 import type { Room } from "@colyseus/core";
-import type { Room as ClientRoom } from "@colyseus/sdk";
-import type { GameView } from "../../client/net/view.ts";
-import type { Random } from "../../core/random.ts";
 import { findGame } from "../../rooms/index.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 import { BlocksRoom, enlargeBuffers, PLAYERS } from "./blocks.ts";
+import type { Play } from "./play.ts";
+
+export type { Shown } from "./play.ts";
 
 /** One of our rooms, as it is measured. */
 export interface Subject {
@@ -12,9 +12,6 @@ export interface Subject {
   game: string;
   samplesPerFrame?: number;
 }
-
-export type Shown = Pick<GameView, "nowMs" | "seat" | "avatars" | "bodies">;
-export type Play = (room: ClientRoom, random: Random, onFrame: (view: Shown) => void) => Promise<unknown>;
 
 interface LoadedSubject {
   Room: new () => Room;

@@ -8,7 +8,7 @@ import { FRAME_MS } from "../../gamekit/bots/bot.ts";
 import { Figure, type Intent } from "../../gamekit/bots/figure.ts";
 import { Throw } from "../../gamekit/bots/throw.ts";
 import { patchOf } from "./blocks.ts";
-import type { Play } from "./subjects.ts";
+import type { Play } from "./play.ts";
 
 /** Takes the nearest block, and throws it in among the next player's, without a pause. */
 function thrower(seat: number, random: Random): (bodies: BodyView[], nowMs: number) => Input {

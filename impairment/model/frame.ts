@@ -1,8 +1,14 @@
-import type { Path } from "./path.ts";
+/** One direction of a link, as a frame on it needs it. */
+export interface Carrier {
+  readonly queued: number;
+  capPassedBy(frame: Frame): "frames" | "bytes" | undefined;
+  send(frame: Frame, nowMs: number): void;
+  arrived(frame: Frame, nowMs: number): void;
+}
 
 /** What the models know of a message on its way. An empty one stands for a close, which must wait its turn too. */
 export interface Frame {
-  path: Path;
+  path: Carrier;
   bytes: number;
   /** It may be dropped, reordered and duplicated. */
   datagram: boolean;

@@ -1,9 +1,8 @@
+import { type Doing, StrokeBot } from "../../api/bots.ts";
+import { add, distance, tipOf, vec, type Vec3 } from "../../api/schema.ts";
 import type { BalloonShown, BalloonView } from "./client.ts";
 import { giveOf } from "./rules/dent.ts";
 import { startOf } from "./rules/layout.ts";
-import { tipOf } from "../../gamekit/stylus.ts";
-import { add, distance, vec, type Vec3 } from "../../schema/vector.ts";
-import { type Doing, StrokeBot } from "../../gamekit/bots/strokes.ts";
 
 // Fitted on `reference` to the burst counts of Sithu et al. 2015 (Table II).
 /** How far in front of the skin a push starts. */

@@ -1,13 +1,17 @@
+import {
+  type GameView,
+  type Input,
+  ScoredClient,
+  type ScoredView,
+  type Session,
+  type StylusView,
+  Verdicts,
+} from "../../api/client.ts";
+import { tipOf, type Vec3, ZERO } from "../../api/schema.ts";
 import { type Balloon, balloonAt, bottomOf, bursts, type Dent, forceOf, press } from "./rules/dent.ts";
 import { type Estimates, estimates } from "./rules/estimates.ts";
 import { balloonOf, BUILDS, CENTRES, contestOf } from "./rules/layout.ts";
-import { tipOf } from "../../gamekit/stylus.ts";
 import { type BalloonState, kindOf } from "./state.ts";
-import { type Vec3, ZERO } from "../../schema/vector.ts";
-import type { Session } from "../../client/net/session.ts";
-import type { GameView, Input } from "../../client/net/view.ts";
-import { ScoredClient, type ScoredView, type StylusView } from "../../client/net/scored/client.ts";
-import { Verdicts } from "../../client/net/scored/verdicts.ts";
 
 export interface BalloonShown extends Balloon {
   /** The seats whose turn it is to burst it. To the others it is thin air. */

@@ -1,4 +1,4 @@
-import { defineGame } from "../../gamekit/define.ts";
+import { defineGame } from "../../api/server.ts";
 import { BalloonRoom } from "./room.ts";
 
 export default defineGame({

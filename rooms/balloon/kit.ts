@@ -1,7 +1,6 @@
+import { type GameKit, SKILLS } from "../../api/bots.ts";
 import type { BalloonView } from "./client.ts";
 import { BalloonBot } from "./bot.ts";
-import { SKILLS } from "../../gamekit/bots/strokes.ts";
-import type { GameKit } from "../../gamekit/bots/kit.ts";
 
 const kit: GameKit<BalloonView> = {
   skills: SKILLS,

@@ -1,17 +1,11 @@
 import { z } from "zod";
+import { avatarTrack, timingOf, tipOfAvatar } from "../../api/schema.ts";
+import { type GameDefinition, type Player, REFERENCE, SCORED, ScoredRoom, type TrialFields } from "../../api/server.ts";
 import { balloonAt } from "./rules/dent.ts";
 import { estimates } from "./rules/estimates.ts";
 import { burstAtMs, FRESH_MS, QUICKEST_MS } from "./rules/evidence.ts";
 import { balloonOf, BUILDS, CENTRES, contestOf } from "./rules/layout.ts";
-import { tipOfAvatar } from "../../gamekit/stylus.ts";
-import { timingOf } from "../../netcode/policies/links.ts";
 import { BALLOON_KINDS, BalloonState, kindOf } from "./state.ts";
-import { avatarTrack } from "../../schema/tracks.ts";
-import { REFERENCE } from "../../gamekit/room/netcodes.ts";
-import type { GameDefinition } from "../../gamekit/room/settings.ts";
-import type { TrialFields } from "../../gamekit/room/trials.ts";
-import type { Player } from "../../plugins/motion/player.ts";
-import { SCORED, ScoredRoom } from "../../gamekit/room/scored.ts";
 
 const rules = z
   .strictObject({

@@ -1,5 +1,5 @@
 import { type SchemaType, t } from "@colyseus/schema";
-import { ScoredState } from "../../schema/scored.ts";
+import { ScoredState } from "../../api/schema.ts";
 
 export const BALLOON_KINDS = ["standard", "small", "hard", "soft"] as const;
 export type BalloonKind = (typeof BALLOON_KINDS)[number];

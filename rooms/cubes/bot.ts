@@ -1,7 +1,7 @@
+import { type Doing, StrokeBot } from "../../api/bots.ts";
+import { add, distance, lerp, type Vec3 } from "../../api/schema.ts";
 import type { CubesView } from "./client.ts";
 import { CENTRES, restOf, startOf } from "./rules/layout.ts";
-import { add, distance, lerp, type Vec3 } from "../../schema/vector.ts";
-import { type Doing, StrokeBot } from "../../gamekit/bots/strokes.ts";
 
 // Fitted on `reference`, so that a difference of 30-40 ms starts to tell, as in Ishibashi and Kaneoka 2005.
 /** A stroke misses by this share of its length, and by this much however short it is. */

@@ -1,14 +1,16 @@
+import {
+  type BodyView,
+  type GameView,
+  type Input,
+  ScoredClient,
+  type ScoredView,
+  type Session,
+  Verdicts,
+} from "../../api/client.ts";
+import { IDENTITY, sharesOf, tipOf, type Vec3, ZERO } from "../../api/schema.ts";
 import { Cube, forceOn, missM } from "./rules/cube.ts";
 import { restOf, targetOf, TARGETS } from "./rules/layout.ts";
-import { tipOf } from "../../gamekit/stylus.ts";
 import { type CubeSample, type CubesState, cubeTrack, roundTrack, servedTracks } from "./state.ts";
-import { IDENTITY } from "../../schema/pose.ts";
-import { sharesOf } from "../../schema/scored.ts";
-import { type Vec3, ZERO } from "../../schema/vector.ts";
-import type { Session } from "../../client/net/session.ts";
-import type { BodyView, GameView, Input } from "../../client/net/view.ts";
-import { ScoredClient, type ScoredView } from "../../client/net/scored/client.ts";
-import { Verdicts } from "../../client/net/scored/verdicts.ts";
 
 export interface CubesView extends ScoredView {
   /** One for each player. They are in `bodies` too. */

@@ -1,7 +1,6 @@
+import { type GameKit, SKILLS } from "../../api/bots.ts";
 import type { CubesView } from "./client.ts";
 import { CubesBot } from "./bot.ts";
-import { SKILLS } from "../../gamekit/bots/strokes.ts";
-import type { GameKit } from "../../gamekit/bots/kit.ts";
 
 const kit: GameKit<CubesView> = {
   skills: SKILLS,

@@ -1,19 +1,10 @@
 import { z } from "zod";
+import { avatarTrack, type Sample, SCHEMES, sharesOf, tipOfAvatar, type Vec3 } from "../../api/schema.ts";
+import { type GameDefinition, type Player, REFERENCE, SCORED, ScoredRoom, type TrialFields } from "../../api/server.ts";
 import { Cube, missM } from "./rules/cube.ts";
 import { Trail } from "./rules/evidence.ts";
 import { LEAD_IN_S, targetOf, TARGETS } from "./rules/layout.ts";
-import { tipOfAvatar } from "../../gamekit/stylus.ts";
-import { SCHEMES } from "../../netcode/policies/index.ts";
 import { CubesState, cubeTrack, roundTrack, servedTracks } from "./state.ts";
-import { sharesOf } from "../../schema/scored.ts";
-import type { Sample } from "../../schema/stream.ts";
-import { avatarTrack } from "../../schema/tracks.ts";
-import type { Vec3 } from "../../schema/vector.ts";
-import { REFERENCE } from "../../gamekit/room/netcodes.ts";
-import type { GameDefinition } from "../../gamekit/room/settings.ts";
-import type { TrialFields } from "../../gamekit/room/trials.ts";
-import type { Player } from "../../plugins/motion/player.ts";
-import { SCORED, ScoredRoom } from "../../gamekit/room/scored.ts";
 
 const CUBES: GameDefinition = {
   name: "cubes",

@@ -1,7 +1,5 @@
 import { type SchemaType, t } from "@colyseus/schema";
-import { ScoredState } from "../../schema/scored.ts";
-import { defineTrack, field, position, type Track } from "../../schema/track.ts";
-import type { Vec3 } from "../../schema/vector.ts";
+import { defineTrack, field, position, ScoredState, type Track, type Vec3 } from "../../api/schema.ts";
 
 export const CubesState = ScoredState.extend(
   {

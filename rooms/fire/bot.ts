@@ -1,13 +1,20 @@
+import { type Bot, Catch, Figure, type Intent, Senses, Throw, WATCH_MS } from "../../api/bots.ts";
+import type { Input } from "../../api/client.ts";
+import {
+  add,
+  addScaled,
+  distance,
+  facing,
+  flat,
+  flatDistance,
+  normalize,
+  type Random,
+  sub,
+  vec,
+  type Vec3,
+} from "../../api/schema.ts";
 import type { FireView } from "./client.ts";
-import type { Input } from "../../client/net/view.ts";
-import type { Random } from "../../core/random.ts";
 import { LOCATIONS, startOf } from "./rules/layout.ts";
-import { facing } from "../../schema/pose.ts";
-import { add, addScaled, distance, flat, flatDistance, normalize, sub, vec, type Vec3 } from "../../schema/vector.ts";
-import { type Bot, Senses } from "../../gamekit/bots/bot.ts";
-import { Catch, WATCH_MS } from "../../gamekit/bots/catch.ts";
-import { Figure, type Intent } from "../../gamekit/bots/figure.ts";
-import { Throw } from "../../gamekit/bots/throw.ts";
 
 const SPRAY_FROM_M = 1.7;
 const CHEST_M = 1.3;

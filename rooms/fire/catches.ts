@@ -1,8 +1,7 @@
 // How fire's throws looked on one screen.
+import { largestStep, type Meter } from "../../api/client.ts";
 import { EXTINGUISHER } from "./rules/layout.ts";
 import { ThrowCount } from "./rules/throws.ts";
-import type { Meter } from "../../client/net/effects/meter.ts";
-import { largestStep } from "../../client/net/effects/motion.ts";
 import type { FireView } from "./client.ts";
 
 /** With its centre this low, some part of the extinguisher is on the floor or within 3 cm of it. */

@@ -1,13 +1,8 @@
+import { Bodies, GameClient, type GameView, type Input, rapierPhysics, type Session } from "../../api/client.ts";
+import { type Physics, triggerBit } from "../../api/schema.ts";
 import { EXTINGUISHER, EXTINGUISHER_HULL, ownerOf, SCENERY } from "./rules/layout.ts";
 import { douse, hits } from "./rules/spray.ts";
-import type { Physics } from "../../netcode/physics.ts";
 import { DOUSED, type FireState } from "./state.ts";
-import { triggerBit } from "../../schema/tracks.ts";
-import { Bodies } from "../../client/net/bodies/bodies.ts";
-import { GameClient } from "../../client/net/game.ts";
-import { rapierPhysics } from "../../client/net/rapier.ts";
-import type { Session } from "../../client/net/session.ts";
-import type { GameView, Input } from "../../client/net/view.ts";
 
 export interface FireView extends GameView {
   /** The fire that burns, with how far out it is, from 0 to 1. */

@@ -1,9 +1,9 @@
-import { measure } from "../../client/net/effects/meter.ts";
+import type { GameKit } from "../../api/bots.ts";
+import { measure } from "../../api/client.ts";
 import { extinguisherStep, holderIn, onFloor } from "./catches.ts";
 import type { FireView } from "./client.ts";
 import { ThrowCount } from "./rules/throws.ts";
 import { FireBot } from "./bot.ts";
-import type { GameKit } from "../../gamekit/bots/kit.ts";
 
 export { holderIn };
 

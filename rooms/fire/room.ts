@@ -1,19 +1,19 @@
 import { z } from "zod";
-import type { Random } from "../../core/random.ts";
+import { avatarTrack, flatDistance, type Random, vec } from "../../api/schema.ts";
+import {
+  AuthorityPlugin,
+  type GameDefinition,
+  GameRoom,
+  type Player,
+  REFERENCE,
+  refuse,
+  type TrialFields,
+} from "../../api/server.ts";
 import { CIRCLE_RADIUS_M, EXTINGUISHER, ownerOf, SEATS, STAND, startOf } from "./rules/layout.ts";
 import { drawOrder } from "./rules/order.ts";
 import { wasSprayed } from "./rules/spray.ts";
 import { ThrowCount } from "./rules/throws.ts";
 import { DOUSED, FireState } from "./state.ts";
-import { avatarTrack } from "../../schema/tracks.ts";
-import { flatDistance, vec } from "../../schema/vector.ts";
-import { GameRoom } from "../../gamekit/room/room.ts";
-import { REFERENCE } from "../../gamekit/room/netcodes.ts";
-import type { GameDefinition } from "../../gamekit/room/settings.ts";
-import type { TrialFields } from "../../gamekit/room/trials.ts";
-import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
-import type { Player } from "../../plugins/motion/player.ts";
-import { refuse } from "../../plugins/guard/refusals.ts";
 
 const FIRE: GameDefinition = {
   name: "fire",

@@ -1,5 +1,5 @@
 import { type SchemaType, t } from "@colyseus/schema";
-import { GameState } from "../../schema/game.ts";
+import { GameState } from "../../api/schema.ts";
 
 export const FireState = GameState.extend(
   {

@@ -1,14 +1,21 @@
+import { type Bot, Figure, FRAME_MS, Senses } from "../../api/bots.ts";
+import type { Input } from "../../api/client.ts";
+import {
+  add,
+  clamp,
+  distance,
+  flat,
+  forward,
+  IDENTITY,
+  type Pose,
+  type Random,
+  type Timed,
+  vec,
+} from "../../api/schema.ts";
 import type { CarView, RaceView } from "./client.ts";
-import type { Input } from "../../client/net/view.ts";
-import type { Random } from "../../core/random.ts";
 import { CAR_LENGTH_M, IDLE, stepCar, TOP_SPEED_MPS, turnRate, STEP_MS } from "./rules/car.ts";
 import { aheadBy, directionAt, idealSideM, locate, type Place, pointAt, ROAD_M, standOf } from "./rules/course.ts";
-import type { Timed } from "../../netcode/history.ts";
-import { forward, IDENTITY, type Pose } from "../../schema/pose.ts";
 import type { Car, Controls } from "./state.ts";
-import { add, clamp, distance, flat, vec } from "../../schema/vector.ts";
-import { type Bot, FRAME_MS, Senses } from "../../gamekit/bots/bot.ts";
-import { Figure } from "../../gamekit/bots/figure.ts";
 
 interface Skill {
   reactionMs: number;

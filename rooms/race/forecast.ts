@@ -1,10 +1,7 @@
+import { clamp, Ease, type Pose, type Timed } from "../../api/schema.ts";
 import { poseOf, STEP_MS, stepAt, stepCar } from "./rules/car.ts";
 import { ControlLog } from "./rules/controls.ts";
-import { Ease } from "../../netcode/ease.ts";
-import type { Timed } from "../../netcode/history.ts";
-import type { Pose } from "../../schema/pose.ts";
 import { type Car, carTracks } from "./state.ts";
-import { clamp } from "../../schema/vector.ts";
 
 /** Without word from the server for four seconds, a car stands still. */
 const MOST_STEPS = 240;

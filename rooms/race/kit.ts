@@ -1,9 +1,9 @@
+import type { GameKit } from "../../api/bots.ts";
+import { distance } from "../../api/schema.ts";
 import type { RaceView } from "./client.ts";
 import type { Race } from "./rules/race.ts";
 import type { RaceRoom } from "./room.ts";
-import { distance } from "../../schema/vector.ts";
 import { RaceBot, SKILLS } from "./bot.ts";
-import type { GameKit } from "../../gamekit/bots/kit.ts";
 
 /**
  * How far each rival that was still racing was drawn from where it truly was, in each frame. Every scheme draws one's

@@ -1,5 +1,4 @@
-import { headStartMs } from "../../netcode/policies/equalising.ts";
-import type { Links } from "../../netcode/policies/policy.ts";
+import { headStartMs, type Links } from "../../api/schema.ts";
 
 /** One very slow link must not keep everybody else's collisions waiting for long. */
 const MOST_WAIT_MS = 250;

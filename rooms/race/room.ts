@@ -1,14 +1,11 @@
 import { z } from "zod";
+import { GONE_MS } from "../../api/schema.ts";
+import { type GameDefinition, GameRoom, REFERENCE, type TrialFields } from "../../api/server.ts";
 import { STEP_MS, stepAt } from "./rules/car.ts";
 import { ControlLog } from "./rules/controls.ts";
 import { raceFields } from "./rules/fields.ts";
 import { type Entrant, Race } from "./rules/race.ts";
-import { GONE_MS } from "../../netcode/link.ts";
 import { carTracks, CollisionState, controlsTrack, DriverState, MOST_CARS, RaceState, VIEWS } from "./state.ts";
-import { GameRoom } from "../../gamekit/room/room.ts";
-import { REFERENCE } from "../../gamekit/room/netcodes.ts";
-import type { GameDefinition } from "../../gamekit/room/settings.ts";
-import type { TrialFields } from "../../gamekit/room/trials.ts";
 
 export interface RaceRules {
   laps: number;

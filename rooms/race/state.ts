@@ -1,7 +1,5 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
-import { GameState } from "../../schema/game.ts";
-import { defineTrack, type Field, field, type Track } from "../../schema/track.ts";
-import { clamp } from "../../schema/vector.ts";
+import { clamp, defineTrack, field, type Field, GameState, type Track } from "../../api/schema.ts";
 
 export const MOST_CARS = 4;
 /** `free` lets each driver choose. */

@@ -1,31 +1,29 @@
-import type { RingView } from "./client.ts";
-import type { Input } from "../../client/net/view.ts";
-import type { Random } from "../../core/random.ts";
-import { CLEAR_M, GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "./rules/layout.ts";
-import { isLevel, RIM, WEIGHT_N } from "./rules/rim.ts";
-import { tipOfAvatar } from "../../gamekit/stylus.ts";
-import { facing } from "../../schema/pose.ts";
+import { type Bot, Echo, Figure, FRAME_S, Mover, Senses } from "../../api/bots.ts";
+import type { Input } from "../../api/client.ts";
 import {
   add,
   addScaled,
   clamp,
   distance,
   dot,
+  facing,
   flat,
   flatDistance,
   length,
   lerp,
   limit,
   normalize,
+  type Random,
   scale,
   sub,
+  tipOfAvatar,
   vec,
   type Vec3,
   ZERO,
-} from "../../schema/vector.ts";
-import { type Bot, FRAME_S, Senses } from "../../gamekit/bots/bot.ts";
-import { Echo } from "../../gamekit/bots/echo.ts";
-import { Figure, Mover } from "../../gamekit/bots/figure.ts";
+} from "../../api/schema.ts";
+import type { RingView } from "./client.ts";
+import { CLEAR_M, GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "./rules/layout.ts";
+import { isLevel, RIM, WEIGHT_N } from "./rules/rim.ts";
 
 /** How deep it presses. */
 const PRESS_M = 0.03;

@@ -1,14 +1,16 @@
+import {
+  type AvatarView,
+  Carried,
+  type CarriedView,
+  GameClient,
+  type GameView,
+  type Input,
+  type Session,
+} from "../../api/client.ts";
+import { add, dominantHand, type ForceSource, sub, tipOf, tipOfAvatar, type Vec3 } from "../../api/schema.ts";
 import { confine, RING } from "./rules/layout.ts";
 import { touchRim } from "./rules/rim.ts";
-import { type ForceSource, tipOf, tipOfAvatar } from "../../gamekit/stylus.ts";
 import { feltTrack, type RingState } from "./state.ts";
-import { dominantHand } from "../../schema/tracks.ts";
-import { add, sub, type Vec3 } from "../../schema/vector.ts";
-import type { CarriedView } from "../../client/net/carry/body.ts";
-import { Carried } from "../../client/net/carry/carried.ts";
-import { GameClient } from "../../client/net/game.ts";
-import type { Session } from "../../client/net/session.ts";
-import type { AvatarView, GameView, Input } from "../../client/net/view.ts";
 
 export interface RingView extends GameView {
   ring: CarriedView;

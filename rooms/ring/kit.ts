@@ -1,8 +1,8 @@
+import type { GameKit } from "../../api/bots.ts";
+import { loadRapier } from "../../api/server.ts";
 import type { RingView } from "./client.ts";
-import { loadRapier } from "../../core/rapier.ts";
 import { ForceLog } from "./rules/forces.ts";
 import { RingBot } from "./bot.ts";
-import type { GameKit } from "../../gamekit/bots/kit.ts";
 
 // The room needs it, and could not load it in virtual time.
 await loadRapier();

@@ -1,16 +1,19 @@
 import { z } from "zod";
-import { loadRapier, type Rapier } from "../../core/rapier.ts";
+import { holdTrack } from "../../api/schema.ts";
+import {
+  AuthorityPlugin,
+  type GameDefinition,
+  GameRoom,
+  loadRapier,
+  type Rapier,
+  REFERENCE,
+  type TrialFields,
+} from "../../api/server.ts";
 import { RingBody } from "./rules/body.ts";
 import { Course } from "./rules/course.ts";
 import { ForceLog } from "./rules/forces.ts";
 import { HOME, RING } from "./rules/layout.ts";
-import { holdTrack } from "../../schema/carry.ts";
 import { feltTrack, RingState } from "./state.ts";
-import { GameRoom } from "../../gamekit/room/room.ts";
-import { REFERENCE } from "../../gamekit/room/netcodes.ts";
-import type { GameDefinition } from "../../gamekit/room/settings.ts";
-import type { TrialFields } from "../../gamekit/room/trials.ts";
-import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
 
 const DEFINITION: GameDefinition = {
   name: "ring",

@@ -1,7 +1,5 @@
 import { type SchemaType, t } from "@colyseus/schema";
-import { GameState } from "../../schema/game.ts";
-import { defineTrack, field } from "../../schema/track.ts";
-import type { Vec3 } from "../../schema/vector.ts";
+import { defineTrack, field, GameState, type Vec3 } from "../../api/schema.ts";
 
 export const RingState = GameState.extend(
   {

@@ -1,11 +1,8 @@
+import { type Bot, Figure, Mover, Senses } from "../../api/bots.ts";
+import type { Input } from "../../api/client.ts";
+import { facing, type Random, vec, type Vec3 } from "../../api/schema.ts";
 import type { ThresholdView } from "./client.ts";
-import type { Input } from "../../client/net/view.ts";
-import type { Random } from "../../core/random.ts";
 import { CUBE, HOLD_AT, MARK, PADS, START, TRAVEL_M } from "./rules/cube.ts";
-import { facing } from "../../schema/pose.ts";
-import { vec, type Vec3 } from "../../schema/vector.ts";
-import { type Bot, Senses } from "../../gamekit/bots/bot.ts";
-import { Figure, Mover } from "../../gamekit/bots/figure.ts";
 
 /** The mean length of break that each simulated observer notices half of the time. `usual` is the paper's people's. */
 export const OBSERVERS_MS = { usual: 60.18, keen: 40, dull: 85 };

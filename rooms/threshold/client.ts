@@ -1,14 +1,20 @@
-import { type ForceSource, tipOfAvatar } from "../../gamekit/stylus.ts";
+import { type BodyView, GameClient, type GameView, type Input, type Session } from "../../api/client.ts";
+import {
+  type Avatar,
+  avatarTrack,
+  clamp,
+  type ForceSource,
+  History,
+  IDENTITY,
+  lerp,
+  scale,
+  tipOfAvatar,
+  type Vec3,
+  ZERO,
+} from "../../api/schema.ts";
 import { INTERVAL_MS, unbroken } from "./rules/breaks.ts";
 import { CUBE, holds, isBehind, MARK, NEAR_M, padAt, pushOn, slide, TRAVEL_M } from "./rules/cube.ts";
-import { History } from "../../netcode/history.ts";
-import { IDENTITY } from "../../schema/pose.ts";
 import { FELT, slidingTrack, type ThresholdState, type ThresholdStep } from "./state.ts";
-import { type Avatar, avatarTrack } from "../../schema/tracks.ts";
-import { clamp, lerp, scale, type Vec3, ZERO } from "../../schema/vector.ts";
-import { GameClient } from "../../client/net/game.ts";
-import type { Session } from "../../client/net/session.ts";
-import type { BodyView, GameView, Input } from "../../client/net/view.ts";
 
 /** A finished run. */
 export interface ThresholdRun {

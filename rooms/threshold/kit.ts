@@ -1,6 +1,6 @@
+import type { GameKit } from "../../api/bots.ts";
 import type { ThresholdView } from "./client.ts";
 import { OBSERVERS_MS, ThresholdBot } from "./bot.ts";
-import type { GameKit } from "../../gamekit/bots/kit.ts";
 
 const kit: GameKit<ThresholdView> = {
   skills: Object.keys(OBSERVERS_MS),

@@ -1,17 +1,10 @@
 import { z } from "zod";
-import { LagroomError } from "../../core/error.ts";
-import { Random } from "../../core/random.ts";
-import { tipOfAvatar } from "../../gamekit/stylus.ts";
+import { LagroomError, lossModel, Random, tipOfAvatar } from "../../api/schema.ts";
+import { type GameDefinition, GameRoom, type Player, REFERENCE, type TrialFields } from "../../api/server.ts";
 import { breaksFrom, INTERVAL_MS, matchedBreaks, SHORT_RUN } from "./rules/breaks.ts";
 import { holds, NEAR_M } from "./rules/cube.ts";
-import { lossModel } from "../../impairment/model/loss.ts";
 import { FELT, RunState, slidingTrack, ThresholdState } from "./state.ts";
 import { Staircase, staircaseSchema } from "../../study/staircase.ts";
-import { GameRoom } from "../../gamekit/room/room.ts";
-import { REFERENCE } from "../../gamekit/room/netcodes.ts";
-import type { GameDefinition } from "../../gamekit/room/settings.ts";
-import type { TrialFields } from "../../gamekit/room/trials.ts";
-import type { Player } from "../../plugins/motion/player.ts";
 
 const delay = z.number().min(0).max(500).default(0);
 const rules = z.strictObject({

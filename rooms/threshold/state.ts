@@ -1,7 +1,5 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
-import { GameState } from "../../schema/game.ts";
-import { defineTrack, position } from "../../schema/track.ts";
-import type { Vec3 } from "../../schema/vector.ts";
+import { defineTrack, GameState, position, type Vec3 } from "../../api/schema.ts";
 
 /** The player is to take hold of the cube, to keep it still through an interval, or to answer. */
 export type ThresholdStep = "hold" | "feel" | "answer";

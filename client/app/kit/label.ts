@@ -17,7 +17,8 @@ const DETAIL_PX = 52;
 const MARGIN_PX = 28;
 const WIDEST_PX = 1400;
 const fontOf = (line: number): string => (line === 0 ? `650 50px ${FONT}` : `500 36px ${FONT}`);
-const ruler = document.createElement("canvas").getContext("2d")!;
+/** It is made on first use, so that this module can be imported where there is no document. */
+let ruler: CanvasRenderingContext2D | undefined;
 
 /** Text that faces the viewer. It is redrawn only when it changes, and hidden while it is empty. */
 export class Label extends Sprite {
@@ -40,7 +41,8 @@ export class Label extends Sprite {
     this.#drawn = text + background;
     const { heightM = 0.12, colour = PALETTE.paper } = this.options;
     const lines = text.split("\n");
-    const widths = lines.map((line, i) => Object.assign(ruler, { font: fontOf(i) }).measureText(line).width);
+    const measurer = (ruler ??= document.createElement("canvas").getContext("2d")!);
+    const widths = lines.map((line, i) => Object.assign(measurer, { font: fontOf(i) }).measureText(line).width);
     const width = Math.ceil(Math.min(WIDEST_PX, Math.max(...widths)) + 2 * MARGIN_PX);
     const height = LINE_PX + (lines.length - 1) * DETAIL_PX;
     this.material.map?.dispose();

@@ -8,12 +8,12 @@ import {
   length,
   lerp,
   normalize,
+  springForce,
   sub,
   vec,
   type Vec3,
   ZERO,
-} from "../../../schema/vector.ts";
-import { springForce } from "../../../gamekit/stylus.ts";
+} from "../../../api/schema.ts";
 import type { Build } from "./layout.ts";
 
 export interface Dent {

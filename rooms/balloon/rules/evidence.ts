@@ -1,4 +1,4 @@
-import { length, nearestOnSegment, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { length, nearestOnSegment, type Vec3, ZERO } from "../../../api/schema.ts";
 import { type Balloon, burstReach, toBall } from "./dent.ts";
 
 /** Nobody bursts two balloons in less time. */

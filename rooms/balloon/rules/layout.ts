@@ -1,8 +1,5 @@
-import { Random } from "../../../core/random.ts";
+import { IDENTITY, type Pose, Random, scale, STYLUS, vec, type Vec3 } from "../../../api/schema.ts";
 import type { BalloonKind } from "../state.ts";
-import { IDENTITY, type Pose } from "../../../schema/pose.ts";
-import { scale, vec, type Vec3 } from "../../../schema/vector.ts";
-import { STYLUS } from "../../../gamekit/stylus.ts";
 
 export interface Build {
   radiiM: Vec3;

@@ -1,13 +1,25 @@
+import { add, STYLUS, vec } from "../../../api/schema.ts";
+import {
+  Banner,
+  blobShadow,
+  ClaimTags,
+  PALETTE,
+  Particles,
+  roomShell,
+  type Scene,
+  type SceneContext,
+  type SceneDefinition,
+  scoredHud,
+  scoreLines,
+  seatColour,
+  Shapes,
+  type StylusControls,
+  verdict,
+} from "../../../api/three.ts";
 import { giveOf } from "../rules/dent.ts";
 import { CENTRES, ownerOf, startOf } from "../rules/layout.ts";
-import { STYLUS } from "../../../gamekit/stylus.ts";
 import { BALLOON_KINDS } from "../state.ts";
-import { add, vec } from "../../../schema/vector.ts";
 import type { BalloonView } from "../client.ts";
-import { blobShadow, PALETTE, Particles, roomShell, seatColour, Shapes } from "../../../client/app/kit/index.ts";
-import { ClaimTags } from "../../../client/app/scenes/claims.ts";
-import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../../../client/app/scenes/scene.ts";
-import { Banner, scoredHud, scoreLines, verdict } from "../../../client/app/scenes/scored.ts";
 import { Skin } from "./skin.ts";
 import netcodes from "./netcode.ts";
 

@@ -1,8 +1,6 @@
-import { worded } from "../../../client/net/effects/meter.ts";
-import { largestStep } from "../../../client/net/effects/motion.ts";
-import { stylusLag } from "../../../client/net/effects/stylus.ts";
+import { largestStep, stylusLag, worded } from "../../../api/client.ts";
+import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import type { BalloonView } from "../client.ts";
-import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
 
 const otherHands = ({ styluses, seat }: BalloonView) =>
   styluses.filter((stylus) => stylus.seat !== seat).map(({ hand }) => hand.position);

@@ -1,8 +1,8 @@
 import { BufferAttribute, Group, Mesh, MeshPhongMaterial, SphereGeometry, Vector3 } from "three";
+import { smoothstep, type Vec3 } from "../../../api/schema.ts";
+import { PALETTE, Shapes } from "../../../api/three.ts";
 import { dented } from "../rules/dent.ts";
-import { smoothstep, type Vec3 } from "../../../schema/vector.ts";
 import type { BalloonShown } from "../client.ts";
-import { PALETTE, Shapes } from "../../../client/app/kit/index.ts";
 
 const INFLATE_S = 0.2;
 const IDLE_OPACITY = 0.3;

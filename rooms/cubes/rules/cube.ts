@@ -1,4 +1,3 @@
-import type { CubeSample } from "../state.ts";
 import {
   add,
   addScaled,
@@ -9,12 +8,13 @@ import {
   limit,
   nearestOnSegment,
   scale,
+  STYLUS,
   sub,
   vec,
   type Vec3,
   ZERO,
-} from "../../../schema/vector.ts";
-import { STYLUS } from "../../../gamekit/stylus.ts";
+} from "../../../api/schema.ts";
+import type { CubeSample } from "../state.ts";
 import { CENTRES, CUBE, restOf, TARGET } from "./layout.ts";
 
 const STIFFNESS_NPM = 200;

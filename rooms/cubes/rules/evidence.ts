@@ -1,4 +1,4 @@
-import { add, distance, limit, sub, type Vec3 } from "../../../schema/vector.ts";
+import { add, distance, limit, sub, type Vec3 } from "../../../api/schema.ts";
 import { BREAK_M, missM, MOST_MPS } from "./cube.ts";
 import { restOf } from "./layout.ts";
 

@@ -1,6 +1,4 @@
-import { Random } from "../../../core/random.ts";
-import { facing, type Pose } from "../../../schema/pose.ts";
-import { add, type Bounds, sub, vec, type Vec3 } from "../../../schema/vector.ts";
+import { add, type Bounds, facing, type Pose, Random, sub, vec, type Vec3 } from "../../../api/schema.ts";
 
 /** Metres for each of the paper's millimetres: its desktop space becomes one that an arm sweeps. */
 const SCALE = 0.006;

@@ -1,22 +1,27 @@
 import { BoxGeometry, EdgesGeometry, Group, LineBasicMaterial, LineSegments, Mesh, MeshLambertMaterial } from "three";
-import { SAG_M } from "../rules/cube.ts";
-import { CUBE, restOf, SPACE, startOf, TARGET } from "../rules/layout.ts";
-import { STYLUS } from "../../../gamekit/stylus.ts";
-import { add, distance, lerp, sub, vec, type Vec3 } from "../../../schema/vector.ts";
-import type { CubesView } from "../client.ts";
+import { add, distance, lerp, STYLUS, sub, vec, type Vec3 } from "../../../api/schema.ts";
 import {
+  Banner,
   blobShadow,
+  ClaimTags,
   Label,
   PALETTE,
   Particles,
   roomShell,
+  type Scene,
+  type SceneContext,
+  type SceneDefinition,
+  scoredHud,
+  scoreLines,
   seatColour,
   seatMark,
   Shapes,
-} from "../../../client/app/kit/index.ts";
-import { ClaimTags } from "../../../client/app/scenes/claims.ts";
-import type { Scene, SceneContext, SceneDefinition, StylusControls } from "../../../client/app/scenes/scene.ts";
-import { Banner, scoredHud, scoreLines, verdict } from "../../../client/app/scenes/scored.ts";
+  type StylusControls,
+  verdict,
+} from "../../../api/three.ts";
+import { SAG_M } from "../rules/cube.ts";
+import { CUBE, restOf, SPACE, startOf, TARGET } from "../rules/layout.ts";
+import type { CubesView } from "../client.ts";
 import netcodes from "./netcode.ts";
 
 const SEATS = [1, 2, 3, 4];

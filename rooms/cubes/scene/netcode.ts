@@ -1,8 +1,7 @@
-import { add, type Vec3 } from "../../../schema/vector.ts";
-import { worded } from "../../../client/net/effects/meter.ts";
-import { lag, largestStep } from "../../../client/net/effects/motion.ts";
+import { lag, largestStep, worded } from "../../../api/client.ts";
+import { add, type Vec3 } from "../../../api/schema.ts";
+import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import type { CubesView } from "../client.ts";
-import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
 
 const ownTip = ({ styluses, seat }: CubesView): Vec3 | undefined =>
   styluses.find((stylus) => stylus.seat === seat)?.tip;

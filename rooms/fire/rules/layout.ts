@@ -1,6 +1,5 @@
 // The operating room, and what is in it. Milef et al. (2021) give no sizes, so these are ours.
-import { facing, type Pose } from "../../../schema/pose.ts";
-import { addScaled, type Bounds, scale, vec, type Vec3 } from "../../../schema/vector.ts";
+import { addScaled, type Bounds, facing, type Pose, scale, vec, type Vec3 } from "../../../api/schema.ts";
 
 export const SEATS = 3;
 export const HALF_WIDTH_M = 4.2;

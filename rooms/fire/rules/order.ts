@@ -1,4 +1,4 @@
-import type { Random } from "../../../core/random.ts";
+import type { Random } from "../../../api/schema.ts";
 import { LOCATIONS, ownerOf, SEATS } from "./layout.ts";
 
 /** Location 0 first; each location once; all three colours in each group of three; no colour twice in a row. */

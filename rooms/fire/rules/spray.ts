@@ -1,6 +1,17 @@
-import { forward, type Pose } from "../../../schema/pose.ts";
-import { type Avatar, gripBit, HANDS, triggerBit } from "../../../schema/tracks.ts";
-import { addScaled, clamp, distance, dot, sub, UP } from "../../../schema/vector.ts";
+import {
+  addScaled,
+  type Avatar,
+  clamp,
+  distance,
+  dot,
+  forward,
+  gripBit,
+  HANDS,
+  type Pose,
+  sub,
+  triggerBit,
+  UP,
+} from "../../../api/schema.ts";
 import { LOCATIONS } from "./layout.ts";
 
 /** How long a fire must be sprayed. It recovers as fast while it is not. */

@@ -1,8 +1,8 @@
 import { Group, PointLight } from "three";
+import { add, vec } from "../../../api/schema.ts";
+import { Label, type Loop, nameOf, PALETTE, Particles, seatColour, type Sound } from "../../../api/three.ts";
 import { LOCATIONS } from "../rules/layout.ts";
-import { add, vec } from "../../../schema/vector.ts";
 import type { FireView } from "../client.ts";
-import { Label, type Loop, nameOf, PALETTE, Particles, seatColour, type Sound } from "../../../client/app/kit/index.ts";
 import { Flames } from "./flames.ts";
 
 /** Three sheets at different depths, so that two eyes see a volume: where each stands, and its size. */

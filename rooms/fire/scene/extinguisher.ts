@@ -1,10 +1,17 @@
 import { Group, type Mesh } from "three";
+import { compose, distance, forward, IDENTITY, scale, vec } from "../../../api/schema.ts";
+import {
+  blobShadow,
+  easing,
+  type Loop,
+  PALETTE,
+  Particles,
+  place,
+  type SceneContext,
+  Shapes,
+} from "../../../api/three.ts";
 import { EXTINGUISHER, STAND } from "../rules/layout.ts";
-import { compose, forward, IDENTITY } from "../../../schema/pose.ts";
-import { distance, scale, vec } from "../../../schema/vector.ts";
 import type { FireView } from "../client.ts";
-import { blobShadow, easing, type Loop, PALETTE, Particles, place, Shapes } from "../../../client/app/kit/index.ts";
-import type { SceneContext } from "../../../client/app/scenes/scene.ts";
 
 const NOZZLE = { position: vec(0, 0.12, -0.24), rotation: IDENTITY };
 /** The rules hold it by its middle. It is drawn hanging from its handle, or the hand would be inside it. */

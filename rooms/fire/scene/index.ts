@@ -1,9 +1,8 @@
+import { add, flatDistance, vec, type Vec3 } from "../../../api/schema.ts";
+import { clock, nameOf, roomShell, type SceneDefinition } from "../../../api/three.ts";
 import { CEILING_M, CIRCLE_RADIUS_M, HALF_WIDTH_M, LOCATIONS, startOf } from "../rules/layout.ts";
 import { FLAMES_M, RANGE_M } from "../rules/spray.ts";
-import { add, flatDistance, vec, type Vec3 } from "../../../schema/vector.ts";
 import type { FireView } from "../client.ts";
-import { clock, nameOf, roomShell } from "../../../client/app/kit/index.ts";
-import type { SceneDefinition } from "../../../client/app/scenes/scene.ts";
 import { Blaze } from "./blaze.ts";
 import { Extinguisher } from "./extinguisher.ts";
 import { theatre } from "./theatre.ts";

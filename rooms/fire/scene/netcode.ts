@@ -1,7 +1,7 @@
-import { worded } from "../../../client/net/effects/meter.ts";
+import { worded } from "../../../api/client.ts";
+import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import { catches, extinguisherStep } from "../catches.ts";
 import type { FireView } from "../client.ts";
-import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
 
 const guide: NetcodeGuide<FireView> = {
   watchFor: {

@@ -1,7 +1,7 @@
 import { Group, Mesh, MeshBasicMaterial, PlaneGeometry } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import { blobShadow, FONT, painted, PALETTE, seatColour, Shapes, type Triple } from "../../../api/three.ts";
 import { CEILING_M, HALF_WIDTH_M, LOCATIONS, ownerOf, startOf } from "../rules/layout.ts";
-import { blobShadow, FONT, painted, PALETTE, seatColour, Shapes, type Triple } from "../../../client/app/kit/index.ts";
 
 const { steel, mist, paper, slate, ink, teal } = PALETTE;
 const DRAPE = "#3f9f9a";

@@ -1,7 +1,6 @@
 // The car's model. The server steps it to judge the race, and every client steps it to predict.
-import { fromTurn, type Pose } from "../../../schema/pose.ts";
+import { clamp, fromTurn, type Pose, vec } from "../../../api/schema.ts";
 import type { Car, Controls } from "../state.ts";
-import { clamp, vec } from "../../../schema/vector.ts";
 import { BARRIER_M, directionAt, locate, pointAt, ROAD_M } from "./course.ts";
 
 export const STEP_MS = 1000 / 60;

@@ -1,5 +1,5 @@
+import { addScaled, distance, dot, nearestOnSegment, normalize, sub, vec, type Vec3 } from "../../../api/schema.ts";
 import type { Car } from "../state.ts";
-import { addScaled, distance, dot, nearestOnSegment, normalize, sub, vec, type Vec3 } from "../../../schema/vector.ts";
 import { CAR_LENGTH_M, CAR_WIDTH_M, confine } from "./car.ts";
 
 const BOUNCE = 0.4;

@@ -1,4 +1,4 @@
-import { add, addScaled, clamp, distance, dot, lerp, normalize, sub, vec, type Vec3 } from "../../../schema/vector.ts";
+import { add, addScaled, clamp, distance, dot, lerp, normalize, sub, vec, type Vec3 } from "../../../api/schema.ts";
 
 /** From the centre line to the edge of the road, and on across the verge to the barrier. */
 export const ROAD_M = 0.9;

@@ -1,5 +1,5 @@
+import { lerp, vec, type Vec3 } from "../../../api/schema.ts";
 import type { Car, Controls } from "../state.ts";
-import { lerp, vec, type Vec3 } from "../../../schema/vector.ts";
 import { gridCar, STEP_MS, stepCar } from "./car.ts";
 import { collide } from "./collision.ts";
 import { Progress } from "./progress.ts";

@@ -1,19 +1,10 @@
 // The hall, the course and the drivers' platform. Nothing here moves.
 import { BufferGeometry, Group, type Mesh, PlaneGeometry, Vector3 } from "three";
-import { Random } from "../../../core/random.ts";
+import { distance, Random, vec } from "../../../api/schema.ts";
+import { blobShadow, PALETTE, roomShell, seatColour, Shapes, type Triple, yawOf } from "../../../api/three.ts";
 import { BARRIER_M, directionAt, LAP_M, locate, pointAt, ROAD_M, standOf } from "../rules/course.ts";
 import { CHECKPOINTS } from "../rules/progress.ts";
 import { MOST_CARS } from "../state.ts";
-import { distance, vec } from "../../../schema/vector.ts";
-import {
-  blobShadow,
-  PALETTE,
-  roomShell,
-  seatColour,
-  Shapes,
-  type Triple,
-  yawOf,
-} from "../../../client/app/kit/index.ts";
 
 const PIECES = 256;
 const PIECE_M = LAP_M / PIECES;

@@ -1,10 +1,9 @@
 import { Group } from "three";
+import { add, lerp, vec } from "../../../api/schema.ts";
+import { type Loop, PALETTE, Particles, type SceneContext, seatColour } from "../../../api/three.ts";
 import { CAR_LENGTH_M, TOP_SPEED_MPS } from "../rules/car.ts";
 import { BARRIER_M, locate, ROAD_M } from "../rules/course.ts";
-import { add, lerp, vec } from "../../../schema/vector.ts";
 import type { CarView, RaceView } from "../client.ts";
-import { type Loop, PALETTE, Particles, seatColour } from "../../../client/app/kit/index.ts";
-import type { SceneContext } from "../../../client/app/scenes/scene.ts";
 
 /** A longer step between two views is a jump in a replay, and what was skipped makes no sound. */
 const JUMP_MS = 1000;

@@ -1,9 +1,7 @@
+import { compose, IDENTITY, vec, type Vec3 } from "../../../api/schema.ts";
+import { type SceneCamera, type SceneDefinition, seatMark, type Viewpoint } from "../../../api/three.ts";
 import { standOf } from "../rules/course.ts";
-import { compose, IDENTITY } from "../../../schema/pose.ts";
-import { vec, type Vec3 } from "../../../schema/vector.ts";
 import type { RaceView } from "../client.ts";
-import { seatMark } from "../../../client/app/kit/index.ts";
-import type { SceneCamera, SceneDefinition, Viewpoint } from "../../../client/app/scenes/scene.ts";
 import { circuit } from "./circuit.ts";
 import { Effects } from "./effects.ts";
 import { CarModel } from "./model.ts";

@@ -1,7 +1,7 @@
 import { Group, type Mesh, Vector3 } from "three";
+import { blobShadow, Label, PALETTE, place, seatColour, Shapes } from "../../../api/three.ts";
 import { CAR_LENGTH_M, CAR_WIDTH_M } from "../rules/car.ts";
 import type { CarView } from "../client.ts";
-import { blobShadow, Label, PALETTE, place, seatColour, Shapes } from "../../../client/app/kit/index.ts";
 
 const WHEEL_M = 0.05;
 const AXLE_M = CAR_LENGTH_M / 2 - 0.09;

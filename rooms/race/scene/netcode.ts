@@ -1,7 +1,6 @@
-import { mean, worded } from "../../../client/net/effects/meter.ts";
-import { largestStep } from "../../../client/net/effects/motion.ts";
+import { largestStep, mean, worded } from "../../../api/client.ts";
+import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import type { CarView, RaceView } from "../client.ts";
-import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
 
 const rivals = ({ cars, seat }: RaceView): CarView[] => cars.filter((car) => car.seat !== seat);
 

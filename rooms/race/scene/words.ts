@@ -1,8 +1,7 @@
+import { dot, forward } from "../../../api/schema.ts";
+import { clock, nameOf, wins } from "../../../api/three.ts";
 import { directionAt, locate } from "../rules/course.ts";
-import { forward } from "../../../schema/pose.ts";
-import { dot } from "../../../schema/vector.ts";
 import type { CarView, RaceView } from "../client.ts";
-import { clock, nameOf, wins } from "../../../client/app/kit/index.ts";
 
 const PLACES = ["1st", "2nd", "3rd", "4th"];
 

@@ -1,25 +1,31 @@
 import type RAPIER from "@dimforge/rapier3d-compat";
-import type { Rapier } from "../../../core/rapier.ts";
-import { CARRY_STEP_S, type Grip, type Load, type Touch } from "../../../schema/carry.ts";
-import { fromTurn, multiply, type Pose, rotate } from "../../../schema/pose.ts";
 import {
   add,
   addScaled,
+  CARRY_STEP_S,
   cross,
   distance,
   dot,
   flat,
+  fromTurn,
   GRAVITY_MPS2,
+  type Grip,
   length,
   limit,
+  type Load,
+  multiply,
   plain,
+  type Pose,
+  rotate,
   scale,
   sub,
+  type Touch,
   UP,
   vec,
   type Vec3,
   ZERO,
-} from "../../../schema/vector.ts";
+} from "../../../api/schema.ts";
+import type { Rapier } from "../../../api/server.ts";
 import { GOAL, HOME, overTable, POLE, poleGapM, RING, SEATED_M, START, TABLE } from "./layout.ts";
 import { FEEL, LEAST_PRESS_N, pressOf, RIM, touchRim, WEIGHT_N } from "./rim.ts";
 

@@ -1,4 +1,4 @@
-import type { Pose } from "../../../schema/pose.ts";
+import type { Pose } from "../../../api/schema.ts";
 import { CLEAR_M, GOAL, SEATED_M, START, TABLE, threaded } from "./layout.ts";
 import { isLevel } from "./rim.ts";
 

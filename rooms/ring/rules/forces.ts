@@ -1,4 +1,4 @@
-import { distance, length, type Vec3 } from "../../../schema/vector.ts";
+import { distance, length, type Vec3 } from "../../../api/schema.ts";
 
 /** A force profile has one value for each span of this length. */
 const PROFILE_STEP_MS = 100;

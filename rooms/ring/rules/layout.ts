@@ -1,6 +1,18 @@
 // The table, the poles and the ring. Qin et al. (2013) give no sizes, so these are ours.
-import { facing, IDENTITY, type Pose } from "../../../schema/pose.ts";
-import { addScaled, clamp, flat, flatDistance, limit, normalize, sub, vec, type Vec3 } from "../../../schema/vector.ts";
+import {
+  addScaled,
+  clamp,
+  facing,
+  flat,
+  flatDistance,
+  IDENTITY,
+  limit,
+  normalize,
+  type Pose,
+  sub,
+  vec,
+  type Vec3,
+} from "../../../api/schema.ts";
 
 export const TABLE = { topM: 0.9, halfLengthM: 0.75, halfWidthM: 0.32 };
 export const POLE = { radiusM: 0.045, heightM: 0.26 };

@@ -1,19 +1,20 @@
 // How a stylus holds the ring: a spring to a point on the rim, which slides when friction can no longer keep it.
-import type { Feel } from "../../../schema/carry.ts";
-import { type Pose, rotate } from "../../../schema/pose.ts";
 import {
   addScaled,
   dot,
+  type Feel,
   flat,
   GRAVITY_MPS2,
   length,
   normalize,
+  type Pose,
+  rotate,
   scale,
+  STYLUS,
   sub,
   UP,
   type Vec3,
-} from "../../../schema/vector.ts";
-import { STYLUS } from "../../../gamekit/stylus.ts";
+} from "../../../api/schema.ts";
 import { RING } from "./layout.ts";
 
 export const RIM = {

@@ -1,10 +1,8 @@
+import { add, addScaled, dot, STYLUS, vec } from "../../../api/schema.ts";
+import { clock, heldStyluses, roomShell, type SceneDefinition, type StylusShown } from "../../../api/three.ts";
 import { GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "../rules/layout.ts";
 import { LEAST_PRESS_N, RIM, touchRim } from "../rules/rim.ts";
-import { STYLUS } from "../../../gamekit/stylus.ts";
-import { add, addScaled, dot, vec } from "../../../schema/vector.ts";
 import type { RingView } from "../client.ts";
-import { clock, heldStyluses, roomShell, type StylusShown } from "../../../client/app/kit/index.ts";
-import type { SceneDefinition } from "../../../client/app/scenes/scene.ts";
 import { Ring } from "./ring.ts";
 import { table } from "./table.ts";
 import netcodes from "./netcode.ts";

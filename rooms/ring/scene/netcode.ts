@@ -1,8 +1,7 @@
+import { largestStep, mean, type Meter, worded } from "../../../api/client.ts";
+import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import { ForceLog } from "../rules/forces.ts";
-import { mean, type Meter, worded } from "../../../client/net/effects/meter.ts";
-import { largestStep } from "../../../client/net/effects/motion.ts";
 import type { RingView } from "../client.ts";
-import { lengthOf, type NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
 
 /** The RMS change of the force on one's own stylus from frame to frame, in newtons, once the carry has begun. */
 function forceJump(): Meter<RingView> {

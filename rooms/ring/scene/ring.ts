@@ -1,8 +1,5 @@
 import { Color, Group, Mesh, TorusGeometry } from "three";
-import { RING, sideOf, TABLE } from "../rules/layout.ts";
-import { RIM } from "../rules/rim.ts";
-import { addScaled } from "../../../schema/vector.ts";
-import type { RingView } from "../client.ts";
+import { addScaled } from "../../../api/schema.ts";
 import {
   blobShadow,
   finish,
@@ -10,10 +7,13 @@ import {
   nameOf,
   PALETTE,
   place,
+  type SceneContext,
   seatColour,
   Shapes,
-} from "../../../client/app/kit/index.ts";
-import type { SceneContext } from "../../../client/app/scenes/scene.ts";
+} from "../../../api/three.ts";
+import { RING, sideOf, TABLE } from "../rules/layout.ts";
+import { RIM } from "../rules/rim.ts";
+import type { RingView } from "../client.ts";
 
 const [FREE, CARRIED, WAITING] = [PALETTE.gold, PALETTE.held, PALETTE.flame].map((colour) => new Color(colour));
 

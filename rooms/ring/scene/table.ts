@@ -1,6 +1,6 @@
 import { Group } from "three";
+import { blobShadow, Label, PALETTE, Shapes } from "../../../api/three.ts";
 import { GOAL, POLE, START, TABLE } from "../rules/layout.ts";
-import { blobShadow, Label, PALETTE, Shapes } from "../../../client/app/kit/index.ts";
 
 const TOP_M = 0.05;
 

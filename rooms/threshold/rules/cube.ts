@@ -1,7 +1,5 @@
 // The cube that a constant force pushes against the stylus. Qin et al. (2013) give no sizes, so these are ours.
-import { facing, type Pose } from "../../../schema/pose.ts";
-import { clamp, distance, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
-import { STYLUS } from "../../../gamekit/stylus.ts";
+import { clamp, distance, facing, type Pose, STYLUS, vec, type Vec3, ZERO } from "../../../api/schema.ts";
 
 export const CUBE = { id: "cube", sideM: 0.14, pushN: 3 };
 /** Where the cube's centre is to be held. It slides along x, and is pushed to the right. */

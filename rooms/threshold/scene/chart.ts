@@ -1,8 +1,7 @@
 import { Mesh, MeshBasicMaterial, PlaneGeometry } from "three";
-import { add, vec } from "../../../schema/vector.ts";
+import { add, vec } from "../../../api/schema.ts";
+import { FONT, painted, PALETTE, type Viewpoint } from "../../../api/three.ts";
 import type { ThresholdRun, ThresholdView } from "../client.ts";
-import { FONT, painted, PALETTE } from "../../../client/app/kit/index.ts";
-import type { Viewpoint } from "../../../client/app/scenes/scene.ts";
 
 const AT = vec(0, 1.6, -0.45);
 const [WIDTH_PX, HEIGHT_PX] = [900, 600];

@@ -1,11 +1,15 @@
-import { STYLUS } from "../../../gamekit/stylus.ts";
+import { normalize, STYLUS, vec } from "../../../api/schema.ts";
+import {
+  heldStyluses,
+  type OpenPanel,
+  type RoomChoice,
+  roomShell,
+  type SceneDefinition,
+  type StylusControls,
+} from "../../../api/three.ts";
 import { SHORT_RUN } from "../rules/breaks.ts";
 import { CUBE, HOLD_AT, MARK, START, TRAVEL_M } from "../rules/cube.ts";
-import { normalize, vec } from "../../../schema/vector.ts";
 import type { ThresholdClient, ThresholdView } from "../client.ts";
-import { heldStyluses, roomShell } from "../../../client/app/kit/index.ts";
-import type { OpenPanel } from "../../../client/app/panels/panels.ts";
-import type { RoomChoice, SceneDefinition, StylusControls } from "../../../client/app/scenes/scene.ts";
 import { Chart } from "./chart.ts";
 import { Rig } from "./rig.ts";
 import netcodes from "./netcode.ts";

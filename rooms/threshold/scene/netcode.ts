@@ -1,7 +1,7 @@
+import { count, worded } from "../../../api/client.ts";
+import type { NetcodeGuide } from "../../../api/three.ts";
 import { INTERVAL_MS } from "../rules/breaks.ts";
-import { count, worded } from "../../../client/net/effects/meter.ts";
 import type { ThresholdView } from "../client.ts";
-import type { NetcodeGuide } from "../../../client/app/scenes/netcode.ts";
 
 const SAME = "Nothing should change: the breaks are sent ahead, and are the same under either netcode.";
 

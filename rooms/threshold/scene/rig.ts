@@ -1,7 +1,7 @@
 import { Group } from "three";
+import { blobShadow, finish, Label, PALETTE, place, Shapes } from "../../../api/three.ts";
 import { CUBE, MARK, NEAR_M, PADS, TRAVEL_M } from "../rules/cube.ts";
 import type { ThresholdView } from "../client.ts";
-import { blobShadow, finish, Label, PALETTE, place, Shapes } from "../../../client/app/kit/index.ts";
 
 const RAIL_M = MARK.y - CUBE.sideM / 2;
 const LENGTH_M = 2 * TRAVEL_M + CUBE.sideM + 0.06;

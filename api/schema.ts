@@ -1,0 +1,27 @@
+// What any part of a game may import: state, tracks, maths and pure helpers, for both ends.
+export { count } from "../core/count.ts";
+export { LagroomError } from "../core/error.ts";
+export { Random } from "../core/random.ts";
+export { type ForceSource, springForce, STYLUS, tipOf, tipOfAvatar } from "../gamekit/stylus.ts";
+export { lossModel } from "../impairment/model/loss.ts";
+export { Ease } from "../netcode/ease.ts";
+export { History, type Timed } from "../netcode/history.ts";
+export { GONE_MS } from "../netcode/link.ts";
+export type { Physics } from "../netcode/physics.ts";
+export { headStartMs } from "../netcode/policies/equalising.ts";
+export { SCHEMES } from "../netcode/policies/index.ts";
+export { linksOf, schemeOf, timingOf } from "../netcode/policies/links.ts";
+export type { Links } from "../netcode/policies/policy.ts";
+export * from "../schema/carry.ts";
+export * from "../schema/clock.ts";
+export * from "../schema/contest.ts";
+export * from "../schema/game.ts";
+export * from "../schema/messages.ts";
+export * from "../schema/netcode.ts";
+export * from "../schema/pose.ts";
+export * from "../schema/scored.ts";
+export * from "../schema/shared.ts";
+export { type Sample, StreamReader, StreamWriter } from "../schema/stream.ts";
+export { defineTrack, field, type Field, position, type Track } from "../schema/track.ts";
+export * from "../schema/tracks.ts";
+export * from "../schema/vector.ts";

@@ -1,0 +1,20 @@
+// What a game's room and its definition may import.
+export { LagroomError } from "../core/error.ts";
+export { loadRapier, type Rapier } from "../core/rapier.ts";
+export { defineGame } from "../gamekit/define.ts";
+export type { Game } from "../gamekit/game.ts";
+export { type GameNetcode, REFERENCE } from "../gamekit/room/netcodes.ts";
+export { GameRoom } from "../gamekit/room/room.ts";
+export { SCORED, ScoredRoom } from "../gamekit/room/scored.ts";
+export type { Condition, GameDefinition } from "../gamekit/room/settings.ts";
+export type { TrialFields, TrialResult } from "../gamekit/room/trials.ts";
+export type { GrabPolicy } from "../netcode/authority/body.ts";
+export { type Scheme, SCHEMES, type SchemeTraits } from "../netcode/policies/index.ts";
+export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "../plugins/authority/carrying.ts";
+export * from "../plugins/authority/plugin.ts";
+export { refuse } from "../plugins/guard/refusals.ts";
+export { Player } from "../plugins/motion/player.ts";
+export { type MotionOptions, MotionPlugin } from "../plugins/motion/plugin.ts";
+export * from "../plugins/sync/plugin.ts";
+export type { NetcodeOptions } from "../schema/netcode.ts";
+export { SharedState } from "../schema/shared.ts";
