@@ -5,6 +5,7 @@ import { callback, parse } from "../core/parse.ts";
 import { presetNamed } from "../impairment/index.ts";
 import type { Game } from "./game.ts";
 import { GameRoom } from "./room/room.ts";
+import { studySchema } from "./study/definition.ts";
 
 const lazy = z.custom((value) => typeof value === "function", 'give a function such as () => import("./file.ts")');
 
@@ -19,6 +20,7 @@ const schema = z.strictObject({
   client: lazy,
   bot: lazy.optional(),
   scene: lazy.optional(),
+  study: studySchema.optional(),
 });
 
 const gamesByRoom = new WeakMap<object, Game>();

@@ -3,6 +3,7 @@ import type { Session } from "../client/net/session.ts";
 import { LagroomError, oneOf } from "../core/error.ts";
 import type { GameKit } from "./bots/kit.ts";
 import type { GameRoom } from "./room/room.ts";
+import type { GameStudy } from "./study/definition.ts";
 
 /** Imports a module on first use, as in `() => import("./client.ts")`. */
 type Lazy<Default> = () => Promise<{ default: Default }>;
@@ -34,6 +35,8 @@ export interface Game<
    * load it. Without it, the page does not offer the game.
    */
   scene?: Lazy<{ instructions: string[]; create(context: never): object }>;
+  /** Its plans, the names of its trial fields, and its paper's part of a report. Default: none. */
+  study?: GameStudy;
 }
 
 /** What is left of a definition in the page's bundle. */

@@ -2,14 +2,7 @@ export { LagroomError } from "../core/error.ts";
 export { Random } from "../core/random.ts";
 export type { AnswerValue, Item, Questionnaire } from "./plan/questions.ts";
 export { latinRow, schedule, type Slot } from "./plan/schedule.ts";
-export {
-  type Experiment,
-  type Level,
-  type Plan,
-  type PlanCondition,
-  planJsonSchema,
-  type Setting,
-} from "./plan/schema.ts";
+export { type Level, type Plan, type PlanCondition, planJsonSchema, type Setting } from "./plan/schema.ts";
 export { type ReportOptions, type ReportResult, writeReport } from "./report/index.ts";
 export { Staircase, type StaircaseAnswer, type StaircaseOptions, withLevel } from "./staircase.ts";
 export * from "./stats/index.ts";

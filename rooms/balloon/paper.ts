@@ -1,10 +1,4 @@
-import type { Level } from "../../study/plan/schema.ts";
-import type { ReadTrial } from "../../study/store/types.ts";
-import { delayMs } from "../../study/report/data.ts";
-import { meansPlot, scatterPlot } from "../../study/report/figures.ts";
-import { type Axis, cellsOf, levelsOf, type Measure, where } from "../../study/report/points.ts";
-import { anovaOf, regressionOf } from "../../study/report/tests.ts";
-import { compare, compareOpinion, type Paper } from "../../study/report/papers/paper.ts";
+import type { Axis, Level, Measure, StudyMeasures, StudyTrial, PaperResults, ReportTools } from "../../api/server.ts";
 
 /** An intercept, and the fall for each ms of lag. */
 type Fits = Record<string, [number, number]>;
@@ -23,18 +17,17 @@ const KIND: Axis = {
   of: ({ trial }) => String(trial.setting.rules?.kind ?? "standard"),
   order: Object.keys(BURSTS),
 };
-const LAG: Axis = { label: "Lag (ms)", of: ({ trial }) => delayMs(trial, 1, 1) };
 
 const line = (fits: Fits) => (lagMs: number, kind?: Level) => {
   const [intercept, fall] = fits[String(kind)]!;
   return intercept - fall * lagMs;
 };
 const lineText = (fits: Fits, kind: Level): string => `${fits[String(kind)]!.join(" − ")} × lag.`;
-const ofKind = (measure: Measure, kind: Level): Measure =>
+const ofKind = ({ where }: ReportTools, measure: Measure, kind: Level): Measure =>
   where(measure, (point) => KIND.of(point) === kind, `${measure.label} with ${kind} balloons`);
 
 /** How far along an axis the mean opinion stays acceptable. */
-function acceptable(mos: Measure, axis: Axis): [string] {
+function acceptable({ cellsOf }: ReportTools, mos: Measure, axis: Axis): [string] {
   const cells = cellsOf(mos, [axis]);
   const first = cells.findIndex(({ mean }) => mean < ACCEPTABLE.value);
   if (first === 0) return [`Below 3.5 even at ${cells[0]!.levels[0]} ms.`];
@@ -43,46 +36,49 @@ function acceptable(mos: Measure, axis: Axis): [string] {
   ];
 }
 
-export const balloon: Paper = (data) => {
+export function balloon(data: StudyMeasures, tools: ReportTools): PaperResults {
+  const { delayMs, levelsOf, regressionOf, meansPlot, compare, compareOpinion } = tools;
+  const lag: Axis = { label: "Lag (ms)", of: ({ trial }) => delayMs(trial, 1, 1) };
   const bursts = data.field("scores", "Bursts");
   const mos = data.opinion();
   const kinds = levelsOf(bursts, KIND);
   return {
     comparisons: [
       ...kinds.map((kind) =>
-        compare(`Bursts, ${kind}`, lineText(BURSTS, kind), "", regressionOf(ofKind(bursts, kind), LAG)),
+        compare(`Bursts, ${kind}`, lineText(BURSTS, kind), "", regressionOf(ofKind(tools, bursts, kind), lag)),
       ),
       ...kinds.map((kind) =>
-        compareOpinion(data, ofKind(mos, kind), `Operability, ${kind}`, lineText(OPERABILITY, kind), (own) => [
+        compareOpinion(ofKind(tools, mos, kind), `Operability, ${kind}`, lineText(OPERABILITY, kind), (own) => [
           "",
-          regressionOf(own, LAG),
+          regressionOf(own, lag),
         ]),
       ),
-      compareOpinion(data, mos, "Acceptable lag", "Up to about 150 ms.", () => acceptable(mos, LAG)),
+      compareOpinion(mos, "Acceptable lag", "Up to about 150 ms.", () => acceptable(tools, mos, lag)),
     ],
     figures: [
-      meansPlot(bursts, LAG, { series: KIND, paper: line(BURSTS) }),
-      meansPlot(mos, LAG, { series: KIND, paper: line(OPERABILITY) }),
+      meansPlot(bursts, lag, { series: KIND, paper: line(BURSTS) }),
+      meansPlot(mos, lag, { series: KIND, paper: line(OPERABILITY) }),
     ],
   };
-};
+}
 
-const leadOf = ({ fields }: ReadTrial): number | undefined => {
+const leadOf = ({ fields }: StudyTrial): number | undefined => {
   const [first, second] = (fields.scores ?? []) as number[];
   return second === undefined ? undefined : first! - second;
 };
-const DIFFERENCE: Axis = {
-  label: "P1's extra lag (ms)",
-  of: ({ trial }) => delayMs(trial, 1, 2) - delayMs(trial, 2, 1),
-};
-const SECOND: Axis = { label: "P2's lag (ms)", of: ({ trial }) => delayMs(trial, 2, 1) };
-const GAP: Axis = { label: "|lag difference|", of: (point) => Math.abs(DIFFERENCE.of(point) as number) };
 const MARGIN: Axis = {
   label: "|burst difference|",
   of: ({ trial }) => (leadOf(trial) === undefined ? undefined : Math.abs(leadOf(trial)!)),
 };
 
-export const balloonFairness: Paper = (data) => {
+export function balloonFairness(data: StudyMeasures, tools: ReportTools): PaperResults {
+  const { delayMs, levelsOf, anovaOf, regressionOf, meansPlot, scatterPlot, compare, compareOpinion } = tools;
+  const difference: Axis = {
+    label: "P1's extra lag (ms)",
+    of: ({ trial }) => delayMs(trial, 1, 2) - delayMs(trial, 2, 1),
+  };
+  const secondLag: Axis = { label: "P2's lag (ms)", of: ({ trial }) => delayMs(trial, 2, 1) };
+  const gap: Axis = { label: "|lag difference|", of: (point) => Math.abs(difference.of(point) as number) };
   const lead = data.measure("P1's lead in bursts", leadOf);
   const mos = data.opinion();
   const kinds = levelsOf(lead, KIND);
@@ -93,26 +89,23 @@ export const balloonFairness: Paper = (data) => {
         "P1's lead in bursts",
         "The player with more lag bursts fewer.",
         "",
-        regressionOf(lead, DIFFERENCE),
-        anovaOf(lead, DIFFERENCE),
+        regressionOf(lead, difference),
+        anovaOf(lead, difference),
       ),
-      compareOpinion(data, mos, "Fairness by lag", "3.976 − 0.006 × |lag difference|.", () => [
-        "",
-        regressionOf(mos, GAP),
-      ]),
-      compareOpinion(data, mos, "Fairness by bursts", "4.019 − 0.233 × |burst difference|.", () => [
+      compareOpinion(mos, "Fairness by lag", "3.976 − 0.006 × |lag difference|.", () => ["", regressionOf(mos, gap)]),
+      compareOpinion(mos, "Fairness by bursts", "4.019 − 0.233 × |burst difference|.", () => [
         "",
         regressionOf(mos, MARGIN),
       ]),
-      compareOpinion(data, mos, "Acceptable difference", "Up to about 75 ms.", () => acceptable(mos, GAP)),
+      compareOpinion(mos, "Acceptable difference", "Up to about 75 ms.", () => acceptable(tools, mos, gap)),
     ],
     figures: [
       ...kinds.map((kind) =>
-        meansPlot(ofKind(lead, kind), DIFFERENCE, { series: SECOND, mark: { value: 0, label: "a draw" } }),
+        meansPlot(ofKind(tools, lead, kind), difference, { series: secondLag, mark: { value: 0, label: "a draw" } }),
       ),
-      ...kinds.map((kind) => meansPlot(ofKind(mos, kind), DIFFERENCE, { series: SECOND, mark: ACCEPTABLE })),
-      meansPlot(mos, GAP, { paper: fair }),
+      ...kinds.map((kind) => meansPlot(ofKind(tools, mos, kind), difference, { series: secondLag, mark: ACCEPTABLE })),
+      meansPlot(mos, gap, { paper: fair }),
       scatterPlot(mos, MARGIN, (margin) => 4.019 - 0.233 * margin),
     ],
   };
-};
+}

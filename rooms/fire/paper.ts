@@ -1,10 +1,4 @@
-import { sampleStandardDeviation } from "simple-statistics";
-import type { Level } from "../../study/plan/schema.ts";
-import { meansPlot, radarPlot } from "../../study/report/figures.ts";
-import { type Axis, meanOf, type Measure, SEAT } from "../../study/report/points.ts";
-import { anovaOf, contrastsOf, meansText } from "../../study/report/tests.ts";
-import { num } from "../../study/report/words.ts";
-import { compare, compareOpinion, type Comparison, type Paper } from "../../study/report/papers/paper.ts";
+import type { Axis, Level, Measure, StudyMeasures, Comparison, PaperResults, ReportTools } from "../../api/server.ts";
 
 function byPreset(label: string, levels: Record<string, Level>): Axis {
   return { label, of: ({ trial }) => levels[trial.setting.preset ?? ""], order: Object.values(levels) };
@@ -13,28 +7,30 @@ function byPreset(label: string, levels: Record<string, Level>): Axis {
 const DELAY = byPreset("Delay (ms)", { "fire-1": 0, "fire-2": 500, "fire-3": 1000 });
 const BURSTS = byPreset("Bursts", { "fire-2": "none", "fire-4": "15 ms @ 25%", "fire-5": "30 ms @ 50%" });
 
-function effect(what: string, paper: string, measure: Measure, axis: Axis): Comparison {
-  const means = meansText(measure, axis, axis === DELAY ? " ms" : "");
-  return compare(what, paper, means, anovaOf(measure, axis), contrastsOf(measure, axis));
-}
+const SEAT: Axis = { label: "Seat", of: ({ seat }) => `P${seat}` };
 
-export const fire: Paper = (data) => {
+export function fire(data: StudyMeasures, tools: ReportTools): PaperResults {
+  const { summarise, anovaOf, contrastsOf, meansPlot, radarPlot, num, meansText, compare, compareOpinion } = tools;
   const time = data.field("completionS");
   const drops = data.field("drops", "Drops per trial");
   const seatDrops = data.field("seatDrops", "Drops per trial");
   const items = data.asked("likert").map((question) => data.rating(question));
-  const times = time.points.map(({ value }) => value);
-  const spread = times.length > 1 ? `, SD ${num(sampleStandardDeviation(times))}` : "";
+  const times = summarise(time.points.map(({ value }) => value));
+  const spread = times?.sd === undefined ? "" : `, SD ${num(times.sd)}`;
   const answers = { ...items[0]!, label: "Mean answer", points: items.flatMap(({ points }) => points) };
   const opinions = (what: string, paper: string, axis: Axis): Comparison =>
-    compareOpinion(data, answers, what, paper, () => [
+    compareOpinion(answers, what, paper, () => [
       `Mean of all items. ${meansText(answers, axis, axis === DELAY ? " ms" : "")}`,
       ...[answers, ...items].map((item) => anovaOf(item, axis)),
     ]);
+  function effect(what: string, paper: string, measure: Measure, axis: Axis): Comparison {
+    const means = meansText(measure, axis, axis === DELAY ? " ms" : "");
+    return compare(what, paper, means, anovaOf(measure, axis), contrastsOf(measure, axis));
+  }
   const disliked = "Every item fell, each with p < 0.0005.";
   return {
     comparisons: [
-      compare("Completion time", "Mean 59.77 s, SD 7.57.", `Mean ${num(meanOf(time.points))} s${spread}.`),
+      compare("Completion time", "Mean 59.77 s, SD 7.57.", times ? `Mean ${num(times.mean)} s${spread}.` : ""),
       effect("Delay and time (s)", "Delay lengthened trials, p = 0.001.", time, DELAY),
       effect("Delay and drops", "No effect: F(2, 38) = 0.23, p = 0.796.", drops, DELAY),
       effect("Bursts and time (s)", "Bursts lengthened trials, p < 0.0005.", time, BURSTS),
@@ -60,4 +56,4 @@ export const fire: Paper = (data) => {
       ...[DELAY, BURSTS].map((axis) => radarPlot(items, axis)),
     ],
   };
-};
+}

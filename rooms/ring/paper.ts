@@ -1,12 +1,17 @@
-import { type Data, lossRate, type Question } from "../../study/report/data.ts";
-import { meansPlot } from "../../study/report/figures.ts";
-import { type Axis, cellsOf, grouped, levelsOf, type Measure, type Point } from "../../study/report/points.ts";
-import { anovaOf, contrastsOf, logisticOf, meansText, regressionOf } from "../../study/report/tests.ts";
-import { num } from "../../study/report/words.ts";
-import { compare, compareOpinion, type Paper, type PaperResults } from "../../study/report/papers/paper.ts";
+import type {
+  Axis,
+  Measure,
+  Point,
+  StudyMeasures,
+  StudyQuestion,
+  PaperResults,
+  ReportTools,
+} from "../../api/server.ts";
 
-const LOSS: Axis = { label: "Loss rate", of: ({ trial }) => lossRate(trial) };
-const PERCENT: Axis = { ...LOSS, of: ({ trial }) => Math.round(lossRate(trial) * 1000) / 10 };
+const lossAxes = ({ lossRate }: ReportTools): Record<"loss" | "percent", Axis> => ({
+  loss: { label: "Loss rate", of: ({ trial }) => lossRate(trial) },
+  percent: { label: "Loss rate", of: ({ trial }) => Math.round(lossRate(trial) * 1000) / 10 },
+});
 const DELAY: Axis = {
   label: "Delay (ms)",
   of: ({ trial }) => Math.max(0, ...trial.delays.map(({ up }) => up.nominalMs)),
@@ -22,9 +27,9 @@ const POSITIVE = new Map([
 const GOOD_SHARE = 0.8;
 
 /** What each participant said of themselves once. Yes/no items that share a construct are one trait. */
-function traitsOf(data: Data): Axis[] {
+function traitsOf(data: StudyMeasures, { grouped }: ReportTools): Axis[] {
   const once = data.questions.filter(({ when, item }) => /before|after/.test(when) && /yesno|choice/.test(item.type));
-  const nameOf = ({ item }: Question): string => (item.type === "yesno" && item.construct) || item.id;
+  const nameOf = ({ item }: StudyQuestion): string => (item.type === "yesno" && item.construct) || item.id;
   return grouped(once, nameOf).map((questions) => {
     const people = grouped(
       questions.flatMap(({ answers }) => answers),
@@ -40,7 +45,10 @@ function traitsOf(data: Data): Axis[] {
 }
 
 /** For each construct: how many of its items got one of the top two grades, from each participant after each trial. */
-function positives(data: Data): { construct: string; measure: Measure; totalOf(point: Point): number }[] {
+function positives(
+  data: StudyMeasures,
+  { grouped }: ReportTools,
+): { construct: string; measure: Measure; totalOf(point: Point): number }[] {
   const items = data.asked("likert").filter(({ item }) => item.construct);
   return grouped(items, ({ item }) => item.construct).map((questions) => {
     const answers = questions
@@ -59,40 +67,42 @@ function positives(data: Data): { construct: string; measure: Measure; totalOf(p
   });
 }
 
-function opinions(data: Data): PaperResults {
-  const constructs = positives(data);
+function opinions(data: StudyMeasures, tools: ReportTools): PaperResults {
+  const { levelsOf, logisticOf, meansPlot, meansText, compareOpinion } = tools;
+  const { loss, percent } = lossAxes(tools);
+  const constructs = positives(data, tools);
   if (constructs.length === 0)
     return {
-      comparisons: [
-        compareOpinion(data, undefined, "Loss and opinion", "Positive answers fell with loss.", () => [""]),
-      ],
+      comparisons: [compareOpinion(undefined, "Loss and opinion", "Positive answers fell with loss.", () => [""])],
       figures: [],
     };
   const comparisons = constructs.map(({ construct, measure, totalOf }) => {
     const found = POSITIVE.get(construct);
     const means = found?.means.map((mean, i) => `${i * 10}% loss: ${mean.toFixed(1)}`).join("; ");
     const paper = found ? `${means}.\nLoss rate: χ²(3) = ${found.chi2}.` : "It did not ask this.";
-    return compareOpinion(data, measure, measure.label, paper, () => {
-      const traits = traitsOf(data).filter((trait) => levelsOf(measure, trait).length > 1);
-      const withTraits = traits.length > 0 ? [logisticOf(measure, totalOf, [LOSS, ...traits])] : [];
-      return [meansText(measure, PERCENT, "% loss"), logisticOf(measure, totalOf, [LOSS]), ...withTraits];
+    return compareOpinion(measure, measure.label, paper, () => {
+      const traits = traitsOf(data, tools).filter((trait) => levelsOf(measure, trait).length > 1);
+      const withTraits = traits.length > 0 ? [logisticOf(measure, totalOf, [loss, ...traits])] : [];
+      return [meansText(measure, percent, "% loss"), logisticOf(measure, totalOf, [loss]), ...withTraits];
     });
   });
   const figures = constructs.map(({ construct, measure }) => {
     const means = POSITIVE.get(construct)?.means;
-    return meansPlot(measure, LOSS, { paper: means && ((loss) => means[LOSSES.indexOf(loss)]) });
+    return meansPlot(measure, loss, { paper: means && ((rate) => means[LOSSES.indexOf(rate)]) });
   });
   return { comparisons, figures };
 }
 
-export const ring: Paper = (data) => {
+export function ring(data: StudyMeasures, tools: ReportTools): PaperResults {
+  const { cellsOf, anovaOf, contrastsOf, regressionOf, meansPlot, num, meansText, compare } = tools;
+  const { loss, percent } = lossAxes(tools);
   const time = data.field("completionS");
-  const at = (loss: number): number | undefined => cellsOf(time, [LOSS]).find(({ levels }) => levels[0] === loss)?.mean;
+  const at = (rate: number): number | undefined => cellsOf(time, [loss]).find(({ levels }) => levels[0] === rate)?.mean;
   const [clean, worst] = [at(0), at(0.3)];
-  const asked = opinions(data);
+  const asked = opinions(data, tools);
   return {
     comparisons: [
-      compare("Completion time (s)", "20.11 + 83.40 × loss rate; r² = 0.82.", "", regressionOf(time, LOSS)),
+      compare("Completion time (s)", "20.11 + 83.40 × loss rate; r² = 0.82.", "", regressionOf(time, loss)),
       compare(
         "At 30% loss",
         "2.24 times as long as without loss.",
@@ -101,21 +111,23 @@ export const ring: Paper = (data) => {
       compare(
         "Loss and time (s)",
         "F(3, 36) = 57.20, p < 0.001.",
-        meansText(time, PERCENT, "% loss"),
-        anovaOf(time, LOSS),
-        contrastsOf(time, LOSS),
+        meansText(time, percent, "% loss"),
+        anovaOf(time, loss),
+        contrastsOf(time, loss),
       ),
       ...asked.comparisons,
     ],
     figures: [
-      meansPlot(time, LOSS, { paper: (loss) => 20.11 + 83.4 * loss }),
-      meansPlot(data.field("forceJumpN"), LOSS),
+      meansPlot(time, loss, { paper: (rate) => 20.11 + 83.4 * rate }),
+      meansPlot(data.field("forceJumpN"), loss),
       ...asked.figures,
     ],
   };
-};
+}
 
-export const ringDelay: Paper = (data) => {
+export function ringDelay(data: StudyMeasures, tools: ReportTools): PaperResults {
+  const { anovaOf, contrastsOf, meansPlot, meansText, compare } = tools;
+  const { loss } = lossAxes(tools);
   const time = data.field("completionS");
   const completed = data.field("completed");
   return {
@@ -124,11 +136,11 @@ export const ringDelay: Paper = (data) => {
         "Delay and time (s)",
         "Delay mattered little up to 100 ms.",
         meansText(time, DELAY, " ms"),
-        anovaOf(time, DELAY, LOSS),
+        anovaOf(time, DELAY, loss),
         contrastsOf(time, DELAY, "first"),
       ),
       compare("Share completed", "Beyond 200 ms, pairs could hardly finish.", meansText(completed, DELAY, " ms")),
     ],
-    figures: [time, completed].map((measure) => meansPlot(measure, DELAY, { series: LOSS })),
+    figures: [time, completed].map((measure) => meansPlot(measure, DELAY, { series: loss })),
   };
-};
+}

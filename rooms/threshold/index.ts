@@ -1,5 +1,6 @@
 import { defineGame } from "../../api/server.ts";
 import { ThresholdRoom } from "./room.ts";
+import { study } from "./study.ts";
 
 export default defineGame({
   name: "threshold",
@@ -12,4 +13,5 @@ export default defineGame({
   client: () => import("./client.ts"),
   bot: () => import("./kit.ts"),
   scene: () => import("./scene/index.ts"),
+  study,
 });

@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
-import { LagroomError, quote } from "../../core/error.ts";
+import { LagroomError, oneOf, quote } from "../../core/error.ts";
+import type { Game } from "../../gamekit/game.ts";
 import { type Link, linkFromText, parseLink, presetNamed, seatProfile } from "../../impairment/index.ts";
 import { withLevel } from "../staircase.ts";
+import { experimentsOf } from "./named.ts";
 import { countTrials } from "./schedule.ts";
 import type { Level, Plan, PlanCondition, Setting, WrittenPlan } from "./schema.ts";
 
@@ -28,7 +30,11 @@ export interface GameChecks {
   skill(name: string): void;
 }
 
-export type Games = (name: string) => GameChecks;
+/** The games that a plan may name. */
+export interface Games {
+  known: readonly Game[];
+  checks(name: string): GameChecks;
+}
 
 function at<T>(path: Path, check: () => T): T {
   try {
@@ -119,8 +125,13 @@ function checkWhole(plan: Plan): void {
 /** Crosses the factors, reads trace files from `folder`, and has the game check every condition. */
 export function expand(written: WrittenPlan, games: Games, folder: string): Plan {
   const { $schema: _schema, netcode, scheme, seating, rules, conditions, practice, ...rest } = written;
-  const game = at(["game"], () => games(written.game));
+  const game = at(["game"], () => games.checks(written.game));
   const seats = at(["seats"], () => game.seats(written.seats));
+  const { experiment } = written.report;
+  if (experiment !== undefined)
+    at(["report", "experiment"], () =>
+      oneOf("experiment", experiment, [...experimentsOf(games.known, written.game).keys()]),
+    );
   written.bots.skills?.forEach((skill, i) => at(["bots", "skills", i], () => game.skill(skill)));
 
   const link = (given: unknown): Link =>

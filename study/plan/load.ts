@@ -1,27 +1,29 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
-import { PACKAGE_ROOT } from "../store/disk.ts";
+import type { Game } from "../../gamekit/game.ts";
+import { GAMES } from "../../rooms/index.ts";
 import { expand, type Games, type Path, PlanError } from "./expand.ts";
+import { plansOf } from "./named.ts";
 import { type Plan, planJsonSchema, planSchema } from "./schema.ts";
 
 const MOST_BYTES = 1e6;
 const MOST_MISTAKES = 10;
-const SHIPPED = join(PACKAGE_ROOT, "study/plans");
 
-/** The names of the papers' plans. */
-export function shippedPlans(): string[] {
-  return readdirSync(SHIPPED).flatMap((file) => (file.endsWith(".yaml") ? [file.slice(0, -5)] : []));
-}
+/** The names of the plans that the games bring. */
+export const shippedPlans = (games: readonly Game[] = GAMES): string[] => [...plansOf(games).keys()].sort();
 
-/** The file of a plan that is given by its path, or by the name of one of ours. */
-export function planFile(given: string): string {
+/** The file of a plan that is given by its path, or by the name of a game's plan. */
+export function planFile(given: string, games: readonly Game[] = GAMES): string {
   if (existsSync(given) && statSync(given).isFile()) return given;
-  if (shippedPlans().includes(given)) return join(SHIPPED, `${given}.yaml`);
-  throw new LagroomError(`There is no plan ${quote(given)}. Give a file, or one of: ${shippedPlans().join(", ")}.`);
+  const file = plansOf(games).get(given);
+  if (file) return file;
+  throw new LagroomError(
+    `There is no plan ${quote(given)}. Give a file, or one of: ${shippedPlans(games).join(", ")}.`,
+  );
 }
 
 /** Where the deepest part of `path` that the file has begins. */
@@ -98,7 +100,7 @@ export function parsePlan(text: string, file: string, games: Games): Plan {
 }
 
 export function readPlan(given: string, games: Games): Plan {
-  const file = planFile(given);
+  const file = planFile(given, games.known);
   if (statSync(file).size > MOST_BYTES) throw new LagroomError(`${file} is over 1 MB, too large for a plan.`);
   return parsePlan(legacyHookDecode(readFileSync(file)), file, games);
 }

@@ -1,24 +1,11 @@
 import { z } from "zod";
+import type { Level } from "../../gamekit/study/measures.ts";
 import type { Link } from "../../impairment/profile.ts";
 import { NETCODES, type Netcode } from "../../schema/game.ts";
 import { staircaseSchema } from "../staircase.ts";
 import { identifier, questionnaireSchema } from "./questions.ts";
 
 export const MOST_GROUPS = 999;
-
-/** The papers' experiments. A plan that names one is reported beside that paper's result. */
-export const EXPERIMENTS = [
-  "fire",
-  "ring",
-  "ring-delay",
-  "threshold",
-  "threshold-delay",
-  "cubes",
-  "balloon",
-  "balloon-fairness",
-  "race",
-] as const;
-export type Experiment = (typeof EXPERIMENTS)[number];
 
 const prose = z.string().trim().min(1).max(10_000);
 const level = z.union([z.number(), z.string().min(1).max(60), z.boolean()], { error: "give a number or a word" });
@@ -107,7 +94,10 @@ export const planSchema = z
       .describe("For pilots."),
     report: z
       .strictObject({
-        experiment: z.enum(EXPERIMENTS).optional().describe("The paper's experiment that the plan repeats."),
+        experiment: z
+          .string()
+          .optional()
+          .describe("The paper's experiment that the plan repeats, as its game names it."),
         measures: z.array(identifier).optional().describe("The trial fields to analyse. Default: all."),
         factors: z.array(identifier).optional().describe("The factors to compare. Default: all."),
       })
@@ -116,7 +106,7 @@ export const planSchema = z
   .meta({ title: "Lagroom study plan" });
 
 export type WrittenPlan = z.output<typeof planSchema>;
-export type Level = z.output<typeof level>;
+export type { Level };
 
 /** What a room is told before a trial. */
 export interface Setting {

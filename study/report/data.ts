@@ -1,10 +1,22 @@
+import type { FieldInfo, GameStudy } from "../../gamekit/study/definition.ts";
+import type { StudyMeasures, StudyTrial } from "../../gamekit/study/measures.ts";
+import type { Game } from "../../gamekit/game.ts";
+import { GAMES } from "../../rooms/index.ts";
 import { seatLinks } from "../plan/expand.ts";
 import { presetNamed } from "../../impairment/presets.ts";
 import type { Item, Questionnaire } from "../plan/questions.ts";
 import type { Plan } from "../plan/schema.ts";
 import type { Answer, ReadTrial, StudyData } from "../store/types.ts";
 import { type Axis, distinct, grouped, type Measure, type Point } from "./points.ts";
-import { fieldLabel } from "./words.ts";
+
+/** The fields that every trial has. */
+const COMMON_FIELDS: Record<string, FieldInfo> = {
+  completionS: {
+    label: "Completion time (s)",
+    meaning: "Seconds to the goal, or to the trial's end where it was not reached",
+  },
+  completed: { label: "Share of trials completed", meaning: "The players reached the game's goal", scale: [0, 1] },
+};
 
 /** An item of a questionnaire, with what was answered. */
 export interface Question {
@@ -18,18 +30,23 @@ export const fieldOf = (trial: ReadTrial, name: string): unknown =>
   name === "completionS" || name === "completed" ? trial[name] : trial.fields[name];
 
 /** The delay that a condition asks for on the way from one seat, through the server, to another. */
-export function delayMs({ delays }: ReadTrial, from: number, to: number): number {
-  const of = (seat: number): ReadTrial["delays"][number] | undefined => delays.find((delay) => delay.seat === seat);
+export function delayMs({ delays }: StudyTrial, from: number, to: number): number {
+  const of = (seat: number): StudyTrial["delays"][number] | undefined => delays.find((delay) => delay.seat === seat);
   return (of(from)?.up.nominalMs ?? 0) + (of(to)?.down.nominalMs ?? 0);
 }
 
 /** The highest loss rate that a condition asks for on any link. */
-export function lossRate({ setting, participants }: ReadTrial): number {
+export function lossRate({ setting, participants }: StudyTrial): number {
   const rates = seatLinks(setting, participants.length).flatMap((given) => {
     const link = typeof given === "string" ? presetNamed(given).profile : given;
     return "steps" in link ? [] : [link, link.up, link.down].map((part) => part?.loss?.rate ?? 0);
   });
   return Math.max(0, ...rates);
+}
+
+/** The item that was answered, if the plan has it. */
+export function itemOf({ questionnaires }: Plan, answer: Answer): Item | undefined {
+  return questionnaires.find(({ name }) => name === answer.questionnaire)?.items.find(({ id }) => id === answer.item);
 }
 
 /** The ends of an item's scale. Yes counts as 1. */
@@ -40,8 +57,11 @@ export function scaleOf(item: Item): [number, number] | undefined {
 }
 
 /** A study as measures and axes. */
-export class Data {
+export class Data implements StudyMeasures {
   readonly plan: Plan;
+  readonly simulated: boolean;
+  /** What the game says of itself. It is empty if the game is not among `games`. */
+  readonly game: GameStudy;
   /** The names of the fields that have one value for the group, one for each seat, and one for each step. */
   readonly fields: { trial: string[]; seat: string[]; step: string[] };
   readonly factors: string[];
@@ -52,10 +72,13 @@ export class Data {
 
   constructor(
     readonly study: StudyData,
+    readonly games: readonly Game[] = GAMES,
     /** The trials to analyse. */
     readonly trials = study.trials.filter(({ counts }) => counts),
   ) {
     this.plan = study.plan;
+    this.simulated = study.simulated;
+    this.game = games.findLast(({ name }) => name === study.plan.game)?.study ?? {};
     this.#byId = new Map(trials.map((trial) => [trial.id, trial]));
     const plans = study.groups.map(({ plan }) => plan).reverse();
     const conditions = plans.flatMap(({ conditions }) => conditions);
@@ -84,20 +107,25 @@ export class Data {
     }));
   }
 
+  about(field: string): FieldInfo {
+    const known = { ...this.game.fields, ...COMMON_FIELDS };
+    return Object.hasOwn(known, field)
+      ? known[field]!
+      : { label: field, meaning: "A measure of the game: see its page" };
+  }
+
   factor(name: string): Axis {
     const order = distinct(this.plan.conditions.flatMap(({ factors }) => factors[name] ?? []));
     return { label: name, of: ({ trial }) => trial.factors[name], order };
   }
 
-  /** A number for each trial. Where there is none, the trial is left out. */
   measure(label: string, valueOf: (trial: ReadTrial) => unknown): Measure {
     const points = this.trials.flatMap((trial) => point(trial.group, trial, 0, valueOf(trial)));
     return { label, unit: "group", points };
   }
 
-  /** A field by seat is a measure of the participants. */
-  field(name: string, label = fieldLabel(name)): Measure {
-    const scale: Measure["scale"] = name === "shares" || name === "completed" ? [0, 1] : undefined;
+  field(name: string, label = this.about(name).label): Measure {
+    const { scale } = this.about(name);
     if (!this.fields.seat.includes(name)) return { ...this.measure(label, (trial) => fieldOf(trial, name)), scale };
     const points = this.trials.flatMap((trial) =>
       trial.participants.flatMap((who, i) => point(who, trial, i + 1, (trial.fields[name] as number[])?.[i])),
@@ -105,7 +133,6 @@ export class Data {
     return { label, unit: "participant", points, scale };
   }
 
-  /** The answers to an item that was asked after each trial. */
   rating({ item, answers }: Question): Measure {
     const points = answers.flatMap(({ participant, trialId = "", value }) => {
       const trial = this.#byId.get(trialId);
@@ -115,12 +142,10 @@ export class Data {
     return { label, unit: "participant", points, scale: scaleOf(item) };
   }
 
-  /** The items of these types that were asked after each trial. */
   asked(...types: Item["type"][]): Question[] {
     return this.questions.filter(({ when, item }) => when === "trial" && types.includes(item.type));
   }
 
-  /** The first opinion score that was asked after each trial. It has no points if there was none. */
   opinion(): Measure {
     const [question] = this.asked("mos");
     return question ? this.rating(question) : { label: "MOS", unit: "participant", points: [] };

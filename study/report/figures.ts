@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { mean } from "simple-statistics";
 import { count } from "../../core/count.ts";
+import type { MeansOptions } from "../../gamekit/study/tools.ts";
 import type { Level } from "../plan/schema.ts";
 import { type Content, html, plot } from "../plot.ts";
 import { type Axis, cellsOf, isNumeric, levelsOf, meanOf, type Measure, placed, subjectsOf } from "./points.ts";
@@ -30,15 +31,6 @@ export const figure = (options: Plot.PlotOptions): Content =>
   plot({ style: { fontSize: "11px" }, marginTop: 26, marginBottom: 38, ...options });
 
 export const figures = (...all: Content[]): Content => html`<div class="plots">${all}</div>`;
-
-export interface MeansOptions {
-  /** Each of its levels gets a colour. */
-  series?: Axis;
-  /** The paper's value at a level of the x axis, where it gives one. */
-  paper?(x: number, series?: Level): number | undefined;
-  /** A level line across the figure. */
-  mark?: { value: number; label: string };
-}
 
 function valueScale({ label, scale }: Measure): Plot.ScaleOptions {
   return { label, grid: true, labelArrow: "none", ...(scale ? { domain: scale } : { zero: true, nice: true }) };

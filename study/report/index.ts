@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
+import type { Game } from "../../gamekit/game.ts";
+import { findGame, GAMES } from "../../rooms/index.ts";
 import { writing } from "../store/disk.ts";
 import { readStudy } from "../store/read.ts";
 import { PATH_MS } from "../store/recording/path.ts";
@@ -14,6 +16,8 @@ import { reportPage } from "./page.ts";
 export interface ReportOptions {
   /** The step of `trajectories.csv`. 0 gives every frame. Default 100. */
   everyMs?: number;
+  /** Games of your own, from `defineGame`, for their fields' names and their experiments. Default: none. */
+  games?: readonly Game[];
 }
 
 export interface ReportResult {
@@ -31,14 +35,14 @@ export interface ReportResult {
 
 /** Writes `report.html`, the CSV tables and their dictionary into a study's data folder. It is safe while the study runs. */
 export async function writeReport(dir: string, options: ReportOptions = {}): Promise<ReportResult> {
-  const { everyMs = PATH_MS } = parse(
+  const { everyMs = PATH_MS, games = [] } = parse(
     "writeReport options",
-    z.strictObject({ everyMs: z.unknown().optional() }),
+    z.strictObject({ everyMs: z.unknown().optional(), games: z.array(z.custom<Game>()).optional() }),
     options,
   );
   if (typeof everyMs !== "number" || !(everyMs >= 0))
     throw new LagroomError(`everyMs is ${quote(everyMs)}. Give 0 or more.`);
-  const data = new Data(readStudy(dir));
+  const data = new Data(readStudy(dir), [...GAMES, ...games.map(findGame)]);
   const { study } = data;
   const write = (name: string, text: string): string => {
     const path = join(dir, name);

@@ -1,9 +1,9 @@
 import { type Content, Html, html, page } from "../plot.ts";
 import type { Data } from "./data.ts";
-import { paperSection } from "./papers/index.ts";
 import { answersSection } from "./sections/answers.ts";
 import { measuresSection } from "./sections/measures.ts";
 import { risingSection, staircaseSection } from "./sections/orders.ts";
+import { paperSection } from "./sections/paper.ts";
 import { headline, qualitySection } from "./sections/quality.ts";
 import { tracesSection } from "./sections/traces.ts";
 

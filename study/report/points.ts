@@ -1,35 +1,10 @@
 // What every figure and test works on: a measure's points, and the axes that sort them.
 import { mean } from "simple-statistics";
-import type { Level } from "../plan/schema.ts";
+import type { Axis, Level, Measure, Point } from "../../gamekit/study/measures.ts";
+import type { Cell } from "../../gamekit/study/tools.ts";
 import { meanInterval } from "../stats/index.ts";
-import type { ReadTrial } from "../store/types.ts";
 
-/** One observation. */
-export interface Point {
-  /** The group or participant that it is of. */
-  subject: string;
-  trial: ReadTrial;
-  /** 0 where it is of the whole group. */
-  seat: number;
-  value: number;
-}
-
-export interface Measure {
-  label: string;
-  /** What its subjects are. */
-  unit: "group" | "participant";
-  points: Point[];
-  /** The ends of a rating scale, or of a share. */
-  scale?: [number, number];
-}
-
-export interface Axis {
-  label: string;
-  /** A point without a level is left out. */
-  of(point: Point): Level | undefined;
-  /** The order of levels that are not numbers. Default: alphabetical. */
-  order?: readonly Level[];
-}
+export type { Axis, Measure, Point };
 
 export const SEAT: Axis = { label: "Seat", of: ({ seat }) => `P${seat}` };
 
@@ -77,13 +52,9 @@ export const isNumeric = (measure: Measure, axis: Axis): boolean =>
 
 export const subjectsOf = ({ points }: Measure): number => distinct(points.map(({ subject }) => subject)).length;
 
-export interface Cell {
-  levels: Level[];
-  n: number;
-  mean: number;
-  sd?: number;
-  ci95?: [number, number];
-}
+/** The mean of one or more values, with its spread where there are several. */
+export const summarise = (values: number[]): Omit<Cell, "levels"> =>
+  values.length > 1 ? meanInterval(values) : { n: 1, mean: values[0]! };
 
 /**
  * The mean at each combination of levels. A subject's repeats are averaged first, so that they do not narrow the
@@ -95,7 +66,7 @@ export function cellsOf(whole: Measure, axes: readonly Axis[]): Cell[] {
   const levelsAt = (point: Point): Level[] => axes.map((axis) => axis.of(point)!);
   const cells = grouped(measure.points, levelsAt).map((points): Cell => {
     const values = alone ? points.map(({ value }) => value) : grouped(points, ({ subject }) => subject).map(meanOf);
-    return { levels: levelsAt(points[0]!), ...(values.length > 1 ? meanInterval(values) : { n: 1, mean: values[0]! }) };
+    return { levels: levelsAt(points[0]!), ...summarise(values) };
   });
   const orders = axes.map((axis) => levelsOf(measure, axis));
   const rank = ({ levels }: Cell): number =>

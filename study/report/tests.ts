@@ -1,6 +1,7 @@
 // The statistics, as tables and as one line each. A test that the data cannot support gives its reason instead.
 import { mean } from "simple-statistics";
 import { count } from "../../core/count.ts";
+import type { Tested as AnyTested } from "../../gamekit/study/tools.ts";
 import { type Content, html, table } from "../plot.ts";
 import { anova, contrasts, type Effect, linearRegression, logisticRegression, StatsError } from "../stats/index.ts";
 import {
@@ -16,8 +17,7 @@ import {
 } from "./points.ts";
 import { named, num, pEquals, pValue, range, some } from "./words.ts";
 
-export interface Tested {
-  summary: string;
+interface Tested extends AnyTested {
   detail: Content;
 }
 

@@ -1,12 +1,16 @@
 import { oneOf } from "../../core/error.ts";
-import { findGame } from "../../rooms/index.ts";
+import { type Game, pickGame } from "../../gamekit/game.ts";
+import { GAMES } from "../../rooms/index.ts";
 import type { Games } from "../plan/expand.ts";
 import { settle } from "../../gamekit/room/settings.ts";
 
-/** Has our games check a plan. The bots' skills are checked only where `skillsOf` knows them. */
-export function gameChecks(skillsOf?: (game: string) => readonly string[] | undefined): Games {
-  return (given) => {
-    const { name, room } = findGame(given);
+/** Has the games check a plan. The bots' skills are checked only where `skillsOf` knows them. */
+export function gameChecks(
+  skillsOf?: (game: string) => readonly string[] | undefined,
+  known: readonly Game[] = GAMES,
+): Games {
+  const checks: Games["checks"] = (given) => {
+    const { name, room } = pickGame(known, given);
     const { game } = new room();
     return {
       seats: (seats) => settle(game, { seats, seed: 1 }).seats,
@@ -14,4 +18,5 @@ export function gameChecks(skillsOf?: (game: string) => readonly string[] | unde
       skill: (skill) => void oneOf("skill", skill, skillsOf?.(name) ?? [skill]),
     };
   };
+  return { known, checks };
 }

@@ -46,5 +46,5 @@ describe("the game in docs/adding-a-game.md", function () {
     assert.ok(reference < 5 && adaptive > 10, `${reference} and ${adaptive} of 45`);
   });
 
-  it("has a valid plan", () => node("cli/main.ts", "study", "study/plans/touch.yaml", "--check"));
+  it("has a valid plan", () => node("cli/main.ts", "study", "rooms/touch/plans/touch.yaml", "--check"));
 });

@@ -1,8 +1,7 @@
 // The tidy tables: one row for each trial, each seat in a trial, each step of one, and each answer.
 import { trialId } from "../../store/layout.ts";
 import type { Answer, DirectionDelay, ReadGroup, ReadTrial, SeatDelay } from "../../store/types.ts";
-import { type Data, fieldOf, type Question } from "../data.ts";
-import { fieldMeaning } from "../words.ts";
+import { type Data, fieldOf, itemOf, type Question } from "../data.ts";
 import { type Column, type Sheet, sheet, type Value } from "./columns.ts";
 
 /** A row of any table. An answer that followed no trial has none. */
@@ -11,16 +10,20 @@ type OfTrial = { trial?: ReadTrial | SkippedTrial };
 type SkippedTrial = Partial<Omit<ReadTrial, "status">> &
   Pick<ReadTrial, "trial" | "factors" | "setting"> & { status: "skipped" };
 type OfSeat = { trial: ReadTrial; seat: number };
-type OfAnswer = { trial?: ReadTrial } & Pick<Question, "item"> & { answer: Answer & { at: string }; group: string };
+/** An answer has no item if its group's plan lacks it, as after a hand edit of the data. */
+type OfAnswer = { trial?: ReadTrial } & Partial<Pick<Question, "item">> & {
+    answer: Answer & { at: string };
+    group: string;
+  };
 
 const ofTrial = (name: keyof ReadTrial, meaning: string): Column<OfTrial> => [
   name,
   meaning,
   ({ trial }) => trial?.[name] as Value,
 ];
-const ofField = (name: string): Column<OfTrial> => [
+const ofField = (data: Data, name: string): Column<OfTrial> => [
   name,
-  fieldMeaning(name),
+  data.about(name).meaning,
   ({ trial }) => (trial?.status === "finished" ? (fieldOf(trial, name) as Value) : undefined),
 ];
 
@@ -88,7 +91,7 @@ export function trialsSheet(data: Data): Sheet {
       ...(study.trials.some((trial) => "verdict" in trial)
         ? [ofTrial("verdict", "In a staircase, the level was noticed. In a rising order, the player could go on")]
         : []),
-      ...["completed", "completionS", ...fields.trial].map(ofField),
+      ...["completed", "completionS", ...fields.trial].map((name) => ofField(data, name)),
       [
         "flags",
         "What disturbed it, such as blur:2 for seat 2, with spaces between",
@@ -126,7 +129,7 @@ export function seatsSheet(data: Data): Sheet {
   );
   const fields = data.fields.seat.map((name): Column<OfSeat> => [
     name,
-    fieldMeaning(name),
+    data.about(name).meaning,
     ({ trial, seat }) => (trial.status === "finished" ? (trial.fields[name] as number[])?.[seat - 1] : undefined),
   ]);
   const columns = withFactors<OfSeat>(
@@ -145,7 +148,8 @@ export function seatsSheet(data: Data): Sheet {
   );
 }
 
-export function stepsSheet({ study, fields }: Data): Sheet {
+export function stepsSheet(data: Data): Sheet {
+  const { study, fields } = data;
   const series = (trial: ReadTrial, name: string): Value[] => [trial.fields[name] ?? []].flat();
   const rows = study.trials.flatMap((trial) => {
     const length = Math.max(0, ...fields.step.map((name) => series(trial, name).length));
@@ -155,23 +159,28 @@ export function stepsSheet({ study, fields }: Data): Sheet {
   return sheet(rows, [
     ...[TRIAL_ID, COUNTS, SIMULATED, CONDITION],
     ["step", "From 1", ({ step }) => step],
-    ...fields.step.map((name, i): Column<{ values: Value[] }> => [name, fieldMeaning(name), ({ values }) => values[i]]),
+    ...fields.step.map((name, i): Column<{ values: Value[] }> => [
+      name,
+      data.about(name).meaning,
+      ({ values }) => values[i],
+    ]),
   ]);
 }
 
 function answerText({ item, answer: { value } }: OfAnswer): Value {
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value === "number") return item.type === "mos" ? item.grades[value - 1] : undefined;
+  if (typeof value === "number") return item?.type === "mos" ? item.grades[value - 1] : undefined;
   return value;
 }
 
 export function answersSheet(data: Data): Sheet {
   const rows = (data.study.simulated ? [] : data.study.groups).flatMap(({ id, plan, trials, answers }) =>
-    answers.flatMap((answer): OfAnswer[] => {
-      const { items = [] } = plan.questionnaires.find(({ name }) => name === answer.questionnaire) ?? {};
-      const trial = trials.find(({ id }) => id === answer.trialId);
-      return items.filter(({ id }) => id === answer.item).map((item) => ({ group: id, answer, item, trial }));
-    }),
+    answers.map((answer): OfAnswer => ({
+      group: id,
+      answer,
+      item: itemOf(plan, answer),
+      trial: trials.find(({ id }) => id === answer.trialId),
+    })),
   );
   const columns = withFactors<OfAnswer>(
     data,
@@ -190,9 +199,9 @@ export function answersSheet(data: Data): Sheet {
       ...[COUNTS, CONDITION],
     ],
     [
-      ["item", "Its id in the plan. Each item's wording is listed below", ({ item }) => item.id],
-      ["type", "likert, mos, yesno, choice, number or text", ({ item }) => item.type],
-      ["construct", "What it measures, together with other items", ({ item }) => item.construct],
+      ["item", "Its id in the plan. Each item's wording is listed below", ({ answer }) => answer.item],
+      ["type", "likert, mos, yesno, choice, number or text", ({ item }) => item?.type],
+      ["construct", "What it measures, together with other items", ({ item }) => item?.construct],
       [
         "value",
         "The answer as a number: scales count from 1, yes is 1 and no is 0",

@@ -9,7 +9,7 @@ import { folded } from "../blocks.ts";
 import type { Data } from "../data.ts";
 import { colours, figure, figures, PAPER } from "../figures.ts";
 import { distinct, grouped, type Measure } from "../points.ts";
-import { fieldLabel, num } from "../words.ts";
+import { num } from "../words.ts";
 import { analysis } from "./measures.ts";
 
 const MOST_SHOWN = 6;
@@ -36,14 +36,28 @@ function plannedRuns({ study, trials }: Data): Run[] {
   });
 }
 
-/** The threshold game runs its staircases within one trial. */
-function playedRuns({ trials }: Data): Run[] {
+/** Staircases that a game ran within one trial. */
+function playedRuns({ trials, game: { staircases: names } }: Data): Run[] {
+  if (!names) return [];
   return trials.flatMap((last) => {
-    const { levelsMs, felt, staircases } = last.fields as Record<string, number[] | undefined>;
-    const answers = levelsMs?.map((level, i) => ({ level, noticed: felt![i] === 1, staircase: staircases![i]! }));
-    const threshold = last.fields.thresholdMs as number | undefined;
-    return answers?.length ? [{ last, judge: last.participants[0], answers, threshold }] : [];
+    const steps = (name: string): number[] => (last.fields[name] as number[] | undefined) ?? [];
+    const [noticed, staircases] = [steps(names.noticed), steps(names.staircases)];
+    const answers = steps(names.levels).map((level, i) => ({
+      level,
+      noticed: noticed[i] === 1,
+      staircase: staircases[i] ?? 0,
+    }));
+    const threshold = last.fields[names.threshold] as number | undefined;
+    return answers.length > 0 ? [{ last, judge: last.participants[0], answers, threshold }] : [];
   });
+}
+
+/** What the staircases' levels and thresholds are called. */
+function labelsOf(data: Data): { level: string; threshold: string } {
+  const { plan, game } = data;
+  if (plan.staircase) return { level: plan.staircase.field, threshold: `Threshold (${plan.staircase.field})` };
+  if (!game.staircases) return { level: "Level", threshold: "Threshold" };
+  return { level: data.about(game.staircases.levels).label, threshold: data.about(game.staircases.threshold).label };
 }
 
 const runsOf = (data: Data): Run[] => [...plannedRuns(data), ...playedRuns(data)].filter(({ judge }) => judge);
@@ -53,7 +67,7 @@ export function thresholds(data: Data): Measure {
   const points = runsOf(data).flatMap(({ last, judge, threshold }) =>
     threshold === undefined ? [] : [{ subject: judge!, trial: last, seat: 0, value: threshold }],
   );
-  return { label: `Threshold (${data.plan.staircase?.field ?? "ms"})`, unit: "participant", points };
+  return { label: labelsOf(data).threshold, unit: "participant", points };
 }
 
 function stairsPlot({ last, judge, answers, threshold }: Run, label: string): Content {
@@ -98,7 +112,7 @@ export function staircaseSection(data: Data): Content {
       ${data.study.simulated && "A bot notices what lies beyond a threshold that it was given, so these show only that the staircases find it."}
       ${runs.length > MOST_SHOWN && `The first ${MOST_SHOWN} of ${count(runs.length, "run")} are drawn.`}
     </p>`,
-    figures(runs.slice(0, MOST_SHOWN).map((run) => stairsPlot(run, staircase?.field ?? fieldLabel("levelsMs")))),
+    figures(runs.slice(0, MOST_SHOWN).map((run) => stairsPlot(run, labelsOf(data).level))),
     staircase && analysis(data, [thresholds(data)]),
     folded("Each run's threshold", table(["Participant", "Condition", "Steps", "Threshold"], rows)),
   ];

@@ -5,7 +5,7 @@ import { type Content, html, table } from "../../plot.ts";
 import { entriesOf } from "../../store/read.ts";
 import type { ReadTrial, SeatDelay } from "../../store/types.ts";
 import { folded, wordsTable } from "../blocks.ts";
-import type { Data } from "../data.ts";
+import { type Data, itemOf } from "../data.ts";
 import { distinct, grouped } from "../points.ts";
 import { num, some } from "../words.ts";
 
@@ -77,6 +77,11 @@ export function qualitySection(data: Data, unread: string[]): Content {
   };
   const deleted = entriesOf(entries, "deleted").length;
   const pauses = entriesOf(entries, "pause").length;
+  const unplanned = study.groups.flatMap(({ id, plan, answers }) =>
+    answers
+      .filter((answer) => !itemOf(plan, answer))
+      .map(({ questionnaire, item }) => `${questionnaire}/${item} in ${id}`),
+  );
   const flagRows = flagged.map(({ id, condition, counts, flags }) => [
     ...[id, condition, counts ? "yes" : "no"],
     distinct(flags.map(({ kind, seat }) => (seat ? `${kind} (seat ${seat})` : kind))).join(", "),
@@ -89,6 +94,11 @@ export function qualitySection(data: Data, unread: string[]): Content {
     unread.length > 0 &&
       html`<p class="warning">
         The recording is missing or damaged for ${some(unread)}. Their measures are here, but not their trajectories.
+      </p>`,
+    unplanned.length > 0 &&
+      html`<p class="warning">
+        These items were answered, but are not in their group's plan: ${some(distinct(unplanned))}. Their answers are in
+        <a href="answers.csv">answers.csv</a>, with no type.
       </p>`,
     flagged.length > 0 &&
       folded("Flagged and broken trials", wordsTable(["Trial", "Condition", "Analysed", "Flags"], flagRows)),

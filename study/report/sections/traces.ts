@@ -1,5 +1,6 @@
 // Single trials over time, from their recordings: forces, the height of what is thrown, and the lines that are driven.
 import * as Plot from "@observablehq/plot";
+import type { GameStudy } from "../../../gamekit/study/definition.ts";
 import { length } from "../../../schema/vector.ts";
 import { type Content, html } from "../../plot.ts";
 import type { Recording } from "../../store/recording/parse.ts";
@@ -35,13 +36,13 @@ function overTime<T>(
     .filter(({ x }) => x >= 0 && x <= SPAN_S);
 }
 
-function traceOf(recording: Recording): Trace {
+function traceOf(recording: Recording, { map }: GameStudy): Trace {
   const x = "Time (s)";
   if (recording.topics.some((topic) => topic.startsWith("/force/"))) {
     const steps = overTime(recording, (seat) => recording.read(`/force/${seat}`, FORCE_MS), length);
     return { steps, x, y: "Force (N)", caption: `The force on each stylus, for up to ${SPAN_S} s` };
   }
-  if (recording.about.game !== "race") {
+  if (!map) {
     const steps = overTime(
       recording,
       (seat) => pathsOf(recording, seat, HEIGHT_MS),
@@ -60,7 +61,7 @@ function traceOf(recording: Recording): Trace {
       return at ? [{ seat: `P${seat}`, x: at[0], y: -at[2] }] : [];
     }),
   );
-  return { steps, x: "m", y: "m", caption: "Each driver's line, from above", map: true };
+  return { steps, x: "m", y: "m", caption: map.caption, map: true };
 }
 
 /** The trial of median length in each of a few conditions, from the first to the last. */
@@ -77,7 +78,7 @@ function typical({ trials, condition: { order = [] } }: Data): ReadTrial[] {
 export async function tracesSection(data: Data): Promise<Content> {
   const traces: (Trace & { trial: ReadTrial })[] = [];
   for (const trial of typical(data)) {
-    const trace = await fromRecording(data.study.dir, trial, traceOf);
+    const trace = await fromRecording(data.study.dir, trial, (recording) => traceOf(recording, data.game));
     if (trace?.steps.some(({ y }) => Number.isFinite(y))) traces.push({ ...trace, trial });
   }
   if (traces.length === 0) return false;

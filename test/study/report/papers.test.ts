@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { shippedPlans } from "../../../study/plan/load.ts";
-import { EXPERIMENTS } from "../../../study/plan/schema.ts";
 import { planOf } from "../run/support.ts";
 import { reported, shipped, synthetic } from "./synthetic.ts";
 
@@ -67,7 +66,7 @@ describe("the report of a paper's plan", () => {
   }
 
   it("does not fail where a plan names an experiment that its game cannot answer", async () => {
-    for (const experiment of EXPERIMENTS) {
+    for (const experiment of shippedPlans()) {
       const plan = planOf({ game: "race", seats: 1, conditions: [{ preset: "race-50" }], report: { experiment } });
       const { text, here } = await reported(synthetic(plan, { groups: 2 }));
       assert.doesNotMatch(text, /NaN|undefined/, experiment);
@@ -82,6 +81,22 @@ describe("the report of a paper's plan", () => {
     assert.doesNotMatch(report.titles.join() + report.read("trials.csv"), /mos/i);
     assert.deepEqual(report.table("answers.csv"), []);
     assert.ok(report.table("trials.csv").every(({ simulated }) => simulated === "TRUE"));
+  });
+
+  it("keeps and names an answer whose item is not in its group's plan", async () => {
+    const stray = {
+      type: "answer",
+      participant: "g001-p1",
+      questionnaire: "exit",
+      when: "after",
+      item: "mood",
+      value: 4,
+    };
+    const edit = (entries) => entries.toSpliced(-1, 0, stray);
+    const { table, text } = await reported(synthetic(shipped("threshold"), { groups: 1, edit }));
+    const { questionnaire, item, type, value } = table("answers.csv").at(-1)!;
+    assert.deepEqual([questionnaire, item, type, value], ["exit", "mood", "", "4"]);
+    assert.match(text, /not in their group's plan: exit\/mood in g001\./);
   });
 
   it("sets only the paper's netcode beside the paper", async () => {

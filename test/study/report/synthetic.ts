@@ -72,6 +72,7 @@ const MODELS = {
     const scores = delays.map(({ up }) => 12 - 0.02 * up.nominalMs + noise(0.02));
     return { fields: { scores, estimatedFairnessMos: 3 }, liking: 1 - Math.abs(first - second) / 600 };
   },
+  darts: ({ factors: { delayMs } }, noise) => ({ fields: { misses: 2 + delayMs / 20 + noise(0.05) } }),
   race({ factors: { delayMs = 0 } }, noise) {
     const meanLapS = 15 + delayMs / 20 + noise(0.3);
     const fields = { meanLapS, bestLapS: meanLapS - 1, departuresPerLap: delayMs / 100 + noise(0.1), zigzagM: null };

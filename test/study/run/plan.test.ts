@@ -7,7 +7,7 @@ import { gameChecks } from "../../../study/server/games.ts";
 import { latinRow, planJsonSchema, schedule } from "../../../study/index.ts";
 import { parsePlan, readPlan, shippedPlans } from "../../../study/plan/load.ts";
 import { countTrials } from "../../../study/plan/schedule.ts";
-import { EXPERIMENTS } from "../../../study/plan/schema.ts";
+import { GAMES } from "../../../rooms/index.ts";
 import { planOf, scratch, SMALL } from "./support.ts";
 
 const HEAD = "name: mine\ngame: balloon\nconditions:\n  - preset: balloon-0\n";
@@ -29,6 +29,11 @@ describe("a study's plan", () => {
       "an item with no text",
       `${HEAD}questionnaires:\n  - name: q\n    when: after\n    items:\n      - { id: a, type: mos }\n`,
       /^mine\.yaml:9: .*text: It is missing/,
+    ],
+    [
+      "an unknown experiment",
+      `${HEAD}report: { experiment: fier }\n`,
+      /^mine\.yaml:5: report\.experiment: .*"fier".*ring-delay/,
     ],
     ["a tab", `${HEAD}practice:\n\ttrials: 1\n`, /^mine\.yaml:6: .*indent/],
     ["a later version", `version: 2\n${HEAD}`, /^mine\.yaml:1: version: .*version 1/],
@@ -96,7 +101,7 @@ describe("a study's plan", () => {
 
   it("is shipped for each of the papers' experiments", () => {
     const experiments = shippedPlans().map((name) => readPlan(name, gameChecks()).report.experiment);
-    assert.deepEqual(experiments.sort(), EXPERIMENTS.toSorted());
+    assert.deepEqual(experiments.sort(), GAMES.flatMap(({ study }) => Object.keys(study!.experiments!)).sort());
   });
 
   it("has a published JSON Schema that is current", () => {

@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=plan.schema.json
+# yaml-language-server: $schema=../../../study/plans/plan.schema.json
 name: ring
 title: Carrying a ring together under burst loss (Qin et al. 2013)
 game: ring

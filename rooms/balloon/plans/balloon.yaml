@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=plan.schema.json
+# yaml-language-server: $schema=../../../study/plans/plan.schema.json
 name: balloon
 title: Operability of bursting balloons under local lag (Sithu et al. 2015)
 game: balloon

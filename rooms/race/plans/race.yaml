@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=plan.schema.json
+# yaml-language-server: $schema=../../../study/plans/plan.schema.json
 name: race
 title: Driving under a static presentation delay (Pantel and Wolf 2002)
 game: race

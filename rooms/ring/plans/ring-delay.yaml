@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=plan.schema.json
+# yaml-language-server: $schema=../../../study/plans/plan.schema.json
 name: ring-delay
 title: Carrying a ring together under burst loss and delay (Qin et al. 2013)
 game: ring

@@ -1,16 +1,13 @@
-# yaml-language-server: $schema=plan.schema.json
-name: threshold-delay
-title: The shortest burst of loss that can be felt under delay (Qin et al. 2013)
+# yaml-language-server: $schema=../../../study/plans/plan.schema.json
+name: threshold
+title: The shortest burst of loss that can be felt (Qin et al. 2013)
 game: threshold
 netcode: reference
-report: { experiment: threshold-delay, measures: [thresholdMs] }
+report: { experiment: threshold, measures: [thresholdMs] }
 
 # One trial of this game is a whole run of both staircases, with their fifty questions.
-order: blocks
-together: channel
 conditions:
-  - { rules: { hapticDelayMs: $delayMs }, factors: { channel: haptic, delayMs: [0, 10, 20, 30, 40, 50] } }
-  - { rules: { visualDelayMs: $delayMs }, factors: { channel: visual, delayMs: [0, 10, 20, 30, 40, 50] } }
+  - name: no-delay
 practice: { trials: 1, rules: { staircase: { trials: 4 } } }
 
 consent: >-

@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=plan.schema.json
+# yaml-language-server: $schema=../../../study/plans/plan.schema.json
 name: fire
 title: Passing an extinguisher under delay and bursts (Milef et al. 2021)
 game: fire

@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=plan.schema.json
+# yaml-language-server: $schema=../../../study/plans/plan.schema.json
 name: cubes
 title: Fairness of a race for targets under unequal delay (Ishibashi and Kaneoka 2005)
 game: cubes
