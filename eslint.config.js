@@ -33,17 +33,14 @@ const only = (target, allowed, message) => ({
   except: [...new Set(["node_modules", target, ...allowed])],
   message,
 });
-const zones = (...alsoForGames) => [
+const zones = [
   ...Object.entries(library).map(([folder, allowed]) =>
     only(folder, allowed, `The library's ${folder} may import only: ${allowed.join(", ") || "itself"}.`),
   ),
-  ...games.map((game) => only(game, ["api", ...alsoForGames], "A game may import only its own folder and api/.")),
+  ...games.map((game) => only(game, ["api"], "A game may import only its own folder and api/.")),
   { target: lab, from: [...games, "bench", "test", "scripts"], message: "The lab finds games in rooms/index.ts." },
   { target: [...Object.keys(library), ...lab], from: entries, message: "Import the module itself, not an entry." },
 ];
-const layers = (...alsoForGames) => ({
-  "import-x/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: zones(...alsoForGames) }],
-});
 
 export default defineConfig(
   { ignores: ["**/dist"] },
@@ -59,13 +56,11 @@ export default defineConfig(
       "import-x/resolver-next": [createNodeResolver()],
     },
     rules: {
-      ...layers(),
+      "import-x/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones }],
       "import-x/no-cycle": ["error", { ignoreExternal: true, includeTypes: true }],
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },
   },
-  // A paper's part of the report is loaded by the lab alone, and is made of the report's own pieces.
-  { files: ["rooms/*/paper.ts"], rules: layers("study") },
   { files: entries, rules: { "import-x/no-restricted-paths": "off" } },
   {
     files: ["{core,schema,impairment,netcode,plugins,gamekit,rooms,study,loadtest}/**", "client/net/**"],

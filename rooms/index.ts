@@ -6,8 +6,16 @@ import race from "./race/index.ts";
 import ring from "./ring/index.ts";
 import threshold from "./threshold/index.ts";
 
-/** Lagroom's own games, in the order in which the page offers them. */
-export const GAMES = [fire, race, balloon, cubes, ring, threshold];
+/** Lagroom's own games. */
+export const GAMES = [
+  // The page offers them in this order.
+  fire,
+  race,
+  balloon,
+  cubes,
+  ring,
+  threshold,
+];
 
 export type OwnGame = (typeof GAMES)[number];
 export const GAME_NAMES: string[] = GAMES.map(({ name }) => name);

@@ -4,8 +4,6 @@ import type { GameRoom } from "../../gamekit/room/room.ts";
 import { BlocksRoom, enlargeBuffers, PLAYERS } from "./blocks.ts";
 import type { Play } from "./play.ts";
 
-export type { Shown } from "./play.ts";
-
 /** One of our rooms, as it is measured. */
 export interface Subject {
   /** A game's name, or `blocks`. */

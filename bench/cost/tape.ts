@@ -9,7 +9,8 @@ import { type Avatar, avatarTrack } from "../../schema/tracks.ts";
 import { scale, sub, type Vec3 } from "../../schema/vector.ts";
 import { FRAME_MS } from "../../gamekit/bots/bot.ts";
 import { VirtualTime } from "../../loadtest/virtual/time.ts";
-import { loadSubject, type Shown, type Subject } from "./subjects.ts";
+import type { Shown } from "./play.ts";
+import { loadSubject, type Subject } from "./subjects.ts";
 
 /** A replay has this long to join its room. */
 const LEAD_MS = 200;

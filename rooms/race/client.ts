@@ -1,13 +1,10 @@
+import { type BodyView, GameClient, type GameView, type Input, type Session } from "../../api/client.ts";
+import { linksOf, type Pose, schemeOf } from "../../api/schema.ts";
 import { gridCar, IDLE, speedOf, STEP_MS, stepAt } from "./rules/car.ts";
 import type { Collision } from "./rules/race.ts";
-import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
-import type { Pose } from "../../schema/pose.ts";
 import { carTracks, type Controls, controlsTrack, MOST_CARS, notched, type RaceState, VIEWS } from "./state.ts";
-import { GameClient } from "../../client/net/game.ts";
 import { type Confirmed, Forecast } from "./forecast.ts";
 import { SharedNews } from "./news.ts";
-import type { Session } from "../../client/net/session.ts";
-import type { BodyView, GameView, Input } from "../../client/net/view.ts";
 
 /** A driver's race, as the server has confirmed it. */
 export interface Standing {
