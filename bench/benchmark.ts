@@ -10,6 +10,10 @@ export interface Table {
 export interface BenchOptions {
   /** Few trials and short rounds: enough to see that it runs, not to quote. */
   quick: boolean;
+  /** A regular expression. A suite that names its cells runs only those that match. */
+  only?: string;
+  /** Replaces such a suite's own number of trials a cell. */
+  trials?: number;
 }
 
 /** Each file in `suites/` exports one as its default. It gets a process to itself. */

@@ -8,6 +8,7 @@ import type { FireRoom } from "../../rooms/fire/room.ts";
 import type { Condition } from "../../gamekit/room/settings.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { simulate } from "../../loadtest/simulate/simulate.ts";
+import { Parabola } from "../throws/arc.ts";
 import { type Arc, arcErrorsM, excessJumpM, sameStory, throwersFlightsS } from "./measures.ts";
 import { attachPredict, drawWithPredict, type SmoothingOptions } from "./predict.ts";
 
@@ -50,9 +51,11 @@ export default async function run({ condition, trials: count, predict }: Job): P
     onMatch(match) {
       const room = match.room as unknown as FireRoom;
       arcs = [];
-      room.authority.on("release", ({ body }) =>
-        arcs.push({ atMs: body.atMs, path: new Path(physics, body, readMotion(body)) }),
-      );
+      room.authority.on("release", ({ body }) => {
+        const launch = readMotion(body);
+        const parabola = new Parabola(launch.position, launch.velocity);
+        arcs.push({ atMs: body.atMs, path: new Path(physics, body, launch), parabola });
+      });
       if (predict) attachPredict(match, predict);
       const { session } = match.clients[1]!;
       scheduler.every(97, () => room.state.phase === "playing" && agesMs.push(session.nowMs - session.timeOf(3)));

@@ -1,15 +1,17 @@
 // Measures that compare what was drawn with what truly happened. They are the same for any netcode.
 import type { FireView } from "../../rooms/fire/client.ts";
 import type { Path } from "../../netcode/flight/path.ts";
-import { STEP_S } from "../../netcode/physics.ts";
 import { distance, length, type Vec3 } from "../../schema/vector.ts";
 import { FRAME_MS } from "../../gamekit/bots/bot.ts";
 import { holderIn, landedBefore, touches } from "../../rooms/fire/kit.ts";
+import type { Parabola } from "../throws/arc.ts";
 
 /** A throw as its launch state gives it. */
 export interface Arc {
   atMs: number;
   path: Path;
+  /** The flight until it lands, worked out without the netcode or its physics. */
+  parabola: Parabola;
 }
 
 const positionIn = (frame: FireView): Vec3 => frame.bodies[0]!.pose.position;
@@ -79,33 +81,16 @@ export function throwersFlightsS(frames: FireView[][]): number[] {
   });
 }
 
-/** For each throw, the RMS distance from the receiver's drawn flight to the true arc, after the best time shift. */
+/** For each caught throw, the RMS distance from the catcher's drawn flight to the true arc, after the best time shift. */
 export function arcErrorsM(frames: FireView[][], arcs: Arc[]): number[] {
   const all = touches(frames);
   return all.flatMap(({ seat, index, grab }, i) => {
     const release = all[i - 1];
-    if (!grab || !release || release.grab || release.seat === seat) return [];
-    const path = arcs.findLast(({ atMs }) => Math.abs(atMs - release.atMs) < 100)?.path;
     const view = frames[seat - 1]!;
+    if (!grab || !release || release.grab || release.seat === seat || landedBefore(view, index)) return [];
+    const parabola = arcs.findLast(({ atMs }) => Math.abs(atMs - release.atMs) < 100)?.parabola;
     const from = view.findLastIndex((frame, j) => j < index && holderIn(frame) !== 0) + 1;
-    if (!path) return [];
-    const flight = view.slice(from, index).filter(({ nowMs }) => nowMs - view[from]!.nowMs < 1000 * (path.landS + 0.5));
-    const errorM = (shiftS: number): number => {
-      // A smoothed view shows the launch late, so only the frames that fall on the arc count.
-      const gaps = flight.flatMap((frame) => {
-        const flightS = (frame.nowMs - flight[0]!.nowMs) / 1000 + shiftS;
-        return flightS < 0 || flightS > path.landS ? [] : [distance(positionIn(frame), path.at(flightS).position)];
-      });
-      return gaps.length > 0 ? Math.sqrt(gaps.reduce((sum, gapM) => sum + gapM * gapM, 0) / gaps.length) : Infinity;
-    };
-    let best = 0;
-    for (const stepS of [1.5 * STEP_S, STEP_S / 8, STEP_S / 100]) {
-      const shifts = Array.from({ length: 31 }, (_, k) => best + (k - 15) * stepS).map((shiftS) => ({
-        shiftS,
-        errorM: errorM(shiftS),
-      }));
-      best = shifts.reduce((a, b) => (b.errorM < a.errorM ? b : a)).shiftS;
-    }
-    return flight.length > 0 ? [errorM(best)] : [];
+    const flight = view.slice(from, index).map((frame) => ({ nowMs: frame.nowMs, position: positionIn(frame) }));
+    return parabola && flight.length > 0 ? [parabola.errorM(flight)] : [];
   });
 }

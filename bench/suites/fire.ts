@@ -116,7 +116,7 @@ const benchmark: Benchmark = async ({ quick }) => {
     ),
     table(
       "The catcher's flight against the true arc (cm)",
-      "RMS over all throws, each after its best constant time shift. Target: 1 or less, and at most half of either baseline's under bursts.",
+      "RMS over caught throws, each after its best constant time shift. The true arc is the parabola of the launch, in closed form, so the error of the physics engine counts too. Target: 1 or less, and at most half of either baseline's under bursts.",
       (cell) => cm(cell.arcErrorM),
     ),
     table(

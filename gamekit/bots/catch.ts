@@ -30,7 +30,7 @@ const REACH_M = 1;
 const COMFORT_M = 0.5;
 
 /** A falling body's position at any time, fitted by least squares to where it was seen. */
-function estimate(sightings: { timeMs: number; position: Vec3 }[]): (timeMs: number) => Vec3 {
+export function estimate(sightings: { timeMs: number; position: Vec3 }[]): (timeMs: number) => Vec3 {
   const fromMs = sightings[0]!.timeMs;
   const along = (axis: keyof Vec3): ((timeMs: number) => number) => {
     const fallM = (timeMs: number): number => (GRAVITY[axis] * ((timeMs - fromMs) / 1000) ** 2) / 2;

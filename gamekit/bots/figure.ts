@@ -103,8 +103,8 @@ export class Figure {
   #gaze: Quat;
   #eyesM = EYES_M;
 
-  constructor(start: Pose, random: Random) {
-    this.#feet = new Mover(start.position, WALK_MPS, 0.25);
+  constructor(start: Pose, random: Random, feetMps = WALK_MPS) {
+    this.#feet = new Mover(start.position, feetMps, 0.25);
     this.#gaze = start.rotation;
     this.#headTracker = new Tracker(random.fork("head"));
     const hand = (side: Hand): { mover: Mover; rotation: Quat; tracker: Tracker } => ({

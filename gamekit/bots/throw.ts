@@ -29,7 +29,11 @@ export class Throw {
   #startMs: number | undefined;
   #swing: { fromMs: number; from: Pose; velocity: Vec3 } | undefined;
 
-  constructor(random: Random) {
+  /** `flightS` makes the throw flat or high. By default it is an easy one for its range. */
+  constructor(
+    random: Random,
+    readonly flightS?: number,
+  ) {
     this.#error = vec(random.normal(AIM_ERROR), random.normal(AIM_ERROR), random.normal(AIM_ERROR));
     this.#spin = random.uniform(1, 4);
   }
@@ -47,7 +51,7 @@ export class Throw {
     const stance = { position: feet, rotation: facing(flat(sub(target, feet))) };
     const release = compose(stance, RELEASE).position;
     const rangeM = flatDistance(feet, target);
-    const flightS = 0.5 + 0.09 * rangeM;
+    const flightS = this.flightS ?? 0.5 + 0.09 * rangeM;
     const aim = addScaled(target, this.#error, rangeM);
     const velocity = add(scale(sub(aim, release), 1 / flightS), scale(GRAVITY, -flightS / 2));
     const from = { position: addScaled(release, velocity, -(SPEEDING_S / 2 + STEADY_S)), rotation: stance.rotation };
