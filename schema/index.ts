@@ -8,6 +8,7 @@ export * from "./game.ts";
 export * from "./messages.ts";
 export * from "./netcode.ts";
 export * from "./pose.ts";
+export { PROTOCOL, WRONG_PROTOCOL } from "./protocol.ts";
 export * from "../rooms/race/state.ts";
 export * from "../rooms/ring/state.ts";
 export * from "./scored.ts";

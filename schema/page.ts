@@ -1,5 +1,7 @@
 /** What `lagroomPage` tells the page, as `config.json`. */
 export interface PageConfig {
+  /** The server's protocol, so that the page can tell of a mismatch before anyone fills in a form. 0.1.0 gives none. */
+  protocol?: number;
   /** Where matchmaking and the sockets are: a URL, or a path on the page's host. */
   endpoint: string;
   token?: string;

@@ -115,6 +115,8 @@ export const SharedState = schema(
     samplesPerFrame: t.uint8().default(1),
     /** The samples since the last patch: a counter, then a frame of `stream.ts` at 7 bits a character. */
     samples: t.string().default(""),
+    /** The server's `PROTOCOL`. The default is not that, since a client's own copy of this class would then claim it. */
+    protocol: t.uint8().default(0),
   },
   "LagroomShared",
 );

@@ -2,6 +2,7 @@ import { Client, ErrorCode, type Room } from "@colyseus/sdk";
 import { nanoid } from "nanoid";
 import type { PageGame } from "../../gamekit/game.ts";
 import type { PageConfig } from "../../schema/page.ts";
+import { PROTOCOL, ProtocolError, protocolMismatch, UNSTATED_PROTOCOL } from "../../schema/protocol.ts";
 import { recall, remember } from "./storage.ts";
 
 const TOKEN_ITEM = "lagroom/seat/1";
@@ -41,7 +42,10 @@ export class Server {
     const response = await fetch("config.json");
     if (!response.ok) throw new Error(`The server refused the page's settings (${response.status}).`);
     const link = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
-    return new Server((await response.json()) as PageConfig, link, games);
+    const config = (await response.json()) as PageConfig;
+    const { protocol = UNSTATED_PROTOCOL } = config;
+    if (protocol !== PROTOCOL) throw new ProtocolError(protocolMismatch(PROTOCOL, protocol));
+    return new Server(config, link, games);
   }
 
   /** Lets a reload of this tab return to the room's seat, through `resume`. */

@@ -2,7 +2,7 @@ import { CloseCode, type Room } from "@colyseus/sdk";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import { ClockSync } from "../../netcode/clock.ts";
 import { GONE_MS, LinkEstimate } from "../../netcode/link.ts";
-import { packTimes, type Ping, timeAt } from "../../schema/clock.ts";
+import { packPing, type Ping, timeAt } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 
 const FIRST_PINGS_MS = [0, 100, 200, 400];
@@ -47,7 +47,7 @@ export class Heartbeat {
   readonly ping = (): void => {
     const nowMs = performance.now();
     const message: Ping = this.#pong ? [nowMs, this.#pong.roomMs, nowMs - this.#pong.localMs] : [nowMs];
-    if (this.room.connection.isOpen) this.room.sendBytes(MESSAGE.clock, packTimes(message));
+    if (this.room.connection.isOpen) this.room.sendBytes(MESSAGE.clock, packPing(message));
   };
 
   readonly #onPong = (pong: Uint8Array): void => {

@@ -9,6 +9,7 @@ import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import { MalformedError } from "../../schema/bits.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
+import { PROTOCOL, ProtocolError, protocolMismatch, UNSTATED_PROTOCOL, WRONG_PROTOCOL } from "../../schema/protocol.ts";
 import type { PlayerState, SharedState } from "../../schema/shared.ts";
 import { roundTime, type Sample, StreamReader } from "../../schema/stream.ts";
 import { isBodyTrack } from "../../schema/track-ids.ts";
@@ -95,7 +96,7 @@ export class Session {
     this.outbox = new Outbox(room);
     this.#heartbeat = new Heartbeat(room, {
       synced: () => {
-        this.#patch();
+        if (this.#understood) this.#patch();
         onSynced(this);
       },
       silenceChanged: (silent) => this.events.emit(silent ? "silent" : "heard"),
@@ -110,11 +111,10 @@ export class Session {
       this.outbox.restart();
       this.#resuming = true;
     });
-    // The state of a room without the plugins has no shared part, and `open` reports that.
-    room.onStateChange(() => this.shared && this.#patch());
+    room.onStateChange(() => this.#understood && this.#patch());
   }
 
-  /** Resolves when the state has come and the clock is set. */
+  /** Resolves when the state has come and the clock is set. Rejects if the server has another protocol. */
   static open(room: Room): Promise<Session> {
     return new Promise((resolve, reject) => {
       check("room", isRoom, room);
@@ -123,9 +123,9 @@ export class Session {
         reject(new LagroomError(`Room ${name} does not answer. ${NEEDS_PLUGIN}`));
         void room.leave();
       });
-      const fail = (why: string): void => {
+      const fail = (why: string, Kind = LagroomError): void => {
         cancel();
-        reject(new LagroomError(why));
+        reject(new Kind(why));
       };
       // Colyseus names a message that has no handler as it closes the connection, or in an error in development mode.
       const noticeMissingPlugin = (_code: number, reason?: string): void => {
@@ -134,11 +134,15 @@ export class Session {
       room.onError(noticeMissingPlugin);
       room.onLeave((code, reason) => {
         noticeMissingPlugin(code, reason);
-        fail(`The room closed the connection (${reason || code}).`);
+        if (code === WRONG_PROTOCOL && reason) fail(reason, ProtocolError);
+        else fail(`The room closed the connection (${reason || code}).`);
       });
       new Session(room, (session) => {
         cancel();
-        resolve(session);
+        if (session.#understood) return resolve(session);
+        // A later server would have closed the connection. One that answers has not checked the protocol.
+        fail(protocolMismatch(PROTOCOL, UNSTATED_PROTOCOL), ProtocolError);
+        void room.leave();
       });
     });
   }
@@ -214,6 +218,11 @@ export class Session {
     const frameOf = (tick: number): number => Math.floor(tick / this.shared.samplesPerFrame);
     this.outbox.flush(this.nowMs, turn !== this.#turn, frameOf(turn) !== frameOf(this.#turn));
     this.#turn = turn;
+  }
+
+  /** False in a room that lacks the plugins or has another protocol. `open` reports both. */
+  get #understood(): boolean {
+    return (this.shared as SharedState | undefined)?.protocol === PROTOCOL;
   }
 
   #advance(localMs: number): void {

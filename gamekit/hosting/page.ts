@@ -7,6 +7,7 @@ import { callback, parse } from "../../core/parse.ts";
 import { gameOfRoom } from "../define.ts";
 import { presetNamed } from "../../impairment/index.ts";
 import type { PageConfig, ServedGame } from "../../schema/page.ts";
+import { PROTOCOL } from "../../schema/protocol.ts";
 import { requireCalled } from "./called.ts";
 import { loadExpress, loadStaticCompressed } from "./express.ts";
 import type { GameRoomOptions } from "../room/deployment.ts";
@@ -67,6 +68,7 @@ export function lagroomPage(options: PageOptions = {}): Router {
     .Router()
     .get("/config.json", async (request, response) => {
       const config: PageConfig = {
+        protocol: PROTOCOL,
         endpoint,
         token: parse("result of lagroomPage's token", z.string().nullish(), await token?.(request)) ?? undefined,
         games: servedGames(prefix),

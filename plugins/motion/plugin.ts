@@ -8,6 +8,7 @@ import { holdTrack } from "../../schema/carry.ts";
 import { packTimes, timeAt } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
+import { PROTOCOL } from "../../schema/protocol.ts";
 import { PlayerState, SharedState } from "../../schema/shared.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
@@ -20,6 +21,7 @@ import { type MotionOptions, motionSchema, samplesPerFrame, seatSchema } from ".
 import { parseNetcode } from "./netcode.ts";
 import { Player } from "./player.ts";
 import { refuse } from "../guard/refusals.ts";
+import { checkProtocol } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 import { Resumption } from "./restart.ts";
 import { Ticker } from "./ticker.ts";
@@ -174,6 +176,7 @@ export class MotionPlugin extends LagroomPlugin {
   protected override joined(client: Client, options: unknown): void {
     const { seats, tickHz, seatFor } = this.#options;
     this.#shared = this.shared;
+    this.#shared.protocol = PROTOCOL;
     this.#shared.tickHz = tickHz;
     this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
     const former = this.#resumption.former.get(client.sessionId);
@@ -233,6 +236,7 @@ export class MotionPlugin extends LagroomPlugin {
     const { nowMs } = this;
     const [sentMs, echoMs, heldMs] = [timeAt(ping, 0), timeAt(ping, 1), timeAt(ping, 2)];
     if (!Number.isFinite(sentMs)) return refuse(client, { reason: "malformed", message: "A ping must hold a time." });
+    if (!checkProtocol(this.room, client, ping)) return;
     client.sendBytes(MESSAGE.clock, packTimes([sentMs, nowMs]));
     if (Number.isNaN(echoMs)) return this.#rekey();
     const tripMs = nowMs - echoMs - heldMs;

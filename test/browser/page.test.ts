@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { GAME_NAMES, GAMES } from "../../rooms/index.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import { PROTOCOL, protocolMismatch } from "../../schema/protocol.ts";
 import {
   describeInBrowser,
   drawCost,
@@ -29,6 +31,25 @@ describeInBrowser("the page", (open) => {
       files.filter((file) => /rapier|shell|panel|fire/.test(file)),
       [],
     );
+  });
+
+  it("says that a server which states no protocol is out of date", async () => {
+    const json = { endpoint: "/", games: {} };
+    const page = await open("", { before: (page) => page.route("**/config.json", (route) => route.fulfill({ json })) });
+    assert.match(await problem(page), /^The server is out of date/);
+  });
+
+  it("says which side to update when the room has another protocol", async () => {
+    // The page's pings claim the next protocol.
+    const later = `{
+      const { send } = WebSocket.prototype;
+      WebSocket.prototype.send = function (bytes) {
+        if (bytes[1] === ${MESSAGE.clock}) bytes[bytes.length - 1]++;
+        if (this.readyState === WebSocket.OPEN) send.call(this, bytes);
+      };
+    }`;
+    const page = await open("?game=balloon&start=play", { before: (page) => page.addInitScript(later) });
+    assert.equal(await problem(page), protocolMismatch(PROTOCOL + 1, PROTOCOL));
   });
 
   it("says what to do about a wrong code, an unknown game, and a browser that cannot do VR", async () => {

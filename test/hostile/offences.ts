@@ -6,7 +6,7 @@ import { ANSWER } from "../../schema/contest.ts";
 import { DOUSED } from "../../rooms/fire/state.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { cubeTrack } from "../../rooms/cubes/state.ts";
-import { packTimes } from "../../schema/clock.ts";
+import { packPing } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { ORIGIN } from "../../schema/pose.ts";
 import { controlsTrack } from "../../rooms/race/state.ts";
@@ -96,7 +96,7 @@ export function offence(random, state, nowMs) {
   const cut = (bytes) => bytes.subarray(0, upTo(random, bytes.length));
   const codes = [Protocol.ROOM_DATA, Protocol.ROOM_DATA_BYTES, Protocol.ROOM_REQUEST, Protocol.ROOM_INPUT_RELIABLE];
   const spoiled = () => frameOf(type, spoil(random, payload));
-  const times = () => packTimes([0, 1, 2].map(() => pick(random, [nowMs, 0, -1, NaN, Infinity, 1e300])));
+  const times = () => packPing([0, 1, 2].map(() => pick(random, [nowMs, 0, -1, NaN, Infinity, 1e300])));
   const extreme = () => ofSamples(samples(random, nowMs));
   return pick(random, [
     spoiled,

@@ -16,7 +16,7 @@ import { GAME_NAMES } from "../../rooms/index.ts";
 import { drive, loadKit } from "../../loadtest/index.ts";
 import { ADDRESS_OPTION } from "../../gamekit/room/capacity.ts";
 import { OVER_LIMIT } from "../../plugins/guard/plugin.ts";
-import { packTimes } from "../../schema/clock.ts";
+import { packPing } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/index.ts";
 import { readRecording } from "../../study/index.ts";
 import { start } from "../load/support.ts";
@@ -126,7 +126,7 @@ describe("a server on a bad day, with a healthy room playing", function () {
   });
 
   for (const [name, frame, perS] of [
-    ["5000 messages a second", frameOf(MESSAGE.clock, packTimes([1]), Protocol.ROOM_DATA_BYTES), 5000],
+    ["5000 messages a second", frameOf(MESSAGE.clock, packPing([1]), Protocol.ROOM_DATA_BYTES), 5000],
     ["800 KB a second", frameOf(MESSAGE.samples, Buffer.alloc(4000, 0xff), Protocol.ROOM_DATA_BYTES), 200],
   ])
     it(`disconnects a client that sends ${name}, and not its neighbour`, async () => {

@@ -63,6 +63,10 @@ describe("docs/protocol.md", () => {
     );
   });
 
+  it("gives the protocol's version", () => {
+    assert.match(page, new RegExp(`This is protocol ${wire.PROTOCOL}\\.[^#]+code ${wire.WRONG_PROTOCOL},`));
+  });
+
   it("lists every field of the shared state", () => {
     assert.deepEqual(
       rowsOf("Shared state")

@@ -35,8 +35,10 @@ function dialog(
     } catch (error) {
       problem.textContent = explain(error);
       controls.disabled = false;
-      // The page may have gone over to the game already.
-      if (!box.isConnected) document.body.appendChild(box).showModal();
+      if (box.isConnected) return;
+      // The game's shell has replaced the page. The dialog is still marked as open, and `showModal` would throw.
+      box.open = false;
+      document.body.appendChild(box).showModal();
     }
   };
   const [first, ...others] = Object.keys(actions);

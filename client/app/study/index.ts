@@ -1,4 +1,5 @@
 import { LagroomError } from "../../../core/error.ts";
+import { ProtocolError } from "../../../schema/protocol.ts";
 import { pickGame } from "../../../gamekit/game.ts";
 import { type StudyStatus } from "../../../schema/study.ts";
 import { StudyClient } from "../../net/study.ts";
@@ -47,6 +48,10 @@ class Participant {
         [this.#status, this.#trouble] = [status, undefined];
         await this.#follow(status);
       } catch (error) {
+        if (error instanceof ProtocolError) {
+          this.#trouble = error.message;
+          return this.#draw();
+        }
         if (!this.#status && error instanceof LagroomError) this.#trouble = error.message;
         else if (this.#status?.step.kind !== "done") this.#trouble = AWAY;
       }
