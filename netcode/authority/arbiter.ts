@@ -4,47 +4,59 @@ import { type BodyState, motionFields } from "../../schema/shared.ts";
 import type { BodySample } from "../../schema/tracks.ts";
 import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vector.ts";
 import { GONE_MS } from "../link.ts";
-import type { Body, Claim, GrabPolicy, Verdict, Witness } from "./body.ts";
-import { compareClaims, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
-import { begin, leaveTrail, letFall, place } from "./tenure.ts";
+import type { Body, DeferredAct, GrabPolicy, PendingGrab, Verdict, Witness } from "./body.ts";
+import { compareGrabs, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
+import { beginEpoch, leaveTrail, letFall, place } from "./epoch.ts";
 
-/** Covers the rounding of poses and speeds on the wire. */
+/** Reaches and speeds may exceed their limits by this much, since the wire rounds them. */
 const ROUNDING = 0.1;
-/** Allowed on top of what a link's measurements explain, for a client's buffer and its slow frames. */
+/** A client's interpolation buffer and slow frames add up to this much to the delay that its link explains. */
 const BUFFER_MS = 200;
 const MOST_LATER_ACTS = 32;
 
 export interface ArbiterOptions {
   bounds: Bounds;
   witnesses(): Witness[];
+  /** A question for the room, which should change nothing. */
   canGrab(seat: number, body: Body, atMs: number): boolean;
 }
 
-type Verdicts = Generator<Verdict, void>;
-
 /**
- * Decides who owns each body. It keeps no time and sends nothing: it changes a body's state, and yields what it decided
- * before it changes that state again.
+ * Decides who owns each body. It keeps no time, sends nothing and runs no listener.
+ *
+ * Each call makes at most one hand-over, finishes it, and returns its verdicts. Work that is left waits in the body's
+ * record for `step`. Between calls the caller can therefore send the state, and place or remove any body.
  */
 export class Arbiter {
   readonly bodies = new Map<string, Body>();
-  /** Those that are not at rest or have claims, so that resting bodies cost nothing. */
-  readonly #busy = new Set<Body>();
+  readonly #active = new Set<Body>();
   /** Acts that queued up during the server's last stall are read until `untilMs`, and may be as old as `fromMs`. */
   #backlog = { fromMs: 0, untilMs: -Infinity };
 
   constructor(readonly options: ArbiterOptions) {}
 
+  /** The bodies that move or have pending grabs. Only these need `step` and `review` at each tick. */
+  get active(): ReadonlySet<Body> {
+    return this.#active;
+  }
+
   add(id: string, state: BodyState, pose: Pose, policy: GrabPolicy, silenceMs: number): Body {
-    const empty = {
-      takenTenure: 0,
-      lastHolder: 0,
-      thrower: 0,
-      claims: [],
+    const body: Body = {
+      id,
+      state,
+      policy,
+      silenceMs,
+      home: pose,
+      takenEpoch: 0,
+      lastActs: new Map(),
+      pending: [],
+      ready: [],
+      watches: new Map(),
       trail: [],
       last: { position: pose.position, atMs: 0 },
+      lastHolder: 0,
+      thrower: 0,
     };
-    const body: Body = { id, state, policy, silenceMs, home: pose, lastActs: new Map(), watches: new Map(), ...empty };
     this.bodies.set(id, body);
     place(body, pose);
     return body;
@@ -52,162 +64,166 @@ export class Arbiter {
 
   remove(body: Body): void {
     this.bodies.delete(body.id);
-    this.#busy.delete(body);
-    body.claims = [];
+    this.#active.delete(body);
+    body.pending = [];
+    body.ready = [];
   }
 
-  /** Resolves the negative counter that a client uses for a tenure of its own. -1 if that act was not accepted. */
-  tenureOf(body: Body, seat: number, counter: number): number {
+  has(body: Body): boolean {
+    return this.bodies.get(body.id) === body;
+  }
+
+  /**
+   * The epoch that a client means. Until it hears which epoch its own act began, it sends minus that act's number.
+   * Returns -1 if that act was not accepted.
+   */
+  epochOf(body: Body, seat: number, sent: number): number {
     const last = body.lastActs.get(seat);
-    return counter >= 0 ? counter : last?.act === -counter ? last.tenure : -1;
+    return sent >= 0 ? sent : last?.act === -sent ? last.epoch : -1;
   }
 
-  *act(player: Witness, body: Body, act: Act, nowMs: number): Verdicts {
+  /** Judges an act. A grab that passes its checks only becomes pending, for `step` to decide. */
+  act(player: Witness, body: Body, act: Act, nowMs: number): Verdict[] {
+    const { seat, link } = player;
     // A player cannot date an act further back than their link explains.
-    const leewayMs = player.link.rttMs + player.link.slackMs(nowMs) + BUFFER_MS;
+    const leewayMs = link.rttMs + link.slackMs(nowMs) + BUFFER_MS;
     const cameMs = nowMs <= this.#backlog.untilMs ? this.#backlog.fromMs : nowMs;
-    const atMs = clamp(player.sampleMs, cameMs - leewayMs, nowMs + player.link.rttMs + BUFFER_MS);
-    const waiting = body.claims.find(({ seat }) => seat === player.seat);
-    if (!waiting) yield* this.#apply(player, body, act, atMs, nowMs);
-    else if (waiting.later.length < MOST_LATER_ACTS) waiting.later.push({ act, atMs });
-    else yield refusal(body, player.seat, act.act, "too-late");
-    yield* this.#settle(body, nowMs);
+    const atMs = clamp(player.sampleMs, cameMs - leewayMs, nowMs + link.rttMs + BUFFER_MS);
+    return this.#judge(player, body, { seat, act, atMs }, nowMs);
   }
 
-  /** Takes a streamed sample from the body's owner in the current tenure, and yields nothing if it is sound. */
-  *sample(player: Witness, body: Body, sample: BodySample, atMs: number, nowMs: number): Verdicts {
+  /** Keeps a sample that the body's owner has streamed in the current epoch, or returns what is wrong with it. */
+  sample(player: Witness, body: Body, sample: BodySample, atMs: number, nowMs: number): RefusalReason | undefined {
     const { position } = sample.pose;
     const reason = this.#fault(player, body, position, length(sample.velocity), atMs, nowMs);
-    if (reason) return yield* this.#overrule(body, undefined, reason, nowMs);
+    if (reason) return reason;
     Object.assign(body, { sample, last: { position, atMs } });
     leaveTrail(body, position);
+    return undefined;
+  }
+
+  /** Refuses what the owner reported. The owner's client has moved on, so the body falls or returns home. */
+  overrule(body: Body, act: number | undefined, reason: RefusalReason, nowMs: number): Verdict[] {
+    const { owner: seat, holder, mode } = body.state;
+    const refused = refusal(body, seat, act, reason);
+    if (reason !== "outside-world") {
+      letFall(body, this.#witness(holder), seat, nowMs);
+      return refused;
+    }
+    place(body, body.home);
+    // A flight that leaves the world is nobody's fault, so it is not refused.
+    return [...(mode === "flight" ? [] : refused), { type: "return", body, seat }];
+  }
+
+  /** Judges the body's next deferred act or pending grab. Returns undefined when none can be judged yet. */
+  step(body: Body, nowMs: number): Verdict[] | undefined {
+    const deferred = body.ready.shift();
+    if (deferred) {
+      const player = this.#witness(deferred.seat);
+      return player ? this.#judge(player, body, deferred, nowMs) : [];
+    }
+    const first = body.pending.sort(compareGrabs)[0];
+    return first && !this.#mustWait(body, first, nowMs) ? this.#decide(body, first, nowMs) : undefined;
+  }
+
+  /** Frees a body whose owner has vanished, and takes one that has settled out of `active`. */
+  review(body: Body, nowMs: number): Verdict[] {
+    const resting = body.state.mode === "rest";
+    if (!this.has(body) || (resting && body.pending.length === 0)) this.#active.delete(body);
+    else if (!resting && this.#abandoned(body, nowMs)) return this.#reassign(body, nowMs);
+    return [];
   }
 
   /** The server did not run for the `stalledMs` up to `nowMs`, which must cost no player a contest. */
   excuse(stalledMs: number, nowMs: number): void {
     this.#backlog = { fromMs: nowMs - stalledMs, untilMs: nowMs + BUFFER_MS };
-    for (const { claims } of this.#busy) for (const claim of claims) claim.deadlineMs += stalledMs;
+    for (const { pending } of this.#active) for (const grab of pending) grab.deadlineMs += stalledMs;
   }
 
-  /** Settles the claims that can wait no longer, and frees bodies whose owners have vanished. */
-  *tick(nowMs: number): Verdicts {
-    for (const body of this.#busy) {
-      yield* this.#settle(body, nowMs);
-      const { state } = body;
-      if (state.mode === "rest") {
-        if (body.claims.length === 0) this.#busy.delete(body);
-      } else if (this.#abandoned(body, nowMs)) yield* this.#orphan(body, nowMs);
+  #judge(player: Witness, body: Body, deferred: DeferredAct, nowMs: number): Verdict[] {
+    const { seat, act, atMs } = deferred;
+    const waiting = body.pending.find((grab) => grab.seat === seat);
+    if (waiting) {
+      if (waiting.later.length >= MOST_LATER_ACTS) return refusal(body, seat, act.act, "too-late");
+      waiting.later.push(deferred);
+      return [];
     }
-  }
-
-  *#apply(player: Witness, body: Body, act: Act, atMs: number, nowMs: number): Verdicts {
-    if (this.bodies.get(body.id) !== body) return;
-    const tenure = this.tenureOf(body, player.seat, act.tenure);
-    if (act.type === "grab") return yield* this.#claim(player, body, act, tenure, atMs, nowMs);
+    const epoch = this.epochOf(body, seat, act.tenure);
+    if (act.type === "grab") return this.#admit(player, body, act, epoch, atMs, nowMs);
     const { state } = body;
     const { position } = act.type === "rest" ? act.pose : act.motion;
-    const mine = state.owner === player.seat && state.mode === (act.type === "release" ? "held" : "flight");
-    const knocks = (mover: Body): boolean =>
-      mover.state.owner === player.seat && couldKnock(mover, player, position, nowMs);
-    const knocked = act.type === "push" && state.mode === "rest" && [...this.#busy].some(knocks);
-    if (tenure !== state.tenure || !(mine || knocked)) return yield refusal(body, player.seat, act.act, "not-owner");
+    const owns = state.owner === seat && state.mode === (act.type === "release" ? "held" : "flight");
+    const knocks = (mover: Body): boolean => mover.state.owner === seat && couldKnock(mover, player, position, nowMs);
+    const knocked = act.type === "push" && state.mode === "rest" && [...this.#active].some(knocks);
+    if (epoch !== state.tenure || !(owns || knocked)) return refusal(body, seat, act.act, "not-owner");
     const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
     const reason = this.#fault(player, body, position, speedMps, player.sampleMs, nowMs);
-    if (!reason) yield* act.type === "rest" ? this.#rest(body, act, atMs) : this.#launch(body, player.seat, act, atMs);
-    else if (mine) yield* this.#overrule(body, act.act, reason, nowMs);
-    else yield refusal(body, player.seat, act.act, reason);
+    if (reason) return owns ? this.overrule(body, act.act, reason, nowMs) : refusal(body, seat, act.act, reason);
+    return act.type === "rest" ? this.#rest(body, act, atMs) : this.#launch(body, seat, act, atMs);
   }
 
-  *#claim(player: Witness, body: Body, grab: Grab, tenure: number, atMs: number, nowMs: number): Verdicts {
+  /** Checks a grab, and makes it pending. */
+  #admit(player: Witness, body: Body, grab: Grab, epoch: number, atMs: number, nowMs: number): Verdict[] {
     const { seat } = player;
-    const refuse = (reason: RefusalReason): Verdict => refusal(body, seat, grab.act, reason);
+    const refuse = (reason: RefusalReason): Verdict[] => refusal(body, seat, grab.act, reason);
     const hand = player.avatar()?.[grab.hand];
-    if (!this.options.canGrab(seat, body, atMs)) return yield refuse("not-allowed");
-    if (!hand || length(grab.offset.position) > body.state.reachM + ROUNDING) return yield refuse("out-of-reach");
-    if (this.#beaten(body, tenure)) return yield refuse("too-late");
+    if (!this.options.canGrab(seat, body, atMs) || !this.has(body)) return refuse("not-allowed");
+    if (!hand || length(grab.offset.position) > body.state.reachM + ROUNDING) return refuse("out-of-reach");
+    if (beaten(body, epoch)) return refuse("too-late");
     const { position } = compose(hand, grab.offset);
     const seen =
-      couldBeSeen(body, position, grab, tenure, nowMs) || inHand(body, position, this.#witness(body.lastHolder));
-    if (!seen) return yield refuse("out-of-reach");
+      couldBeSeen(body, position, grab, epoch, nowMs) || inHand(body, position, this.#witness(body.lastHolder));
+    if (!seen) return refuse("out-of-reach");
     const slowestMs = Math.max(...this.options.witnesses().map(({ link }) => link.rttMs));
     const deadlineMs = nowMs + slowestMs + player.link.rttMs + BUFFER_MS;
-    body.claims.push({ seat, grab, tenure, atMs, position, deadlineMs, later: [] });
-    this.#busy.add(body);
+    body.pending.push({ seat, grab, epoch, atMs, position, deadlineMs, later: [] });
+    this.#active.add(body);
+    return [];
   }
 
-  #beaten(body: Body, tenure: number): boolean {
-    const placed = body.lastHolder === 0;
-    return tenure > body.state.tenure || (tenure < body.takenTenure && (placed || body.policy !== "last-request"));
+  /** Whether a rival's earlier grab may still be on its way. */
+  #mustWait(body: Body, pending: PendingGrab, nowMs: number): boolean {
+    if (beaten(body, pending.epoch) || body.policy === "last-request" || body.state.holder === pending.seat)
+      return false;
+    return this.#live(body, nowMs).some(
+      (rival) => nowMs < pending.deadlineMs + rival.link.slackMs(nowMs) && mayBeEarlier(body, pending, rival),
+    );
   }
 
-  *#settle(body: Body, nowMs: number): Verdicts {
-    while (body.claims.length > 0) {
-      const claim = body.claims.sort(compareClaims)[0]!;
-      const { seat, grab } = claim;
-      const { holder } = body.state;
-      const beaten = this.#beaten(body, claim.tenure);
-      const open = !beaten && body.policy !== "last-request" && holder !== seat;
-      const awaited = (rival: Witness): boolean =>
-        nowMs < claim.deadlineMs + rival.link.slackMs(nowMs) && mayBeEarlier(body, claim, rival);
-      if (open && this.#live(body, nowMs).some(awaited)) return;
-      body.claims.shift();
-      if (beaten) yield refusal(body, seat, grab.act, "too-late");
-      else if (body.policy === "no-taking" && holder !== seat && this.#isLive(body, holder, nowMs))
-        yield refusal(body, seat, grab.act, "held");
-      else yield* this.#grant(body, claim);
-      const player = this.#witness(seat);
-      for (const { act, atMs } of claim.later) {
-        const waiting = body.claims.find((other) => other.seat === seat);
-        if (waiting) waiting.later.push({ act, atMs });
-        else if (player) yield* this.#apply(player, body, act, atMs, nowMs);
-      }
-    }
+  #decide(body: Body, pending: PendingGrab, nowMs: number): Verdict[] {
+    const { seat, grab } = pending;
+    const { holder } = body.state;
+    const kept = body.policy === "no-taking" && holder !== seat && this.#isLive(body, holder, nowMs);
+    const reason = beaten(body, pending.epoch) ? "too-late" : kept ? "held" : undefined;
+    // A throw that landed before this grab is a step of its own, since the room may answer it by moving the body.
+    if (!reason && body.thrower && grab.landed) return miss(body);
+    body.pending.shift();
+    body.ready.push(...pending.later);
+    return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending);
   }
 
-  *#grant(body: Body, { seat, grab, tenure, atMs }: Claim): Verdicts {
+  #grant(body: Body, { seat, grab, epoch, atMs }: PendingGrab): Verdict[] {
     const { state, thrower, lastHolder: from } = body;
     const { hand, streamed, act, landed } = grab;
-    if (thrower && landed && !(yield* this.#miss(body))) return yield refusal(body, seat, act, "too-late");
-    // Taken from a hand that has since let go, it was caught at the very start of that flight.
-    const takenS = tenure === state.tenure ? grab.flightS : state.mode === "flight" ? 0 : -1;
-    begin(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed, hand, takenS });
-    Object.assign(body, { takenTenure: state.tenure, lastHolder: seat, thrower: 0 });
-    yield { type: "grab", body, seat, from, landed, caught: thrower !== 0 && !landed };
+    // A body that was taken from a hand which has since let go counts as caught at the very start of that flight.
+    const takenS = epoch === state.tenure ? grab.flightS : state.mode === "flight" ? 0 : -1;
+    beginEpoch(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed, hand, takenS });
+    Object.assign(body, { takenEpoch: state.tenure, lastHolder: seat, thrower: 0 });
+    return [{ type: "grab", body, seat, from, landed, caught: thrower !== 0 }];
   }
 
-  *#launch(body: Body, seat: number, { type, motion, act, streamed }: Launch, atMs: number): Verdicts {
-    begin(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed });
-    this.#busy.add(body);
+  #launch(body: Body, seat: number, { type, motion, act, streamed }: Launch, atMs: number): Verdict[] {
+    beginEpoch(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed });
+    this.#active.add(body);
     if (type === "release") body.thrower = seat;
-    yield { type, body, seat };
+    return [{ type, body, seat }];
   }
 
-  *#rest(body: Body, { pose }: Rest, atMs: number): Verdicts {
-    const { state } = body;
-    const seat = state.owner;
-    Object.assign(state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs });
+  #rest(body: Body, { pose }: Rest, atMs: number): Verdict[] {
+    const seat = body.state.owner;
+    Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs });
     body.last = { position: pose.position, atMs };
-    if (!body.thrower || (yield* this.#miss(body))) yield { type: "rest", body, seat };
-  }
-
-  /** Reports that a released body has landed. Returns false if the room answered by moving or removing it. */
-  *#miss(body: Body): Generator<Verdict, boolean> {
-    const { thrower: seat, state } = body;
-    const { tenure } = state;
-    body.thrower = 0;
-    yield { type: "drop", body, seat, cause: "missed" };
-    return state.tenure === tenure && this.bodies.get(body.id) === body;
-  }
-
-  /** Sets aside what the owner reported. The owner has moved on, so the body cannot stay as it is. */
-  *#overrule(body: Body, act: number | undefined, reason: RefusalReason, nowMs: number): Verdicts {
-    const { owner: seat, holder, mode } = body.state;
-    const outside = reason === "outside-world";
-    // A flight that leaves the world is nobody's fault.
-    if (!outside || mode !== "flight") yield refusal(body, seat, act, reason);
-    if (!outside) return letFall(body, this.#witness(holder), seat, nowMs);
-    place(body, body.home);
-    yield { type: "return", body, seat };
+    return [...(body.thrower ? miss(body) : []), { type: "rest", body, seat }];
   }
 
   /** A flight needs someone to simulate it now. A held body needs nobody, so it waits for its holder to come back. */
@@ -218,15 +234,15 @@ export class Arbiter {
     return !holder || holder.link.silenceMs(nowMs) > GONE_MS;
   }
 
-  /** Any other player's client takes over the simulation, so the server needs no physics. */
-  *#orphan(body: Body, nowMs: number): Verdicts {
+  /** Gives the simulation of an abandoned body to another player's client, so that the server needs no physics. */
+  #reassign(body: Body, nowMs: number): Verdict[] {
     const { state } = body;
     const { holder } = state;
-    const heir = this.#live(body, nowMs)[0]?.seat ?? 0;
-    if (heir === state.owner) return;
-    if (state.mode === "flight" && !state.streamed) state.owner = heir;
-    else letFall(body, this.#witness(holder), heir, nowMs);
-    if (holder) yield { type: "drop", body, seat: holder, cause: this.#witness(holder) ? "silent" : "left" };
+    const owner = this.#live(body, nowMs)[0]?.seat ?? 0;
+    if (owner === state.owner) return [];
+    if (state.mode === "flight" && !state.streamed) state.owner = owner;
+    else letFall(body, this.#witness(holder), owner, nowMs);
+    return holder ? [{ type: "drop", body, seat: holder, cause: this.#witness(holder) ? "silent" : "left" }] : [];
   }
 
   #witness(seat: number): Witness | undefined {
@@ -237,6 +253,7 @@ export class Arbiter {
     return this.#live(body, nowMs).some((witness) => witness.seat === seat);
   }
 
+  /** The players who are connected, and have not been silent for longer than this body allows. */
   #live(body: Body, nowMs: number): Witness[] {
     return this.options
       .witnesses()
@@ -259,6 +276,19 @@ export class Arbiter {
   }
 }
 
-function refusal(body: Body, seat: number, act: number | undefined, reason: RefusalReason): Verdict {
-  return { type: "refused", body, seat, act, reason };
+/** Whether a grab from `epoch` has lost already: the body was taken or placed since, or never had that epoch. */
+function beaten(body: Body, epoch: number): boolean {
+  const placed = body.lastHolder === 0;
+  return epoch > body.state.tenure || (epoch < body.takenEpoch && (placed || body.policy !== "last-request"));
+}
+
+/** Ends a throw that has landed without being caught. */
+function miss(body: Body): Verdict[] {
+  const seat = body.thrower;
+  body.thrower = 0;
+  return [{ type: "drop", body, seat, cause: "missed" }];
+}
+
+function refusal(body: Body, seat: number, act: number | undefined, reason: RefusalReason): Verdict[] {
+  return [{ type: "refused", body, seat, act, reason }];
 }

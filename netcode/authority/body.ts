@@ -26,18 +26,25 @@ export interface Witness {
   recentAvatars(): Avatar[];
 }
 
+/** An act that has arrived but cannot be judged yet, with the room time at which it was made. */
+export interface DeferredAct {
+  seat: number;
+  act: Act;
+  atMs: number;
+}
+
 /** A grab that waits until no rival can have been earlier. */
-export interface Claim {
+export interface PendingGrab {
   seat: number;
   grab: Grab;
-  /** The tenure that was grabbed from. */
-  tenure: number;
+  /** The epoch that the player was being shown when they grabbed. */
+  epoch: number;
   atMs: number;
   position: Vec3;
-  /** When the grab of a rival on a steady link would have come. */
+  /** By this time, an earlier grab from a rival on a steady link would have arrived. */
   deadlineMs: number;
-  /** What the claimant has done to the body since. */
-  later: { act: Act; atMs: number }[];
+  /** What the same player has done to the body since. It is judged after the grab. */
+  later: DeferredAct[];
 }
 
 /** The arbiter's record of one body. */
@@ -49,19 +56,22 @@ export interface Body {
   silenceMs: number;
   /** Where it returns to if it leaves the world. */
   home: Pose;
-  /** The tenure of the last grab or placement. Whoever grabs from an earlier one was beaten to it. */
-  takenTenure: number;
-  /** Each seat's last accepted act, and the tenure that it began. */
-  lastActs: Map<number, { act: number; tenure: number }>;
-  claims: Claim[];
+  /** The epoch of the last grab or placement. Whoever grabs from an earlier one was beaten to it. */
+  takenEpoch: number;
+  /** Each seat's last accepted act, and the epoch that it began. */
+  lastActs: Map<number, { act: number; epoch: number }>;
+  pending: PendingGrab[];
+  /** The acts that followed a grab which has now been decided. They are judged next, in order. */
+  ready: DeferredAct[];
+  /** Each seat's last report of how much of a flight it has been shown. */
   watches: Map<number, Watch>;
-  /** The owner's last sample in this tenure. */
+  /** The owner's last sample in this epoch. */
   sample?: BodySample;
   /** Where the body has lately been, and so where a delayed player may still see it. */
   trail: Vec3[];
   /** The last flight that clients computed for themselves. */
-  launch?: { position: Vec3; speedMps: number; tenure: number; atMs: number };
-  /** In a flight: where it was launched or last sampled. */
+  launch?: { position: Vec3; speedMps: number; epoch: number; atMs: number };
+  /** Where and when the body was last launched, sampled or at rest. */
   last: { position: Vec3; atMs: number };
   /** The last holder, for as long as a delayed player may see it in their hand. */
   lastHolder: number;
@@ -71,7 +81,7 @@ export interface Body {
 
 export type DropCause = "missed" | "silent" | "left";
 
-/** What the arbiter has decided. The body's state is already current. */
+/** What the arbiter has decided, for the plugin to send and announce. The body's state already shows it. */
 export type Verdict = { body: Body; seat: number } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
   | { type: "release" | "push" | "rest" | "return" }

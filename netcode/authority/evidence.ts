@@ -3,13 +3,13 @@ import type { Grab } from "../../schema/messages.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { distance, flat, flatDistance, GRAVITY_MPS2, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
 import { PUSH_OUT_M } from "../physics.ts";
-import type { Body, Claim, Witness } from "./body.ts";
+import type { Body, PendingGrab, Witness } from "./body.ts";
 
-/** Covers easing, and the path between two samples. */
+/** Positions may be this far out, since clients ease corrections and interpolate between samples. */
 const SLACK_M = 0.5;
-/** Sideways speed that a bounce can add to a launch. */
+/** A bounce can add this much sideways speed to a launch. */
 const BOUNCE_MPS = 2;
-/** An arm's length and a step. Nobody further from a body is waited for. */
+/** A grab waits only for players whose heads are this near the body: an arm's length and a step. */
 const RIVAL_M = 1.6;
 /** A body that has rested this long is at rest on every screen. */
 const SETTLED_MS = 5000;
@@ -48,11 +48,11 @@ export function couldReach(body: Body, position: Vec3, atMs: number, nowMs: numb
   return movedM <= (body.sample ? SLACK_M : PUSH_OUT_M) + (fastestMps * Math.max(0, atMs - last.atMs)) / 1000;
 }
 
-/** Whether a delayed player can have been shown the body at `position`, in the tenure that they grabbed from. */
-export function couldBeSeen(body: Body, position: Vec3, { flightS }: Grab, tenure: number, nowMs: number): boolean {
+/** Whether a delayed player can have been shown the body at `position`, in the epoch that they grabbed from. */
+export function couldBeSeen(body: Body, position: Vec3, { flightS }: Grab, epoch: number, nowMs: number): boolean {
   const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
   if (body.trail.some(near) || (body.state.mode !== "held" && near(readMotion(body.state).position))) return true;
-  return flightS >= 0 && tenure === body.launch?.tenure && inFlight(body, position, flightS, nowMs, SLACK_M);
+  return flightS >= 0 && epoch === body.launch?.epoch && inFlight(body, position, flightS, nowMs, SLACK_M);
 }
 
 /** Whether `mover`, a body that the player owns, is near enough to have disturbed one at `position`. */
@@ -64,19 +64,19 @@ export function couldKnock(mover: Body, player: Witness, position: Vec3, nowMs: 
 }
 
 /** Negative if `a` came before `b` on the body's own timeline. */
-export function compareClaims(a: Claim, b: Claim): number {
-  const flightS = ({ grab }: Claim): number => (grab.flightS < 0 ? Number.MAX_VALUE : grab.flightS);
-  return a.tenure - b.tenure || flightS(a) - flightS(b) || a.atMs - b.atMs;
+export function compareGrabs(a: PendingGrab, b: PendingGrab): number {
+  const flightS = ({ grab }: PendingGrab): number => (grab.flightS < 0 ? Number.MAX_VALUE : grab.flightS);
+  return a.epoch - b.epoch || flightS(a) - flightS(b) || a.atMs - b.atMs;
 }
 
-/** Whether `rival` may have grabbed before `claim`, in a message that has yet to come. */
-export function mayBeEarlier(body: Body, claim: Claim, rival: Witness): boolean {
+/** Whether `rival` may have grabbed before `pending`, in a message that has yet to come. */
+export function mayBeEarlier(body: Body, pending: PendingGrab, rival: Witness): boolean {
   const head = rival.avatar()?.head.position;
-  if (!head || rival.seat === body.state.holder || body.claims.some(({ seat }) => seat === rival.seat)) return false;
-  const from = claim.grab.flightS >= 0 && rival.seat !== body.state.by ? body.launch?.position : undefined;
-  const nearest = from ? nearestOnSegment(flat(from), flat(claim.position), flat(head)) : claim.position;
+  if (!head || rival.seat === body.state.holder || body.pending.some(({ seat }) => seat === rival.seat)) return false;
+  const from = pending.grab.flightS >= 0 && rival.seat !== body.state.by ? body.launch?.position : undefined;
+  const nearest = from ? nearestOnSegment(flat(from), flat(pending.position), flat(head)) : pending.position;
   if (flatDistance(nearest, head) > RIVAL_M) return false;
-  if (claim.grab.flightS < 0 || claim.grab.landed) return rival.sampleMs < claim.atMs;
+  if (pending.grab.flightS < 0 || pending.grab.landed) return rival.sampleMs < pending.atMs;
   const watch = body.watches.get(rival.seat);
-  return !watch || watch.tenure < claim.tenure || watch.clearS < claim.grab.flightS - 0.001;
+  return !watch || watch.tenure < pending.epoch || watch.clearS < pending.grab.flightS - 0.001;
 }

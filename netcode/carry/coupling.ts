@@ -4,14 +4,14 @@ import { GONE_MS, SILENT_MS } from "../link.ts";
 
 /** A holder who has heard nothing for this long is guessing, and is not blamed for getting out of step. */
 export const GUESSING_MS = 250;
-/** After this long it is a stall, and the body waits. */
+/** A holder's silence of this length is a stall, during which the body hangs still. */
 export const STALL_MS = SILENT_MS;
-/** How long it waits. */
+/** The body waits this long for a stalled holder, and then drops. */
 export const WAIT_MS = GONE_MS;
 
 /** Two people keep in step over this much delay without help. */
 const HARMLESS_MS = 30;
-/** This much more halves the stiffness. */
+/** This much delay beyond the harmless halves the stiffness. */
 const HALVING_MS = 200;
 const SOFTEST = 0.25;
 

@@ -8,7 +8,7 @@ export class HandStream {
   readonly history = new History(holdTrack.blend);
   /** When the last sample came. */
   heardMs = 0;
-  /** One way. A link that stalls counts as a steady one that is slower by half of its recent stalls. */
+  /** The link's one-way delay. A link that stalls counts as a steady one that is slower by half of its recent stalls. */
   delayMs = 0;
 
   constructor(readonly seat: number) {}

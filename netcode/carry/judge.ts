@@ -16,12 +16,12 @@ export type CarryVerdict = { holders: number[]; seat: number; atMs: number; pose
 const STEP_MS = CARRY_STEP_S * 1000;
 /** Hands further from a free body's centre than this do not hold its clock back. */
 const NEAR_M = 2;
-/** More than this behind, the clock skips. The hands' histories go back no further. */
+/** If the body's clock falls further behind than this, it skips, since the hands' histories go back no further. */
 const LONGEST_REPLAY_MS = 3000;
 
 /** While a holder is guessing, the coupling softens so that no spring is pulled further out of line than this. */
 const EXCUSED_M = 0.008;
-/** It firms up again slowly enough for the holders to feel it and get back in line. */
+/** The coupling firms up again slowly enough for the holders to feel it and get back in line. */
 const FIRMING_PER_S = 0.15;
 
 interface Holder {
@@ -35,7 +35,7 @@ interface Holder {
 export class CarryJudge {
   /** The instant that the body has reached, in room time. */
   timeMs = 0;
-  /** Both hands are taken at that instant, through a coupling that softens with delay. Otherwise the latest are. */
+  /** If true, both hands are read at `timeMs`, and the coupling softens with delay. If false, the latest samples act. */
   sameInstant = true;
   firmness = 1;
   /** The holder that the body waits for, or 0; and when it will drop. */
@@ -47,13 +47,17 @@ export class CarryJudge {
   /** Seats that lost the body by silence or by leaving, whose old samples must not take it again. */
   readonly #barredUntilMs = new Map<number, number>();
 
-  constructor(readonly load: Load) {}
+  /** What hands did before `addedMs` is ignored, or a new body would relive the last few seconds of an old one. */
+  constructor(
+    readonly load: Load,
+    readonly addedMs: number,
+  ) {}
 
   get holders(): number[] {
     return this.#holders.map(({ seat }) => seat);
   }
 
-  /** As the clients should see them: from the real hands, slack and all. */
+  /** The grips to send to clients. Each anchor includes the slack, since clients know only where the hands really are. */
   get grips(): Grip[] {
     return this.load.grips.map((grip) => {
       const slack = this.#holders.find(({ seat }) => seat === grip.seat)?.slack;
@@ -66,12 +70,13 @@ export class CarryJudge {
     this.#letGo();
   }
 
+  /** Steps the body as far as the hands are known, and returns what happened, in order. */
   advance(nowMs: number, streams: HandStream[]): CarryVerdict[] {
     const streamOf = (seat: number): HandStream | undefined => streams.find((stream) => stream.seat === seat);
     const silent = ({ heardMs }: HandStream): boolean => nowMs - heardMs > STALL_MS;
     for (const { seat, blindMs } of this.#holders) {
       const stream = streamOf(seat);
-      // A client that hears nothing says so a little after its own silence would have ended the wait.
+      // `blindMs` ends the wait for a holder who sends but hears nothing. A holder who is also silent times out first.
       if (!stream) this.#abandon(seat, "left", nowMs);
       else if (nowMs - stream.heardMs > STALL_MS + WAIT_MS || blindMs > WAIT_MS + STALL_MS)
         this.#abandon(seat, "silent", nowMs);
@@ -101,7 +106,7 @@ export class CarryJudge {
     return this.#verdicts.splice(0);
   }
 
-  /** Undefined where the stream has a hole: a hidden tab, or a connection that was down. */
+  /** The hand at the judged instant. It is undefined where a hidden tab or a lost connection left a hole in the stream. */
   #holdOf({ history }: HandStream): Hold | undefined {
     if (!this.sameInstant || this.timeMs >= history.newest!.timeMs) return history.newest!.value;
     const index = history.samples.findLastIndex(({ timeMs }) => timeMs <= this.timeMs);
@@ -111,7 +116,8 @@ export class CarryJudge {
 
   #stepFree(streams: HandStream[]): void {
     const touches = streams.flatMap((stream): Touch[] => {
-      const hold = this.timeMs > (this.#barredUntilMs.get(stream.seat) ?? -1) ? this.#holdOf(stream) : undefined;
+      const hold =
+        this.timeMs > (this.#barredUntilMs.get(stream.seat) ?? this.addedMs) ? this.#holdOf(stream) : undefined;
       return hold ? [{ seat: stream.seat, point: hold.point, gripping: hold.gripping }] : [];
     });
     this.load.step(touches);

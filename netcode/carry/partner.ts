@@ -7,14 +7,14 @@ const SPREAD_MS = [35, 160] as const;
 /** Two hands that move together still differ by about this much, in metres a millisecond. */
 const SWAY = 0.000015;
 
-/** A hand's recent path. */
-export interface Path {
+/** Where a hand has lately been. */
+export interface HandTrail {
   newestMs: number;
   at(timeMs: number): Vec3;
 }
 
-const velocityOf = (path: Path, overMs: number): Vec3 =>
-  scale(sub(path.at(path.newestMs), path.at(path.newestMs - overMs)), 1 / overMs);
+const velocityOf = (trail: HandTrail, overMs: number): Vec3 =>
+  scale(sub(trail.at(trail.newestMs), trail.at(trail.newestMs - overMs)), 1 / overMs);
 
 /** The mean of two velocities, but hardly faster than the slower: a hand that has stopped is not carried past. */
 const agreed = (a: Vec3, b: Vec3): Vec3 => limit(lerp(a, b, 0.5), Math.min(length(a), length(b)) + SWAY);
@@ -29,7 +29,7 @@ export class PartnerPredictor {
   constructor(public point: Vec3) {}
 
   /** `unevenMs` is how much later than usual the partner's samples may come. */
-  step(partner: Path, own: Path, stepMs: number, unevenMs: number): Vec3 {
+  step(partner: HandTrail, own: HandTrail, stepMs: number, unevenMs: number): Vec3 {
     const ageMs = Math.max(1, own.newestMs - partner.newestMs);
     const velocity = velocityOf(partner, SPEED_MS);
     const target = addScaled(partner.at(partner.newestMs), agreed(velocity, velocityOf(own, ageMs)), ageMs);

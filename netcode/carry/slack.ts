@@ -1,13 +1,16 @@
 import { CARRY_STEP_S } from "../../schema/carry.ts";
 import { length, limit, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 
-/** Slow enough to be felt and answered over a slow link, and after `GRACE_S` quick enough to honour a letting go. */
+/**
+ * The speed at which slack is taken up. At first it is slow, so that holders on a slow link can feel it and answer.
+ * After `GRACE_S` it is quick, so that a hand which has really pulled away does lose the body.
+ */
 const TAKE_UP_MPS = { atFirst: 0.025, later: 0.3 };
 const GRACE_S = 3;
 
 /** Forgives what a hand did while the body waited: the hand goes on from where it was, and the gap closes gradually. */
 export class Slack {
-  /** From where the hand acts to where it really is. */
+  /** The vector from where the hand acts to where it really is. */
   offset = ZERO;
   #acting: Vec3;
   #waited = false;
@@ -22,7 +25,7 @@ export class Slack {
     this.#sinceS = 0;
   }
 
-  /** One step. Returns where the hand acts. */
+  /** Takes one step, and returns where the hand acts. */
   follow(point: Vec3): Vec3 {
     const staying = sub(point, this.#acting);
     const rateMps = (this.#sinceS += CARRY_STEP_S) < GRACE_S ? TAKE_UP_MPS.atFirst : TAKE_UP_MPS.later;

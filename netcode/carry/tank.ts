@@ -14,7 +14,7 @@ const SOFTENING_S = 0.3;
  * delay, loss and prediction do, the two hands together get no more energy out than they put in, plus their reserves.
  */
 export class EnergyTank {
-  /** All that has been passed to the partner. */
+  /** The total energy that has been passed to the partner's tank. */
   givenJ = 0;
   /** The share of the coupling's firmness that the balance can afford. */
   firmness = 1;
@@ -29,7 +29,7 @@ export class EnergyTank {
     return addScaled(this.#brake, wanted, this.#allowed);
   }
 
-  /** One frame. Returns the force to render with the hand at `point`. */
+  /** Accounts for one frame, and returns the force to render with the hand at `point`. */
   render(point: Vec3, wanted: Vec3): Vec3 {
     const moved = sub(point, this.#point ?? point);
     // A device renders the spring between frames too, so the work is that of the mean force.

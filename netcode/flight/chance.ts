@@ -21,7 +21,7 @@ const APPROACH_M = 0.25;
 /** The part of a flight, before it lands, in which a player could catch it. */
 export interface Chance {
   fromS: number;
-  /** Within reach from where they stand. Otherwise they would have to walk. */
+  /** The player can reach it from where they stand, without walking. */
   firm: boolean;
 }
 

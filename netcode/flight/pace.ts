@@ -3,7 +3,7 @@
 import { smoothstep } from "../../schema/vector.ts";
 import type { Chance } from "./chance.ts";
 
-/** A contested flight waits this long before it lands, clear of the floor. */
+/** A contested flight pauses at this much flight time before its landing, so that it waits clear of the floor. */
 const HOVER_S = 0.1;
 /** Chances that start closer together than this are a contest, in which neither player waits for the other. */
 const CONTEST_S = 0.1;

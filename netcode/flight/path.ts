@@ -4,7 +4,7 @@ import { type Physics, STEP_S } from "../physics.ts";
 
 const LONGEST_S = 15;
 
-/** Whether a step ended in a push from below, as against a wall's. */
+/** Whether the body was pushed from below during a step, as a floor does and a wall does not. */
 export function lands(before: Motion, after: Motion): boolean {
   const change = sub(after.velocity, before.velocity);
   return change.y > 0.7 * length(change);
@@ -12,7 +12,7 @@ export function lands(before: Motion, after: Motion): boolean {
 
 /** A whole flight among the fixed scenery, from launch to rest, bounces included. */
 export class Path {
-  /** One for each physics step. */
+  /** The body's motion at each physics step. */
   readonly steps: Motion[];
   readonly endS: number;
   /** The last moment before it first lands. */

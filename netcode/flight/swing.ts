@@ -1,9 +1,9 @@
 import { type Motion, type Pose, turnBetween } from "../../schema/pose.ts";
 import { addScaled, limit, scale, sub, ZERO } from "../../schema/vector.ts";
 
-/** Three or four frames of a headset. A longer fit lags behind the swing; a shorter one is noisy. */
+/** The fit spans three or four frames of a headset. A longer one lags behind the swing, and a shorter one is noisy. */
 const FIT_MS = 35;
-const MOST_SPIN = 30;
+const MOST_SPIN_RADPS = 30;
 
 /** A held body's last few poses, from which its throw is worked out. */
 export class Swing {
@@ -26,6 +26,6 @@ export class Swing {
       weight += offS * offS;
     }
     const k = weight > 0 ? 1 / weight : 0;
-    return { ...last, velocity: scale(velocity, k), spin: limit(scale(spin, k), MOST_SPIN) };
+    return { ...last, velocity: scale(velocity, k), spin: limit(scale(spin, k), MOST_SPIN_RADPS) };
   }
 }

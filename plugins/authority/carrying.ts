@@ -20,6 +20,7 @@ import type { Pose, Quat } from "../../schema/pose.ts";
 import type { Track } from "../../schema/track.ts";
 import { inside, type Vec3, ZERO } from "../../schema/vector.ts";
 import { checkInside, idSchema, noSuch, optionsOf, placementSchema } from "./acts.ts";
+import { callHost } from "./host.ts";
 import type { MotionPlugin } from "../motion/plugin.ts";
 import type { Player } from "../motion/player.ts";
 import { refuse } from "../guard/refusals.ts";
@@ -114,7 +115,7 @@ export class Carrying {
     this.motion.shared.carried.set(id, state);
     const track = trackOf(carriedTrack, { index });
     const shown = { resting: true, waitingFor: 0, timeMs: 0 };
-    this.#bodies.set(id, { id, state, judge: new CarryJudge(load), track, shown });
+    this.#bodies.set(id, { id, state, judge: new CarryJudge(load, this.motion.nowMs), track, shown });
     this.place(id, { position, rotation });
     return state;
   }
@@ -167,8 +168,19 @@ export class Carrying {
       body.judge.sameInstant = shared.netcode.alignHands;
       const verdicts = body.judge.advance(nowMs, streams);
       this.#show(body, verdicts.length > 0);
+      this.#announce(body, verdicts);
+    }
+  }
+
+  /** One tick can bring several verdicts. Once a listener has placed or removed the body, the others are out of date. */
+  #announce(body: Carried, verdicts: CarryVerdict[]): void {
+    if (verdicts.length === 0) return;
+    const { id, state } = body;
+    const { placements } = state;
+    for (const verdict of verdicts) {
+      if (this.#bodies.get(id) !== body || state.placements !== placements) return;
       // Each verdict fits the listener of its own type, which the compiler cannot see.
-      for (const verdict of verdicts) this.#events.emit(verdict.type, { ...verdict, id: body.id } as never);
+      callHost(`${verdict.type} listener`, () => this.#events.emit(verdict.type, { ...verdict, id } as never));
     }
   }
 

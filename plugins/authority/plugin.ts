@@ -6,7 +6,7 @@ import { callback, parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body, DropCause, GrabPolicy, Verdict } from "../../netcode/authority/body.ts";
-import { place } from "../../netcode/authority/tenure.ts";
+import { place } from "../../netcode/authority/epoch.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
 import type { Quat } from "../../schema/pose.ts";
 import { BodyState } from "../../schema/shared.ts";
@@ -25,6 +25,7 @@ import {
   REFUSALS,
 } from "./acts.ts";
 import { Carrying } from "./carrying.ts";
+import { callHost } from "./host.ts";
 import { MotionPlugin } from "../motion/plugin.ts";
 import type { Player } from "../motion/player.ts";
 import { refuse } from "../guard/refusals.ts";
@@ -52,7 +53,7 @@ export interface BodyOptions extends Placement {
 
 export interface BodyEvent {
   id: string;
-  /** Already current. */
+  /** The body's state, which already shows the event. */
   body: BodyState;
   seat: number;
   /** Undefined if that player has gone. */
@@ -62,7 +63,7 @@ export interface BodyEvent {
 export interface GrabEvent extends BodyEvent {
   /** The seat that held it last, or 0. */
   from: number;
-  /** The grabber saw it land since then. */
+  /** Whether the grabber saw it land after that seat let it go. */
   landed: boolean;
 }
 
@@ -163,7 +164,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   whenJudged(id: string, seat: number, run: () => void): void {
     const body = this.#body(id);
     parse("arguments of whenJudged", judgedSchema, { seat, run });
-    if (!body.claims.some((claim) => claim.seat === seat)) run();
+    if (!body.pending.some((grab) => grab.seat === seat)) run();
     else if (this.#waiting.length < MOST_BODIES) this.#waiting.push({ body, seat, run });
   }
 
@@ -175,16 +176,10 @@ export class AuthorityPlugin extends LagroomPlugin {
       witnesses: () => motion.players,
       canGrab: (seat, body, atMs) => this.#canGrab({ ...this.#event(body, seat), atMs }),
     });
-    motion.events.on("tick", (nowMs) => {
-      this.#announce(this.#arbiter.tick(nowMs));
-      // This tick's patch has them.
-      if (this.#pushed.size > 0) this.#pushed.clear();
-    });
+    motion.events.on("tick", (nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.#arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
-    // A mistake in one of the room's listeners is the developer's to read, and must not go to the client as a refusal.
-    const onActs = this.guarded((client: Client, acts: Act[]) => acts.forEach((act) => this.#act(client, act)));
-    motion.onMessage(MESSAGE.acts, actsSchema, onActs);
+    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
   }
 
   protected override disposed(): void {
@@ -192,17 +187,36 @@ export class AuthorityPlugin extends LagroomPlugin {
   }
 
   #canGrab(request: BodyEvent & { atMs: number }): boolean {
-    const answer: unknown = this.#options.canGrab?.(request) ?? true;
-    if (answer instanceof Promise) throw new LagroomError("canGrab returned a promise. It must answer at once.");
+    const answer = callHost("canGrab", (): unknown => {
+      const given: unknown = this.#options.canGrab?.(request) ?? true;
+      if (given instanceof Promise) throw new LagroomError("canGrab returned a promise. It must answer at once.");
+      return given;
+    });
     return Boolean(answer);
   }
 
+  #tick(nowMs: number): void {
+    for (const body of this.#arbiter.active) {
+      this.#settle(body, nowMs);
+      this.#announce(body, this.#arbiter.review(body, nowMs));
+    }
+    // The patch that ends this tick will carry every push that is still unsent.
+    if (this.#pushed.size > 0) this.#pushed.clear();
+  }
+
   #act(client: Client, act: Act): void {
+    const { nowMs } = this.#motion;
     const player = this.#motion.playerOf(client);
     const body = this.#arbiter.bodies.get(act.body);
-    if (body && this.#pushed.has(body)) this.#flush();
-    if (player && body) this.#announce(this.#arbiter.act(player, body, act, this.#motion.nowMs));
-    else this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
+    if (!player || !body) return this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
+    this.#sendPush(body);
+    this.#announce(body, this.#arbiter.act(player, body, act, nowMs));
+    this.#settle(body, nowMs);
+  }
+
+  /** Has the arbiter judge all that it can for a body, one step at a time. Listeners run between the steps. */
+  #settle(body: Body, nowMs: number): void {
+    for (let verdicts; (verdicts = this.#arbiter.step(body, nowMs));) this.#announce(body, verdicts);
   }
 
   #acceptSample(player: Player, sample: Sample): boolean {
@@ -211,45 +225,62 @@ export class AuthorityPlugin extends LagroomPlugin {
     const body = this.#byIndex[index];
     if (!body) return false;
     const { state } = body;
-    const tenure = this.#arbiter.tenureOf(body, player.seat, values[0]!);
+    const epoch = this.#arbiter.epochOf(body, player.seat, values[0]!);
     // The stream's reader keeps `values`, so they are copied to be changed.
-    sample.values = values.with(0, tenure);
+    sample.values = values.with(0, epoch);
     if (kind === "watch") {
       body.watches.set(player.seat, watchTrack.unpack(sample.values));
-      return tenure >= 0;
+      return epoch >= 0;
     }
-    // Samples of an earlier tenure were on their way when it ended.
-    if (tenure !== state.tenure || state.mode === "rest") return false;
-    if (state.owner !== player.seat) this.#refuse(player.client, "not-owner", body.id, undefined);
-    else
-      this.#announce(
-        this.#arbiter.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs, this.#motion.nowMs),
-      );
-    return state.owner === player.seat && tenure === state.tenure;
+    // A sample of an earlier epoch was on its way when that epoch ended, so it is dropped without a refusal.
+    if (epoch !== state.tenure || state.mode === "rest") return false;
+    if (state.owner !== player.seat) {
+      this.#refuse(player.client, "not-owner", body.id, undefined);
+      return false;
+    }
+    const { nowMs } = this.#motion;
+    const fault = this.#arbiter.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs, nowMs);
+    if (!fault) return true;
+    this.#sendPush(body);
+    this.#announce(body, this.#arbiter.overrule(body, undefined, fault, nowMs));
+    return false;
   }
 
-  #announce(verdicts: Iterable<Verdict>): void {
+  /** Sends and emits the verdicts of one step. Once a listener has placed or removed the body, the others are out of date. */
+  #announce(body: Body, verdicts: Verdict[]): void {
+    if (verdicts.length === 0) return;
+    const epoch = body.state.tenure;
     for (const verdict of verdicts) {
-      const event = this.#event(verdict.body, verdict.seat);
       this.#patch(verdict);
-      if (verdict.type === "refused") {
-        if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
-      } else if (verdict.type === "grab") {
-        const grab = { ...event, from: verdict.from, landed: verdict.landed };
-        this.#events.emit("grab", grab);
-        if (verdict.caught) this.#events.emit("catch", grab);
-      } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
-      else if (verdict.type !== "push") this.#events.emit(verdict.type, event);
+      callHost(`${verdict.type} listener`, () => this.#emit(verdict));
       this.#runJudged();
+      if (body.state.tenure !== epoch || !this.#arbiter.has(body)) return;
     }
+  }
+
+  #emit(verdict: Verdict): void {
+    const event = this.#event(verdict.body, verdict.seat);
+    if (verdict.type === "refused") {
+      if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
+    } else if (verdict.type === "grab") {
+      const grab = { ...event, from: verdict.from, landed: verdict.landed };
+      this.#events.emit("grab", grab);
+      if (verdict.caught) this.#events.emit("catch", grab);
+    } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
+    else if (verdict.type !== "push") this.#events.emit(verdict.type, event);
   }
 
   /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
   #patch({ type, body }: Verdict): void {
     if (type === "push") this.#pushed.add(body);
-    const overtaken = this.#pushed.has(body) && (type !== "push" || body.claims.length > 0);
+    const overtaken = this.#pushed.has(body) && (type !== "push" || body.pending.length + body.ready.length > 0);
     if (type === "grab" || type === "release" || overtaken) this.#flush();
     else this.#motion.patchSoon();
+  }
+
+  /** Sends the body's last push, if that is still waiting for the tick. */
+  #sendPush(body: Body): void {
+    if (this.#pushed.has(body)) this.#flush();
   }
 
   #flush(): void {
@@ -259,8 +290,8 @@ export class AuthorityPlugin extends LagroomPlugin {
 
   #runJudged(): void {
     const waiting = this.#waiting;
-    this.#waiting = waiting.filter(({ body, seat }) => body.claims.some((claim) => claim.seat === seat));
-    for (const task of waiting) if (!this.#waiting.includes(task)) task.run();
+    this.#waiting = waiting.filter(({ body, seat }) => body.pending.some((grab) => grab.seat === seat));
+    for (const task of waiting) if (!this.#waiting.includes(task)) callHost("whenJudged task", task.run);
   }
 
   #event({ id, state }: Body, seat: number): BodyEvent {

@@ -8,6 +8,7 @@ import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { add, distance, holdTrack, ORIGIN, rotate, vec, ZERO } from "../../schema/index.ts";
+import { stepClock } from "../support/clock.ts";
 import { stall } from "../support/stall.ts";
 
 const HOME = vec(0, 0.5, 0);
@@ -163,6 +164,36 @@ describe("two holders on one body, in any room", () => {
     await time.advance(3000);
     assert.deepEqual([story, carried.read("stretcher").holders], [[["lift", 0]], [1, 2]]);
   });
+
+  it("can be replaced by a drop listener, and the new body does not relive the old one's carry", async () => {
+    carried.on("drop", ({ id }) => {
+      carried.remove(id);
+      carried.add(id, { position: HOME });
+    });
+    players[0].gripping = players[1].gripping = true;
+    await time.advance(1000);
+    players[0].gripping = false;
+    await time.advance(2000);
+    assert.deepEqual(story, [
+      ["lift", 0],
+      ["released", 1],
+    ]);
+  });
+
+  for (const byMs of [-60_000, 1500, 60_000]) {
+    it(`keeps up with the partner's hand 3 s after a holder's clock steps by ${byMs} ms`, async () => {
+      await lift();
+      stepClock(players[0].session, time.nowMs, byMs, true);
+      await time.advance(3000);
+      for (let frame = 0; frame < 100; frame++) {
+        for (const player of players) player.point = add(player.point, vec(0, 0, 0.007));
+        await time.advance(14);
+      }
+      const [first, second] = players;
+      assert.deepEqual(first.seen.holders, [1, 2]);
+      assert.ok(distance(first.seen.partnerPoint, second.point) < 0.04);
+    });
+  }
 
   it("can be placed and removed while it is carried", async () => {
     await lift();

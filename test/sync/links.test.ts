@@ -9,6 +9,7 @@ import { MotionPlugin, SharedState, SyncPlugin } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { defineTrack, field, IDENTITY, ORIGIN, vec } from "../../schema/index.ts";
 import { holdBack, stall } from "../support/stall.ts";
+import { stepClock } from "../support/clock.ts";
 
 const State = schema({ shared: t.ref(SharedState) }, "LinksState");
 class Quiz extends Room {
@@ -59,19 +60,7 @@ describe("clocks, stalls and silence", () => {
   }
 
   describe("a step of a client's clock", () => {
-    /** With `dayToo` the time of day steps as well, so only the server can tell. */
-    function step({ clock }, byMs, dayToo) {
-      const [atMs, sample, roomMs] = [time.nowMs, clock.sample.bind(clock), clock.roomMs.bind(clock)];
-      const read = (ms) => (ms > atMs ? ms + byMs : ms);
-      let sampling = false;
-      clock.roomMs = (ms) => roomMs(sampling ? ms : read(ms));
-      clock.sample = (sentMs, answerMs, receivedMs) => {
-        sampling = true;
-        sample(read(sentMs), answerMs, read(receivedMs));
-        sampling = false;
-      };
-      if (dayToo) clock.dayMs = () => Date.now() + byMs;
-    }
+    const step = (session, byMs, dayToo) => stepClock(session, time.nowMs, byMs, dayToo);
 
     const steps = [-60_000, -1500, -300, 150, 1200, 60_000].map((byMs) => [byMs, false]);
     for (const [byMs, dayToo] of [...steps, [1200, true], [60_000, true]]) {

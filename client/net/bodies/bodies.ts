@@ -39,7 +39,13 @@ export class Bodies {
       const id = decodeTrack(sample.track)!;
       if (id.kind !== "carried") this.#byIndex.get(id.index)?.receive(sample);
     });
-    events.on("refused", ({ body, act }) => this.#bodies.find(({ id }) => id === body)?.refused(act));
+    events.on("refused", (refusal) => {
+      const body = this.#bodies.find(({ id }) => id === refusal.body);
+      if (body) this.#acts.refused(body, refusal.act);
+    });
+    events.on("rewound", () => {
+      for (const part of [...this.#bodies, ...this.#grips]) part.rewind();
+    });
     room.onLeave(() => this.#simulation.free());
     this.#sync(false);
   }
@@ -49,14 +55,13 @@ export class Bodies {
     checkFrame("Bodies", this.session);
     const bodies = this.#bodies;
     for (const body of bodies) body.advance();
+    if (this.session.seat !== 0) for (const body of bodies) this.#acts.watch(body);
     if (input && this.session.seat !== 0) {
       const hands = completeInput(input);
       for (const grip of this.#grips) grip.update(hands[grip.hand], bodies);
       this.#simulation.update(bodies);
-      for (const body of bodies) {
-        const flight = body.owned ? body.flight : undefined;
-        if (flight?.ended && !flight.reported) this.#acts.rest(body, flight.path.at(flight.shownS));
-      }
+      for (const body of bodies)
+        if (this.#acts.owesRest(body) && body.flight?.ended) this.#acts.rest(body, body.flight.motion);
     }
     return bodies.map((body) => body.view());
   }

@@ -1,42 +1,28 @@
-import { Ease } from "../../../netcode/ease.ts";
-import { Path } from "../../../netcode/flight/path.ts";
 import { History } from "../../../netcode/history.ts";
 import type { Physics } from "../../../netcode/physics.ts";
-import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
+import type { Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
 import type { Sample } from "../../../schema/stream.ts";
-import { decodeTrack, trackOf } from "../../../schema/track-ids.ts";
+import { decodeTrack } from "../../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../../schema/tracks.ts";
-import { smoothstep } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { BodyView } from "../view.ts";
 import { type Episode, episodeOf } from "./episode.ts";
-import { Flight } from "./flight.ts";
-
-/** How long a `snap` body takes to settle into the hand. */
-const SNAP_MS = 150;
+import type { Flight } from "./flight.ts";
+import { Playback } from "./playback.ts";
+import { following, reconcile, type ReconcileEvent, type Reconciliation } from "./reconcile.ts";
 
 /**
- * One body as this client is shown it. The server's episodes queue up, and each starts when the avatar of the player
- * who caused it gets there. The client's own acts start at once, and are undone if they are refused.
+ * One body as this client is shown it. `reconcile` picks the episode and `Playback` draws it. This class feeds them,
+ * and starts each of the server's episodes when the avatar of the player who caused it gets there. It sends nothing.
  */
 export class SeenBody {
-  current: Episode;
   /** Where it is drawn. */
   pose: Pose;
-  /** It has been seen to land since it was last held. */
-  landed = false;
-  /** Set by the simulation while this client owns it in a streamed flight. */
-  simulated: Pose | undefined;
-  #raw: Pose;
-  #queue: Episode[] = [];
-  /** The server's last episode, and the last one that was shown or that confirmed an act of ours. */
-  #latest: Episode;
-  #base: Episode;
-  #unconfirmed: number[] = [];
-  #fresh = true;
-  readonly #ease = new Ease();
-  readonly #flights = new WeakMap<Episode, Flight>();
+  readonly playback: Playback;
+  #episodes: Reconciliation<Episode>;
+  /** The next frame goes straight to the present, since it is the first after a join or a reconnect. */
+  #catchUp = true;
 
   constructor(
     readonly session: Session,
@@ -45,52 +31,51 @@ export class SeenBody {
     readonly id: string,
     readonly state: BodyState,
   ) {
-    this.current = this.#latest = this.#base = episodeOf(state);
-    this.pose = this.#raw = this.current.motion;
+    const episode = episodeOf(state);
+    this.#episodes = following(episode);
+    this.playback = new Playback(session, physics, state, episode);
+    this.pose = episode.motion;
   }
 
-  /** The current flight, if it is one that every client computes. */
+  get current(): Episode {
+    return this.#episodes.shown;
+  }
+
   get flight(): Flight | undefined {
-    const { current } = this;
-    if (current.mode !== "flight" || current.streamed) return undefined;
-    let flight = this.#flights.get(current);
-    if (!flight) {
-      flight = new Flight(this.session, current, new Path(this.physics, this.state, current.motion));
-      this.#flights.set(current, flight);
-    }
-    return flight;
+    return this.playback.flight;
   }
 
   get owned(): boolean {
-    return this.session.seat !== 0 && this.current.owner === this.session.seat && this.current.mode !== "rest";
+    return this.playback.owned;
   }
 
-  /** Somebody has already done more to it than has been shown. */
+  /** Whether the server has told of a later epoch than the one that is shown. */
   get behind(): boolean {
-    return this.#queue.some(({ tenure }) => tenure > this.current.tenure) && this.#unconfirmed.length === 0;
+    const { phase, queue, shown } = this.#episodes;
+    return phase === "following" && queue.some(({ epoch }) => epoch > shown.epoch);
   }
 
   view(): BodyView {
-    const { mode, by, hand, act, tenure } = this.current;
+    const { mode, by, hand, act, epoch } = this.current;
     const { id, state, pose } = this;
     if (mode !== "held") return { id, kind: state.kind, pose, mode, holder: 0 };
-    return { id, kind: state.kind, pose, mode, holder: by, hand, claim: tenure < 0 ? act : undefined };
+    return { id, kind: state.kind, pose, mode, holder: by, hand, claim: epoch < 0 ? act : undefined };
   }
 
-  /** Takes in the server's state. After a reconnect, acts that it never got are forgotten. */
+  /** Takes in the server's state after a patch, or after a reconnect if `resumed`. */
   sync(resumed: boolean): void {
     const { state } = this;
-    if (state.tenure !== this.#latest.tenure || state.mode !== this.#latest.mode) this.#hear(episodeOf(state));
-    else if (state.owner !== this.#latest.owner) this.#latest.owner = state.owner;
-    if (!resumed) return;
-    this.#queue = [episodeOf(state)];
-    this.#latest = this.#queue[0]!;
-    this.#fresh = true;
-    this.#undo();
+    const { epoch, mode, owner } = this.#episodes.latest;
+    this.#catchUp ||= resumed;
+    if (resumed) this.#apply({ type: "resumed", episode: episodeOf(state) });
+    else if (state.tenure !== epoch || state.mode !== mode) this.#apply({ type: "heard", episode: episodeOf(state) });
+    else if (state.owner !== owner) this.#apply({ type: "reassigned", owner: state.owner });
   }
 
+  /** Files another seat's sample under the episode whose epoch it names. */
   receive({ seat, track, timeMs, values }: Sample): void {
-    const episode = [this.current, ...this.#queue].find(({ tenure, mode }) => tenure === values[0] && mode !== "rest");
+    const { shown, queue } = this.#episodes;
+    const episode = [shown, ...queue].find(({ epoch, mode }) => epoch === values[0] && mode !== "rest");
     if (!episode || seat === this.session.seat) return;
     if (decodeTrack(track)?.kind === "body") return episode.samples.push(timeMs, bodyTrack.unpack(values));
     const reports = episode.watches.get(seat) ?? new History(watchTrack.blend);
@@ -98,135 +83,70 @@ export class SeenBody {
     episode.watches.set(seat, reports);
   }
 
-  refused(act: number | undefined): void {
-    // A report of rest that crossed a change of owner is made again, or the flight would never end.
-    const { flight } = this;
-    if (flight) flight.reported = false;
-    if (act === undefined || !this.#unconfirmed.includes(act)) return;
-    // Back to what was shown before, unless that is this client's own hand, from which it has been taken.
-    const taken = this.#base.mode === "held" && this.#base.by === this.session.seat && this.#queue.length > 0;
-    if (!taken) this.#queue.unshift(this.#base);
-    this.#undo();
+  /** Shows the result of this client's own act at once. */
+  predict(episode: Episode): void {
+    this.#apply({ type: "acted", episode });
   }
 
-  /** Starts an episode of this client's own, from exactly where the body is drawn. */
-  begin(episode: Episode): void {
-    if (episode.tenure === -episode.act && !this.#unconfirmed.includes(episode.act))
-      this.#unconfirmed.push(episode.act);
-    this.#ease.advance(Infinity);
-    this.#switch(episode, this.session.nowMs);
+  refused(act: number): void {
+    this.#apply({ type: "refused", act });
+  }
+
+  /** Room time has gone back, so no time that this client noted may stay in the future. */
+  rewind(): void {
+    this.#apply({ type: "rewound", nowMs: this.session.nowMs });
+    this.flight?.rewind();
   }
 
   /** Works out this frame's pose. */
   advance(): void {
-    const { session } = this;
-    const stepMs = this.#fresh ? Infinity : session.stepMs;
-    const direct = stepMs === Infinity || !session.netcode.easeBodies;
-    this.#fresh = false;
-    if (direct && this.#unconfirmed.length === 0) while (this.#queue.length > 0) this.#next(false);
-    const taken = this.#queue.find(({ mode }) => mode !== "rest");
-    this.flight?.advance(stepMs, taken?.mode === "held" ? taken : undefined);
-    this.#ease.advance(direct ? Infinity : stepMs / 1000);
-    this.#raw = this.#poseAt(session.timeOf(this.current.by));
-    if (this.#due()) this.#next(true);
-    const { flight, current } = this;
-    if (flight?.landed || (current.mode === "rest" && current.by !== 0)) this.landed = true;
-    const watch = flight?.watch();
-    if (watch && session.seat !== 0) session.outbox.write(trackOf(watchTrack, this.state), watch);
+    const { session, playback } = this;
+    const stepMs = this.#catchUp ? Infinity : session.stepMs;
+    const eased = stepMs !== Infinity && session.netcode.easeBodies;
+    this.#catchUp = false;
+    while (!eased && this.#upcoming) {
+      this.#episodes = reconcile(this.#episodes, { type: "due" }, session.seat).state;
+      playback.jumpTo(this.current);
+    }
+    const next = this.#episodes.queue.find(({ mode }) => mode !== "rest");
+    playback.advance(stepMs, next?.mode === "held" ? next : undefined, eased);
+    if (this.#due()) this.#apply({ type: "due" });
     this.draw();
   }
 
-  /** Brings `pose` up to date with a change made after `advance`. */
+  /** Brings `pose` up to date with the playback. */
   draw(): void {
-    if (this.simulated) this.#raw = this.simulated;
-    this.pose = this.#ease.apply(this.#raw);
+    this.playback.refresh();
+    this.pose = this.playback.pose;
   }
 
-  #hear(episode: Episode): void {
-    const placed = episode.mode === "rest" && episode.by === 0 && episode.tenure !== this.#latest.tenure;
-    const echo = episode.by === this.session.seat && this.#unconfirmed.includes(episode.act);
-    this.#latest = episode;
-    if (echo) {
-      this.#unconfirmed = this.#unconfirmed.filter((act) => act > episode.act);
-      this.#queue = [];
-      this.#base = episode;
-      if (this.current.act === episode.act) this.current.tenure = episode.tenure;
-      if (this.current.act === episode.act && this.current.mode === episode.mode)
-        this.#base = this.#latest = this.current;
-      if (episode.mode !== "rest") return;
-    }
-    // A flight that a delayed player took was never at rest for them.
-    if (episode.mode === "held" && episode.takenS >= 0 && this.#queue.at(-1)?.mode === "rest") this.#queue.pop();
-    if (placed) this.#queue = [];
-    this.#queue.push(episode);
-    if (placed) {
-      this.#undo();
-      // A placement corrects no mistake of this client's, so there is nothing to hide.
-      this.#ease.advance(Infinity);
-    }
-    // A hidden tab hears episodes and draws none.
-    if (this.#queue.length > 16) this.#queue.shift();
+  #apply(event: ReconcileEvent<Episode>): void {
+    const { state, transition } = reconcile(this.#episodes, event, this.session.seat);
+    this.#episodes = state;
+    if (transition === "jump") this.playback.jumpTo(state.shown);
+    else if (transition === "ease") this.playback.easeTo(state.shown);
+    else this.playback.episode = state.shown;
   }
 
-  #undo(): void {
-    this.#unconfirmed = [];
-    this.#next(true);
+  /** The server's next episode, unless it must wait for this client's own acts to be judged. */
+  get #upcoming(): Episode | undefined {
+    return this.#episodes.phase === "following" ? this.#episodes.queue[0] : undefined;
   }
 
   #due(): boolean {
-    const [next, after] = this.#queue;
-    if (!next || this.#unconfirmed.length > 0) return false;
+    const next = this.#upcoming;
+    if (!next) return false;
     const { flight } = this;
-    if (flight && next.mode === "rest") return flight.ended || (flight.landed && !!after && this.#timely(after));
-    return this.#timely(next) && (next.mode !== "held" || (flight?.reached(next) ?? true));
+    const after = this.#episodes.queue[1];
+    if (flight && next.mode === "rest") return flight.ended || (flight.landed && !!after && this.#actorReached(after));
+    return this.#actorReached(next) && (next.mode !== "held" || (flight?.reached(next) ?? true));
   }
 
-  #timely({ by, atMs }: Episode): boolean {
+  /** Whether the avatar of the player who began an episode is drawn at its start, or later. */
+  #actorReached({ by, atMs }: Episode): boolean {
     const { session } = this;
     if (by === 0 || by === session.seat) return true;
     // The avatar of a player who is away or has left will not get there.
     return session.timeOf(by) >= atMs || !session.players.some(({ seat, away }) => seat === by && !away);
-  }
-
-  #next(eased: boolean): void {
-    const { session } = this;
-    const next = (this.#base = this.#queue.shift()!);
-    const remote = next.by !== 0 && next.by !== session.seat;
-    const nowMs = session.timeOf(next.by);
-    // The two episodes are compared at the instant of the hand-over, so that true motion is not mistaken for a jump.
-    // A flight has already made this frame's step.
-    const handOverMs =
-      remote && !this.flight
-        ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).timeline.previousMs))
-        : nowMs;
-    const from = this.current.by === next.by && !this.simulated ? this.#poseAt(handOverMs) : this.#raw;
-    this.#switch(next, handOverMs);
-    if (!eased) return;
-    this.#ease.absorb(from, this.#raw);
-    if (remote && nowMs > handOverMs) this.flight?.advance(nowMs - handOverMs, undefined);
-    this.#raw = this.#poseAt(nowMs);
-  }
-
-  #switch(episode: Episode, atMs: number): void {
-    this.current = episode;
-    this.simulated = undefined;
-    if (episode.mode === "held" || (episode.mode === "rest" && episode.by === 0)) this.landed = false;
-    this.#raw = this.#poseAt(atMs);
-  }
-
-  #poseAt(timeMs: number): Pose {
-    const { session, current, flight } = this;
-    const { mode, motion, samples, by, hand, atMs } = current;
-    if (mode === "rest") return motion;
-    if (flight) return flight.path.at(flight.shownS);
-    if (mode === "flight" && this.owned) return this.simulated ?? motion;
-    if (current.streamed && by !== session.seat) {
-      const sample = samples.newest && samples.at(Math.min(timeMs, samples.newest.timeMs));
-      if (sample?.landed) this.landed = true;
-      if (sample) return sample.pose;
-    }
-    const grip = session.avatar(by, timeMs)?.[hand];
-    if (mode === "flight" || !grip) return this.#raw;
-    return compose(grip, this.state.snap ? blendPoses(motion, ORIGIN, smoothstep((timeMs - atMs) / SNAP_MS)) : motion);
   }
 }

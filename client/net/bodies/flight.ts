@@ -2,14 +2,15 @@ import { ARM_M, type Chance, nextChance } from "../../../netcode/flight/chance.t
 import { type Gate, gateFor, pace } from "../../../netcode/flight/pace.ts";
 import type { Path } from "../../../netcode/flight/path.ts";
 import { STEP_S } from "../../../netcode/physics.ts";
+import type { Motion } from "../../../schema/pose.ts";
 import type { PlayerState } from "../../../schema/shared.ts";
-import { PASSED_S, type Watch } from "../../../schema/tracks.ts";
+import { PASSED_S } from "../../../schema/tracks.ts";
 import type { Session } from "../session.ts";
 import type { Episode } from "./episode.ts";
 
 /** A player counts their own reach as longer than others count it, so that two never wait for each other. */
 const OWN_ARM_M = ARM_M + 0.1;
-/** A guess at another client's buffer, until its first report comes. */
+/** A guess at another client's interpolation buffer, until its first report comes. */
 const THEIR_BUFFER_MS = 60;
 /** Nobody is waited for once they have been silent this long, or this much later than their link explains. */
 const PATIENCE_MS = 2500;
@@ -18,22 +19,33 @@ const PATIENCE_MS = 2500;
 export class Flight {
   /** The flight time that is drawn. */
   shownS = 0;
-  /** The owner has told the server where it came to rest. */
-  reported = false;
+  /** This client's own next chance to catch it. */
   #own: Chance | undefined;
-  #toldPassed = false;
   readonly #gates = new Map<number, Gate>();
-  /** Who was there to see it launched. */
+  /** The players who were there when it was launched. Nobody else is waited for. */
   readonly #seats: number[];
-  readonly #startMs: number;
+  /** When this client began to show it. */
+  #startMs: number;
+  #launchMs: number;
 
   constructor(
     readonly session: Session,
-    readonly episode: Episode,
+    readonly episode: Pick<Episode, "by" | "atMs" | "watches">,
     readonly path: Path,
   ) {
     this.#seats = session.players.filter(({ away }) => !away).map(({ seat }) => seat);
     this.#startMs = session.nowMs;
+    this.#launchMs = episode.atMs;
+  }
+
+  get motion(): Motion {
+    return this.path.at(this.shownS);
+  }
+
+  /** The flight time before which this client's player will not catch it, or `PASSED_S` if they no longer can. */
+  get clearS(): number {
+    if (!this.#own || this.landed) return PASSED_S;
+    return Math.max(this.shownS, this.#own.firm ? this.#own.fromS : 0);
   }
 
   get landed(): boolean {
@@ -54,7 +66,7 @@ export class Flight {
   advance(stepMs: number, taken: Episode | undefined): void {
     const { session, episode, path } = this;
     const launchedMs = episode.by === 0 ? session.nowMs - session.clock.rttMs / 2 : session.timeOf(episode.by);
-    const sinceS = ((Number.isFinite(launchedMs) ? launchedMs : session.nowMs) - episode.atMs) / 1000;
+    const sinceS = ((Number.isFinite(launchedMs) ? launchedMs : session.nowMs) - this.#launchMs) / 1000;
     const stepS = Number.isFinite(stepMs) ? stepMs / 1000 : Math.max(0, sinceS - this.shownS);
     const own = session.avatar(session.seat);
     this.#own =
@@ -63,16 +75,13 @@ export class Flight {
     this.shownS = Math.min(path.endS, pace(this.shownS, stepS, gates));
   }
 
-  /** What to tell the others in this frame, if anything. */
-  watch(): Watch | undefined {
-    const passed = !this.#own || this.landed;
-    if (passed && this.#toldPassed) return undefined;
-    if (passed) this.session.outbox.hurry();
-    this.#toldPassed = passed;
-    const clearS = passed ? PASSED_S : Math.max(this.shownS, this.#own?.firm ? this.#own.fromS : 0);
-    return { tenure: this.episode.tenure, shownS: this.shownS, clearS };
+  /** Room time has gone back. */
+  rewind(): void {
+    this.#startMs = Math.min(this.#startMs, this.session.nowMs);
+    this.#launchMs = Math.min(this.#launchMs, this.session.nowMs);
   }
 
+  /** The gate that brings the flight to the catcher's hand just as their avatar closes it. */
   #takenGates({ takenS, by, atMs }: Episode): Gate[] {
     if (takenS < 0) return [];
     const shownS = Math.min(takenS, takenS - (atMs - this.session.timeOf(by)) / 1000);
@@ -82,6 +91,7 @@ export class Flight {
     return [{ slowS, waitS: Math.min(takenS, before?.waitS ?? takenS), shownS, opens: false }];
   }
 
+  /** A gate for each other player who may yet catch the flight. */
   #openGates(): Gate[] {
     const { session, episode, path } = this;
     const slowestMs = Math.max(...session.players.map(({ rttMs }) => rttMs));
@@ -116,6 +126,6 @@ export class Flight {
     }
     const throwerMs = session.players.find((player) => player.seat === episode.by)?.rttMs ?? 0;
     const travelMs = seat === episode.by ? 0 : (throwerMs + rttMs) / 2 + THEIR_BUFFER_MS;
-    return Math.min(0, (timeMs - episode.atMs - travelMs) / 1000);
+    return Math.min(0, (timeMs - this.#launchMs - travelMs) / 1000);
   }
 }

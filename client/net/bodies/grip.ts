@@ -11,6 +11,7 @@ const GRACE_MS = 60;
 
 /** One hand: closing it near a body grabs, and opening it throws. */
 export class Grip {
+  /** When the hand closed, or undefined while it is open. It is `-Infinity` once this closing has grabbed something. */
   #closedMs: number | undefined;
   #swing = new Swing();
 
@@ -18,6 +19,12 @@ export class Grip {
     readonly hand: Hand,
     readonly acts: Acts,
   ) {}
+
+  /** Room time has gone back, so the times of the hand's past would lie in the future. */
+  rewind(): void {
+    if (this.#closedMs !== undefined) this.#closedMs = -Infinity;
+    this.#swing = new Swing();
+  }
 
   update({ pose, grip, lost, velocity }: HandInput, bodies: Iterable<SeenBody>): void {
     const { nowMs, stepMs } = this.acts.session;

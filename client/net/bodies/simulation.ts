@@ -13,14 +13,19 @@ const MOVED_M = 0.01;
 const MOST_STEPS = 15;
 
 interface Entry {
-  episode: Episode;
+  /** The episode in which the body was put into the world. */
+  key: Episode["key"];
+  /** Its motion at the last two steps, between which it is drawn. */
   before: Motion;
   after: Motion;
 }
 
 const streams = (body: SeenBody): boolean => body.owned && body.current.mode === "flight" && body.current.streamed;
 
-/** Everyone who simulates sees a resting body move. It is for the one whose own moving body is nearest to take it over. */
+/**
+ * Whether this client owns the moving body that is nearest to `position`. Several clients may see a resting body
+ * disturbed, and only that one takes it over.
+ */
 function ownsNearest(bodies: readonly SeenBody[], position: Vec3): boolean {
   let [owned, nearestM] = [false, KNOCK_M];
   for (const body of bodies) {
@@ -57,9 +62,9 @@ export class Simulation {
     for (; this.#aheadS < 0; this.#aheadS += STEP_S) this.#step(world, bodies);
     for (const body of bodies) {
       const entry = this.#entries.get(body);
-      if (entry?.episode !== body.current || !streams(body)) continue;
+      if (entry?.key !== body.current.key || !streams(body)) continue;
       const pose = blendPoses(entry.before, entry.after, 1 - this.#aheadS / STEP_S);
-      body.simulated = pose;
+      body.playback.simulated = pose;
       body.draw();
       if (world.asleep(body.id)) this.acts.rest(body, entry.after);
       else this.acts.stream(body, { ...entry.after, ...pose });
@@ -81,9 +86,9 @@ export class Simulation {
     for (const body of bodies) {
       const { id, state, current: episode } = body;
       const flight = body.owned ? body.flight : undefined;
-      const changed = this.#entries.get(body)?.episode !== episode;
-      if (changed) this.#entries.set(body, { episode, before: episode.motion, after: episode.motion });
-      if (flight) world.put(id, state.kind, flight.path.at(flight.shownS), "awake");
+      const changed = this.#entries.get(body)?.key !== episode.key;
+      if (changed) this.#entries.set(body, { key: episode.key, before: episode.motion, after: episode.motion });
+      if (flight) world.put(id, state.kind, flight.motion, "awake");
       else if (episode.mode !== "rest" && !streams(body)) world.put(id, state.kind, still(body.pose), "driven");
       else if (changed) world.put(id, state.kind, episode.motion, episode.mode === "rest" ? "asleep" : "awake");
     }
@@ -93,25 +98,24 @@ export class Simulation {
       if (streams(body)) {
         entry.before = entry.after;
         entry.after = world.read(body.id);
-        if (lands(entry.before, entry.after)) body.landed = true;
+        if (lands(entry.before, entry.after)) body.playback.landed = true;
       } else if (this.#disturbed(world, body)) {
         const { position, rotation } = body.pose;
         if (body.current.mode === "rest" && !ownsNearest(bodies, position)) {
-          // Awake, so that it falls again if it has lost its support and nobody else takes it.
+          // It is put back awake, so that it falls again if it has lost its support and nobody else takes it.
           world.put(body.id, body.state.kind, body.current.motion, "awake");
           continue;
         }
         const motion = world.read(body.id);
         this.acts.push(body, { ...motion, position, rotation });
-        this.#entries.set(body, { episode: body.current, before: body.current.motion, after: motion });
+        this.#entries.set(body, { key: body.current.key, before: body.current.motion, after: motion });
       }
     }
   }
 
   #disturbed(world: World, body: SeenBody): boolean {
     if (body.behind) return false;
-    if (body.current.mode !== "rest")
-      return body.owned && !!body.flight && !body.flight.reported && world.touchesBody(body.id);
+    if (body.current.mode !== "rest") return this.acts.owesRest(body) && world.touchesBody(body.id);
     return !world.asleep(body.id) && distance(world.read(body.id).position, body.current.motion.position) > MOVED_M;
   }
 }

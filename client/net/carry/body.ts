@@ -29,8 +29,8 @@ export interface CarriedView extends BodyView {
   waiting?: { seat: number; leftS: number };
 }
 
-/** When the force starts to come from another account, the difference dies away over this long. */
-const HAND_OVER_MS = 150;
+/** When the force switches between the prediction and the server's pose, the step dies away over this long. */
+const FADE_MS = 150;
 const LONGEST_STEP_MS = 250;
 const NO_LINKS = { own: { upMs: 0, downMs: 0 }, others: [] };
 
@@ -47,9 +47,10 @@ export class CarriedBody {
   #pair: Pair | undefined;
   #pose: Pose;
   #anchor: Vec3 | undefined;
-  #account = "";
+  /** What the last frame's pose and force were based on. It is empty if there is nothing to ease from. */
+  #basis: "" | "free" | "pair" | "waiting" = "";
   #force = ZERO;
-  #handOver = ZERO;
+  #fadingForce = ZERO;
 
   constructor(
     readonly session: Session,
@@ -68,7 +69,7 @@ export class CarriedBody {
     this.#timeline.arrive(timeMs, this.session.clock.roomMs(performance.now()));
   }
 
-  /** `givenMj` is by seat, as of the last frame. */
+  /** `givenMj` has the energy that each seat had passed to its partner by the last frame. */
   update(hand: OwnHand, givenMj: ReadonlyMap<number, number | undefined>): CarriedView {
     const { session, state, id } = this;
     const { seat } = session;
@@ -88,16 +89,16 @@ export class CarriedBody {
       this.#pair.waiting = waiting !== undefined;
       this.#pair.update(hand, this.#sample, stepMs);
     }
-    this.#pose = this.#pair?.pose ?? this.#judged(alignHands, this.#account !== "free");
+    this.#pose = this.#pair?.pose ?? this.#judged(alignHands, this.#basis !== "free");
     this.#anchor = hand.point && !this.#pair ? this.shape.touch?.(hand.point, this.#pose, this.#anchor) : undefined;
 
-    const account = this.#pair ? (waiting ? "waiting" : "pair") : "free";
-    this.#handOver = scale(this.#handOver, Math.exp(-stepMs / HAND_OVER_MS));
-    if (account !== this.#account && this.#account !== "" && hand.point) {
+    const basis = this.#pair ? (waiting ? "waiting" : "pair") : "free";
+    this.#fadingForce = scale(this.#fadingForce, Math.exp(-stepMs / FADE_MS));
+    if (basis !== this.#basis && this.#basis !== "" && hand.point) {
       this.#ease.absorb(before, this.#pose);
-      this.#handOver = sub(this.#force, this.#springAt(hand.point));
+      this.#fadingForce = sub(this.#force, this.#springAt(hand.point));
     }
-    this.#account = account;
+    this.#basis = basis;
     this.#ease.advance(session.stepMs / 1000);
     this.#force = hand.point ? this.forceAt(hand.point) : ZERO;
 
@@ -110,7 +111,7 @@ export class CarriedBody {
     if (!this.session.netcode.alignHands)
       return (this.#sample && !this.state.resting && gripOf(this.#sample, this.session.seat)?.force) || ZERO;
     const spring = this.#springAt(point);
-    return spring === ZERO ? ZERO : add(spring, this.#handOver);
+    return spring === ZERO ? ZERO : add(spring, this.#fadingForce);
   }
 
   /** The body has been placed, so nothing is to be blended or eased from where it was. */
@@ -119,7 +120,7 @@ export class CarriedBody {
     this.#poses = new History<Pose>(blendPoses);
     if (this.#sample) this.#poses.push(this.#sampleMs, this.#sample.pose);
     this.#ease.advance(Infinity);
-    [this.#account, this.#handOver, this.#pair, this.#anchor] = ["", ZERO, undefined, undefined];
+    [this.#basis, this.#fadingForce, this.#pair, this.#anchor] = ["", ZERO, undefined, undefined];
   }
 
   #springAt(point: Vec3): Vec3 {
@@ -133,7 +134,7 @@ export class CarriedBody {
     return { position: vec(x, y, z), rotation: { x: qx, y: qy, z: qz, w: qw } };
   }
 
-  /** The server's account: buffered against jitter, or the latest that has come. */
+  /** The server's pose: interpolated behind a jitter buffer, or else the latest that has come. */
   #judged(buffered: boolean, afresh: boolean): Pose {
     const { nowMs, stepMs } = this.session;
     const timeline = this.#timeline;

@@ -25,10 +25,13 @@ const CLEAR_MS = 500;
 
 /** A client's end of `authority.carried`: the bodies that two players carry together. */
 export class Carried {
-  /** On one's own hand in this frame, in newtons. */
+  /** The force on one's own hand in this frame, in newtons. */
   force = ZERO;
   readonly #hand = new OwnHand();
-  /** By seat. After a stall, the news of a lift comes together with energy that the partner has passed on since. */
+  /**
+   * The energy that each seat had passed on by the last frame. It is kept before any carry, since after a stall the
+   * news of a lift arrives together with energy that the partner has passed on since.
+   */
   readonly #givenMj = new Map<number, number | undefined>();
   #bodies: CarriedBody[] = [];
   #feltMs = 0;
@@ -43,6 +46,7 @@ export class Carried {
     const sync = (): void => this.#sync();
     session.events.on("patch", sync);
     session.events.on("resumed", sync);
+    session.events.on("rewound", () => this.#rewind());
     session.events.on("bodySample", (sample) => {
       const id = decodeTrack(sample.track);
       if (id?.kind === "carried") this.#bodies.find(({ state }) => state.index === id.index)?.receive(sample);
@@ -83,6 +87,12 @@ export class Carried {
     if (!hand.point) return ZERO;
     const force = this.#springsAt(add(point, hand.steadying));
     return this.session.netcode.alignHands ? hand.tank.limited(force) : force;
+  }
+
+  /** Room time has gone back. The hand's trail would ignore every new point until its old times had come again. */
+  #rewind(): void {
+    this.#hand.trail.samples.length = 0;
+    this.#feltMs = Math.min(this.#feltMs, this.session.nowMs);
   }
 
   #springsAt(point: Vec3): Vec3 {

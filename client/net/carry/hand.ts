@@ -8,9 +8,9 @@ const STEADYING_MS = 35;
 
 /** One's own hand, as every carried body sees it. */
 export class OwnHand {
-  readonly path = new History<Vec3>(lerp);
+  readonly trail = new History<Vec3>(lerp);
   readonly tank = new EnergyTank();
-  /** From the tracked point to the steadied one. */
+  /** The vector from the tracked point to the steadied one. */
   steadying = ZERO;
   point: Vec3 | undefined;
 
@@ -18,7 +18,7 @@ export class OwnHand {
     const smoothed = lerp(this.point ?? tracked, tracked, 1 - Math.exp(-stepMs / STEADYING_MS));
     this.steadying = limit(sub(smoothed, tracked), STEADYING_M);
     this.point = add(tracked, this.steadying);
-    this.path.push(nowMs, this.point);
+    this.trail.push(nowMs, this.point);
     return this.point;
   }
 }

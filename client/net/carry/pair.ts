@@ -16,14 +16,14 @@ export function gripOf(sample: CarriedSample, seat: number): Grip | undefined {
   return sample.secondSeat === seat ? { seat, anchor: sample.secondAnchor, force: sample.secondForce } : undefined;
 }
 
-/** A holder's own account of a carry: the body between one's own hand as it is, and the partner's as predicted. */
+/** A holder's prediction of a carry: the body between one's own hand as it is, and the partner's as predicted. */
 export class Pair {
-  /** The body stays where it is, whatever the hands do. */
+  /** While this is set, the body stays where it is, whatever the hands do. */
   waiting = false;
   #predictor: PartnerPredictor | undefined;
   #anchors: [own: Vec3, other: Vec3] | undefined;
   #firmness = 1;
-  /** The server's last word on its rotation, which goes with the anchors. */
+  /** The server's latest pose. The anchors are given for its rotation. */
   #judged: Pose;
   /** The height at which the carry began. After a stall, the first pose that is heard of may be well above it. */
   readonly #fromM: number;
@@ -46,7 +46,7 @@ export class Pair {
     return this.#predictor?.point;
   }
 
-  /** One frame. `stepMs` is finite. */
+  /** Predicts one frame. `stepMs` must be finite. */
   update(hand: OwnHand, sample: CarriedSample, stepMs: number): void {
     const { session, partner, state } = this;
     const source = session.source(partner);
@@ -65,7 +65,7 @@ export class Pair {
     const { safeMs, transitMs } = source.timeline;
     this.#predictor.step(
       { newestMs: holds.newest.timeMs, at: (timeMs) => holds.at(timeMs)!.point },
-      { newestMs: session.nowMs, at: (timeMs) => hand.path.at(timeMs)! },
+      { newestMs: session.nowMs, at: (timeMs) => hand.trail.at(timeMs)! },
       stepMs,
       safeMs - transitMs,
     );

@@ -1,4 +1,5 @@
-// The changes of a body's state that start a new tenure.
+// A body's epoch counts its hand-overs: each grab, launch and placement starts a new one. Acts and samples name their
+// epoch, so that late ones can be told from current ones. On the wire and in recordings the field is `tenure`.
 import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
 import { type BodyState, motionFields, readMotion } from "../../schema/shared.ts";
 import { length, type Vec3, ZERO } from "../../schema/vector.ts";
@@ -8,28 +9,30 @@ const TRAIL_LENGTH = 200;
 
 type Start = Partial<BodyState> & Pick<BodyState, "mode" | "owner" | "by" | "act" | "streamed">;
 
+/** Remembers a position at which a delayed player may still see the body. */
 export function leaveTrail({ trail }: Body, position: Vec3): void {
   if (trail.push(position) > TRAIL_LENGTH) trail.shift();
 }
 
-export function begin(body: Body, motion: Motion, start: Start): void {
+/** Starts the next epoch. For a held body, `motion` is its pose relative to the hand. */
+export function beginEpoch(body: Body, motion: Motion, start: Start): void {
   const { state } = body;
   const { mode, owner, by, act, streamed } = start;
   if (state.mode === "rest") leaveTrail(body, readMotion(state).position);
-  const tenure = state.tenure + 1;
-  Object.assign(state, motionFields(motion), start, { tenure, holder: mode === "held" ? owner : 0 });
+  const epoch = state.tenure + 1;
+  Object.assign(state, motionFields(motion), start, { tenure: epoch, holder: mode === "held" ? owner : 0 });
   const { position } = motion;
   body.sample = undefined;
   body.last = { position, atMs: state.atMs };
-  if (act > 0) body.lastActs.set(by, { act, tenure });
+  if (act > 0) body.lastActs.set(by, { act, epoch });
   if (mode === "flight" && !streamed)
-    body.launch = { position, speedMps: length(motion.velocity), tenure, atMs: state.atMs };
+    body.launch = { position, speedMps: length(motion.velocity), epoch, atMs: state.atMs };
 }
 
-/** Takes the body from whoever has it, and sets it down. Claims on it lose. */
+/** Takes the body from whoever has it, and sets it down. Pending grabs of it will be refused. */
 export function place(body: Body, pose: Pose): void {
-  begin(body, still(pose), { mode: "rest", owner: 0, by: 0, act: 0, streamed: false });
-  Object.assign(body, { takenTenure: body.state.tenure, trail: [], launch: undefined, lastHolder: 0, thrower: 0 });
+  beginEpoch(body, still(pose), { mode: "rest", owner: 0, by: 0, act: 0, streamed: false });
+  Object.assign(body, { takenEpoch: body.state.tenure, trail: [], launch: undefined, lastHolder: 0, thrower: 0 });
 }
 
 /** Starts a flight, for `owner` to simulate, from where the body was last known to be. */
@@ -40,5 +43,5 @@ export function letFall(body: Body, holder: Witness | undefined, owner: number, 
   const flying = sample ? { ...sample.pose, velocity: sample.velocity, spin: ZERO } : readMotion(state);
   const motion = state.mode === "held" ? still(sample?.pose ?? held ?? body.home) : flying;
   const { streamed } = state;
-  begin(body, motion, { mode: "flight", owner, by: streamed ? owner : 0, act: 0, atMs: nowMs, streamed });
+  beginEpoch(body, motion, { mode: "flight", owner, by: streamed ? owner : 0, act: 0, atMs: nowMs, streamed });
 }

@@ -1,0 +1,117 @@
+import { Ease } from "../../../netcode/ease.ts";
+import { Path } from "../../../netcode/flight/path.ts";
+import type { Physics } from "../../../netcode/physics.ts";
+import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
+import type { BodyState } from "../../../schema/shared.ts";
+import { smoothstep } from "../../../schema/vector.ts";
+import type { Session } from "../session.ts";
+import type { Episode } from "./episode.ts";
+import { Flight } from "./flight.ts";
+
+/** How long a `snap` body takes to settle into the hand. */
+const SNAP_MS = 150;
+
+/** Works out where one body is drawn in the episode that is shown, and eases the step from one episode to the next. */
+export class Playback {
+  /** The body has been seen to land since it was last held. */
+  landed = false;
+  /** Set by the simulation while this client owns the body in a streamed flight. */
+  simulated: Pose | undefined;
+  /** The episode's own pose, before easing. */
+  #target: Pose;
+  readonly #ease = new Ease();
+  /** By episode, so that a flight goes on from where it was when a refused catch rolls back to it. */
+  readonly #flights = new WeakMap<Episode["key"], Flight>();
+
+  constructor(
+    readonly session: Session,
+    readonly physics: Physics | undefined,
+    readonly state: BodyState,
+    public episode: Episode,
+  ) {
+    this.#target = episode.motion;
+  }
+
+  get pose(): Pose {
+    return this.#ease.apply(this.#target);
+  }
+
+  /** The episode's flight, if it is one that every client computes. */
+  get flight(): Flight | undefined {
+    const { episode } = this;
+    if (episode.mode !== "flight" || episode.streamed) return undefined;
+    let flight = this.#flights.get(episode.key);
+    if (!flight) {
+      flight = new Flight(this.session, episode, new Path(this.physics, this.state, episode.motion));
+      this.#flights.set(episode.key, flight);
+    }
+    return flight;
+  }
+
+  /** Whether this client holds or simulates the body. */
+  get owned(): boolean {
+    const { seat } = this.session;
+    return seat !== 0 && this.episode.owner === seat && this.episode.mode !== "rest";
+  }
+
+  /** Plays one frame. `taken` is the confirmed grab that will end the flight. Unless `eased`, corrections end at once. */
+  advance(stepMs: number, taken: Episode | undefined, eased: boolean): void {
+    this.flight?.advance(stepMs, taken);
+    this.#ease.advance(eased ? stepMs / 1000 : Infinity);
+    this.#target = this.#poseAt(this.session.timeOf(this.episode.by));
+  }
+
+  /** Takes in a landing or a simulated pose that has come about since `advance`. */
+  refresh(): void {
+    const { mode, by } = this.episode;
+    if (this.flight?.landed || (mode === "rest" && by !== 0)) this.landed = true;
+    if (this.simulated) this.#target = this.simulated;
+  }
+
+  /** Starts an episode at its own pose, and ends any correction. */
+  jumpTo(next: Episode): void {
+    this.#ease.advance(Infinity);
+    this.#start(next, this.session.timeOf(next.by));
+  }
+
+  /** Starts an episode from where the body is drawn, and eases the difference away. */
+  easeTo(next: Episode): void {
+    const { session } = this;
+    const remote = next.by !== 0 && next.by !== session.seat;
+    const nowMs = session.timeOf(next.by);
+    // The two episodes are compared at the instant of the hand-over, so that true motion is not mistaken for a jump.
+    // A flight has already been advanced to the end of this frame, so it is compared there.
+    const handOverMs =
+      remote && !this.flight
+        ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).timeline.previousMs))
+        : nowMs;
+    const from = this.episode.by === next.by && !this.simulated ? this.#poseAt(handOverMs) : this.#target;
+    this.#start(next, handOverMs);
+    this.#ease.absorb(from, this.#target);
+    if (remote && nowMs > handOverMs) this.flight?.advance(nowMs - handOverMs, undefined);
+    this.#target = this.#poseAt(nowMs);
+  }
+
+  #start(episode: Episode, atMs: number): void {
+    this.episode = episode;
+    this.simulated = undefined;
+    if (episode.mode === "held" || (episode.mode === "rest" && episode.by === 0)) this.landed = false;
+    this.#target = this.#poseAt(atMs);
+  }
+
+  #poseAt(timeMs: number): Pose {
+    const { session, flight } = this;
+    const { mode, motion, samples, streamed, by, hand, atMs } = this.episode;
+    if (mode === "rest") return motion;
+    if (flight) return flight.motion;
+    if (mode === "flight" && this.owned) return this.simulated ?? motion;
+    if (streamed && by !== session.seat) {
+      const sample = samples.newest && samples.at(Math.min(timeMs, samples.newest.timeMs));
+      if (sample?.landed) this.landed = true;
+      if (sample) return sample.pose;
+    }
+    const grip = session.avatar(by, timeMs)?.[hand];
+    if (mode === "flight" || !grip) return this.#target;
+    return compose(grip, this.state.snap ? blendPoses(motion, ORIGIN, smoothstep((timeMs - atMs) / SNAP_MS)) : motion);
+  }
+}
