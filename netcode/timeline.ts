@@ -13,6 +13,8 @@ const CALM_MS = 15;
 const CALM_RATE = 0.01;
 /** Further behind than this, playing it all would be a fast-forward. */
 const SKIP_MS = 1500;
+/** Room time stands still after a clock is set back. That may leave the view this far behind, and no further. */
+const STANDSTILL_SKIP_MS = 250;
 
 interface Arrival {
   atMs: number;
@@ -77,7 +79,7 @@ export class Timeline implements Arrivals {
     this.previousMs = this.timeMs;
     const targetMs = nowMs - this.transitMs - bufferMs + predictMs;
     const errorMs = targetMs - (this.timeMs + stepMs);
-    const direct = bufferMs === 0 || !(Math.abs(errorMs) < SKIP_MS);
+    const direct = bufferMs === 0 || !(Math.abs(errorMs) < (stepMs === 0 ? STANDSTILL_SKIP_MS : SKIP_MS));
     const excessMs = errorMs - clamp(errorMs, -CALM_MS, CALM_MS);
     const rate = 1 + clamp(errorMs / SETTLE_MS, -CALM_RATE, CALM_RATE) + excessMs / SETTLE_MS;
     const wantedMs = direct ? targetMs : this.timeMs + stepMs * clamp(rate, SLOWEST, FASTEST);

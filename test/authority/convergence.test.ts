@@ -46,7 +46,7 @@ describe("under random grabs, throws, drops, reconnects and links", () => {
           await table.join(1, 0, links[1]),
           await table.join(0, 1, links[2]),
         ];
-        Object.assign(table.room.state.shared, { netcode, scheme: netcode });
+        table.useNetcode(netcode);
         table.authority.add("block", { position: vec(0.6, 0.1, 0.5), policy });
         await table.put(vec(0.3, 1, 0.3), { policy });
         const states = [...table.room.state.shared.bodies.values()];

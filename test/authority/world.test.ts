@@ -25,7 +25,6 @@ describe("a correction", () => {
 describe("a body and the world", () => {
   const current = useTable();
   const story = () => current.table.events.map(({ name, cause }) => cause ?? name);
-  const useNetcode = (netcode) => Object.assign(current.table.room.state.shared, { netcode, scheme: netcode });
 
   for (const how of ["put", "give"]) {
     it(`is placed 30 m away from ${how === "put" ? "rest" : "a hand"} in one step, and can be grabbed there`, async () => {
@@ -60,7 +59,7 @@ describe("a body and the world", () => {
       const shapes = { ball: { form: RADIUS_M }, block: { form: vec(0.2, 0.2, 0.2) } };
       table.physics = await rapierPhysics({ boxes: [scenes[name]], shapes });
       const [player, other] = [await table.join(0, 0), await table.join(4, 4)];
-      useNetcode(netcode);
+      table.useNetcode(netcode);
       await table.give(player, { kind });
       player.hand = vec(0, -depthM, 0);
       await table.time.advance(500);
@@ -86,7 +85,7 @@ describe("a body and the world", () => {
     it(`brings home a throw off the edge, with an event and no refusal, under netcode ${netcode}`, async () => {
       const { table } = current;
       const [thrower, other] = [await table.join(-49, 0), await table.join(0, 0)];
-      useNetcode(netcode);
+      table.useNetcode(netcode);
       await table.give(thrower);
       thrower.throwAt(vec(-53, 0, 0));
       await table.time.until(() => story().includes("return"), 7000);

@@ -3,9 +3,11 @@ import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { Bodies, rapierPhysics, Session } from "../../client/net/index.ts";
 import { scheduler } from "../../core/scheduler.ts";
+import { REFERENCE } from "../../gamekit/room/netcodes.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
+import { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { add, distance, IDENTITY, scale, sub, vec } from "../../schema/index.ts";
 
 export const BAD_LINK = { delayMs: 200, jitterMs: 25, burst: { holdMs: 30, chance: 0.2 } };
@@ -184,6 +186,12 @@ export class Table {
     await this.time.until(() => this.puppets.every(({ seen }) => seen.holder === puppet.seat && !seen.claim));
     await this.time.advance(300);
     this.forget();
+  }
+
+  /** 0 is the default netcode, and 1 the papers'. */
+  useNetcode(netcode) {
+    MotionPlugin.of(this.room).setNetcode(netcode === 1 ? REFERENCE : {});
+    this.room.state.shared.scheme = netcode;
   }
 
   forget() {
