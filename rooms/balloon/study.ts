@@ -5,11 +5,6 @@ export const study: GameStudy = {
   plans: "rooms/balloon/plans",
   fields: {
     scores: { label: "Score", meaning: "Balloons burst, or targets won" },
-    shares: {
-      label: "Share of targets",
-      meaning: "The seat's part of all the targets won, from 0 to 1",
-      scale: [0, 1],
-    },
     lagsMs: { label: "Local lag (ms)", meaning: "How long the seat's own input was held, on average" },
     estimatedOperabilityMos: {
       label: "Estimated operability",
