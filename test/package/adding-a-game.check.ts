@@ -1,6 +1,6 @@
 // Follows docs/adding-a-game.md in a copy of the repository.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { copyTree, ROOT, run, write } from "./project.ts";
@@ -33,7 +33,28 @@ describe("the game in docs/adding-a-game.md", function () {
   });
   after(() => rmSync(dir, { recursive: true }));
 
+  it("changes one file outside its folder", () => {
+    const files = [...page.matchAll(/^```\w+\n(?:\/\/|#) (\S+)|^--- (\S+)/gm)].map(
+      ([, made, changed]) => made ?? changed,
+    );
+    assert.deepEqual(
+      files.filter((file) => !file.startsWith("rooms/touch/")),
+      ["rooms/index.ts"],
+    );
+  });
+
   it("type-checks", () => run(dir, "npx", "tsc", "--noEmit"));
+
+  it("keeps to the layers", () => run(dir, "npx", "eslint", "rooms/touch", "rooms/index.ts"));
+
+  it("is built into the page, without its room", async () => {
+    await run(dir, "npm", "run", "build", "--", "page");
+    const assets = join(dir, "dist/page/assets");
+    const scripts = readdirSync(assets).filter((file) => file.endsWith(".js"));
+    const code = scripts.map((file) => readFileSync(join(assets, file), "utf8")).join();
+    assert.ok(code.includes("Touch the ball first.") && code.includes("The quicker player gets the point."));
+    assert.ok(!code.includes("setUpTrial"));
+  });
 
   it("is finished by bots, and the slow link wins balls only under adaptive", async () => {
     const slowWins = async (netcode) => {
