@@ -6,7 +6,7 @@ export { type ForceSource, springForce, STYLUS, tipOf, tipOfAvatar } from "../ga
 export { lossModel } from "../impairment/model/loss.ts";
 export { Ease } from "../netcode/ease.ts";
 export { History, type Timed } from "../netcode/history.ts";
-export { GONE_MS } from "../netcode/link.ts";
+export { GONE_MS, SILENT_MS } from "../netcode/link.ts";
 export type { Physics } from "../netcode/physics.ts";
 export { headStartMs } from "../netcode/policies/equalising.ts";
 export { SCHEMES } from "../netcode/policies/index.ts";

@@ -75,12 +75,15 @@ export const loadtestCommand = new Command("loadtest")
     keepStdoutClean();
     const interrupt = new AbortController();
     for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => interrupt.abort());
-    const { linkFromText } = await import("../impairment/index.ts");
+    const { linkFromText, presetName } = await import("../impairment/index.ts");
     const { loadTest } = await import("../loadtest/load/run.ts");
     const { searchRooms } = await import("../loadtest/load/search.ts");
     const { liveView, resultText, searchText } = await import("../loadtest/load/terminal.ts");
     const links = [
-      ...preset.flatMap((list) => list.split(",")).map(weighted),
+      ...preset
+        .flatMap((list) => list.split(","))
+        .map(weighted)
+        .map((it) => ({ ...it, link: presetName(it.link) })),
       ...link.map(weighted).map((it) => ({ ...it, link: linkFromText(it.link) })),
     ];
     const options = { game, ...rest, durationS: duration, rampS: ramp, links, limits: limit };

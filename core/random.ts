@@ -11,11 +11,11 @@ export class Random {
     if (typeof seed !== "string" && !Number.isFinite(seed))
       throw new LagroomError(`The seed is ${quote(seed)}. Give a number or a string.`);
     this.#name = String(seed);
-    // FNV-1a: the generator takes one 32-bit seed.
+    // The generator takes one 32-bit seed, so the text is hashed with FNV-1a.
     let hash = 0x811c9dc5;
     for (const char of this.#name) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
     this.#generator = xoroshiro128plus(hash);
-    // Its first outputs are close to the seed.
+    // The generator's first outputs are close to its seed, so they are discarded.
     for (let i = 0; i < 8; i++) this.#generator.next();
   }
 

@@ -1,4 +1,4 @@
-/** A copy to store. Four decimals are a tenth of a millimetre, and far shorter than seventeen. */
+/** Copies a value for storage, with its numbers rounded. Four decimals are a tenth of a millimetre, and far shorter than seventeen. */
 export function rounded<T>(value: T): T {
   if (typeof value === "number") return (Math.round(value * 1e4) / 1e4) as T;
   if (typeof value !== "object" || value === null) return value;

@@ -18,7 +18,7 @@ class Scheduler {
 
   /** Tasks that are due at the same time run in the order in which they were given. */
   at(dueMs: number, run: (dueMs: number) => void): Cancel {
-    // It could not be sorted, and would hold up every other task.
+    // A task without a proper time could not be sorted, and would hold up every other task.
     if (Number.isNaN(dueMs)) throw new RangeError("A task's time is NaN.");
     const task: Task = { atMs: dueMs, run, order: 0, lane: 0, next: undefined };
     this.#add(task, 0);
@@ -51,7 +51,7 @@ class Scheduler {
     queueMicrotask(this.#runOverdue);
   }
 
-  /** Shows `chosen` every waiting task, and cancels those that it chooses. */
+  /** Cancels every waiting task for which `chosen` returns true. */
   cancelWhere(chosen: (task: Task) => boolean): void {
     this.#tasks.forEach((task) => {
       if (chosen(task)) task.run = undefined;

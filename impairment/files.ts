@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { LagroomError } from "../core/error.ts";
 import { parseLink } from "./parse.ts";
-import { presets } from "./presets.ts";
+import { presetName, presets } from "./presets.ts";
 import type { Link, Trace } from "./profile.ts";
 import { parseTrace, type Recording, type TraceOptions } from "./trace/parse.ts";
 
@@ -28,7 +28,7 @@ function traceAt(path: string): Trace {
  */
 export function linkFromText(given: string): Link {
   const text = given.trim();
-  if (Object.hasOwn(presets, text)) return text;
+  if (Object.hasOwn(presets, text)) return presetName(text);
   if (/^-?[\d.]+ ?(ms)?$/.test(text)) return parseLink(Number(text.replace("ms", "")));
   if (text.startsWith("{")) return linkFromJson(text);
   if (/\.json$/i.test(text)) return readWith(text, "a link", (json) => linkFromJson(json, dirname(text)));

@@ -30,14 +30,14 @@ let slab: Uint8Array = NOTHING;
 let usedBytes = 0;
 
 /** Copies `data`, since Colyseus writes the next patch over this one, and some transports the next message. */
-export function pack(path: Carrier, data: Uint8Array, to: Receiver, datagram: boolean, nowMs: number): Frame {
+export function pack(pipe: Carrier, data: Uint8Array, to: Receiver, datagram: boolean, nowMs: number): Frame {
   const bytes = data.length;
-  const shares = path.queued < MOST_SHARING;
+  const shares = pipe.queued < MOST_SHARING;
   if (shares && usedBytes + bytes >= slab.length) [slab, usedBytes] = [allocate(Math.max(SLAB_BYTES, bytes)), 0];
   const parcel = spare.pop() ?? blank();
   parcel.atMs = parcel.sentMs = nowMs;
   parcel.run = arrive;
-  parcel.path = path;
+  parcel.pipe = pipe;
   parcel.to = to;
   parcel.slab = shares ? slab : allocate(bytes);
   parcel.offset = shares ? usedBytes : 0;
@@ -57,16 +57,16 @@ function allocate(bytes: number): Uint8Array {
 /** Delivers a frame from `pack` at its `atMs`. */
 export function depart(frame: Frame): void {
   const parcel = frame as Parcel;
-  if (frame.atMs > frame.sentMs || frame.held || frame.path.queued > 1) return scheduler.add(parcel, frame.sentMs);
-  // Nothing delays it, so it does not wait for a timer. It is not used again, since its path may yet duplicate it.
-  frame.path.arrived(frame, frame.sentMs);
+  if (frame.atMs > frame.sentMs || frame.held || frame.pipe.queued > 1) return scheduler.add(parcel, frame.sentMs);
+  // Nothing delays it, so it does not wait for a timer. It is not used again, since its pipe may yet duplicate it.
+  frame.pipe.arrived(frame, frame.sentMs);
   parcel.to.deliver(contentsOf(parcel));
 }
 
-/** Forgets the frames that have departed on these paths. */
-export function recall(paths: Carrier[]): void {
+/** Forgets the frames that have departed on these pipes. */
+export function recall(pipes: Carrier[]): void {
   scheduler.cancelWhere((task) => {
-    const ours = task.run === arrive && paths.includes((task as Parcel).path);
+    const ours = task.run === arrive && pipes.includes((task as Parcel).pipe);
     if (ours) empty(task as Parcel);
     return ours;
   });
@@ -75,7 +75,7 @@ export function recall(paths: Carrier[]): void {
 function arrive(this: Parcel, _atMs: number, nowMs: number): void {
   const { to } = this;
   const data = contentsOf(this);
-  this.path.arrived(this, nowMs);
+  this.pipe.arrived(this, nowMs);
   empty(this);
   if (spare.length < MOST_SPARE) spare.push(this);
   to.deliver(data);
@@ -87,7 +87,7 @@ function contentsOf({ slab, offset, bytes }: Parcel): Uint8Array {
 
 /** A spare or cancelled parcel must not keep a client, a link or a slab alive. */
 function empty(parcel: Parcel): void {
-  parcel.path = undefined!;
+  parcel.pipe = undefined!;
   parcel.to = NOWHERE;
   parcel.slab = NOTHING;
 }
@@ -99,7 +99,7 @@ function blank(): Parcel {
     order: 0,
     lane: 0,
     next: undefined,
-    path: undefined!,
+    pipe: undefined!,
     to: NOWHERE,
     slab: NOTHING,
     offset: 0,

@@ -1,5 +1,6 @@
 // Pages import this file, so it is checked without zod.
 import { all, type Check, check, flag, listOf, notNegative, only, optional, positive, rule } from "../core/check.ts";
+import type { PresetName } from "./preset-name.ts";
 import { presetNamed } from "./presets.ts";
 import type { Link, Profile, Scenario, Step, Trace } from "./profile.ts";
 
@@ -126,13 +127,13 @@ export function parseLink(value: unknown): Link {
 }
 
 /** Checks a link that a player sent: a preset, or a profile within tighter bounds and with no trace. */
-export function parsePlayerLink(value: unknown): string | Profile {
+export function parsePlayerLink(value: unknown): PresetName | Profile {
   return parseWith(playerProfile, value);
 }
 
-function parseWith(how: Check, value: unknown): string | Profile {
+function parseWith(how: Check, value: unknown): PresetName | Profile {
   if (typeof value === "number") return parseWith(how, { delayMs: value });
   if (typeof value === "string") presetNamed(value);
   else check("profile", how, value);
-  return copy(value as string | Profile);
+  return copy(value as PresetName | Profile);
 }

@@ -1,4 +1,5 @@
 import { LagroomError, oneOf, quote } from "../core/error.ts";
+import type { PresetName } from "./preset-name.ts";
 import type { Profile } from "./profile.ts";
 
 export interface Preset {
@@ -138,6 +139,12 @@ export const presets: Readonly<Record<string, Preset>> = Object.fromEntries(
     Object.entries(members).map(([name, member]) => [name, { ...member, source }]),
   ),
 );
+
+/** Checks text, such as a setting's, and gives it the type of a preset's name. */
+export function presetName(text: string): PresetName {
+  presetNamed(text);
+  return text as PresetName;
+}
 
 /** Throws an error that lists the valid names. */
 export function presetNamed(name: string): Preset {

@@ -1,4 +1,5 @@
 import { median } from "./median.ts";
+import type { PresetName } from "./preset-name.ts";
 
 /** `up` is towards the server. */
 export type Direction = "up" | "down";
@@ -63,7 +64,7 @@ export interface Profile extends Conditions {
 
 /** One step of a scenario. A spike adds to the last `link`, each way. A disconnect is followed by an outage of `forMs`. */
 export type Step =
-  | { link: string | Profile; forMs?: number }
+  | { link: PresetName | Profile; forMs?: number }
   | { spikeMs: number; forMs: number }
   | { outage: true; forMs: number }
   | { disconnect: true; forMs?: number };

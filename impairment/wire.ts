@@ -1,7 +1,7 @@
 import type { Random } from "../core/random.ts";
 import { type Cancel, scheduler } from "../core/scheduler.ts";
 import { type Cut, Network } from "./model/network.ts";
-import type { Path } from "./model/path.ts";
+import type { Pipe } from "./model/pipe.ts";
 import type { PathStats } from "./model/tally.ts";
 import { depart, pack, recall, type Receiver } from "./parcel.ts";
 import { parseLink } from "./parse.ts";
@@ -16,11 +16,11 @@ const NOTHING = new Uint8Array();
 
 /** Runs one client's network by the process's clock. Both ends' taps send through one, and it outlives a reconnect. */
 export class Wire {
-  readonly up: Path;
-  readonly down: Path;
-  /** The tap's way to end its connection. */
+  readonly up: Pipe;
+  readonly down: Pipe;
+  /** Called when the link must end its connection, after a scripted disconnect or an overfull queue. */
   onCut: ((cut: Cut) => void) | undefined;
-  /** Someone reads its figures, so even a clean link must see its frames. */
+  /** Whether someone reads the statistics, in which case even a clean link must count its frames. */
   watched = false;
   readonly #network: Network;
   #impaired = false;
@@ -37,7 +37,7 @@ export class Wire {
     return this.#impaired ? { ...this.#network.profile } : undefined;
   }
 
-  /** Nothing would change if frames went round it. */
+  /** Whether frames could bypass the wire with no change in their order or timing. */
   get idle(): boolean {
     return !this.watched && this.up.idle && this.down.idle;
   }
@@ -59,24 +59,24 @@ export class Wire {
   }
 
   /** Counts a frame and returns true if it can go straight on, with no copy and no timer. */
-  passes(path: Path, bytes: number): boolean {
-    if (!path.clean || path.queued > 0) return false;
-    path.counted(bytes);
+  passes(pipe: Pipe, bytes: number): boolean {
+    if (!pipe.clean || pipe.queued > 0) return false;
+    pipe.counted(bytes);
     return true;
   }
 
-  /** Copies `data`. */
-  send(path: Path, data: Uint8Array, to: Receiver, datagram = false): void {
-    const frame = pack(path, data, to, datagram, performance.now());
-    if (path.cruise(frame)) return depart(frame);
+  /** Sends a frame. `data` is copied, so the caller may use its buffer again. */
+  send(pipe: Pipe, data: Uint8Array, to: Receiver, datagram = false): void {
+    const frame = pack(pipe, data, to, datagram, performance.now());
+    if (pipe.cruise(frame)) return depart(frame);
     this.#network.send(frame);
     this.#arm();
   }
 
   /** Runs `close` behind the frames that are on their way. */
-  sendClose(path: Path, close: () => void): void {
-    if (this.passes(path, 0)) close();
-    else this.send(path, NOTHING, { deliver: close });
+  sendClose(pipe: Pipe, close: () => void): void {
+    if (this.passes(pipe, 0)) close();
+    else this.send(pipe, NOTHING, { deliver: close });
   }
 
   discard(): void {

@@ -24,7 +24,7 @@ export interface ClaimRules {
 }
 
 export interface Win {
-  /** From 0. */
+  /** The round, counted from 0. */
   round: number;
   seat: number;
   reactionMs: number;
@@ -33,7 +33,7 @@ export interface Win {
 /** Only `accepted` can win. `repeated` and `too-late` happen to honest players; the other two do not. */
 export type Ruling = "accepted" | "repeated" | "too-late" | "not-shown" | "too-quick";
 
-/** Server times. A seat's "start" is when a claim with no reaction at all would have arrived from it. */
+/** These are server times. A seat's "start" is when a claim with no reaction at all would have arrived from it. */
 class Round {
   /** When the round before was settled, which moves everyone on. */
   announcedMs = Infinity;
@@ -109,14 +109,14 @@ export class Claims {
     }
   }
 
-  /** The seat has seen that it cannot beat the mark, and has moved on. */
+  /** The seat has seen that it cannot beat the best reaction so far, and has moved on. */
   pass(seat: number, index: number, nowMs: number): void {
     if (index >= this.settled && this.markMs(index) === undefined) return;
     this.#rounds.get(index)?.answered.add(seat);
     this.#start(seat, index + 1, nowMs);
   }
 
-  /** Returns the rounds, in order, whose marks none of `contenders` can still beat. */
+  /** Returns the rounds, in order, whose best reactions none of `contenders` can still beat. */
   settle(contenders: Contender[], nowMs: number): Win[] {
     const wins: Win[] = [];
     for (;;) {

@@ -2,7 +2,7 @@ import { clamp } from "../schema/vector.ts";
 import { LinkEstimate, quantile } from "./link.ts";
 
 const KEPT = 30;
-/** Corrections come at this share of real time, so that motion does not show them. */
+/** The clock is slewed by at most this share of real time, so that motion does not show them. */
 const SLEW = 0.02;
 /** Neither drift nor a timer's coarseness explains an error this large, so one of the two clocks has stepped. */
 const STEP_MS = 40;

@@ -31,7 +31,7 @@ class Offset {
   }
 }
 
-/** Hides a correction: it keeps the difference between what was drawn and what is true, and lets it die away. */
+/** Error smoothing after a reconciliation: it keeps the difference between what was drawn and what is true, and lets it die away. */
 export class Ease {
   /** The slowest rates end an ease exactly. 3 m/s keeps its steps near 4 cm at 72 frames a second. */
   readonly #shift = new Offset(0.2, 3);
@@ -44,7 +44,7 @@ export class Ease {
     this.#turn.set(turnBetween(to.rotation, drawn.rotation));
   }
 
-  /** `Infinity` ends it. */
+  /** A step of `Infinity` ends the smoothing at once. */
   advance(stepS: number): void {
     this.#shift.advance(stepS);
     this.#turn.advance(stepS);

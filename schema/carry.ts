@@ -6,11 +6,11 @@ import type { Vec3 } from "./vector.ts";
 
 export const CarriedState = schema(
   {
-    /** Numbers the body's track. */
+    /** The number from which `trackOf` derives the id of its track. */
     index: t.uint8().default(0),
     /** Tells clients which look to use. */
     kind: t.string().default(""),
-    // Its `Feel`.
+    // These fields are the body's `Feel`.
     stiffnessNpm: t.float32().default(0),
     sagM: t.float32().default(0),
     pressed: t.boolean().default(false),
@@ -51,13 +51,13 @@ export interface Grip {
   seat: number;
   /** Where the hand would feel nothing, from the body's centre, along the world's axes. */
   anchor: Vec3;
-  /** On the hand, in newtons. */
+  /** The force on the hand, in newtons. */
   force: Vec3;
 }
 
 /** What a client needs to predict a carried body. */
 export interface Feel {
-  /** Of the spring between each hand and its anchor. */
+  /** The stiffness of the spring between each hand and its anchor. */
   stiffnessNpm: number;
   /** How far its weight stretches those springs. */
   sagM: number;
@@ -70,7 +70,7 @@ export interface Load {
   readonly feel: Feel;
   readonly pose: Pose;
   readonly grips: readonly Grip[];
-  /** Two hands have it: the first two of `grips`. */
+  /** Whether two hands carry the body. They are the first two of `grips`. */
   readonly carried: boolean;
   readonly resting: boolean;
   /** Advances by `CARRY_STEP_S`. A hand that is left out has let go. */
@@ -86,7 +86,7 @@ export interface Hold {
   gripping: boolean;
   /** The player's client had heard nothing from the partner for a while, and was guessing. */
   guessing: boolean;
-  /** It had heard nothing for longer still, and was showing a wait. */
+  /** The client had heard nothing for longer still, and was showing the body as waiting. */
   blind: boolean;
   /** All the energy that this client has passed to its partners so far, modulo `GIVEN_WRAP_MJ`. */
   givenMj: number;
@@ -105,7 +105,7 @@ export const holdTrack = defineReservedTrack<Hold>(15, {
   givenMj: field.integer,
 });
 
-/** What the server made of one instant. A seat of 0 is no grip. */
+/** The server's simulation of a carried body at one instant. A seat of 0 is no grip. */
 export interface CarriedSample {
   pose: Pose;
   /** The share of the stiffness that is left against the hands' moving out of line. */

@@ -28,14 +28,14 @@ export type ContestState = SchemaType<typeof ContestState>;
 /** A client has heard of every contest up to this serial number. It tells the server when the news really arrived. */
 export const HEARD = "lagroom:heard";
 
-/** A player has got the thing, or has been shown it for longer than the mark. */
+/** A player's claim of a round, or their word that they have been shown it for too long to beat the best claim. */
 export const ANSWER = "lagroom:answer";
 
 export interface Answer {
   id: string;
   serial: number;
-  /** From 0. */
+  /** The round, counted from 0. */
   round: number;
-  /** From when the player was shown the round. Without it, the player passes. */
+  /** The time since the player was shown the round. Without it, the player passes. */
   reactionMs?: number;
 }

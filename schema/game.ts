@@ -11,7 +11,7 @@ export type Phase = "lobby" | "countdown" | "playing" | "results";
 export const PlayedState = schema(
   {
     seat: t.uint8().default(0),
-    /** These are of whoever had the seat last. */
+    /** The session id and the name are those of whoever had the seat last. */
     sessionId: t.string().default(""),
     name: t.string().default(""),
     /** The name of whoever had it at the start. */
@@ -30,7 +30,7 @@ export const GameState = schema(
     seats: t.uint8().default(0),
     spectators: t.uint8().default(0),
     phase: t.string<Phase>().default("lobby"),
-    /** From 1. */
+    /** The trial's number, counted from 1. */
     trial: t.uint32().default(0),
     /** When the countdown ends, in room time, so that every screen starts at the same moment. */
     startAtMs: t.float64().default(0),
@@ -52,7 +52,7 @@ export const GameState = schema(
     /** Where players may choose: the seat that chooses for the room, and its preset. Otherwise 0 and "". */
     chooser: t.uint8().default(0),
     preset: t.string().default(""),
-    /** Also only there: the network in words, and the sync scheme if it is not the netcode's own. */
+    /** Where players may choose: the network in words, and the sync scheme if it is not the netcode's own. */
     network: t.string().default(""),
     otherScheme: t.string().default(""),
     /** The netcode's place in `NETCODES`, for the page to show. What it does is in `shared.netcode`. */

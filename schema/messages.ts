@@ -16,7 +16,7 @@ interface ActBase {
   body: string;
   /** The client's own number for this act, rising from 1. */
   act: number;
-  /** The tenure that the client was shown, or minus the number of its own act that began it. */
+  /** The tenure (ownership epoch) that the client was shown, or minus the number of its own act that began it. */
   tenure: number;
 }
 

@@ -20,7 +20,7 @@ const MOST_TRACKS = 4096;
 const KEY_ORDER = 8;
 const GAP_ORDER = 4;
 
-/** A time as it will arrive. */
+/** Rounds a time as the wire rounds it. */
 export const roundTime = (timeMs: number): number => Math.round(timeMs * TICKS_PER_MS) / TICKS_PER_MS;
 
 /** For each value: itself, its last step, and about four times the size of its recent residuals. */
@@ -67,7 +67,7 @@ class Predictor {
     return values;
   }
 
-  /** Returns how many of the last step this one is expected to be. */
+  /** Returns the ratio of this time step to the last, by which the last change is extrapolated. */
   #advance(gap: number): number {
     const ratio = this.gap > 0 && gap <= 4 * this.gap ? gap / this.gap : 0;
     this.gap = gap;

@@ -7,7 +7,7 @@ export const PACKED_LIMIT = 2 ** 24;
 /** No sample holds more numbers than this. */
 export const MOST_VALUES = 64;
 
-/** How one value is packed into whole numbers, and drawn between two samples. */
+/** How one value is quantised into whole numbers, and interpolated between two samples. */
 export interface Field<T> {
   size: number;
   pack(value: T, into: number[]): void;

@@ -26,7 +26,7 @@ export const avatarTrack = defineReservedTrack<Avatar>(0, {
 });
 
 /**
- * Both of a body's tracks start with its hand-over counter. A client that has not yet heard which tenure its own act
+ * Both of a body's tracks start with its tenure, or ownership epoch. A client that has not yet heard which tenure its own act
  * began sends minus that act's number instead, and the server puts the tenure in its place.
  */
 interface OfTenure {

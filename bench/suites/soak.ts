@@ -12,7 +12,14 @@ const CHURN = 12;
 const soak: Benchmark = async ({ quick }) => {
   const [rooms, durationS] = quick ? [2, 20] : [15, 600];
   const { server, replay } = await Contender.start("lagroom", { game: "fire" }, []);
-  const options = { game: "fire", url: replay.url, room: "measured", rooms, durationS, links: [{ link: "wifi-home" }] };
+  const options = {
+    game: "fire",
+    url: replay.url,
+    room: "measured",
+    rooms,
+    durationS,
+    links: [{ link: "wifi-home" as const }],
+  };
   const runs = Promise.all([loadTest(options), loadTest({ ...options, churn: CHURN, seed: 2 })]);
   const readings: Record<"minute" | "liveMb" | "residentMb", number>[] = [];
   for (let i = 1; i <= READINGS; i++) {

@@ -1,4 +1,5 @@
 import { check, rule } from "../../core/check.ts";
+import { Teardown } from "../../core/events.ts";
 import { headStartMs } from "../../netcode/policies/equalising.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import { ANSWER, type Answer, type ContestState, HEARD } from "../../schema/contest.ts";
@@ -24,6 +25,7 @@ class Progress {
 
 /** A client's end of `SyncPlugin`'s contests. Call its methods between `session.begin` and `session.end`. */
 export class Contests {
+  readonly #teardown = new Teardown();
   readonly #progress = new Map<string, Progress>();
   #resumed = false;
   /** The first frame after the last reconnect. */
@@ -33,24 +35,32 @@ export class Contests {
 
   constructor(readonly session: Session) {
     check("session for Contests", isSession, session);
-    session.events.on("refused", ({ body }) => body !== undefined && this.#takeBack(body));
-    session.events.on("resumed", () => {
-      for (const id of this.#progress.keys()) this.#takeBack(id);
-      this.#resumed = true;
-      this.#heardSerial = 0;
-      this.#acknowledge();
-    });
-    session.events.on("patch", () => {
-      for (const id of this.#progress.keys()) if (!session.shared.contests.has(id)) this.#progress.delete(id);
-      this.#acknowledge();
-    });
-    session.events.on("rewound", (byMs) => {
-      for (const { shownMs, news } of this.#progress.values()) {
-        for (const [round, atMs] of shownMs) shownMs.set(round, atMs - byMs);
-        news.heardMs -= byMs;
-      }
-    });
+    this.#teardown.add(
+      session.on("refused", ({ body }) => body !== undefined && this.#takeBack(body)),
+      session.on("resumed", () => {
+        for (const id of this.#progress.keys()) this.#takeBack(id);
+        this.#resumed = true;
+        this.#heardSerial = 0;
+        this.#acknowledge();
+      }),
+      session.on("patch", () => {
+        for (const id of this.#progress.keys()) if (!session.shared.contests.has(id)) this.#progress.delete(id);
+        this.#acknowledge();
+      }),
+      session.on("rewound", (byMs) => {
+        for (const { shownMs, news } of this.#progress.values()) {
+          for (const [round, atMs] of shownMs) shownMs.set(round, atMs - byMs);
+          news.heardMs -= byMs;
+        }
+      }),
+      session.on("disposed", () => this.dispose()),
+    );
     this.#acknowledge();
+  }
+
+  /** Stops following the contests. Disposing of the session does this too. */
+  dispose(): void {
+    this.#teardown.run();
   }
 
   /**

@@ -69,6 +69,11 @@ export abstract class GameClient<State extends GameState = GameState, View exten
     this.session.room.send(MESSAGE.choose, choice);
   }
 
+  /** Disposes of the session, and so of all that the game has built on it. The client stays in the room. */
+  dispose(): void {
+    this.session.dispose();
+  }
+
   async leave(): Promise<void> {
     if (this.session.room.connection.isOpen) await this.session.room.leave();
   }

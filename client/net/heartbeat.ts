@@ -1,5 +1,8 @@
 import { CloseCode, type Room } from "@colyseus/sdk";
-import { type Cancel, scheduler } from "../../core/scheduler.ts";
+import { listen, socketEvents } from "../../core/colyseus/sdk.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
+import { Teardown } from "../../core/events.ts";
+import { scheduler } from "../../core/scheduler.ts";
 import { ClockSync } from "../../netcode/clock.ts";
 import { GONE_MS, LinkEstimate } from "../../netcode/link.ts";
 import { packPing, type Ping, timeAt } from "../../schema/clock.ts";
@@ -20,6 +23,7 @@ export class Heartbeat {
   readonly link = new LinkEstimate(PING_MS);
   readonly clock = new ClockSync(this.link, () => Date.now());
   silent = false;
+  readonly #teardown = new Teardown();
   #pong: { roomMs: number; localMs: number } | undefined;
   #watchedMs = performance.now();
   /** For how long no message of any kind has come. Pongs alone would not do, since they queue behind a download. */
@@ -29,19 +33,27 @@ export class Heartbeat {
     readonly room: Room,
     readonly listener: HeartbeatListener,
   ) {
-    const timers: Cancel[] = FIRST_PINGS_MS.map((delayMs) => scheduler.at(performance.now() + delayMs, this.ping));
-    timers.push(scheduler.every(PING_MS, this.ping), scheduler.every(WATCH_MS, this.#watch));
-    room.onLeave(() => timers.forEach((cancel) => cancel()));
-    room.onMessage<Uint8Array>(MESSAGE.clock, this.#onPong);
-    room.onReconnect(() => queueMicrotask(this.ping));
-    const { events } = room.connection;
-    const { onmessage } = events;
-    events.onmessage = (event: unknown) => {
+    const { original: onMessage, lift } = shadow(socketEvents(room.connection), "onmessage", (event: unknown) => {
       this.#quietMs = 0;
-      onmessage?.(event);
-    };
+      onMessage(event);
+    });
+    const { minUptime } = room.reconnection;
     // A drop in the first seconds deserves a reconnect as much as any other.
     room.reconnection.minUptime = 0;
+    this.#teardown.add(
+      ...FIRST_PINGS_MS.map((delayMs) => scheduler.at(performance.now() + delayMs, this.ping)),
+      scheduler.every(PING_MS, this.ping),
+      scheduler.every(WATCH_MS, this.#watch),
+      listen(room.onLeave, () => this.dispose()),
+      listen(room.onReconnect, () => queueMicrotask(this.ping)),
+      room.onMessage<Uint8Array>(MESSAGE.clock, this.#onPong),
+      lift,
+      () => (room.reconnection.minUptime = minUptime),
+    );
+  }
+
+  dispose(): void {
+    this.#teardown.run();
   }
 
   readonly ping = (): void => {

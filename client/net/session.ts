@@ -1,5 +1,6 @@
 import type { Room } from "@colyseus/sdk";
-import { Events } from "../../core/events.ts";
+import { listen } from "../../core/colyseus/sdk.ts";
+import { Events, Teardown } from "../../core/events.ts";
 import { check, rule } from "../../core/check.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { scheduler } from "../../core/scheduler.ts";
@@ -34,6 +35,8 @@ export interface SessionEvents {
   heard(): void;
   /** Room time has gone back by this much, since it had run far ahead of the server's. Later times are void. */
   rewound(byMs: number): void;
+  /** `dispose` has been called. What is built on the session disposes of itself. */
+  disposed(): void;
 }
 
 const SYNC_LIMIT_MS = 20_000;
@@ -59,6 +62,7 @@ export class Session {
     "silent",
     "heard",
     "rewound",
+    "disposed",
   ]);
   /** Adds a listener, and returns the function that removes it. */
   readonly on = this.events.on;
@@ -79,6 +83,8 @@ export class Session {
   /** The input of the current frame, with both hands. */
   input: Input | undefined;
   readonly #heartbeat: Heartbeat;
+  readonly #teardown = new Teardown();
+  #disposed = false;
   #own: Avatar | undefined;
   readonly #sources = new Map<number, Source>();
   readonly #occupants = new Map<number, string>();
@@ -103,15 +109,18 @@ export class Session {
     });
     this.clock = this.#heartbeat.clock;
     this.link = this.#heartbeat.link;
-    room.onMessage<Refusal>(MESSAGE.refused, (refusal) => {
-      if (refusal.reason === "malformed") this.outbox.restart();
-      this.events.emit("refused", refusal);
-    });
-    room.onReconnect(() => {
-      this.outbox.restart();
-      this.#resuming = true;
-    });
-    room.onStateChange(() => this.#understood && this.#patch());
+    this.#teardown.add(
+      () => this.#heartbeat.dispose(),
+      room.onMessage<Refusal>(MESSAGE.refused, (refusal) => {
+        if (refusal.reason === "malformed") this.outbox.restart();
+        this.events.emit("refused", refusal);
+      }),
+      listen(room.onReconnect, () => {
+        this.outbox.restart();
+        this.#resuming = true;
+      }),
+      listen(room.onStateChange, () => this.#understood && this.#patch()),
+    );
   }
 
   /** Resolves when the state has come and the clock is set. Rejects if the server has another protocol. */
@@ -131,14 +140,18 @@ export class Session {
       const noticeMissingPlugin = (_code: number, reason?: string): void => {
         if (reason?.includes(`"${MESSAGE.clock}"`)) fail(`Room ${name} has none of Lagroom's plugins. ${NEEDS_PLUGIN}`);
       };
-      room.onError(noticeMissingPlugin);
-      room.onLeave((code, reason) => {
-        noticeMissingPlugin(code, reason);
-        if (code === WRONG_PROTOCOL && reason) fail(reason, ProtocolError);
-        else fail(`The room closed the connection (${reason || code}).`);
-      });
+      const opening = new Teardown();
+      opening.add(
+        cancel,
+        listen(room.onError, noticeMissingPlugin),
+        listen(room.onLeave, (code, reason) => {
+          noticeMissingPlugin(code, reason);
+          if (code === WRONG_PROTOCOL && reason) fail(reason, ProtocolError);
+          else fail(`The room closed the connection (${reason || code}).`);
+        }),
+      );
       new Session(room, (session) => {
-        cancel();
+        opening.run();
         if (session.#understood) return resolve(session);
         // A later server would have closed the connection. One that answers has not checked the protocol.
         fail(protocolMismatch(PROTOCOL, UNSTATED_PROTOCOL), ProtocolError);
@@ -159,6 +172,15 @@ export class Session {
   /** The netcode options that the room has set. */
   get netcode(): Readonly<NetcodeOptions> {
     return this.shared.netcode;
+  }
+
+  /** Stops every timer and listener of the session, and of what is built on it. The client stays in the room. */
+  dispose(): void {
+    if (this.#disposed) return;
+    this.#disposed = true;
+    this.events.emit("disposed");
+    this.events.clear();
+    this.#teardown.run();
   }
 
   /** Seat 0 is the server. */
@@ -189,6 +211,7 @@ export class Session {
 
   /** Starts a frame. `localMs` is on the clock of `performance.now()`; a spectator gives no input. */
   begin(localMs: number, given?: GivenInput): void {
+    if (this.#disposed) throw new LagroomError("This session has been disposed of. Open another with Session.open.");
     checkFrameTime(localMs);
     const input = (this.input = given ? completeInput(given) : undefined);
     this.#advance(localMs);

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import type { GameClient } from "../../client/net/game.ts";
 import type { GameView } from "../../client/net/view.ts";
+import { listen } from "../../core/colyseus/sdk.ts";
+import { Teardown } from "../../core/events.ts";
 import { LagroomError } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
@@ -56,7 +58,12 @@ export function drive<View extends GameView>(
       onError(error);
     }
   };
-  const stop = scheduler.every(FRAME_MS, guarded, performance.now() + (1 + phase) * FRAME_MS);
-  client.session.room.onLeave(stop);
+  const teardown = new Teardown();
+  const stop = teardown.run;
+  teardown.add(
+    scheduler.every(FRAME_MS, guarded, performance.now() + (1 + phase) * FRAME_MS),
+    listen(client.session.room.onLeave, stop),
+    client.session.on("disposed", stop),
+  );
   return stop;
 }

@@ -3,7 +3,7 @@ import { conditionsOf, type Direction, type Link, nominalDelayMs, type Profile }
 import { type Phase, phasesOf } from "../scenario.ts";
 import type { Frame } from "./frame.ts";
 import { Hold } from "./hold.ts";
-import { type Depart, Path, QUEUE_CAP } from "./path.ts";
+import { type Depart, Pipe, QUEUE_CAP } from "./pipe.ts";
 
 const WAIT_CAP = `${QUEUE_CAP.waitMs / 1000} s of waiting`;
 
@@ -12,8 +12,8 @@ export type Cut = { cause: "scenario" } | { cause: "cap"; reason: string };
 
 /** One client's network, both ways. It is pure: it is told the time, and says what happens and when to ask again. */
 export class Network {
-  readonly up: Path;
-  readonly down: Path;
+  readonly up: Pipe;
+  readonly down: Pipe;
   readonly #random: Random;
   #phases: Phase[] = [];
   #turn = 0;
@@ -28,8 +28,8 @@ export class Network {
       if (frame.atMs - frame.sentMs > QUEUE_CAP.waitMs) this.#overflow(WAIT_CAP);
       else if (this.#cut?.cause !== "cap") depart(frame);
     };
-    this.up = new Path(departWithinCap);
-    this.down = new Path(departWithinCap);
+    this.up = new Pipe(departWithinCap);
+    this.down = new Pipe(departWithinCap);
     this.#random = random;
     this.#phases = phasesOf({});
     this.#enterPhase(0, random);
@@ -55,11 +55,11 @@ export class Network {
   }
 
   send(frame: Frame): void {
-    const { path, sentMs } = frame;
+    const { pipe, sentMs } = frame;
     this.#advance(sentMs);
-    const cap = path.capPassedBy(frame);
+    const cap = pipe.capPassedBy(frame);
     if (cap) this.#overflow(`${QUEUE_CAP[cap]} ${cap}`);
-    else if (this.#cut?.cause !== "cap") path.send(frame, sentMs);
+    else if (this.#cut?.cause !== "cap") pipe.send(frame, sentMs);
   }
 
   /** Does what is due by `nowMs`, and says if the connection must end. */

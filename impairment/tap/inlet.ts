@@ -1,7 +1,7 @@
 import type { EventEmitter } from "node:events";
 import { type Client, Protocol, type Room } from "@colyseus/core";
 import { pinMessageCount, unpinMessageCount } from "../../core/colyseus/message-count.ts";
-import type { Path } from "../model/path.ts";
+import type { Pipe } from "../model/pipe.ts";
 import type { Receiver } from "../parcel.ts";
 import { Shadow } from "../../core/colyseus/shadow.ts";
 import type { Wire } from "../wire.ts";
@@ -25,7 +25,7 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
   /** Called after each frame that the room is given. */
   onDelivery: (() => void) | undefined;
   readonly #wire: Wire;
-  readonly #path: Path;
+  readonly #pipe: Pipe;
   /** Whether the room had a `maxMessagesPerSecond` when it was last given a frame: it is slow to read at other times. */
   #limited = true;
   readonly #room: Room;
@@ -36,7 +36,7 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
   constructor(room: Room, client: Client, wire: Wire, listener: Listener) {
     super(client.ref, "emit");
     this.#wire = wire;
-    this.#path = wire.up;
+    this.#pipe = wire.up;
     this.#room = room;
     this.#client = client;
     this.#listener = listener;
@@ -70,12 +70,12 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
     if (this.cut) return;
     const data = message instanceof Uint8Array ? message : Buffer.from(message);
     if (this.#limited && this.#floods()) return this.deliver(data);
-    if (this.#wire.passes(this.#path, data.length)) {
+    if (this.#wire.passes(this.#pipe, data.length)) {
       this.#listener.onPass();
       return this.deliver(data);
     }
     const datagram = ((data[0] ?? 0) & CODE_MASK) === Protocol.ROOM_INPUT_UNRELIABLE && !!this.#client.rawUnreliable;
-    this.#wire.send(this.#path, data, this, datagram);
+    this.#wire.send(this.#pipe, data, this, datagram);
   }
 
   /**

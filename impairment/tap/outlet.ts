@@ -1,5 +1,5 @@
 import { type Client, Protocol } from "@colyseus/core";
-import type { Path } from "../model/path.ts";
+import type { Pipe } from "../model/pipe.ts";
 import type { Receiver } from "../parcel.ts";
 import { Shadow } from "../../core/colyseus/shadow.ts";
 import type { Wire } from "../wire.ts";
@@ -15,19 +15,19 @@ export class Outlet extends Shadow<Client, "raw" | "rawUnreliable"> implements R
   /** The connection has lost its frames, and takes no more. */
   cut = false;
   readonly #wire: Wire;
-  readonly #path: Path;
+  readonly #pipe: Pipe;
   /** A reconnect points the old client at the new socket. */
   readonly #socket: Client["ref"];
   readonly #datagram: boolean;
   readonly #onPass: () => void;
-  /** Of emulated datagrams. */
+  /** The sequence number of the last emulated datagram. */
   #sequence = 0;
 
   /** `onPass` is called for each frame that the wire leaves alone. */
   constructor(client: Client, name: "raw" | "rawUnreliable", wire: Wire, onPass: () => void) {
     super(client, name);
     this.#wire = wire;
-    this.#path = wire.down;
+    this.#pipe = wire.down;
     this.#socket = client.ref;
     this.#datagram = name === "rawUnreliable";
     this.#onPass = onPass;
@@ -47,8 +47,8 @@ export class Outlet extends Shadow<Client, "raw" | "rawUnreliable"> implements R
     // The room's own count would look stale to a client that joins after 32,767 patches.
     const copy = Buffer.from(data);
     copy.writeUInt16LE((this.#sequence = (this.#sequence + 1) & 0xffff), 1);
-    if (this.#wire.passes(this.#path, copy.length)) this.deliver(copy);
-    else this.#wire.send(this.#path, copy, this, true);
+    if (this.#wire.passes(this.#pipe, copy.length)) this.deliver(copy);
+    else this.#wire.send(this.#pipe, copy, this, true);
   }
 
   #send(data: Uint8Array, options: Options, sent: Sent): void {
@@ -56,11 +56,11 @@ export class Outlet extends Shadow<Client, "raw" | "rawUnreliable"> implements R
     if (this.cut) return sent?.(new Error("The connection has been cut."));
     // The SDK counts datagrams from 0 again after a full state.
     if (this.#sequence >= HALF_SEQUENCE && data[0] === Protocol.ROOM_STATE) this.#sequence = 0;
-    if (this.#wire.passes(this.#path, data.length)) {
+    if (this.#wire.passes(this.#pipe, data.length)) {
       this.#onPass();
       return this.original.call(this.target, data, options, sent);
     }
-    this.#wire.send(this.#path, data, sent ? this.#reporting(options, sent) : this, this.#datagram);
+    this.#wire.send(this.#pipe, data, sent ? this.#reporting(options, sent) : this, this.#datagram);
   }
 
   #reporting(options: Options, sent: Sent): Receiver {

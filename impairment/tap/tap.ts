@@ -48,14 +48,14 @@ export class Tap {
     return this.#state === "ended";
   }
 
-  /** Steps in or aside, as the wire now needs. */
+  /** Intercepts the socket's frames, or stops doing so while the wire is idle. */
   update(): void {
     const needed = !this.wire.idle || this.#emulation || this.#inlet.onDelivery;
     if (needed && this.#state === "aside") this.#stepIn();
     else if (!needed && this.#state === "open") this.#stepAside();
   }
 
-  /** Discards what is on its way, and steps aside for good. */
+  /** Discards what is on its way, and gives the socket its own methods back for good. */
   readonly end = (): void => {
     if (this.ended) return;
     this.#removeAll.lift();
@@ -79,7 +79,7 @@ export class Tap {
 
   #stepAside(): void {
     this.#state = "aside";
-    // Last first, which lets V8 give the client its old shape back.
+    // The stand-ins are removed in reverse order, which lets V8 give the client its old hidden class back.
     for (const layer of [this.#leave, this.#emulation, ...this.#outlets.toReversed(), this.#inlet]) layer?.lift();
   }
 

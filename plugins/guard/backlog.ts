@@ -3,11 +3,11 @@ import { type Cancel, scheduler } from "../../core/scheduler.ts";
 
 /** What a transport's socket can say about data that waits to be sent. WebTransport's has none of it. */
 interface Gauges {
-  /** `ws` has this. It falls only when a whole write has left, and Node joins all that waits into one write. */
+  /** The unsent bytes, as `ws` counts them. The count falls only when a whole write has left, and Node joins all that waits into one write. */
   bufferedAmount?: number;
   /** What is left of that write. Node's own timeouts read it to tell a slow reader from a dead one. */
   _socket?: { _handle?: { writeQueueSize?: number } | null };
-  /** uWebSockets.js has this. */
+  /** The unsent bytes, as uWebSockets.js counts them. */
   ws?: { getBufferedAmount?(): number };
 }
 

@@ -1,29 +1,31 @@
-import { type Client, ClientState, type Room } from "@colyseus/core";
+import { type Client, type Room } from "@colyseus/core";
 import { Events } from "../../core/events.ts";
 import type { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { holdTrack } from "../../schema/carry.ts";
-import { packTimes, timeAt } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
 import { PROTOCOL } from "../../schema/protocol.ts";
-import { PlayerState, SharedState } from "../../schema/shared.ts";
-import { type Sample, StreamReader } from "../../schema/stream.ts";
+import { SharedState } from "../../schema/shared.ts";
+import type { Sample } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import { isBodyTrack } from "../../schema/track-ids.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 import type { Bounds } from "../../schema/vector.ts";
+import { checkedHandler } from "../guard/messages.ts";
 import { GuardPlugin } from "../guard/plugin.ts";
 import { Intake } from "./intake.ts";
-import { type MotionOptions, motionSchema, samplesPerFrame, seatSchema } from "./options.ts";
+import { type MotionOptions, motionSchema, samplesPerFrame } from "./options.ts";
 import { parseNetcode } from "./netcode.ts";
-import { Player } from "./player.ts";
+import { answerPing } from "./pings.ts";
+import type { Player } from "./player.ts";
 import { refuse } from "../guard/refusals.ts";
 import { checkProtocol } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 import { Resumption } from "./restart.ts";
+import { Seats } from "./seats.ts";
 import { Ticker } from "./ticker.ts";
 
 export { type MotionOptions, samplesPerFrame };
@@ -35,13 +37,12 @@ export interface MotionEvents {
   stall(stalledMs: number): void;
   /** A sample of the avatar's or a game's track, which has been checked and will be relayed. */
   sample(player: Player, sample: Sample): void;
-  /** The same, of one of a body's tracks. */
+  /** A checked sample of one of a body's tracks. */
   bodySample(player: Player, sample: Sample): void;
   /** A sample of the server's own. */
   published(track: number, value: unknown, timeMs: number): void;
 }
 
-const LONGEST_TRIP_MS = 60_000;
 const mounted = new WeakMap<Room, MotionPlugin>();
 
 /** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
@@ -52,23 +53,21 @@ export class MotionPlugin extends LagroomPlugin {
   readonly on = this.events.on;
   readonly bounds: Bounds;
   readonly intake: Intake;
-  /** In seat order. */
-  players: Player[] = [];
   readonly #options: z.output<typeof motionSchema>;
-  readonly #bySession = new Map<string, Player>();
-  readonly #relay = new Relay();
+  readonly #seats: Seats;
+  readonly #relay = new Relay(this);
   readonly #ticker: Ticker;
-  /** `shared`, which is too slow to look up at every tick. */
+  /** The state is too slow to read at every tick, so `shared` is kept here. */
   #shared: SharedState | undefined;
   #resumption!: Resumption;
   #samplesPerFrame = 1;
-  #joining: Client[] = [];
   #dirty = false;
 
   constructor(options: MotionOptions = {}) {
     super();
     this.#options = parse("MotionPlugin options", motionSchema, options);
     this.#ticker = new Ticker(1000 / this.#options.tickHz, this.guarded(this.#tick), this.guarded(this.#onStall));
+    this.#seats = new Seats(this.#options);
     this.bounds = this.#options.bounds;
     this.intake = new Intake([avatarTrack, holdTrack, ...this.#options.tracks], this.bounds);
   }
@@ -92,20 +91,25 @@ export class MotionPlugin extends LagroomPlugin {
     throw new LagroomError(`The state of room "${this.room.roomName}" needs the field \`shared: t.ref(SharedState)\`.`);
   }
 
+  /** In seat order. */
+  get players(): Player[] {
+    return this.#seats.players;
+  }
+
   player(seat: number): Player | undefined {
-    return this.players.find((player) => player.seat === seat);
+    return this.#seats.player(seat);
   }
 
   /** Undefined for a spectator. */
   playerOf(client: Client): Player | undefined {
-    return this.#bySession.get(client.sessionId);
+    return this.#seats.playerOf(client);
   }
 
   /** Makes a player a spectator, and frees the seat. */
-  unseat({ sessionId }: Client): void {
-    if (!this.#bySession.delete(sessionId)) return;
-    this.shared.players.delete(sessionId);
-    this.#reseat();
+  unseat(client: Client): void {
+    if (!this.playerOf(client)) return;
+    this.#seats.free(this.shared, client);
+    this.#relay.rekey();
   }
 
   /** Streams a sample of the server's own. Clients find it in `session.source(0)`. */
@@ -134,34 +138,16 @@ export class MotionPlugin extends LagroomPlugin {
   /** Sends a patch now, with the samples so far. */
   flush(): void {
     this.#ticker.stir();
-    if (this.#joining.length > 0) {
-      // A newcomer's full state holds the last frame, so frames are all keys until the newcomer has it.
-      this.#rekey();
-      this.#joining = this.#joining.filter(
-        (client) => client.state !== ClientState.JOINED && this.room.clients.includes(client),
-      );
-    }
-    do {
-      if (!this.#relay.idle) this.#relay.write(this.#shared ?? this.shared);
-      this.room.broadcastPatch();
-    } while (!this.#relay.idle);
+    this.#relay.flush(this.room, this.#shared ?? this.shared);
     this.#dirty = false;
   }
 
   /** Handles a message once it fits `schema`. A bad payload, or a `LagroomError` from `handle`, goes back as a refusal. */
   onMessage<T>(type: string | number, schema: z.ZodType<T>, handle: (client: Client, payload: T) => void): void {
-    const handler = (client: Client, raw: unknown): void => {
-      let reason: "malformed" | "not-allowed" = "malformed";
-      try {
-        const payload = parse(`message ${type}`, schema, raw);
-        reason = "not-allowed";
-        this.#ticker.stir();
-        handle(client, payload);
-      } catch (error) {
-        if (!(error instanceof LagroomError)) throw error;
-        refuse(client, { reason, message: error.message });
-      }
-    };
+    const handler = checkedHandler(type, schema, (client, payload) => {
+      this.#ticker.stir();
+      handle(client, payload);
+    });
     this.room.onMessage(type, this.guarded(handler));
   }
 
@@ -174,39 +160,22 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   protected override joined(client: Client, options: unknown): void {
-    const { seats, tickHz, seatFor } = this.#options;
     this.#shared = this.shared;
     this.#shared.protocol = PROTOCOL;
-    this.#shared.tickHz = tickHz;
+    this.#shared.tickHz = this.#options.tickHz;
     this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
     const former = this.#resumption.former.get(client.sessionId);
-    let seat =
-      former && !this.player(former.seat)
-        ? former.seat
-        : (parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1);
-    if (!seatFor) while (this.player(seat)) seat++;
-    if (seat >= 1 && seat <= seats) {
-      if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);
-      const state = new PlayerState({ seat, name: former?.name ?? "" });
-      this.shared.players.set(client.sessionId, state);
-      this.#bySession.set(client.sessionId, new Player(client, state));
-      this.#reseat();
-    }
+    if (this.#seats.take(this.#shared, client, options, former)) this.#relay.rekey();
     this.#welcome(client);
     this.#ticker.start();
   }
 
   protected override dropped(client: Client): void {
-    const player = this.playerOf(client);
-    if (player?.client === client) player.connected = player.state.connected = false;
+    this.#seats.drop(client);
   }
 
   protected override reconnected(client: Client): void {
-    const player = this.playerOf(client);
-    if (player) {
-      Object.assign(player, { client, reader: new StreamReader(8) });
-      player.connected = player.state.connected = true;
-    }
+    this.#seats.reconnect(client);
     this.#welcome(client);
   }
 
@@ -219,28 +188,13 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   #welcome(client: Client): void {
-    this.#joining.push(client);
+    this.#relay.welcome(client);
     this.flush();
   }
 
-  #reseat(): void {
-    this.players = [...this.#bySession.values()].sort((a, b) => a.seat - b.seat);
-    this.#rekey();
-  }
-
-  #rekey(): void {
-    this.#relay.rekey((seat) => seat === 0 || this.player(seat) !== undefined, this.nowMs);
-  }
-
   readonly #onPing = (client: Client, ping: Uint8Array): void => {
-    const { nowMs } = this;
-    const [sentMs, echoMs, heldMs] = [timeAt(ping, 0), timeAt(ping, 1), timeAt(ping, 2)];
-    if (!Number.isFinite(sentMs)) return refuse(client, { reason: "malformed", message: "A ping must hold a time." });
     if (!checkProtocol(this.room, client, ping)) return;
-    client.sendBytes(MESSAGE.clock, packTimes([sentMs, nowMs]));
-    if (Number.isNaN(echoMs)) return this.#rekey();
-    const tripMs = nowMs - echoMs - heldMs;
-    if (tripMs > -1 && tripMs < LONGEST_TRIP_MS) this.playerOf(client)?.timeTrip(Math.max(0, tripMs), nowMs);
+    if (answerPing(client, this.playerOf(client), ping, this.nowMs)) this.#relay.rekey();
   };
 
   readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
@@ -260,12 +214,7 @@ export class MotionPlugin extends LagroomPlugin {
 
   readonly #tick = (tick: number): void => {
     const { nowMs } = this;
-    for (const player of this.players) {
-      const away = !player.connected || player.link.silent(nowMs);
-      if (away === player.away) continue;
-      player.away = player.state.away = away;
-      this.#dirty = true;
-    }
+    if (this.#seats.markAway(nowMs)) this.#dirty = true;
     this.events.emit("tick", nowMs);
     const due = tick % this.#samplesPerFrame === 0;
     if (this.#dirty || (due && !this.#relay.idle)) this.flush();

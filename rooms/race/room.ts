@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { GONE_MS } from "../../api/schema.ts";
+import { GONE_MS, SILENT_MS } from "../../api/schema.ts";
 import { type GameDefinition, GameRoom, REFERENCE, type TrialFields } from "../../api/server.ts";
 import { STEP_MS, stepAt } from "./rules/car.ts";
 import { ControlLog } from "./rules/controls.ts";
@@ -22,8 +22,7 @@ const RACE: GameDefinition<RaceRules> = {
   limitS: 600,
 };
 
-/** A step waits this much longer for a driver's controls than their link needs, and never longer than the most. */
-const PATIENCE_MS = 500;
+/** A step waits for a driver's controls for as long as their link may need, up to this. */
 const MOST_WAIT_MS = 2000;
 /** Held controls are known early, and so are their steps. This is well short of a countdown. */
 const MOST_AHEAD_MS = 1000;
@@ -108,11 +107,11 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
     const steps = this.race.entrants.flatMap(({ seat }) => {
       const player = this.motion.player(seat);
       if (!player || player.state.away) return [];
-      const waitMs = Math.min(player.rttMs / 2 + PATIENCE_MS, MOST_WAIT_MS);
+      const waitMs = Math.min(player.rttMs / 2 + player.link.slackMs(nowMs), MOST_WAIT_MS);
       const excusedMs = nowMs < this.#stall.endedMs + waitMs ? this.#stall.lastedMs : 0;
       return Math.max(this.#logs[seat - 1]!.lastStep, stepAt(nowMs - waitMs - excusedMs));
     });
-    return Math.min(...steps, stepAt(steps.length > 0 ? nowMs + MOST_AHEAD_MS : nowMs - PATIENCE_MS));
+    return Math.min(...steps, stepAt(steps.length > 0 ? nowMs + MOST_AHEAD_MS : nowMs - SILENT_MS));
   }
 
   #retire(seat: number): void {

@@ -20,7 +20,7 @@ export type Depart = (frame: Frame) => void;
 export interface PathSetting {
   conditions: Conditions;
   outage: boolean;
-  /** No other phase will follow. */
+  /** Whether these conditions are the last, with no step of a scenario after them. */
   lasting: boolean;
   hold: Hold | undefined;
   roundTripMs: number;
@@ -29,10 +29,10 @@ export interface PathSetting {
 }
 
 /** One direction of a link. A frame meets the burst hold, then loss, then the rate limit, then the delay. */
-export class Path extends Tally {
+export class Pipe extends Tally {
   /** Nothing in the conditions touches a frame. */
   clean = true;
-  /** The delay, if that is all there is and it lasts. */
+  /** The delay, if it is the only impairment and will not change. */
   #steadyMs: number | undefined;
   /** When the last frame that keeps its order arrives. */
   #lastMs = 0;
@@ -50,7 +50,7 @@ export class Path extends Tally {
     this.#depart = depart;
   }
 
-  /** It is clean, stays so, and holds nothing. */
+  /** Whether the pipe is unimpaired, will stay so, and has no frame on its way. */
   get idle(): boolean {
     return this.#steadyMs === 0 && this.queued === 0;
   }
@@ -91,7 +91,7 @@ export class Path extends Tally {
     return this.queuedBytes + bytes > QUEUE_CAP.bytes ? "bytes" : undefined;
   }
 
-  /** The short way for a frame that meets only a steady delay: sets its time of arrival, or else returns false. */
+  /** The fast path for a frame that meets only a steady delay: sets its time of arrival, or else returns false. */
   cruise(frame: Frame): boolean {
     if (this.#steadyMs === undefined || this.capPassedBy(frame)) return false;
     this.entered(frame);

@@ -1,0 +1,75 @@
+import type { Client } from "@colyseus/core";
+import { LagroomError } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import { PlayerState, type SharedState } from "../../schema/shared.ts";
+import { StreamReader } from "../../schema/stream.ts";
+import { type MotionOptions, seatSchema } from "./options.ts";
+import { Player } from "./player.ts";
+
+/** Who sits where, and who is away. A client without a seat is a spectator. */
+export class Seats {
+  /** In seat order. It is a new array after each change. */
+  players: Player[] = [];
+  readonly #bySession = new Map<string, Player>();
+
+  constructor(readonly options: { seats: number } & Pick<MotionOptions, "seatFor">) {}
+
+  player(seat: number): Player | undefined {
+    return this.players.find((player) => player.seat === seat);
+  }
+
+  playerOf(client: Client): Player | undefined {
+    return this.#bySession.get(client.sessionId);
+  }
+
+  /** Returns whether the client got a seat. `former` is what it had before a development server restarted. */
+  take(shared: SharedState, client: Client, options: unknown, former?: Pick<PlayerState, "seat" | "name">): boolean {
+    const { seats, seatFor } = this.options;
+    let seat =
+      former && !this.player(former.seat)
+        ? former.seat
+        : (parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1);
+    if (!seatFor) while (this.player(seat)) seat++;
+    if (seat < 1 || seat > seats) return false;
+    if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);
+    const state = new PlayerState({ seat, name: former?.name ?? "" });
+    shared.players.set(client.sessionId, state);
+    this.#bySession.set(client.sessionId, new Player(client, state));
+    this.#sort();
+    return true;
+  }
+
+  free(shared: SharedState, { sessionId }: Client): void {
+    this.#bySession.delete(sessionId);
+    shared.players.delete(sessionId);
+    this.#sort();
+  }
+
+  drop(client: Client): void {
+    const player = this.playerOf(client);
+    if (player?.client === client) player.connected = player.state.connected = false;
+  }
+
+  reconnect(client: Client): void {
+    const player = this.playerOf(client);
+    if (!player) return;
+    Object.assign(player, { client, reader: new StreamReader(8) });
+    player.connected = player.state.connected = true;
+  }
+
+  /** Marks the players who are disconnected or silent as away, and returns whether that changed the state. */
+  markAway(nowMs: number): boolean {
+    let changed = false;
+    for (const player of this.players) {
+      const away = !player.connected || player.link.silent(nowMs);
+      if (away === player.away) continue;
+      player.away = player.state.away = away;
+      changed = true;
+    }
+    return changed;
+  }
+
+  #sort(): void {
+    this.players = [...this.#bySession.values()].sort((a, b) => a.seat - b.seat);
+  }
+}
