@@ -7,7 +7,7 @@ export { count, mean, measure, type Meter, worded } from "../client/net/effects/
 export { lag, largestStep } from "../client/net/effects/motion.ts";
 export { stylusLag } from "../client/net/effects/stylus.ts";
 export { type Choice, GameClient } from "../client/net/game.ts";
-export { Held } from "../client/net/held.ts";
+export { DelayedInput } from "../client/net/delayed-input.ts";
 export type { GivenInput } from "../client/net/input.ts";
 export { rapierPhysics, type RapierScene, type Shape } from "../client/net/rapier.ts";
 export { ScoredClient, type ScoredView, type StylusView } from "../client/net/scored/client.ts";
@@ -17,3 +17,4 @@ export type * from "../client/net/view.ts";
 export { LagroomError } from "../core/error.ts";
 export { type ForceSource, STYLUS, tipOf } from "../gamekit/stylus.ts";
 export { type BodyRole, type Physics, STEP_S, type World } from "../netcode/physics.ts";
+export type { On, Undo } from "../core/events.ts";

@@ -21,3 +21,4 @@ export { type MotionOptions, MotionPlugin } from "../plugins/motion/plugin.ts";
 export * from "../plugins/sync/plugin.ts";
 export type { NetcodeOptions } from "../schema/netcode.ts";
 export { SharedState } from "../schema/shared.ts";
+export type { On, Undo } from "../core/events.ts";

@@ -5,6 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { definePlugins, matchMaker, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
+import { Bodies } from "../../client/net/bodies/bodies.ts";
+import { Carried } from "../../client/net/carry/carried.ts";
 import { Contests } from "../../client/net/contests.ts";
 import { Session } from "../../client/net/session.ts";
 import { requireUse } from "../../core/colyseus/missing.ts";
@@ -73,20 +75,23 @@ describe("events, and disposing of things", () => {
   it("leaves nothing of a session, and lets another open on the same room", async () => {
     const before = attached();
     const session = await time.wait(Session.open(room));
-    void new Contests(session);
+    const bodies = new Bodies(session);
+    void [new Carried(session), new Contests(session)];
     server.plugins.authority.add("ball", { position: { x: 0, y: 1, z: 0 } });
     await time.advance(500);
     session.begin(performance.now());
+    assert.equal(bodies.update().length, 1);
     assert.notDeepEqual(attached(), before);
     session.dispose();
     session.dispose();
     await time.advance(10);
     assert.deepEqual(attached(), before);
+    assert.deepEqual(bodies.update(), []);
     assert.throws(() => session.begin(performance.now()), /disposed of/);
     assert.equal((await time.wait(Session.open(room))).seat, 1);
   });
 
-  for (const Part of [Contests])
+  for (const Part of [Bodies, Carried, Contests])
     it(`leaves no listener of ${Part.name} on a session that goes on`, async () => {
       const session = await time.wait(Session.open(room));
       const [{ on }, open] = [session, new Set()];

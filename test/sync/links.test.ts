@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { Contests, GameClient, Held, Session } from "../../client/net/index.ts";
+import { Contests, GameClient, DelayedInput, Session } from "../../client/net/index.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { MotionPlugin, SharedState, SyncPlugin } from "../../index.ts";
@@ -220,7 +220,7 @@ describe("clocks, stalls and silence", () => {
         [begin({ head: ORIGIN, left: { pose: ORIGIN, velocity: [0, 1, 0] } }), /left.velocity is \[0,1,0\]/],
         [() => new Contests(session.room), /session for Contests.*Session.open/],
         [() => new Contests(session).round(1), /contest id: it is 1/],
-        [() => new Held(session), /blend for Held/],
+        [() => new DelayedInput(session), /blend for DelayedInput/],
         [() => new GameClient(session).choose({ netcod: "reference" }), /unknown key "netcod"/],
         [() => new GameClient(session).ready("yes"), /ready: it is "yes"/],
         [() => sync.on("won", () => {}), /"won".*win/],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { Contests, Held, Session } from "../../client/net/index.ts";
+import { Contests, DelayedInput, Session } from "../../client/net/index.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { SharedState, SyncPlugin } from "../../index.ts";
@@ -36,7 +36,7 @@ describe("SyncPlugin in a developer's own room", () => {
       sync.on("end", ({ id }) => ended.push(id));
     }
     const session = await time.wait(Session.open(room));
-    const [contests, held] = [new Contests(session), new Held(session, (a, b, k) => a + (b - a) * k)];
+    const [contests, held] = [new Contests(session), new DelayedInput(session, (a, b, k) => a + (b - a) * k)];
     const player = { room, session, refusals: [], shownMs: [], hidden: false, heldMs: 0 };
     session.events.on("refused", (refusal) => player.refusals.push(refusal));
     const frame = (localMs) => {

@@ -1,4 +1,6 @@
 import { callable, check, fields, optional } from "../../../core/check.ts";
+import { listen } from "../../../core/colyseus/sdk.ts";
+import { Teardown } from "../../../core/events.ts";
 import { LagroomError, quote } from "../../../core/error.ts";
 import type { Physics } from "../../../netcode/physics.ts";
 import { ORIGIN, still } from "../../../schema/pose.ts";
@@ -15,6 +17,7 @@ import { Simulation } from "./simulation.ts";
 
 /** A client's end of `AuthorityPlugin`: grabs and throws, and where to draw each body. */
 export class Bodies {
+  readonly #teardown = new Teardown();
   #bodies: SeenBody[] = [];
   readonly #byIndex = new Map<number, SeenBody>();
   /** Whether the physics has a shape for each kind that has appeared. */
@@ -32,22 +35,32 @@ export class Bodies {
     this.#acts = new Acts(session);
     this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
     this.#simulation = new Simulation(this.#acts, physics);
-    const { events, room } = session;
-    events.on("patch", () => this.#sync(false));
-    events.on("resumed", () => this.#sync(true));
-    events.on("bodySample", (sample) => {
+this.#teardown.add(
+    session.on("patch", () => this.#sync(false)),
+    session.on("resumed", () => this.#sync(true)),
+    session.on("bodySample", (sample) => {
       const id = decodeTrack(sample.track)!;
       if (id.kind !== "carried") this.#byIndex.get(id.index)?.receive(sample);
-    });
-    events.on("refused", (refusal) => {
+    }),
+    session.on("refused", (refusal) => {
       const body = this.#bodies.find(({ id }) => id === refusal.body);
       if (body) this.#acts.refused(body, refusal.act);
-    });
-    events.on("rewound", () => {
+    }),
+    session.on("rewound", () => {
       for (const part of [...this.#bodies, ...this.#grips]) part.rewind();
-    });
-    room.onLeave(() => this.#simulation.free());
+    }),
+    listen(session.room.onLeave, () => this.#simulation.free()),
+session.on("disposed", () => this.dispose()),
+);
     this.#sync(false);
+  }
+
+  /** Stops following the bodies, and frees the physics. Disposing of the session does this too. */
+  dispose(): void {
+    this.#teardown.run();
+    this.#simulation.free();
+    this.#bodies = [];
+    this.#byIndex.clear();
   }
 
   /** Call it between the session's `begin` and `end`. */

@@ -1,4 +1,5 @@
 import { callable, check, flag, only, optional, recordOf, vector } from "../../../core/check.ts";
+import { Teardown } from "../../../core/events.ts";
 import { GUESSING_MS, STALL_MS } from "../../../netcode/carry/coupling.ts";
 import { GIVEN_WRAP_MJ, holdTrack } from "../../../schema/carry.ts";
 import { decodeTrack } from "../../../schema/track-ids.ts";
@@ -27,6 +28,7 @@ const CLEAR_MS = 500;
 export class Carried {
   /** The force on one's own hand in this frame, in newtons. */
   force = ZERO;
+readonly #teardown = new Teardown();
   readonly #hand = new OwnHand();
   /**
    * The energy that each seat had passed on by the last frame. It is kept before any carry, since after a stall the
@@ -44,14 +46,23 @@ export class Carried {
     checkSession("Carried", session);
     check("shapes for Carried", shapesCheck, shapes);
     const sync = (): void => this.#sync();
-    session.events.on("patch", sync);
-    session.events.on("resumed", sync);
-    session.events.on("rewound", () => this.#rewind());
-    session.events.on("bodySample", (sample) => {
+this.#teardown.add(
+    session.on("patch", sync),
+    session.on("resumed", sync),
+    session.on("rewound", () => this.#rewind()),
+    session.on("bodySample", (sample) => {
       const id = decodeTrack(sample.track);
       if (id?.kind === "carried") this.#bodies.find(({ state }) => state.index === id.index)?.receive(sample);
-    });
+    }),
+session.on("disposed", () => this.dispose()),
+);
     sync();
+  }
+
+  /** Stops following the bodies. Disposing of the session does this too. */
+  dispose(): void {
+    this.#teardown.run();
+    this.#bodies = [];
   }
 
   /** Call it between the session's `begin` and `end`. A spectator gives no input. */

@@ -5,7 +5,7 @@ import { dominantHand } from "../../../schema/tracks.ts";
 import { clamp, type Vec3 } from "../../../schema/vector.ts";
 import { Contests } from "../contests.ts";
 import { GameClient } from "../game.ts";
-import { Held } from "../held.ts";
+import { DelayedInput } from "../delayed-input.ts";
 import type { GameView } from "../view.ts";
 import type { ClaimView } from "./verdicts.ts";
 
@@ -36,7 +36,7 @@ export abstract class ScoredClient<State extends ScoredState, View extends Score
   implements ForceSource
 {
   protected readonly contests = new Contests(this.session);
-  readonly #hand = new Held(this.session, blendPoses);
+  readonly #hand = new DelayedInput(this.session, blendPoses);
 
   abstract forceAt(tip: Vec3): Vec3;
 

@@ -3,8 +3,8 @@ import type { Undo } from "../../core/events.ts";
 import { History } from "../../netcode/history.ts";
 import { isSession, type Session } from "./session.ts";
 
-/** One's own input as the room's scheme lets it take effect: at once, or `session.holdMs` late. */
-export class Held<T> {
+/** Input delay, or local lag: one's own input as the room's scheme lets it take effect: at once, or `session.holdMs` late. */
+export class DelayedInput<T> {
   /** Stops listening to the session. Disposing of the session does this too. */
   readonly dispose: Undo;
   readonly #history: History<T>;
@@ -14,8 +14,8 @@ export class Held<T> {
     readonly session: Session,
     blend: (a: T, b: T, k: number) => T,
   ) {
-    check("session for Held", isSession, session);
-    check("blend for Held", callable, blend);
+    check("session for DelayedInput", isSession, session);
+    check("blend for DelayedInput", callable, blend);
     this.#history = new History(blend);
     this.dispose = session.on("rewound", () => (this.#history.samples.length = 0));
   }
