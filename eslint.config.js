@@ -20,7 +20,7 @@ const library = {
   api: [...server, "gamekit", "client/net", "client/app"],
 };
 const lab = ["study", "loadtest", "cli", "client/console"];
-const games = readdirSync(new URL("rooms", import.meta.url), { withFileTypes: true })
+const games = readdirSync(`${import.meta.dirname}/rooms`, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map(({ name }) => `rooms/${name}`);
 
@@ -61,7 +61,7 @@ export default defineConfig(
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },
   },
-  { files: entries, rules: { "import-x/no-restricted-paths": "off" } },
+  { files: [...entries, "**/vite.config.ts"], rules: { "import-x/no-restricted-paths": "off" } },
   {
     files: ["{core,schema,impairment,netcode,plugins,gamekit,rooms,study,loadtest}/**", "client/net/**"],
     ignores: ["rooms/*/scene/**"],

@@ -19,6 +19,7 @@ export * from "../schema/game.ts";
 export * from "../schema/messages.ts";
 export * from "../schema/netcode.ts";
 export * from "../schema/pose.ts";
+export { PROTOCOL, WRONG_PROTOCOL } from "../schema/protocol.ts";
 export * from "../schema/scored.ts";
 export * from "../schema/shared.ts";
 export { type Sample, StreamReader, StreamWriter } from "../schema/stream.ts";

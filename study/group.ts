@@ -2,7 +2,7 @@ import { Random } from "../core/random.ts";
 import { atLevel } from "./plan/expand.ts";
 import type { Slot } from "./plan/schedule.ts";
 import type { Plan, PlanCondition } from "./plan/schema.ts";
-import { Staircase } from "./staircase.ts";
+import { Staircase } from "../gamekit/study/staircase.ts";
 import type { Folder } from "./store/folder.ts";
 import { Journal } from "./store/journal.ts";
 import { journalPath } from "./store/layout.ts";

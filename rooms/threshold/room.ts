@@ -4,7 +4,7 @@ import { type GameDefinition, GameRoom, type Player, REFERENCE, type TrialFields
 import { breaksFrom, INTERVAL_MS, matchedBreaks, SHORT_RUN } from "./rules/breaks.ts";
 import { holds, NEAR_M } from "./rules/cube.ts";
 import { FELT, RunState, slidingTrack, ThresholdState } from "./state.ts";
-import { Staircase, staircaseSchema } from "../../study/staircase.ts";
+import { Staircase, staircaseSchema } from "../../gamekit/study/staircase.ts";
 
 const delay = z.number().min(0).max(500).default(0);
 const rules = z.strictObject({

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { LagroomError, oneOf, quote } from "../../core/error.ts";
 import type { Game } from "../../gamekit/game.ts";
 import { type Link, linkFromText, parseLink, presetNamed, seatProfile } from "../../impairment/index.ts";
-import { withLevel } from "../staircase.ts";
+import { withLevel } from "../../gamekit/study/staircase.ts";
 import { experimentsOf } from "./named.ts";
 import { countTrials } from "./schedule.ts";
 import type { Level, Plan, PlanCondition, Setting, WrittenPlan } from "./schema.ts";

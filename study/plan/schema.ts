@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Level } from "../../gamekit/study/measures.ts";
 import type { Link } from "../../impairment/profile.ts";
 import { NETCODES, type Netcode } from "../../schema/game.ts";
-import { staircaseSchema } from "../staircase.ts";
+import { staircaseSchema } from "../../gamekit/study/staircase.ts";
 import { identifier, questionnaireSchema } from "./questions.ts";
 
 export const MOST_GROUPS = 999;

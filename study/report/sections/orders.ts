@@ -3,7 +3,7 @@ import * as Plot from "@observablehq/plot";
 import { count } from "../../../core/count.ts";
 import { judgeSeat } from "../../group.ts";
 import { type Content, html, table } from "../../plot.ts";
-import { type StaircaseAnswer, thresholdOf } from "../../staircase.ts";
+import { type StaircaseAnswer, thresholdOf } from "../../../gamekit/study/staircase.ts";
 import type { ReadTrial } from "../../store/types.ts";
 import { folded } from "../blocks.ts";
 import type { Data } from "../data.ts";

@@ -10,7 +10,7 @@ import { gameChecks } from "../../../study/server/games.ts";
 import { seatLinks } from "../../../study/plan/expand.ts";
 import { readPlan } from "../../../study/plan/load.ts";
 import { writeReport } from "../../../study/report/index.ts";
-import { Staircase } from "../../../study/staircase.ts";
+import { Staircase } from "../../../gamekit/study/staircase.ts";
 import { Folder } from "../../../study/store/folder.ts";
 import { journalText } from "../../../study/store/journal.ts";
 import { journalPath, recordingPath, trialId } from "../../../study/store/layout.ts";

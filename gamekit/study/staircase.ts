@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { LagroomError, quote } from "../core/error.ts";
-import { parse } from "../core/parse.ts";
-import { Random } from "../core/random.ts";
+import { LagroomError, quote } from "../../core/error.ts";
+import { parse } from "../../core/parse.ts";
+import { Random } from "../../core/random.ts";
 
 /** The defaults are those of Qin et al. (2013), whose levels are burst lengths in ms. */
 export const staircaseSchema = z
