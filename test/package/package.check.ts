@@ -1,19 +1,23 @@
 // The package as users get it. This needs the registry and minutes, so it has its own command: `npm run test:package`.
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { COLYSEUS, install, pack, project } from "../../bench/package/project.ts";
+import { addedBy, browserBytes, TARGETS } from "../../bench/package/weight.ts";
 import { start } from "../load/support.ts";
-import { checkOut, project, ROOT, run, scratch, write } from "./project.ts";
+import { checkOut, ROOT, run, write } from "./project.ts";
 
 const ENTRIES = ["", "/impairment", "/schema", "/client", "/loadtest", "/study"];
 const HOST = ["colyseus@^0.18", "@colyseus/tools@^0.18", "@colyseus/sdk@^0.18", "typescript@^6", "@types/express@^5"];
-const PEERS = ["@colyseus/core@^0.18", "@colyseus/schema@^5"];
 const MOST_PACKED_BYTES = 8e6;
+/** The CPU of an import goes by the code that it loads, which a check can measure on a busy machine. */
+const MOST_ROOT_BYTES = 800e3;
 
 /** Runs `visit` with the address that a server prints, while its process is up. */
 async function serving(args, visit) {
   const server = start(process.execPath, args);
-  const address = /http:\/\/\S+:\d+\//;
+  const address = /https?:\/\/\S+:\d+\//;
   let printed = "";
   server.child.stdout.on("data", (text) => (printed += text));
   try {
@@ -35,39 +39,88 @@ const snippetsOf = (page) =>
 describe("the package", function () {
   this.timeout(900_000);
   const readme = snippetsOf("README.md");
-  let packed, tarball, bare, host, fromGit;
+  const scratch = mkdtempSync(join(tmpdir(), "lagroom-package-"));
+  let tarball, added;
+  /** It has the least of Colyseus, and the tarball. */
+  const bare = join(scratch, "bare");
+  /** It has all of the newest Colyseus 0.18, and the package from a git URL. */
+  const host = join(scratch, "host");
+  const installed = join(bare, "node_modules/colyseus-lagroom");
 
   before(async () => {
-    const repository = await checkOut();
-    // npm builds it in a clone of its own, after installing what the lockfile lists.
-    fromGit = project("git", `git+file://${repository}`, ...HOST);
-    fromGit.catch(() => {});
+    const repository = await checkOut(join(scratch, "repository"));
     symlinkSync(join(ROOT, "node_modules"), join(repository, "node_modules"));
-    const printed = await run(repository, "npm", "pack", "--json", "--foreground-scripts=false");
-    [packed] = JSON.parse(printed);
-    tarball = join(repository, packed.filename);
-    [bare, host] = await Promise.all([project("bare", tarball, ...PEERS), project("host", tarball, ...HOST)]);
+    const fromTarball = async () => {
+      [tarball] = await Promise.all([pack(repository, scratch), project(bare, ...COLYSEUS)]);
+      added = await addedBy(tarball.path, bare);
+    };
+    // npm builds it in a clone of its own, after installing what the lockfile lists.
+    await Promise.all([fromTarball(), project(host, `git+file://${repository}`, ...HOST)]);
     cpSync(join(import.meta.dirname, "host"), host, { recursive: true });
     readme.forEach((code, i) => write(host, `readme-${i}.ts`, code));
     snippetsOf("docs/mounting.md").forEach((code, i) => write(host, `mounting-${i}.ts`, code));
   });
-  after(async () => {
-    await fromGit.catch(() => {});
+  after(() => {
     if (process.env.KEEP) console.log(`The projects are in ${scratch}`);
     else rmSync(scratch, { recursive: true });
   });
 
   it("passes publint, and holds only what users need", async () => {
-    await run(ROOT, "npx", "publint", "run", tarball, "--strict");
-    const stray = packed.files
+    await run(ROOT, "npx", "publint", "run", tarball.path, "--strict");
+    const stray = tarball.files
       .map(({ path }) => path)
       .filter(
         (path) =>
-          !/^(dist\/|docs\/|study\/plans\/|((README|CHANGELOG)\.md|LICENSE|package\.json)$)/.test(path) ||
+          !/^(dist\/|docs\/|(study|rooms\/\w+)\/plans\/|((README|CHANGELOG)\.md|LICENSE|package\.json)$)/.test(path) ||
           /\b(bench|test|examples)\/|\.map$/.test(path),
       );
     assert.deepEqual(stray, []);
-    assert.ok(packed.size < MOST_PACKED_BYTES, `It is ${packed.size} bytes.`);
+    assert.ok(tarball.size < MOST_PACKED_BYTES, `It is ${tarball.size} bytes.`);
+  });
+
+  it("adds few packages and little disk to a Colyseus project", () => {
+    assert.ok(added.packages <= TARGETS.packages && added.bytes <= TARGETS.bytes, JSON.stringify(added));
+  });
+
+  it("bundles for a page without Node, and its impairment is small there", async () => {
+    for (const entry of ["schema", "client"]) await browserBytes(bare, `colyseus-lagroom/${entry}`);
+    const bytes = await browserBytes(bare, "colyseus-lagroom/impairment");
+    assert.ok(bytes <= TARGETS.impairmentBytes, `It is ${bytes} bytes.`);
+  });
+
+  it("loads little when its root is imported", () => {
+    const files = new Set([join(installed, "dist/index.js")]);
+    const packages = new Set();
+    let bytes = 0;
+    for (const file of files) {
+      const code = readFileSync(file, "utf8");
+      bytes += code.length;
+      for (const [, name] of code.matchAll(/^(?:import|export) (?:.* from )?"(.+)";$/gm))
+        if (name.startsWith(".")) files.add(join(file, "..", name));
+        else if (!name.startsWith("node:")) packages.add(name);
+    }
+    assert.deepEqual([...packages].sort(), ["@colyseus/core", "@colyseus/schema", "msgpackr", "nanoevents"]);
+    assert.ok(bytes <= MOST_ROOT_BYTES, `It loads ${bytes} bytes.`);
+  });
+
+  it("has one copy of each module, bundles nothing of Colyseus, and lists the licences of what it bundles", () => {
+    const dist = join(installed, "dist");
+    const code = readdirSync(join(dist, "chunks")).map((file) => readFileSync(join(dist, "chunks", file), "utf8"));
+    for (const name of ["LagroomError", "MotionPlugin", "Session"])
+      assert.equal(code.filter((text) => text.includes(`\nvar ${name} = class`)).length, 1, name);
+    const licences = readFileSync(join(dist, "licenses.md"), "utf8");
+    assert.match(licences, /^## @hpcc-js\/wasm-zstd/m);
+    assert.doesNotMatch(licences, /^## @colyseus/m);
+    for (const page of ["page", "console"])
+      assert.match(readFileSync(join(dist, page, "licenses.md"), "utf8"), /^## three/m);
+  });
+
+  it("declares no type by a package that it does not install", async () => {
+    const tsc = join(ROOT, "node_modules/@typescript/native/bin/tsc");
+    const options = ["--noEmit", "--skipLibCheck", "false"];
+    // Other packages' declarations have errors of their own.
+    const printed = await run(host, process.execPath, tsc, ...options).catch(({ message }) => message);
+    assert.deepEqual(printed.match(/^node_modules\/colyseus-lagroom.*error TS(2307|7016).*/gm), null);
   });
 
   it("brings one copy of Colyseus, and none of the page's libraries", async () => {
@@ -123,8 +176,9 @@ describe("the package", function () {
     );
   });
 
-  it("runs its commands in an empty project", async () => {
-    const lagroom = (...args) => run(bare, "npx", "lagroom", ...args);
+  it("runs its commands after a plain install", async () => {
+    const command = join(bare, "node_modules/.bin/lagroom");
+    const lagroom = (...args) => run(bare, command, ...args);
     const [simulated, loaded] = await Promise.all([
       lagroom("simulate", "fire", "--preset", "fire-2", "--json"),
       lagroom("loadtest", "race", "--rooms", "1", "--duration", "2", "--json"),
@@ -133,37 +187,33 @@ describe("the package", function () {
     assert.equal(JSON.parse(loaded).game, "race");
     assert.match(await lagroom("study", "fire", "--check"), /5 conditions/);
 
-    const command = join(bare, "node_modules/.bin/lagroom");
+    cpSync(join(ROOT, "test/fixtures/study-v1"), join(bare, "stored"), { recursive: true });
+    await lagroom("study", "stored/plan.yaml", "--bots", "--groups", "3", "--data", "pilot");
+    await Promise.all(["pilot", "stored"].map((dir) => lagroom("report", dir)));
+    for (const dir of ["pilot", "stored"]) assert.match(readFileSync(join(bare, dir, "report.html"), "utf8"), /<svg/);
+
     await serving([command, "serve", "--port", "0", "--data", join(bare, "data")], async (url) => {
       for (const path of ["", "config.json", "console/"]) assert.ok((await fetch(url + path)).ok, path);
+      assert.equal((await fetch(`${url}console/api/overview`)).status, 401);
     });
+    // The certificate is made before the server listens.
+    await serving(
+      [command, "serve", "--lan", "--host", "127.0.0.1", "--port", "0", "--data", join(bare, "data")],
+      () => {},
+    );
   });
 
-  it("says so when Colyseus is too old or too new", async () => {
-    const old = await project("old", "--legacy-peer-deps", tarball, "@colyseus/core@^0.17", "@colyseus/schema@^4");
-    const message = /LagroomError: colyseus-lagroom needs Colyseus 0\.18/;
-    for (const entry of ["", "/impairment"])
-      await assert.rejects(
-        run(old, process.execPath, "--input-type=module", "-e", `import "colyseus-lagroom${entry}"`),
-        message,
-      );
-    await assert.rejects(run(old, "npx", "lagroom", "serve"), message);
+  it("is refused by npm beside an older Colyseus", async () => {
+    write(scratch, "old/package.json", "{}");
+    const old = install(join(scratch, "old"), "--dry-run", tarball.path, "@colyseus/core@^0.17");
+    await assert.rejects(old, /ERESOLVE[^]*@colyseus\/core/);
+  });
 
+  it("says so when Colyseus is too new", async () => {
     const manifest = "node_modules/@colyseus/core/package.json";
-    const { exports, ...rest } = JSON.parse(readFileSync(join(old, manifest), "utf8"));
-    const newer = { ...rest, version: "0.19.0", exports: { ...exports, "./package.json": "./package.json" } };
-    write(old, manifest, JSON.stringify(newer));
-    await assert.rejects(run(old, "npx", "lagroom", "presets"), /needs Colyseus 0\.18, .* is 0\.19\.0/);
-  });
-
-  it("installs from a git URL, built", async () => {
-    const dir = await fromGit;
-    for (const name of ["own.js", "server.js", "visit.js"]) cpSync(join(host, name), join(dir, name));
-    const [visited, presets] = await Promise.all([
-      play(dir, "server.js", "race"),
-      run(dir, "npx", "lagroom", "presets"),
-    ]);
-    assert.equal(visited.completed, true);
-    assert.match(presets, /fire-5/);
+    const text = readFileSync(join(bare, manifest), "utf8");
+    write(bare, manifest, JSON.stringify({ ...JSON.parse(text), version: "0.19.0" }));
+    const presets = run(bare, "npx", "lagroom", "presets").finally(() => write(bare, manifest, text));
+    await assert.rejects(presets, /needs Colyseus 0\.18, .* is 0\.19\.0/);
   });
 });
