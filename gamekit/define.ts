@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { GameClient } from "../client/net/game.ts";
 import { LagroomError } from "../core/error.ts";
 import { callback, parse } from "../core/parse.ts";
-import { presetNamed } from "../impairment/index.ts";
+import { presetNamed } from "../impairment/presets.ts";
 import type { Game } from "./game.ts";
 import { GameRoom } from "./room/room.ts";
 import { studySchema } from "./study/definition.ts";

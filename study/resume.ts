@@ -1,7 +1,8 @@
 import { Group } from "./group.ts";
 import type { Plan } from "./plan/schema.ts";
 import type { Folder } from "./store/folder.ts";
-import { loadCompression, sealRecording } from "./store/recording/file.ts";
+import { sealRecording } from "./store/recording/file.ts";
+import { loadCompression } from "./store/recording/zstd.ts";
 
 export interface RunOptions {
   /** How many groups to add. Default: the plan's number. */

@@ -5,7 +5,7 @@ import type { Request, Router } from "express";
 import { z } from "zod";
 import { callback, parse } from "../../core/parse.ts";
 import { gameOfRoom } from "../define.ts";
-import { presetNamed } from "../../impairment/index.ts";
+import { presetNamed } from "../../impairment/presets.ts";
 import type { PageConfig, ServedGame } from "../../schema/page.ts";
 import { PROTOCOL } from "../../schema/protocol.ts";
 import { requireCalled } from "./called.ts";

@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
-import {
-  type ImpairmentPlugin,
-  type Link,
-  nominalDelays,
-  parsePlayerLink,
-  presetNamed,
-} from "../../impairment/index.ts";
+import { parsePlayerLink } from "../../impairment/parse.ts";
+import type { ImpairmentPlugin } from "../../impairment/plugin.ts";
+import { presetNamed } from "../../impairment/presets.ts";
+import type { Link } from "../../impairment/profile.ts";
+import { nominalDelays } from "../../impairment/scenario.ts";
 import type { GameState } from "../../schema/game.ts";
 import type { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { type Condition, CONDITION_KEYS, type GameDefinition, type Settings } from "./settings.ts";

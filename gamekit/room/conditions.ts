@@ -1,6 +1,9 @@
 import { randomInt } from "node:crypto";
 import { LagroomError } from "../../core/error.ts";
-import { type ImpairmentPlugin, type Link, nominalDelays, parseLink } from "../../impairment/index.ts";
+import { parseLink } from "../../impairment/parse.ts";
+import type { ImpairmentPlugin } from "../../impairment/plugin.ts";
+import type { Link } from "../../impairment/profile.ts";
+import { nominalDelays } from "../../impairment/scenario.ts";
 import { SCHEME_NAMES } from "../../netcode/policies/index.ts";
 import type { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { type GameState, NETCODES } from "../../schema/game.ts";

@@ -1,8 +1,9 @@
 import { builtinModules } from "node:module";
 import { basename, join } from "node:path";
-import { build, esmExternalRequirePlugin } from "vite";
+import { build, esmExternalRequirePlugin, normalizePath } from "vite";
 import manifest from "../../package.json" with { type: "json" };
 import { packageGameParts } from "../game-parts.ts";
+import { fewChunksFor } from "./chunks.ts";
 import { ENTRIES, ROOT } from "./entries.ts";
 
 /** `startChild` looks for these beside the code that starts them, which is among the shared chunks. */
@@ -10,6 +11,8 @@ const CHILD_PROCESSES = ["loadtest/load/server", "loadtest/load/worker"];
 
 /** Zod is installed for its types, which ours refer to. Loading its own files would take as long as Colyseus does. */
 const BUNDLED_DEPENDENCIES = ["zod"];
+
+const sourceOf = (name: string): string => normalizePath(join(ROOT, `${name}.ts`));
 
 /**
  * Bundles the entries. What users install beside us stays an import, so that there is one copy of it. Development
@@ -20,8 +23,8 @@ export async function buildLibrary(): Promise<void> {
     /^(d|peerD|optionalD)ependencies$/.test(field) ? Object.keys(packages) : [],
   );
   const inputs = [
-    ...ENTRIES.map((name) => [name, name]),
-    ...CHILD_PROCESSES.map((name) => [`chunks/${basename(name)}`, name]),
+    ...ENTRIES.map((name) => [name, sourceOf(name)]),
+    ...CHILD_PROCESSES.map((name) => [`chunks/${basename(name)}`, sourceOf(name)]),
   ];
   await build({
     root: ROOT,
@@ -39,11 +42,16 @@ export async function buildLibrary(): Promise<void> {
       emptyOutDir: false,
       license: { fileName: "licenses.md" },
       rolldownOptions: {
-        input: Object.fromEntries(inputs.map(([name, source]) => [name, join(ROOT, `${source}.ts`)])),
+        input: Object.fromEntries(inputs),
         preserveEntrySignatures: "strict",
         treeshake: { moduleSideEffects: "no-external" },
         checks: { pluginTimings: false },
-        output: { chunkFileNames: "chunks/[name]-[hash].js", comments: { jsdoc: false }, polyfillRequire: false },
+        output: {
+          codeSplitting: { groups: fewChunksFor(sourceOf("index"), ENTRIES.map(sourceOf)) },
+          chunkFileNames: "chunks/[name]-[hash].js",
+          comments: { jsdoc: false },
+          polyfillRequire: false,
+        },
       },
     },
   });

@@ -9,7 +9,8 @@ import { readTrace } from "../../impairment/index.ts";
 import { gameChecks } from "../../study/server/games.ts";
 import { readRecording } from "../../study/index.ts";
 import { planFile, readPlan } from "../../study/plan/load.ts";
-import { loadCompression, RecordingWriter } from "../../study/store/recording/file.ts";
+import { RecordingWriter } from "../../study/store/recording/writer.ts";
+import { loadCompression } from "../../study/store/recording/zstd.ts";
 import { damaged, SEED } from "./offences.ts";
 
 const lines = (line) => Buffer.from(Array.from({ length: 20 }, (_, i) => line(i)).join("\n"));

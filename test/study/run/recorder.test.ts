@@ -8,7 +8,7 @@ import { VirtualTime } from "../../../loadtest/virtual/time.ts";
 import { RaceRoom } from "../../../rooms/race/room.ts";
 import { RecorderPlugin } from "../../../study/server/recorder.ts";
 import { readRecording } from "../../../study/index.ts";
-import { loadCompression } from "../../../study/store/recording/file.ts";
+import { loadCompression } from "../../../study/store/recording/zstd.ts";
 import { scratch } from "./support.ts";
 
 describe("RecorderPlugin outside a study", () => {
