@@ -5,6 +5,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { packageGameParts } from "../game-parts.ts";
 import { fewChunksFor } from "./chunks.ts";
 import { ENTRIES, ROOT } from "./entries.ts";
+import { LICENCE_DATA, writeLicences } from "./licences.ts";
 
 /** `startChild` looks for these beside the code that starts them, which is among the shared chunks. */
 const CHILD_PROCESSES = ["loadtest/load/server", "loadtest/load/worker"];
@@ -40,7 +41,7 @@ export async function buildLibrary(): Promise<void> {
       ssr: true,
       target: "node20",
       emptyOutDir: false,
-      license: { fileName: "licenses.md" },
+      license: { fileName: LICENCE_DATA },
       rolldownOptions: {
         input: Object.fromEntries(inputs),
         preserveEntrySignatures: "strict",
@@ -55,4 +56,5 @@ export async function buildLibrary(): Promise<void> {
       },
     },
   });
+  writeLicences(join(ROOT, "dist"));
 }

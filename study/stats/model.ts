@@ -88,7 +88,10 @@ export function readModel<Row extends object>(
   return model;
 }
 
-/** The inverse of X'WX. If it has none, throws what `singular` makes of the first redundant column. */
+/**
+ * The inverse of X'WX. If it has none, throws what `singular` makes of the first redundant column.
+ * @internal
+ */
 export function inverseInformation(
   model: Regressor[],
   weights: Float64Array,
@@ -115,7 +118,10 @@ function confounded({ name }: Regressor): StatsError {
   return new StatsError(`${quote(name)} follows from the other predictors, so their effects cannot be told apart.`);
 }
 
-/** `inverse` times X' times `residuals`: the change of coefficients that accounts for the (weighted) residuals. */
+/**
+ * `inverse` times X' times `residuals`: the change of coefficients that accounts for the (weighted) residuals.
+ * @internal
+ */
 export function solveStep(model: Regressor[], inverse: Matrix, residuals: Float64Array): number[] {
   return inverse.mmul(Matrix.columnVector(model.map(({ values }) => dot(values, residuals)))).to1DArray();
 }
@@ -130,7 +136,10 @@ export function predict(model: Regressor[], coefficients: number[]): Float64Arra
   return fitted;
 }
 
-/** Coefficients and their standard errors, back in the user's units. */
+/**
+ * Coefficients and their standard errors, back in the user's units.
+ * @internal
+ */
 export function inUserUnits(model: Regressor[], coefficients: number[], covariance: Matrix): Estimate[] {
   const back = Matrix.diag(model.map(({ scale }) => 1 / scale));
   back.setRow(0, [1, ...model.slice(1).map(({ centre, scale }) => -centre / scale)]);

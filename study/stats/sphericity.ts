@@ -21,7 +21,10 @@ export interface Sphericity {
 /** A variance this far below the mean variance is rounding error. */
 const SINGULAR = 1e-12;
 
-/** `error` holds the error sums of squares and products of orthonormal contrasts over the within-subject cells. */
+/**
+ * `error` holds the error sums of squares and products of orthonormal contrasts over the within-subject cells.
+ * @internal
+ */
 export function sphericity(error: Matrix, dfError: number): Sphericity {
   const d = error.rows;
   if (d === 1) return { epsilonGG: 1 };

@@ -190,7 +190,8 @@ describe("the package", function () {
     cpSync(join(ROOT, "test/fixtures/study-v1"), join(bare, "stored"), { recursive: true });
     await lagroom("study", "stored/plan.yaml", "--bots", "--groups", "3", "--data", "pilot");
     await Promise.all(["pilot", "stored"].map((dir) => lagroom("report", dir)));
-    for (const dir of ["pilot", "stored"]) assert.match(readFileSync(join(bare, dir, "report.html"), "utf8"), /<svg/);
+    assert.ok(readFileSync(join(bare, "pilot/report.html"), "utf8").includes("<svg"));
+    assert.ok(readFileSync(join(bare, "stored/report.html"), "utf8").includes("g001-t001-a1"));
 
     await serving([command, "serve", "--port", "0", "--data", join(bare, "data")], async (url) => {
       for (const path of ["", "config.json", "console/"]) assert.ok((await fetch(url + path)).ok, path);
