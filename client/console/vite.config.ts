@@ -9,7 +9,8 @@ export default defineConfig({
   root,
   base: "./",
   logLevel: "warn",
-  plugins: [gameParts(PAGE_PARTS)],
+  // A replay only draws. The games' clients would bring a second copy of Rapier into the package.
+  plugins: [gameParts(PAGE_PARTS.filter((part) => part !== "client"))],
   build: {
     outDir: "../../dist/console",
     emptyOutDir: true,

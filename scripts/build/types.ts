@@ -30,7 +30,14 @@ export async function buildTypes(): Promise<void> {
   writeFileSync(project, JSON.stringify({ extends: "../tsconfig.json", include: [], files }));
   // This is TypeScript 7. The linter needs version 6, which has the plain name.
   const tsc = join(ROOT, "node_modules/@typescript/native/bin/tsc");
-  await promisify(execFile)(process.execPath, [tsc, "-p", project, "--emitDeclarationOnly", "--noCheck", "--stripInternal"]);
+  await promisify(execFile)(process.execPath, [
+    tsc,
+    "-p",
+    project,
+    "--emitDeclarationOnly",
+    "--noCheck",
+    "--stripInternal",
+  ]);
   rmSync(project);
   includeRapierTypes();
 }

@@ -1,4 +1,4 @@
-// Prints what importing the package changes and loads, beyond what Colyseus itself does.
+// Prints what importing the package changes, and the packages and chunks that it loads, beyond what Colyseus does.
 import console from "node:console";
 import { register } from "node:module";
 import process from "node:process";
@@ -60,6 +60,7 @@ await new sdk.Client(`http://127.0.0.1:${server.transport.server.address().port}
 
 const loaded = new Set();
 for (let got; (got = receiveMessageOnPort(port1));)
-  loaded.add(/.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(got.message)?.[1]);
+  for (const named of [/.*node_modules\/((@[^/]+\/)?[^/]+)/, /lagroom\/dist\/chunks\/(.+)-.{8}\.js$/])
+    loaded.add(named.exec(got.message)?.[1]);
 console.log(JSON.stringify({ changed, loaded: [...loaded].filter(Boolean) }));
 await server.gracefullyShutdown();
