@@ -1,5 +1,6 @@
 // What a game's room and its definition may import.
 export { LagroomError } from "../core/error.ts";
+export type { On, Undo } from "../core/events.ts";
 export { loadRapier, type Rapier } from "../core/rapier.ts";
 export { defineGame } from "../gamekit/define.ts";
 export type { Game } from "../gamekit/game.ts";
@@ -10,6 +11,7 @@ export type { Condition, GameDefinition } from "../gamekit/room/settings.ts";
 export type { TrialFields, TrialResult } from "../gamekit/room/trials.ts";
 export type { Experiment, FieldInfo, GameStudy, StaircaseFields } from "../gamekit/study/definition.ts";
 export type * from "../gamekit/study/measures.ts";
+export { Staircase, staircaseSchema } from "../gamekit/study/staircase.ts";
 export type * from "../gamekit/study/tools.ts";
 export type { GrabPolicy } from "../netcode/authority/body.ts";
 export { type Scheme, SCHEMES, type SchemeTraits } from "../netcode/policies/index.ts";
@@ -21,4 +23,3 @@ export { type MotionOptions, MotionPlugin } from "../plugins/motion/plugin.ts";
 export * from "../plugins/sync/plugin.ts";
 export type { NetcodeOptions } from "../schema/netcode.ts";
 export { SharedState } from "../schema/shared.ts";
-export type { On, Undo } from "../core/events.ts";

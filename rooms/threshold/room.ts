@@ -1,10 +1,17 @@
 import { z } from "zod";
 import { LagroomError, lossModel, Random, tipOfAvatar } from "../../api/schema.ts";
-import { type GameDefinition, GameRoom, type Player, REFERENCE, type TrialFields } from "../../api/server.ts";
+import {
+  type GameDefinition,
+  GameRoom,
+  type Player,
+  REFERENCE,
+  Staircase,
+  staircaseSchema,
+  type TrialFields,
+} from "../../api/server.ts";
 import { breaksFrom, INTERVAL_MS, matchedBreaks, SHORT_RUN } from "./rules/breaks.ts";
 import { holds, NEAR_M } from "./rules/cube.ts";
 import { FELT, RunState, slidingTrack, ThresholdState } from "./state.ts";
-import { Staircase, staircaseSchema } from "../../gamekit/study/staircase.ts";
 
 const delay = z.number().min(0).max(500).default(0);
 const rules = z.strictObject({
