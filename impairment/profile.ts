@@ -76,7 +76,7 @@ export interface Scenario {
 }
 
 /** A preset's name, a profile or a scenario. */
-export type Link = string | Profile | Scenario;
+export type Link = PresetName | Profile | Scenario;
 
 export function conditionsOf(profile: Profile, direction: Direction): Conditions {
   const overrides = Object.entries(profile[direction] ?? {}).filter(([, value]) => value !== undefined);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parsePlayerLink } from "../../impairment/parse.ts";
 import type { ImpairmentPlugin } from "../../impairment/plugin.ts";
-import { presetNamed } from "../../impairment/presets.ts";
+import { presetName, presetNamed } from "../../impairment/presets.ts";
 import type { Link } from "../../impairment/profile.ts";
 import { nominalDelays } from "../../impairment/scenario.ts";
 import type { GameState } from "../../schema/game.ts";
@@ -96,7 +96,7 @@ export class Choices {
     }
     const link = seating === "chooser" ? preset : undefined;
     for (const [sessionId, slowed] of this.#spectators) {
-      if (link !== undefined) impairment.set(sessionId, link);
+      if (link !== undefined) impairment.set(sessionId, presetName(link));
       else if (slowed) impairment.clear(sessionId);
       this.#spectators.set(sessionId, link !== undefined);
     }

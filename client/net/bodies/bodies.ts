@@ -35,23 +35,23 @@ export class Bodies {
     this.#acts = new Acts(session);
     this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
     this.#simulation = new Simulation(this.#acts, physics);
-this.#teardown.add(
-    session.on("patch", () => this.#sync(false)),
-    session.on("resumed", () => this.#sync(true)),
-    session.on("bodySample", (sample) => {
-      const id = decodeTrack(sample.track)!;
-      if (id.kind !== "carried") this.#byIndex.get(id.index)?.receive(sample);
-    }),
-    session.on("refused", (refusal) => {
-      const body = this.#bodies.find(({ id }) => id === refusal.body);
-      if (body) this.#acts.refused(body, refusal.act);
-    }),
-    session.on("rewound", () => {
-      for (const part of [...this.#bodies, ...this.#grips]) part.rewind();
-    }),
-    listen(session.room.onLeave, () => this.#simulation.free()),
-session.on("disposed", () => this.dispose()),
-);
+    this.#teardown.add(
+      session.on("patch", () => this.#sync(false)),
+      session.on("resumed", () => this.#sync(true)),
+      session.on("bodySample", (sample) => {
+        const id = decodeTrack(sample.track)!;
+        if (id.kind !== "carried") this.#byIndex.get(id.index)?.receive(sample);
+      }),
+      session.on("refused", (refusal) => {
+        const body = this.#bodies.find(({ id }) => id === refusal.body);
+        if (body) this.#acts.refused(body, refusal.act);
+      }),
+      session.on("rewound", () => {
+        for (const part of [...this.#bodies, ...this.#grips]) part.rewind();
+      }),
+      listen(session.room.onLeave, () => this.#simulation.free()),
+      session.on("disposed", () => this.dispose()),
+    );
     this.#sync(false);
   }
 

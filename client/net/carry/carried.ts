@@ -28,7 +28,7 @@ const CLEAR_MS = 500;
 export class Carried {
   /** The force on one's own hand in this frame, in newtons. */
   force = ZERO;
-readonly #teardown = new Teardown();
+  readonly #teardown = new Teardown();
   readonly #hand = new OwnHand();
   /**
    * The energy that each seat had passed on by the last frame. It is kept before any carry, since after a stall the
@@ -46,16 +46,16 @@ readonly #teardown = new Teardown();
     checkSession("Carried", session);
     check("shapes for Carried", shapesCheck, shapes);
     const sync = (): void => this.#sync();
-this.#teardown.add(
-    session.on("patch", sync),
-    session.on("resumed", sync),
-    session.on("rewound", () => this.#rewind()),
-    session.on("bodySample", (sample) => {
-      const id = decodeTrack(sample.track);
-      if (id?.kind === "carried") this.#bodies.find(({ state }) => state.index === id.index)?.receive(sample);
-    }),
-session.on("disposed", () => this.dispose()),
-);
+    this.#teardown.add(
+      session.on("patch", sync),
+      session.on("resumed", sync),
+      session.on("rewound", () => this.#rewind()),
+      session.on("bodySample", (sample) => {
+        const id = decodeTrack(sample.track);
+        if (id?.kind === "carried") this.#bodies.find(({ state }) => state.index === id.index)?.receive(sample);
+      }),
+      session.on("disposed", () => this.dispose()),
+    );
     sync();
   }
 
