@@ -5,6 +5,7 @@ import { inProcesses } from "../pool.ts";
 import { RELEASE, releaseFolder } from "../release.ts";
 import run, { type Cell } from "../throws/cells.ts";
 import { BUILDS } from "../throws/library.ts";
+import { METHOD } from "../throws/method.ts";
 import { PASS_SHEETS } from "../throws/pass-sheets.ts";
 import type { Sheet } from "../throws/sheet.ts";
 import { STRIKE_SHEETS } from "../throws/strike-sheets.ts";
@@ -51,7 +52,7 @@ const benchmark: Benchmark = async ({ quick, only, trials }) => {
     );
   }
   const results = await play(tables.flatMap(({ rows }) => rows.flatMap(({ cell, baseline }) => [baseline, cell])));
-  return tables.map(({ sheet, rows }) => ({
+  const measured = tables.map(({ sheet, rows }) => ({
     title: sheet.title,
     method: `\`${sheet.name}\`, simulated; trials a cell: ${rows[0]!.cell.trials}. ${sheet.method}`,
     head: ["Scene", "Link", "Build", ...Object.keys(sheet.columns), "Target"],
@@ -62,6 +63,7 @@ const benchmark: Benchmark = async ({ quick, only, trials }) => {
       return [cell.scene, cell.link, cell.build, ...figures, met === undefined ? "" : met ? "met" : "missed"];
     }),
   }));
+  return only ? measured : [METHOD, ...measured];
 };
 
 export default benchmark;

@@ -34,6 +34,7 @@ const soundness: Sheet<Pass>["columns"] = {
   "Same story": (passes) => count(passes, ({ sameStory }) => sameStory),
   "Throws with a jump": (passes) => count(passes, jumps),
   "Largest jump (cm)": (passes) => hundredths(most(of(everyone(passes), "jumpM"))),
+  "Farthest past the catch (cm)": (passes) => hundredths(most(of(everyone(caught(passes)), "overshootM"))),
   "Longest hang (ms)": (passes) => fixed(most(of(everyone(passes), "hangMs"))),
 };
 
@@ -128,13 +129,13 @@ const upsets: Sheet<Pass> = {
   title: "An outage of 3 s, and a catch after a sprint",
   method:
     "One player's link stops at a moment between the wind-up and the catch. A jump is a step of the ball, on any screen, that exceeds the true flight's by more than 10 cm. " +
-    "Target: no ghost drop, and no jump.",
+    "Target: no ghost drop, and no jump. A row also fails if under a quarter of its throws are caught.",
   game: "pass",
   scenes: ["outage-thrower", "outage-catcher", "outage-onlooker", "sprint"],
   links: ["30ms", "100ms", "500ms"],
   trials: 40,
   columns: { ...soundness, "Catcher ran (m)": (passes) => fixed(average(passes.map(({ ranM }) => ranM)), 1) },
-  met: (passes) => caught(passes).length > 0 && sound(passes) && !passes.some(jumps),
+  met: (passes) => 4 * caught(passes).length >= passes.length && sound(passes) && !passes.some(jumps),
 };
 
 const lively: Sheet<Bouncing> = {

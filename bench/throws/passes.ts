@@ -34,7 +34,7 @@ export const PASS_SCENES = {
   high: { onlookers: far, flightS: 1.4 },
   walk: { onlookers: far, wideM: 1.3, gait: { feetMps: 1, walkTo: vec(3, 0, -4) } },
   lunge: { onlookers: far, wideM: 1, gait: { feetMps: 3 } },
-  sprint: { onlookers: far, wideM: 2.3, flightS: 0.7, gait: { feetMps: 5, dashTo: vec(2.1, 0, -4.3) } },
+  sprint: { onlookers: far, wideM: 2.8, flightS: 1, gait: { feetMps: 5, sprints: true } },
   "idle-0.4": { onlookers: [at(0.5, 2)] },
   "idle-0.8": { onlookers: [at(0.9, 2)] },
   "idle-1.5": { onlookers: [at(1.6, 2)] },

@@ -6,10 +6,7 @@ import { Catch, WATCH_MS } from "../../gamekit/bots/catch.ts";
 import { Figure, type Intent } from "../../gamekit/bots/figure.ts";
 import { Throw } from "../../gamekit/bots/throw.ts";
 import { facing, type Pose } from "../../schema/pose.ts";
-import { flat, flatDistance, scale, sub, type Vec3 } from "../../schema/vector.ts";
-
-/** A held ball that comes down the court, along -z, this fast is being thrown. */
-const SWING_MPS = 2;
+import { addScaled, flat, flatDistance, normalize, scale, sub, type Vec3 } from "../../schema/vector.ts";
 
 export const standing = (position: Vec3, towards: Vec3): Pose => ({
   position,
@@ -72,8 +69,8 @@ export interface Gait {
   feetMps?: number;
   /** It sets off for here as soon as it sees the ball held. */
   walkTo?: Vec3;
-  /** It sets off for here as soon as it sees the thrower's arm swing. */
-  dashTo?: Vec3;
+  /** It runs flat out until the ball's course is within reach, instead of slowing as it nears. */
+  sprints?: boolean;
 }
 
 /** Goes for the first flight that it sees after the ball has been held, and keeps what it catches. */
@@ -82,7 +79,6 @@ export class Catcher implements Bot {
   readonly #senses = new Senses(undefined, WATCH_MS);
   readonly #catch: Catch;
   #expecting = false;
-  #running = false;
 
   constructor(
     start: Pose,
@@ -100,10 +96,10 @@ export class Catcher implements Bot {
     this.#expecting ||= ball?.mode === "held";
     const trying = this.#expecting && ball?.mode === "flight" && !this.#catch.over(view.nowMs);
     const action = trying ? this.#catch.step(figure, this.#senses.recent(), view.nowMs, Infinity) : undefined;
-    const before = this.#senses.recent().at(-2)?.bodies[0];
-    const stepM = ball?.mode === "held" && before?.mode === "held" ? before.pose.position.z - ball.pose.position.z : 0;
-    this.#running ||= stepM > SWING_MPS * FRAME_S;
-    const walkTo = (this.#running && this.gait.dashTo) || (this.#expecting ? this.gait.walkTo : undefined);
+    const feet = figure.stance.position;
+    if (this.gait.sprints && action?.walkTo && flatDistance(feet, action.walkTo) > 0.3)
+      action.walkTo = addScaled(feet, normalize(flat(sub(action.walkTo, feet))), 10);
+    const walkTo = this.#expecting ? this.gait.walkTo : undefined;
     return inputOf(figure, action ?? { walkTo, lookAt: ball?.pose.position });
   }
 }

@@ -108,7 +108,8 @@ export class Figure {
     this.#gaze = start.rotation;
     this.#headTracker = new Tracker(random.fork("head"));
     const hand = (side: Hand): { mover: Mover; rotation: Quat; tracker: Tracker } => ({
-      mover: new Mover(this.relaxed(side).position, HAND_MPS, 0.07),
+      // A runner carries their hands along.
+      mover: new Mover(this.relaxed(side).position, HAND_MPS + Math.max(0, feetMps - WALK_MPS), 0.07),
       rotation: start.rotation,
       tracker: new Tracker(random.fork(side)),
     });
