@@ -23,14 +23,14 @@ export interface Swing {
 }
 
 /** The first frame by which the ball, as drawn or going on as it was, has come to the face of the drawn bat. */
-function contactIn(view: Frame[], halfM: number): number {
+function contactIn(view: Frame[], halfM: number, framesAhead: number): number {
   const local = (frame: Frame, position: Vec3): Vec3 =>
     relative(batIn(frame), { position, rotation: IDENTITY }).position;
   return view.findIndex((frame, i) => {
     if (i < 2) return false;
     const last = ballIn(view[i - 1]!);
     const before = local(view[i - 1]!, last);
-    return [ballIn(frame), addScaled(last, sub(last, ballIn(view[i - 2]!)), 1)].some((position) => {
+    return [ballIn(frame), addScaled(last, sub(last, ballIn(view[i - 2]!)), framesAhead)].some((position) => {
       const after = local(frame, position);
       if (before.z >= -TOUCH_M || after.z < -TOUCH_M) return false;
       const { x, y } = lerp(before, after, (-TOUCH_M - before.z) / (after.z - before.z));
@@ -42,7 +42,8 @@ function contactIn(view: Frame[], halfM: number): number {
 /** Measures one swing by the player at `striker`, whose square blade is `2 * halfM` wide and meets the ball facing `ahead`. */
 export function measureSwing(frames: Frame[][], striker: number, ahead: Vec3, halfM: number): Swing {
   const own = frames[striker]!;
-  const index = contactIn(own, halfM);
+  // A bounce that falls between two physics steps can be drawn turning just short of the bat.
+  const index = [1, 2].map((framesAhead) => contactIn(own, halfM, framesAhead)).find((i) => i >= 0) ?? -1;
   if (index < 0 || index + 5 >= own.length) return { hit: false, returned: [], throughM: [], speed: NaN };
   const place = ballIn(own[index - 1]!);
   const aheadM = (position: Vec3): number => dot(sub(position, place), ahead);
