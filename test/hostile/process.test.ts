@@ -30,6 +30,9 @@ async function until(done) {
   while (!(await done())) await sleep(50);
 }
 
+/** A raw client states its protocol with this, as `Session` does. */
+const PING = frameOf(MESSAGE.clock, Buffer.from(packPing([1])), Protocol.ROOM_DATA_BYTES);
+
 describe("a server on a bad day, with a healthy room playing", function () {
   this.timeout(180_000);
   const data = mkdtempSync(join(tmpdir(), "lagroom-hostile-"));
@@ -108,6 +111,7 @@ describe("a server on a bad day, with a healthy room playing", function () {
     const random = new Random("frames");
     for (const game of GAME_NAMES) {
       const socket = await enter(`create/${game}`);
+      socket.send(PING);
       socket.send(bomb());
       for (let i = 0; i < 600; i++) socket.send(offence(random, NO_STATE, 100));
       socket.send(Buffer.from([Protocol.LEAVE_ROOM]));
@@ -126,7 +130,7 @@ describe("a server on a bad day, with a healthy room playing", function () {
   });
 
   for (const [name, frame, perS] of [
-    ["5000 messages a second", frameOf(MESSAGE.clock, packPing([1]), Protocol.ROOM_DATA_BYTES), 5000],
+    ["5000 messages a second", PING, 5000],
     ["800 KB a second", frameOf(MESSAGE.samples, Buffer.alloc(4000, 0xff), Protocol.ROOM_DATA_BYTES), 200],
   ])
     it(`disconnects a client that sends ${name}, and not its neighbour`, async () => {
