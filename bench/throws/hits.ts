@@ -44,13 +44,13 @@ export function measureSwing(frames: Frame[][], striker: number, ahead: Vec3, ha
   const own = frames[striker]!;
   // A bounce that falls between two physics steps can be drawn turning just short of the bat.
   const index = [1, 2].map((framesAhead) => contactIn(own, halfM, framesAhead)).find((i) => i >= 0) ?? -1;
-  if (index < 0 || index + 5 >= own.length) return { hit: false, returned: [], throughM: [], speed: NaN };
+  if (index < 5 || index + 5 >= own.length) return { hit: false, returned: [], throughM: [], speed: NaN };
   const place = ballIn(own[index - 1]!);
   const aheadM = (position: Vec3): number => dot(sub(position, place), ahead);
   const speedOf = (where: (frame: Frame) => Vec3, from: number, to: number): number =>
     (aheadM(where(own[index + to]!)) - aheadM(where(own[index + from]!))) / ((to - from) * FRAME_S);
   const batMps = speedOf((frame) => batIn(frame).position, -1, 0);
-  const trueMps = batMps + RESTITUTION * (batMps - speedOf(ballIn, -2, -1));
+  const trueMps = batMps + RESTITUTION * (batMps - speedOf(ballIn, -5, -3));
   const since = frames.map((view) => view.filter(({ nowMs }) => nowMs >= own[index]!.nowMs - 500));
   return {
     hit: true,
