@@ -10,7 +10,8 @@ import { checkOut, ROOT, run, write } from "./project.ts";
 
 const ENTRIES = ["", "/impairment", "/schema", "/client", "/loadtest", "/study"];
 const HOST = ["colyseus@^0.18", "@colyseus/tools@^0.18", "@colyseus/sdk@^0.18", "typescript@^6", "@types/express@^5"];
-const MOST_PACKED_BYTES = 8e6;
+/** Half of it is Rapier: once for Node, and for the page both plain and gzipped. */
+const MOST_PACKED_BYTES = 10e6;
 /** The CPU of an import goes by the code that it loads, which a check can measure on a busy machine. */
 const MOST_ROOT_BYTES = 800e3;
 
