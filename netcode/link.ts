@@ -34,7 +34,7 @@ export class LinkEstimate {
   #excusedAtMs = -Infinity;
 
   /** `periodMs` is how long the other end waits between messages, if that is long enough to matter. */
-  constructor(readonly periodMs = 0) {}
+  constructor(public periodMs = 0) {}
 
   get everHeard(): boolean {
     return this.heardMs !== -Infinity;

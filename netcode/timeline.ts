@@ -1,9 +1,12 @@
 import { clamp } from "../schema/vector.ts";
+import { quantile } from "./link.ts";
 import type { Arrivals, Timing } from "./policies/policy.ts";
 
 const WINDOW_MS = 4000;
 /** The share of arrivals that may come too late for the buffer. One stall in a window must not set its size. */
 const LATE_SHARE = 0.02;
+/** The share of arrivals that a predicted avatar counts on. It can coast while the others are late. */
+const USUAL_SHARE = 0.75;
 /** The time over which an error in the buffer's size is worked off, within the rates below. */
 const SETTLE_MS = 400;
 const SLOWEST = 0.75;
@@ -13,6 +16,8 @@ const CALM_MS = 15;
 const CALM_RATE = 0.01;
 /** Further behind than this, playing it all would be a fast-forward. */
 const SKIP_MS = 1500;
+/** A longer stretch with no samples has no motion to play, so it is skipped instead of being caught up with. */
+const HOLE_MS = 500;
 /** Room time stands still after a clock is set back. That may leave the view this far behind, and no further. */
 const STANDSTILL_SKIP_MS = 250;
 
@@ -20,7 +25,7 @@ interface Arrival {
   atMs: number;
   /** The sample's age as it came. */
   transitMs: number;
-  /** The age that the sample before it had reached by then. */
+  /** The age that the sample before it had reached by then, less the period that the source had announced. */
   waitedMs: number;
 }
 
@@ -31,22 +36,33 @@ interface Arrival {
 export class Timeline implements Arrivals {
   /** The moment to draw, in the source's times. */
   timeMs = -Infinity;
-  /** That moment one frame ago. */
-  previousMs = -Infinity;
   newestMs = -Infinity;
   /** When the last sample came. */
   heardMs = -Infinity;
   transitMs = 0;
   safeMs = 0;
+  /** Drawing this far in the past, the next sample has usually come in time. */
+  usualMs = 0;
   readonly #arrivals: Arrival[] = [];
   #stale = false;
+  #holed = false;
+  #periodMs = 0;
+  #restMs = 0;
+  /** The time between the last two samples that no rest parted. */
+  #gapMs = 0;
 
-  arrive(sampleMs: number, nowMs: number): void {
+  /**
+   * `periodMs` is the time that is now meant to pass between samples, if it is known, so that the buffer need not learn
+   * of a change from late samples. `restMs` is how much longer the source has said that it may stay as this sample has it.
+   */
+  arrive(sampleMs: number, nowMs: number, periodMs = 0, restMs = 0): void {
     if (sampleMs <= this.newestMs) return;
     // Room time has been set back, so what was measured by it is void.
     if (nowMs < this.heardMs - CALM_MS) this.#arrivals.length = 0;
     const transitMs = nowMs - sampleMs;
-    const waitedMs = Number.isFinite(this.newestMs) ? nowMs - this.newestMs : transitMs;
+    if (this.#restMs === 0 && Number.isFinite(this.newestMs)) this.#gapMs = sampleMs - this.newestMs;
+    this.#holed ||= sampleMs - this.knownMs > HOLE_MS + Math.max(periodMs, this.#periodMs);
+    const waitedMs = transitMs + this.#gapMs - Math.max(periodMs, this.#periodMs);
     const last = this.#arrivals.at(-1);
     // Samples that come together count once, so a stall is one late arrival and not dozens.
     if (last && nowMs - last.atMs < 2) last.transitMs = Math.min(last.transitMs, transitMs);
@@ -54,6 +70,8 @@ export class Timeline implements Arrivals {
     while (this.#arrivals[0]!.atMs < nowMs - WINDOW_MS) this.#arrivals.shift();
     this.newestMs = sampleMs;
     this.heardMs = nowMs;
+    this.#periodMs = periodMs;
+    this.#restMs = restMs;
     this.#stale = true;
   }
 
@@ -70,21 +88,29 @@ export class Timeline implements Arrivals {
       worst[0] = waitedMs;
       worst.sort((a, b) => a - b);
     }
-    this.safeMs = Math.max(worst[0]!, this.transitMs);
+    this.safeMs = Math.max(worst[0]! + this.#periodMs, this.transitMs);
+    const waitsMs = this.#arrivals.map(({ waitedMs }) => waitedMs + this.#periodMs);
+    this.usualMs = clamp(quantile(waitsMs, USUAL_SHARE), this.transitMs, this.safeMs);
     return this;
+  }
+
+  /** Nothing is known of the source's motion after this. */
+  get knownMs(): number {
+    return this.newestMs + this.#restMs;
   }
 
   /** `stepMs` is the time since the last frame; `Infinity` goes straight to the present. */
   advance(nowMs: number, stepMs: number, { bufferMs, predictMs }: Timing): void {
-    this.previousMs = this.timeMs;
     const targetMs = nowMs - this.transitMs - bufferMs + predictMs;
     const errorMs = targetMs - (this.timeMs + stepMs);
-    const direct = bufferMs === 0 || !(Math.abs(errorMs) < (stepMs === 0 ? STANDSTILL_SKIP_MS : SKIP_MS));
+    const skipMs = stepMs === 0 ? STANDSTILL_SKIP_MS : this.#holed ? HOLE_MS : SKIP_MS;
+    const direct = bufferMs === 0 || !(Math.abs(errorMs) < skipMs);
+    this.#holed = false;
     const excessMs = errorMs - clamp(errorMs, -CALM_MS, CALM_MS);
     const rate = 1 + clamp(errorMs / SETTLE_MS, -CALM_RATE, CALM_RATE) + excessMs / SETTLE_MS;
     const wantedMs = direct ? targetMs : this.timeMs + stepMs * clamp(rate, SLOWEST, FASTEST);
     // With no buffer, whatever has arrived is drawn, however quickly it came.
     const leastMs = bufferMs === 0 ? this.newestMs : this.timeMs;
-    this.timeMs = Math.min(Math.max(wantedMs, leastMs), this.newestMs + predictMs);
+    this.timeMs = Math.min(Math.max(wantedMs, leastMs), this.knownMs + predictMs);
   }
 }

@@ -17,6 +17,8 @@ export const NetcodeState = schema(
      * server uses each hand's latest position, and clients use its latest pose and force.
      */
     alignHands: t.boolean().default(true),
+    /** Under the `playout` scheme, avatars are drawn ahead of their buffer, and a still player sends fewer samples. */
+    predictAvatars: t.boolean().default(true),
   },
   "LagroomNetcode",
 );

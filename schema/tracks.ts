@@ -1,5 +1,6 @@
 import type { Pose } from "./pose.ts";
-import { defineReservedTrack, field } from "./track.ts";
+import { hintsTrack, NO_HINTS } from "./hints.ts";
+import { defineReservedTrack, field, type Track } from "./track.ts";
 import type { Vec3 } from "./vector.ts";
 
 export const HANDS = ["left", "right"] as const;
@@ -18,12 +19,19 @@ export const triggerBit = (hand: Hand): number => (hand === "left" ? 4 : 8);
 export const LEFT_HANDED_BIT = 16;
 export const dominantHand = ({ buttons }: Avatar): Hand => (buttons & LEFT_HANDED_BIT ? "left" : "right");
 
-export const avatarTrack = defineReservedTrack<Avatar>(0, {
+const poses = defineReservedTrack<Avatar>(0, {
   head: field.pose,
   left: field.pose,
   right: field.pose,
   buttons: field.integer,
 });
+
+/** An avatar's poses and buttons. Its samples go on with numbers that only drawing needs, which this packs as 0. */
+export const avatarTrack: Track<Avatar> = {
+  ...poses,
+  size: poses.size + hintsTrack.size,
+  pack: (avatar) => [...poses.pack(avatar), ...hintsTrack.pack(NO_HINTS)],
+};
 
 /**
  * Both of a body's tracks start with its tenure, or ownership epoch. A client that has not yet heard which tenure its own act

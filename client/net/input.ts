@@ -1,5 +1,6 @@
 import { check, fields, finite, flag, only, optional, rule, vector } from "../../core/check.ts";
 import { LagroomError, quote } from "../../core/error.ts";
+import { type Avatar, gripBit, HANDS, LEFT_HANDED_BIT, triggerBit } from "../../schema/tracks.ts";
 import type { Input } from "./view.ts";
 
 /** An `Input` from which either hand may be left out. */
@@ -20,6 +21,7 @@ const hand = only({
 });
 const wholeInput = only({
   head: pose,
+  jumped: optional(flag),
   left: optional(hand),
   right: optional(hand),
   dominant: optional(rule((value) => value === "left" || value === "right", 'give "left" or "right"')),
@@ -32,6 +34,16 @@ export function completeInput(input: GivenInput): Input {
   if (left && right) return input as Input;
   const absent = { pose: head, lost: true };
   return { ...input, left: left ?? absent, right: right ?? absent };
+}
+
+/** What others are shown of an input. A hand whose tracking is lost presses nothing. */
+export function avatarOf(input: Input): Avatar {
+  let buttons = input.dominant === "left" ? LEFT_HANDED_BIT : 0;
+  for (const hand of HANDS) {
+    const { grip, trigger, lost } = input[hand];
+    if (!lost) buttons |= (grip ? gripBit(hand) : 0) | (trigger ? triggerBit(hand) : 0);
+  }
+  return { head: input.head, left: input.left.pose, right: input.right.pose, buttons };
 }
 
 /** Throws unless `localMs` can be a frame's time on the clock of `performance.now()`. */

@@ -2,6 +2,7 @@ import type { Room } from "@colyseus/sdk";
 import { type Act, MESSAGE } from "../../schema/messages.ts";
 import { type Sample, StreamWriter } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
 
 /** Colyseus closes a connection that sends a frame over 4 KB. */
 const SAMPLES_PER_FRAME = 24;
@@ -17,6 +18,11 @@ export class Outbox {
   #urgent = false;
 
   constructor(readonly room: Pick<Room, "send" | "sendBytes" | "connection">) {}
+
+  /** Whether this frame has anything to send besides the avatar. */
+  get busy(): boolean {
+    return this.#urgent || this.#samples.size > (this.#samples.has(avatarTrack.id) ? 1 : 0);
+  }
 
   /** A track's value in this frame. Most frames are not sent. */
   write<T>(track: Track<T>, value: T): void {

@@ -4,19 +4,23 @@ import { Events, Teardown } from "../../core/events.ts";
 import { check, rule } from "../../core/check.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { scheduler } from "../../core/scheduler.ts";
+import { AvatarSampler } from "../../netcode/avatar/sampler.ts";
 import type { ClockSync } from "../../netcode/clock.ts";
 import type { LinkEstimate } from "../../netcode/link.ts";
+import { playout } from "../../netcode/policies/basic.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
+import { avatarSampleTrack } from "../../schema/avatar.ts";
 import { MalformedError } from "../../schema/bits.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
 import { PROTOCOL, ProtocolError, protocolMismatch, UNSTATED_PROTOCOL, WRONG_PROTOCOL } from "../../schema/protocol.ts";
+import type { Quat } from "../../schema/pose.ts";
 import type { PlayerState, SharedState } from "../../schema/shared.ts";
 import { roundTime, type Sample, StreamReader } from "../../schema/stream.ts";
 import { isBodyTrack } from "../../schema/track-ids.ts";
-import { type Avatar, avatarTrack, gripBit, HANDS, LEFT_HANDED_BIT, triggerBit } from "../../schema/tracks.ts";
+import type { Avatar, Hand } from "../../schema/tracks.ts";
 import { Heartbeat } from "./heartbeat.ts";
-import { checkFrameTime, completeInput, type GivenInput } from "./input.ts";
+import { avatarOf, checkFrameTime, completeInput, type GivenInput } from "./input.ts";
 import { Outbox } from "./outbox.ts";
 import { Source } from "./sources.ts";
 import type { AvatarView, Input } from "./view.ts";
@@ -85,7 +89,7 @@ export class Session {
   readonly #heartbeat: Heartbeat;
   readonly #teardown = new Teardown();
   #disposed = false;
-  #own: Avatar | undefined;
+  readonly #own = new AvatarSampler();
   readonly #sources = new Map<number, Source>();
   readonly #occupants = new Map<number, string>();
   readonly #reader = new StreamReader(7);
@@ -190,13 +194,23 @@ export class Session {
     return source;
   }
 
-  /** The moment of a seat's motion that this frame draws. For one's own seat it is the present. */
+  /** The moment for which this frame draws a seat's avatar. For one's own seat it is the present. */
   timeOf(seat: number): number {
-    return seat === this.seat && seat !== 0 ? this.nowMs : this.source(seat).timeline.timeMs;
+    return seat === this.seat && seat !== 0 ? this.nowMs : this.source(seat).timeMs;
   }
 
   avatar(seat: number, atMs = this.timeOf(seat)): Avatar | undefined {
-    return seat === this.seat ? this.#own : this.source(seat).history(avatarTrack).at(atMs);
+    return seat === this.seat ? this.#own.avatar : this.source(seat).avatar(atMs);
+  }
+
+  /** If one's own hand has jumped in this frame, as in a teleport or a snap turn: the turn that the player was given. */
+  jumpOf(hand: Hand): Quat | undefined {
+    return this.#own.jumps[hand];
+  }
+
+  /** A still player sends fewer samples. Call this in each frame in which the server needs them all. */
+  stayAwake(): void {
+    this.#own.wake();
   }
 
   avatars(): AvatarView[] {
@@ -219,17 +233,14 @@ export class Session {
     const { policy } = schemeOf(this.shared);
     const links = linksOf(this.shared, this.seat, this.link.rttMs);
     this.holdMs = policy({ transitMs: 0, safeMs: 0 }, links).holdMs;
-    for (const { timeline } of this.#sources.values()) {
-      timeline.advance(nowMs, this.stepMs, policy(timeline.measure(), links));
+    const predicts = this.netcode.predictAvatars && policy === playout;
+    for (const source of this.#sources.values()) {
+      source.advance(nowMs, this.stepMs, policy(source.timeline.measure(), links), predicts);
     }
     if (!input || this.seat === 0) return;
-    let buttons = input.dominant === "left" ? LEFT_HANDED_BIT : 0;
-    for (const hand of HANDS) {
-      const { grip, trigger, lost } = input[hand];
-      if (!lost) buttons |= (grip ? gripBit(hand) : 0) | (trigger ? triggerBit(hand) : 0);
-    }
-    this.#own = { head: input.head, left: input.left.pose, right: input.right.pose, buttons };
-    this.outbox.write(avatarTrack, this.#own);
+    const avatar = avatarOf(input);
+    if (avatar.buttons !== (this.#own.avatar?.buttons ?? avatar.buttons)) this.outbox.hurry();
+    this.outbox.write(avatarSampleTrack, this.#own.next(nowMs, avatar, input.jumped === true, predicts));
   }
 
   /** Ends a frame, and sends it if it is the last that can reach the server before its next tick. */
@@ -239,7 +250,9 @@ export class Session {
       this.nowMs + Math.min(this.stepMs, tickMs * this.shared.samplesPerFrame) + this.link.rttMs / 2;
     const turn = Math.floor((nextArrivalMs + 2) / tickMs);
     const frameOf = (tick: number): number => Math.floor(tick / this.shared.samplesPerFrame);
-    this.outbox.flush(this.nowMs, turn !== this.#turn, frameOf(turn) !== frameOf(this.#turn));
+    // The server judges a contest by how steadily samples come.
+    if (this.outbox.busy || this.shared.contests.size > 0) this.stayAwake();
+    this.outbox.flush(this.nowMs, turn !== this.#turn && this.#own.takeTurn(), frameOf(turn) !== frameOf(this.#turn));
     this.#turn = turn;
   }
 

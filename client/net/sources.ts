@@ -1,21 +1,58 @@
+import { PredictedAvatar } from "../../netcode/avatar/drawn.ts";
 import { History } from "../../netcode/history.ts";
+import type { Timing } from "../../netcode/policies/policy.ts";
 import { Timeline } from "../../netcode/timeline.ts";
+import { announcesRest, avatarSampleTrack } from "../../schema/avatar.ts";
+import { REST_MS } from "../../schema/hints.ts";
 import type { Sample } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
+import type { Avatar } from "../../schema/tracks.ts";
 
 /** The samples that one seat, or the server, has streamed, and the moment of them that is being drawn. */
 export class Source {
+  /** The buffer. Its `timeMs` is the moment at which tracks are read. */
   readonly timeline = new Timeline();
+  /** `timeMs` one frame ago. */
+  previousMs = -Infinity;
   readonly #histories = new Map<number, { track: Track<unknown>; history: History<unknown> }>();
   /** The newest sample of each track that nobody has asked for yet. */
   readonly #unread = new Map<number, Sample>();
+  readonly #avatars = this.history(avatarSampleTrack);
+  #predicted: PredictedAvatar | undefined;
+  #inStep = false;
 
-  /** `nowMs` is unknown until the clock is set. */
-  receive(sample: Sample, nowMs: number | undefined): void {
-    if (nowMs !== undefined) this.timeline.arrive(sample.timeMs, nowMs);
+  /** The moment for which the avatar is drawn. With prediction it is ahead of the buffer. */
+  get timeMs(): number {
+    return (this.#predicted ?? this.timeline).timeMs;
+  }
+
+  /** `nowMs` is unknown until the clock is set. `periodMs` is the time between samples at their present rate. */
+  receive(sample: Sample, nowMs: number | undefined, periodMs = 0): void {
+    if (nowMs !== undefined) this.timeline.arrive(sample.timeMs, nowMs, periodMs, announcesRest(sample) ? REST_MS : 0);
     const known = this.#histories.get(sample.track);
     if (known) known.history.push(sample.timeMs, known.track.unpack(sample.values));
     else this.#unread.set(sample.track, sample);
+  }
+
+  /** Starts a frame. */
+  advance(nowMs: number, stepMs: number, timing: Timing, predicts: boolean): void {
+    const { timeline } = this;
+    this.previousMs = this.timeMs;
+    timeline.advance(nowMs, stepMs, timing);
+    this.#predicted = predicts ? (this.#predicted ?? new PredictedAvatar(this.#avatars)) : undefined;
+    this.#predicted?.advance(nowMs, stepMs, timeline, this.#inStep);
+    this.#inStep = false;
+  }
+
+  /** Call it in each frame that draws something buffered beside this avatar. The avatar then goes back to the buffer. */
+  keepInStep(): void {
+    this.#inStep = true;
+  }
+
+  avatar(atMs: number): Avatar | undefined {
+    if (this.#predicted) return this.#predicted.at(atMs);
+    const sample = this.#avatars.at(atMs);
+    return sample && { head: sample.head, left: sample.left, right: sample.right, buttons: sample.buttons };
   }
 
   /** A track's recent samples. They are kept from the first call on. */
@@ -30,8 +67,10 @@ export class Source {
     return known.history as History<T>;
   }
 
-  /** What to draw in this frame. */
+  /** What to draw in this frame. It may be something in the player's hand, so their avatar is kept in step with it. */
   read<T>(track: Track<T>): T | undefined {
-    return this.history(track).at(this.timeline.timeMs);
+    const value = this.history(track).at(this.timeline.timeMs);
+    if (value !== undefined) this.keepInStep();
+    return value;
   }
 }

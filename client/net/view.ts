@@ -25,6 +25,8 @@ export interface Input {
   right: HandInput;
   /** The hand that holds a stylus. Default: the right. */
   dominant?: Hand;
+  /** The page has moved or turned the player in this frame. Jumps of over about 9 cm or 9° are found without it. */
+  jumped?: boolean;
 }
 
 export interface AvatarView extends Avatar {

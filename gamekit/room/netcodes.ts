@@ -18,4 +18,5 @@ export const REFERENCE: Partial<NetcodeOptions> = {
   streamBodies: true,
   easeBodies: false,
   alignHands: false,
+  predictAvatars: false,
 };

@@ -1,4 +1,4 @@
-import { type Motion, type Pose, turnBetween } from "../../schema/pose.ts";
+import { fromTurn, type Motion, multiply, type Pose, type Quat, rotate, turnBetween } from "../../schema/pose.ts";
 import { addScaled, limit, scale, sub, ZERO } from "../../schema/vector.ts";
 
 /** The fit spans three or four frames of a headset. A longer one lags behind the swing, and a shorter one is noisy. */
@@ -9,7 +9,9 @@ const MOST_SPIN_RADPS = 30;
 export class Swing {
   readonly #poses: { timeMs: number; pose: Pose }[] = [];
 
-  add(timeMs: number, pose: Pose): void {
+  /** `jump` is the turn that the player was given, if they have jumped to this pose. The swing goes on from there. */
+  add(timeMs: number, pose: Pose, jump?: Quat): void {
+    if (jump && this.#poses.length > 0) this.#carryOver(timeMs, pose, jump);
     this.#poses.push({ timeMs, pose });
     while (this.#poses.length > 2 && this.#poses[0]!.timeMs < timeMs - FIT_MS) this.#poses.shift();
   }
@@ -27,5 +29,18 @@ export class Swing {
     }
     const k = weight > 0 ? 1 / weight : 0;
     return { ...last, velocity: scale(velocity, k), spin: limit(scale(spin, k), MOST_SPIN_RADPS) };
+  }
+
+  /** Replaces the poses before a jump with ones that lead up to `pose`, at the speed that they had. */
+  #carryOver(timeMs: number, { position, rotation }: Pose, jump: Quat): void {
+    const before = this.motion();
+    const [velocity, spin] = [rotate(jump, before.velocity), rotate(jump, before.spin)];
+    for (const earlier of this.#poses) {
+      const offS = (earlier.timeMs - timeMs) / 1000;
+      earlier.pose = {
+        position: addScaled(position, velocity, offS),
+        rotation: multiply(fromTurn(scale(spin, offS)), rotation),
+      };
+    }
   }
 }

@@ -1,7 +1,10 @@
+import { announcesRest } from "../../schema/avatar.ts";
 import { MalformedError } from "../../schema/bits.ts";
+import { REST_MS } from "../../schema/hints.ts";
 import { type Sample, StreamReader } from "../../schema/stream.ts";
 import { position, type Track } from "../../schema/track.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
 import { type Bounds, inside } from "../../schema/vector.ts";
 import type { Player } from "./player.ts";
 import { refuse } from "../guard/refusals.ts";
@@ -54,6 +57,7 @@ export class Intake {
       return false;
     }
     player.link.hear(nowMs);
+    if (id === avatarTrack.id) player.link.periodMs = announcesRest(sample) ? REST_MS : 0;
     player.sampleMs = Math.max(player.sampleMs, timeMs);
     player.keep(sample);
     return true;

@@ -186,12 +186,15 @@ describe("AuthorityPlugin", () => {
     const [mover, viewer] = [await table.join(0, 0, link), await table.join(4, 4, link)];
     await table.give(mover);
     mover.script = () => (mover.hand = add(mover.hand, vec(-1 / 72, 0, 0)));
+    // A predicted hand also catches up when it starts to move, which is not what this measures.
+    await table.time.advance(1000);
+    table.forget();
     table.link(viewer, { delayMs: 750 });
     await table.time.advance(50);
     table.link(viewer, link);
     await table.time.advance(4000);
     assert.ok(viewer.seen.position.x - mover.hand.x < 0.17);
-    assert.ok(viewer.largestStepM < 1.5 / 72);
+    assert.ok(viewer.largestStepM < 1.5 / 72, `a step of ${viewer.largestStepM} m`);
   });
 
   it("reports no grab of a body that a drop's listener has removed", async () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { defineRoom } from "@colyseus/core";
 import { FireRoom, lagroomRooms } from "../../index.ts";
 import { loadKit, openMatch, playTrial, VirtualTime } from "../../loadtest/index.ts";
+import { isResting } from "../../schema/hints.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 
 describe("what a room sends", () => {
@@ -18,11 +19,9 @@ describe("what a room sends", () => {
     const perS = (count) => (1000 * count) / time.nowMs;
     const { up, down } = match.room.impairment.stats(session.room.sessionId);
     for (const { frames } of [up, down]) assert.ok(perS(frames) > 14 && perS(frames) < 19, `${perS(frames)} a second`);
-    const timesMs = session
-      .source(1)
-      .history(avatarTrack)
-      .samples.map(({ timeMs }) => timeMs);
-    assert.ok(timesMs.length > 20 && timesMs.slice(1).every((ms, i) => ms - timesMs[i] < 45));
+    const { samples } = session.source(1).history(avatarTrack);
+    const follows = ({ timeMs }, i) => timeMs - samples[i].timeMs < 45 || isResting(samples[i].value.marks);
+    assert.ok(samples.length > 20 && samples.slice(1).every(follows));
   });
 
   it("refuses a number of samples that it cannot keep to", async () => {

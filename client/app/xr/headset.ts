@@ -26,8 +26,8 @@ export class Headset {
   head: Pose = headAt(ORIGIN);
   /** The real room's place in the world. */
   origin: Pose = ORIGIN;
-  /** The frames' time since `origin` last jumped. It is 0 in the frame of the jump, however slow that is. */
-  stillS = Infinity;
+  /** `origin` has jumped. Whoever makes the next input clears this. */
+  jumped = false;
   panel: HeadsetPanel | undefined;
   #centred = false;
   #menu = false;
@@ -80,7 +80,6 @@ export class Headset {
 
   read(frame: XRFrame, stand: Pose, stepS: number): void {
     const space = this.stage.renderer.xr.getReferenceSpace()!;
-    this.stillS += stepS;
     const viewer = frame.getViewerPose(space)?.transform;
     if (viewer) this.head = poseOf(viewer.position, viewer.orientation);
     for (const hand of HANDS) this.hands[hand].read(frame, space);
@@ -107,7 +106,7 @@ export class Headset {
     const rotation = fromTurn(vec(0, yawOf(forward(this.origin.rotation)) + turnRad, 0));
     const position = add(flat(sub(feet, rotate(rotation, this.head.position))), vec(0, this.origin.position.y, 0));
     this.origin = { position, rotation };
-    this.stillS = 0;
+    this.jumped = true;
     // The hands go there in this frame, so the eyes must too.
     place(this.stage.rig, this.origin);
   }

@@ -22,8 +22,6 @@ import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import type { Headset } from "./headset.ts";
 
-/** For this long after a teleport, recentring or fetch, the hand's recent poses are no guide to a throw. */
-const SETTLE_S = 0.15;
 const PUSHED = 0.6;
 const RELEASED = 0.2;
 const SNAP_TURN_RAD = Math.PI / 6;
@@ -64,7 +62,9 @@ export class HeadsetPlayer {
       };
       return controls.mode === "hands" ? this.#reach(hand, input, view, stepS) : input;
     });
-    return { head: headset.inWorld(headset.head), left: left!, right: right!, dominant: preferences.hand };
+    const { jumped } = headset;
+    headset.jumped = false;
+    return { head: headset.inWorld(headset.head), left: left!, right: right!, dominant: preferences.hand, jumped };
   }
 
   /** Gripping towards something that lies out of reach sends the hand to it, and brings both back. */
@@ -80,7 +80,8 @@ export class HeadsetPlayer {
       if (lying) fetch.offset = sub(lying.pose.position, position);
     }
     fetch.gripped = input.grip === true;
-    const unsettled = this.headset.stillS < SETTLE_S || distance(fetch.offset, ZERO) > 0.05;
+    // During a fetch, the hand's recent poses are no guide to a throw.
+    const unsettled = distance(fetch.offset, ZERO) > 0.05;
     return {
       ...input,
       pose: { position: add(position, fetch.offset), rotation },

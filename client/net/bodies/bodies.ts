@@ -6,6 +6,7 @@ import type { Physics } from "../../../netcode/physics.ts";
 import { ORIGIN, still } from "../../../schema/pose.ts";
 import { decodeTrack } from "../../../schema/track-ids.ts";
 import { HANDS } from "../../../schema/tracks.ts";
+import { flatDistance } from "../../../schema/vector.ts";
 import { completeInput, type GivenInput } from "../input.ts";
 import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
@@ -14,6 +15,9 @@ import { Acts } from "./acts.ts";
 import { SeenBody } from "./body.ts";
 import { Grip } from "./grip.ts";
 import { Simulation } from "./simulation.ts";
+
+/** A grab waits for a sample from each player who is about this near, so they must not send fewer. */
+const AWAKE_M = 2;
 
 /** A client's end of `AuthorityPlugin`: grabs and throws, and where to draw each body. */
 export class Bodies {
@@ -73,6 +77,8 @@ export class Bodies {
       const hands = completeInput(input);
       for (const grip of this.#grips) grip.update(hands[grip.hand], bodies);
       this.#simulation.update(bodies);
+      if (bodies.some(({ pose }) => flatDistance(pose.position, hands.head.position) < AWAKE_M))
+        this.session.stayAwake();
       for (const body of bodies)
         if (this.#acts.owesRest(body) && body.flight?.ended) this.#acts.rest(body, body.flight.motion);
     }

@@ -143,10 +143,11 @@ export class SeenBody {
   }
 
   /** Whether the avatar of the player who began an episode is drawn at its start, or later. */
-  #actorReached({ by, atMs }: Episode): boolean {
+  #actorReached({ by, atMs, streamed }: Episode): boolean {
     const { session } = this;
     if (by === 0 || by === session.seat) return true;
+    const drawnMs = streamed || this.current.streamed ? session.source(by).timeline.timeMs : session.timeOf(by);
     // The avatar of a player who is away or has left will not get there.
-    return session.timeOf(by) >= atMs || !session.players.some(({ seat, away }) => seat === by && !away);
+    return drawnMs >= atMs || !session.players.some(({ seat, away }) => seat === by && !away);
   }
 }

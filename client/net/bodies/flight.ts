@@ -5,6 +5,7 @@ import { STEP_S } from "../../../netcode/physics.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import type { PlayerState } from "../../../schema/shared.ts";
 import { PASSED_S } from "../../../schema/tracks.ts";
+import { clamp } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { Episode } from "./episode.ts";
 
@@ -14,6 +15,11 @@ const OWN_ARM_M = ARM_M + 0.1;
 const THEIR_BUFFER_MS = 60;
 /** Nobody is waited for once they have been silent this long, or this much later than their link explains. */
 const PATIENCE_MS = 2500;
+
+/** A predicted avatar takes up to this long to go back to its buffer. */
+const FALL_BACK_S = 0.5;
+/** A thrower's lead is whole for this long after the launch, and gone this long before the landing. */
+const LEAD_ENDS_S = 0.15;
 
 /** A computed flight as this client is shown it. */
 export class Flight {
@@ -84,6 +90,7 @@ export class Flight {
   /** The gate that brings the flight to the catcher's hand just as their avatar closes it. */
   #takenGates({ takenS, by, atMs }: Episode): Gate[] {
     if (takenS < 0) return [];
+    if (by !== this.session.seat) this.session.source(by).keepInStep();
     const shownS = Math.min(takenS, takenS - (atMs - this.session.timeOf(by)) / 1000);
     const { landS } = this.path;
     const before = takenS <= landS ? this.#gates.get(by) : undefined;
@@ -108,16 +115,24 @@ export class Flight {
       const chance = avatar && nextChance(path, avatar, shownS, thrower);
       if (!chance && (!report || thrower)) return [];
       const slowS = this.#gates.get(seat)?.slowS ?? this.shownS;
-      const gate = gateFor(chance ?? { fromS: path.landS, firm: false }, shownS, this.#own, path.landS, slowS);
+      const theirs = chance ?? { fromS: path.landS, firm: false };
+      const source = session.source(seat);
+      // The flight began when the thrower's predicted hand let go, so it may keep that lead until it nears the floor.
+      const leadS = thrower
+        ? clamp(path.landS - LEAD_ENDS_S - shownS, 0, (source.timeMs - source.timeline.timeMs) / 1000)
+        : 0;
+      const gate = gateFor(theirs, shownS + (leadS || 0), this.#own, path.landS, slowS);
       if (!gate.opens) this.#gates.set(seat, gate);
+      // A catch cannot be predicted, so a hand that may make one must not be drawn ahead of the news of it.
+      if (theirs.fromS - shownS < FALL_BACK_S && !(thrower && shownS < LEAD_ENDS_S)) source.keepInStep();
       return [gate];
     });
   }
 
-  /** How much of the flight a player had been shown at the moment for which their avatar is drawn. */
+  /** How much of the flight a player had been shown at the moment that their buffer has reached. */
   #shownTo({ seat, rttMs }: PlayerState): number {
     const { session, episode } = this;
-    const timeMs = session.timeOf(seat);
+    const { timeMs } = session.source(seat).timeline;
     const reports = episode.watches.get(seat);
     const first = reports?.samples[0];
     if (reports?.newest && first) {

@@ -35,7 +35,7 @@ export class Grip {
     let nearest: { body: SeenBody; gapM: number } | undefined;
     for (const body of bodies) {
       if (body.owned && body.current.mode === "held" && body.current.hand === this.hand) {
-        this.#swing.add(nowMs, body.pose);
+        this.#swing.add(nowMs, body.pose, this.acts.session.jumpOf(this.hand));
         const swung = (): ReturnType<Swing["motion"]> => this.#swing.motion();
         // Lost input is a drop: the hand's last recorded motion says nothing of what the player meant.
         // So is finding a body in a hand that is already open, as after a reconnect that lost the release.

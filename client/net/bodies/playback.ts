@@ -82,14 +82,22 @@ export class Playback {
     // The two episodes are compared at the instant of the hand-over, so that true motion is not mistaken for a jump.
     // A flight has already been advanced to the end of this frame, so it is compared there.
     const handOverMs =
-      remote && !this.flight
-        ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).timeline.previousMs))
-        : nowMs;
+      remote && !this.flight ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).previousMs)) : nowMs;
     const from = this.episode.by === next.by && !this.simulated ? this.#poseAt(handOverMs) : this.#target;
     this.#start(next, handOverMs);
+    if (remote) this.#skipLead(next, handOverMs);
     this.#ease.absorb(from, this.#target);
     if (remote && nowMs > handOverMs) this.flight?.advance(nowMs - handOverMs, undefined);
     this.#target = this.#poseAt(nowMs);
+  }
+
+  /** A predicted hand can pass a release before the news of it comes. The flight then starts that far in. */
+  #skipLead({ by, atMs }: Episode, handOverMs: number): void {
+    const source = this.session.source(by);
+    const lateMs = Math.min(handOverMs - atMs, source.timeMs - source.timeline.timeMs);
+    if (!(lateMs > 0)) return;
+    this.flight?.advance(lateMs, undefined);
+    this.#target = this.#poseAt(handOverMs);
   }
 
   #start(episode: Episode, atMs: number): void {
@@ -106,7 +114,11 @@ export class Playback {
     if (flight) return flight.motion;
     if (mode === "flight" && this.owned) return this.simulated ?? motion;
     if (streamed && by !== session.seat) {
-      const sample = samples.newest && samples.at(Math.min(timeMs, samples.newest.timeMs));
+      // Streamed poses are not predicted, so they are drawn from the buffer, and their owner is kept in step with them.
+      const source = session.source(by);
+      source.keepInStep();
+      const bufferedMs = Math.min(timeMs, source.timeline.timeMs);
+      const sample = samples.newest && samples.at(Math.min(bufferedMs, samples.newest.timeMs));
       if (sample?.landed) this.landed = true;
       if (sample) return sample.pose;
     }

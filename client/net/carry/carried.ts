@@ -74,6 +74,8 @@ export class Carried {
     const hand = this.#hand;
     const point = input && session.seat !== 0 ? hand.move(input.point, nowMs, stepMs) : (hand.point = undefined);
     const views = this.#bodies.map((body) => body.update(hand, this.#givenMj));
+    for (const seat of views.flatMap(({ holders }) => holders))
+      if (seat !== session.seat) session.source(seat).keepInStep();
     for (const { seat } of session.players)
       this.#givenMj.set(seat, session.source(seat).history(holdTrack).newest?.value.givenMj);
     this.force = point ? this.#springsAt(point) : ZERO;

@@ -1,0 +1,100 @@
+import type { AvatarSample } from "../../schema/avatar.ts";
+import { isResting, jumpsOf, PARTS } from "../../schema/hints.ts";
+import type { Avatar } from "../../schema/tracks.ts";
+import type { History } from "../history.ts";
+import type { Timeline } from "../timeline.ts";
+import { Playhead } from "./playhead.ts";
+import { PosePredictor } from "./predictor.ts";
+
+/** A sender that is silent for this long is drawn where it last was. */
+const HALT_MS = 1500;
+/** An avatar that has not been drawn for this long has no motion to keep smooth. */
+const UNSEEN_MS = 500;
+
+/** Someone else's avatar, drawn ahead of the buffer in which its samples wait. */
+export class PredictedAvatar {
+  readonly #playhead = new Playhead();
+  readonly #parts = { head: new PosePredictor(), left: new PosePredictor(), right: new PosePredictor() };
+  #newestMs = -Infinity;
+  #silentMs = 0;
+  /** The time since `#drawn` was worked out. */
+  #undrawnMs = Infinity;
+  #drawn: Avatar | undefined;
+  #stale = true;
+  /** The time of the sample whose buttons are drawn. */
+  #buttonsMs = -Infinity;
+
+  constructor(readonly history: History<AvatarSample>) {}
+
+  /** The moment that is drawn. */
+  get timeMs(): number {
+    return this.#playhead.timeMs;
+  }
+
+  /** Starts a frame, `stepMs` after the last. With `inStep`, it goes back by degrees to the buffer's own moment. */
+  advance(nowMs: number, stepMs: number, timeline: Timeline, inStep: boolean): void {
+    this.#playhead.advance(nowMs, stepMs, timeline, inStep);
+    this.#undrawnMs += stepMs;
+    this.#silentMs += stepMs;
+    this.#stale = true;
+  }
+
+  /** The avatar at any time, on the path that this frame draws. */
+  at(timeMs: number): Avatar | undefined {
+    const drawn = this.#draw();
+    if (!drawn || timeMs === this.timeMs) return drawn;
+    const { head, left, right } = this.#parts;
+    const { buttons } = this.history.at(timeMs)!;
+    return { head: head.at(timeMs), left: left.at(timeMs), right: right.at(timeMs), buttons };
+  }
+
+  /** What to draw in this frame. It is worked out only if it is asked for. */
+  #draw(): Avatar | undefined {
+    if (!this.#stale || !this.#catchUp()) return this.#drawn;
+    const { timeMs } = this;
+    const { head, left, right } = this.#parts;
+    const stepMs = this.#undrawnMs > UNSEEN_MS ? Infinity : this.#undrawnMs;
+    const buttons = this.#nextButtons(stepMs === Infinity);
+    this.#undrawnMs = 0;
+    this.#stale = false;
+    return (this.#drawn = {
+      head: head.draw(timeMs, stepMs),
+      left: left.draw(timeMs, stepMs),
+      right: right.draw(timeMs, stepMs),
+      buttons,
+    });
+  }
+
+  /** Gives the predictors the samples that have come. Returns whether there have been any. */
+  #catchUp(): boolean {
+    const { samples } = this.history;
+    let next = samples.length;
+    while (next > 0 && samples[next - 1]!.timeMs > this.#newestMs) next--;
+    for (; next < samples.length; next++) {
+      const { timeMs, value } = samples[next]!;
+      const velocities = { head: undefined, left: value.leftVelocity, right: value.rightVelocity };
+      for (const part of PARTS) {
+        const [jumps, resting] = [jumpsOf(value.marks, part), isResting(value.marks)];
+        this.#parts[part].push({ timeMs, pose: value[part], velocity: velocities[part], jumps, resting });
+      }
+      this.#newestMs = timeMs;
+      this.#silentMs = 0;
+    }
+    if (this.#silentMs > HALT_MS) {
+      for (const part of PARTS) this.#parts[part].halt();
+      this.#silentMs = -Infinity;
+    }
+    return samples.length > 0;
+  }
+
+  /** Takes at most one change of the buttons in a frame, so that a tap shows even if it came all at once. */
+  #nextButtons(afresh: boolean): number {
+    const { samples } = this.history;
+    let index = samples.length - 1;
+    while (index > 0 && samples[index]!.timeMs > this.#buttonsMs) index--;
+    const unchanged = (): boolean => afresh || samples[index]!.value.buttons === this.#drawn?.buttons;
+    while (index + 1 < samples.length && samples[index + 1]!.timeMs <= this.timeMs && unchanged()) index++;
+    this.#buttonsMs = samples[index]!.timeMs;
+    return samples[index]!.value.buttons;
+  }
+}

@@ -1,0 +1,100 @@
+import type { AvatarSample } from "../../schema/avatar.ts";
+import { countJump, PARTS, REST_MS, RESTING_BIT } from "../../schema/hints.ts";
+import { type Pose, type Quat, turnBetween } from "../../schema/pose.ts";
+import { type Avatar, HANDS } from "../../schema/tracks.ts";
+import { distance, length, limit, type Vec3, ZERO } from "../../schema/vector.ts";
+import { Swing } from "../flight/swing.ts";
+import { quantile } from "../link.ts";
+import { JumpDetector, type Jumps } from "./jumps.ts";
+
+/** A player is at rest when no part has moved or turned further than this in `REST_MS`. */
+const STILL_M = 0.004;
+const STILL_RAD = 0.02;
+/** Turns fall on frames, so the one that is due `REST_MS` after another can come this much sooner. */
+const TURN_JITTER_MS = 20;
+
+/** A velocity is sent as at most this multiple of the median speed of the last three frames. */
+const MOST_SPEED_UP = 2;
+
+/** Measures a hand's velocity. A step in a single frame, such as a tracker's glitch, is not taken for motion. */
+class HandMeter {
+  readonly #swing = new Swing();
+  #speeds = [0, 0, 0];
+  #last: { timeMs: number; pose: Pose } | undefined;
+
+  get velocity(): Vec3 {
+    return limit(this.#swing.motion().velocity, MOST_SPEED_UP * quantile(this.#speeds, 0.5));
+  }
+
+  add(timeMs: number, pose: Pose, jump: Quat | undefined): void {
+    const last = this.#last;
+    if (last && !jump && timeMs > last.timeMs)
+      this.#speeds = [
+        ...this.#speeds.slice(1),
+        (1000 * distance(pose.position, last.pose.position)) / (timeMs - last.timeMs),
+      ];
+    this.#last = { timeMs, pose };
+    this.#swing.add(timeMs, pose, jump);
+  }
+}
+
+const isNear = (a: Pose, b: Pose): boolean =>
+  distance(a.position, b.position) <= STILL_M && length(turnBetween(a.rotation, b.rotation)) <= STILL_RAD;
+
+/** Makes one's own poses into samples that others can predict from, and says which of them need not be sent. */
+export class AvatarSampler {
+  /** The poses and buttons of the current frame. */
+  avatar: Avatar | undefined;
+  /** What jumped in the current frame. */
+  jumps: Jumps = {};
+  readonly #detector = new JumpDetector();
+  readonly #hands = { left: new HandMeter(), right: new HandMeter() };
+  #jumpCounts = 0;
+  #timeMs = -Infinity;
+  /** The poses against which stillness is judged. */
+  #anchor: Avatar | undefined;
+  #stillSinceMs = Infinity;
+  /** When the last sample was sent, if it said that the player was at rest. */
+  #restSentMs = -Infinity;
+
+  /** Takes a frame's poses. Without `predicted`, receivers only interpolate, and need every sample but no velocity. */
+  next(timeMs: number, avatar: Avatar, marked: boolean, predicted: boolean): AvatarSample {
+    // Room time has been set back, so the poses so far are dated in the future.
+    if (timeMs < this.#timeMs) for (const hand of HANDS) this.#hands[hand] = new HandMeter();
+    this.#timeMs = timeMs;
+    this.avatar = avatar;
+    this.jumps = this.#detector.next(timeMs, avatar, marked);
+    for (const part of PARTS) if (this.jumps[part]) this.#jumpCounts = countJump(this.#jumpCounts, part);
+    for (const hand of HANDS) this.#hands[hand].add(timeMs, avatar[hand], this.jumps[hand]);
+    const anchor = this.#anchor;
+    const still = anchor && PARTS.every((part) => !this.jumps[part] && isNear(anchor[part], avatar[part]));
+    if (!predicted || !still || timeMs < this.#stillSinceMs) this.wake();
+    const moving = predicted && !this.#resting;
+    return {
+      ...avatar,
+      marks: this.#jumpCounts | (this.#resting ? RESTING_BIT : 0),
+      leftVelocity: moving ? this.#hands.left.velocity : ZERO,
+      rightVelocity: moving ? this.#hands.right.velocity : ZERO,
+    };
+  }
+
+  /** Keeps samples at the full rate for the next `REST_MS`. */
+  wake(): void {
+    this.#anchor = this.avatar;
+    this.#stillSinceMs = this.#timeMs;
+    this.#restSentMs = -Infinity;
+  }
+
+  /** This frame's turn to be sent has come. Returns false if the last sample still says all that there is to say. */
+  takeTurn(): boolean {
+    if (!this.#resting) return true;
+    if (this.#timeMs - this.#restSentMs < REST_MS - TURN_JITTER_MS) return false;
+    this.#anchor = this.avatar;
+    this.#restSentMs = this.#timeMs;
+    return true;
+  }
+
+  get #resting(): boolean {
+    return this.#timeMs - this.#stillSinceMs >= REST_MS;
+  }
+}
