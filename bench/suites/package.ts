@@ -44,7 +44,7 @@ async function measure(scratch: string, turns: number): Promise<string[][]> {
 }
 
 const benchmark: Benchmark = async ({ quick }) => {
-  const turns = quick ? 3 : 21;
+  const turns = quick ? 3 : 11;
   const scratch = mkdtempSync(join(tmpdir(), "lagroom-weight-"));
   const rows = await measure(scratch, turns).finally(() => rmSync(scratch, { recursive: true }));
   const method =

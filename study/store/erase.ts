@@ -9,6 +9,7 @@ import { journalPath } from "./layout.ts";
 import { closureOf, entriesOf, trialsOf } from "./read.ts";
 import { readIfAny } from "./recording/file.ts";
 import { RecordingWriter } from "./recording/writer.ts";
+import { loadCompression } from "./recording/zstd.ts";
 import type { Topic } from "./recording/format.ts";
 import type { Recording } from "./recording/parse.ts";
 import type { Entry, Stamped, StoredTrial } from "./types.ts";
@@ -44,6 +45,7 @@ function readable(recording: Recording, topic: Topic): ReturnType<Recording["rea
 }
 
 async function scrub(path: string, participant: string): Promise<void> {
+  await loadCompression();
   const recording = await readIfAny(path);
   if (!recording) return rmSync(path);
   const { about } = recording;

@@ -1,7 +1,7 @@
 import { McapStreamReader, type TypedMcapRecord } from "@mcap/core";
+import { decompress } from "fzstd";
 import { LagroomError } from "../../../core/error.ts";
 import { type About, type Channels, type Frame, PROFILE, type Timed, type Topic, VERSION } from "./format.ts";
-import { decompress, loadCompression } from "./zstd.ts";
 
 function undamaged<T>(part: string, decode: () => T): T {
   try {
@@ -25,7 +25,6 @@ export class Recording<View extends Frame = Frame> {
   readonly #parts: Uint8Array[][] = [];
 
   static async open<View extends Frame = Frame>(bytes: Uint8Array): Promise<Recording<View>> {
-    await loadCompression();
     return new Recording<View>(bytes);
   }
 
