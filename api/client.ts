@@ -18,3 +18,4 @@ export { LagroomError } from "../core/error.ts";
 export type { On, Undo } from "../core/events.ts";
 export { type ForceSource, STYLUS, tipOf } from "../gamekit/stylus.ts";
 export { type BodyRole, type Physics, STEP_S, type World } from "../netcode/physics.ts";
+export { Meters } from "../client/net/effects/meters.ts";

@@ -79,3 +79,9 @@ export function relative(parent: Pose, pose: Pose): Pose {
 export function blendPoses(a: Pose, b: Pose, k: number): Pose {
   return { position: lerp(a.position, b.position, k), rotation: slerp(a.rotation, b.rotation, k) };
 }
+
+/** The maths of rotations, as the package exports it. */
+export const Quat = { IDENTITY, inverse, multiply, rotate, fromTurn, turnBetween, slerp, facing, forward } as const;
+
+/** The maths of poses, as the package exports it. */
+export const Pose = { ORIGIN, still, compose, relative, blend: blendPoses } as const;

@@ -53,3 +53,26 @@ export function nearestOnSegment(a: Vec3, b: Vec3, point: Vec3): Vec3 {
   const along = sub(b, a);
   return addScaled(a, along, clamp(dot(sub(point, a), along) / (dot(along, along) || 1), 0, 1));
 }
+
+/** The maths of vectors, as the package exports it. No function changes its arguments. */
+export const Vec3 = {
+  ZERO,
+  UP,
+  GRAVITY,
+  plain,
+  add,
+  sub,
+  scale,
+  addScaled,
+  dot,
+  cross,
+  length,
+  distance,
+  normalize,
+  lerp,
+  limit,
+  flat,
+  flatDistance,
+  inside,
+  nearestOnSegment,
+} as const;

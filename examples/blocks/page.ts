@@ -1,5 +1,5 @@
 import { Bodies, rapierPhysics, Session } from "colyseus-lagroom/client";
-import { IDENTITY, vec, type Vec3 } from "colyseus-lagroom/schema";
+import { Quat, vec, type Vec3 } from "colyseus-lagroom/schema";
 import { Client } from "colyseus.js";
 import * as THREE from "three";
 
@@ -50,7 +50,7 @@ onpointermove = (event) =>
   grip && aim(event).intersectPlane(new THREE.Plane(new THREE.Vector3(0, 1, 0), -hand.y), hand);
 onpointerup = () => (grip = false);
 
-const at = ({ x, y, z }: Vec3) => ({ position: vec(x, y, z), rotation: IDENTITY });
+const at = ({ x, y, z }: Vec3) => ({ position: vec(x, y, z), rotation: Quat.IDENTITY });
 renderer.setAnimationLoop((nowMs) => {
   const input = { head: at(camera.position), left: { pose: at(camera.position) }, right: { pose: at(hand), grip } };
   session.begin(nowMs, input);

@@ -1,5 +1,5 @@
 import { type Doing, StrokeBot } from "../../api/bots.ts";
-import { add, distance, tipOf, vec, type Vec3 } from "../../api/schema.ts";
+import { distance, tipOf, vec, Vec3 } from "../../api/schema.ts";
 import type { BalloonShown, BalloonView } from "./client.ts";
 import { giveOf } from "./rules/dent.ts";
 import { startOf } from "./rules/layout.ts";
@@ -29,7 +29,7 @@ export class BalloonBot extends StrokeBot<BalloonView> {
     const { balloons, round, seat } = this.seen;
     const balloon = balloons.find(({ due }) => round !== undefined && due.includes(seat));
     const { centre, radiiM } = balloon ?? balloons[0]!;
-    const front = add(centre, vec(0, 0, radiiM.z + CLEAR_M));
+    const front = Vec3.add(centre, vec(0, 0, radiiM.z + CLEAR_M));
     if (!balloon) return yield* this.#move({ ...this.tip, y: front.y, z: front.z + CLEAR_M });
     for (;;) {
       if (this.tip.z < front.z - CLEAR_M) yield* this.#move({ ...this.tip, z: front.z });

@@ -7,7 +7,7 @@ import {
   type StylusView,
   Verdicts,
 } from "../../api/client.ts";
-import { tipOf, type Vec3, ZERO } from "../../api/schema.ts";
+import { tipOf, Vec3 } from "../../api/schema.ts";
 import { type Balloon, balloonAt, bottomOf, bursts, type Dent, forceOf, press } from "./rules/dent.ts";
 import { type Estimates, estimates } from "./rules/estimates.ts";
 import { balloonOf, BUILDS, CENTRES, contestOf } from "./rules/layout.ts";
@@ -47,7 +47,7 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
 
   forceAt(tip: Vec3): Vec3 {
     const { index, dent, tip: from } = this.#pushes[this.session.seat - 1] ?? {};
-    if (index === undefined || !from) return ZERO;
+    if (index === undefined || !from) return Vec3.ZERO;
     return forceOf(this.#balloon(index), tip === from ? dent : press(this.#balloon(index), dent, from, tip));
   }
 
@@ -78,7 +78,7 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
       const dents = due.flatMap((seat) => this.#pushes[seat - 1]!.dent ?? []);
       return { ...this.#balloon(index), due, dents, pops: this.#pops[index]! };
     });
-    const { round, tip = ZERO } = this.#pushes[view.seat - 1] ?? {};
+    const { round, tip = Vec3.ZERO } = this.#pushes[view.seat - 1] ?? {};
     const force = this.forceAt(tip);
     const known = view.phase === "results" && state.lagsMs.length > 0;
     const shared = state.sharedBalloons;

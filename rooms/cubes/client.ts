@@ -7,7 +7,7 @@ import {
   type Session,
   Verdicts,
 } from "../../api/client.ts";
-import { IDENTITY, sharesOf, tipOf, type Vec3, ZERO } from "../../api/schema.ts";
+import { Quat, sharesOf, tipOf, Vec3 } from "../../api/schema.ts";
 import { Cube, forceOn, missM } from "./rules/cube.ts";
 import { restOf, targetOf, TARGETS } from "./rules/layout.ts";
 import { type CubeSample, type CubesState, cubeTrack, roundTrack, servedTracks } from "./state.ts";
@@ -41,15 +41,15 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
       const cube = state.served
         ? session.source(0).read(servedTracks[seat - 1]!)
         : (own ?? session.source(seat).read(cubeTrack));
-      return { seat, ...(cube ?? { position: restOf(seat), grip: ZERO, held: false }) };
+      return { seat, ...(cube ?? { position: restOf(seat), grip: Vec3.ZERO, held: false }) };
     });
     this.#drawn = cubes.find(({ seat }) => seat === view.seat);
     const bodies = cubes.map(({ seat, position, held }): BodyView => {
-      const pose = { position, rotation: IDENTITY };
+      const pose = { position, rotation: Quat.IDENTITY };
       return { id: `cube${seat}`, kind: "cube", pose, mode: held ? "held" : "rest", holder: held ? seat : 0 };
     });
     const standing = this.standing(view);
-    const [shares, force] = [sharesOf(standing.scores), this.forceAt(tip ?? ZERO)];
+    const [shares, force] = [sharesOf(standing.scores), this.forceAt(tip ?? Vec3.ZERO)];
     const claims = this.#verdicts.update(state, view, this.contests.pending(TARGETS));
     return { ...view, ...standing, styluses, cubes, bodies, target: this.#target, claims, shares, force };
   }

@@ -1,18 +1,6 @@
 import { type Bot, Catch, Figure, type Intent, Senses, Throw, WATCH_MS } from "../../api/bots.ts";
 import type { Input } from "../../api/client.ts";
-import {
-  add,
-  addScaled,
-  distance,
-  facing,
-  flat,
-  flatDistance,
-  normalize,
-  type Random,
-  sub,
-  vec,
-  type Vec3,
-} from "../../api/schema.ts";
+import { distance, facing, type Random, vec, Vec3 } from "../../api/schema.ts";
 import type { FireView } from "./client.ts";
 import { LOCATIONS, startOf } from "./rules/layout.ts";
 
@@ -47,7 +35,7 @@ export class FireBot implements Bot<FireView> {
     else this.#throw = undefined;
     const action = holding ? this.#hold(figure, seen, view.nowMs) : this.#fetch(figure, seen, view.nowMs);
     const { head, left, right } = figure.step(action);
-    this.inPlace = flatDistance(head.position, startOf(view.seat).position) < 0.2;
+    this.inPlace = Vec3.flatDistance(head.position, startOf(view.seat).position) < 0.2;
     return { head, left: { pose: left }, right: { pose: right, grip: action.grip, trigger: action.trigger } };
   }
 
@@ -55,14 +43,14 @@ export class FireBot implements Bot<FireView> {
     const feet = figure.stance.position;
     const { fire, seat } = seen;
     if (fire?.owner === seat && !this.#throw) {
-      const flames = add(LOCATIONS[fire.location]!, vec(0, 0.15, 0));
-      const towards = normalize(flat(sub(flames, feet)));
-      const position = addScaled(vec(feet.x, 1.15, feet.z), towards, 0.45);
-      const far = flatDistance(feet, flames) > SPRAY_FROM_M + 0.3;
+      const flames = Vec3.add(LOCATIONS[fire.location]!, vec(0, 0.15, 0));
+      const towards = Vec3.normalize(Vec3.flat(Vec3.sub(flames, feet)));
+      const position = Vec3.addScaled(vec(feet.x, 1.15, feet.z), towards, 0.45);
+      const far = Vec3.flatDistance(feet, flames) > SPRAY_FROM_M + 0.3;
       return {
-        walkTo: far ? addScaled(flames, towards, -SPRAY_FROM_M) : undefined,
+        walkTo: far ? Vec3.addScaled(flames, towards, -SPRAY_FROM_M) : undefined,
         lookAt: flames,
-        right: { position, rotation: facing(sub(flames, figure.handAt("right"))) },
+        right: { position, rotation: facing(Vec3.sub(flames, figure.handAt("right"))) },
         grip: true,
         trigger: distance(position, figure.handAt("right")) < 0.15,
       };
@@ -72,7 +60,7 @@ export class FireBot implements Bot<FireView> {
       seen.players.find(({ bot, seat: other }) => !bot && other !== seat && seen.phase === "lobby")?.seat;
     const head = seen.avatars.find((avatar) => avatar.seat === to)?.head.position;
     if (!head || to === seat) return { ...this.#wait(seen), grip: true };
-    if (!this.#throw && flatDistance(feet, head) > THROW_M) return { walkTo: head, lookAt: head, grip: true };
+    if (!this.#throw && Vec3.flatDistance(feet, head) > THROW_M) return { walkTo: head, lookAt: head, grip: true };
     return (this.#throw ??= new Throw(this.random)).step(figure, { ...head, y: CHEST_M }, nowMs);
   }
 
@@ -94,10 +82,10 @@ export class FireBot implements Bot<FireView> {
 
   #pickUp(figure: Figure, position: Vec3): Action {
     const feet = figure.stance.position;
-    const towards = normalize(flat(sub(position, feet)));
-    const gapM = flatDistance(feet, position);
+    const towards = Vec3.normalize(Vec3.flat(Vec3.sub(position, feet)));
+    const gapM = Vec3.flatDistance(feet, position);
     return {
-      walkTo: gapM > 0.55 ? addScaled(position, towards, -0.4) : undefined,
+      walkTo: gapM > 0.55 ? Vec3.addScaled(position, towards, -0.4) : undefined,
       lookAt: position,
       right: gapM < 1 ? { position, rotation: facing(towards) } : undefined,
       // A hand that closes on nothing opens and tries again.

@@ -1,5 +1,5 @@
 // How fire's throws looked on one screen.
-import { largestStep, type Meter } from "../../api/client.ts";
+import { type Meter, Meters } from "../../api/client.ts";
 import { EXTINGUISHER } from "./rules/layout.ts";
 import { ThrowCount } from "./rules/throws.ts";
 import type { FireView } from "./client.ts";
@@ -12,7 +12,7 @@ export const holderIn = (frame: FireView | undefined): number => frame?.bodies[0
 export const onFloor = ({ bodies: [body] }: FireView): boolean => body?.holder === 0 && body.pose.position.y <= FLOOR_M;
 
 export const extinguisherStep = (): Meter<FireView> =>
-  largestStep(({ bodies }) => bodies.map(({ pose }) => pose.position));
+  Meters.largestStep(({ bodies }) => bodies.map(({ pose }) => pose.position));
 
 export interface Catches {
   /** Throws that their receivers caught. */

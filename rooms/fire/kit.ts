@@ -1,5 +1,5 @@
 import type { GameKit } from "../../api/bots.ts";
-import { measure } from "../../api/client.ts";
+import { Meters } from "../../api/client.ts";
 import { extinguisherStep, holderIn, onFloor } from "./catches.ts";
 import type { FireView } from "./client.ts";
 import { ThrowCount } from "./rules/throws.ts";
@@ -53,7 +53,7 @@ const kit: GameKit<FireView> = {
       };
       if (frames.some(sawFloor)) ghostDrops++;
     }
-    const maxJumpM = Math.max(...frames.map((view) => measure(extinguisherStep(), view) ?? 0));
+    const maxJumpM = Math.max(...frames.map((view) => Meters.measure(extinguisherStep(), view) ?? 0));
     return { throws: count.throws, drops: count.drops, ghostDrops, maxJumpM, seatDrops: count.seatDrops };
   },
 };

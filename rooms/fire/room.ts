@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { avatarTrack, flatDistance, type Random, vec } from "../../api/schema.ts";
+import { avatarTrack, type Random, vec, Vec3 } from "../../api/schema.ts";
 import {
   AuthorityPlugin,
   type GameDefinition,
@@ -74,7 +74,7 @@ export class FireRoom extends GameRoom<FireState> {
 
   protected override inPlace(player: Player): boolean {
     const head = player.avatar()?.head.position;
-    return head !== undefined && flatDistance(head, startOf(player.seat).position) <= CIRCLE_RADIUS_M;
+    return head !== undefined && Vec3.flatDistance(head, startOf(player.seat).position) <= CIRCLE_RADIUS_M;
   }
 
   protected setUpTrial(random: Random): void {

@@ -1,17 +1,6 @@
 import { type Bot, Figure, FRAME_MS, Senses } from "../../api/bots.ts";
 import type { Input } from "../../api/client.ts";
-import {
-  add,
-  clamp,
-  distance,
-  flat,
-  forward,
-  IDENTITY,
-  type Pose,
-  type Random,
-  type Timed,
-  vec,
-} from "../../api/schema.ts";
+import { clamp, distance, type Pose, Quat, type Random, type Timed, vec, Vec3 } from "../../api/schema.ts";
 import type { CarView, RaceView } from "./client.ts";
 import { CAR_LENGTH_M, IDLE, stepCar, TOP_SPEED_MPS, turnRate, STEP_MS } from "./rules/car.ts";
 import { aheadBy, directionAt, idealSideM, locate, type Place, pointAt, ROAD_M, standOf } from "./rules/course.ts";
@@ -120,7 +109,7 @@ export class RaceBot implements Bot<RaceView> {
 
   /** Where the car that it saw should be by now, if it answers the controls at once. */
   #imagine({ pose, speedMps, wheel }: CarView, seenMs: number, nowMs: number): Car {
-    const facing = forward(pose.rotation);
+    const facing = Quat.forward(pose.rotation);
     const heading = Math.atan2(-facing.x, -facing.z) + this.random.normal(this.skill.headingRad);
     const { x, z } = pose.position;
     let car: Car = { x, z, heading, vx: -Math.sin(heading) * speedMps, vz: -Math.cos(heading) * speedMps, wheel };
@@ -158,9 +147,14 @@ export class RaceBot implements Bot<RaceView> {
 
   #input(seat: number, { steer, throttle }: Controls, own: CarView | undefined): Input {
     const stand = standOf(seat);
-    this.#figure ??= new Figure({ position: flat(stand), rotation: IDENTITY }, this.random.fork("figure"));
-    const { head, left, right } = this.#figure.step({ lookAt: own && add(own.pose.position, vec(0, -stand.y, 0)) });
-    const raised = ({ position, rotation }: Pose): Pose => ({ position: add(position, vec(0, stand.y, 0)), rotation });
+    this.#figure ??= new Figure({ position: Vec3.flat(stand), rotation: Quat.IDENTITY }, this.random.fork("figure"));
+    const { head, left, right } = this.#figure.step({
+      lookAt: own && Vec3.add(own.pose.position, vec(0, -stand.y, 0)),
+    });
+    const raised = ({ position, rotation }: Pose): Pose => ({
+      position: Vec3.add(position, vec(0, stand.y, 0)),
+      rotation,
+    });
     return {
       head: raised(head),
       left: { pose: raised(left), stick: { x: steer, y: 0 } },

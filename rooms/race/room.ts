@@ -34,7 +34,7 @@ const KEPT_COLLISIONS = 16;
 
 /** Up to four model cars race round a course (Pantel and Wolf 2002). Drivers send controls, and the room drives. */
 export class RaceRoom extends GameRoom<RaceState, RaceRules> {
-  /** The running race, or the last one. */
+  /** The running race, or the last one. @internal */
   race = new Race(0, 0, 0);
   readonly #logs = Array.from({ length: MOST_CARS }, () => new ControlLog());
   /** The last stall of the server itself. Controls from that time are still on their way when it ends. */

@@ -1,26 +1,6 @@
 import { type Bot, Echo, Figure, FRAME_S, Mover, Senses } from "../../api/bots.ts";
 import type { Input } from "../../api/client.ts";
-import {
-  add,
-  addScaled,
-  clamp,
-  distance,
-  dot,
-  facing,
-  flat,
-  flatDistance,
-  length,
-  lerp,
-  limit,
-  normalize,
-  type Random,
-  scale,
-  sub,
-  tipOfAvatar,
-  vec,
-  type Vec3,
-  ZERO,
-} from "../../api/schema.ts";
+import { clamp, distance, facing, type Random, tipOfAvatar, vec, Vec3 } from "../../api/schema.ts";
 import type { RingView } from "./client.ts";
 import { CLEAR_M, GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "./rules/layout.ts";
 import { isLevel, RIM, WEIGHT_N } from "./rules/rim.ts";
@@ -78,18 +58,18 @@ export class RingBot implements Bot<RingView> {
     const start = startOf(view.seat);
     const side = sideOf(view.seat);
     const figure = (this.#figure ??= new Figure(start, this.random));
-    const tip = (this.#tip ??= new Mover(addScaled(add(START, vec(0, 0.1, 0)), side, 0.3), 0.5, 0.2));
+    const tip = (this.#tip ??= new Mover(Vec3.addScaled(Vec3.add(START, vec(0, 0.1, 0)), side, 0.3), 0.5, 0.2));
     const seen = this.#senses.see(view);
     const carrying = seen.ring.holders.includes(seen.seat) && seen.phase !== "results";
     if (this.#carrying && !carrying) this.#press = undefined;
     this.#carrying = carrying;
     if (carrying) {
-      tip.velocity = lerp(tip.velocity, this.#carry(seen), FRAME_S / 0.08);
-      tip.position = addScaled(tip.position, add(tip.velocity, pushedBy(view)), FRAME_S);
+      tip.velocity = Vec3.lerp(tip.velocity, this.#carry(seen), FRAME_S / 0.08);
+      tip.position = Vec3.addScaled(tip.position, Vec3.add(tip.velocity, pushedBy(view)), FRAME_S);
     } else tip.step(this.#approach(seen, tip.position));
     this.#last = seen;
     const own = seen.avatars.find(({ seat }) => seat === seen.seat);
-    const answer = addScaled(seen.ring.pose.position, seen.force, -1 / RIM.stiffnessNpm);
+    const answer = Vec3.addScaled(seen.ring.pose.position, seen.force, -1 / RIM.stiffnessNpm);
     if (own) this.#echo.notice(tipOfAvatar(own), carrying && !seen.ring.waiting ? answer : undefined);
 
     return figure.stepWithStylus(tip.position, facing(vec(0, -0.3, -side.z)), {
@@ -102,7 +82,7 @@ export class RingBot implements Bot<RingView> {
   #approach({ ring, seat, phase, avatars }: RingView, tip: Vec3): Vec3 {
     const side = sideOf(seat);
     const centre = ring.pose.position;
-    const beside = (at: Vec3, gapM: number): Vec3 => addScaled(at, side, RIM.radiusM + gapM);
+    const beside = (at: Vec3, gapM: number): Vec3 => Vec3.addScaled(at, side, RIM.radiusM + gapM);
     const lies = Math.abs(centre.y - SEATED_M) < 0.008 && isLevel(ring.pose) && Math.abs(centre.z) < TABLE.halfWidthM;
     const press = this.#press;
     if (phase === "countdown" || phase === "results" || (press && (press.forS += FRAME_S) > 4)) this.#press = undefined;
@@ -113,7 +93,7 @@ export class RingBot implements Bot<RingView> {
     // It backs off before it goes along the table, so as not to knock the ring.
     if (Math.hypot(tip.x - centre.x, tip.y - centre.y) > 0.03) return beside(centre, 0.08);
     const partner = avatars.find((avatar) => avatar.seat !== seat);
-    const gapOf = (point: Vec3): number => distance(point, addScaled(centre, side, -RIM.radiusM));
+    const gapOf = (point: Vec3): number => distance(point, Vec3.addScaled(centre, side, -RIM.radiusM));
     const both = partner && gapOf(tipOfAvatar(partner)) < 0.05 && distance(tip, poised) < 0.006;
     if (both && phase !== "countdown") this.#press = { centre, forS: 0 };
     return poised;
@@ -122,16 +102,16 @@ export class RingBot implements Bot<RingView> {
   /** The velocity that it wants for the tip while the two carry the ring. */
   #carry(seen: RingView): Vec3 {
     const { ring, force } = seen;
-    if (ring.waiting) return ZERO;
+    if (ring.waiting) return Vec3.ZERO;
     const surprise = surpriseIn(seen);
     const onward = heading(ring.pose.position);
     const jolted = this.mindsJolts && distance(force, this.#last?.force ?? force) > JOLT_N;
-    this.#calmS = jolted || length(surprise) > STRAIN_N ? 0 : this.#calmS + FRAME_S;
-    const dragN = -dot(surprise, normalize(onward));
+    this.#calmS = jolted || Vec3.length(surprise) > STRAIN_N ? 0 : this.#calmS + FRAME_S;
+    const dragN = -Vec3.dot(surprise, Vec3.normalize(onward));
     this.#boldness = clamp(this.#boldness * (1 + ((1 - dragN / DRAG_N) * FRAME_S) / ADAPT_S), 0.03, 1);
     const care = 1 + (this.#echo.lagMs / LAG_MS) ** 3;
     const paceMps = this.#calmS < CALM_S ? 0 : (this.#paceMps * this.#boldness) / care;
-    return addScaled(scale(surprise, YIELD_PER_S / RIM.stiffnessNpm), onward, paceMps);
+    return Vec3.addScaled(Vec3.scale(surprise, YIELD_PER_S / RIM.stiffnessNpm), onward, paceMps);
   }
 }
 
@@ -140,25 +120,25 @@ function surpriseIn({ ring, force, seat }: RingView): Vec3 {
   // While the ring is on the table, any part of the weight may be.
   const aloft = ring.pose.position.y > SEATED_M + 0.002;
   const weightN = aloft ? WEIGHT_N / 2 : clamp(-force.y, 0, WEIGHT_N / 2);
-  return sub(force, addScaled(vec(0, -weightN, 0), sideOf(seat), PRESS_M * RIM.stiffnessNpm));
+  return Vec3.sub(force, Vec3.addScaled(vec(0, -weightN, 0), sideOf(seat), PRESS_M * RIM.stiffnessNpm));
 }
 
 /** The velocity with which a strong force moves an arm, before its owner can react. */
 function pushedBy(view: RingView): Vec3 {
-  if (view.ring.waiting || view.ring.mode !== "held") return ZERO;
+  if (view.ring.waiting || view.ring.mode !== "held") return Vec3.ZERO;
   const surprise = surpriseIn(view);
-  return limit(scale(sub(surprise, limit(surprise, STRAIN_N)), GIVE_PER_S / RIM.stiffnessNpm), 0.5);
+  return Vec3.limit(Vec3.scale(Vec3.sub(surprise, Vec3.limit(surprise, STRAIN_N)), GIVE_PER_S / RIM.stiffnessNpm), 0.5);
 }
 
 /** Up off the pole, across, and down. Its length is at most 1, and less as the ring nears the second pole's axis. */
 function heading(centre: Vec3): Vec3 {
-  const across = flat(sub(GOAL, centre));
-  const awayM = flatDistance(centre, GOAL);
+  const across = Vec3.flat(Vec3.sub(GOAL, centre));
+  const awayM = Vec3.flatDistance(centre, GOAL);
   if (threaded(centre, GOAL) || (awayM < 0.03 && centre.y > CLEAR_M - 0.05))
-    return normalize(add(scale(across, 1 / 0.03), vec(0, -1, 0)));
+    return Vec3.normalize(Vec3.add(Vec3.scale(across, 1 / 0.03), vec(0, -1, 0)));
   if (centre.y < CLEAR_M) {
-    const centring = threaded(centre, START) ? flat(sub(START, centre)) : ZERO;
-    return normalize(add(scale(centring, 1 / 0.03), vec(0, 1, 0)));
+    const centring = threaded(centre, START) ? Vec3.flat(Vec3.sub(START, centre)) : Vec3.ZERO;
+    return Vec3.normalize(Vec3.add(Vec3.scale(centring, 1 / 0.03), vec(0, 1, 0)));
   }
-  return limit(add(limit(scale(across, 1 / 0.04), 1), vec(0, (TRAVEL_M - centre.y) / 0.04, 0)), 1);
+  return Vec3.limit(Vec3.add(Vec3.limit(Vec3.scale(across, 1 / 0.04), 1), vec(0, (TRAVEL_M - centre.y) / 0.04, 0)), 1);
 }

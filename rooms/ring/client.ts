@@ -7,7 +7,7 @@ import {
   type Input,
   type Session,
 } from "../../api/client.ts";
-import { add, dominantHand, type ForceSource, sub, tipOf, tipOfAvatar, type Vec3 } from "../../api/schema.ts";
+import { dominantHand, type ForceSource, tipOf, tipOfAvatar, Vec3 } from "../../api/schema.ts";
 import { confine, RING } from "./rules/layout.ts";
 import { touchRim } from "./rules/rim.ts";
 import { feltTrack, type RingState } from "./state.ts";
@@ -23,7 +23,7 @@ export interface RingView extends GameView {
 /** The avatar with its stylus moved so that the tip is at `tip`. */
 function reaching(avatar: AvatarView, tip: Vec3): AvatarView {
   const hand = dominantHand(avatar);
-  const position = add(avatar[hand].position, sub(tip, tipOfAvatar(avatar)));
+  const position = Vec3.add(avatar[hand].position, Vec3.sub(tip, tipOfAvatar(avatar)));
   return { ...avatar, [hand]: { ...avatar[hand], position } };
 }
 

@@ -5,12 +5,9 @@ import {
   clamp,
   type ForceSource,
   History,
-  IDENTITY,
-  lerp,
-  scale,
+  Quat,
   tipOfAvatar,
-  type Vec3,
-  ZERO,
+  Vec3,
 } from "../../api/schema.ts";
 import { INTERVAL_MS, unbroken } from "./rules/breaks.ts";
 import { CUBE, holds, isBehind, MARK, NEAR_M, padAt, pushOn, slide, TRAVEL_M } from "./rules/cube.ts";
@@ -42,13 +39,13 @@ const LONGEST_STEP_MS = 100;
 
 export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> implements ForceSource {
   // What has happened, kept so that the hand and the screen can each be given it late.
-  readonly #cubes = new History<Vec3>(lerp);
-  readonly #tips = new History<Vec3>(lerp);
+  readonly #cubes = new History<Vec3>(Vec3.lerp);
+  readonly #tips = new History<Vec3>(Vec3.lerp);
   readonly #avatars = new History<Avatar>(avatarTrack.blend);
   #edges: number[] = [];
   #x = MARK.x + TRAVEL_M;
   #share = 1;
-  #late = ZERO;
+  #late = Vec3.ZERO;
   #pad: boolean | undefined;
   /** The question that has been answered, until the server moves on. */
   #sent: string | undefined;
@@ -72,7 +69,7 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
     const { handFromMs, fromMs } = this.state;
     const atMs = localMs === undefined ? undefined : this.session.clock.roomMs(localMs) - handFromMs;
     const share = atMs === undefined ? this.#share : unbroken(this.#edges, atMs, atMs + 1);
-    return scale(handFromMs > fromMs ? this.#late : pushOn(tip, this.#x), share);
+    return Vec3.scale(handFromMs > fromMs ? this.#late : pushOn(tip, this.#x), share);
   }
 
   get #replied(): boolean {
@@ -108,7 +105,7 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
     const shownMs = nowMs - (screenFromMs - fromMs);
     const held = tip !== undefined && holds(tip, this.#x, NEAR_M.held);
     const behind = tip !== undefined && isBehind(tip, this.#x);
-    const pose = { position: this.#cubes.at(shownMs)!, rotation: IDENTITY };
+    const pose = { position: this.#cubes.at(shownMs)!, rotation: Quat.IDENTITY };
     const cube: BodyView = { id: CUBE.id, kind: CUBE.id, pose, mode: held ? "held" : "rest", holder: held ? 1 : 0 };
     const step = this.#replied ? "hold" : this.state.step;
     return {
@@ -116,7 +113,7 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
       // The head is never delayed: that would make people sick.
       avatars: avatar ? [{ ...avatar, ...this.#avatars.at(shownMs), head: avatar.head }] : [],
       bodies: [cube],
-      force: input && tip ? this.forceAt(tip) : ZERO,
+      force: input && tip ? this.forceAt(tip) : Vec3.ZERO,
       progress: step === "feel" ? clamp((nowMs - handFromMs) / INTERVAL_MS, 0, 1) : 0,
       ...{ step, held, behind, answered, questions, run: this.#run() },
     };

@@ -23,11 +23,12 @@ function includeRapierTypes(): void {
   }
 }
 
-/** Writes each entry's declarations beside its bundle. `npm run typecheck` does the checking. */
-export async function buildTypes(): Promise<void> {
-  const project = join(DIST, "tsconfig.json");
-  const files = ENTRIES.map((name) => `../${name}.ts`);
-  writeFileSync(project, JSON.stringify({ extends: "../tsconfig.json", include: [], files }));
+/** Writes the entries' declarations into a folder that exists. `npm run typecheck` does the checking. */
+export async function emitDeclarations(outDir: string): Promise<void> {
+  const project = join(outDir, "tsconfig.json");
+  const files = ENTRIES.map((name) => join(ROOT, `${name}.ts`));
+  const base = join(ROOT, "tsconfig.json");
+  writeFileSync(project, JSON.stringify({ extends: base, compilerOptions: { outDir }, include: [], files }));
   // This is TypeScript 7. The linter needs version 6, which has the plain name.
   const tsc = join(ROOT, "node_modules/@typescript/native/bin/tsc");
   await promisify(execFile)(process.execPath, [
@@ -39,5 +40,10 @@ export async function buildTypes(): Promise<void> {
     "--stripInternal",
   ]);
   rmSync(project);
+}
+
+/** Writes each entry's declarations beside its bundle. */
+export async function buildTypes(): Promise<void> {
+  await emitDeclarations(DIST);
   includeRapierTypes();
 }

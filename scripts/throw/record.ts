@@ -8,7 +8,8 @@ import { nominalDelays } from "../../impairment/index.ts";
 import { landedBefore, touches } from "../../rooms/fire/kit.ts";
 import { simulate } from "../../loadtest/index.ts";
 import type { FireRoom } from "../../rooms/fire/room.ts";
-import { distance, dot, type Netcode, normalize, sub, type Vec3 } from "../../schema/index.ts";
+import type { Netcode } from "../../schema/index.ts";
+import { distance, dot, normalize, sub, type Vec3 } from "../../schema/vector.ts";
 
 const PRESET = "fire-2";
 const THROWER = 1;

@@ -1,5 +1,6 @@
 import { rounded } from "../../core/rounded.ts";
-import { type LinkStats, nominalDelays, type PathStats } from "../../impairment/index.ts";
+import { type LinkStats, nominalDelays } from "../../impairment/index.ts";
+import type { PathStats } from "../../impairment/model/tally.ts";
 import type { DirectionDelay, SeatDelay } from "../store/types.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 

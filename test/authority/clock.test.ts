@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { addScaled, distance, vec } from "../../schema/index.ts";
+import { addScaled, distance, vec } from "../../schema/vector.ts";
 import { stepClock } from "../support/clock.ts";
 import { reasons, useTable } from "../support/table.ts";
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { rapierPhysics } from "../../client/net/index.ts";
-import { add, distance, length, readMotion, vec } from "../../schema/index.ts";
+import { readMotion } from "../../schema/index.ts";
+import { add, distance, length, vec } from "../../schema/vector.ts";
 import { BAD_LINK, RADIUS_M, useTable, WALL_X } from "../support/table.ts";
 
 const chest = ({ feet }) => add(feet, vec(0, 1.3, 0));

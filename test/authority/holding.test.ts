@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { add, distance, vec } from "../../schema/index.ts";
+import { add, distance, vec } from "../../schema/vector.ts";
 import { holdBack, stall } from "../support/stall.ts";
 import { LOSSY_LINK, reasons, useTable } from "../support/table.ts";
 

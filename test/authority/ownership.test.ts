@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { add, distance, readMotion, vec } from "../../schema/index.ts";
+import { readMotion } from "../../schema/index.ts";
+import { add, distance, vec } from "../../schema/vector.ts";
 import { RADIUS_M, reasons, useTable } from "../support/table.ts";
 
 const MIDDLE = vec(0.5, 1.2, 0);

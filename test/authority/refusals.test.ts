@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
-import { bodyTrack, distance, IDENTITY, MESSAGE, ORIGIN, readMotion, still, vec } from "../../schema/index.ts";
+import { bodyTrack, readMotion } from "../../schema/index.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import { IDENTITY, ORIGIN, still } from "../../schema/pose.ts";
+import { distance, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
 
 describe("AuthorityPlugin refuses", () => {

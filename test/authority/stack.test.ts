@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
-import { add, distance, readMotion, vec } from "../../schema/index.ts";
+import { readMotion } from "../../schema/index.ts";
+import { add, distance, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
 
 describe("AuthorityPlugin, with a stack of blocks,", () => {

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { rapierPhysics } from "../../client/net/index.ts";
 import { Ease } from "../../netcode/ease.ts";
-import { add, distance, fromTurn, ORIGIN, readMotion, vec } from "../../schema/index.ts";
+import { readMotion } from "../../schema/index.ts";
+import { fromTurn, ORIGIN } from "../../schema/pose.ts";
+import { add, distance, vec } from "../../schema/vector.ts";
 import { RADIUS_M, useTable, WALL_X } from "../support/table.ts";
 
 describe("a correction", () => {

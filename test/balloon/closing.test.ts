@@ -6,7 +6,9 @@ import { BalloonRoom } from "../../index.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { openMatch } from "../../loadtest/simulate/match.ts";
-import { ANSWER, ORIGIN, ZERO } from "../../schema/index.ts";
+import { ANSWER } from "../../schema/contest.ts";
+import { ORIGIN } from "../../schema/pose.ts";
+import { ZERO } from "../../schema/vector.ts";
 
 const kit = await loadKit("balloon");
 

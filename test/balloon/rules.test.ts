@@ -5,7 +5,8 @@ import { estimates } from "../../rooms/balloon/rules/estimates.ts";
 import { burstAtMs } from "../../rooms/balloon/rules/evidence.ts";
 import { BUILDS } from "../../rooms/balloon/rules/layout.ts";
 import { simulate } from "../../loadtest/index.ts";
-import { BALLOON_KINDS, lerp, vec, ZERO } from "../../schema/index.ts";
+import { BALLOON_KINDS } from "../../rooms/balloon/state.ts";
+import { lerp, vec, ZERO } from "../../schema/vector.ts";
 
 /** Pushes straight through from the front, `aside` radii off the middle, until it bursts. */
 function push(kind, { aside = 0, burstN = 0, steps = 400 } = {}) {

@@ -7,7 +7,9 @@ import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
-import { add, distance, holdTrack, ORIGIN, rotate, vec, ZERO } from "../../schema/index.ts";
+import { holdTrack } from "../../schema/index.ts";
+import { ORIGIN, rotate } from "../../schema/pose.ts";
+import { add, distance, vec, ZERO } from "../../schema/vector.ts";
 import { stepClock } from "../support/clock.ts";
 import { stall } from "../support/stall.ts";
 

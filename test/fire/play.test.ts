@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { FireRoom } from "../../index.ts";
 import { drive, loadKit, openMatch, playTrial, simulate, VirtualTime } from "../../loadtest/index.ts";
 import { Random } from "../../core/random.ts";
-import { DOUSED, vec } from "../../schema/index.ts";
+import { DOUSED } from "../../rooms/fire/state.ts";
+import { vec } from "../../schema/vector.ts";
 
 const kit = await loadKit("fire");
 

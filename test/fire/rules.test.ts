@@ -5,7 +5,8 @@ import { LOCATIONS } from "../../rooms/fire/rules/layout.ts";
 import { drawOrder, isValidOrder } from "../../rooms/fire/rules/order.ts";
 import { douse, hits, RANGE_M, SPRAY_S } from "../../rooms/fire/rules/spray.ts";
 import { ThrowCount } from "../../rooms/fire/rules/throws.ts";
-import { add, facing, vec } from "../../schema/index.ts";
+import { facing } from "../../schema/pose.ts";
+import { add, vec } from "../../schema/vector.ts";
 
 const digits = (text) => [...text].map(Number);
 

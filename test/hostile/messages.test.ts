@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
 import { GAME_NAMES } from "../../rooms/index.ts";
 import { drive } from "../../loadtest/index.ts";
-import { MESSAGE } from "../../schema/index.ts";
+import { MESSAGE } from "../../schema/messages.ts";
 import { bomb, offence, SEED } from "./offences.ts";
 import { kits, useStage } from "./support.ts";
 

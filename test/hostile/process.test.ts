@@ -17,7 +17,7 @@ import { drive, loadKit } from "../../loadtest/index.ts";
 import { ADDRESS_OPTION } from "../../gamekit/room/capacity.ts";
 import { OVER_LIMIT } from "../../plugins/guard/plugin.ts";
 import { packPing } from "../../schema/clock.ts";
-import { MESSAGE } from "../../schema/index.ts";
+import { MESSAGE } from "../../schema/messages.ts";
 import { readRecording } from "../../study/index.ts";
 import { start } from "../load/support.ts";
 import { bomb, frameOf, offence } from "./offences.ts";

@@ -5,7 +5,8 @@ import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import { ImpairmentPlugin, impairRoom, presets, QUEUE_CAP } from "../../impairment/index.ts";
+import { ImpairmentPlugin, impairRoom, presets } from "../../impairment/index.ts";
+import { QUEUE_CAP } from "../../impairment/model/pipe.ts";
 import { impaired, Plain, Thing } from "./rooms.ts";
 import { assertRoundTrips, inVirtualTime, open, stream, time } from "./stage.ts";
 

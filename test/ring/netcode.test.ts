@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Random } from "../../core/random.ts";
 import { simulate } from "../../loadtest/index.ts";
 import { RESERVE_J } from "../../netcode/carry/tank.ts";
-import { add, distance, dot, length, lerp, sub, vec } from "../../schema/index.ts";
+import { add, distance, dot, length, lerp, sub, vec } from "../../schema/vector.ts";
 import { usePair } from "./pair.ts";
 
 const LOSS = { rate: 0.3, burstMs: 60.18 };

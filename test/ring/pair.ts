@@ -5,7 +5,8 @@ import { RIM } from "../../rooms/ring/rules/rim.ts";
 import { handWithTip } from "../../gamekit/stylus.ts";
 import { RingRoom } from "../../index.ts";
 import { loadKit, openMatch, VirtualTime } from "../../loadtest/index.ts";
-import { add, addScaled, IDENTITY, lerp, ORIGIN, vec, ZERO } from "../../schema/index.ts";
+import { IDENTITY, ORIGIN } from "../../schema/pose.ts";
+import { add, addScaled, lerp, vec, ZERO } from "../../schema/vector.ts";
 
 export const kit = await loadKit("ring");
 

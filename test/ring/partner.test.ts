@@ -4,7 +4,8 @@ import { START } from "../../rooms/ring/rules/layout.ts";
 import { handWithTip } from "../../gamekit/stylus.ts";
 import { Mover } from "../../gamekit/bots/figure.ts";
 import { drive, openMatch } from "../../loadtest/index.ts";
-import { distance, IDENTITY, ORIGIN, vec } from "../../schema/index.ts";
+import { IDENTITY, ORIGIN } from "../../schema/pose.ts";
+import { distance, vec } from "../../schema/vector.ts";
 import { beside, kit, usePair } from "./pair.ts";
 
 /** Someone at a screen, who presses and then leads the way at their own speed, heedless of the force. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { confine, GOAL, POLE, RING, START, TABLE } from "../../rooms/ring/rules/layout.ts";
 import { RIM } from "../../rooms/ring/rules/rim.ts";
-import { add, distance, flatDistance, vec } from "../../schema/index.ts";
+import { add, distance, flatDistance, vec } from "../../schema/vector.ts";
 import { beside, usePair } from "./pair.ts";
 
 for (const netcode of ["reference", "adaptive"]) {

@@ -1,16 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { MalformedError } from "../../schema/bits.ts";
-import {
-  avatarTrack,
-  distance,
-  fromTurn,
-  length,
-  StreamReader,
-  StreamWriter,
-  turnBetween,
-  vec,
-} from "../../schema/index.ts";
+import { avatarTrack } from "../../schema/index.ts";
+import { fromTurn, turnBetween } from "../../schema/pose.ts";
+import { StreamReader, StreamWriter } from "../../schema/stream.ts";
+import { distance, length, vec } from "../../schema/vector.ts";
 
 const SEED = { seed: 1 };
 const real = (most) => fc.double({ min: -most, max: most, noNaN: true });

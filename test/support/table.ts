@@ -8,7 +8,8 @@ import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { MotionPlugin } from "../../plugins/motion/plugin.ts";
-import { add, distance, IDENTITY, scale, sub, vec } from "../../schema/index.ts";
+import { IDENTITY } from "../../schema/pose.ts";
+import { add, distance, scale, sub, vec } from "../../schema/vector.ts";
 
 export const BAD_LINK = { delayMs: 200, jitterMs: 25, burst: { holdMs: 30, chance: 0.2 } };
 export const LOSSY_LINK = { delayMs: 50, loss: { rate: 0.05, burstMs: 200 } };

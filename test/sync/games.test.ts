@@ -8,7 +8,7 @@ import { loadKit } from "../../loadtest/games/index.ts";
 import { drive, simulate, VirtualTime } from "../../loadtest/index.ts";
 import { openMatch, playTrial } from "../../loadtest/simulate/match.ts";
 import { SCORED } from "../../gamekit/room/scored.ts";
-import { ANSWER } from "../../schema/index.ts";
+import { ANSWER } from "../../schema/contest.ts";
 
 const GAMES = {
   "own balloons": { game: "balloon", rules: {} },

@@ -7,7 +7,9 @@ import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { MotionPlugin, SharedState, SyncPlugin } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
-import { defineTrack, field, IDENTITY, ORIGIN, vec } from "../../schema/index.ts";
+import { defineTrack, field } from "../../schema/index.ts";
+import { IDENTITY, ORIGIN } from "../../schema/pose.ts";
+import { vec } from "../../schema/vector.ts";
 import { holdBack, stall } from "../support/stall.ts";
 import { stepClock } from "../support/clock.ts";
 

@@ -6,7 +6,8 @@ import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { SharedState, SyncPlugin } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
-import { ANSWER, ORIGIN } from "../../schema/index.ts";
+import { ANSWER } from "../../schema/contest.ts";
+import { ORIGIN } from "../../schema/pose.ts";
 
 const QuizState = schema({ shared: t.ref(SharedState) }, "QuizState");
 const quiz = (options = {}) =>

@@ -4,7 +4,9 @@ import { handWithTip } from "../../gamekit/stylus.ts";
 import { HOLD_AT } from "../../rooms/threshold/rules/cube.ts";
 import { ThresholdRoom } from "../../index.ts";
 import { drive, loadKit, openMatch, simulate, VirtualTime } from "../../loadtest/index.ts";
-import { add, FELT, IDENTITY, ORIGIN, vec } from "../../schema/index.ts";
+import { FELT } from "../../rooms/threshold/state.ts";
+import { IDENTITY, ORIGIN } from "../../schema/pose.ts";
+import { add, vec } from "../../schema/vector.ts";
 
 const kit = await loadKit("threshold");
 

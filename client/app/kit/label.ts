@@ -2,7 +2,7 @@ import { Sprite, SpriteMaterial } from "three";
 import { FONT, PALETTE } from "./palette.ts";
 import { painted } from "./place.ts";
 
-interface LabelOptions {
+export interface LabelOptions {
   /** Of the first line, with its margins. Further lines are smaller. Default 0.12. */
   heightM?: number;
   colour?: string;

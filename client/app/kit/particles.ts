@@ -13,7 +13,7 @@ import {
 } from "three";
 import { type Vec3, ZERO } from "../../../schema/vector.ts";
 
-interface ParticleOptions {
+export interface ParticleOptions {
   /** How many can be alive. The oldest make way. */
   count: number;
   lifeS: number;

@@ -18,7 +18,7 @@ import { FONT, PALETTE, seatColour, seatMark } from "./palette.ts";
 import { painted, place } from "./place.ts";
 import { Shapes } from "./shapes.ts";
 
-interface RoomOptions {
+export interface RoomOptions {
   /** Along x and z, about the origin. Defaults: 8, 8 and 3.2. */
   widthM?: number;
   depthM?: number;

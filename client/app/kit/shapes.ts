@@ -26,7 +26,7 @@ export type Triple = readonly [x: number, y: number, z: number];
 /** `glow` ignores the lights. */
 type Finish = "matte" | "gloss" | "glow";
 
-interface PartOptions {
+export interface PartOptions {
   /** Euler angles in radians. */
   turn?: Triple;
   /** A box's corner radius. */

@@ -1,19 +1,5 @@
 // A balloon is worked on as a ball of radius 1, which its radii stretch. Stretching keeps shares of volume.
-import {
-  add,
-  addScaled,
-  clamp,
-  distance,
-  dot,
-  length,
-  lerp,
-  normalize,
-  springForce,
-  sub,
-  vec,
-  type Vec3,
-  ZERO,
-} from "../../../api/schema.ts";
+import { clamp, distance, springForce, vec, Vec3 } from "../../../api/schema.ts";
 import type { Build } from "./layout.ts";
 
 export interface Dent {
@@ -40,8 +26,8 @@ const RINGS = 90;
 
 /** Where a dent takes a point of the ball. The skin sinks most under the tip, and not at all beyond its half. */
 export function dented(point: Vec3, { at, depth }: Dent): Vec3 {
-  const nearness = Math.max(0, 1 - Math.acos(clamp(dot(point, at), -1, 1)) / (Math.PI / 2));
-  return addScaled(point, at, -depth * nearness ** 2);
+  const nearness = Math.max(0, 1 - Math.acos(clamp(Vec3.dot(point, at), -1, 1)) / (Math.PI / 2));
+  return Vec3.addScaled(point, at, -depth * nearness ** 2);
 }
 
 /** The share of its volume that a dented balloon keeps, summed over slices of the dented shape. */
@@ -66,7 +52,7 @@ export function balloonAt(centre: Vec3, build: Build, burstN: number): Balloon {
 }
 
 export function toBall({ centre, radiiM }: Balloon, point: Vec3): Vec3 {
-  const { x, y, z } = sub(point, centre);
+  const { x, y, z } = Vec3.sub(point, centre);
   return vec(x / radiiM.x, y / radiiM.y, z / radiiM.z);
 }
 
@@ -75,10 +61,10 @@ export const giveOf = ({ stiffnessN }: Build): number => HAND_N / (HAND_N + stif
 
 /** The tip sticks where it is while friction holds, and otherwise slides over the skin, and perhaps off it. */
 function slide(balloon: Balloon, at: Vec3, hand: Vec3): Dent | undefined {
-  const aside = addScaled(hand, at, -dot(hand, at));
-  const slipped = length(aside) - FRICTION * (1 - dot(hand, at));
-  const now = slipped > 0 ? normalize(addScaled(at, normalize(aside), slipped)) : at;
-  const depth = (1 - dot(hand, now)) * giveOf(balloon);
+  const aside = Vec3.addScaled(hand, at, -Vec3.dot(hand, at));
+  const slipped = Vec3.length(aside) - FRICTION * (1 - Vec3.dot(hand, at));
+  const now = slipped > 0 ? Vec3.normalize(Vec3.addScaled(at, Vec3.normalize(aside), slipped)) : at;
+  const depth = (1 - Vec3.dot(hand, now)) * giveOf(balloon);
   return depth > 0 ? { at: now, depth: Math.min(depth, balloon.burstDepth) } : undefined;
 }
 
@@ -87,9 +73,9 @@ export function press(balloon: Balloon, dent: Dent | undefined, from: Vec3, to: 
   const [start, end] = [toBall(balloon, from), toBall(balloon, to)];
   const steps = clamp(Math.ceil(distance(start, end) / STEP), 1, MOST_STEPS);
   for (let i = 1, before = start; i <= steps; i++) {
-    const hand = lerp(start, end, i / steps);
+    const hand = Vec3.lerp(start, end, i / steps);
     if (dent) dent = slide(balloon, dent.at, hand);
-    else if (length(before) >= 1 && length(hand) < 1) dent = slide(balloon, normalize(before), hand);
+    else if (Vec3.length(before) >= 1 && Vec3.length(hand) < 1) dent = slide(balloon, Vec3.normalize(before), hand);
     if (bursts(balloon, dent)) break;
     before = hand;
   }
@@ -101,12 +87,12 @@ export const bursts = ({ burstDepth }: Balloon, dent: Dent | undefined): boolean
 /** The bottom of a dent in the world, where the tip is drawn. */
 export function bottomOf({ centre, radiiM }: Balloon, dent: Dent): Vec3 {
   const { x, y, z } = dented(dent.at, dent);
-  return add(centre, vec(x * radiiM.x, y * radiiM.y, z * radiiM.z));
+  return Vec3.add(centre, vec(x * radiiM.x, y * radiiM.y, z * radiiM.z));
 }
 
 export function forceOf({ radiiM, stiffnessN }: Balloon, dent: Dent | undefined): Vec3 {
-  if (!dent) return ZERO;
-  const normal = normalize(vec(dent.at.x / radiiM.x, dent.at.y / radiiM.y, dent.at.z / radiiM.z));
+  if (!dent) return Vec3.ZERO;
+  const normal = Vec3.normalize(vec(dent.at.x / radiiM.x, dent.at.y / radiiM.y, dent.at.z / radiiM.z));
   return springForce({ normal, depthM: dent.depth * radiiM.x }, stiffnessN / radiiM.x);
 }
 

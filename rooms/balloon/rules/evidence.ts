@@ -1,4 +1,4 @@
-import { length, nearestOnSegment, type Vec3, ZERO } from "../../../api/schema.ts";
+import { Vec3 } from "../../../api/schema.ts";
 import { type Balloon, burstReach, toBall } from "./dent.ts";
 
 /** Nobody bursts two balloons in less time. */
@@ -25,9 +25,9 @@ export function burstAtMs(
   let before: Vec3 | undefined;
   for (const { timeMs, tip } of tips) {
     const here = toBall(balloon, tip);
-    const deep = length(nearestOnSegment(before ?? here, here, ZERO)) <= reach;
+    const deep = Vec3.length(Vec3.nearestOnSegment(before ?? here, here, Vec3.ZERO)) <= reach;
     if (entered && deep && timeMs >= earliestMs) return timeMs;
-    entered ||= timeMs >= lastMs && length(here) > reach;
+    entered ||= timeMs >= lastMs && Vec3.length(here) > reach;
     before = here;
   }
   return undefined;

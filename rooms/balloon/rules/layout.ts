@@ -1,4 +1,4 @@
-import { IDENTITY, type Pose, Random, scale, STYLUS, vec, type Vec3 } from "../../../api/schema.ts";
+import { type Pose, Quat, Random, STYLUS, vec, Vec3 } from "../../../api/schema.ts";
 import type { BalloonKind } from "../state.ts";
 
 export interface Build {
@@ -8,8 +8,8 @@ export interface Build {
 }
 
 // The paper gives the radii in stylus lengths.
-const STANDARD = scale(vec(1.1, 1.5, 1.1), STYLUS.lengthM);
-const SMALL = scale(vec(0.35, 0.48, 0.35), STYLUS.lengthM);
+const STANDARD = Vec3.scale(vec(1.1, 1.5, 1.1), STYLUS.lengthM);
+const SMALL = Vec3.scale(vec(0.35, 0.48, 0.35), STYLUS.lengthM);
 
 export const BUILDS: Record<BalloonKind, Build> = {
   standard: { radiiM: STANDARD, stiffnessN: 14 },
@@ -24,7 +24,10 @@ export const CENTRES = [-0.6, -0.2, 0.2, 0.6].map((x) => vec(x, 1.3, -0.65));
 export const ownerOf = (balloon: number): number => (balloon < 2 ? 1 : 2);
 
 /** Each player stands before their own two. */
-export const startOf = (seat: number): Pose => ({ position: vec(seat === 2 ? 0.4 : -0.4, 0, 0), rotation: IDENTITY });
+export const startOf = (seat: number): Pose => ({
+  position: vec(seat === 2 ? 0.4 : -0.4, 0, 0),
+  rotation: Quat.IDENTITY,
+});
 
 /** The contest in which a seat bursts balloons. With shared balloons it is the same for both. */
 export const contestOf = (shared: boolean, seat: number): string => (shared ? "balloons" : `balloons of ${seat}`);

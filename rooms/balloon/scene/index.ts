@@ -1,4 +1,4 @@
-import { add, STYLUS, vec } from "../../../api/schema.ts";
+import { STYLUS, vec, Vec3 } from "../../../api/schema.ts";
 import {
   Banner,
   blobShadow,
@@ -65,7 +65,7 @@ function results(view: BalloonView): string[] {
 
 function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
   const skins = CENTRES.map(() => new Skin());
-  const banner = new Banner(add(MIDDLE, vec(0, 0.3, 0)), sound);
+  const banner = new Banner(Vec3.add(MIDDLE, vec(0, 0.3, 0)), sound);
   const claims = new ClaimTags(0.07, 0.14);
   const scraps = new Particles({
     count: 160,
@@ -94,7 +94,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<BalloonView> {
     stand: startOf,
     circleM: 0.3,
     controls,
-    overview: { position: vec(0.9, 1.65, -2.1), target: add(MIDDLE, vec(0, 0, 0.2)) },
+    overview: { position: vec(0.9, 1.65, -2.1), target: Vec3.add(MIDDLE, vec(0, 0, 0.2)) },
     cameras: [
       {
         name: "Front",

@@ -1,4 +1,4 @@
-import { largestStep, stylusLag, worded } from "../../../api/client.ts";
+import { Meters } from "../../../api/client.ts";
 import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import type { BalloonView } from "../client.ts";
 
@@ -11,8 +11,11 @@ const guide: NetcodeGuide<BalloonView> = {
     reference: "Watch the styluses: on a slow network one trails its own player's hand, and bursts fewer.",
   },
   meters: () => [
-    worded(stylusLag(), (lagMs) => `Your stylus trailed your hand by ${Math.round(lagMs)} ms.`),
-    worded(largestStep(otherHands), (stepM) => `The largest jump of another's stylus: ${lengthOf(stepM)}.`),
+    Meters.worded(Meters.stylusLag(), (lagMs) => `Your stylus trailed your hand by ${Math.round(lagMs)} ms.`),
+    Meters.worded(
+      Meters.largestStep(otherHands),
+      (stepM) => `The largest jump of another's stylus: ${lengthOf(stepM)}.`,
+    ),
   ],
 };
 

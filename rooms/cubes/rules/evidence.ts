@@ -1,4 +1,4 @@
-import { add, distance, limit, sub, type Vec3 } from "../../../api/schema.ts";
+import { distance, Vec3 } from "../../../api/schema.ts";
 import { BREAK_M, missM, MOST_MPS } from "./cube.ts";
 import { restOf } from "./layout.ts";
 
@@ -20,9 +20,9 @@ export class Trail {
   follow(reported: Vec3, timeMs: number): void {
     if (timeMs <= this.timeMs) return;
     this.#previous = this.#position;
-    this.#position = add(
+    this.#position = Vec3.add(
       this.#position,
-      limit(sub(reported, this.#position), (1.1 * MOST_MPS * (timeMs - this.timeMs)) / 1000),
+      Vec3.limit(Vec3.sub(reported, this.#position), (1.1 * MOST_MPS * (timeMs - this.timeMs)) / 1000),
     );
     this.timeMs = timeMs;
   }

@@ -1,4 +1,4 @@
-import { add, type Bounds, facing, type Pose, Random, sub, vec, type Vec3 } from "../../../api/schema.ts";
+import { type Bounds, facing, type Pose, Random, vec, Vec3 } from "../../../api/schema.ts";
 
 /** Metres for each of the paper's millimetres: its desktop space becomes one that an arm sweeps. */
 const SCALE = 0.006;
@@ -17,7 +17,7 @@ export const TARGETS = "targets";
 
 const HALF = vec(CUBE.sideM / 2, CUBE.sideM / 2, CUBE.sideM / 2);
 /** Where a cube's centre can be. */
-export const CENTRES: Bounds = { min: add(SPACE.min, HALF), max: sub(SPACE.max, HALF) };
+export const CENTRES: Bounds = { min: Vec3.add(SPACE.min, HALF), max: Vec3.sub(SPACE.max, HALF) };
 
 /** Odd seats stand on one side of the table and even seats on the other, each with the same reach. */
 function placeOf(seat: number, awayM: number): Vec3 {

@@ -1,5 +1,5 @@
-import { lag, largestStep, worded } from "../../../api/client.ts";
-import { add, type Vec3 } from "../../../api/schema.ts";
+import { Meters } from "../../../api/client.ts";
+import { Vec3 } from "../../../api/schema.ts";
 import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import type { CubesView } from "../client.ts";
 
@@ -9,7 +9,7 @@ const ownTip = ({ styluses, seat }: CubesView): Vec3 | undefined =>
 /** The point of one's own cube that the tip pulls on. */
 function ownGrip({ cubes, seat }: CubesView): Vec3 | undefined {
   const cube = cubes.find((other) => other.seat === seat);
-  return cube?.held ? add(cube.position, cube.grip) : undefined;
+  return cube?.held ? Vec3.add(cube.position, cube.grip) : undefined;
 }
 
 const otherCubes = ({ cubes, seat }: CubesView): Vec3[] =>
@@ -21,11 +21,11 @@ const guide: NetcodeGuide<CubesView> = {
     reference: "Watch the cubes: on the slower link one trails its stylus, and its player sees each ball late.",
   },
   meters: () => [
-    worded(
-      lag(ownTip, ownGrip),
+    Meters.worded(
+      Meters.lag(ownTip, ownGrip),
       (lagMs) => `Your cube, on its spring, trailed your stylus by ${Math.round(lagMs)} ms.`,
     ),
-    worded(largestStep(otherCubes), (stepM) => `The largest jump of another's cube: ${lengthOf(stepM)}.`),
+    Meters.worded(Meters.largestStep(otherCubes), (stepM) => `The largest jump of another's cube: ${lengthOf(stepM)}.`),
   ],
 };
 

@@ -1,5 +1,5 @@
 // The operating room, and what is in it. Milef et al. (2021) give no sizes, so these are ours.
-import { addScaled, type Bounds, facing, type Pose, scale, vec, type Vec3 } from "../../../api/schema.ts";
+import { type Bounds, facing, type Pose, vec, Vec3 } from "../../../api/schema.ts";
 
 export const SEATS = 3;
 export const HALF_WIDTH_M = 4.2;
@@ -20,7 +20,7 @@ const outwards = (angle: number): Vec3 => vec(Math.sin(angle), 0, Math.cos(angle
 /** The centre of a seat's start circle, on the floor, facing the middle of the room. */
 export function startOf(seat: number): Pose {
   const out = outwards(angleOf(seat));
-  return { position: scale(out, CIRCLE_M), rotation: facing(scale(out, -1)) };
+  return { position: Vec3.scale(out, CIRCLE_M), rotation: facing(Vec3.scale(out, -1)) };
 }
 
 /** Locations 0-2 are seat 1's, 3-5 seat 2's and 6-8 seat 3's. */
@@ -30,7 +30,7 @@ export const ownerOf = (location: number): number => 1 + Math.floor(location / 3
 export const LOCATIONS: readonly Vec3[] = Array.from({ length: 9 }, (_, location) => {
   const seat = ownerOf(location);
   const out = outwards(angleOf(seat) + ((location % 3) - 1) * FIRE_SPREAD);
-  return { ...addScaled(startOf(seat).position, out, FIRE_M), y: FIRE_HEIGHT_M };
+  return { ...Vec3.addScaled(startOf(seat).position, out, FIRE_M), y: FIRE_HEIGHT_M };
 });
 
 /** Where the extinguisher waits at the start: at seat 1's right hand. */
@@ -51,6 +51,6 @@ export const SCENERY: Bounds[] = [
 
 /** A true cylinder would roll for ever, so it has twelve sides. It stands along y. */
 export const EXTINGUISHER_HULL: Vec3[] = Array.from({ length: 24 }, (_, corner) => ({
-  ...scale(outwards((corner * Math.PI) / 6), EXTINGUISHER.radiusM),
+  ...Vec3.scale(outwards((corner * Math.PI) / 6), EXTINGUISHER.radiusM),
   y: (corner < 12 ? -0.5 : 0.5) * EXTINGUISHER.heightM,
 }));

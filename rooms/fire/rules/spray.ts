@@ -1,16 +1,13 @@
 import {
-  addScaled,
   type Avatar,
   clamp,
   distance,
-  dot,
-  forward,
   gripBit,
   HANDS,
   type Pose,
-  sub,
+  Quat,
   triggerBit,
-  UP,
+  Vec3,
 } from "../../../api/schema.ts";
 import { LOCATIONS } from "./layout.ts";
 
@@ -27,11 +24,11 @@ const HEIGHTS_M = [FLAMES_M.foot, (FLAMES_M.foot + FLAMES_M.top) / 2, FLAMES_M.t
 
 /** Whether foam from an extinguisher at `nozzle`, which sprays along -z, reaches a location's flames. */
 export function hits(nozzle: Pose, location: number, slackM = 0): boolean {
-  const aim = forward(nozzle.rotation);
+  const aim = Quat.forward(nozzle.rotation);
   return HEIGHTS_M.some((heightM) => {
-    const target = addScaled(LOCATIONS[location]!, UP, heightM);
-    const alongM = dot(sub(target, nozzle.position), aim);
-    const offM = distance(addScaled(nozzle.position, aim, alongM), target);
+    const target = Vec3.addScaled(LOCATIONS[location]!, Vec3.UP, heightM);
+    const alongM = Vec3.dot(Vec3.sub(target, nozzle.position), aim);
+    const offM = distance(Vec3.addScaled(nozzle.position, aim, alongM), target);
     return alongM >= -slackM && alongM <= RANGE_M + slackM && offM <= RADIUS_M + SPREAD * alongM + slackM;
   });
 }

@@ -1,5 +1,5 @@
 import { Group, PointLight } from "three";
-import { add, vec } from "../../../api/schema.ts";
+import { vec, Vec3 } from "../../../api/schema.ts";
 import { Label, type Loop, nameOf, PALETTE, Particles, seatColour, type Sound } from "../../../api/three.ts";
 import { LOCATIONS } from "../rules/layout.ts";
 import type { FireView } from "../client.ts";
@@ -73,10 +73,10 @@ export class Blaze extends Group {
     const bar = done > 0 ? `\n${"●".repeat(done)}${"○".repeat(BAR - done)}` : "";
     this.#owner.set(nameOf(view, fire.owner) + bar, seatColour(fire.owner)).position.copy(base).y += 0.86;
     const rising = { velocity: vec(0, 0.9, 0), scatterMps: 0.25, radiusM: 0.15, overS: stepS };
-    this.#smoke.emit(11 * size * stepS, add(base, vec(0, 0.55 * size, 0)), rising);
-    this.#sparks.emit(24 * size * stepS, add(base, vec(0, 0.2, 0)), { ...rising, scatterMps: 0.8 });
+    this.#smoke.emit(11 * size * stepS, Vec3.add(base, vec(0, 0.55 * size, 0)), rising);
+    this.#sparks.emit(24 * size * stepS, Vec3.add(base, vec(0, 0.2, 0)), { ...rising, scatterMps: 0.8 });
     if (fire.progress > (last?.progress ?? 1))
-      this.#suds.emit(32 * stepS, add(base, vec(0, 0.04, 0)), { radiusM: 0.27 });
+      this.#suds.emit(32 * stepS, Vec3.add(base, vec(0, 0.04, 0)), { radiusM: 0.27 });
   }
 
   #change(from: number | undefined, to: number | undefined): void {

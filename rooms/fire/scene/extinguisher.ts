@@ -1,5 +1,5 @@
 import { Group, type Mesh } from "three";
-import { compose, distance, forward, IDENTITY, scale, vec } from "../../../api/schema.ts";
+import { distance, Pose, Quat, vec, Vec3 } from "../../../api/schema.ts";
 import {
   blobShadow,
   easing,
@@ -13,7 +13,7 @@ import {
 import { EXTINGUISHER, STAND } from "../rules/layout.ts";
 import type { FireView } from "../client.ts";
 
-const NOZZLE = { position: vec(0, 0.12, -0.24), rotation: IDENTITY };
+const NOZZLE = { position: vec(0, 0.12, -0.24), rotation: Quat.IDENTITY };
 /** The rules hold it by its middle. It is drawn hanging from its handle, or the hand would be inside it. */
 const HANGING = vec(0, -0.17, -0.06);
 const FOAM_MPS = 5.2;
@@ -93,7 +93,7 @@ export class Extinguisher extends Group {
     if (!body) return;
     const { position, rotation } = body.pose;
     this.#hung += (Number(body.holder !== 0) - this.#hung) * (stepS > 0 ? easing(14, stepS) : 1);
-    const drawn = compose(body.pose, { position: scale(HANGING, this.#hung), rotation: IDENTITY });
+    const drawn = Pose.compose(body.pose, { position: Vec3.scale(HANGING, this.#hung), rotation: Quat.IDENTITY });
     place(this.#model, drawn);
     this.#shadow.position.set(position.x, 0, position.z);
     this.#shadow.material.opacity = 1 / (1 + 0.6 * position.y);
@@ -103,8 +103,8 @@ export class Extinguisher extends Group {
     this.#heightM = position.y;
     this.#hiss.set(spraying ? 0.5 : 0, position);
     if (!spraying) return;
-    const from = compose(drawn, NOZZLE).position;
-    const velocity = scale(forward(rotation), FOAM_MPS);
+    const from = Pose.compose(drawn, NOZZLE).position;
+    const velocity = Vec3.scale(Quat.forward(rotation), FOAM_MPS);
     this.#foam.emit(950 * stepS, from, { velocity, scatterMps: 0.55, overS: stepS });
     this.#mist.emit(40 * stepS, from, { velocity, scatterMps: 0.5, overS: stepS });
     if (body.holder !== seat || Math.abs(nowMs - this.#pulseMs) < PULSE_MS) return;

@@ -1,4 +1,4 @@
-import { add, flatDistance, vec, type Vec3 } from "../../../api/schema.ts";
+import { vec, Vec3 } from "../../../api/schema.ts";
 import { clock, nameOf, roomShell, type SceneDefinition } from "../../../api/three.ts";
 import { CEILING_M, CIRCLE_RADIUS_M, HALF_WIDTH_M, LOCATIONS, startOf } from "../rules/layout.ts";
 import { FLAMES_M, RANGE_M } from "../rules/spray.ts";
@@ -18,10 +18,12 @@ function focusOf({ bodies: [body], fire, seat, avatars }: FireView): Vec3 | unde
     avatars.find((avatar) => avatar.seat === of)?.head.position;
   if (!body) return undefined;
   if (body.holder === seat)
-    return fire?.owner === seat ? add(LOCATIONS[fire.location]!, vec(0, FLAMES_M.foot, 0)) : headOf(fire?.owner);
+    return fire?.owner === seat ? Vec3.add(LOCATIONS[fire.location]!, vec(0, FLAMES_M.foot, 0)) : headOf(fire?.owner);
   // At its stand it is beside seat 1, who should see the room as well.
   const beside =
-    body.mode === "rest" && body.pose.position.y > 0.5 && flatDistance(body.pose.position, startOf(seat).position) < 1;
+    body.mode === "rest" &&
+    body.pose.position.y > 0.5 &&
+    Vec3.flatDistance(body.pose.position, startOf(seat).position) < 1;
   return beside ? vec(0, 0.6, 0) : (headOf(body.holder) ?? body.pose.position);
 }
 
@@ -31,7 +33,7 @@ function headline(view: FireView): string {
   if (!fire) return view.phase === "countdown" ? `${nameOf(view, 1)} starts` : "All out";
   const owner = nameOf(view, fire.owner);
   if (fire.owner !== seat) return seat !== 0 && holder === seat ? `Throw it to ${owner}` : `${owner} has this fire`;
-  const far = bodies[0] && flatDistance(bodies[0].pose.position, LOCATIONS[fire.location]!) > RANGE_M;
+  const far = bodies[0] && Vec3.flatDistance(bodies[0].pose.position, LOCATIONS[fire.location]!) > RANGE_M;
   if (holder === seat) return far ? "Your fire: get closer, and spray the flames" : "Your fire: spray the flames";
   return holder !== 0 || bodies[0]?.mode === "flight"
     ? "Your fire: catch the extinguisher"

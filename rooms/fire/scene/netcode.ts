@@ -1,4 +1,4 @@
-import { worded } from "../../../api/client.ts";
+import { Meters } from "../../../api/client.ts";
 import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import { catches, extinguisherStep } from "../catches.ts";
 import type { FireView } from "../client.ts";
@@ -9,12 +9,12 @@ const guide: NetcodeGuide<FireView> = {
     reference: "Watch a throw: on a slow network it hits the floor, then jumps to the catcher's hand.",
   },
   meters: () => [
-    worded(
+    Meters.worded(
       catches(),
       ({ caught, ghostDrops, airS }) =>
         `Catches that looked like drops: ${ghostDrops} of ${caught}.\nA throw's time in the air: ${airS.toFixed(1)} s.`,
     ),
-    worded(extinguisherStep(), (stepM) => `The extinguisher's largest jump: ${lengthOf(stepM)}.`),
+    Meters.worded(extinguisherStep(), (stepM) => `The extinguisher's largest jump: ${lengthOf(stepM)}.`),
   ],
 };
 

@@ -1,5 +1,5 @@
 // The car's model. The server steps it to judge the race, and every client steps it to predict.
-import { clamp, fromTurn, type Pose, vec } from "../../../api/schema.ts";
+import { clamp, type Pose, Quat, vec } from "../../../api/schema.ts";
 import type { Car, Controls } from "../state.ts";
 import { BARRIER_M, directionAt, locate, pointAt, ROAD_M } from "./course.ts";
 
@@ -39,7 +39,7 @@ export function gridCar(seat: number, seats: number): Car {
 
 export const poseOf = ({ x, z, heading }: Car): Pose => ({
   position: vec(x, 0, z),
-  rotation: fromTurn(vec(0, heading, 0)),
+  rotation: Quat.fromTurn(vec(0, heading, 0)),
 });
 
 /** Negative in reverse. */

@@ -1,4 +1,4 @@
-import { addScaled, distance, dot, nearestOnSegment, normalize, sub, vec, type Vec3 } from "../../../api/schema.ts";
+import { distance, vec, Vec3 } from "../../../api/schema.ts";
 import type { Car } from "../state.ts";
 import { CAR_LENGTH_M, CAR_WIDTH_M, confine } from "./car.ts";
 
@@ -10,7 +10,7 @@ type Outline = Pick<Car, "x" | "z" | "heading">;
 function spine({ x, z, heading }: Outline): [Vec3, Vec3] {
   const [centre, back] = [vec(x, 0, z), vec(Math.sin(heading), 0, Math.cos(heading))];
   const halfM = (CAR_LENGTH_M - CAR_WIDTH_M) / 2;
-  return [addScaled(centre, back, halfM), addScaled(centre, back, -halfM)];
+  return [Vec3.addScaled(centre, back, halfM), Vec3.addScaled(centre, back, -halfM)];
 }
 
 /** How deep two cars overlap, and the direction from `a` to `b`, if they touch. */
@@ -18,12 +18,12 @@ export function contact(a: Outline, b: Outline): { depthM: number; normal: Vec3 
   if (Math.abs(a.x - b.x) > CAR_LENGTH_M || Math.abs(a.z - b.z) > CAR_LENGTH_M) return undefined;
   const [ofA, ofB] = [spine(a), spine(b)];
   const pairs = [
-    ...ofA.map((end) => [end, nearestOnSegment(...ofB, end)] as const),
-    ...ofB.map((end) => [nearestOnSegment(...ofA, end), end] as const),
+    ...ofA.map((end) => [end, Vec3.nearestOnSegment(...ofB, end)] as const),
+    ...ofB.map((end) => [Vec3.nearestOnSegment(...ofA, end), end] as const),
   ];
   const [from, to] = pairs.reduce((best, pair) => (distance(...pair) < distance(...best) ? pair : best));
   const depthM = CAR_WIDTH_M - distance(from, to);
-  return depthM > 0 ? { depthM, normal: normalize(sub(to, from)) } : undefined;
+  return depthM > 0 ? { depthM, normal: Vec3.normalize(Vec3.sub(to, from)) } : undefined;
 }
 
 /** Two cars after they have bounced off each other, if they touch. */
@@ -31,7 +31,7 @@ export function collide(a: Car, b: Car): [Car, Car] | undefined {
   const touch = contact(a, b);
   if (!touch) return undefined;
   const { depthM, normal } = touch;
-  const kickMps = Math.max(0, dot(vec(a.vx - b.vx, 0, a.vz - b.vz), normal)) * (1 + BOUNCE);
+  const kickMps = Math.max(0, Vec3.dot(vec(a.vx - b.vx, 0, a.vz - b.vz), normal)) * (1 + BOUNCE);
   const pushed = (car: Car, share: number): Car =>
     confine({
       ...car,

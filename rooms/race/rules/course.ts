@@ -1,4 +1,4 @@
-import { add, addScaled, clamp, distance, dot, lerp, normalize, sub, vec, type Vec3 } from "../../../api/schema.ts";
+import { clamp, distance, vec, Vec3 } from "../../../api/schema.ts";
 
 /** From the centre line to the edge of the road, and on across the verge to the barrier. */
 export const ROAD_M = 0.9;
@@ -29,12 +29,15 @@ function outline(): Vec3[] {
   const corners = CORNERS.map(([x, z]) => vec(x, 0, z));
   const bends = corners.flatMap((corner, i) => {
     const radiusM = CORNERS[i]![2];
-    const [back, on] = [normalize(sub(around(corners, i - 1), corner)), normalize(sub(around(corners, i + 1), corner))];
-    const half = Math.acos(dot(back, on)) / 2;
-    const centre = addScaled(corner, normalize(add(back, on)), radiusM / Math.sin(half));
-    const ends = [back, on].map((side) => addScaled(corner, side, radiusM / Math.tan(half))) as [Vec3, Vec3];
+    const [back, on] = [
+      Vec3.normalize(Vec3.sub(around(corners, i - 1), corner)),
+      Vec3.normalize(Vec3.sub(around(corners, i + 1), corner)),
+    ];
+    const half = Math.acos(Vec3.dot(back, on)) / 2;
+    const centre = Vec3.addScaled(corner, Vec3.normalize(Vec3.add(back, on)), radiusM / Math.sin(half));
+    const ends = [back, on].map((side) => Vec3.addScaled(corner, side, radiusM / Math.tan(half))) as [Vec3, Vec3];
     return Array.from({ length: 65 }, (_, k) =>
-      addScaled(centre, normalize(sub(lerp(...ends, k / 64), centre)), radiusM),
+      Vec3.addScaled(centre, Vec3.normalize(Vec3.sub(Vec3.lerp(...ends, k / 64), centre)), radiusM),
     );
   });
   return [START, ...bends, START];
@@ -46,7 +49,7 @@ function evenly(points: Vec3[]): { lengthM: number; centre: Vec3[] } {
   const centre = Array.from({ length: POINTS }, (_, n) => {
     const alongM = (n * lengthM) / POINTS;
     const i = marksM.findLastIndex((markM) => markM <= alongM);
-    return lerp(points[i]!, points[i + 1]!, (alongM - marksM[i]!) / (marksM[i + 1]! - marksM[i]!));
+    return Vec3.lerp(points[i]!, points[i + 1]!, (alongM - marksM[i]!) / (marksM[i + 1]! - marksM[i]!));
   });
   return { lengthM, centre };
 }
@@ -54,7 +57,7 @@ function evenly(points: Vec3[]): { lengthM: number; centre: Vec3[] } {
 const { lengthM, centre } = evenly(outline());
 export const LAP_M = lengthM;
 const SPACING_M = LAP_M / POINTS;
-const directions = centre.map((_, i) => normalize(sub(around(centre, i + 1), around(centre, i - 1))));
+const directions = centre.map((_, i) => Vec3.normalize(Vec3.sub(around(centre, i + 1), around(centre, i - 1))));
 
 /** A place in the course's own terms. */
 export interface Place {
@@ -70,11 +73,11 @@ function between<T>(items: T[], alongM: number): [T, T, number] {
 }
 
 /** The driving direction. */
-export const directionAt = (alongM: number): Vec3 => normalize(lerp(...between(directions, alongM)));
+export const directionAt = (alongM: number): Vec3 => Vec3.normalize(Vec3.lerp(...between(directions, alongM)));
 
 export function pointAt(alongM: number, sideM = 0): Vec3 {
   const { x, z } = directionAt(alongM);
-  return addScaled(lerp(...between(centre, alongM)), vec(-z, 0, x), sideM);
+  return Vec3.addScaled(Vec3.lerp(...between(centre, alongM)), vec(-z, 0, x), sideM);
 }
 
 /** A point in the frame of one of the centre line's own. */
@@ -113,9 +116,9 @@ function idealSides(): number[] {
   for (let round = 0; round < SMOOTHING_ROUNDS; round++) {
     const line = sidesM.map((sideM, i) => pointAt(i * SPACING_M, sideM));
     sidesM = sidesM.map((sideM, i) => {
-      const pull = sub(lerp(around(line, i - 1), around(line, i + 1), 0.5), line[i]!);
+      const pull = Vec3.sub(Vec3.lerp(around(line, i - 1), around(line, i + 1), 0.5), line[i]!);
       const { x, z } = directions[i]!;
-      return clamp(sideM + dot(pull, vec(-z, 0, x)) / 2, MARGIN_M - ROAD_M, ROAD_M - MARGIN_M);
+      return clamp(sideM + Vec3.dot(pull, vec(-z, 0, x)) / 2, MARGIN_M - ROAD_M, ROAD_M - MARGIN_M);
     });
   }
   return sidesM;

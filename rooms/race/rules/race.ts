@@ -1,4 +1,4 @@
-import { lerp, vec, type Vec3 } from "../../../api/schema.ts";
+import { vec, Vec3 } from "../../../api/schema.ts";
 import type { Car, Controls } from "../state.ts";
 import { gridCar, STEP_MS, stepCar } from "./car.ts";
 import { collide } from "./collision.ts";
@@ -94,6 +94,6 @@ export class Race {
   positionAt(seat: number, timeMs: number): Vec3 | undefined {
     const steps = Math.max(0, timeMs / STEP_MS - this.startStep);
     const [x, z, nextX, nextZ] = this.#paths[seat - 1]!.slice(2 * Math.floor(steps), 2 * Math.floor(steps) + 4);
-    return nextZ === undefined ? undefined : lerp(vec(x!, 0, z!), vec(nextX!, 0, nextZ), steps % 1);
+    return nextZ === undefined ? undefined : Vec3.lerp(vec(x!, 0, z!), vec(nextX!, 0, nextZ), steps % 1);
   }
 }

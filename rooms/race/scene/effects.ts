@@ -1,5 +1,5 @@
 import { Group } from "three";
-import { add, lerp, vec } from "../../../api/schema.ts";
+import { vec, Vec3 } from "../../../api/schema.ts";
 import { type Loop, PALETTE, Particles, type SceneContext, seatColour } from "../../../api/three.ts";
 import { CAR_LENGTH_M, TOP_SPEED_MPS } from "../rules/car.ts";
 import { BARRIER_M, locate, ROAD_M } from "../rules/course.ts";
@@ -48,8 +48,8 @@ export class Effects extends Group {
     for (const [i, car] of view.cars.entries()) this.#mark(car, last.cars[i] ?? car, car.seat === view.seat);
     for (const { number, a, b } of view.collisions) {
       if (number <= (last.collisions.at(-1)?.number ?? 0)) continue;
-      const at = lerp(view.cars[a - 1]!.pose.position, view.cars[b - 1]!.pose.position, 0.5);
-      this.#sparks.emit(24, add(at, vec(0, 0.08, 0)), { scatterMps: 2.5 });
+      const at = Vec3.lerp(view.cars[a - 1]!.pose.position, view.cars[b - 1]!.pose.position, 0.5);
+      this.#sparks.emit(24, Vec3.add(at, vec(0, 0.08, 0)), { scatterMps: 2.5 });
       this.context.sound.play("crash", at);
       if (a === view.seat || b === view.seat) this.context.vibrate(1, 120);
     }

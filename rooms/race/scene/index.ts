@@ -1,4 +1,4 @@
-import { compose, IDENTITY, vec, type Vec3 } from "../../../api/schema.ts";
+import { Pose, Quat, vec, type Vec3 } from "../../../api/schema.ts";
 import { type SceneCamera, type SceneDefinition, seatMark, type Viewpoint } from "../../../api/three.ts";
 import { standOf } from "../rules/course.ts";
 import type { RaceView } from "../client.ts";
@@ -16,7 +16,7 @@ const onCar =
   (view: RaceView, seat: number): Viewpoint => {
     const pose = view.cars[seat - 1]?.pose;
     if (!pose) return ABOVE;
-    const carried = (position: Vec3): Vec3 => compose(pose, { position, rotation: IDENTITY }).position;
+    const carried = (position: Vec3): Vec3 => Pose.compose(pose, { position, rotation: Quat.IDENTITY }).position;
     return { position: carried(eye), target: carried(ahead), fovDeg };
   };
 
@@ -49,7 +49,7 @@ const race: SceneDefinition<RaceView> = {
     let viewpoint: RaceView["viewpoint"] = "free";
     context.root.add(circuit(), effects);
     return {
-      stand: (seat) => ({ position: standOf(seat), rotation: IDENTITY }),
+      stand: (seat) => ({ position: standOf(seat), rotation: Quat.IDENTITY }),
       controls: () => ({ mode: "drive" }),
       overview: ABOVE,
       get cameras() {

@@ -1,4 +1,4 @@
-import { largestStep, mean, worded } from "../../../api/client.ts";
+import { Meters } from "../../../api/client.ts";
 import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import type { CarView, RaceView } from "../client.ts";
 
@@ -10,12 +10,12 @@ const guide: NetcodeGuide<RaceView> = {
     reference: "Watch the bends: on a slow network every car answers its driver late, and weaves.",
   },
   meters: () => [
-    worded(
-      mean(({ seat, holdMs }: RaceView) => (seat === 0 ? undefined : holdMs)),
+    Meters.worded(
+      Meters.mean(({ seat, holdMs }: RaceView) => (seat === 0 ? undefined : holdMs)),
       (holdMs) => `Your car answered your controls ${Math.round(holdMs)} ms late.`,
     ),
-    worded(
-      largestStep(
+    Meters.worded(
+      Meters.largestStep(
         (view: RaceView) => rivals(view).map(({ pose }) => pose.position),
         (view) => rivals(view).map(({ speedMps }) => speedMps),
       ),

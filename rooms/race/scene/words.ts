@@ -1,4 +1,4 @@
-import { dot, forward } from "../../../api/schema.ts";
+import { Quat, Vec3 } from "../../../api/schema.ts";
 import { clock, nameOf, wins } from "../../../api/three.ts";
 import { directionAt, locate } from "../rules/course.ts";
 import type { CarView, RaceView } from "../client.ts";
@@ -9,7 +9,7 @@ const seconds = (timeS: number): string => `${timeS.toFixed(2)} s`;
 const byPlace = ({ cars }: RaceView): CarView[] => cars.toSorted((a, b) => a.place - b.place);
 
 function wrongWay({ pose: { position, rotation } }: CarView): boolean {
-  return dot(forward(rotation), directionAt(locate(position.x, position.z).alongM)) < -0.4;
+  return Vec3.dot(Quat.forward(rotation), directionAt(locate(position.x, position.z).alongM)) < -0.4;
 }
 
 function headline(view: RaceView, car: CarView): string {

@@ -1,29 +1,15 @@
 import type RAPIER from "@dimforge/rapier3d-compat";
 import {
-  add,
-  addScaled,
   CARRY_STEP_S,
-  cross,
   distance,
-  dot,
-  flat,
-  fromTurn,
   GRAVITY_MPS2,
   type Grip,
-  length,
-  limit,
   type Load,
-  multiply,
-  plain,
   type Pose,
-  rotate,
-  scale,
-  sub,
+  Quat,
   type Touch,
-  UP,
   vec,
-  type Vec3,
-  ZERO,
+  Vec3,
 } from "../../../api/schema.ts";
 import type { Rapier } from "../../../api/server.ts";
 import { GOAL, HOME, overTable, POLE, poleGapM, RING, SEATED_M, START, TABLE } from "./layout.ts";
@@ -48,8 +34,8 @@ export class RingBody implements Load {
   pose = HOME;
   grips: (Grip & { point: Vec3 })[] = [];
   carried = false;
-  #velocity = ZERO;
-  #spin = ZERO;
+  #velocity = Vec3.ZERO;
+  #spin = Vec3.ZERO;
   /** Rapier has yet to be told of `pose`. */
   #moved = true;
   #stillSteps = Infinity;
@@ -73,11 +59,11 @@ export class RingBody implements Load {
     const description = RigidBodyDesc.dynamic().setAngularDamping(2).setCanSleep(false).setSoftCcdPrediction(0.08);
     this.#body = world.createRigidBody(description);
     for (let i = 0; i < SEGMENTS; i++) {
-      const heading = fromTurn(vec(0, (2 * Math.PI * i) / SEGMENTS, 0));
-      const { x, z } = rotate(heading, vec(RING.radiusM, 0, 0));
+      const heading = Quat.fromTurn(vec(0, (2 * Math.PI * i) / SEGMENTS, 0));
+      const { x, z } = Quat.rotate(heading, vec(RING.radiusM, 0, 0));
       const segment = ColliderDesc.capsule(RING.radiusM * Math.tan(Math.PI / SEGMENTS), RING.tubeM)
         .setTranslation(x, 0, z)
-        .setRotation(multiply(heading, fromTurn(vec(Math.PI / 2, 0, 0))));
+        .setRotation(Quat.multiply(heading, Quat.fromTurn(vec(Math.PI / 2, 0, 0))));
       world.createCollider(segment.setMass(RING.massKg / SEGMENTS).setFriction(FRICTION.ring), this.#body);
     }
   }
@@ -88,7 +74,7 @@ export class RingBody implements Load {
 
   place(pose: Pose): void {
     [this.pose, this.grips, this.carried, this.#stillSteps] = [pose, [], false, Infinity];
-    [this.#velocity, this.#spin, this.#moved] = [ZERO, ZERO, true];
+    [this.#velocity, this.#spin, this.#moved] = [Vec3.ZERO, Vec3.ZERO, true];
   }
 
   step(touches: readonly Touch[]): void {
@@ -100,20 +86,23 @@ export class RingBody implements Load {
       const last = before.find((grip) => grip.seat === seat);
       const anchor = touchRim(point, pose, last?.anchor);
       if (!anchor) continue;
-      const force = scale(sub(add(pose.position, anchor), point), RIM.stiffnessNpm);
-      const tipVelocity = scale(sub(point, last?.point ?? point), 1 / CARRY_STEP_S);
-      const drag = limit(scale(sub(tipVelocity, this.#velocity), DAMPING), RIM.friction * pressOf(force, anchor));
-      push = add(push, sub(drag, force));
+      const force = Vec3.scale(Vec3.sub(Vec3.add(pose.position, anchor), point), RIM.stiffnessNpm);
+      const tipVelocity = Vec3.scale(Vec3.sub(point, last?.point ?? point), 1 / CARRY_STEP_S);
+      const drag = Vec3.limit(
+        Vec3.scale(Vec3.sub(tipVelocity, this.#velocity), DAMPING),
+        RIM.friction * pressOf(force, anchor),
+      );
+      push = Vec3.add(push, Vec3.sub(drag, force));
       this.grips.push({ seat, point, anchor, force });
     }
     const [a, b] = this.grips;
     const firm = ({ force, anchor }: Grip): boolean => pressOf(force, anchor) >= LEAST_PRESS_N;
-    this.carried = !!a && !!b && (this.carried || (this.grips.every(firm) && dot(a.anchor, b.anchor) < 0));
+    this.carried = !!a && !!b && (this.carried || (this.grips.every(firm) && Vec3.dot(a.anchor, b.anchor) < 0));
     if (!a && this.resting) return;
 
     if (a) this.#hold(push);
     else this.#collide(1);
-    const still = !a && length(this.#velocity) < STILL.mps && length(this.#spin) < STILL.rps;
+    const still = !a && Vec3.length(this.#velocity) < STILL.mps && Vec3.length(this.#spin) < STILL.rps;
     this.#stillSteps = still ? this.#stillSteps + 1 : 0;
   }
 
@@ -124,19 +113,22 @@ export class RingBody implements Load {
   /** Rapier is spared the steps whose outcome is plain, which are nearly all of a carry. */
   #hold(push: Vec3): void {
     const { position, rotation } = this.pose;
-    const axis = rotate(rotation, UP);
-    const tilt = cross(axis, UP);
-    const dipM = length(tilt) * RING.radiusM;
+    const axis = Quat.rotate(rotation, Vec3.UP);
+    const tilt = Vec3.cross(axis, Vec3.UP);
+    const dipM = Vec3.length(tilt) * RING.radiusM;
     const lying = overTable(position) && Math.abs(position.y - SEATED_M) + dipM < CONTACT_M;
-    const sticks = length(flat(push)) < (-push.y * (FRICTION.ring + FRICTION.table)) / 2;
-    if (lying && sticks && length(this.#velocity) < STILL.mps) return;
+    const sticks = Vec3.length(Vec3.flat(push)) < (-push.y * (FRICTION.ring + FRICTION.table)) / 2;
+    if (lying && sticks && Vec3.length(this.#velocity) < STILL.mps) return;
 
-    this.#velocity = addScaled(this.#velocity, push, CARRY_STEP_S / RING.massKg);
-    if (this.carried) this.#spin = scale(tilt, Math.sign(axis.y) * LEVELLING_PER_S);
-    const next = addScaled(position, this.#velocity, CARRY_STEP_S);
+    this.#velocity = Vec3.addScaled(this.#velocity, push, CARRY_STEP_S / RING.massKg);
+    if (this.carried) this.#spin = Vec3.scale(tilt, Math.sign(axis.y) * LEVELLING_PER_S);
+    const next = Vec3.addScaled(position, this.#velocity, CARRY_STEP_S);
     const clear = next.y - dipM > SEATED_M && poleGapM(next) > distance(position, next) + dipM + CORNER_M;
     if (!this.carried || !clear) return this.#collide(0);
-    this.pose = { position: next, rotation: multiply(fromTurn(scale(this.#spin, CARRY_STEP_S)), rotation) };
+    this.pose = {
+      position: next,
+      rotation: Quat.multiply(Quat.fromTurn(Vec3.scale(this.#spin, CARRY_STEP_S)), rotation),
+    };
     this.#moved = true;
   }
 
@@ -152,7 +144,7 @@ export class RingBody implements Load {
     body.setGravityScale(gravityScale, true);
     this.#world.step();
     const { x, y, z, w } = body.rotation();
-    this.pose = { position: plain(body.translation()), rotation: { x, y, z, w } };
-    [this.#velocity, this.#spin] = [plain(body.linvel()), plain(body.angvel())];
+    this.pose = { position: Vec3.plain(body.translation()), rotation: { x, y, z, w } };
+    [this.#velocity, this.#spin] = [Vec3.plain(body.linvel()), Vec3.plain(body.angvel())];
   }
 }

@@ -1,4 +1,4 @@
-import { distance, length, type Vec3 } from "../../../api/schema.ts";
+import { distance, Vec3 } from "../../../api/schema.ts";
 
 /** A force profile has one value for each span of this length. */
 const PROFILE_STEP_MS = 100;
@@ -21,7 +21,7 @@ export class ForceLog {
   add(atMs: number, force: Vec3): void {
     this.#firstMs ??= atMs;
     while (this.profileN.length * PROFILE_STEP_MS <= atMs - this.#firstMs)
-      this.profileN.push(Math.round(length(force) * 100) / 100);
+      this.profileN.push(Math.round(Vec3.length(force) * 100) / 100);
     if (this.#last) {
       this.#squares += distance(force, this.#last) ** 2;
       this.#jumps++;

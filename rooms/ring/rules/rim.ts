@@ -1,20 +1,5 @@
 // How a stylus holds the ring: a spring to a point on the rim, which slides when friction can no longer keep it.
-import {
-  addScaled,
-  dot,
-  type Feel,
-  flat,
-  GRAVITY_MPS2,
-  length,
-  normalize,
-  type Pose,
-  rotate,
-  scale,
-  STYLUS,
-  sub,
-  UP,
-  type Vec3,
-} from "../../../api/schema.ts";
+import { type Feel, GRAVITY_MPS2, type Pose, Quat, STYLUS, Vec3 } from "../../../api/schema.ts";
 import { RING } from "./layout.ts";
 
 export const RIM = {
@@ -36,27 +21,27 @@ const ENTRY_M = 0.07;
 /** The cosine of the largest tilt at which the rim can be pressed. */
 const LEVEL = 0.85;
 
-export const isLevel = ({ rotation }: Pose): boolean => Math.abs(rotate(rotation, UP).y) > LEVEL;
+export const isLevel = ({ rotation }: Pose): boolean => Math.abs(Quat.rotate(rotation, Vec3.UP).y) > LEVEL;
 
-const onRim = (point: Vec3): Vec3 => ({ ...scale(normalize(flat(point)), RIM.radiusM), y: point.y });
+const onRim = (point: Vec3): Vec3 => ({ ...Vec3.scale(Vec3.normalize(Vec3.flat(point)), RIM.radiusM), y: point.y });
 
 /** Where a tip holds the rim, from the ring's centre, given where it did a moment ago. Undefined if it does not. */
 export function touchRim(tip: Vec3, ring: Pose, last: Vec3 | undefined): Vec3 | undefined {
-  const from = sub(tip, ring.position);
+  const from = Vec3.sub(tip, ring.position);
   if (!last) {
-    const depthM = RIM.radiusM - length(flat(from));
+    const depthM = RIM.radiusM - Vec3.length(Vec3.flat(from));
     const meets = depthM > 0 && depthM < ENTRY_M && Math.abs(from.y) < RIM.halfHeightM;
     return meets && isLevel(ring) ? onRim(from) : undefined;
   }
-  const normal = normalize(flat(last));
-  const stretch = sub(last, from);
-  const depthM = dot(stretch, normal);
+  const normal = Vec3.normalize(Vec3.flat(last));
+  const stretch = Vec3.sub(last, from);
+  const depthM = Vec3.dot(stretch, normal);
   if (depthM <= 0 || depthM > RIM.radiusM) return undefined;
-  const along = addScaled(stretch, normal, -depthM);
-  const slipM = length(along) - RIM.friction * depthM;
-  const anchor = slipM > 0 ? onRim(addScaled(last, normalize(along), -slipM)) : last;
+  const along = Vec3.addScaled(stretch, normal, -depthM);
+  const slipM = Vec3.length(along) - RIM.friction * depthM;
+  const anchor = slipM > 0 ? onRim(Vec3.addScaled(last, Vec3.normalize(along), -slipM)) : last;
   return Math.abs(anchor.y) <= RIM.halfHeightM ? anchor : undefined;
 }
 
 /** The part of a force on a tip that is a press on the rim. */
-export const pressOf = (force: Vec3, anchor: Vec3): number => dot(force, normalize(flat(anchor)));
+export const pressOf = (force: Vec3, anchor: Vec3): number => Vec3.dot(force, Vec3.normalize(Vec3.flat(anchor)));

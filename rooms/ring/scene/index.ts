@@ -1,4 +1,4 @@
-import { add, addScaled, dot, STYLUS, vec } from "../../../api/schema.ts";
+import { STYLUS, vec, Vec3 } from "../../../api/schema.ts";
 import { clock, heldStyluses, roomShell, type SceneDefinition, type StylusShown } from "../../../api/three.ts";
 import { GOAL, SEATED_M, sideOf, START, startOf, TABLE, threaded } from "../rules/layout.ts";
 import { LEAST_PRESS_N, RIM, touchRim } from "../rules/rim.ts";
@@ -17,13 +17,13 @@ function styluses(view: RingView): StylusShown[] {
   const { pose } = view.ring;
   return heldStyluses(view).map((stylus) => {
     const anchor = touchRim(stylus.tip, pose, undefined);
-    return anchor ? { ...stylus, tip: add(pose.position, anchor) } : stylus;
+    return anchor ? { ...stylus, tip: Vec3.add(pose.position, anchor) } : stylus;
   });
 }
 
 function headline({ ring, force, seat, phase }: RingView): string {
   const { position } = ring.pose;
-  const pressN = dot(force, sideOf(seat));
+  const pressN = Vec3.dot(force, sideOf(seat));
   if (ring.waiting) return "Hold still: the link has stalled";
   if (ring.holders.length === 0) {
     if (seat === 0 || phase === "countdown") return seat === 0 ? "They take hold of the ring" : "Go to your mark";
@@ -54,7 +54,10 @@ const ring: SceneDefinition<RingView> = {
       circleM: 0.25,
       controls: ({ seat }) => ({
         mode: "stylus",
-        plane: { point: addScaled({ ...START, z: restZ }, sideOf(seat), RIM.radiusM + HOVER_M), normal: sideOf(seat) },
+        plane: {
+          point: Vec3.addScaled({ ...START, z: restZ }, sideOf(seat), RIM.radiusM + HOVER_M),
+          normal: sideOf(seat),
+        },
         bounds: BOUNDS,
         tipM: STYLUS.lengthM,
         press: { depthM: HOVER_M + PRESS_M, overS: 0.3, verb: "press" },
@@ -65,7 +68,7 @@ const ring: SceneDefinition<RingView> = {
         {
           name: "Your side",
           at: (_, seat) => ({
-            position: addScaled(vec(0, 1.4, 0), sideOf(seat), 1.25),
+            position: Vec3.addScaled(vec(0, 1.4, 0), sideOf(seat), 1.25),
             target: vec(0, 1.27, 0),
             fovDeg: 56,
             aspect: 0.95,

@@ -1,4 +1,4 @@
-import { largestStep, mean, type Meter, worded } from "../../../api/client.ts";
+import { type Meter, Meters } from "../../../api/client.ts";
 import { lengthOf, type NetcodeGuide } from "../../../api/three.ts";
 import { ForceLog } from "../rules/forces.ts";
 import type { RingView } from "../client.ts";
@@ -18,13 +18,15 @@ const guide: NetcodeGuide<RingView> = {
     reference: "Watch the ring: on a bad network it answers the hands late, and the force jerks.",
   },
   meters: () => [
-    worded(forceJump(), (jumpN) => `The force's typical jerk: ${jumpN.toFixed(2)} N.`),
-    worded(
-      largestStep(({ ring, carryS }: RingView) => (carryS !== undefined && ring.holder ? [ring.pose.position] : [])),
+    Meters.worded(forceJump(), (jumpN) => `The force's typical jerk: ${jumpN.toFixed(2)} N.`),
+    Meters.worded(
+      Meters.largestStep(({ ring, carryS }: RingView) =>
+        carryS !== undefined && ring.holder ? [ring.pose.position] : [],
+      ),
       (stepM) => `The ring's largest jump while carried: ${lengthOf(stepM)}.`,
     ),
-    worded(
-      mean(({ ring }: RingView) => (ring.holder ? Number(ring.waiting !== undefined) : undefined)),
+    Meters.worded(
+      Meters.mean(({ ring }: RingView) => (ring.holder ? Number(ring.waiting !== undefined) : undefined)),
       (share) => `Time spent waiting for the network: ${Math.round(100 * share)}%.`,
     ),
   ],

@@ -1,5 +1,5 @@
 // The cube that a constant force pushes against the stylus. Qin et al. (2013) give no sizes, so these are ours.
-import { clamp, distance, facing, type Pose, STYLUS, vec, type Vec3, ZERO } from "../../../api/schema.ts";
+import { clamp, distance, facing, type Pose, STYLUS, vec, Vec3 } from "../../../api/schema.ts";
 
 export const CUBE = { id: "cube", sideM: 0.14, pushN: 3 };
 /** Where the cube's centre is to be held. It slides along x, and is pushed to the right. */
@@ -52,5 +52,5 @@ export function pushOn(tip: Vec3, x: number): Vec3 {
   // The margin keeps a tip that trembles, or a cube that twitches, in contact.
   const depthM = x + FACE_M + 2 * GIVE_M - tip.x;
   const touching = facesCube(tip) && depthM > 0 && tip.x > x - FACE_M;
-  return touching ? vec(CUBE.pushN * Math.min(1, depthM / GIVE_M), 0, 0) : ZERO;
+  return touching ? vec(CUBE.pushN * Math.min(1, depthM / GIVE_M), 0, 0) : Vec3.ZERO;
 }

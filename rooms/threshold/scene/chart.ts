@@ -1,5 +1,5 @@
 import { Mesh, MeshBasicMaterial, PlaneGeometry } from "three";
-import { add, vec } from "../../../api/schema.ts";
+import { vec, Vec3 } from "../../../api/schema.ts";
 import { FONT, painted, PALETTE, type Viewpoint } from "../../../api/three.ts";
 import type { ThresholdRun, ThresholdView } from "../client.ts";
 
@@ -50,8 +50,8 @@ function paint(pen: CanvasRenderingContext2D, { answers, thresholdMs }: Threshol
 export class Chart extends Mesh<PlaneGeometry, MeshBasicMaterial> {
   /** From here a screen sees it square on, and low enough to clear the panel on a phone. */
   readonly viewpoint: Viewpoint = {
-    position: add(AT, vec(0, 0.1, 1.05)),
-    target: add(AT, vec(0, 0.1, 0)),
+    position: Vec3.add(AT, vec(0, 0.1, 1.05)),
+    target: Vec3.add(AT, vec(0, 0.1, 0)),
     fovDeg: 50,
     aspect: 1,
   };

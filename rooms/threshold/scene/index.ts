@@ -1,4 +1,4 @@
-import { normalize, STYLUS, vec } from "../../../api/schema.ts";
+import { STYLUS, vec, Vec3 } from "../../../api/schema.ts";
 import {
   heldStyluses,
   type OpenPanel,
@@ -20,7 +20,7 @@ const CONTROLS: StylusControls = {
   plane: { point: { ...HOLD_AT, x: HOLD_AT.x + TRAVEL_M + 0.04 }, normal: vec(0, 0, 1) },
   bounds: { min: vec(-0.4, MARK.y - 0.05, 0), max: vec(0.4, 1.4, 0) },
   tipM: STYLUS.lengthM,
-  direction: normalize(vec(-1, -0.25, -0.5)),
+  direction: Vec3.normalize(vec(-1, -0.25, -0.5)),
   fullForceN: 1.5 * CUBE.pushN,
 };
 

@@ -1,4 +1,4 @@
-import { count, worded } from "../../../api/client.ts";
+import { Meters } from "../../../api/client.ts";
 import type { NetcodeGuide } from "../../../api/three.ts";
 import { INTERVAL_MS } from "../rules/breaks.ts";
 import type { ThresholdView } from "../client.ts";
@@ -13,7 +13,9 @@ function heardLate(view: ThresholdView, before: ThresholdView): boolean | undefi
 
 const guide: NetcodeGuide<ThresholdView> = {
   watchFor: { adaptive: SAME, reference: SAME },
-  meters: () => [worded(count(heardLate), ({ yes, of }) => `Intervals that the network cut short: ${yes} of ${of}.`)],
+  meters: () => [
+    Meters.worded(Meters.count(heardLate), ({ yes, of }) => `Intervals that the network cut short: ${yes} of ${of}.`),
+  ],
 };
 
 export default guide;
