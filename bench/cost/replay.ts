@@ -4,12 +4,14 @@ import { WebSocket } from "ws";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { MESSAGE } from "../../schema/messages.ts";
+import { roundTime } from "../../schema/stream.ts";
 import type { Avatar } from "../../schema/tracks.ts";
 import { forgetReflection } from "../../loadtest/bots/reflection.ts";
+import { LightClient } from "../../loadtest/load/light/client.ts";
 import { SHARED_MS } from "./clock.ts";
 import { type FlatAvatar, flatten, INPUT_FIELDS } from "./flat.ts";
 import type { Kind, Opened } from "./server.ts";
-import type { Tape } from "./tape.ts";
+import type { Part, Tape } from "./tape.ts";
 import { type Arrivals, watchPoses } from "./watch.ts";
 
 const FLOOR_FRAME = Buffer.alloc(4);
@@ -57,7 +59,23 @@ export async function replayTape(
     run();
   };
 
-  const leaves = tape.parts.map(async ({ frames, poses, touches }, i) => {
+  // A light client moves its part in time, so the watcher is given each pose as it was dated in this room.
+  const dated =
+    kind === "lagroom" ? { ...tape, parts: tape.parts.map((part): Part => ({ ...part, poses: [] })) } : tape;
+  const playLight = (room: Room, part: Part, { poses }: Part): void => {
+    const client = new LightClient(room, replay.idle ? { ...part, cues: [] } : part);
+    timers.push(() => client.dispose());
+    if (!arrivals) return;
+    let next = 0;
+    client.on("sent", (cue, shiftMs) => {
+      const lastMs = Math.max(...cue.sent.flatMap((it) => ("samples" in it ? it.samples.at(-1)!.timeMs : [])));
+      for (let pose; (pose = part.poses[next]) && pose.atMs <= lastMs; next++)
+        poses.push({ ...pose, atMs: roundTime(pose.atMs + shiftMs) });
+    });
+  };
+
+  const leaves = tape.parts.map(async (part, i) => {
+    const { poses, touches } = part;
     if (kind === "floor") {
       const socket = new WebSocket(`${replay.url}/${opened.roomId}`);
       await once(socket, "open");
@@ -68,18 +86,17 @@ export async function replayTape(
     forgetReflection(room);
     const { connection } = room;
     room.reconnection.enabled = false;
-    room.onMessage("*", (type) => type === MESSAGE.refused && replay.refusals++);
-    if (arrivals && i === 0 && kind !== "empty") watchPoses(room, tape, () => performance.now() - epochMs, arrivals);
-    else {
+    room.onMessage("*", () => {});
+    room.onMessage(MESSAGE.refused, () => replay.refusals++);
+    if (arrivals && i === 0 && kind !== "empty") watchPoses(room, dated, () => performance.now() - epochMs, arrivals);
+    else if (kind !== "lagroom") {
       // Decoding every client's patches would only make this process compete with the server.
       const { original } = shadow(connection.events, "onmessage", (event: { data: ArrayBuffer }) => {
         if ((new Uint8Array(event.data)[0]! & PATCH_MASK) !== Protocol.ROOM_STATE_PATCH) original(event);
       });
     }
-    if (kind === "lagroom") {
-      const sent = replay.idle ? frames.filter(({ bytes }) => bytes[1] === MESSAGE.clock) : frames;
-      play(sent, ({ bytes }) => connection.send(bytes));
-    } else if (kind === "empty") play(poses, () => room.sendBytes(MESSAGE.samples, FLOOR_FRAME));
+    if (kind === "lagroom") playLight(room, part, dated.parts[i]!);
+    else if (kind === "empty") play(poses, () => room.sendBytes(MESSAGE.samples, FLOOR_FRAME));
     else if (!replay.idle) {
       play(poses, ({ avatar }) => (kind === "plain" ? room.send("pose", flat(avatar)) : sendInput(room, flat(avatar))));
       play(touches, ({ velocity }) => room.send(velocity ? "release" : "grab", velocity));

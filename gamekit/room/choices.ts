@@ -21,7 +21,7 @@ export const choiceSchema = z
 
 /** A choice has the whole condition checked and applied again, which costs far more than any other message. */
 const CHOICES_PER_S = 10;
-const NO_CHOICE = "This server does not let players choose";
+export const NO_CHOICE = "This server does not let players choose";
 
 /** As much of `GameRoom` as is needed here. */
 interface ChoosingRoom {

@@ -1,10 +1,11 @@
 import type { GameView } from "../../client/net/view.ts";
 import { drive } from "../../gamekit/bots/drive.ts";
+import type { Game } from "../../gamekit/game.ts";
 import { loadKit } from "../games/index.ts";
 import type { BotScript } from "./script.ts";
 
-/** Plays one of our games, trial after trial. The first seat keeps its room's score. */
-export async function gameScript(game: string): Promise<BotScript> {
+/** Plays a game, trial after trial. The first seat keeps its room's score. */
+export async function gameScript(game: Game): Promise<BotScript> {
   const kit = await loadKit(game);
   return async (room, { seat, random, count, fail }) => {
     let playing = false;

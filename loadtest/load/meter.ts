@@ -25,7 +25,10 @@ export function meter(room: Room, link: Link | undefined, seed: string, tally: T
   const tapSends = (trip: Trip): void => {
     const { original } = shadow(connection, "send", (data) => {
       if (data[0] === Protocol.PING) pingsMs[trip].push(performance.now());
-      if (trip === "extraTripMs") tally.counts.bytesUp += framed(data.length) + MASK_BYTES;
+      if (trip === "extraTripMs") {
+        tally.counts.bytesUp += framed(data.length) + MASK_BYTES;
+        tally.counts.messagesUp++;
+      }
       original(data);
     });
   };
@@ -34,7 +37,10 @@ export function meter(room: Room, link: Link | undefined, seed: string, tally: T
       const { byteLength } = event.data;
       const pong = byteLength === 1 && new Uint8Array(event.data)[0] === Protocol.PING;
       if (pong && pingsMs[trip].length > 0) tally.times[trip].record(performance.now() - pingsMs[trip].shift()!);
-      if (trip === "extraTripMs") tally.counts.bytesDown += framed(byteLength);
+      if (trip === "extraTripMs") {
+        tally.counts.bytesDown += framed(byteLength);
+        tally.counts.messagesDown++;
+      }
       original(event);
     });
   };

@@ -3,12 +3,14 @@ import { z } from "zod";
 import { LagroomError, oneOf } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { GAME_NAMES } from "../../rooms/index.ts";
-import { type Link, parseLink } from "../../impairment/index.ts";
+import { type Link, parseLink, seatProfile } from "../../impairment/index.ts";
 import { type Limit, parseLimit } from "./limits.ts";
 
 export const MOST_ROOMS = 20_000;
 const ROOMS_PER_S = 20;
 const ROOMS_PER_WORKER = 10;
+const LIGHT_ROOMS_PER_WORKER = 60;
+const FULL_ROOMS = 2;
 
 export interface LoadOptions {
   /** One of our games, or with `script` the name of any room. */
@@ -17,10 +19,14 @@ export interface LoadOptions {
   url?: string;
   /** The name under which the server defines the room. Default: `game`. */
   room?: string;
-  /** The path of a module that exports a `BotScript` as its default. */
+  /** The path of a module that exports a `BotScript` as its default, or a game of your own as `game`. */
   script?: string;
   /** Default 10. */
   rooms?: number;
+  /** All rooms but `fullRooms` get light clients, which replay what bots played. Default: true if that is given. */
+  light?: boolean;
+  /** With `light`, how many of the rooms get full bots, which judge the play. Default 2. */
+  fullRooms?: number;
   /** In each room. Default: the script's `clients`, or else as many as the room has seats. */
   clients?: number;
   /** From the end of the ramp. Default 30. */
@@ -29,7 +35,7 @@ export interface LoadOptions {
   rampS?: number;
   /** Changes a minute in each room: by turns, one bot is replaced, and the whole room is. Default 0. */
   churn?: number;
-  /** Default: one for each 10 rooms, up to one fewer than the machine has cores. */
+  /** Default: one for each 10 rooms of bots or 60 of light clients, up to one fewer than the machine has cores. */
   workers?: number;
   /** Each bot draws one, by weight (default 1). Default: clean links. */
   links?: { link: Link; weight?: number }[];
@@ -54,6 +60,8 @@ const schema = z.strictObject({
   room: z.string().min(1).optional(),
   script: z.string().optional(),
   rooms: z.int().min(1).max(MOST_ROOMS).default(10),
+  light: z.boolean().optional(),
+  fullRooms: z.int().min(0).max(MOST_ROOMS).optional(),
   clients: z.int().min(1).max(255).optional(),
   durationS: z.number().min(1).max(86_400).default(30),
   rampS: z.number().min(0).max(3600).optional(),
@@ -68,8 +76,10 @@ const schema = z.strictObject({
 });
 
 /** Checked options, with their defaults filled in. */
-export interface Plan extends Omit<z.output<typeof schema>, "links" | "limits"> {
+export interface Plan extends Omit<z.output<typeof schema>, "links" | "limits" | "light"> {
   room: string;
+  /** The other rooms are light. */
+  fullRooms: number;
   rampS: number;
   workers: number;
   links: { link: Link; weight: number }[];
@@ -77,21 +87,32 @@ export interface Plan extends Omit<z.output<typeof schema>, "links" | "limits"> 
 }
 
 export function planOf(options: LoadOptions): Plan {
-  const given = parse("load test", schema, options);
+  const { light, ...given } = parse("load test", schema, options);
   const { game, rooms, script } = given;
   if (script === undefined) oneOf("game", game, GAME_NAMES);
   if (given.vitals && !given.url)
     throw new LagroomError("A local server gives its own vitals. Add a url, or leave vitals out.");
   const limits = given.limits.map(parseLimit);
   if (!limits.some(({ figure }) => figure === "errors")) limits.push(parseLimit("errors=0"));
-  const workers =
-    given.workers ?? Math.min(Math.ceil(rooms / ROOMS_PER_WORKER), Math.max(1, availableParallelism() - 1));
+  if (light === false && given.fullRooms !== undefined)
+    throw new LagroomError("Without light clients every room is full. Set light, or leave fullRooms out.");
+  const fullRooms = Math.min(rooms, given.fullRooms ?? (light ? FULL_ROOMS : rooms));
+  const needed = Math.ceil(fullRooms / ROOMS_PER_WORKER + (rooms - fullRooms) / LIGHT_ROOMS_PER_WORKER);
+  const workers = given.workers ?? Math.min(needed, Math.max(1, availableParallelism() - 1));
   return {
     ...given,
     room: given.room ?? game,
+    fullRooms,
     rampS: given.rampS ?? rooms / ROOMS_PER_S,
     workers: Math.min(workers, rooms),
     links: given.links.map(({ link, weight }) => ({ link: parseLink(link), weight })),
     limits,
   };
+}
+
+/** A seat's link, for a `draw` from 0 to 1 in which each of the plan's links has its weight's share. */
+export function linkAt({ links, seating }: Plan, seat: number, draw: number): Link | undefined {
+  let left = draw * links.reduce((sum, { weight }) => sum + weight, 0);
+  const link = links.find(({ weight }) => (left -= weight) < 0)?.link;
+  return typeof link === "string" ? seatProfile(link, seat, seating) : link;
 }

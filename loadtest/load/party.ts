@@ -2,10 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Room } from "@colyseus/sdk";
 import type { Random } from "../../core/random.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
-import { type Link, seatProfile } from "../../impairment/index.ts";
+import { MESSAGE } from "../../schema/messages.ts";
 import { forgetReflection } from "../bots/reflection.ts";
+import { LightClient } from "./light/client.ts";
+import type { Tape } from "./light/record.ts";
 import { meter } from "./meter.ts";
-import type { Plan } from "./options.ts";
+import { linkAt, type Plan } from "./options.ts";
 import type { BotContext, BotScript } from "./script.ts";
 import type { Tally } from "./tally.ts";
 import { within } from "./within.ts";
@@ -18,6 +20,8 @@ export interface Stage {
   plan: Plan;
   client: Client;
   script: BotScript;
+  /** The rooms are a game's, and so take its options. */
+  isGame: boolean;
   tally: Tally;
 }
 
@@ -32,30 +36,40 @@ export class Party {
   #size = 1;
   #joins = 0;
   #closed = false;
+  #opening: Promise<void> | undefined;
+  #replacing = false;
 
+  /** With a `tape`, light clients replay it in place of the script's bots. */
   constructor(
     readonly stage: Stage,
     readonly random: Random,
+    readonly tape?: Tape,
   ) {}
 
   /** Failures are counted, not thrown. */
-  async open(): Promise<void> {
+  open(): Promise<void> {
+    return (this.#opening = this.#fill());
+  }
+
+  async #fill(): Promise<void> {
     const first = await this.#join(1);
     if (!first) return;
-    this.#size = this.stage.plan.clients ?? (first.state as { seats?: number } | undefined)?.seats ?? 1;
+    const { plan, tally } = this.stage;
+    if (this.tape) tally.counts.replays++;
+    this.#size = this.tape?.parts.length ?? plan.clients ?? (first.state as { seats?: number } | undefined)?.seats ?? 1;
     for (let seat = 2; seat <= this.#size; seat++) await this.#join(seat, first.roomId);
   }
 
-  /** Replaces a bot and the whole room by turns, at random times, until `close`. */
+  /** Replaces a bot and the whole room by turns, at random times, until `close`. A tape has no part for a newcomer. */
   async churn(): Promise<void> {
     const { churn } = this.stage.plan;
     const random = this.random.fork("churn");
     for (let whole = random.uniform() < 0.5; churn > 0 && !this.#closed; whole = !whole) {
       await sleep(Math.min(random.exponential(60_000 / churn), 2 ** 31 - 1));
       const seat = 1 + Math.floor(random.uniform(0, this.#size));
-      const staying = whole ? undefined : [...this.#members].find(([other]) => other !== seat)?.[1];
-      await (staying ? this.#members.get(seat)?.leave() : this.#leaveAll());
-      await (staying ? this.#join(seat, staying.room.roomId) : this.open());
+      const staying = whole || this.tape ? undefined : [...this.#members].find(([other]) => other !== seat)?.[1];
+      if (staying) await this.#members.get(seat)?.leave();
+      await (staying ? this.#join(seat, staying.room.roomId) : this.#replace());
     }
   }
 
@@ -64,14 +78,25 @@ export class Party {
     return this.#leaveAll();
   }
 
+  async #replace(): Promise<void> {
+    if (this.#replacing) return;
+    this.#replacing = true;
+    await this.#opening;
+    await this.#leaveAll();
+    await this.open();
+    this.#replacing = false;
+  }
+
   #leaveAll(): Promise<unknown> {
     return Promise.all([...this.#members.values()].map((member) => member.leave()));
   }
 
   async #join(seat: number, roomId?: string): Promise<Room | undefined> {
-    const { plan, client, tally } = this.stage;
+    const { plan, client, tally, isGame } = this.stage;
     if (this.#closed) return;
-    const options = { ...(plan.script === undefined && { bots: false, private: true }), ...plan.joinOptions };
+    // A tape fits only a room with the seed that it was recorded in.
+    const replayed = this.tape && { seat, seed: plan.seed };
+    const options = { ...(isGame && { bots: false, private: true }), ...replayed, ...plan.joinOptions };
     const startMs = performance.now();
     const joining: Promise<Room> = roomId ? client.joinById(roomId, options) : client.create(plan.room, options);
     try {
@@ -90,7 +115,8 @@ export class Party {
 
   /** Returns the room if the bot is still in it once its script has started. */
   async #play(room: Room, seat: number): Promise<Room | undefined> {
-    const { script, tally } = this.stage;
+    const { plan, tally } = this.stage;
+    const script = this.tape ? this.#replay : this.stage.script;
     const label = `bot ${this.#joins++}`;
     const random = this.random.fork(label);
     const timers: Cancel[] = [];
@@ -126,7 +152,9 @@ export class Party {
 
     forgetReflection(room);
     this.#members.set(seat, { room, leave });
-    meter(room, this.#linkFor(seat, random.fork("link")), String(random.uniform()), tally);
+    const link = this.tape ? this.tape.links[seat - 1] : linkAt(plan, seat, random.fork("link").uniform());
+    meter(room, link, String(random.uniform()), tally);
+    if (this.stage.isGame && !this.tape) room.onMessage(MESSAGE.refused, () => present && tally.counts.refusals++);
     // The SDK tells of a drop again at each try that fails, and gives up only after a minute.
     let failedTries = -1;
     room.onDrop(() => {
@@ -146,10 +174,13 @@ export class Party {
     return present ? room : undefined;
   }
 
-  #linkFor(seat: number, random: Random): Link | undefined {
-    const { links, seating } = this.stage.plan;
-    let draw = random.uniform() * links.reduce((sum, { weight }) => sum + weight, 0);
-    const link = links.find(({ weight }) => (draw -= weight) < 0)?.link;
-    return typeof link === "string" ? seatProfile(link, seat, seating) : link;
-  }
+  readonly #replay: BotScript = (room, { seat }) => {
+    const client = new LightClient(room, this.tape!.parts[seat - 1]!);
+    client.on("ended", () => void this.#replace());
+    client.on("lost", (why) => {
+      if (this.#replacing || this.#closed) return;
+      this.stage.tally.lose(why);
+      void this.#replace();
+    });
+  };
 }

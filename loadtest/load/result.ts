@@ -8,6 +8,9 @@ import { shown } from "./target.ts";
 /** A worker whose timers are later than this (p95) no longer plays or measures as real clients would. */
 export const MOST_LAG_MS = 25;
 
+/** Replays that keep losing their place are replaced so often that they no longer load a server as play does. */
+export const replaysFit = ({ replays, lostReplays }: Figures): boolean => lostReplays <= replays / 3;
+
 /** What was counted and timed over a stretch of a run. A time that was never measured is null. */
 export interface Figures extends Record<Time, Percentiles | null> {
   /** Joins that were tried, churn's included. */
@@ -16,13 +19,22 @@ export interface Figures extends Record<Time, Percentiles | null> {
   errors: number;
   /** Connections that broke, whether or not they came back. */
   disconnects: number;
-  /** Trials that ended, those of them that were completed, and the objects dropped in them. */
+  /** Trials that ended, those of them that were completed, and the objects dropped in them. Light clients add none. */
   trials: number;
   completed: number;
   drops: number;
+  /** What the server refused of a game's full bots. */
+  refusals: number;
+  /** Rooms that light clients opened, and those of them that went another way than their tape and were replaced. */
+  replays: number;
+  lostReplays: number;
   /** For each bot, with WebSocket framing. */
   upBytesPerS: number;
   downBytesPerS: number;
+  upMessagesPerS: number;
+  downMessagesPerS: number;
+  /** The share of one core that all the workers used together. */
+  generatorCpuPercent: number;
 }
 
 /** About one second of a run. */
@@ -41,11 +53,13 @@ export interface LoadResult extends Figures {
   /** Null for the local server. */
   url: string | null;
   rooms: number;
+  /** Those of the rooms that had full bots. The others had light clients. */
+  fullRooms: number;
   workers: number;
   links: { link: string; weight: number }[];
   durationS: number;
   interrupted: boolean;
-  /** False if the generator was the bottleneck. `generatorLagMs` is that of its slowest worker. */
+  /** False if the generator was the bottleneck, or its replays did not fit. `generatorLagMs` is that of its slowest worker. */
   valid: boolean;
   /** Whether every limit held. */
   passed: boolean;
@@ -54,6 +68,8 @@ export interface LoadResult extends Figures {
   server: { cpuPercent: number; memoryMb: number; loopDelayMs: Percentiles | null } | null;
   /** How often each error came. */
   causes: Record<string, number>;
+  /** Why the last lost replay was lost, or "". */
+  whyLost: string;
   timeline: Moment[];
 }
 
@@ -79,13 +95,16 @@ class Stretch {
   }
 
   get figures(): Figures {
-    const { left: _left, bytesUp, bytesDown, ...counts } = this.tally.counts;
-    const rate = (bytes: number): number => (this.#botSeconds > 0 ? Math.round(bytes / this.#botSeconds) : 0);
+    const { left: _left, bytesUp, bytesDown, messagesUp, messagesDown, cpuMs, ...counts } = this.tally.counts;
+    const rate = (sum: number): number => (this.#botSeconds > 0 ? sum / this.#botSeconds : 0);
     const lags = this.#lags.flatMap((lag) => lag.percentiles ?? []).sort((a, b) => b.p95 - a.p95);
     return {
       ...counts,
-      upBytesPerS: rate(bytesUp),
-      downBytesPerS: rate(bytesDown),
+      upBytesPerS: Math.round(rate(bytesUp)),
+      downBytesPerS: Math.round(rate(bytesDown)),
+      upMessagesPerS: tenths(rate(messagesUp)),
+      downMessagesPerS: tenths(rate(messagesDown)),
+      generatorCpuPercent: this.seconds > 0 ? tenths(cpuMs / this.seconds / 10) : 0,
       ...recordOf(TIMES, (name) => this.tally.times[name].percentiles),
       generatorLagMs: lags[0] ?? null,
     };
@@ -113,26 +132,28 @@ export class Ledger {
   }
 
   result(interrupted: boolean): LoadResult {
-    const { game, url, rooms, workers, links, limits } = this.plan;
+    const { game, url, rooms, fullRooms, workers, links, limits } = this.plan;
     const measured = this.#steady.seconds > 0 ? this.#steady : this.#whole;
     const { clients, joined, errors, disconnects, trials, completed, drops, joinMs } = this.#whole.figures;
+    const { refusals, replays, lostReplays } = this.#whole.figures;
     const figures = {
       ...measured.figures,
-      ...{ clients, joined, errors, disconnects, trials, completed, drops, joinMs },
+      ...{ clients, joined, errors, disconnects, trials, completed, drops, joinMs, refusals, replays, lostReplays },
       server: summarise(measured.vitals),
     };
     const verdicts = limits.map((limit) => judge(figures, limit));
     return {
       version: 1,
-      ...{ game, url: url ? shown(url) : null, rooms, workers },
+      ...{ game, url: url ? shown(url) : null, rooms, fullRooms, workers },
       links: links.map(({ link, weight }) => ({ link: typeof link === "string" ? link : nameOf(link), weight })),
       durationS: tenths(this.#steady.seconds),
       interrupted,
-      valid: (figures.generatorLagMs?.p95 ?? 0) <= MOST_LAG_MS,
+      valid: (figures.generatorLagMs?.p95 ?? 0) <= MOST_LAG_MS && replaysFit(figures),
       passed: verdicts.every(({ held }) => held),
       ...figures,
       limits: verdicts,
       causes: Object.fromEntries(this.#whole.tally.causes),
+      whyLost: this.#whole.tally.whyLost,
       timeline: [...this.#timeline],
     };
   }

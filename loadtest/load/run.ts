@@ -3,7 +3,9 @@ import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
 import type { Vitals } from "../../gamekit/hosting/vitals.ts";
+import { NO_CHOICE } from "../../gamekit/room/choices.ts";
 import { type Child, startChild } from "./child.ts";
+import type { Tape } from "./light/record.ts";
 import { type LoadOptions, type Plan, planOf } from "./options.ts";
 import { Ledger, type LoadResult, type Moment } from "./result.ts";
 import type { LocalServer } from "./server.ts";
@@ -35,7 +37,7 @@ export async function loadTest(options: LoadOptions, hooks: LoadHooks = {}): Pro
   try {
     // Until they have started, nobody has to leave a room.
     hooks.signal?.addEventListener("abort", stop);
-    const starting = Promise.all([local?.call.listen(plan), ...workers.map(({ call }) => call.prepare(plan))]);
+    const starting = Promise.all([local?.call.listen(plan), ...workers.map(({ call }, i) => call.prepare(plan, i))]);
     const started = await within(START_LIMIT_MS, starting, "The workers did not start.")
       .catch((error: Error) => {
         // An error loses its class on its way between processes.
@@ -43,7 +45,8 @@ export async function loadTest(options: LoadOptions, hooks: LoadHooks = {}): Pro
       })
       .finally(() => hooks.signal?.removeEventListener("abort", stop));
     if (!started || hooks.signal?.aborted) return new Ledger(plan).result(true);
-    return await play(plan, started[0] ?? { url: plan.url!, vitals: plan.vitals }, workers, hooks);
+    const [target = { url: plan.url!, vitals: plan.vitals }, ...tapes] = started;
+    return await play(plan, target, workers, tapes.flat(), hooks);
   } finally {
     await stop();
   }
@@ -53,6 +56,7 @@ async function play(
   plan: Plan,
   { url, vitals }: { url: string; vitals?: string },
   workers: Child<Worker>[],
+  tapes: Tape[],
   { signal, onMoment }: LoadHooks,
 ): Promise<LoadResult> {
   const ledger = new Ledger(plan);
@@ -60,7 +64,9 @@ async function play(
     within(STUCK_MS, Promise.all(workers.map(question)), `A worker has been stuck for ${STUCK_MS / 1000} s.`);
   let opened = false;
   // A worker that dies fails its next `take` too.
-  const opening = Promise.allSettled(workers.map(({ call }, i) => call.open(url, i))).then(() => (opened = true));
+  const opening = Promise.allSettled(workers.map(({ call }, i) => call.open(url, i, tapes))).then(
+    () => (opened = true),
+  );
   let reading: Vitals | null = null;
   let [lastMs, endMs] = [performance.now(), Infinity];
 
@@ -78,6 +84,7 @@ async function play(
     const nowMs = performance.now();
     const moment = ledger.add(await ask(({ call }) => call.take()), (nowMs - lastMs) / 1000, ramping, reading);
     [lastMs, reading] = [nowMs, null];
+    if (ramping && moment.errors > 0 && tapes.length > 0) expectSeed(ledger.result(false), plan);
     if (ramping && (opened || moment.errors > 0)) expectJoins(ledger.result(false), plan, url, opened);
     onMoment?.(moment, () => ledger.result(false));
   }
@@ -90,4 +97,11 @@ async function play(
 function expectJoins({ joined, errors, causes }: LoadResult, { room }: Plan, url: string, opened: boolean): void {
   if (joined > 0 || (errors < 5 && !opened)) return;
   throw new LagroomError(`No bot could join ${quote(room)} at ${shown(url)}: ${Object.keys(causes)[0]}`);
+}
+
+function expectSeed({ causes }: LoadResult, { seed }: Plan): void {
+  if (!Object.keys(causes).some((cause) => cause.includes(`${NO_CHOICE} "seed"`))) return;
+  throw new LagroomError(
+    `Light clients need rooms with the seed that they were recorded in. Define the room with seed: ${seed}, or with playersChoose: true.`,
+  );
 }

@@ -2,19 +2,21 @@
 import type { AddressInfo } from "node:net";
 import { defineRoom, defineServer, RegisteredHandler } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { findGame, GAMES } from "../../rooms/index.ts";
+import { GAMES } from "../../rooms/index.ts";
 import { lagroomVitals } from "../../gamekit/hosting/vitals.ts";
 import type { RoomDefinitions } from "../virtual/time.ts";
 import { answerParent } from "./child.ts";
 import type { Plan } from "./options.ts";
-import { loadScript } from "./script.ts";
+import { loadPlayed } from "./script.ts";
 
 const ownRooms = Object.fromEntries(GAMES.map(({ name, room }) => [name, room]));
 
 const server = {
-  async listen({ game, room, script }: Plan): Promise<{ url: string; vitals: string }> {
-    const defined: RoomDefinitions =
-      script === undefined ? { [room]: findGame(game).room } : ((await loadScript(script)).rooms ?? ownRooms);
+  async listen(plan: Plan): Promise<{ url: string; vitals: string }> {
+    const { game, rooms } = await loadPlayed(plan);
+    // Light clients choose their room's seed.
+    const options = { playersChoose: plan.fullRooms < plan.rooms };
+    const defined: RoomDefinitions = rooms ?? (game ? { [plan.room]: defineRoom(game.room, options) } : ownRooms);
     const handlers = Object.entries(defined).map(([name, it]) => [
       name,
       it instanceof RegisteredHandler ? it : defineRoom(it),

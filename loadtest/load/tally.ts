@@ -9,8 +9,14 @@ export const COUNTS = [
   "trials",
   "completed",
   "drops",
+  "refusals",
+  "replays",
+  "lostReplays",
   "bytesUp",
   "bytesDown",
+  "messagesUp",
+  "messagesDown",
+  "cpuMs",
 ] as const;
 export const TIMES = ["joinMs", "roundTripMs", "extraTripMs", "patchGapMs", "generatorLagMs"] as const;
 export type Count = (typeof COUNTS)[number];
@@ -24,6 +30,7 @@ export interface Packed {
   counts: Record<Count, number>;
   times: Record<Time, string>;
   causes: Map<string, number>;
+  whyLost: string;
 }
 
 const MOST_CAUSES = 20;
@@ -54,21 +61,29 @@ export class Tally {
   times = recordOf(TIMES, () => new Times());
   /** Errors by their message. */
   causes = new Map<string, number>();
+  /** Why the last replay that lost its place did so. */
+  whyLost = "";
 
   error(error: unknown): void {
     this.counts.errors++;
     this.#blame((error instanceof Error ? error.message || error.name : String(error)).slice(0, CAUSE_LENGTH), 1);
   }
 
-  /** Returns everything since the last call. */
-  take(): Packed {
-    const { counts, causes } = this;
-    const times = recordOf(TIMES, (name) => encodeIntoCompressedBase64(this.times[name].histogram));
-    Object.assign(this, new Tally());
-    return { counts, times, causes };
+  lose(why: string): void {
+    this.counts.lostReplays++;
+    this.whyLost = why.slice(0, CAUSE_LENGTH);
   }
 
-  add({ counts, times, causes }: Packed): this {
+  /** Returns everything since the last call. */
+  take(): Packed {
+    const { counts, causes, whyLost } = this;
+    const times = recordOf(TIMES, (name) => encodeIntoCompressedBase64(this.times[name].histogram));
+    Object.assign(this, new Tally());
+    return { counts, times, causes, whyLost };
+  }
+
+  add({ counts, times, causes, whyLost }: Packed): this {
+    this.whyLost = whyLost || this.whyLost;
     for (const name of COUNTS) this.counts[name] += counts[name];
     for (const name of TIMES) this.times[name].histogram.add(decodeFromCompressedBase64(times[name]));
     for (const [cause, count] of causes) this.#blame(cause, count);

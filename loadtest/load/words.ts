@@ -1,6 +1,6 @@
 // A result in words and rows, for the terminal and the HTML report alike.
 import { count } from "../../core/count.ts";
-import { type LoadResult, type Moment, MOST_LAG_MS } from "./result.ts";
+import { type LoadResult, type Moment, MOST_LAG_MS, replaysFit } from "./result.ts";
 import type { Search } from "./search.ts";
 import { PERCENTILES, type Percentiles, type Time, TIMES } from "./tally.ts";
 
@@ -35,30 +35,41 @@ export function timeRows(result: LoadResult): Rows {
   return { head: ["ms", ...parts], rows };
 }
 
+function lightFacts({ rooms, fullRooms, replays, lostReplays, whyLost }: LoadResult): string[] {
+  if (fullRooms === rooms) return [];
+  return [
+    `Those are of the ${count(fullRooms, "room")} with full bots. Light clients replayed play in ${rooms - fullRooms} more.`,
+    ...(lostReplays > 0
+      ? [`${lostReplays} of ${count(replays, "replay")} went astray and began again: ${whyLost}`]
+      : []),
+  ];
+}
+
 export function facts(result: LoadResult): string[] {
   const { clients, joined, errors, disconnects, trials, completed, drops, server } = result;
   return [
     `${joined} of ${count(clients, "bot")} joined; ${count(errors, "error")}, ${count(disconnects, "disconnect")}.`,
-    `${count(trials, "trial")} finished in ${result.durationS} s: ${completed} completed, ${count(drops, "drop")}.`,
+    `${count(trials, "trial")} finished in ${result.durationS} s: ${completed} completed, ${count(drops, "drop")}, ${count(result.refusals, "refusal")}.`,
+    ...lightFacts(result),
     `Each bot sent ${result.upBytesPerS} B/s and received ${result.downBytesPerS} B/s.`,
+    `The generator used ${result.generatorCpuPercent}% of a core.`,
     ...(server ? [`The server used ${server.cpuPercent}% of a core, and at most ${server.memoryMb} MB.`] : []),
     ...Object.entries(result.causes).map(([cause, times]) => `${count(times, "error")}: ${cause}`),
   ];
 }
 
-export function verdicts({
-  limits,
-  valid,
-  interrupted,
-  generatorLagMs,
-}: LoadResult): { good: boolean; text: string }[] {
+export function verdicts(result: LoadResult): { good: boolean; text: string }[] {
+  const { limits, valid, interrupted, generatorLagMs, rooms, fullRooms } = result;
   const lag = `the generator ran ${ms(generatorLagMs?.p95)} ms late (p95; at most ${MOST_LAG_MS})`;
+  const why = replaysFit(result)
+    ? `${lag}. Use ${fullRooms === rooms ? "light clients, " : ""}more workers, fewer rooms, or another machine`
+    : "the replays do not fit the server's rooms. Give its seed as --seed, and its condition in --join-options";
   return [
     ...limits.map(({ figure, bound, limit, value, held }) => ({
       good: held,
       text: `${held ? "Held" : "Broken"}: ${figure} is ${value ?? "not measured"}, and must be at ${bound} ${limit}.`,
     })),
-    ...(valid ? [] : [{ good: false, text: `Not valid: ${lag}. Use more workers, fewer rooms, or another machine.` }]),
+    ...(valid ? [] : [{ good: false, text: `Not valid: ${why}.` }]),
     ...(interrupted ? [{ good: false, text: "Interrupted before the end." }] : []),
   ];
 }

@@ -2,13 +2,15 @@
 import "./socket.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@colyseus/sdk";
+import { LagroomError } from "../../core/error.ts";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { answerParent } from "./child.ts";
 import { gameScript } from "./game.ts";
+import { recordTape, type Tape, tapeCount } from "./light/record.ts";
 import type { Plan } from "./options.ts";
 import { Party, type Stage } from "./party.ts";
-import { loadScript } from "./script.ts";
+import { loadPlayed } from "./script.ts";
 import { type Packed, Tally } from "./tally.ts";
 
 const LAG_PROBE_MS = 10;
@@ -16,6 +18,15 @@ const tally = new Tally();
 const parties: Party[] = [];
 let stage: Omit<Stage, "client">;
 let closed = false;
+let countedCpuMs = 0;
+
+/** The CPU time that this process has used since the last call. */
+function takeCpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  const usedMs = (user + system) / 1000 - countedCpuMs;
+  countedCpuMs += usedMs;
+  return usedMs;
+}
 
 /** Each probe that a stall kept from running counts as late too, or a long stall would weigh no more than a short one. */
 function watchLag(): void {
@@ -29,31 +40,43 @@ function watchLag(): void {
 }
 
 const worker = {
-  async prepare(plan: Plan): Promise<void> {
-    const own = plan.script === undefined ? undefined : await loadScript(plan.script);
-    const script = own?.default ?? (await gameScript(plan.game));
-    stage = { plan: { ...plan, clients: plan.clients ?? (own && (own.clients ?? 1)) }, script, tally };
+  /** Returns this worker's share of the run's tapes. */
+  async prepare(given: Plan, index: number): Promise<Tape[]> {
+    const { game, default: own, clients = game ? undefined : 1 } = await loadPlayed(given);
+    const plan = { ...given, clients: given.clients ?? clients };
+    stage = { plan, script: game ? await gameScript(game) : own!, isGame: game !== undefined, tally };
+    const tapes: Tape[] = [];
+    for (let i = index; i < tapeCount(plan); i += plan.workers) {
+      if (!game) throw new LagroomError("Light clients replay a game's bot. Have the script export one as game.");
+      tapes.push(await recordTape(game, plan, i));
+    }
+    return tapes;
   },
 
   /** Resolves when each of this worker's rooms has opened, or failed to. */
-  async open(url: string, index: number): Promise<void> {
-    const { rooms, workers, rampS, seed } = stage.plan;
+  async open(url: string, index: number, tapes: Tape[]): Promise<void> {
+    const { rooms, fullRooms, workers, rampS, seed } = stage.plan;
     const client = new Client(url);
     const open = async (room: number): Promise<void> => {
       await sleep((room / rooms) * rampS * 1000);
       if (closed) return;
-      const party = new Party({ ...stage, client }, new Random(seed).fork(room));
+      const tape = room < fullRooms ? undefined : tapes[room % tapes.length];
+      const party = new Party({ ...stage, client }, new Random(seed).fork(room), tape);
       parties.push(party);
       await party.open();
       void party.churn();
     };
+    takeCpuMs();
     watchLag();
     await Promise.all(
       Array.from({ length: Math.ceil((rooms - index) / workers) }, (_, i) => open(index + i * workers)),
     );
   },
 
-  take: (): Packed => tally.take(),
+  take(): Packed {
+    tally.counts.cpuMs = takeCpuMs();
+    return tally.take();
+  },
 
   async close(): Promise<void> {
     closed = true;

@@ -36,6 +36,19 @@ describe("load tests", function () {
     assert.ok(result.timeline.every(({ playing }) => playing <= 10));
   });
 
+  it("mixes light clients with full bots in a user's own game, and replaces their rooms", async () => {
+    const result = await runUntil(
+      { game: "stand", script: here("stand.ts"), rooms: 4, fullRooms: 1, churn: 6, links: [{ link: "lte" }] },
+      ({ completed, replays }) => completed > 0 && replays > 3,
+    );
+    assert.deepEqual([result.causes, result.refusals, result.lostReplays], [{}, 0, 0]);
+    assert.ok(result.timeline.every(({ playing }) => playing <= 8));
+  });
+
+  it("says that light clients need a game", async () => {
+    await assert.rejects(loadTest({ ...counter, light: true }), /export one as game/);
+  });
+
   it("tells a preset's own round trip from the rest, and has the traffic and the server's figures", async () => {
     const { errors } = await runUntil(
       { ...counter, rooms: 1, links: [{ link: "fire-2" }], seating: "dedicated" },

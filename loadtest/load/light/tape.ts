@@ -1,0 +1,102 @@
+import { matchMaker, type RegisteredHandler, type Room } from "@colyseus/core";
+import type { Room as ClientRoom } from "@colyseus/sdk";
+import { shadow } from "../../../core/colyseus/shadow.ts";
+import { MotionPlugin } from "../../../plugins/motion/plugin.ts";
+import { type Act, MESSAGE } from "../../../schema/messages.ts";
+import { type Sample, StreamReader } from "../../../schema/stream.ts";
+import { VirtualTime } from "../../virtual/time.ts";
+import { type News, readNews, type RoomState } from "./news.ts";
+
+/** A frame of samples, or a message as the room's handler gets it. */
+export type Sent = { samples: Sample[] } | { type: string | number; payload: unknown };
+
+/** What a bot sent at one moment. */
+export interface Cue {
+  /** The room time in the recording. */
+  atMs: number;
+  /** What the bot had heard since it last acted on these things. */
+  awaits: News[];
+  sent: Sent[];
+}
+
+/** What one bot did. */
+export interface Part {
+  cues: Cue[];
+  /** The room's tick. A replay that waits does so by whole ticks, so that its frames stay aimed at them. */
+  tickMs: number;
+  /** How often the server refused it, as it does the loser of a race for a body. */
+  refusals: number;
+}
+
+export interface Recording {
+  room: RegisteredHandler;
+  options?: object;
+  /** Sets the new room up, and returns how many play in it. */
+  prepare(room: Room): number;
+  /** Starts the bot of a seat, from 1, in a room that it has just joined. */
+  play(room: ClientRoom, seat: number): Promise<unknown>;
+  lengthMs: number;
+}
+
+/** The bots join this long after the room opens. A replay that joins no later keeps the tape's own room times. */
+const LEAD_MS = 200;
+
+/** Has bots play in virtual time, and returns each seat's part. Parts are made for each run, and are never stored. */
+export async function recordParts({ room: taped, options = {}, prepare, play, lengthMs }: Recording): Promise<Part[]> {
+  const time = await VirtualTime.start({ taped });
+  try {
+    const { roomId } = await time.wait(matchMaker.createRoom("taped", options));
+    const room = time.room(roomId);
+    const seats = prepare(room);
+    const motion = MotionPlugin.of(room);
+    const parts: Part[] = [];
+    await time.advance(LEAD_MS);
+    for (let seat = 1; seat <= seats; seat++) {
+      const joined: ClientRoom = await time.wait(time.client().joinById(roomId, { seat }));
+      parts.push(tap(joined, motion, lengthMs));
+      await time.wait(play(joined, seat));
+    }
+    await time.advance(lengthMs - motion.nowMs);
+    return parts;
+  } finally {
+    await time.stop();
+  }
+}
+
+/** Notes all that a client sends until `endMs`, but for the pings that set its clock. */
+function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Part {
+  const part: Part = { cues: [], tickMs: 1000 / motion.shared.tickHz, refusals: 0 };
+  const reader = new StreamReader(8);
+  const awaited = new Map<string, number>();
+  const note = (sent: Sent, bodies: Iterable<string> = [], contests: Iterable<string> = []): void => {
+    const [atMs, state] = [motion.nowMs, room.state as RoomState];
+    if (atMs >= endMs) return;
+    if (part.cues.at(-1)?.atMs !== atMs) part.cues.push({ atMs, awaits: [], sent: [] });
+    const cue = part.cues.at(-1)!;
+    cue.sent.push(sent);
+    for (const news of [
+      readNews(state, "trial"),
+      ...Array.from(bodies, (id) => readNews(state, "body", id)),
+      ...Array.from(contests, (id) => readNews(state, "contest", id)),
+    ]) {
+      if (!news || awaited.get(`${news.kind} ${news.id}`) === news.step) continue;
+      awaited.set(`${news.kind} ${news.id}`, news.step);
+      cue.awaits.push(news);
+    }
+  };
+
+  const bytes = shadow(room, "sendBytes", (type, frame) => {
+    if (type === MESSAGE.samples) note({ samples: reader.read(frame) });
+    bytes.original(type, frame);
+  });
+  const messages = shadow(room, "send", (type: string | number, payload?: unknown) => {
+    const sent = { type, payload: structuredClone(payload) };
+    const { bodies, contests } = (room.state as RoomState).shared;
+    // An act names its body. A game's own message may depend on anything.
+    if (type === MESSAGE.acts) note(sent, new Set((payload as Act[]).map(({ body }) => body)));
+    else note(sent, bodies.keys(), contests.keys());
+    messages.original(type, payload);
+  });
+  room.onMessage(MESSAGE.refused, () => part.refusals++);
+  return part;
+}
