@@ -8,6 +8,7 @@ import {
   RoomPlugin,
   ServerError,
 } from "@colyseus/core";
+import { interceptRoom } from "./colyseus/plugin-room.ts";
 import { LagroomError } from "./error.ts";
 import { Restart } from "./restart.ts";
 import { provideWebSocket } from "./websocket.ts";
@@ -33,13 +34,12 @@ export abstract class LagroomPlugin extends RoomPlugin {
   /** After the room's `onDispose`. */
   protected disposed?(): void | Promise<void>;
 
-  // On the prototype: an accessor on each instance would make V8 keep all of its fields in a slow dictionary.
   static {
-    Object.defineProperty(this.prototype, "room", {
-      get(this: LagroomPlugin) {
+    interceptRoom(this.prototype, {
+      get() {
         return this.#room;
       },
-      set(this: LagroomPlugin, room: Room) {
+      set(room) {
         this.attachTo(room);
       },
     });

@@ -1,4 +1,5 @@
 import { type Client, isDevMode, type Room } from "@colyseus/core";
+import { filterCachedState, type Json } from "./colyseus/cached-state.ts";
 
 interface Part {
   save(): unknown;
@@ -14,8 +15,6 @@ interface Cache {
   joins: [string, unknown][];
   parts: Record<string, unknown>;
 }
-
-type Json = Record<string, unknown>;
 
 const restarts = new WeakMap<Room, Restart>();
 
@@ -72,16 +71,7 @@ export class Restart {
   #save(own: unknown): Cache {
     const { clients } = this.#room;
     const parts = Object.fromEntries([...this.#parts].map(([name, part]) => [name, part.save()]));
-    const state = this.#room.state as { toJSON?(): Json } | undefined;
-    // Colyseus turns the state into JSON straight after this, so the method is replaced for that one call.
-    if (state?.toJSON)
-      Object.defineProperty(state, "toJSON", {
-        configurable: true,
-        value: (): Json => {
-          delete state.toJSON;
-          return this.#filters.reduce((json, filter) => filter(json), state.toJSON!());
-        },
-      });
+    filterCachedState(this.#room, (state) => this.#filters.reduce((json, filter) => filter(json), state));
     const joins = clients.map(({ sessionId }): [string, unknown] => [sessionId, this.#joins.get(sessionId)]);
     return { lagroomRestart: 1, own, joins, parts };
   }

@@ -1,17 +1,7 @@
 import type { Client } from "@colyseus/core";
+import { unsentBytes, writingBytes } from "../../core/colyseus/gauges.ts";
 import { type Cancel, scheduler } from "../../core/scheduler.ts";
 
-/** What a transport's socket can say about data that waits to be sent. WebTransport's has none of it. */
-interface Gauges {
-  /** The unsent bytes, as `ws` counts them. The count falls only when a whole write has left, and Node joins all that waits into one write. */
-  bufferedAmount?: number;
-  /** What is left of that write. Node's own timeouts read it to tell a slow reader from a dead one. */
-  _socket?: { _handle?: { writeQueueSize?: number } | null };
-  /** The unsent bytes, as uWebSockets.js counts them. */
-  ws?: { getBufferedAmount?(): number };
-}
-
-const OPEN = 1;
 /** A client that is no further behind than this is not watched. */
 const WATCHED_BYTES = 1_000_000;
 /** Past this, a client must be catching up, or one that reads a trickle could fill the memory. */
@@ -20,8 +10,7 @@ const PATIENCE_S = 10;
 
 /** The data that one client has yet to read. A room may send any amount, as long as the client keeps reading. */
 export class Backlog {
-  readonly #client: Client & { readyState?: number };
-  readonly #socket: Gauges;
+  readonly #client: Client;
   readonly #giveUp: (reason: string) => void;
   #stopWatching: Cancel | undefined;
   /** The gauges as they were last read. */
@@ -32,17 +21,14 @@ export class Backlog {
 
   constructor(client: Client, giveUp: (reason: string) => void) {
     this.#client = client;
-    this.#socket = client.ref as Gauges;
     this.#giveUp = giveUp;
   }
 
   /** Call this before and after each write, so that what a write adds cannot hide what the client has read. */
   measure(): void {
-    const { bufferedAmount, ws, _socket } = this.#socket;
-    // A closed socket of uWebSockets.js throws when it is asked.
-    const unread = this.#client.readyState === OPEN ? (bufferedAmount ?? ws?.getBufferedAmount?.() ?? 0) : 0;
+    const unread = unsentBytes(this.#client);
     if (unread <= WATCHED_BYTES) return this.#stop();
-    const writing = _socket?._handle?.writeQueueSize ?? 0;
+    const writing = writingBytes(this.#client);
     if (unread < this.#unread || writing < this.#writing) this.#stuckS = 0;
     [this.#unread, this.#writing] = [unread, writing];
     this.#stopWatching ??= this.#watch();
