@@ -8,15 +8,16 @@ import ts from "typescript-eslint";
 
 /** The library's folders from the bottom up, and what each may import besides itself. */
 const server = ["core", "schema", "netcode", "impairment", "plugins"];
+const browser = ["core", "schema", "netcode", "impairment/preset-name.ts", "gamekit/stylus.ts", "gamekit/game.ts"];
 const library = {
   core: [],
   schema: ["core"],
   impairment: ["core"],
   netcode: ["core", "schema"],
   plugins: server,
-  "client/net": ["core", "schema", "netcode", "gamekit/stylus.ts", "gamekit/game.ts"],
+  "client/net": browser,
   gamekit: [...server, "client/net"],
-  "client/app": ["core", "schema", "netcode", "gamekit/stylus.ts", "gamekit/game.ts", "client/net"],
+  "client/app": [...browser, "client/net"],
   api: [...server, "gamekit", "client/net", "client/app"],
 };
 const lab = ["study", "loadtest", "cli", "client/console"];

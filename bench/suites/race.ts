@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { mean } from "simple-statistics";
+import { presetName } from "../../impairment/presets.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
 import { simulate, type SimulateOptions } from "../../loadtest/simulate/simulate.ts";
 import type { Benchmark, Table } from "../benchmark.ts";
@@ -49,7 +50,11 @@ async function errors(quick: boolean): Promise<Table> {
     const found = new Map<Scheme, number[]>();
     for (const scheme of SCHEMES) {
       for (const tape of tapes) {
-        const { errorsM, fields } = await replay(tape, { ...under(scheme), preset: `race-${delayMs}`, rules });
+        const { errorsM, fields } = await replay(tape, {
+          ...under(scheme),
+          preset: presetName(`race-${delayMs}`),
+          rules,
+        });
         if (!isDeepStrictEqual(fields, tape.fields)) throw new Error(`Under ${scheme} the laps were not the same.`);
         found.set(scheme, [...(found.get(scheme) ?? []), ...errorsM]);
       }
@@ -92,7 +97,7 @@ async function laps(quick: boolean): Promise<Table> {
   add("hybrid", 0, clean);
   for (const scheme of SCHEMES)
     for (const delayMs of [200, 500])
-      add(scheme, delayMs, await means({ ...size, ...under(scheme), preset: `race-${delayMs}` }));
+      add(scheme, delayMs, await means({ ...size, ...under(scheme), preset: presetName(`race-${delayMs}`) }));
   return {
     title: "Lap times",
     method:
@@ -118,7 +123,12 @@ async function skills(quick: boolean): Promise<Table> {
   for (const skill of ["beginner", "average", "expert"]) {
     const row = [skill];
     for (const delayMs of delaysMs) {
-      const of = await means({ netcode: "reference", preset: `race-${delayMs}`, seats: 1, skills: [skill] });
+      const of = await means({
+        netcode: "reference",
+        preset: presetName(`race-${delayMs}`),
+        seats: 1,
+        skills: [skill],
+      });
       row.push(of("meanLapS").toFixed(1));
     }
     rows.push(row);

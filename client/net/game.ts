@@ -1,4 +1,5 @@
 import { check, flag, only, optional, rule } from "../../core/check.ts";
+import type { PresetName } from "../../impairment/preset-name.ts";
 import type { GameState, Netcode } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { GivenInput } from "./input.ts";
@@ -10,7 +11,7 @@ export interface Choice {
   /** One's own link: a preset's name or a profile. */
   link?: unknown;
   /** These are the room's, and only `state.chooser` may set them. */
-  preset?: string;
+  preset?: PresetName;
   seating?: "hosted" | "dedicated" | "chooser";
   netcode?: Netcode;
   scheme?: string;

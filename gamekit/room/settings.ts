@@ -3,6 +3,7 @@ import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { parseLink } from "../../impairment/parse.ts";
+import type { PresetName } from "../../impairment/preset-name.ts";
 import { presetNamed, seatProfile } from "../../impairment/presets.ts";
 import type { Link } from "../../impairment/profile.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
@@ -34,8 +35,8 @@ export interface Condition {
   netcode?: Netcode;
   /** Default: the netcode's own. */
   scheme?: Scheme;
-  /** Seats its links as the paper did. */
-  preset?: string;
+  /** A network preset. A paper's preset gives each seat the link that it had in the paper. */
+  preset?: PresetName;
   /**
    * `dedicated` gives every seat the preset's link, even one that hosted in the paper. `chooser` is as `hosted`, but
    * whoever chose the preset trades places with its slowest seat, and spectators get that link too. Default `hosted`.
@@ -55,7 +56,7 @@ export interface Settings<Rules> extends Required<
   Pick<Condition, "netcode" | "scheme" | "seating" | "seats" | "seed">
 > {
   preset: string | undefined;
-  /** By seat, from 0. */
+  /** Each seat's link, with seat 1 at index 0. */
   links: (Link | undefined)[];
   rules: Rules;
 }

@@ -1,3 +1,4 @@
+import type { PresetName } from "../../../impairment/preset-name.ts";
 import { NETCODES } from "../../../schema/game.ts";
 import { nameOf, NETCODE_LABELS } from "../kit/words.ts";
 import type { PanelChoice } from "../panels/panels.ts";
@@ -13,7 +14,8 @@ export function liveChoices(match: Match): PanelChoice[] {
     const names = presets.map(({ name }) => name);
     const current = client.state.preset || "clean";
     if (!names.includes(current)) names.push(current);
-    const network = (i: number): void => client.choose({ preset: names[i], seating: seatingFor(host.server) });
+    const network = (i: number): void =>
+      client.choose({ preset: names[i] as PresetName, seating: seatingFor(host.server) });
     const netcode = (i: number): void => client.choose({ netcode: NETCODES[i] });
     choices.push(
       { label: "Network", options: names, chosen: names.indexOf(current), choose: network },
