@@ -5,7 +5,7 @@ export type Cancel = () => void;
 
 /** Tasks that are less overdue than this are left to gather, since each round of them has a cost of its own. */
 const CATCH_UP_MS = 0.1;
-/** A timer that is set for longer fires at once. */
+/** The longest delay that `setTimeout` takes. With a longer one it fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs tasks in time order from a single timer, and never early. Times are those of `performance.now()`. */

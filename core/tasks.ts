@@ -3,9 +3,9 @@ import TinyQueue from "tinyqueue";
 /** Something to do at a time. Whoever has many a second, as a link has frames, makes each its own task. */
 export interface Task {
   readonly atMs: number;
-  /** Undefined once it is cancelled. */
+  /** What the task does. Cancelling the task makes this undefined. */
   run: ((atMs: number, nowMs: number) => void) | undefined;
-  // The rest belong to the queue.
+  // Only the queue reads and writes the fields below.
   order: number;
   lane: number;
   next: Task | undefined;
@@ -21,7 +21,7 @@ const byTime = (a: Task, b: Task): number => a.atMs - b.atMs || a.order - b.orde
  */
 export class TaskQueue {
   #first: Task | undefined;
-  /** The heads of the chains, but for `#first`. */
+  /** The first task of each chain, except the one that `#first` holds. */
   readonly #heads = new TinyQueue<Task>([], byTime);
   /** The end of each lane's newest chain. */
   readonly #tails = new Array<Task | undefined>(LANES).fill(undefined);
@@ -60,7 +60,7 @@ export class TaskQueue {
     }
   }
 
-  /** In no particular order. */
+  /** Visits every waiting task, in no particular order. */
   forEach(visit: (task: Task) => void): void {
     for (const head of [this.#first, ...this.#heads.data]) for (let task = head; task; task = task.next) visit(task);
   }

@@ -7,7 +7,7 @@ import { presetName, presets } from "./presets.ts";
 import type { Link, Trace } from "./profile.ts";
 import { parseTrace, type Recording, type TraceOptions } from "./trace/parse.ts";
 
-/** Three days of pings, one a second. */
+/** The largest trace file that is read. It holds about three days of pings at one a second. */
 export const MAX_TRACE_BYTES = 32 * 1024 * 1024;
 
 /** Reads a ping log, a table of time and delay, or a mahimahi file. Put its `trace` in a profile. */

@@ -41,14 +41,14 @@ export type Trace = DelayTrace | CapacityTrace;
 
 /** What one direction suffers. */
 export interface Conditions {
-  /** One way. */
+  /** The delay in this one direction, and not the round trip. */
   delayMs?: number;
   /** Each frame's delay varies evenly by up to this much either way. Frames keep their order. */
   jitterMs?: number;
   burst?: Burst;
   loss?: Loss;
   rateKbps?: number;
-  /** Adds to the other keys. */
+  /** A recorded network, whose effect is added to that of the other keys. */
   trace?: Trace;
   /** The chance that a datagram comes 100 ms late, behind later ones. */
   reorder?: number;

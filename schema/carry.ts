@@ -75,7 +75,7 @@ export interface Load {
   readonly resting: boolean;
   /** Advances by `CARRY_STEP_S`. A hand that is left out has let go. */
   step(touches: readonly Touch[]): void;
-  /** Ends every grip, and sets it down. */
+  /** Ends every grip, and sets the body down at `pose`. */
   place(pose: Pose): void;
   free?(): void;
 }

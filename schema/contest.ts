@@ -10,13 +10,13 @@ export const ContestState = schema(
     rounds: t.uint32().default(1),
     /** The shorter reaction wins, and nobody waits for a verdict. Otherwise the first claim wins, and all wait. */
     fair: t.boolean().default(true),
-    /** Room times. It never closes if `closesAtMs` is 0. */
+    /** When the contest opens and closes, in room time. It never closes if `closesAtMs` is 0. */
     opensAtMs: t.float64().default(0),
     closesAtMs: t.float64().default(0),
     /** How many rounds have a winner, and the room time at which the server opened the next. */
     settled: t.uint32().default(0),
     sinceMs: t.float64().default(0),
-    /** The seat that won the last of them, or 0. */
+    /** The seat that won the last settled round, or 0. */
     winner: t.uint8().default(0),
     /** The reaction to beat, in ms, for each round that has a claim and no winner yet. */
     marks: t.map("float32"),

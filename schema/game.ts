@@ -14,7 +14,7 @@ export const PlayedState = schema(
     /** The session id and the name are those of whoever had the seat last. */
     sessionId: t.string().default(""),
     name: t.string().default(""),
-    /** The name of whoever had it at the start. */
+    /** The name of whoever had the seat when the trial started. */
     starter: t.string().default(""),
   },
   "LagroomPlayed",

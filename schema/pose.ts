@@ -23,7 +23,7 @@ export const ORIGIN: Pose = { position: ZERO, rotation: IDENTITY };
 export const still = ({ position, rotation }: Pose): Motion => ({ position, rotation, velocity: ZERO, spin: ZERO });
 export const inverse = (q: Quat): Quat => ({ x: -q.x, y: -q.y, z: -q.z, w: q.w });
 
-/** `b`, then `a`. */
+/** The rotation that turns by `b` and then by `a`. */
 export function multiply(a: Quat, b: Quat): Quat {
   return {
     x: a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
@@ -62,7 +62,7 @@ export function facing({ x, y, z }: Vec3): Quat {
 
 export const forward = (q: Quat): Vec3 => rotate(q, vec(0, 0, -1));
 
-/** `local`, given in `parent`'s frame, in the world's. */
+/** Converts `local` from `parent`'s frame to the world's. */
 export function compose(parent: Pose, local: Pose): Pose {
   return {
     position: add(parent.position, rotate(parent.rotation, local.position)),
@@ -70,7 +70,7 @@ export function compose(parent: Pose, local: Pose): Pose {
   };
 }
 
-/** `pose` in `parent`'s frame. */
+/** Converts `pose` from the world's frame to `parent`'s. */
 export function relative(parent: Pose, pose: Pose): Pose {
   const back = inverse(parent.rotation);
   return { position: rotate(back, sub(pose.position, parent.position)), rotation: multiply(back, pose.rotation) };

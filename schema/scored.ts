@@ -1,7 +1,7 @@
 import { type SchemaType, t } from "@colyseus/schema";
 import { GameState } from "./game.ts";
 
-/** How long scoring runs, in both papers. */
+/** How long a scored trial lasts. The papers of Cubes and Balloon both used this time. */
 export const PLAY_S = 30;
 
 /** What balloon and cubes share: players score against each other for a fixed time. */

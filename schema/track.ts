@@ -63,7 +63,7 @@ const flag: Field<boolean> = {
   blend: stepwise,
 };
 
-/** Errs by at most 0.87 mm. */
+/** A position in steps of 1 mm, so it is off by at most 0.87 mm. */
 export const position = vector(0.001);
 /** Modified Rodrigues parameters: any three numbers are a valid rotation, and this step errs by at most 0.2 degrees. */
 const rodrigues = vector(1 / 1024);

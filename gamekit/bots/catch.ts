@@ -16,7 +16,7 @@ import {
 } from "../../schema/vector.ts";
 import type { Figure, Intent } from "./figure.ts";
 
-/** How much of a flight the eye goes by. */
+/** A bot judges where a body will fly from this much of its latest motion. */
 export const WATCH_MS = 350;
 const LEAST_FRAMES = 8;
 /** The SDs of where the hand goes, on each axis, and of when it closes. */

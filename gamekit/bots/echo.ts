@@ -10,7 +10,7 @@ const FRESH = 0.02;
 /** A person's sense of how late a thing answers their hand: it matches the thing's moves with the hand's recent ones. */
 export class Echo {
   lagMs = 0;
-  /** Newest first. */
+  /** The recent moves, newest first. */
   readonly #moves: Vec3[] = [];
   readonly #misfits = Array<number>(LAGS).fill(0);
   #last: { hand: Vec3; answer: Vec3 } | undefined;

@@ -38,7 +38,7 @@ const TURN_RPS = 5;
 /** A tracker's noise: the SD on each axis. */
 const NOISE_M = 0.0003;
 const NOISE_RAD = (0.04 * Math.PI) / 180;
-/** Nobody is ever quite still. */
+/** A figure sways by this much, since a person never stands quite still. */
 const SWAY_M = 0.003;
 const SWAY_RAD = 0.008;
 

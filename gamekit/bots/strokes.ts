@@ -11,7 +11,7 @@ import { Figure } from "./figure.ts";
 const PACES: Record<string, number> = { usual: 1, quick: 0.8 };
 export const SKILLS = Object.keys(PACES);
 
-/** Within this, what is seen has caught up with the hand. */
+/** The drawn tip counts as having caught up with the hand once they are this close. */
 const CAUGHT_UP_M = 0.02;
 const PATIENCE_MS = 3000;
 
@@ -23,9 +23,9 @@ export type Doing = Generator<void, void>;
  * a wait until the screen shows where it ended, and then the next. Each stroke errs in proportion to its length.
  */
 export abstract class StrokeBot<View extends ScoredView> implements Bot<View> {
-  /** The frame that can be reacted to by now. */
+  /** The view from one reaction time ago, which is the newest that the bot can act on. */
   protected seen!: View;
-  /** Where the hand feels that the tip is. */
+  /** The tip's true position, which the bot feels and need not see. */
   protected tip!: Vec3;
   /** How late the screen has lately been in following the hand. */
   protected feltLagMs = 0;

@@ -2,7 +2,7 @@ import { ServerError } from "@colyseus/core";
 import type { Command, Redis } from "ioredis";
 import { shadow } from "../../core/colyseus/shadow.ts";
 
-/** For each connection and outage. */
+/** The most commands that one connection queues during one outage. */
 const MOST_COMMANDS = 10_000;
 /** Far fewer, so that visitors cannot use up the places that the server's own commands need. */
 const MOST_REQUESTS = 500;

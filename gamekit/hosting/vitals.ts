@@ -3,11 +3,11 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { LagroomError, quote } from "../../core/error.ts";
 import { requireCalled } from "./called.ts";
 
-/** A process's last second. */
+/** How a process fared in the last second. */
 export interface Vitals {
-  /** Of one core. */
+  /** The CPU used, where 100 is one whole core. */
   cpuPercent: number;
-  /** Resident. */
+  /** The resident set size. */
   memoryMb: number;
   /** The event loop's longest delay. */
   loopDelayMs: number;

@@ -5,7 +5,7 @@ import type { FillSeat } from "./deployment.ts";
 
 /** A room's bots, each from the moment that it is asked for. */
 export class Bots {
-  /** Each one's seat, by session id. */
+  /** Each bot's seat, by session id. */
   readonly #seats = new Map<string, number>();
 
   constructor(

@@ -25,7 +25,7 @@ export class RoomCondition<Rules extends object> {
   /** The condition as it was given, without defaults, so that a default can follow a later change. */
   #given: Condition = { seed: randomInt(2 ** 31) };
 
-  /** `leastSamplesPerFrame` is the deployment's. */
+  /** `leastSamplesPerFrame` is the deployment's `samplesPerFrame`, below which no netcode goes. */
   constructor(
     readonly room: ConditionedRoom<Rules>,
     readonly leastSamplesPerFrame: number,

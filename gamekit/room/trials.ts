@@ -7,7 +7,7 @@ import type { Player } from "../../plugins/motion/player.ts";
 export type TrialFields = Record<string, number | number[] | boolean>;
 
 export interface TrialResult {
-  /** From 1. */
+  /** The trial's number, counted from 1. */
   trial: number;
   completed: boolean;
   completionS: number;
@@ -15,7 +15,7 @@ export interface TrialResult {
 }
 
 export interface TrialEvents {
-  /** The state is already current. */
+  /** The phase has changed. The room's state already holds the new one. */
   phase(phase: Phase): void;
   result(result: TrialResult): void;
 }

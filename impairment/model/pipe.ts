@@ -30,7 +30,7 @@ export interface PathSetting {
 
 /** One direction of a link. A frame meets the burst hold, then loss, then the rate limit, then the delay. */
 export class Pipe extends Tally {
-  /** Nothing in the conditions touches a frame. */
+  /** True while the conditions neither delay, lose nor copy any frame. */
   clean = true;
   /** The delay, if it is the only impairment and will not change. */
   #steadyMs: number | undefined;

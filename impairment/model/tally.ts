@@ -15,7 +15,7 @@ export interface PathStats {
   queued: number;
   queuedBytes: number;
   maxQueued: number;
-  /** The delay achieved, by the clock. */
+  /** The mean delay that frames really had, as the clock measured it. */
   meanDelayMs: number;
   maxDelayMs: number;
   /** The sum of the delays of all frames that have arrived. Like the counts, it runs from the join. */
@@ -38,7 +38,7 @@ export class Tally {
   /** Counts the restarts of the delay figures. */
   #era = 0;
   #maxDelayUs = 0;
-  /** With `#carriedUs`, the sum of the delays. */
+  /** The sum of the delays is this plus `#carriedUs`. */
   #sumDelayUs = 0;
   #held = 0;
   #lost = 0;

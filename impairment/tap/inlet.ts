@@ -9,7 +9,7 @@ import type { Wire } from "../wire.ts";
 export type Socket = EventEmitter & { terminate?(): void };
 
 interface Listener {
-  /** For each frame that the wire leaves alone. */
+  /** Called for each frame that passes straight through, unimpaired. */
   onPass(): void;
   /** The socket's close event, which the room has yet to hear. */
   onClose(args: unknown[]): void;

@@ -3,7 +3,7 @@ import { MAX_DELAY_MS, MAX_TRACE_SAMPLES } from "../parse.ts";
 
 /** Round trips as a file records them. `null` is a lost one. */
 export interface RoundTrips {
-  /** From 0, and never falling. */
+  /** Each sample's time. The first is 0, and none is earlier than the one before. */
   timesMs: number[];
   rttsMs: (number | null)[];
   /** What was assumed, in sentences for the user. */

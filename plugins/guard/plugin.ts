@@ -10,7 +10,7 @@ import { refuse } from "./refusals.ts";
 /** The close code of a client that broke a limit. It is not invited back. */
 export const OVER_LIMIT = 4100;
 
-/** Unless the room sets a higher `maxMessagesPerSecond`. */
+/** A client may send this many messages a second, unless the room sets a higher `maxMessagesPerSecond`. */
 const MESSAGES_PER_S = 400;
 /** A larger message counts as several. */
 const MESSAGE_BYTES = 250;

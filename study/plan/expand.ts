@@ -10,12 +10,12 @@ import type { Level, Plan, PlanCondition, Setting, WrittenPlan } from "./schema.
 const MOST_CONDITIONS = 1000;
 const MOST_TRIALS = 5000;
 
-export type Path = PropertyKey[];
+export type KeyPath = PropertyKey[];
 
 /** A mistake at one place in a plan. */
 export class PlanError extends LagroomError {
   constructor(
-    readonly path: Path,
+    readonly path: KeyPath,
     message: string,
   ) {
     super(message);
@@ -36,7 +36,7 @@ export interface Games {
   checks(name: string): GameChecks;
 }
 
-function at<T>(path: Path, check: () => T): T {
+function at<T>(path: KeyPath, check: () => T): T {
   try {
     return check();
   } catch (error) {
@@ -81,14 +81,14 @@ export function atLevel({ staircase, seats }: Plan, setting: Setting, level: num
   return { ...setting, preset: undefined, links };
 }
 
-function checkUnique(names: string[], path: (index: number) => Path, what: string): void {
+function checkUnique(names: string[], path: (index: number) => KeyPath, what: string): void {
   const twice = names.findIndex((name, i) => names.indexOf(name) < i);
   if (twice >= 0) throw new PlanError(path(twice), `Two ${what} are called ${quote(names[twice])}. Rename one.`);
 }
 
 function checkWhole(plan: Plan): void {
   const { participants, seats, order, staircase, rising, report, conditions, questionnaires } = plan;
-  const refuse = (wrong: unknown, path: Path, message: string): void => {
+  const refuse = (wrong: unknown, path: KeyPath, message: string): void => {
     if (wrong) throw new PlanError(path, message);
   };
   refuse(participants < seats, ["participants"], `There are ${seats} seats. Give at least that many participants.`);
@@ -105,7 +105,7 @@ function checkWhole(plan: Plan): void {
   refuse(Math.max(...(staircase?.seats ?? [])) > seats, ["staircase", "seats"], `Choose seats from 1 to ${seats}.`);
   refuse(countTrials(plan) > MOST_TRIALS, ["conditions"], `A group would have over ${MOST_TRIALS} trials. Plan fewer.`);
   const factors = new Set(conditions.flatMap((condition) => Object.keys(condition.factors)));
-  const checkFactor = (name: string, path: Path): void =>
+  const checkFactor = (name: string, path: KeyPath): void =>
     refuse(!factors.has(name), path, `No condition has the factor ${quote(name)}. Add it under their factors.`);
   if (plan.together) checkFactor(plan.together, ["together"]);
   if (rising?.factor) checkFactor(rising.factor, ["rising", "factor"]);
@@ -138,7 +138,7 @@ export function expand(written: WrittenPlan, games: Games, folder: string): Plan
     typeof given !== "string"
       ? parseLink(given)
       : linkFromText(/\.[a-z]\w*(#[^#"]+)?$/i.test(given) ? resolve(folder, given) : given);
-  const settle = (own: object, path: Path, factors: Record<string, Level>): Setting => {
+  const settle = (own: object, path: KeyPath, factors: Record<string, Level>): Setting => {
     const setting: Record<string, unknown> = {};
     // Key by key, so that a mistake is reported at its own line.
     const shared = { netcode, ...(!("netcode" in own) && { scheme }), seating, rules };

@@ -6,7 +6,7 @@ import type { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import type { Game } from "../../gamekit/game.ts";
 import { GAMES } from "../../rooms/index.ts";
-import { expand, type Games, type Path, PlanError } from "./expand.ts";
+import { expand, type Games, type KeyPath, PlanError } from "./expand.ts";
 import { plansOf } from "./named.ts";
 import { type Plan, planJsonSchema, planSchema } from "./schema.ts";
 
@@ -27,7 +27,7 @@ export function planFile(given: string, games: readonly Game[] = GAMES): string 
 }
 
 /** Where the deepest part of `path` that the file has begins. */
-function offsetOf(yaml: Document, path: Path): number {
+function offsetOf(yaml: Document, path: KeyPath): number {
   for (let depth = path.length; depth > 0; depth--) {
     const parent = yaml.getIn(path.slice(0, depth - 1), true);
     const node = isMap(parent)
@@ -44,7 +44,7 @@ interface JsonSchema {
   oneOf?: JsonSchema[];
 }
 
-function keysAt(path: Path): string[] {
+function keysAt(path: KeyPath): string[] {
   let nodes = [planJsonSchema() as JsonSchema];
   for (const step of path)
     nodes = nodes
