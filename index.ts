@@ -1,4 +1,5 @@
 import "./core/version.ts";
+import { loading } from "./core/loading.ts";
 import { GAMES, type OwnGame } from "./rooms/index.ts";
 import type { Game, Picked } from "./gamekit/game.ts";
 import { defineRooms, type LagroomRooms, type RoomsOptions } from "./gamekit/room/define.ts";
@@ -26,7 +27,7 @@ export const fillSeat = async (
   game: string | Game,
   reservation: Parameters<FillSeat>[1],
   seed: string,
-): Promise<unknown> => (await import("./loadtest/bots/fill.ts")).fillSeat(game, reservation, seed);
+): Promise<unknown> => (await loading(import("./loadtest/bots/fill.ts"))).fillSeat(game, reservation, seed);
 
 /** Every game's room, for `defineServer({ rooms })`. That server gets `limitRequests`. */
 export function lagroomRooms<Prefix extends string = "", Given extends OwnGame["name"] | Game = OwnGame["name"]>(

@@ -1,4 +1,5 @@
 import type { Room } from "@colyseus/sdk";
+import { loading } from "../../core/loading.ts";
 import type { PageGame } from "../../gamekit/game.ts";
 import type { GameClient } from "./game.ts";
 import { Session } from "./session.ts";
@@ -8,6 +9,6 @@ export type OpenClient<Client = GameClient> = (room: Room) => Promise<Client>;
 
 /** Loads a game's client and its physics. */
 export async function loadClient(game: PageGame): Promise<OpenClient> {
-  const create = await (await game.client()).default();
+  const create = await (await loading(game.client())).default();
   return async (room) => create(await Session.open(room));
 }

@@ -2,6 +2,7 @@ import type { Room } from "@colyseus/sdk";
 import { loadClient } from "../../client/net/load.ts";
 import type { GameClient } from "../../client/net/game.ts";
 import { LagroomError } from "../../core/error.ts";
+import { loading } from "../../core/loading.ts";
 import type { Game } from "../../gamekit/game.ts";
 import { findGame } from "../../rooms/index.ts";
 import { forgetReflection } from "../bots/reflection.ts";
@@ -12,11 +13,11 @@ export interface LoadedKit extends GameKit {
   open(room: Room): Promise<GameClient>;
 }
 
-/** Loads a game's client, physics, bots and measures. It needs real time, so call it before virtual time starts. */
+/** Loads a game's client, physics, bots and measures. Virtual time stands still meanwhile. */
 export async function loadKit(given: string | Game): Promise<LoadedKit> {
   const game = findGame(given);
   if (!game.bot) throw new LagroomError(`The game ${game.name} has no bot. Give its defineGame one.`);
-  const [{ default: kit }, open] = await Promise.all([game.bot(), loadClient(game)]);
+  const [{ default: kit }, open] = await Promise.all([loading(game.bot()), loadClient(game)]);
   return {
     ...kit,
     open(room) {

@@ -4,6 +4,7 @@ import type { Client } from "@colyseus/sdk";
 import FakeTimers from "@sinonjs/fake-timers";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
+import { loads } from "../../core/loading.ts";
 import { parse } from "../../core/parse.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { provideWebSocket } from "../../core/websocket.ts";
@@ -19,6 +20,11 @@ const roomSchema = z.custom(
   (room) => room instanceof RegisteredHandler || (typeof room === "function" && room.prototype instanceof Room),
   "give a room's class, or what defineRoom returns",
 );
+
+/** Lets promises settle, and waits for any code that they set loading. */
+async function settle(): Promise<void> {
+  for (await nextTurn(); loads.size > 0; await nextTurn()) await Promise.allSettled(loads);
+}
 
 /**
  * Real rooms and the real SDK over in-memory sockets, under fake timers: fast, and the same on every run. The timers
@@ -37,7 +43,7 @@ export class VirtualTime {
     });
   }
 
-  /** Load whatever needs real time, such as a physics engine, before this. */
+  /** It waits for the clients, bots and physics that Lagroom loads. Load anything else that needs real time before. */
   static async start(rooms: RoomDefinitions): Promise<VirtualTime> {
     // A mistake must show before the timers are replaced, since nobody could then give them back.
     parse("rooms for virtual time", z.record(z.string(), roomSchema), rooms);
@@ -81,7 +87,7 @@ export class VirtualTime {
     if (typeof limitMs !== "number" || !(limitMs >= 0))
       throw new LagroomError(`The time is ${quote(limitMs)}. Give 0 or more milliseconds.`);
     const endMs = this.nowMs + limitMs;
-    for (await nextTurn(); !done(); await nextTurn()) {
+    for (await settle(); !done(); await settle()) {
       if (this.nowMs >= endMs) throw new LagroomError(`Still waiting after ${limitMs} virtual ms for: ${String(done)}`);
       this.#clock.tick(Math.min(SLICE_MS, Math.ceil(endMs - this.nowMs)));
     }
@@ -92,8 +98,8 @@ export class VirtualTime {
     if (typeof promise?.then !== "function")
       throw new LagroomError("wait needs a promise. For a condition, use until.");
     let settled = false;
-    const settle = (): boolean => (settled = true);
-    promise.then(settle, settle);
+    const note = (): boolean => (settled = true);
+    promise.then(note, note);
     await this.until(() => settled, limitMs);
     return promise;
   }

@@ -1,5 +1,6 @@
 // A game that is in no list of ours, and is made only of what the package exports.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { defineRoom } from "@colyseus/core";
 import { z } from "zod";
 import { GameClient, loadGame } from "../../client/net/index.ts";
@@ -58,8 +59,6 @@ describe("a game of one's own", () => {
   });
 
   it("is mounted beside ours, and gets bots if it has one, also in a subclass under another name", async () => {
-    // The bots' modules are imported in real time, for which virtual time does not wait.
-    await import("../../loadtest/bots/fill.ts");
     const rooms = lagroomRooms({ games: ["fire", stand, botless], prefix: "my_", bots: true });
     assert.deepEqual(Object.keys(rooms), ["my_fire", "my_stand", "my_botless"]);
     const open = await loadGame(stand);
@@ -70,6 +69,20 @@ describe("a game of one's own", () => {
       await time.until(() => session.players.some(({ bot }) => bot), 10_000);
     }
     assert.equal((await enter("my_botless")).state.bots, false);
+  });
+
+  it("gets its bots at the same virtual time, however long they take to load", async () => {
+    const arrivalMs = async (loadMs) => {
+      const slowly = (load) => () => sleep(loadMs).then(load);
+      const parts = { room: class extends StandRoom {}, bot: slowly(stand.bot), client: slowly(stand.client) };
+      const slow = defineGame({ ...PARTS, ...parts });
+      await time?.stop();
+      time = await VirtualTime.start(lagroomRooms({ games: [slow], bots: true }));
+      const room = time.room((await time.wait(time.client().create("stand"))).roomId);
+      await time.until(() => room.motion.players.length === 2);
+      return time.nowMs;
+    };
+    assert.equal(await arrivalMs(300), await arrivalMs(0));
   });
 
   it("has its mistakes named", async () => {

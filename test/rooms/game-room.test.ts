@@ -4,14 +4,10 @@ import { loadGame } from "../../client/net/index.ts";
 import { GAME_NAMES } from "../../rooms/index.ts";
 import { startOf } from "../../rooms/fire/rules/layout.ts";
 import { FireRoom, lagroomRooms } from "../../index.ts";
-import { loadKit, VirtualTime } from "../../loadtest/index.ts";
+import { VirtualTime } from "../../loadtest/index.ts";
 import { avatarTrack, MESSAGE, ORIGIN, StreamWriter, vec } from "../../schema/index.ts";
-import "../../loadtest/bots/fill.ts";
 
-// Loading takes real time, so it is done before the clock is made virtual.
 const clients = Object.fromEntries(await Promise.all(GAME_NAMES.map(async (game) => [game, await loadGame(game)])));
-await loadKit("cubes");
-await loadKit("fire");
 
 class Guarded extends FireRoom {
   plugins = {};
