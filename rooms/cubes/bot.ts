@@ -1,5 +1,5 @@
 import { type Doing, StrokeBot } from "../../api/bots.ts";
-import { add, distance, lerp, type Vec3 } from "../../api/schema.ts";
+import { distance, lerp, type Vec3 } from "../../api/schema.ts";
 import type { CubesView } from "./client.ts";
 import { CENTRES, restOf, startOf } from "./rules/layout.ts";
 
@@ -30,10 +30,10 @@ export class CubesBot extends StrokeBot<CubesView> {
       yield* this.#move(this.#cube()?.position ?? this.tip);
       yield* this.pause(400);
     }
-    if (!target) return yield* phase === "countdown" ? this.#move(add(MIDDLE, this.#cube()!.grip)) : [];
+    if (!target) return yield* phase === "countdown" ? this.#move(MIDDLE) : [];
     yield* this.pause(this.about(SEARCH_MS, 2 * SPREAD));
     for (;;) {
-      const goal = add(target.position, this.#cube()!.grip);
+      const goal = target.position;
       yield* this.#move(this.astray(goal, LEAST_ERROR_M + AIM_ERROR * distance(this.tip, goal)));
       yield* this.watch(() => this.#shownTip());
     }
@@ -43,12 +43,12 @@ export class CubesBot extends StrokeBot<CubesView> {
     return this.stroke(to, this.about(150 + 750 * Math.sqrt(distance(this.tip, to)), SPREAD));
   }
 
-  /** Where the seen cube's grip is. On an axis on which a wall stops the cube, there is nothing to wait for. */
+  /** Where the seen cube is. On an axis on which a wall stops the cube, there is nothing to wait for. */
   #shownTip(): Vec3 {
-    const { position, grip } = this.#cube()!;
+    const { position } = this.#cube()!;
     const along = (axis: keyof Vec3): number => {
-      const wanted = this.tip[axis] - grip[axis];
-      return wanted < CENTRES.min[axis] || wanted > CENTRES.max[axis] ? this.tip[axis] : position[axis] + grip[axis];
+      const wanted = this.tip[axis];
+      return wanted < CENTRES.min[axis] || wanted > CENTRES.max[axis] ? wanted : position[axis];
     };
     return { x: along("x"), y: along("y"), z: along("z") };
   }

@@ -132,9 +132,8 @@ describeInBrowser("balloon and cubes in the page", (open) => {
   it("scores with the pointer on the ball, wherever the cube was gripped, and says what became of the claim", async () => {
     const [page] = await openPair("?game=cubes");
     await until(page, (view) => view.phase === "countdown" || view.phase === "playing");
-    // The tip comes from above, and so sticks to the cube's top.
     await pointAt(page, "cube1");
-    await until(page, ({ cubes: [{ held, grip }], target }) => held && grip.y > 0.05 && target);
+    await until(page, ({ cubes: [{ held }], target }) => held && target);
     const said = new Set();
     await pointAt(page, "ball");
     while (!said.has("Won")) {

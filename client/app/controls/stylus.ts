@@ -1,6 +1,6 @@
 import { type Camera, Plane, Ray, Vector3 } from "three";
 import { facing, forward, type Pose, rotate } from "../../../schema/pose.ts";
-import { addScaled, clamp, limit, scale, sub, vec, ZERO } from "../../../schema/vector.ts";
+import { addScaled, clamp, limit, scale, sub, vec } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import type { StylusControls } from "../scenes/scene.ts";
 import { easing } from "../kit/motion.ts";
@@ -44,7 +44,7 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
 
   input(controls: StylusControls, view: GameView, stand: Pose, stepS: number): Input {
     const { screen, aids: depth } = this;
-    const { bounds, press, tipM = 0, offset = ZERO } = controls;
+    const { bounds, press, tipM = 0 } = controls;
     const { point, normal } = controls.plane;
     if (view.trial !== this.#trial) this.recentre();
     this.#trial = view.trial;
@@ -57,7 +57,7 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
     plane.setFromNormalAndCoplanarPoint(normal as Vector3, goal);
     if (screen.pointing) (this.#ray ??= new Ray()).copy(screen.ray(this.camera));
     this.#ray?.intersectPlane(plane, goal);
-    goal.max(bounds.min).min(bounds.max).add(offset);
+    goal.max(bounds.min).min(bounds.max);
     const tip = (this.#tip ??= new Vector3().copy(point));
     tip.add(limit(scale(sub(goal, tip), easing(30, stepS)), MOST_MPS * stepS));
     depth.draw(tip, normal);

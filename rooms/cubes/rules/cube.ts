@@ -19,8 +19,8 @@ import { CENTRES, CUBE, restOf, TARGET } from "./layout.ts";
 
 const STIFFNESS_NPM = 200;
 const DAMPING_NSPM = 14;
-/** A cube that is held still hangs this far below where it was gripped. */
-export const SAG_M = (CUBE.massKg * CUBE.gravityMps2) / STIFFNESS_NPM;
+/** The grip slides from where the tip touched to the cube's centre. A jump there would jerk a haptic device. */
+const CENTRING_MPS = 0.3;
 /** Stretched this far, the tip comes off and the cube falls. */
 export const BREAK_M = 0.3;
 export const MOST_MPS = 4;
@@ -41,7 +41,7 @@ export function missM(from: Vec3, to: Vec3, target: Vec3): number {
   return distance(nearestOnSegment(from, to, target), target) - TARGET.toleranceM;
 }
 
-/** One player's cube. It sticks to the tip that touches it, hangs from it on a spring, and never turns. */
+/** One player's cube. It sticks to the tip that touches it, centres itself there on a spring, and never turns. */
 export class Cube implements CubeSample {
   position: Vec3;
   /** Where it was before the last step. */
@@ -71,6 +71,7 @@ export class Cube implements CubeSample {
   #move(stepS: number, tip: Vec3 | undefined): void {
     if (!tip || (this.held && length(stretchOf(this, tip)) > BREAK_M)) this.held = false;
     else if (!this.held) this.#touch(sub(tip, this.position));
+    else this.grip = sub(this.grip, limit(this.grip, CENTRING_MPS * stepS));
     const pull =
       tip && this.held ? addScaled(scale(stretchOf(this, tip), STIFFNESS_NPM), this.#velocity, -DAMPING_NSPM) : ZERO;
     const acceleration = addScaled(vec(0, -CUBE.gravityMps2, 0), pull, 1 / CUBE.massKg);

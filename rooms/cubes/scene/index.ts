@@ -19,7 +19,6 @@ import {
   type StylusControls,
   verdict,
 } from "../../../api/three.ts";
-import { SAG_M } from "../rules/cube.ts";
 import { CUBE, restOf, SPACE, startOf, TARGET } from "../rules/layout.ts";
 import type { CubesView } from "../client.ts";
 import netcodes from "./netcode.ts";
@@ -89,10 +88,7 @@ function ball(): Mesh {
   return core.add(haze);
 }
 
-/**
- * A pointer has no depth, so on a screen the tip keeps to the cube's, and once it holds the cube, to the target's. The
- * pointer then places the cube's centre, wherever the tip has stuck.
- */
+/** A pointer has no depth, so on a screen the tip keeps to the cube's, and once it holds the cube, to the target's. */
 function controls({ seat, cubes, target }: CubesView): StylusControls {
   const cube = cubes.find((other) => other.seat === seat);
   const point = add(restOf(seat), vec(0, 0.2, 0));
@@ -103,7 +99,6 @@ function controls({ seat, cubes, target }: CubesView): StylusControls {
     plane: { point: { ...point, z }, normal: vec(0, 0, sideOf(seat)) },
     bounds: { min: { ...sub(SPACE.min, margin), z }, max: { ...add(SPACE.max, margin), z } },
     tipM: STYLUS.lengthM,
-    offset: cube?.held ? add(cube.grip, vec(0, SAG_M, 0)) : undefined,
     fullForceN: 15,
   };
 }
