@@ -1,4 +1,4 @@
-import { matchMaker } from "@colyseus/core";
+import { CloseCode, matchMaker } from "@colyseus/core";
 import { z } from "zod";
 import type { GameClient } from "../../client/net/game.ts";
 import type { GameView } from "../../client/net/view.ts";
@@ -67,6 +67,7 @@ export async function playTrial(
   const frames = clients.map((): GameView[] => []);
   const finished = new Set<number>();
   let result: TrialResult | undefined;
+  let cutOff = false;
   const stops = clients.flatMap((client, i) => {
     const random = new Random(room.settings.seed).fork(`bot ${i + 1}/${trial}`);
     const onFrame = (view: GameView): void => {
@@ -75,7 +76,10 @@ export async function playTrial(
       else if (view.phase === "results") finished.add(i);
     };
     const refused = ({ act }: { act?: number }): void => unclaim(frames[i]!, act === undefined ? [] : [act]);
-    client.session.room.onLeave(() => finished.add(i));
+    client.session.room.onLeave((code) => {
+      cutOff ||= code !== CloseCode.CONSENTED && !finished.has(i);
+      finished.add(i);
+    });
     const bot = kit.bot(random, skills[i] ?? skills.at(-1));
     return [drive(client, bot, { onFrame, phase: random.uniform() }), client.session.events.on("refused", refused)];
   });
@@ -92,5 +96,7 @@ export async function playTrial(
   } finally {
     for (const stop of stops) stop();
   }
-  return { result: result ?? { trial, completed: false, completionS: 0, fields: {} }, frames, room };
+  result ??= { trial, completed: false, completionS: 0, fields: {} };
+  // A room keeps a lost player's seat, and so may run to its end without them.
+  return { result: { ...result, completed: result.completed && !cutOff }, frames, room };
 }

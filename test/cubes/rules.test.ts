@@ -15,6 +15,17 @@ function lift(hz) {
   return { cube, tip: to };
 }
 
+describe("a simulated game of cubes", () => {
+  it("is not completed if a seat's link dies after joining", async () => {
+    const completed = async (step) => {
+      const link = { steps: [{ link: "clean", forMs: 10_000 }, step, { link: "clean", forMs: 1000 }] };
+      return (await simulate({ game: "cubes", links: [0, link] })).trials[0].completed;
+    };
+    assert.equal(await completed({ disconnect: true, forMs: 2000 }), true);
+    assert.equal(await completed({ disconnect: true, forMs: 600_000 }), false);
+  });
+});
+
 describe("a cube", () => {
   it("has the paper's proportions", () => {
     const { x, y, z } = sub(SPACE.max, SPACE.min);
@@ -28,6 +39,19 @@ describe("a cube", () => {
     for (const hz of [10, 72, 144]) {
       const { cube, tip } = lift(hz);
       assert.ok(distance(forceOn(tip, cube), vec(0, -1, 0)) < 0.01 && distance(cube.position, tip) < 0.01);
+    }
+  });
+
+  it("wins a target that the tip is put on, wherever it was touched, and centres itself without a jerk", () => {
+    const target = add(restOf(1), vec(0.1, 0.25, 0));
+    for (const side of [vec(0, 0.075, 0), vec(-0.075, 0, 0), vec(0.075, 0.075, -0.075)]) {
+      const [cube, touch] = [new Cube(1), add(restOf(1), side)];
+      for (let i = 0; i < 36; i++) {
+        cube.step(1 / 72, touch);
+        assert.ok(cube.held && distance(forceOn(touch, cube), vec(0, 0, 0)) < 6);
+      }
+      for (let i = 0; i < 72; i++) cube.step(1 / 72, lerp(touch, target, Math.min(1, i / 36)));
+      assert.ok(missM(cube.position, cube.position, target) < -0.015);
     }
   });
 
