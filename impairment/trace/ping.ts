@@ -81,10 +81,18 @@ function checkOneHost(lines: string[]): void {
   throw new LagroomError(`It has pings to both ${quote(hosts[0])} and ${quote(hosts[1])}. Keep one host's lines.`);
 }
 
+const listIn = (line: string): string[] => FPING_LIST.exec(line)?.[2]!.trim().split(" ") ?? [];
+
+/** The pings sent and received, and perhaps the time that they took. The list that closes `fping -C` is a summary too. */
+function summaryIn(line: string): number[] {
+  const list = listIn(line);
+  if (list.length > 0) return [list.length, list.filter((text) => text !== "-").length];
+  return (SLASHED_SUMMARY.exec(line) ?? UNIX_SUMMARY.exec(line))?.slice(1).map(Number) ?? [];
+}
+
 function listed(lines: string[]): Log {
   const rttsMs = lines.flatMap((line, index) => {
-    const samples = FPING_LIST.exec(line)?.[2]!.trim().split(" ") ?? [];
-    return samples.map((text) => (text === "-" ? null : checkedRtt(Number(text), index)));
+    return listIn(line).map((text) => (text === "-" ? null : checkedRtt(Number(text), index)));
   });
   return { rttsMs, places: new Map() };
 }
@@ -102,7 +110,7 @@ function numbered(lines: string[]): Log {
   const log: Log = { rttsMs: [], places: new Map() };
   const { rttsMs } = log;
   /** Where this run of ping starts in the log, and the sequence number that its newest sample has. */
-  let run: { start: number; newest?: number; skipped?: number; spanMs?: number } = { start: 0 };
+  let run: { start: number; newest?: number; skipped?: number; spanMs?: number; fping?: boolean } = { start: 0 };
   const growTo = (length: number): void => {
     checkCount(length);
     while (rttsMs.length < length) rttsMs.push(null);
@@ -111,8 +119,7 @@ function numbered(lines: string[]): Log {
   lines.forEach((line, index) => {
     const sequence = sequenceIn(line);
     if (sequence === undefined) {
-      const [, sent = 0, received = 0, totalMs] =
-        (SLASHED_SUMMARY.exec(line) ?? UNIX_SUMMARY.exec(line))?.map(Number) ?? [];
+      const [sent = 0, received = 0, totalMs] = summaryIn(line);
       if (UNIX_HEADER.test(line)) {
         run = {
           start: rttsMs.length,
@@ -130,6 +137,8 @@ function numbered(lines: string[]): Log {
       for (const sample of samples) rttsMs.push(sample);
       growTo(Math.min(run.start + sent, rttsMs.length + sent - received));
       if (run.spanMs && sent > 1) log.intervalMs ??= run.spanMs / (sent - 1);
+      // fping has no heading that would start its next run.
+      if (run.fping) run = { start: rttsMs.length };
       return;
     }
     const rttMs = roundTripIn(line, index);
@@ -141,6 +150,8 @@ function numbered(lines: string[]): Log {
       at = run.start;
     }
     if (at < run.start) return;
+    // fping counts from 0, and its old versions print nothing for a lost ping.
+    if (rttsMs.length === run.start && fpingHostIn(line)) Object.assign(run, { fping: true, skipped: sequence });
     if (at >= rttsMs.length) run.newest = sequence;
     growTo(at + 1);
     if (rttMs === null || rttsMs[at] !== null) return;

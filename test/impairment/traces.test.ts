@@ -129,6 +129,18 @@ describe("traces", () => {
       ],
       [null, 27.5, null, 30, null],
     ],
+    [
+      "an old fping, whose first and last losses show only in its closing list",
+      [
+        "::1 : [1], 84 bytes, 27.5 ms (27.5 avg, 50% loss)",
+        "::1 : [2], 84 bytes, 30.0 ms (28.7 avg, 33% loss)",
+        "",
+        "::1 : - 27.50 30.00 - -",
+        "::1 : [2], 84 bytes, 40.0 ms (40.0 avg, 66% loss)",
+        "::1 : xmt/rcv/%loss = 4/1/75%, min/avg/max = 40.0/40.0/40.0",
+      ],
+      [null, 27.5, 30, null, null, null, null, 40, null],
+    ],
     ["fping's list", ["host.example : 27.5 - 30.0"], [27.5, null, 30]],
     ["numbers that wrap", [reply(65534, 10), reply(65535, 20), reply(1, 30)], [10, 20, null, 30]],
     [
