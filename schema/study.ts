@@ -22,8 +22,11 @@ export interface Prompt {
 
 export type StudyStep =
   | { kind: "ask"; prompt: Prompt }
-  /** Seat 0 watches. Frames go to `upload`, and not through the room. While `held`, being ready starts nothing. */
-  | { kind: "play"; roomId: string; seat: number; upload: string; held: boolean }
+  /**
+   * Seat 0 watches. Frames go to `upload`, and not through the room. While `held`, being ready starts nothing. `offline`
+   * has the seats whose pages have stopped asking for their step, which no planned link can cause.
+   */
+  | { kind: "play"; roomId: string; seat: number; upload: string; held: boolean; offline: number[] }
   | { kind: "wait" | "done"; message: string };
 
 export interface StudyStatus {

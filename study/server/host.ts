@@ -67,8 +67,11 @@ export class Host {
     const live = run?.stage === "running" || (run?.stage === "ended" && !this.#inbox?.shown[seat - 1]?.done);
     const task = participant === WATCHER || (seat > 0 && live) ? undefined : taskOf(group, participant);
     if (task) return { kind: "ask", prompt: task.prompt };
-    if (run && (seat > 0 || participant === WATCHER) && (live || run.stage === "lobby"))
-      return { kind: "play", roomId: run.room.roomId, seat, upload: `views/${run.stored.id}`, held: this.#held };
+    if (run && (seat > 0 || participant === WATCHER) && (live || run.stage === "lobby")) {
+      const { id, participants } = run.stored;
+      const offline = participants.flatMap((other, i) => (other && this.isOnline(other) ? [] : i + 1));
+      return { kind: "play", roomId: run.room.roomId, seat, upload: `views/${id}`, held: this.#held, offline };
+    }
     if (group.closed || (group.remaining.length === 0 && !group.unjudged && participant !== WATCHER))
       return { kind: "done", message: group.ended ? "The study is over for your group." : "That was all." };
     if (group.paused || this.problem) return { kind: "wait", message: "The study is paused. It will go on by itself." };

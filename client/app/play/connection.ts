@@ -18,11 +18,11 @@ export class Connection {
   constructor(
     readonly host: Host,
     readonly session: Session,
-    managed = false,
+    readonly managed = false,
   ) {
     const { room, events } = session;
     room.reconnection.maxRetries = MOST_RETRIES;
-    const leave = managed ? [] : [{ label: "Back to the games", press: () => void host.quit() }];
+    const leave = [{ label: "Back to the games", press: () => void host.quit() }];
     room.onDrop(() => {
       this.#sureFromMs = Infinity;
       const text = [
@@ -34,12 +34,10 @@ export class Connection {
     events.on("resumed", () => {
       this.#sureFromMs = performance.now() + SETTLE_MS;
       this.#panel?.close();
-      host.hud.say("Connected again");
+      if (!managed) host.hud.say("Connected again");
     });
     room.onLeave((code, reason) => {
       this.#sureFromMs = Infinity;
-      // Whoever manages the session says what a closed room means.
-      if (managed) return this.#panel?.close();
       const why = code === CloseCode.SERVER_SHUTDOWN ? "The server was shut down." : reason || "The room has closed.";
       const again = { label: "Try again", primary: true, press: () => location.reload() };
       const text = [why, "Try again once the server is back. If the room is gone, start a new one."];
@@ -57,12 +55,15 @@ export class Connection {
     return performance.now() < this.#sureFromMs;
   }
 
-  /** The standing warnings. `others` come from the room's state, so they are shown only while that is current. */
-  warnings(others: string[]): string[] {
+  /**
+   * The standing warnings. `others` come from the room's state, so they are shown only while that is current. An outage
+   * that may be `planned` gets no word.
+   */
+  warnings(others: string[], planned = false): string[] {
     const { silent, room } = this.session;
+    if (room.connection.isOpen && !silent) return others;
     // Once the socket is closed, a panel says more.
-    if (!room.connection.isOpen) return [];
-    return silent ? [SILENT] : others;
+    return planned || (this.#panel && !room.connection.isOpen) ? [] : [SILENT];
   }
 
   dispose(): void {
@@ -72,6 +73,7 @@ export class Connection {
 
   #show(panel: Panel): void {
     this.#panel?.close();
-    if (!this.#disposed) this.#panel = this.host.panels.show(panel);
+    // Whoever manages the session says what a closed room means, and a drop there may be planned.
+    if (!this.#disposed && !this.managed) this.#panel = this.host.panels.show(panel);
   }
 }

@@ -22,6 +22,8 @@ export interface MatchOptions {
   game?: PageGame;
   /** Someone else, such as a study, runs the session: no lobby, results, invitations or word of the network. */
   managed?: boolean;
+  /** Whether an outage of this seat may be a condition under test, which the page must not give away. Default: no. */
+  planned?(this: void, seat: number): boolean;
 }
 
 /** A slow screen plays several frames for each one that it draws, so that catches and steering still work. */
@@ -59,7 +61,7 @@ export class Match {
     const { stage, panels } = host;
     const vibrate = (strength: number, durationMs: number): void => this.#vibrate(strength, durationMs);
     this.view = client.frame(performance.now());
-    this.show = new Show(stage, definition, { client, panels, vibrate });
+    this.show = new Show(stage, definition, { client, panels, vibrate, blind: options.managed });
     if (this.view.seat === 0) this.watcher = new Watcher(stage, this.scene);
     else {
       this.pilot = new Pilot(host, this.scene, this.view, vibrate);
@@ -124,7 +126,8 @@ export class Match {
     const running = view.phase === "playing" || view.phase === "countdown";
     const count = view.phase === "countdown" ? String(Math.ceil(-view.elapsedS)) : "";
     host.hud.show(running ? this.scene.hud(view) : [], count, (view.phase !== "results" && pilot?.hint) || "");
-    host.hud.warning = this.connection.warnings(awaited(client, view)).join("\n");
+    const { planned = () => false } = this.options;
+    host.hud.warning = this.connection.warnings(awaited(client, view, planned), planned(view.seat)).join("\n");
     this.#lobby?.update(view);
     this.events.emit("view", view);
   }

@@ -14,12 +14,16 @@ export function statusOf(client: GameClient, { seat, away, ready }: PlayerView):
   return ready ? "ready" : "not ready";
 }
 
-/** A sentence for each player who is missing, or who holds up the start by standing in the wrong place. */
-export function awaited(client: GameClient, view: GameView): string[] {
+/**
+ * A sentence for each player who is missing, or who holds up the start by standing in the wrong place. A seat whose
+ * outage may be `planned` is not called missing.
+ */
+export function awaited(client: GameClient, view: GameView, planned: (seat: number) => boolean): string[] {
   const { keptUntilMs, outOfPlace } = client.state;
   return view.players.flatMap(({ seat, bot }) => {
     const name = nameOf(view, seat);
     if (!isConnected(client, seat) && seat !== view.seat) {
+      if (planned(seat)) return [];
       const leftS = Math.ceil(((keptUntilMs.get(String(seat)) ?? 0) - view.nowMs) / 1000);
       return `Waiting for ${name} to reconnect. Their seat is kept for ${clock(leftS)}.`;
     }

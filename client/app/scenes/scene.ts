@@ -49,6 +49,8 @@ export interface SceneContext<Client extends GameClient = GameClient> {
   /** For prompts. It and `client` are missing in a replay. Draw from the view alone, and use `client` only to send. */
   panels?: Panels;
   client?: Client;
+  /** True in a study. The scene must then say nothing of anyone's link, which may be the condition under test. */
+  blind?: boolean;
 }
 
 export interface Scene<View extends GameView = GameView> {
@@ -131,8 +133,6 @@ export interface StylusControls {
    * pointer, and so meets what is pointed at. `verb` names that, such as "push".
    */
   press?: { depthM: number; overS: number; verb: string };
-  /** On a screen the tip is this far from what is pointed at, so that the pointer can place a thing that hangs from it. */
-  offset?: Vec3;
   /** The `view.force` at which vibration and the arrow are full. */
   fullForceN: number;
 }

@@ -29,13 +29,15 @@ export class Show {
   ownBody = false;
   /** The seat that the camera follows. Its name tag would hang in the middle of the view. */
   followed = 0;
+  readonly #blind: boolean;
   readonly #figures = new Map<number, Figure>();
 
   constructor(
     readonly stage: Stage,
     definition: SceneDefinition,
-    live: Partial<Pick<SceneContext, "client" | "panels" | "vibrate">> = {},
+    live: Partial<Pick<SceneContext, "client" | "panels" | "vibrate" | "blind">> = {},
   ) {
+    this.#blind = live.blind ?? false;
     stage.scene.add(this.root);
     this.scene = definition.create({ root: this.root, sound: stage.sound, vibrate: () => undefined, ...live });
     // Shaders that were first needed in mid-game would stall a frame.
@@ -77,7 +79,7 @@ export class Show {
     // A stylus has a hand of its own, which shares its lag.
     const drawn = (hand: Hand): boolean =>
       scene.styluses ? body && hand !== dominantHand(avatar) : !(own && inHeadset);
-    const away = view.players.some((player) => player.seat === seat && player.away);
+    const away = !this.#blind && view.players.some((player) => player.seat === seat && player.away);
     model.visible = true;
     const tag = seat === this.followed ? "" : nameOf(view, seat) + (away ? " (away)" : "");
     model.update(avatar, tag, stepS, {

@@ -61,7 +61,7 @@ class Participant {
 
   async #follow({ step, game }: StudyStatus): Promise<void> {
     const seat = this.#seat;
-    if (seat && !seat.gone && step.kind === "play" && step.roomId === seat.step.roomId) return void (seat.step = step);
+    if (seat && !seat.gone && step.kind === "play" && step.roomId === seat.step.roomId) return seat.follow(step);
     if (seat?.lingering) return;
     seat?.leave();
     [this.#seat, this.#displaced] = [undefined, seat?.gone === "displaced"];

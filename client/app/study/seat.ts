@@ -9,6 +9,7 @@ import type { Panel } from "../panels/panels.ts";
 import { readyButtons, STARTS_WHEN } from "../play/lobby.ts";
 import type { Match } from "../play/match.ts";
 import type { Shell } from "../play/shell.ts";
+import { Outages } from "./outages.ts";
 
 type PlayStep = Extract<StudyStep, { kind: "play" }>;
 
@@ -37,8 +38,10 @@ export class Seat {
     changed: () => void,
   ): Promise<Seat> {
     const room = await shell.server.join(step.roomId, { key: study.key });
+    const outages = new Outages(step);
     try {
-      return new Seat(shell, await shell.play(room, { managed: true, game }), study, step, changed);
+      const match = await shell.play(room, { managed: true, game, planned: outages.planned });
+      return new Seat(shell, match, study, step, outages, changed);
     } catch (error) {
       void room.leave();
       throw error;
@@ -50,12 +53,14 @@ export class Seat {
     readonly match: Match,
     study: StudyClient,
     public step: PlayStep,
+    readonly outages: Outages,
     readonly changed: () => void,
   ) {
     const { session } = match.client;
     session.room.onLeave((code) => (this.gone = code === CloseCode.CONSENTED ? "displaced" : "lost"));
     let { phase } = match.view;
     match.events.on("view", (view) => {
+      outages.see(session);
       if (view.phase === "results") this.#endedMs ??= performance.now();
       if (phase !== (phase = view.phase)) changed();
     });
@@ -72,6 +77,12 @@ export class Seat {
       match.events.on("view", (view) => uploader.add(view)),
       session.events.on("refused", ({ act }) => act !== undefined && uploader.refused(act)),
     ];
+  }
+
+  /** Takes the server's latest word on this trial. */
+  follow(step: PlayStep): void {
+    this.step = step;
+    this.outages.hear(step);
   }
 
   /** The trial has only just ended. */

@@ -47,7 +47,8 @@ export class Ring extends Group {
       mark.position.copy(addScaled(pose.position, sideOf(i + 1), RIM.radiusM - 0.006));
     });
     const whom = waiting && (waiting.seat === view.seat ? "your link" : nameOf(view, waiting.seat));
-    this.#notice.set(waiting ? `Waiting for ${whom}\nIt drops in ${Math.ceil(waiting.leftS)} s` : "");
+    const heading = this.context.blind ? "Keep hold" : `Waiting for ${whom}`;
+    this.#notice.set(waiting ? `${heading}\nIt drops in ${Math.ceil(waiting.leftS)} s` : "");
     this.#notice.position.set(x, y + 0.16, z);
 
     const last = this.#last ?? view;

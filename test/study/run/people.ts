@@ -35,6 +35,8 @@ export async function open(changes = {}, dir = scratch()) {
     steps: [] as any[],
     client: undefined as any,
     roomId: "",
+    /** The page cannot reach the server, and so asks for no step. */
+    offline: false,
   }));
   const script = { answer: (prompt): unknown => prompt.choices[0]?.value ?? prompt.field.min ?? "text", upload: true };
 
@@ -54,7 +56,7 @@ export async function open(changes = {}, dir = scratch()) {
     });
   };
   const polling = setInterval(() => {
-    for (const person of people) {
+    for (const person of people.filter(({ offline }) => !offline)) {
       const step = host.step(person.id);
       person.steps.push(step);
       if (step.kind === "play" && step.roomId !== person.roomId) enter(person, step).catch(() => (person.roomId = ""));
