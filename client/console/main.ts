@@ -15,7 +15,7 @@ const trouble = el("p", { className: "alert", role: "status", hidden: true });
 const groups = keyed<GroupOverview>(({ id }) => id, groupCard);
 const ended = keyed<GroupOverview>(({ id }) => id, groupCard);
 const endedTitle = el("summary");
-const endedBox = el("details", {}, endedTitle, ended.element);
+const endedBox = el("details", { hidden: true }, endedTitle, ended.element);
 const rooms = keyed<RoomOverview>(
   ({ roomId }) => roomId,
   (room) => roomCard(room, roomCount),
@@ -56,6 +56,8 @@ function show(overview: Overview): void {
   const closed = all.filter(({ id }) => !inView.has(id));
   setText(title, overview.study?.title ?? "Lagroom console");
   setText(endedTitle, `Earlier groups: ${closed.length}`);
+  // With no group under way, the page would otherwise look empty.
+  if (endedBox.hidden && inView.size === 0) endedBox.open = closed.length > 0;
   roomCount = overview.rooms.length;
   [study.hidden, endedBox.hidden, data.hidden, noRooms.hidden] = [
     !overview.study,

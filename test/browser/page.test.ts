@@ -82,6 +82,12 @@ describeInBrowser("the page", (open) => {
     await guest.keyboard.down("KeyF");
     await until(host, ({ bodies: [body] }) => body.holder === 3 && body.hand === "left");
 
+    // A tab that is opened from another gets a copy of its storage, as a duplicated one does.
+    const [copy] = await Promise.all([guest.waitForEvent("popup"), guest.evaluate("void open(location.href)")]);
+    await copy.getByLabel("Your name").waitFor();
+    await copy.close();
+    assert.deepEqual(await guest.evaluate("[lagroom.match.view.seat, lagroom.match.connection.unsure]"), [3, false]);
+
     // Each open page slows the others, and a closed one keeps its seat.
     await guest.close();
     const third = await open(`?room=${code}&start=join`);

@@ -45,16 +45,11 @@ function dialog(
   const buttons = [
     el("button", { className: "primary" }, first),
     ...others.map((label) => button(label, () => void run(label))),
+    button("Cancel", () => box.close(), "quiet"),
   ];
   controls.append(
     el("div", { className: "fields" }, field("Your name", name), field("Main hand", hand), ...fields),
-    problem,
-    el(
-      "div",
-      { className: "actions" },
-      ...buttons,
-      button("Cancel", () => box.close(), "quiet"),
-    ),
+    el("footer", {}, problem, el("div", { className: "actions" }, ...buttons)),
   );
   const form = el("form", {}, el("h2", {}, title), el("p", {}, about), controls);
   form.onsubmit = (event) => {

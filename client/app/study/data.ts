@@ -25,5 +25,5 @@ export function farewellPanel({ participant, data }: StudyStatus, message: strin
   }
   const keep =
     data === "held" ? [`Your code is ${participant}. Keep it, in case you want your data deleted later.`] : [];
-  return { title: "Thank you", text: [message, ...keep] };
+  return { title: "Thank you", text: [`${message} You can close this page.`, ...keep] };
 }
