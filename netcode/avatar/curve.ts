@@ -6,8 +6,8 @@ const MOST_KEPT = 256;
 /** A sender at rest looks for motion at every turn, so motion began at most about this long before its sample. */
 const WAKE_MS = 60;
 /** However long no sample comes, a velocity is followed for at most this long, and an acceleration for this long. */
-const COAST_MS = 115;
-const BEND_MS = 170;
+const COAST_MS = 105;
+const BEND_MS = 140;
 /** A velocity that has been steady is followed for longer. */
 const STEADY_COAST_MS = 300;
 

@@ -48,13 +48,13 @@ export interface Knot {
 
 /** `share` of a measured acceleration is believed, and hardly more than `most` a second squared: the rest is noise. */
 const GROUPS = {
-  position: { from: 0, to: 3, share: 1, most: 10 },
+  position: { from: 0, to: 3, share: 1.15, most: 10 },
   rotation: { from: 3, to: CHANNELS, share: 0.5, most: 15 },
 };
 type Group = keyof typeof GROUPS;
 
 /** Differences between samples that are closer than this would magnify their noise. */
-export const LEAST_GAP_MS = 30;
+export const LEAST_GAP_MS = 43;
 /** Samples that are further apart say more about the way between them than one instant's velocity does. */
 const SPARSE_MS = 190;
 /** A sender fits its velocity to its last few frames, so it is about this old. */

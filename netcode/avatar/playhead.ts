@@ -6,7 +6,7 @@ const HORIZON_MS = 110;
 /** Where samples are this old, prediction mends little of the error, and it is cut back to the shorter horizon. */
 const SLOW_FROM_MS = 300;
 const SLOW_AT_MS = 700;
-const SLOW_HORIZON_MS = 70;
+const SLOW_HORIZON_MS = 50;
 /** A grab or a release is sent at once, so it comes at most this long after the drawn hand has passed it. */
 const LEAD_MS = 30;
 /** When a sample is this much later than the horizon allows for, time stands still until it comes. */

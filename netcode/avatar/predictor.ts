@@ -5,9 +5,9 @@ import { CHANNELS, poseOf, type PoseSample, zeros } from "./knot.ts";
 /** The rates of the old and the new curve are compared over about one frame. */
 const COMPARED_MS = 12;
 /** Keeping all of the old velocity would carry the pose further the wrong way, for little more smoothness. */
-const KEPT_RATE = 0.55;
+const KEPT_RATE = 0.35;
 /** The spring's time constant. It is twice this for a correction of `LARGE_M`, so that a large one is no lurch. */
-const SETTLE_MS = 37;
+const SETTLE_MS = 35;
 const LARGE_M = 0.3;
 const MOST_SLOWED = 3;
 
