@@ -6,7 +6,7 @@ export const PUSH_OUT_M = 2;
 
 /** What Lagroom needs of a physics engine. It runs on clients only. */
 export interface Physics {
-  /** A world with the fixed scenery, and no bodies. The same calls must give the same motion on every client. */
+  /** A world with the fixed scenery, and no bodies. A client makes two, and keeps them until it leaves the room. */
   createWorld(): World;
 }
 

@@ -37,6 +37,14 @@ export interface Launch extends ActBase {
   type: "release" | "push";
   motion: Motion;
   streamed: boolean;
+  /** The first leg of its path, unless it is streamed. */
+  leg?: string;
+}
+
+/** Continues the path of a flight that the client owns. Without a leg, it says that the client has no engine for it. */
+export interface Extend extends ActBase {
+  type: "extend";
+  leg?: string;
 }
 
 export interface Rest extends ActBase {
@@ -45,7 +53,7 @@ export interface Rest extends ActBase {
 }
 
 /** What a client does to a body. It happens at the time of the client's last avatar sample. */
-export type Act = Grab | Launch | Rest;
+export type Act = Grab | Launch | Extend | Rest;
 
 export type RefusalReason =
   | "malformed"

@@ -54,7 +54,7 @@ export const BodyState = schema(
     act: t.uint32().default(0),
     /** When the mode began, in room time. */
     atMs: t.float64().default(0),
-    /** The owner streams it. Otherwise every client works out where it is. */
+    /** The owner streams it. Otherwise it is in a hand, or on the path in `legs`. */
     streamed: t.boolean().default(false),
     /** Held: the flight time at which it was taken, or -1 if it was not in flight. */
     takenS: t.float32().default(-1),
@@ -72,6 +72,8 @@ export const BodyState = schema(
     wx: real(),
     wy: real(),
     wz: real(),
+    /** The latest legs of a flight's path, oldest first. docs/protocol.md has their layout. */
+    legs: t.array("string"),
   },
   "LagroomBody",
 );
@@ -88,7 +90,7 @@ export function readMotion({ x, y, z, qx, qy, qz, qw, vx, vy, vz, wx, wy, wz }: 
   };
 }
 
-/** Rounded as the wire rounds them. A flight repeats only if everyone, the thrower too, starts from the same numbers. */
+/** Rounded as the wire rounds them. Everyone, the thrower too, then draws from the same numbers. */
 export function motionFields({ position: p, rotation: q, velocity: v, spin: w }: Motion): MotionFields {
   const f = Math.fround;
   return {

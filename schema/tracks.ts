@@ -55,18 +55,34 @@ export const bodyTrack = defineReservedTrack<BodySample>(16, {
   landed: field.flag,
 });
 
-/** How much of a flight a player has been shown. */
+/** How a player stands towards a flight, from the least interest to the most. */
+export const Interest = {
+  /** They cannot get to it before it lands, and no hand of theirs is near its path. */
+  none: 0,
+  /** They could get to it, but show no sign of trying. */
+  able: 1,
+  /** It is meant for them. */
+  expected: 2,
+  /** A hand of theirs is going for it, or is in its way. */
+  reaching: 3,
+} as const;
+export type Interest = (typeof Interest)[keyof typeof Interest];
+
+/** How much of a flight a player has been shown, and whether they go for it. */
 export interface Watch extends OfTenure {
   shownS: number;
   /** The player has not caught it before this flight time, and will not. */
   clearS: number;
+  /** An `Interest`. */
+  interest: number;
+  /** If they are expected or reaching, the flight time at which they would take it. */
+  meetS: number;
 }
-
-/** `clearS` of a player who has no chance left to catch a flight. */
-export const PASSED_S = 100;
 
 export const watchTrack = defineReservedTrack<Watch>(17, {
   tenure: field.integer,
   shownS: field.scalar(0.001),
   clearS: field.scalar(0.001),
+  interest: field.integer,
+  meetS: field.scalar(0.001),
 });

@@ -3,13 +3,12 @@ import { firePhysics, type FireView } from "../../rooms/fire/client.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ownerOf } from "../../rooms/fire/rules/layout.ts";
 import { nominalDelays } from "../../impairment/index.ts";
-import { Path } from "../../netcode/flight/path.ts";
 import type { FireRoom } from "../../rooms/fire/room.ts";
 import type { Condition } from "../../gamekit/room/settings.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { simulate } from "../../loadtest/simulate/simulate.ts";
 import { Parabola } from "../throws/arc.ts";
-import { type Arc, arcErrorsM, excessJumpM, sameStory, throwersFlightsS } from "./measures.ts";
+import { type Arc, arcErrorsM, excessJumpM, sameStory, throwersFlightsS, trueFlight } from "./measures.ts";
 import { attachPredict, drawWithPredict, type SmoothingOptions } from "./predict.ts";
 
 export interface Job {
@@ -54,7 +53,7 @@ export default async function run({ condition, trials: count, predict }: Job): P
       room.authority.on("release", ({ body }) => {
         const launch = readMotion(body);
         const parabola = new Parabola(launch.position, launch.velocity);
-        arcs.push({ atMs: body.atMs, path: new Path(physics, body, launch), parabola });
+        arcs.push({ atMs: body.atMs, steps: trueFlight(physics, body.kind, launch), parabola });
       });
       if (predict) attachPredict(match, predict);
       const { session } = match.clients[1]!;

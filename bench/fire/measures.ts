@@ -1,6 +1,7 @@
 // Measures that compare what was drawn with what truly happened. They are the same for any netcode.
 import type { FireView } from "../../rooms/fire/client.ts";
-import type { Path } from "../../netcode/flight/path.ts";
+import { type Physics, STEP_S } from "../../netcode/physics.ts";
+import type { Motion } from "../../schema/pose.ts";
 import { distance, length, type Vec3 } from "../../schema/vector.ts";
 import { FRAME_MS } from "../../gamekit/bots/bot.ts";
 import { holderIn, landedBefore, touches } from "../../rooms/fire/kit.ts";
@@ -9,9 +10,23 @@ import type { Parabola } from "../throws/arc.ts";
 /** A throw as its launch state gives it. */
 export interface Arc {
   atMs: number;
-  path: Path;
+  steps: Motion[];
   /** The flight until it lands, worked out without the netcode or its physics. */
   parabola: Parabola;
+}
+
+const LONGEST_FLIGHT_S = 15;
+
+/** A body's motion at each step of the engine, from its launch until it rests. */
+export function trueFlight(physics: Physics, kind: string, launch: Motion): Motion[] {
+  const [world, steps] = [physics.createWorld(), [launch]];
+  world.put(kind, kind, launch, "awake");
+  while (!world.asleep(kind) && steps.length * STEP_S < LONGEST_FLIGHT_S) {
+    world.step();
+    steps.push(world.read(kind));
+  }
+  world.free();
+  return steps;
 }
 
 const positionIn = (frame: FireView): Vec3 => frame.bodies[0]!.pose.position;
@@ -46,8 +61,8 @@ export function excessJumpM(frames: FireView[][], arcs: Arc[]): number {
         ];
       }),
     ),
-    ...arcs.flatMap(({ atMs, path }) =>
-      path.steps.map(({ position, velocity }) => ({ atMs, position, stepM: (length(velocity) * FRAME_MS) / 1000 })),
+    ...arcs.flatMap(({ atMs, steps }) =>
+      steps.map(({ position, velocity }) => ({ atMs, position, stepM: (length(velocity) * FRAME_MS) / 1000 })),
     ),
   ];
   let worstM = 0;

@@ -72,7 +72,11 @@ class RapierWorld implements World {
   }
 
   step(): void {
-    this.#world.step();
+    const { gravity, integrationParameters, islands, broadPhase, narrowPhase, bodies, colliders } = this.#world;
+    const { softBodies, impulseJoints, multibodyJoints, ccdSolver, physicsPipeline } = this.#world;
+    // Rapier's own `step` goes on to visit every collider from JavaScript, which costs far more than the step itself.
+    // prettier-ignore
+    physicsPipeline.step(gravity, integrationParameters, islands, broadPhase, narrowPhase, bodies, colliders, softBodies, impulseJoints, multibodyJoints, ccdSolver);
     for (const body of this.#weightless) {
       if (body.isSleeping() || !this.#touches(body, () => true)) continue;
       body.setGravityScale(1, true);

@@ -1,18 +1,24 @@
-import type { Act, Grab, Launch, RefusalReason, Rest } from "../../schema/messages.ts";
+import type { Act, Extend, Grab, Launch, RefusalReason, Rest } from "../../schema/messages.ts";
 import { compose, type Pose, still } from "../../schema/pose.ts";
 import { type BodyState, motionFields } from "../../schema/shared.ts";
 import type { BodySample } from "../../schema/tracks.ts";
 import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vector.ts";
+import { Path } from "../flight/path.ts";
 import { GONE_MS } from "../link.ts";
-import type { Body, DeferredAct, GrabPolicy, PendingGrab, Verdict, Witness } from "./body.ts";
+import type { Body, DeferredAct, GrabPolicy, PendingGrab, PublishedFlight, Verdict, Witness } from "./body.ts";
 import { compareGrabs, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
 import { beginEpoch, leaveTrail, letFall, place } from "./epoch.ts";
+import { elapsedS, legFault, parseLeg, publish, unpublish, withinBudget } from "./paths.ts";
 
 /** Reaches and speeds may exceed their limits by this much, since the wire rounds them. */
 const ROUNDING = 0.1;
 /** A client's interpolation buffer and slow frames add up to this much to the delay that its link explains. */
 const BUFFER_MS = 200;
 const MOST_LATER_ACTS = 32;
+/** An owner whose path has run out, and who has added nothing for this long, is taken to be unable to. */
+const STARVED_MS = 3000;
+/** A path that has been outside the world for this long is not coming back. */
+const OUTSIDE_S = 5;
 
 export interface ArbiterOptions {
   bounds: Bounds;
@@ -93,9 +99,9 @@ export class Arbiter {
   }
 
   /** Keeps a sample that the body's owner has streamed in the current epoch, or returns what is wrong with it. */
-  sample(player: Witness, body: Body, sample: BodySample, atMs: number, nowMs: number): RefusalReason | undefined {
+  sample(player: Witness, body: Body, sample: BodySample, atMs: number): RefusalReason | undefined {
     const { position } = sample.pose;
-    const reason = this.#fault(player, body, position, length(sample.velocity), atMs, nowMs);
+    const reason = this.#fault(player, body, position, length(sample.velocity), atMs);
     if (reason) return reason;
     Object.assign(body, { sample, last: { position, atMs } });
     leaveTrail(body, position);
@@ -150,16 +156,19 @@ export class Arbiter {
     }
     const epoch = this.epochOf(body, seat, act.tenure);
     if (act.type === "grab") return this.#admit(player, body, act, epoch, atMs, nowMs);
+    if (act.type === "extend") return this.#extend(body, seat, act, epoch, nowMs);
     const { state } = body;
     const { position } = act.type === "rest" ? act.pose : act.motion;
     const owns = state.owner === seat && state.mode === (act.type === "release" ? "held" : "flight");
-    const knocks = (mover: Body): boolean => mover.state.owner === seat && couldKnock(mover, player, position, nowMs);
+    const knocks = (mover: Body): boolean => mover.state.owner === seat && couldKnock(mover, player, position);
     const knocked = act.type === "push" && state.mode === "rest" && [...this.#active].some(knocks);
     if (epoch !== state.tenure || !(owns || knocked)) return refusal(body, seat, act.act, "not-owner");
     const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
-    const reason = this.#fault(player, body, position, speedMps, player.sampleMs, nowMs);
+    const reason =
+      this.#fault(player, body, position, speedMps, player.sampleMs) ??
+      (act.type === "rest" ? undefined : this.#launchFault(body, seat, act));
     if (reason) return owns ? this.overrule(body, act.act, reason, nowMs) : refusal(body, seat, act.act, reason);
-    return act.type === "rest" ? this.#rest(body, act, atMs) : this.#launch(body, seat, act, atMs);
+    return act.type === "rest" ? this.#rest(body, act, atMs) : this.#launch(body, seat, act, atMs, nowMs);
   }
 
   /** Checks a grab, and makes it pending. */
@@ -212,15 +221,54 @@ export class Arbiter {
     return [{ type: "grab", body, seat, from, landed, caught: thrower !== 0 }];
   }
 
-  #launch(body: Body, seat: number, { type, motion, act, streamed }: Launch, atMs: number): Verdict[] {
+  #launch(
+    body: Body,
+    seat: number,
+    { type, motion, act, streamed, leg }: Launch,
+    atMs: number,
+    nowMs: number,
+  ): Verdict[] {
     beginEpoch(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed });
+    if (leg !== undefined && !streamed) publish(body, parseLeg(leg)!, leg, nowMs);
     this.#active.add(body);
     if (type === "release") body.thrower = seat;
     return [{ type, body, seat }];
   }
 
-  #rest(body: Body, { pose }: Rest, atMs: number): Verdict[] {
+  /** What is wrong, if anything, with the first leg that comes with a launch. */
+  #launchFault({ state }: Body, seat: number, launch: Pick<Launch, "motion" | "leg">): RefusalReason | undefined {
+    if (launch.leg === undefined) return undefined;
+    const leg = parseLeg(launch.leg);
+    if (!leg) return "malformed";
+    return withinBudget(this.#active, seat) ? legFault(new Path(launch.motion), leg, state, 0) : "implausible";
+  }
+
+  /** Adds a leg to a flight. One that crossed a hand-over or another owner's leg is dropped without a refusal. */
+  #extend(body: Body, seat: number, { act, leg: text }: Extend, epoch: number, nowMs: number): Verdict[] {
+    const { state, flight } = body;
+    if (state.mode !== "flight" || epoch !== state.tenure || flight?.epoch !== epoch || flight.path.ended) return [];
+    // A launcher who was silent may have lost the flight, and their late legs are as good as anyone's.
+    if (seat !== state.owner && seat !== state.by) return [];
+    if (text === undefined || !withinBudget(this.#active, seat)) {
+      flight.unable.add(seat);
+      return [];
+    }
+    const { path } = flight;
+    const leg = parseLeg(text);
+    if (leg && leg.fromStep !== path.last.step) return [];
+    const sinceS = elapsedS(flight, nowMs);
+    const reason = leg ? legFault(path, leg, state, sinceS) : "malformed";
+    if (reason)
+      return seat === state.owner ? this.overrule(body, act, reason, nowMs) : refusal(body, seat, act, reason);
+    const outside = (flightS: number): boolean => !inside(this.options.bounds, path.at(flightS).position);
+    if (outside(sinceS - OUTSIDE_S) && outside(sinceS)) return this.overrule(body, act, "outside-world", nowMs);
+    publish(body, leg!, text, nowMs);
+    return [{ type: "extend", body, seat }];
+  }
+
+  #rest(body: Body, { pose }: Pick<Rest, "pose">, atMs: number): Verdict[] {
     const seat = body.state.owner;
+    unpublish(body);
     Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs });
     body.last = { position: pose.position, atMs };
     return [...(body.thrower ? miss(body) : []), { type: "rest", body, seat }];
@@ -229,7 +277,10 @@ export class Arbiter {
   /** A flight needs someone to simulate it now. A held body needs nobody, so it waits for its holder to come back. */
   #abandoned(body: Body, nowMs: number): boolean {
     const { owner, mode } = body.state;
-    if (this.#isLive(body, owner, nowMs)) return false;
+    const flight = openFlight(body);
+    if (flight && elapsedS(flight, nowMs) > flight.path.knownS && nowMs - flight.heardMs > STARVED_MS + body.silenceMs)
+      flight.unable.add(owner);
+    if (this.#isLive(body, owner, nowMs)) return flight?.unable.has(owner) ?? false;
     const holder = mode === "held" ? this.#witness(owner) : undefined;
     return !holder || holder.link.silenceMs(nowMs) > GONE_MS;
   }
@@ -238,11 +289,22 @@ export class Arbiter {
   #reassign(body: Body, nowMs: number): Verdict[] {
     const { state } = body;
     const { holder } = state;
-    const owner = this.#live(body, nowMs)[0]?.seat ?? 0;
+    const [flight, live] = [openFlight(body), this.#live(body, nowMs)];
+    const owner = live.find(({ seat }) => !flight?.unable.has(seat))?.seat ?? 0;
+    if (flight && owner === 0 && live.length > 0) return this.#strand(body, flight, nowMs);
+    if (flight) flight.heardMs = nowMs;
     if (owner === state.owner) return [];
     if (state.mode === "flight" && !state.streamed) state.owner = owner;
     else letFall(body, this.#witness(holder), owner, nowMs);
     return holder ? [{ type: "drop", body, seat: holder, cause: this.#witness(holder) ? "silent" : "left" }] : [];
+  }
+
+  /** Ends a flight that nobody can continue, once it has been flown as far as it is known. */
+  #strand(body: Body, flight: PublishedFlight, nowMs: number): Verdict[] {
+    const { last, knownS } = flight.path;
+    if (elapsedS(flight, nowMs) < knownS) return [];
+    if (inside(this.options.bounds, last.position)) return this.#rest(body, { pose: last }, nowMs);
+    return this.overrule(body, undefined, "outside-world", nowMs);
   }
 
   #witness(seat: number): Witness | undefined {
@@ -261,19 +323,17 @@ export class Arbiter {
   }
 
   /** What is wrong, if anything, with a player's report of where the body is. */
-  #fault(
-    player: Witness,
-    body: Body,
-    position: Vec3,
-    speedMps: number,
-    atMs: number,
-    nowMs: number,
-  ): RefusalReason | undefined {
+  #fault(player: Witness, body: Body, position: Vec3, speedMps: number, atMs: number): RefusalReason | undefined {
     if (!inside(this.options.bounds, position)) return "outside-world";
     if (speedMps > body.state.maxSpeedMps + ROUNDING) return "too-fast";
-    const sound = body.state.mode === "held" ? inHand(body, position, player) : couldReach(body, position, atMs, nowMs);
+    const sound = body.state.mode === "held" ? inHand(body, position, player) : couldReach(body, position, atMs);
     return sound ? undefined : "implausible";
   }
+}
+
+/** The body's published flight, if it is on it now and the path has yet to reach its end. */
+function openFlight({ state, flight }: Body): PublishedFlight | undefined {
+  return flight && !flight.path.ended && flight.epoch === state.tenure && state.mode === "flight" ? flight : undefined;
 }
 
 /** Whether a grab from `epoch` has lost already: the body was taken or placed since, or never had that epoch. */

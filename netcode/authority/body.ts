@@ -3,6 +3,7 @@ import type { Pose } from "../../schema/pose.ts";
 import type { BodyState } from "../../schema/shared.ts";
 import type { Avatar, BodySample, Watch } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
+import type { Path } from "../flight/path.ts";
 import type { LinkEstimate } from "../link.ts";
 
 export const GRAB_POLICIES = ["earliest", "last-request", "no-taking"] as const;
@@ -47,6 +48,19 @@ export interface PendingGrab {
   later: DeferredAct[];
 }
 
+export interface PublishedFlight {
+  path: Path;
+  epoch: number;
+  /** The room time of the launch. */
+  atMs: number;
+  /** When its owner last added a leg, or was given it. */
+  heardMs: number;
+  /** The length of its legs that are in the state. */
+  characters: number;
+  /** The seats that could not continue it. */
+  unable: Set<number>;
+}
+
 /** The arbiter's record of one body. */
 export interface Body {
   id: string;
@@ -64,13 +78,13 @@ export interface Body {
   /** The acts that followed a grab which has now been decided. They are judged next, in order. */
   ready: DeferredAct[];
   /** Each seat's last report of how much of a flight it has been shown. */
-  watches: Map<number, Watch>;
+  watches: Map<number, Watch & { /** How many reports in a row have shown no interest. */ idle: number }>;
   /** The owner's last sample in this epoch. */
   sample?: BodySample;
   /** Where the body has lately been, and so where a delayed player may still see it. */
   trail: Vec3[];
-  /** The last flight that clients computed for themselves. */
-  launch?: { position: Vec3; speedMps: number; epoch: number; atMs: number };
+  /** The last flight that was published as a path. It outlasts its epoch, since delayed players are still shown it. */
+  flight?: PublishedFlight;
   /** Where and when the body was last launched, sampled or at rest. */
   last: { position: Vec3; atMs: number };
   /** The last holder, for as long as a delayed player may see it in their hand. */
@@ -84,7 +98,7 @@ export type DropCause = "missed" | "silent" | "left";
 /** What the arbiter has decided, for the plugin to send and announce. The body's state already shows it. */
 export type Verdict = { body: Body; seat: number } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
-  | { type: "release" | "push" | "rest" | "return" }
+  | { type: "release" | "push" | "extend" | "rest" | "return" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }
 );

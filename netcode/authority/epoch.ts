@@ -2,8 +2,10 @@
 // epoch, so that late ones can be told from current ones. On the wire and in recordings the field is `tenure`.
 import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
 import { type BodyState, motionFields, readMotion } from "../../schema/shared.ts";
-import { length, type Vec3, ZERO } from "../../schema/vector.ts";
+import { limit, type Vec3, ZERO } from "../../schema/vector.ts";
+import { Path } from "../flight/path.ts";
 import type { Body, Witness } from "./body.ts";
+import { elapsedS, unpublish } from "./paths.ts";
 
 const TRAIL_LENGTH = 200;
 
@@ -22,25 +24,30 @@ export function beginEpoch(body: Body, motion: Motion, start: Start): void {
   const epoch = state.tenure + 1;
   Object.assign(state, motionFields(motion), start, { tenure: epoch, holder: mode === "held" ? owner : 0 });
   const { position } = motion;
+  const { atMs } = state;
+  unpublish(body);
   body.sample = undefined;
-  body.last = { position, atMs: state.atMs };
+  body.last = { position, atMs };
   if (act > 0) body.lastActs.set(by, { act, epoch });
   if (mode === "flight" && !streamed)
-    body.launch = { position, speedMps: length(motion.velocity), epoch, atMs: state.atMs };
+    body.flight = { path: new Path(motion), epoch, atMs, heardMs: atMs, characters: 0, unable: new Set() };
 }
 
 /** Takes the body from whoever has it, and sets it down. Pending grabs of it will be refused. */
 export function place(body: Body, pose: Pose): void {
   beginEpoch(body, still(pose), { mode: "rest", owner: 0, by: 0, act: 0, streamed: false });
-  Object.assign(body, { takenEpoch: body.state.tenure, trail: [], launch: undefined, lastHolder: 0, thrower: 0 });
+  Object.assign(body, { takenEpoch: body.state.tenure, trail: [], flight: undefined, lastHolder: 0, thrower: 0 });
 }
 
 /** Starts a flight, for `owner` to simulate, from where the body was last known to be. */
 export function letFall(body: Body, holder: Witness | undefined, owner: number, nowMs: number): void {
-  const { state, sample } = body;
+  const { state, sample, flight } = body;
   const hand = holder?.avatar()?.[state.hand];
   const held = state.snap ? hand : hand && compose(hand, readMotion(state));
-  const flying = sample ? { ...sample.pose, velocity: sample.velocity, spin: ZERO } : readMotion(state);
+  const onPath = flight?.epoch === state.tenure ? flight.path.at(elapsedS(flight, nowMs)) : readMotion(state);
+  const flying = sample
+    ? { ...sample.pose, velocity: sample.velocity, spin: ZERO }
+    : { ...onPath, velocity: limit(onPath.velocity, state.maxSpeedMps) };
   const motion = state.mode === "held" ? still(sample?.pose ?? held ?? body.home) : flying;
   const { streamed } = state;
   beginEpoch(body, motion, { mode: "flight", owner, by: streamed ? owner : 0, act: 0, atMs: nowMs, streamed });

@@ -1,30 +1,29 @@
 // What the server can tell about a client's acts without running any physics.
 import type { Grab } from "../../schema/messages.ts";
 import { readMotion } from "../../schema/shared.ts";
+import { Interest } from "../../schema/tracks.ts";
 import { distance, flat, flatDistance, GRAVITY_MPS2, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
+import type { Path } from "../flight/path.ts";
 import { PUSH_OUT_M } from "../physics.ts";
 import type { Body, PendingGrab, Witness } from "./body.ts";
+import { elapsedS } from "./paths.ts";
 
 /** Positions may be this far out, since clients ease corrections and interpolate between samples. */
 const SLACK_M = 0.5;
-/** A bounce can add this much sideways speed to a launch. */
-const BOUNCE_MPS = 2;
+/** A body that is drawn on its path may be this far from it, while the step from the hand is eased away. */
+const OFF_PATH_M = 1;
 /** A grab waits only for players whose heads are this near the body: an arm's length and a step. */
 const RIVAL_M = 1.6;
+/** Clocks and slow frames can put a view of a flight this far ahead of room time. */
+const AHEAD_S = 1;
 /** A body that has rested this long is at rest on every screen. */
 const SETTLED_MS = 5000;
 /** How far from one's own body another can be disturbed, as the top of a stack is by its base. */
 export const KNOCK_M = 4;
 
-/** Whether the last computed flight could have come within `slackM` of `position` in `flightS`. */
-function inFlight({ launch, state }: Body, position: Vec3, flightS: number, nowMs: number, slackM: number): boolean {
-  if (!launch || (state.mode === "rest" && nowMs - state.atMs > SETTLED_MS)) return false;
-  const fallM = launch.position.y + slackM - position.y;
-  const flownS = Math.min(flightS, (nowMs - launch.atMs + 1000) / 1000);
-  const fastestMps = Math.sqrt(launch.speedMps ** 2 + 2 * GRAVITY_MPS2 * Math.max(0, fallM)) + BOUNCE_MPS;
-  // The game's gravity may be weaker than the Earth's, so the rise is bounded as if there were none.
-  const riseM = launch.speedMps * flownS + PUSH_OUT_M;
-  return -fallM <= riseM && flatDistance(launch.position, position) <= fastestMps * flownS + slackM;
+/** The path of the body's last published flight, for as long as a delayed player may be shown it. */
+function recentPath({ flight, state }: Body, nowMs: number): Path | undefined {
+  return state.mode === "rest" && nowMs - state.atMs > SETTLED_MS ? undefined : flight?.path;
 }
 
 /** Whether one of a player's hands has lately been within the body's reach of `position`. */
@@ -37,9 +36,9 @@ export function inHand({ state }: Body, position: Vec3, player: Witness | undefi
 }
 
 /** Whether the body's owner can have moved it to `position` by `atMs`. */
-export function couldReach(body: Body, position: Vec3, atMs: number, nowMs: number): boolean {
+export function couldReach(body: Body, position: Vec3, atMs: number): boolean {
   const { state, last } = body;
-  if (state.mode === "flight" && !state.streamed) return inFlight(body, position, Infinity, nowMs, SLACK_M);
+  if (state.mode === "flight" && !state.streamed) return body.flight!.path.passesNear(position, OFF_PATH_M);
   if (state.mode === "rest") return distance(last.position, position) <= SLACK_M;
   // `maxSpeedMps` limits a launch, and gravity adds to it. The game's gravity is unknown, so no descent is too quick.
   const fallM = Math.max(0, state.y - Math.min(position.y, last.position.y));
@@ -52,13 +51,15 @@ export function couldReach(body: Body, position: Vec3, atMs: number, nowMs: numb
 export function couldBeSeen(body: Body, position: Vec3, { flightS }: Grab, epoch: number, nowMs: number): boolean {
   const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
   if (body.trail.some(near) || (body.state.mode !== "held" && near(readMotion(body.state).position))) return true;
-  return flightS >= 0 && epoch === body.launch?.epoch && inFlight(body, position, flightS, nowMs, SLACK_M);
+  const path = flightS >= 0 && epoch === body.flight?.epoch ? recentPath(body, nowMs) : undefined;
+  if (!path || flightS > elapsedS(body.flight!, nowMs) + AHEAD_S) return false;
+  return distance(path.at(flightS).position, position) <= OFF_PATH_M;
 }
 
 /** Whether `mover`, a body that the player owns, is near enough to have disturbed one at `position`. */
-export function couldKnock(mover: Body, player: Witness, position: Vec3, nowMs: number): boolean {
+export function couldKnock(mover: Body, player: Witness, position: Vec3): boolean {
   const { mode, streamed } = mover.state;
-  if (mode === "flight" && !streamed) return inFlight(mover, position, Infinity, nowMs, KNOCK_M);
+  if (mode === "flight" && !streamed) return mover.flight!.path.passesNear(position, KNOCK_M);
   const from = mode === "held" ? player.avatar()?.[mover.state.hand].position : mover.last.position;
   return from !== undefined && distance(from, position) <= KNOCK_M;
 }
@@ -73,10 +74,15 @@ export function compareGrabs(a: PendingGrab, b: PendingGrab): number {
 export function mayBeEarlier(body: Body, pending: PendingGrab, rival: Witness): boolean {
   const head = rival.avatar()?.head.position;
   if (!head || rival.seat === body.state.holder || body.pending.some(({ seat }) => seat === rival.seat)) return false;
-  const from = pending.grab.flightS >= 0 && rival.seat !== body.state.by ? body.launch?.position : undefined;
+  const from =
+    pending.grab.flightS >= 0 && rival.seat !== body.state.by ? body.flight?.path.launch.position : undefined;
   const nearest = from ? nearestOnSegment(flat(from), flat(pending.position), flat(head)) : pending.position;
   if (flatDistance(nearest, head) > RIVAL_M) return false;
   if (pending.grab.flightS < 0 || pending.grab.landed) return rival.sampleMs < pending.atMs;
   const watch = body.watches.get(rival.seat);
-  return !watch || watch.tenure < pending.epoch || watch.clearS < pending.grab.flightS - 0.001;
+  return (
+    !watch ||
+    watch.tenure < pending.epoch ||
+    (watch.interest !== Interest.none && watch.clearS < pending.grab.flightS - 0.001)
+  );
 }

@@ -13,7 +13,12 @@ const above = ({ min, max }: Bounds, { x, y, z }: Vec3): boolean =>
  * The nearest place to `centre` that is outside the scenery, and over some of it if one such is near. `extentM` is how
  * far the body reaches from its centre in a direction.
  */
-export function clearOf(boxes: readonly Bounds[], centre: Vec3, extentM: (direction: Vec3) => number): Vec3 {
+export function clearOf(scenery: readonly Bounds[], centre: Vec3, extentM: (direction: Vec3) => number): Vec3 {
+  const { x, z } = centre;
+  const boxes = scenery.filter(
+    ({ min, max }) =>
+      min.x - x <= PUSH_OUT_M && x - max.x <= PUSH_OUT_M && min.z - z <= PUSH_OUT_M && z - max.z <= PUSH_OUT_M,
+  );
   const overGround = (point: Vec3): boolean => boxes.some((box) => above(box, point));
   // A body that hangs from the underside of a thin floor is in that floor.
   const hangingM = overGround(centre) ? 0 : extentM(FACES[0]!);

@@ -1,12 +1,15 @@
 // How fast a viewer is shown a flight: at true speed, except that it must not run ahead of a delayed player who may
 // yet catch it (local perception filters, Ryan and Sharkey 1998).
-import { smoothstep } from "../../schema/vector.ts";
-import type { Chance } from "./chance.ts";
+import { length, smoothstep } from "../../schema/vector.ts";
+import type { Path } from "./path.ts";
 
-/** A contested flight pauses at this much flight time before its landing, so that it waits clear of the floor. */
-const HOVER_S = 0.1;
-/** Chances that start closer together than this are a contest, in which neither player waits for the other. */
-const CONTEST_S = 0.1;
+/** A short wait is taken up within this far of the hand, as a soft catch would take it. */
+const CUSHION_M = 0.26;
+/** Waits up to the first of these go wholly into the cushion. From the second on, they are spread over the flight. */
+const SHORT_WAIT_S = 0.16;
+const LONG_WAIT_S = 0.7;
+/** Over a long wait it is unknown where the hand will be, so the flight waits this much sooner, at arm's length. */
+const UNSURE_M = 0.65;
 
 /** A flight time that the viewer may pass only together with another player. */
 export interface Gate {
@@ -20,14 +23,14 @@ export interface Gate {
 }
 
 /**
- * The gate that another player's chance sets. A viewer who has a chance no later than theirs sees the flight at true
- * speed, and only the landing waits.
+ * Where a flight slows for a player who will take it at `meetS`, and of whom the viewer hears `lagS` late. The longer
+ * the wait, the earlier the slowing starts, with no step between a cushion and the whole flight.
  */
-export function gateFor(theirs: Chance, shownS: number, own: Chance | undefined, landS: number, slowS: number): Gate {
-  const hoverS = Math.max(0, landS - HOVER_S);
-  const earlier = own && theirs.firm === own.firm ? theirs.fromS < own.fromS - CONTEST_S : theirs.firm;
-  if (!own || earlier) return { slowS, waitS: Math.min(theirs.fromS, hoverS), shownS, opens: false };
-  return { slowS: hoverS - HOVER_S / 2, waitS: hoverS, shownS, opens: true };
+export function approach(path: Path, meetS: number, lagS: number): Pick<Gate, "slowS" | "waitS"> {
+  const speedMps = Math.max(1, length(path.at(meetS).velocity));
+  const spread = smoothstep((lagS - SHORT_WAIT_S) / (LONG_WAIT_S - SHORT_WAIT_S));
+  const waitS = meetS - Math.min(meetS / 2, (spread * UNSURE_M) / speedMps);
+  return { slowS: Math.max(0, (1 - spread) * (waitS - CUSHION_M / speedMps)), waitS };
 }
 
 /** The flight time to draw after a frame of `stepS`. */

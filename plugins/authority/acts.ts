@@ -3,6 +3,7 @@ import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback } from "../../core/parse.ts";
 import { GRAB_POLICIES } from "../../netcode/authority/body.ts";
+import { LONGEST_LEG } from "../../netcode/flight/leg.ts";
 import type { Act, RefusalReason } from "../../schema/messages.ts";
 import { IDENTITY } from "../../schema/pose.ts";
 import { HANDS } from "../../schema/tracks.ts";
@@ -16,6 +17,7 @@ const rotation = z
 const pose = z.object({ position: vector, rotation });
 const head = { body: z.string().max(64), act: z.int32().min(1), tenure: z.int32() };
 const streamed = z.boolean();
+const leg = z.string().max(LONGEST_LEG).optional();
 
 export const actsSchema: z.ZodType<Act[]> = z
   .array(
@@ -25,7 +27,7 @@ export const actsSchema: z.ZodType<Act[]> = z
         ...head,
         hand: z.enum(HANDS),
         offset: pose,
-        flightS: z.number().min(-1).max(60),
+        flightS: z.number().min(-1).max(1e7),
         landed: z.boolean(),
         streamed,
       }),
@@ -34,7 +36,9 @@ export const actsSchema: z.ZodType<Act[]> = z
         ...head,
         motion: pose.extend({ velocity: vector, spin: vector }),
         streamed,
+        leg,
       }),
+      z.object({ type: z.literal("extend"), ...head, leg }),
       z.object({ type: z.literal("rest"), ...head, pose }),
     ]),
   )
@@ -78,6 +82,7 @@ export const bodySchema = optionsOf({
 });
 
 export const REFUSALS: Partial<Record<RefusalReason, string>> = {
+  malformed: "Its path cannot be read.",
   "unknown-body": "There is no such body.",
   "not-allowed": "The room does not allow this player to grab it now.",
   "out-of-reach": "The body was not within the hand's reach.",

@@ -12,7 +12,7 @@ import type { Quat } from "../../schema/pose.ts";
 import { BodyState } from "../../schema/shared.ts";
 import type { Sample } from "../../schema/stream.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
-import { bodyTrack, watchTrack } from "../../schema/tracks.ts";
+import { bodyTrack, Interest, watchTrack } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
 import {
   actsSchema,
@@ -85,6 +85,9 @@ export interface AuthorityOptions {
 }
 
 const MOST_BODIES = 2000;
+/** That a player has no interest in a flight is passed on this often, since samples can be lost, and then only now and then. */
+const IDLE_REPORTS = 2;
+const IDLE_PERIOD = 8;
 const EVENTS: (keyof AuthorityEvents)[] = ["grab", "catch", "release", "drop", "rest", "return"];
 const judgedSchema = z.object({ seat: z.int().min(0), run: callback() });
 
@@ -96,7 +99,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   readonly on = this.#events.on;
   readonly #options: AuthorityOptions;
   readonly #byIndex: (Body | undefined)[] = [];
-  /** The bodies whose last push has not been sent. Pushes come in crowds, so they wait for the tick if they can. */
+  /** The bodies whose last push or leg has not been sent. Those come in crowds, so they wait for the tick if they can. */
   readonly #pushed = new Set<Body>();
   #carried!: Carrying;
   #motion!: MotionPlugin;
@@ -229,8 +232,10 @@ export class AuthorityPlugin extends LagroomPlugin {
     // The stream's reader keeps `values`, so they are copied to be changed.
     sample.values = values.with(0, epoch);
     if (kind === "watch") {
-      body.watches.set(player.seat, watchTrack.unpack(sample.values));
-      return epoch >= 0;
+      const [watch, before] = [watchTrack.unpack(sample.values), body.watches.get(player.seat)];
+      const idle = watch.interest === Interest.none ? (before?.tenure === epoch ? before.idle : 0) + 1 : 0;
+      body.watches.set(player.seat, { ...watch, idle });
+      return epoch >= 0 && (idle <= IDLE_REPORTS || idle % IDLE_PERIOD === 0);
     }
     // A sample of an earlier epoch was on its way when that epoch ended, so it is dropped without a refusal.
     if (epoch !== state.tenure || state.mode === "rest") return false;
@@ -239,7 +244,7 @@ export class AuthorityPlugin extends LagroomPlugin {
       return false;
     }
     const { nowMs } = this.#motion;
-    const fault = this.#arbiter.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs, nowMs);
+    const fault = this.#arbiter.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs);
     if (!fault) return true;
     this.#sendPush(body);
     this.#announce(body, this.#arbiter.overrule(body, undefined, fault, nowMs));
@@ -267,18 +272,19 @@ export class AuthorityPlugin extends LagroomPlugin {
       this.#events.emit("grab", grab);
       if (verdict.caught) this.#events.emit("catch", grab);
     } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
-    else if (verdict.type !== "push") this.#events.emit(verdict.type, event);
+    else if (verdict.type !== "push" && verdict.type !== "extend") this.#events.emit(verdict.type, event);
   }
 
   /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
   #patch({ type, body }: Verdict): void {
-    if (type === "push") this.#pushed.add(body);
-    const overtaken = this.#pushed.has(body) && (type !== "push" || body.pending.length + body.ready.length > 0);
+    const waits = type === "push" || type === "extend";
+    if (waits) this.#pushed.add(body);
+    const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);
     if (type === "grab" || type === "release" || overtaken) this.#flush();
     else this.#motion.patchSoon();
   }
 
-  /** Sends the body's last push, if that is still waiting for the tick. */
+  /** Sends the body's last push or leg, if that is still waiting for the tick. */
   #sendPush(body: Body): void {
     if (this.#pushed.has(body)) this.#flush();
   }

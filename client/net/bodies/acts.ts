@@ -1,12 +1,13 @@
 import { type Motion, type Pose, relative, still } from "../../../schema/pose.ts";
 import { motionFields, readMotion } from "../../../schema/shared.ts";
 import { trackOf } from "../../../schema/track-ids.ts";
-import { bodyTrack, type Hand, PASSED_S, watchTrack } from "../../../schema/tracks.ts";
+import { bodyTrack, type Hand, Interest, watchTrack } from "../../../schema/tracks.ts";
 import { limit } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { SeenBody } from "./body.ts";
 import { type Episode, newEpisode } from "./episode.ts";
 import type { Flight } from "./flight.ts";
+import type { Paths } from "./paths.ts";
 
 /** A motion as the wire will carry it, so that this client starts from the same numbers as the others. */
 const rounded = (motion: Motion): Motion => readMotion(motionFields(motion));
@@ -14,12 +15,17 @@ const rounded = (motion: Motion): Motion => readMotion(motionFields(motion));
 /** Everything that this client sends about bodies. Each act takes effect here at once, and goes to the server to be judged. */
 export class Acts {
   #count = 0;
-  /** The flights that this client last reported it could no longer catch. */
-  readonly #passed = new WeakSet<Flight>();
+  /** The interest in each flight that this client last reported. */
+  readonly #interests = new WeakMap<Flight, number>();
   /** The flights whose rest pose this client has sent. */
   readonly #ended = new WeakSet<Flight>();
+  /** The flights that this client was given, and has said that it has no engine for. */
+  readonly #declined = new WeakSet<Flight>();
 
-  constructor(readonly session: Session) {}
+  constructor(
+    readonly session: Session,
+    readonly paths: Paths,
+  ) {}
 
   grab(body: SeenBody, hand: Hand, grip: Pose): void {
     const offset = relative(grip, body.pose);
@@ -50,7 +56,18 @@ export class Acts {
     else body.predict(newEpisode({ ...body.current, mode: "rest" }, body.current.epoch, motion));
   }
 
-  /** Whether this client owns the body in a computed flight, and has yet to say where that ends. */
+  /** Publishes the next leg of a flight that this client owns when that is due, and its rest when it has been shown. */
+  fly(body: SeenBody): void {
+    const { flight } = body;
+    if (!flight || !this.owesRest(body)) return;
+    if (flight.ended) return this.rest(body, flight.motion);
+    if (flight.path.ended || this.#declined.has(flight)) return;
+    const leg = body.physics && this.paths.extend(body);
+    if (!body.physics) this.#declined.add(flight);
+    if (leg || !body.physics) this.session.outbox.act({ type: "extend", ...this.#head(body), ...(leg && { leg }) });
+  }
+
+  /** Whether this client owns the body in a published flight, and has yet to say where that ends. */
   owesRest(body: SeenBody): boolean {
     return body.owned && body.flight !== undefined && !this.#ended.has(body.flight);
   }
@@ -62,19 +79,16 @@ export class Acts {
     if (act !== undefined) body.refused(act);
   }
 
-  /** Tells the others how much of a flight this client has been shown, for as long as its player could catch it. */
+  /** Tells the server and the others how much of a flight this client has been shown, and whether its player goes for it. */
   watch({ flight, current, state }: SeenBody): void {
     if (!flight) return;
-    const { shownS, clearS } = flight;
+    const { shownS, stance } = flight;
+    const { interest, clearS, meetS } = stance;
     const { outbox } = this.session;
-    if (clearS !== PASSED_S) this.#passed.delete(flight);
-    else if (this.#passed.has(flight)) return;
-    else {
-      // The others' views may be waiting for this report, so it does not wait for its turn.
-      this.#passed.add(flight);
-      outbox.hurry();
-    }
-    outbox.write(trackOf(watchTrack, state), { tenure: current.epoch, shownS, clearS });
+    // The others' views may be waiting for this player to give up, so that news does not wait for its turn.
+    if (interest < (this.#interests.get(flight) ?? Interest.none)) outbox.hurry();
+    this.#interests.set(flight, interest);
+    outbox.write(trackOf(watchTrack, state), { tenure: current.epoch, shownS, clearS, interest, meetS });
   }
 
   stream(body: SeenBody, { velocity, ...pose }: Motion): void {
@@ -90,8 +104,15 @@ export class Acts {
   #launch(type: "release" | "push", body: SeenBody, wanted: Motion, streamed: boolean): void {
     const motion = rounded({ ...wanted, velocity: limit(wanted.velocity, body.state.maxSpeedMps) });
     const head = this.#head(body);
-    this.session.outbox.act({ type, ...head, motion, streamed });
-    body.predict(this.#episode(body, head.act, { mode: "flight", streamed }, motion));
+    const episode = this.#episode(body, head.act, { mode: "flight", streamed }, motion);
+    this.session.outbox.act({
+      type,
+      ...head,
+      motion,
+      streamed,
+      ...(!streamed && { leg: this.paths.begin(body, episode) }),
+    });
+    body.predict(episode);
   }
 
   #head(body: SeenBody): { body: string; act: number; tenure: number } {

@@ -3,7 +3,6 @@ import { listen } from "../../../core/colyseus/sdk.ts";
 import { Teardown } from "../../../core/events.ts";
 import { LagroomError, quote } from "../../../core/error.ts";
 import type { Physics } from "../../../netcode/physics.ts";
-import { ORIGIN, still } from "../../../schema/pose.ts";
 import { decodeTrack } from "../../../schema/track-ids.ts";
 import { HANDS } from "../../../schema/tracks.ts";
 import { flatDistance } from "../../../schema/vector.ts";
@@ -14,6 +13,7 @@ import type { BodyView } from "../view.ts";
 import { Acts } from "./acts.ts";
 import { SeenBody } from "./body.ts";
 import { Grip } from "./grip.ts";
+import { Paths } from "./paths.ts";
 import { Simulation } from "./simulation.ts";
 
 /** A grab waits for a sample from each player who is about this near, so they must not send fewer. */
@@ -36,7 +36,7 @@ export class Bodies {
   ) {
     checkSession("Bodies", session);
     check("physics for Bodies", optional(fields({ createWorld: callable })), physics);
-    this.#acts = new Acts(session);
+    this.#acts = new Acts(session, new Paths(physics));
     this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
     this.#simulation = new Simulation(this.#acts, physics);
     this.#teardown.add(
@@ -53,7 +53,7 @@ export class Bodies {
       session.on("rewound", () => {
         for (const part of [...this.#bodies, ...this.#grips]) part.rewind();
       }),
-      listen(session.room.onLeave, () => this.#simulation.free()),
+      listen(session.room.onLeave, () => this.#free()),
       session.on("disposed", () => this.dispose()),
     );
     this.#sync(false);
@@ -62,7 +62,7 @@ export class Bodies {
   /** Stops following the bodies, and frees the physics. Disposing of the session does this too. */
   dispose(): void {
     this.#teardown.run();
-    this.#simulation.free();
+    this.#free();
     this.#bodies = [];
     this.#byIndex.clear();
   }
@@ -79,25 +79,26 @@ export class Bodies {
       this.#simulation.update(bodies);
       if (bodies.some(({ pose }) => flatDistance(pose.position, hands.head.position) < AWAKE_M))
         this.session.stayAwake();
-      for (const body of bodies)
-        if (this.#acts.owesRest(body) && body.flight?.ended) this.#acts.rest(body, body.flight.motion);
+      for (const body of bodies) this.#acts.fly(body);
     }
     return bodies.map((body) => body.view());
+  }
+
+  #free(): void {
+    this.#simulation.free();
+    this.#acts.paths.free();
   }
 
   /** Tries each kind once. A fault is logged, since throwing it would stop the patch or the frame for every body. */
   #physicsFor(id: string, kind: string): Physics | undefined {
     if (this.physics && !this.#shaped.has(kind)) {
-      const world = this.physics.createWorld();
       try {
-        world.put(id, kind, still(ORIGIN), "asleep");
+        this.#acts.paths.tryKind(kind);
         this.#shaped.set(kind, true);
       } catch (cause) {
         this.#shaped.set(kind, false);
         const why = cause instanceof Error ? cause.message : String(cause);
         console.error(new LagroomError(`Body ${quote(id)} has no shape, so it will not fall or collide. ${why}`));
-      } finally {
-        world.free();
       }
     }
     return this.#shaped.get(kind) ? this.physics : undefined;

@@ -7,7 +7,7 @@ import { decodeTrack } from "../../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../../schema/tracks.ts";
 import type { Session } from "../session.ts";
 import type { BodyView } from "../view.ts";
-import { type Episode, episodeOf } from "./episode.ts";
+import { addLegs, type Episode, episodeOf } from "./episode.ts";
 import type { Flight } from "./flight.ts";
 import { Playback } from "./playback.ts";
 import { following, reconcile, type ReconcileEvent, type Reconciliation } from "./reconcile.ts";
@@ -33,7 +33,7 @@ export class SeenBody {
   ) {
     const episode = episodeOf(state);
     this.#episodes = following(episode);
-    this.playback = new Playback(session, physics, state, episode);
+    this.playback = new Playback(session, state, episode);
     this.pose = episode.motion;
   }
 
@@ -70,6 +70,10 @@ export class SeenBody {
     if (resumed) this.#apply({ type: "resumed", episode: episodeOf(state) });
     else if (state.tenure !== epoch || state.mode !== mode) this.#apply({ type: "heard", episode: episodeOf(state) });
     else if (state.owner !== owner) this.#apply({ type: "reassigned", owner: state.owner });
+    const { flight } = this;
+    const before = flight?.motion;
+    // A new owner's leg can replace a part that this client computed, and has drawn, while it was cut off.
+    if (addLegs(this.#episodes.latest, state) && flight) this.playback.absorb(before!, flight.motion);
   }
 
   /** Files another seat's sample under the episode whose epoch it names. */
@@ -138,7 +142,7 @@ export class SeenBody {
     if (!next) return false;
     const { flight } = this;
     const after = this.#episodes.queue[1];
-    if (flight && next.mode === "rest") return flight.ended || (flight.landed && !!after && this.#actorReached(after));
+    if (flight && next.mode === "rest") return flight.spent || (flight.landed && !!after && this.#actorReached(after));
     return this.#actorReached(next) && (next.mode !== "held" || (flight?.reached(next) ?? true));
   }
 

@@ -1,7 +1,12 @@
+import { readLeg } from "../../../netcode/flight/leg.ts";
+import { Path } from "../../../netcode/flight/path.ts";
 import { History } from "../../../netcode/history.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import { type BodyState, readMotion } from "../../../schema/shared.ts";
 import { type BodySample, bodyTrack, type Watch } from "../../../schema/tracks.ts";
+
+/** More than the state keeps, so that no leg is added twice. */
+const MOST_LEGS = 64;
 
 type StateFacts = Pick<BodyState, "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "takenS">;
 
@@ -20,6 +25,10 @@ export interface EpisodeFacts extends Readonly<StateFacts> {
 export interface Episode extends EpisodeFacts {
   /** The rest pose, the launch, or the pose relative to the hand. */
   readonly motion: Motion;
+  /** A flight that is not streamed, as far as it is known. */
+  readonly path: Path;
+  /** The latest legs that were added to `path`, each with the step at which it starts. */
+  readonly legs: Map<string, number>;
   /** What the owner has streamed. */
   readonly samples: History<BodySample>;
   /** How much of the flight each other seat has been shown. */
@@ -31,7 +40,28 @@ export function newEpisode(facts: StateFacts, epoch: number, motion: Motion): Ep
   const samples = new History(bodyTrack.blend);
   if (streamed && mode === "flight")
     samples.push(atMs, { tenure: epoch, pose: motion, velocity: motion.velocity, landed: false });
-  return { key: {}, epoch, mode, owner, hand, by, act, atMs, streamed, takenS, motion, samples, watches: new Map() };
+  const records = { path: new Path(motion), legs: new Map(), samples, watches: new Map() };
+  return { key: {}, epoch, mode, owner, hand, by, act, atMs, streamed, takenS, motion, ...records };
 }
 
-export const episodeOf = (state: BodyState): Episode => newEpisode(state, state.tenure, readMotion(state));
+export function episodeOf(state: BodyState): Episode {
+  const episode = newEpisode(state, state.tenure, readMotion(state));
+  addLegs(episode, state);
+  return episode;
+}
+
+/** Adds a leg to the episode's path, and returns it. */
+export function addLeg({ path, legs }: Episode, text: string): string {
+  const leg = readLeg(text);
+  path.add(leg);
+  for (const [old, fromStep] of legs) if (fromStep >= leg.fromStep || legs.size >= MOST_LEGS) legs.delete(old);
+  legs.set(text, leg.fromStep);
+  return text;
+}
+
+/** Adds those of the state's legs that the episode lacks, and returns whether there were any. */
+export function addLegs(episode: Episode, { legs }: BodyState): boolean {
+  let added = false;
+  if (legs.length > 0) for (const text of legs) if (!episode.legs.has(text)) added = !!addLeg(episode, text);
+  return added;
+}

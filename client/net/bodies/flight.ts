@@ -1,46 +1,53 @@
-import { ARM_M, type Chance, nextChance } from "../../../netcode/flight/chance.ts";
-import { type Gate, gateFor, pace } from "../../../netcode/flight/pace.ts";
+import { Course } from "../../../netcode/flight/course.ts";
+import { Contender, type Stance } from "../../../netcode/flight/interest.ts";
+import { approach, type Gate, pace } from "../../../netcode/flight/pace.ts";
 import type { Path } from "../../../netcode/flight/path.ts";
 import { STEP_S } from "../../../netcode/physics.ts";
 import type { Motion } from "../../../schema/pose.ts";
-import type { PlayerState } from "../../../schema/shared.ts";
-import { PASSED_S } from "../../../schema/tracks.ts";
-import { clamp } from "../../../schema/vector.ts";
+import type { BodyState, PlayerState } from "../../../schema/shared.ts";
+import { Interest } from "../../../schema/tracks.ts";
 import type { Session } from "../session.ts";
 import type { Episode } from "./episode.ts";
+import { takersOf } from "./takers.ts";
 
-/** A player counts their own reach as longer than others count it, so that two never wait for each other. */
-const OWN_ARM_M = ARM_M + 0.1;
-/** A guess at another client's interpolation buffer, until its first report comes. */
-const THEIR_BUFFER_MS = 60;
 /** Nobody is waited for once they have been silent this long, or this much later than their link explains. */
-const PATIENCE_MS = 2500;
+const PATIENCE_MS = 4500;
+/** A player's view is taken to have gone on for up to this long since their last report. */
+const MOST_UNREPORTED_MS = 100;
+/** How often the other players are judged from their avatars. */
+const SURVEY_MS = 100;
+/** This much of the path is kept behind what is shown. */
+const KEPT_S = 2;
 
-/** A predicted avatar takes up to this long to go back to its buffer. */
-const FALL_BACK_S = 0.5;
-/** A thrower's lead is whole for this long after the launch, and gone this long before the landing. */
-const LEAD_ENDS_S = 0.15;
+const UNINTERESTED: Stance = { interest: Interest.none, meetS: 0, clearS: 0, hopeful: false };
 
-/** A computed flight as this client is shown it. */
+/** A published flight as this client is shown it: at true speed, except while it waits for a delayed player. */
 export class Flight {
   /** The flight time that is drawn. */
   shownS = 0;
-  /** This client's own next chance to catch it. */
-  #own: Chance | undefined;
-  readonly #gates = new Map<number, Gate>();
+  /** Whether this client's own player goes for it. */
+  stance = UNINTERESTED;
+  readonly path: Path;
+  readonly #course: Course;
+  readonly #contenders = new Map<number, Contender>();
+  /** The seat to whom it comes nearest, and the guessed stance of each who has yet to report. */
+  #survey = { atMs: -Infinity, nearest: 0, guesses: new Map<number, Stance>() };
+  /** How much had been shown when the flight began to wait for each player. */
+  readonly #noticedS = new Map<number, number>();
   /** The players who were there when it was launched. Nobody else is waited for. */
   readonly #seats: number[];
-  /** When this client began to show it. */
-  #startMs: number;
+  /** For how long it has been held back, in all. */
+  #waitedMs = 0;
   #launchMs: number;
 
   constructor(
     readonly session: Session,
-    readonly episode: Pick<Episode, "by" | "atMs" | "watches">,
-    readonly path: Path,
+    readonly state: BodyState,
+    readonly episode: Pick<Episode, "by" | "atMs" | "watches" | "path">,
   ) {
-    this.#seats = session.players.filter(({ away }) => !away).map(({ seat }) => seat);
-    this.#startMs = session.nowMs;
+    this.path = episode.path;
+    this.#course = new Course(this.path);
+    this.#seats = session.players.map(({ seat }) => seat);
     this.#launchMs = episode.atMs;
   }
 
@@ -48,24 +55,23 @@ export class Flight {
     return this.path.at(this.shownS);
   }
 
-  /** The flight time before which this client's player will not catch it, or `PASSED_S` if they no longer can. */
-  get clearS(): number {
-    if (!this.#own || this.landed) return PASSED_S;
-    return Math.max(this.shownS, this.#own.firm ? this.#own.fromS : 0);
-  }
-
   get landed(): boolean {
     return this.shownS > this.path.landS || this.ended;
   }
 
+  /** Whether all that has been published of it has been shown. */
+  get spent(): boolean {
+    return this.shownS >= this.path.knownS;
+  }
+
   get ended(): boolean {
-    return this.shownS >= this.path.endS;
+    return this.spent && this.path.ended;
   }
 
   /** Whether enough has been drawn for the hand-over to `taken`: up to the catch, or else the landing. */
   reached(taken: Episode): boolean {
-    const { landS, endS } = this.path;
-    return this.shownS >= Math.min(taken.takenS < 0 ? endS : taken.takenS, landS + 2 * STEP_S, endS) - 0.001;
+    const { landS, knownS } = this.path;
+    return this.shownS >= Math.min(taken.takenS < 0 ? knownS : taken.takenS, landS + 2 * STEP_S, knownS) - 0.001;
   }
 
   /** `taken` is the grab that ends this flight, once the server has confirmed it. */
@@ -74,73 +80,120 @@ export class Flight {
     const launchedMs = episode.by === 0 ? session.nowMs - session.clock.rttMs / 2 : session.timeOf(episode.by);
     const sinceS = ((Number.isFinite(launchedMs) ? launchedMs : session.nowMs) - this.#launchMs) / 1000;
     const stepS = Number.isFinite(stepMs) ? stepMs / 1000 : Math.max(0, sinceS - this.shownS);
-    const own = session.avatar(session.seat);
-    this.#own =
-      own && !this.landed ? nextChance(path, own, this.shownS, episode.by === session.seat, OWN_ARM_M) : undefined;
-    const gates = taken ? this.#takenGates(taken) : this.landed ? [] : this.#openGates();
-    this.shownS = Math.min(path.endS, pace(this.shownS, stepS, gates));
+    this.#look();
+    const nextS = pace(this.shownS, stepS, taken ? this.#takenGates(taken) : this.#openGates());
+    if (Number.isFinite(stepMs)) this.#waitedMs += 1000 * (this.shownS + stepS - nextS);
+    this.shownS = Math.max(path.startS, Math.min(path.knownS, nextS));
+    path.forget(this.shownS - KEPT_S);
+    this.stance = this.#judge(session.seat, this.shownS) ?? UNINTERESTED;
   }
 
   /** Room time has gone back. */
   rewind(): void {
-    this.#startMs = Math.min(this.#startMs, this.session.nowMs);
+    this.#survey.atMs = -Infinity;
     this.#launchMs = Math.min(this.#launchMs, this.session.nowMs);
+  }
+
+  /** Finds whom the flight is meant for, and guesses at those who have yet to report. */
+  #look(): void {
+    const { session, episode } = this;
+    const survey = this.#survey;
+    if (session.nowMs - survey.atMs < SURVEY_MS || this.path.knownS === 0) return;
+    let nearestM = Infinity;
+    Object.assign(survey, { atMs: session.nowMs, nearest: 0 });
+    for (const seat of this.landed ? [] : this.#seats) {
+      const head = session.avatar(seat)?.head.position;
+      const gapM = (head && this.#contender(seat)?.meeting(head, 0)?.gapM) ?? Infinity;
+      if (gapM < nearestM) [nearestM, survey.nearest] = [gapM, seat];
+    }
+    survey.guesses.clear();
+    for (const seat of this.landed ? [] : this.#seats) {
+      const guess = seat !== session.seat && !episode.watches.has(seat) && this.#judge(seat, 0);
+      if (guess) survey.guesses.set(seat, guess);
+    }
+    this.stance = this.#judge(session.seat, this.shownS) ?? UNINTERESTED;
+  }
+
+  #judge(seat: number, shownS: number): Stance | undefined {
+    const avatar = seat === 0 || this.path.knownS === 0 ? undefined : this.session.avatar(seat);
+    const nearest = seat === this.#survey.nearest;
+    return avatar && this.#contender(seat)?.judge(avatar.head.position, takersOf(avatar, this.state), shownS, nearest);
+  }
+
+  #contender(seat: number): Contender | undefined {
+    const avatar = this.#contenders.has(seat) ? undefined : this.session.avatar(seat);
+    if (avatar) {
+      const takers = takersOf(avatar, this.state);
+      this.#contenders.set(seat, new Contender(this.#course, avatar.head.position, takers, seat === this.episode.by));
+    }
+    return this.#contenders.get(seat);
   }
 
   /** The gate that brings the flight to the catcher's hand just as their avatar closes it. */
   #takenGates({ takenS, by, atMs }: Episode): Gate[] {
     if (takenS < 0) return [];
-    if (by !== this.session.seat) this.session.source(by).keepInStep();
     const shownS = Math.min(takenS, takenS - (atMs - this.session.timeOf(by)) / 1000);
-    const { landS } = this.path;
-    const before = takenS <= landS ? this.#gates.get(by) : undefined;
-    const slowS = before?.slowS ?? (takenS <= landS ? 0 : landS);
-    return [{ slowS, waitS: Math.min(takenS, before?.waitS ?? takenS), shownS, opens: false }];
+    return [{ ...this.#approach(by, takenS), shownS, opens: false }];
   }
 
-  /** A gate for each other player who may yet catch the flight. */
+  /** A gate for each other player who may yet intercept the flight. */
   #openGates(): Gate[] {
-    const { session, episode, path } = this;
+    const { session, episode, stance: own } = this;
     const slowestMs = Math.max(...session.players.map(({ rttMs }) => rttMs));
-    if (session.nowMs - this.#startMs > 1000 * path.landS + 3 * slowestMs + PATIENCE_MS) return [];
-    return session.players.flatMap((player) => {
+    if (this.#waitedMs > 3 * slowestMs + PATIENCE_MS) return [];
+    const hoverS = this.landed ? Infinity : this.#course.hoverS;
+    return session.players.flatMap((player): Gate[] => {
       const { seat } = player;
-      const thrower = seat === episode.by;
-      const silent = player.away && (thrower || session.nowMs - session.source(seat).timeline.heardMs > PATIENCE_MS);
-      const report = episode.watches.get(seat)?.newest?.value;
-      if (seat === session.seat || !this.#seats.includes(seat) || !player.connected || silent) return [];
-      if (report && report.clearS >= PASSED_S) return [];
-      const shownS = this.#shownTo(player);
-      const avatar = session.avatar(seat);
-      const chance = avatar && nextChance(path, avatar, shownS, thrower);
-      if (!chance && (!report || thrower)) return [];
-      const slowS = this.#gates.get(seat)?.slowS ?? this.shownS;
-      const theirs = chance ?? { fromS: path.landS, firm: false };
-      const source = session.source(seat);
-      // The flight began when the thrower's predicted hand let go, so it may keep that lead until it nears the floor.
-      const leadS = thrower
-        ? clamp(path.landS - LEAD_ENDS_S - shownS, 0, (source.timeMs - source.timeline.timeMs) / 1000)
-        : 0;
-      const gate = gateFor(theirs, shownS + (leadS || 0), this.#own, path.landS, slowS);
-      if (!gate.opens) this.#gates.set(seat, gate);
-      // A catch cannot be predicted, so a hand that may make one must not be drawn ahead of the news of it.
-      if (theirs.fromS - shownS < FALL_BACK_S && !(thrower && shownS < LEAD_ENDS_S)) source.keepInStep();
-      return [gate];
+      const theirs = episode.watches.get(seat)?.newest?.value ?? this.#survey.guesses.get(seat);
+      if (!theirs || theirs.interest === Interest.none || !this.#awaited(player)) return [];
+      const shownS = this.#shownTo(player, hoverS);
+      const going = theirs.interest >= Interest.expected;
+      // Whoever goes for a flight, or may yet, must see its true speed. Only its landing waits for their rivals.
+      const contests = own.interest >= Interest.expected || (own.hopeful && theirs.interest !== Interest.reaching);
+      if (going && !contests) {
+        const meetS = theirs.meetS > this.path.landS ? theirs.meetS : Math.min(theirs.meetS, hoverS);
+        return [{ ...this.#approach(seat, meetS), shownS, opens: false }];
+      }
+      this.#noticedS.delete(seat);
+      if (hoverS === Infinity || (going && theirs.meetS > this.path.landS)) return [];
+      return [{ slowS: hoverS - STEP_S, waitS: hoverS, shownS: Math.max(shownS, theirs.clearS), opens: true }];
     });
   }
 
-  /** How much of the flight a player had been shown at the moment that their buffer has reached. */
-  #shownTo({ seat, rttMs }: PlayerState): number {
+  #awaited({ seat, connected, away }: PlayerState): boolean {
+    const { session } = this;
+    if (seat === session.seat || !connected || !this.#seats.includes(seat)) return false;
+    return !away || (seat !== this.episode.by && session.nowMs - session.source(seat).timeline.heardMs <= PATIENCE_MS);
+  }
+
+  #approach(seat: number, meetS: number): Pick<Gate, "slowS" | "waitS"> {
+    const { session } = this;
+    // News of a catch comes the catcher's round trip after an onlooker's view of it, and the thrower's too after theirs.
+    const lagMs = this.#rttMs(seat) + (this.episode.by === session.seat ? this.#rttMs(session.seat) : 0);
+    const { slowS, waitS } = approach(this.path, meetS, lagMs / 1000);
+    if (!this.#noticedS.has(seat)) this.#noticedS.set(seat, this.shownS);
+    return { slowS: Math.max(slowS, this.#noticedS.get(seat)!), waitS };
+  }
+
+  /** How much of the flight a player had been shown at the latest moment of which news can have come. */
+  #shownTo({ seat, rttMs }: PlayerState, hoverS: number): number {
     const { session, episode } = this;
-    const { timeMs } = session.source(seat).timeline;
+    const timeMs = Math.min(session.timeOf(seat), session.nowMs - session.source(seat).timeline.transitMs);
     const reports = episode.watches.get(seat);
-    const first = reports?.samples[0];
-    if (reports?.newest && first) {
-      if (timeMs < first.timeMs) return first.value.shownS - (first.timeMs - timeMs) / 1000;
-      return reports.at(Math.min(timeMs, reports.newest.timeMs))!.shownS;
+    const [first, newest] = [reports?.samples[0], reports?.newest];
+    if (!reports || !first || !newest) {
+      const travelMs = seat === episode.by ? 0 : (this.#rttMs(episode.by) + rttMs) / 2;
+      return Math.min(MOST_UNREPORTED_MS, timeMs - this.#launchMs - travelMs) / 1000;
     }
-    const throwerMs = session.players.find((player) => player.seat === episode.by)?.rttMs ?? 0;
-    const travelMs = seat === episode.by ? 0 : (throwerMs + rttMs) / 2 + THEIR_BUFFER_MS;
-    return Math.min(0, (timeMs - this.#launchMs - travelMs) / 1000);
+    if (timeMs < first.timeMs) return first.value.shownS - (first.timeMs - timeMs) / 1000;
+    if (timeMs <= newest.timeMs) return reports.at(timeMs)!.shownS;
+    // Only a report can let the flight land.
+    const { shownS } = newest.value;
+    const guessS = shownS + Math.min(timeMs - newest.timeMs, MOST_UNREPORTED_MS) / 1000;
+    return Math.max(shownS, Math.min(guessS, hoverS - STEP_S / 2));
+  }
+
+  #rttMs(seat: number): number {
+    return this.session.players.find((player) => player.seat === seat)?.rttMs ?? 0;
   }
 }

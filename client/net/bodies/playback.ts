@@ -1,6 +1,4 @@
 import { Ease } from "../../../netcode/ease.ts";
-import { Path } from "../../../netcode/flight/path.ts";
-import type { Physics } from "../../../netcode/physics.ts";
 import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
 import { smoothstep } from "../../../schema/vector.ts";
@@ -10,6 +8,8 @@ import { Flight } from "./flight.ts";
 
 /** How long a `snap` body takes to settle into the hand. */
 const SNAP_MS = 150;
+/** A flight starts at most this far in. After an outage, the rest of it is shown late instead of skipped. */
+const MOST_LEAD_MS = 60;
 
 /** Works out where one body is drawn in the episode that is shown, and eases the step from one episode to the next. */
 export class Playback {
@@ -25,7 +25,6 @@ export class Playback {
 
   constructor(
     readonly session: Session,
-    readonly physics: Physics | undefined,
     readonly state: BodyState,
     public episode: Episode,
   ) {
@@ -36,13 +35,13 @@ export class Playback {
     return this.#ease.apply(this.#target);
   }
 
-  /** The episode's flight, if it is one that every client computes. */
+  /** The episode's flight, unless it is streamed. */
   get flight(): Flight | undefined {
     const { episode } = this;
     if (episode.mode !== "flight" || episode.streamed) return undefined;
     let flight = this.#flights.get(episode.key);
     if (!flight) {
-      flight = new Flight(this.session, episode, new Path(this.physics, this.state, episode.motion));
+      flight = new Flight(this.session, this.state, episode);
       this.#flights.set(episode.key, flight);
     }
     return flight;
@@ -68,6 +67,11 @@ export class Playback {
     if (this.simulated) this.#target = this.simulated;
   }
 
+  /** Eases away a step of the episode's own pose. */
+  absorb(from: Pose, to: Pose): void {
+    this.#ease.absorb(from, to);
+  }
+
   /** Starts an episode at its own pose, and ends any correction. */
   jumpTo(next: Episode): void {
     this.#ease.advance(Infinity);
@@ -87,14 +91,14 @@ export class Playback {
     this.#start(next, handOverMs);
     if (remote) this.#skipLead(next, handOverMs);
     this.#ease.absorb(from, this.#target);
-    if (remote && nowMs > handOverMs) this.flight?.advance(nowMs - handOverMs, undefined);
+    if (remote && nowMs > handOverMs) this.flight?.advance(Math.min(nowMs - handOverMs, session.stepMs), undefined);
     this.#target = this.#poseAt(nowMs);
   }
 
   /** A predicted hand can pass a release before the news of it comes. The flight then starts that far in. */
   #skipLead({ by, atMs }: Episode, handOverMs: number): void {
     const source = this.session.source(by);
-    const lateMs = Math.min(handOverMs - atMs, source.timeMs - source.timeline.timeMs);
+    const lateMs = Math.min(handOverMs - atMs, source.timeMs - source.timeline.timeMs, MOST_LEAD_MS);
     if (!(lateMs > 0)) return;
     this.flight?.advance(lateMs, undefined);
     this.#target = this.#poseAt(handOverMs);

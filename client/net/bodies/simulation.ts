@@ -1,5 +1,5 @@
 import { KNOCK_M } from "../../../netcode/authority/evidence.ts";
-import { lands } from "../../../netcode/flight/path.ts";
+import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import { blendPoses, type Motion, still } from "../../../schema/pose.ts";
 import { distance, type Vec3 } from "../../../schema/vector.ts";
@@ -47,13 +47,17 @@ export class Simulation {
   constructor(
     readonly acts: Acts,
     readonly physics: Physics | undefined,
-  ) {}
+  ) {
+    // An engine sorts its scenery in its first step, which must not be left for a grab.
+    this.#world = physics?.createWorld();
+    this.#world?.step();
+  }
 
   update(all: readonly SeenBody[]): void {
     for (const body of all) if (!body.physics && streams(body)) this.acts.rest(body, body.pose);
     const bodies = all.filter(({ physics }) => physics);
     const needed = bodies.some((body) => streams(body) || (body.owned && bodies.length > 1));
-    if (!needed || !this.physics) return this.free();
+    if (!needed || !this.physics) return this.#empty();
     const world = (this.#world ??= this.physics.createWorld());
     // A flight that began in this frame is drawn at its launch.
     const { stepMs, nowMs } = this.acts.session;
@@ -79,6 +83,12 @@ export class Simulation {
     this.#world?.free();
     this.#world = undefined;
     this.#entries.clear();
+    this.#aheadS = 0;
+  }
+
+  /** Takes the bodies out of the world, and keeps its scenery. */
+  #empty(): void {
+    for (const body of this.#entries.keys()) this.forget(body);
     this.#aheadS = 0;
   }
 

@@ -1,0 +1,60 @@
+import type { Vec3 } from "../../schema/vector.ts";
+import { STEP_S } from "../physics.ts";
+import type { Knot } from "./leg.ts";
+import type { Path } from "./path.ts";
+
+/** Players plan this many steps ahead. */
+const HORIZON_STEPS = 180;
+/** A landing that must wait does so this far above the ground, or this long before it if the flight is lower. */
+const HOVER_M = 0.22;
+const HOVER_S = 0.1;
+
+export interface Point {
+  timeS: number;
+  position: Vec3;
+  velocity: Vec3;
+}
+
+/** A path as a point at each step, for the searches that every frame makes of it. */
+export class Course {
+  #points: Point[] = [];
+  #firstStep = 0;
+  /** The path's last knot when the points were worked out. */
+  #last: Knot | undefined;
+
+  constructor(readonly path: Path) {}
+
+  /** The known points of the next few seconds. */
+  ahead(fromS: number): Point[] {
+    const { path } = this;
+    const from = Math.max(path.knots[0]!.step, Math.ceil(fromS / STEP_S - 1e-6));
+    const to = Math.min(path.last.step, from + HORIZON_STEPS);
+    if (this.#last !== path.last || from < this.#firstStep || from > this.#firstStep + 2 * HORIZON_STEPS) {
+      this.#firstStep = Math.max(path.knots[0]!.step, from - HORIZON_STEPS / 2);
+      [this.#points, this.#last] = [[], path.last];
+    }
+    for (let step = this.#firstStep + this.#points.length; step <= to; step++) {
+      const { position, velocity } = path.at(step * STEP_S);
+      this.#points.push({ timeS: step * STEP_S, position, velocity });
+    }
+    return this.#points.slice(from - this.#firstStep, Math.max(0, to + 1 - this.#firstStep));
+  }
+
+  /** Those of the points ahead that come before the landing. */
+  airborne(fromS: number): Point[] {
+    const landS = this.path.landS + STEP_S / 2;
+    return fromS > landS ? [] : this.ahead(fromS).filter(({ timeS }) => timeS < landS);
+  }
+
+  /** Where the flight waits, clear of the ground, while someone may yet catch it. */
+  get hoverS(): number {
+    const { path } = this;
+    const { landS } = path;
+    if (landS === Infinity) return landS;
+    const heightM = (flightS: number): number => path.at(flightS).position.y;
+    const clearM = Math.min(heightM(landS), heightM(landS + STEP_S)) + HOVER_M;
+    for (let flightS = landS; flightS > Math.max(0, landS - 2 * HOVER_S); flightS -= STEP_S / 4)
+      if (heightM(flightS) >= clearM) return flightS;
+    return Math.max(0, landS - HOVER_S);
+  }
+}

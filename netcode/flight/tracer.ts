@@ -1,0 +1,108 @@
+import { type Motion, turnBetween } from "../../schema/pose.ts";
+import { distance, length, sub, type Vec3, ZERO } from "../../schema/vector.ts";
+import { STEP_S } from "../physics.ts";
+import { fitsWire, type Knot, type Leg, MOST_KNOTS } from "./leg.ts";
+import { between, type Path } from "./path.ts";
+
+/** A path keeps this near to what the engine computed. */
+const TOLERANCE_M = 0.004;
+const TOLERANCE_RAD = 0.08;
+/** Where in a span the fit is checked. The step before its end is checked too, since a contact shows there first. */
+const PROBES = [0.25, 0.5, 0.75];
+/** A body is at rest once it has been this slow for this many steps. Even a weak gravity turns it round sooner. */
+const STILL_MPS = 0.01;
+const STILL_RADPS = 0.1;
+const STILL_STEPS = 30;
+/** A landing changes the velocity this much more in one step than in the step before. Lift and drag change gently. */
+const JOLT_MPS = 0.05;
+const FIRST_JOLT_MPS = 0.3;
+
+/** Whether a change of velocity is a push from below, as a floor gives and a wall does not. */
+const upwards = (change: Vec3): boolean => change.y > 0.7 * length(change);
+
+/** Whether the body was pushed from below during a step. */
+export const lands = (before: Motion, after: Motion): boolean => upwards(sub(after.velocity, before.velocity));
+
+/** Turns an engine's steps into the legs that continue a path, with as few knots as keep to the tolerance. */
+export class Tracer {
+  /** The flight has come to rest, or has fallen out of the world. */
+  ended = false;
+  /** The steps since the last knot, which is the first of them. */
+  #span: Knot[];
+  #knots: Knot[] = [];
+  #fromStep: number;
+  #landStep: number | undefined;
+  #change: Vec3 | undefined;
+  #stillSteps = 0;
+
+  /** The flight ends early if it falls below `floorM`. */
+  constructor(
+    path: Path,
+    readonly floorM: number,
+  ) {
+    this.#span = [path.last];
+    this.#fromStep = path.last.step;
+    if (path.landS < Infinity) this.#landStep = Math.round(path.landS / STEP_S);
+  }
+
+  /** The step from which the next leg will go on. */
+  get fromStep(): number {
+    return this.#fromStep;
+  }
+
+  get last(): Knot {
+    return this.#span.at(-1)!;
+  }
+
+  get tracedS(): number {
+    return this.last.step * STEP_S;
+  }
+
+  /** Whether the leg must be taken before another step is added. */
+  get full(): boolean {
+    return this.ended || this.#knots.length >= MOST_KNOTS - 1;
+  }
+
+  /** Takes the body's motion after the engine's next step, and whether the engine has put it to sleep. */
+  add(motion: Motion, asleep: boolean): void {
+    this.ended = !fitsWire(motion);
+    if (this.ended) return;
+    const before = this.last;
+    const next = { ...motion, step: before.step + 1 };
+    const change = sub(next.velocity, before.velocity);
+    const jolted = change.y - (this.#change ?? ZERO).y > (this.#change ? JOLT_MPS : FIRST_JOLT_MPS);
+    if (jolted && upwards(change)) this.#landStep ??= before.step;
+    this.#change = change;
+    if (!this.#fits(next)) this.#tie();
+    this.#span.push(next);
+    const slow = length(next.velocity) < STILL_MPS && length(next.spin) < STILL_RADPS;
+    this.#stillSteps = slow ? this.#stillSteps + 1 : 0;
+    this.ended = asleep || this.#stillSteps >= STILL_STEPS || next.position.y < this.floorM;
+  }
+
+  /** Returns what has been traced since the last leg. */
+  take(): Leg {
+    this.#tie();
+    const leg = { fromStep: this.#fromStep, knots: this.#knots, landStep: this.#landStep, ends: this.ended };
+    [this.#fromStep, this.#knots] = [this.last.step, []];
+    return leg;
+  }
+
+  /** Makes the last step a knot. */
+  #tie(): void {
+    if (this.#span.length > 1) this.#knots.push(this.last);
+    this.#span = [this.last];
+  }
+
+  #fits(next: Knot): boolean {
+    const span = this.#span;
+    if (span.length === 1) return true;
+    return [...PROBES.map((share) => span[Math.floor(share * span.length)]!), this.last].every((truth) => {
+      const { position, rotation } = between(span[0]!, next, truth.step);
+      return (
+        distance(position, truth.position) <= TOLERANCE_M &&
+        length(turnBetween(rotation, truth.rotation)) <= TOLERANCE_RAD
+      );
+    });
+  }
+}
