@@ -3,7 +3,8 @@ import { Teardown } from "../../core/events.ts";
 import { headStartMs } from "../../netcode/policies/equalising.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import { ANSWER, type Answer, type ContestState, HEARD } from "../../schema/contest.ts";
-import { isSession, type Session } from "./session.ts";
+import { checkSession } from "./misuse.ts";
+import type { Session } from "./session.ts";
 
 /** The server rounds reactions to whole milliseconds, so one this near the mark can still win by lot. */
 const TIE_MS = 1;
@@ -34,7 +35,7 @@ export class Contests {
   #heardSerial = 0;
 
   constructor(readonly session: Session) {
-    check("session for Contests", isSession, session);
+    checkSession("Contests", session);
     this.#teardown.add(
       session.on("refused", ({ body }) => body !== undefined && this.#takeBack(body)),
       session.on("resumed", () => {

@@ -1,7 +1,8 @@
 import { callable, check } from "../../core/check.ts";
 import type { Undo } from "../../core/events.ts";
 import { History } from "../../netcode/history.ts";
-import { isSession, type Session } from "./session.ts";
+import { checkSession } from "./misuse.ts";
+import type { Session } from "./session.ts";
 
 /** Input delay, or local lag: one's own input as the room's scheme lets it take effect: at once, or `session.holdMs` late. */
 export class DelayedInput<T> {
@@ -14,7 +15,7 @@ export class DelayedInput<T> {
     readonly session: Session,
     blend: (a: T, b: T, k: number) => T,
   ) {
-    check("session for DelayedInput", isSession, session);
+    checkSession("DelayedInput", session);
     check("blend for DelayedInput", callable, blend);
     this.#history = new History(blend);
     this.dispose = session.on("rewound", () => (this.#history.samples.length = 0));

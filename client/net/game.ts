@@ -3,7 +3,8 @@ import type { PresetName } from "../../impairment/preset-name.ts";
 import type { GameState, Netcode } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { GivenInput } from "./input.ts";
-import { isSession, type Session } from "./session.ts";
+import { checkSession } from "./misuse.ts";
+import type { Session } from "./session.ts";
 import type { GameView, Input, ResultView } from "./view.ts";
 
 /** What a player may change where the deployment lets players choose. */
@@ -24,7 +25,7 @@ const isChoice = only({ link: () => {}, preset: isName, seating: isName, netcode
 /** A client of one of our games: input goes in, and what to draw comes out. */
 export abstract class GameClient<State extends GameState = GameState, View extends GameView = GameView> {
   constructor(readonly session: Session) {
-    check("session for a game", isSession, session);
+    checkSession("GameClient", session);
   }
 
   get state(): State {

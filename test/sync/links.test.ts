@@ -220,7 +220,7 @@ describe("clocks, stalls and silence", () => {
         [begin({ head: { ...ORIGIN, position: vec(0, NaN, 0) } }), /head.position.y is NaN/],
         [begin({ head: ORIGIN, left: { pose: ORIGIN, grab: true } }), /unknown key "grab"/],
         [begin({ head: ORIGIN, left: { pose: ORIGIN, velocity: [0, 1, 0] } }), /left.velocity is \[0,1,0\]/],
-        [() => new Contests(session.room), /session for Contests.*Session.open/],
+        [() => new Contests(session.room), /Contests is not a Session.*Session.open/],
         [() => new Contests(session).round(1), /contest id: it is 1/],
         [() => new DelayedInput(session), /blend for DelayedInput/],
         [() => new GameClient(session).choose({ netcod: "reference" }), /unknown key "netcod"/],
