@@ -7,7 +7,7 @@ export type { Game } from "../gamekit/game.ts";
 export { type GameNetcode, REFERENCE } from "../gamekit/room/netcodes.ts";
 export { GameRoom } from "../gamekit/room/room.ts";
 export { SCORED, ScoredRoom } from "../gamekit/room/scored.ts";
-export type { Condition, GameDefinition } from "../gamekit/room/settings.ts";
+export type { Condition, GameRoomConfig } from "../gamekit/room/settings.ts";
 export type { TrialFields, TrialResult } from "../gamekit/room/trials.ts";
 export type { Experiment, FieldInfo, GameStudy, StaircaseFields } from "../gamekit/study/definition.ts";
 export type * from "../gamekit/study/measures.ts";

@@ -35,6 +35,7 @@ export function defineGame<Name extends string, Room extends GameRoom, Client ex
   if (other !== game.name)
     throw new LagroomError(`${game.room.name} is the room of ${other}. Give ${game.name} a subclass of it.`);
   gamesByRoom.set(game.room, game);
+  (game.room as unknown as typeof GameRoom).gameName = game.name;
   return game;
 }
 

@@ -7,7 +7,7 @@ import type { Link } from "../../impairment/profile.ts";
 import { nominalDelays } from "../../impairment/scenario.ts";
 import type { GameState } from "../../schema/game.ts";
 import type { MotionPlugin } from "../../plugins/motion/plugin.ts";
-import { type Condition, CONDITION_KEYS, type GameDefinition, type Settings } from "./settings.ts";
+import { type Condition, CONDITION_KEYS, type GameRoomConfig, type Settings } from "./settings.ts";
 
 export const choiceSchema = z
   .strictObject({
@@ -26,7 +26,7 @@ export const NO_CHOICE = "This server does not let players choose";
 /** As much of `GameRoom` as is needed here. */
 interface ChoosingRoom {
   state: GameState;
-  game: GameDefinition;
+  game: GameRoomConfig;
   settings: Settings<object>;
   motion: MotionPlugin;
   impairment: ImpairmentPlugin;

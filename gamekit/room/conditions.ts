@@ -7,13 +7,13 @@ import { nominalDelays } from "../../impairment/scenario.ts";
 import { SCHEME_NAMES } from "../../netcode/policies/index.ts";
 import type { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { type GameState, NETCODES } from "../../schema/game.ts";
-import { amend, type Condition, type GameDefinition, settle, type Settings } from "./settings.ts";
+import { amend, type Condition, type GameRoomConfig, settle, type Settings } from "./settings.ts";
 import type { Trials } from "./trials.ts";
 
 /** As much of `GameRoom` as is needed here. */
 interface ConditionedRoom<Rules extends object> {
   state: GameState;
-  game: GameDefinition<Rules>;
+  game: GameRoomConfig<Rules>;
   motion: MotionPlugin;
   impairment: ImpairmentPlugin;
   trials: Trials;

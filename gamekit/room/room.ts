@@ -1,5 +1,6 @@
 import { type Client, matchMaker, Room, type RoomException } from "@colyseus/core";
 import { z } from "zod";
+import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { asRefusal, endRoom, type LagroomPlugin } from "../../core/plugin.ts";
 import { Random } from "../../core/random.ts";
@@ -20,7 +21,7 @@ import { handleMessages, seatedPlayer } from "./messages.ts";
 import type { GameNetcode } from "./netcodes.ts";
 import { resumeInLobby } from "./restart.ts";
 import { parseJoin, Seating } from "./seating.ts";
-import type { Condition, GameDefinition, Settings } from "./settings.ts";
+import type { Condition, GameRoomConfig, Settings } from "./settings.ts";
 import { type TrialFields, Trials } from "./trials.ts";
 
 /** `MotionPlugin` sends the patches while anyone moves. This slow rate carries other changes while nobody does. */
@@ -31,6 +32,10 @@ const createOptions = z.looseObject({ bots: z.boolean().default(true), private: 
 export abstract class GameRoom<State extends GameState = GameState, Rules extends object = object> extends Room<{
   state: State;
 }> {
+  /** `defineGame` sets this, and subclasses inherit it. @internal */
+  static gameName: string | undefined;
+
+  readonly game: GameRoomConfig<Rules> & { name: string };
   readonly impairment: ImpairmentPlugin;
   readonly motion: MotionPlugin;
   readonly trials: Trials;
@@ -43,13 +48,16 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
   #choices!: Choices;
   #filling!: BotFilling;
 
-  constructor(
-    readonly game: GameDefinition<Rules>,
-    state: State,
-  ) {
+  constructor(game: GameRoomConfig<Rules>, state: State) {
     super();
+    const name = new.target.gameName ?? game.name;
+    if (name === undefined)
+      throw new LagroomError(
+        `${new.target.name} has no game. Give it to defineGame as \`room\`, and import that definition.`,
+      );
+    this.game = { ...game, name };
     (this as Room).state = state;
-    state.game = game.name;
+    state.game = name;
     this.patchRate = IDLE_PATCH_MS;
     const { tickHz, bounds, tracks, limitS, countdownS = 3 } = game;
     this.impairment = this.use(new ImpairmentPlugin());

@@ -4,7 +4,7 @@ import { PLAY_S, type ScoredState } from "../../schema/scored.ts";
 import { GameRoom } from "./room.ts";
 import { type ContestOptions, SyncPlugin } from "../../plugins/sync/plugin.ts";
 
-/** What both games' definitions have. The limit leaves the slowest link's last claim time to arrive. */
+/** What the configs of both games' rooms have. The limit leaves the slowest link's last claim time to arrive. */
 export const SCORED = {
   limitS: PLAY_S + 10,
   otherSchemes: SCHEME_NAMES.filter((name) => SCHEMES[name].simulation !== "client"),

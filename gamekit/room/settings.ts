@@ -12,11 +12,12 @@ import type { MotionOptions } from "../../plugins/motion/plugin.ts";
 import type { GameNetcode } from "./netcodes.ts";
 
 /** What `GameRoom` needs to know about a game. */
-export interface GameDefinition<Rules extends object = object> extends Pick<
+export interface GameRoomConfig<Rules extends object = object> extends Pick<
   MotionOptions,
   "tickHz" | "bounds" | "tracks"
 > {
-  name: string;
+  /** Only for a room that no `defineGame` names. */
+  name?: string;
   seats: { min: number; max: number; usual: number };
   netcodes: Record<Netcode, GameNetcode>;
   /** The sync schemes that the game supports, besides its netcodes' own. */
@@ -74,7 +75,7 @@ function presetLinks(preset: string, seats: number, seating: Condition["seating"
 
 /** `chosenBy` is the seat that chose the preset, or 0. */
 export function settle<Rules extends object>(
-  game: GameDefinition<Rules>,
+  game: GameRoomConfig<Rules>,
   condition: unknown,
   chosenBy = 0,
 ): Settings<Rules> {

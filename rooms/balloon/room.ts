@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { avatarTrack, timingOf, tipOfAvatar } from "../../api/schema.ts";
-import { type GameDefinition, type Player, REFERENCE, SCORED, ScoredRoom, type TrialFields } from "../../api/server.ts";
+import { type GameRoomConfig, type Player, REFERENCE, SCORED, ScoredRoom, type TrialFields } from "../../api/server.ts";
 import { balloonAt } from "./rules/dent.ts";
 import { estimates } from "./rules/estimates.ts";
 import { burstAtMs, FRESH_MS, QUICKEST_MS } from "./rules/evidence.ts";
@@ -20,8 +20,7 @@ const rules = z
   });
 export type BalloonRules = z.output<typeof rules>;
 
-const BALLOON: GameDefinition<BalloonRules> = {
-  name: "balloon",
+const BALLOON: GameRoomConfig<BalloonRules> = {
   seats: { min: 1, max: 2, usual: 2 },
   netcodes: { adaptive: { scheme: "playout" }, reference: { ...REFERENCE, scheme: "local-lag" } },
   otherSchemes: SCORED.otherSchemes,

@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { avatarTrack, type Sample, SCHEMES, sharesOf, tipOfAvatar, type Vec3 } from "../../api/schema.ts";
-import { type GameDefinition, type Player, REFERENCE, SCORED, ScoredRoom, type TrialFields } from "../../api/server.ts";
+import { type GameRoomConfig, type Player, REFERENCE, SCORED, ScoredRoom, type TrialFields } from "../../api/server.ts";
 import { Cube, missM } from "./rules/cube.ts";
 import { Trail } from "./rules/evidence.ts";
 import { LEAD_IN_S, targetOf, TARGETS } from "./rules/layout.ts";
 import { CubesState, cubeTrack, roundTrack, servedTracks } from "./state.ts";
 
-const CUBES: GameDefinition = {
-  name: "cubes",
+const CUBES: GameRoomConfig = {
   seats: { min: 2, max: servedTracks.length, usual: 2 },
   netcodes: {
     adaptive: { scheme: "playout", samplesPerFrame: 4 },

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { avatarTrack, type Random, vec, Vec3 } from "../../api/schema.ts";
 import {
   AuthorityPlugin,
-  type GameDefinition,
+  type GameRoomConfig,
   GameRoom,
   type Player,
   REFERENCE,
@@ -15,8 +15,7 @@ import { wasSprayed } from "./rules/spray.ts";
 import { ThrowCount } from "./rules/throws.ts";
 import { DOUSED, FireState } from "./state.ts";
 
-const FIRE: GameDefinition = {
-  name: "fire",
+const FIRE: GameRoomConfig = {
   seats: { min: SEATS, max: SEATS, usual: SEATS },
   netcodes: {
     adaptive: { scheme: "playout" },

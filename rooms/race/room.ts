@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { GONE_MS, SILENT_MS } from "../../api/schema.ts";
-import { type GameDefinition, GameRoom, REFERENCE, type TrialFields } from "../../api/server.ts";
+import { type GameRoomConfig, GameRoom, REFERENCE, type TrialFields } from "../../api/server.ts";
 import { STEP_MS, stepAt } from "./rules/car.ts";
 import { ControlLog } from "./rules/controls.ts";
 import { raceFields } from "./rules/fields.ts";
@@ -12,8 +12,7 @@ export interface RaceRules {
   view: (typeof VIEWS)[number];
 }
 
-const RACE: GameDefinition<RaceRules> = {
-  name: "race",
+const RACE: GameRoomConfig<RaceRules> = {
   seats: { min: 1, max: MOST_CARS, usual: 2 },
   netcodes: { adaptive: { scheme: "hybrid" }, reference: { ...REFERENCE, scheme: "static-delay" } },
   otherSchemes: ["adaptive-delay", "dead-reckoning", "playout", "skipping"],

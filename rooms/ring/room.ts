@@ -2,7 +2,7 @@ import { z } from "zod";
 import { holdTrack } from "../../api/schema.ts";
 import {
   AuthorityPlugin,
-  type GameDefinition,
+  type GameRoomConfig,
   GameRoom,
   loadRapier,
   type Rapier,
@@ -15,8 +15,7 @@ import { ForceLog } from "./rules/forces.ts";
 import { HOME, RING } from "./rules/layout.ts";
 import { feltTrack, RingState } from "./state.ts";
 
-const DEFINITION: GameDefinition = {
-  name: "ring",
+const CONFIG: GameRoomConfig = {
   seats: { min: 2, max: 2, usual: 2 },
   netcodes: { adaptive: { scheme: "playout", samplesPerFrame: 2 }, reference: { ...REFERENCE, scheme: "skipping" } },
   rules: z.strictObject({}),
@@ -33,7 +32,7 @@ export class RingRoom extends GameRoom<RingState> {
   #forces: ForceLog[] = [];
 
   constructor() {
-    super(DEFINITION, new RingState());
+    super(CONFIG, new RingState());
   }
 
   override async onCreate(options: Record<string, unknown>): Promise<void> {

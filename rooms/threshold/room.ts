@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LagroomError, lossModel, Random, tipOfAvatar } from "../../api/schema.ts";
 import {
-  type GameDefinition,
+  type GameRoomConfig,
   GameRoom,
   type Player,
   REFERENCE,
@@ -30,8 +30,7 @@ const rules = z.strictObject({
 });
 export type ThresholdRules = z.output<typeof rules>;
 
-const DEFINITION: GameDefinition<ThresholdRules> = {
-  name: "threshold",
+const CONFIG: GameRoomConfig<ThresholdRules> = {
   seats: { min: 1, max: 1, usual: 1 },
   netcodes: { adaptive: { scheme: "playout" }, reference: { ...REFERENCE, scheme: "skipping" } },
   rules,
@@ -48,7 +47,7 @@ export class ThresholdRoom extends GameRoom<ThresholdState, ThresholdRules> {
   #random = new Random(0);
 
   constructor() {
-    super(DEFINITION, new ThresholdState());
+    super(CONFIG, new ThresholdState());
   }
 
   protected setUpRoom(): void {

@@ -14,7 +14,7 @@ class StandRoom extends GameRoom {
   constructor() {
     const netcodes = { adaptive: { scheme: "playout" }, reference: { scheme: "skipping" } };
     const seats = { min: 2, max: 2, usual: 2 };
-    super({ name: "stand", seats, netcodes, rules: z.strictObject({}), limitS: 5 }, new GameState());
+    super({ seats, netcodes, rules: z.strictObject({}), limitS: 5 }, new GameState());
   }
   setUpRoom() {}
   setUpTrial() {}
