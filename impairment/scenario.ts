@@ -2,7 +2,7 @@ import { presetNamed } from "./presets.ts";
 import { conditionsOf, type Direction, type Link, nominalDelayMs, type Profile } from "./profile.ts";
 
 /** A stretch of time in which a link does not change. */
-export interface Phase {
+export interface Stretch {
   profile: Profile;
   forMs: number;
   /** Its trace starts from the beginning. A spike or an outage leaves the trace running. */
@@ -12,11 +12,11 @@ export interface Phase {
 }
 
 /** Any link as phases, which repeat. One that does not loop ends in a phase that lasts for ever. */
-export function phasesOf(link: Link): Phase[] {
+export function phasesOf(link: Link): Stretch[] {
   if (typeof link === "string") return phasesOf(presetNamed(link).profile);
   if (!("steps" in link)) return [{ profile: link, forMs: Infinity, fresh: true }];
   let profile: Profile = {};
-  const phases = link.steps.map((step): Phase => {
+  const phases = link.steps.map((step): Stretch => {
     const forMs = step.forMs ?? 0;
     if ("link" in step && step.link) {
       profile = typeof step.link === "string" ? presetNamed(step.link).profile : step.link;

@@ -3,7 +3,7 @@ import type { Burst } from "../profile.ts";
 import type { Frame, Pass } from "./frame.ts";
 
 /** Bursts: stops frames for a while, then lets them all go in order. Both directions may share one. */
-export class Hold {
+export class BurstHold {
   /** When the open hold ends if no frame ends it sooner. */
   nextMs = Infinity;
   readonly #burst: Burst;

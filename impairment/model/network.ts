@@ -1,8 +1,8 @@
 import type { Random } from "../../core/random.ts";
 import { conditionsOf, type Direction, type Link, nominalDelayMs, type Profile } from "../profile.ts";
-import { type Phase, phasesOf } from "../scenario.ts";
+import { type Stretch, phasesOf } from "../scenario.ts";
 import type { Frame } from "./frame.ts";
-import { Hold } from "./hold.ts";
+import { BurstHold } from "./hold.ts";
 import { type Depart, Pipe, QUEUE_CAP } from "./pipe.ts";
 
 const WAIT_CAP = `${QUEUE_CAP.waitMs / 1000} s of waiting`;
@@ -15,12 +15,12 @@ export class Network {
   readonly up: Pipe;
   readonly down: Pipe;
   readonly #random: Random;
-  #phases: Phase[] = [];
+  #phases: Stretch[] = [];
   #turn = 0;
   #changes = 0;
   #phaseEndMs = Infinity;
   #traceStartMs = 0;
-  #holds: (Hold | undefined)[] = [];
+  #holds: (BurstHold | undefined)[] = [];
   #cut: Cut | undefined;
 
   constructor(random: Random, depart: Depart) {
@@ -78,7 +78,7 @@ export class Network {
     this.#cut = undefined;
   }
 
-  get #phase(): Phase {
+  get #phase(): Stretch {
     return this.#phases[this.#turn % this.#phases.length]!;
   }
 
@@ -110,8 +110,8 @@ export class Network {
     if (disconnect) this.#cut ??= { cause: "scenario" };
 
     const [up, down] = [conditionsOf(profile, "up"), conditionsOf(profile, "down")];
-    const holdFor = (direction: Direction, { burst }: Profile): Hold | undefined =>
-      burst?.chance ? new Hold(burst, random.fork(`hold/${direction}`), nowMs) : undefined;
+    const holdFor = (direction: Direction, { burst }: Profile): BurstHold | undefined =>
+      burst?.chance ? new BurstHold(burst, random.fork(`hold/${direction}`), nowMs) : undefined;
     const upHold = holdFor("up", up);
     const downHold = profile.up?.burst || profile.down?.burst ? holdFor("down", down) : upHold;
     this.#holds = [upHold, downHold];

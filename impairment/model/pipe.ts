@@ -1,7 +1,7 @@
 import type { Random } from "../../core/random.ts";
 import type { Conditions } from "../profile.ts";
 import type { Frame, Pass } from "./frame.ts";
-import type { Hold } from "./hold.ts";
+import type { BurstHold } from "./hold.ts";
 import { lossModel } from "./loss.ts";
 import { type Bottleneck, replayCapacity, replayDelays } from "./replay.ts";
 import { type Recovery, Stall } from "./stall.ts";
@@ -22,7 +22,7 @@ export interface PathSetting {
   outage: boolean;
   /** Whether these conditions are the last, with no step of a scenario after them. */
   lasting: boolean;
-  hold: Hold | undefined;
+  hold: BurstHold | undefined;
   roundTripMs: number;
   traceStartMs: number;
   random: Random;

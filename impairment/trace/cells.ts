@@ -2,7 +2,7 @@ import { quote } from "../../core/error.ts";
 import { lineError } from "./samples.ts";
 
 /** A table's cell, and the index of its line. */
-export interface Cell {
+export interface LineCell {
   text: string;
   index: number;
 }
@@ -33,7 +33,7 @@ export function unitMsOf(text: string): number | undefined {
 }
 
 /** A column's numbers, with NaN for a cell that holds none. The column as a whole says what a comma means. */
-export function numbersOf(cells: Cell[], delimiter: string): number[] {
+export function numbersOf(cells: LineCell[], delimiter: string): number[] {
   const bare = cells.map(({ text }) => text.replace(/[\s'’]|[a-zµμ]+$/gi, "").replace("−", "-"));
   const commas = bare.filter((text) => text.includes(","));
   const decimalComma = delimiter === ";" ? commas.length > 0 : commas.some((text) => !GROUPED.test(text));
@@ -62,7 +62,7 @@ export function isClock(text: string): boolean {
 }
 
 /** Dates and times of day in ms. Only an ISO date is read, as others are ambiguous: there midnight is inferred. */
-export function clockTimesOf(cells: Cell[]): number[] {
+export function clockTimesOf(cells: LineCell[]): number[] {
   let lastMs: number | undefined;
   return cells.map(({ text }) => {
     if (ISO_DATE.test(text)) return Date.parse(text.replace(",", "."));

@@ -1,6 +1,6 @@
 import { LagroomError, quote } from "../../core/error.ts";
 import { median } from "../median.ts";
-import { type Cell, clockTimesOf, DAY_MS, isClock, numbersOf, unitMsOf, words } from "./cells.ts";
+import { type LineCell, clockTimesOf, DAY_MS, isClock, numbersOf, unitMsOf, words } from "./cells.ts";
 import { layoutOf } from "./layout.ts";
 import { joinQuoted, split } from "./rows.ts";
 import { checkCount, checkedRtt, gaps, lineError, type RoundTrips } from "./samples.ts";
@@ -31,7 +31,7 @@ export function parseTable(text: string[], delayName?: string): RoundTrips {
   checkCount(rows.length);
   const wide = rows.find(({ cells }) => cells.slice(names.length).some(Boolean));
   if (wide) throw lineError(wide.index, `it has more than the ${names.length} columns of the table's first line.`);
-  const column = (at: number): Cell[] => rows.map(({ cells, index }) => ({ text: cells[at] ?? "", index }));
+  const column = (at: number): LineCell[] => rows.map(({ cells, index }) => ({ text: cells[at] ?? "", index }));
 
   const oneWay = ONE_WAY_NAME.test(words(names[delay]!));
   const notes = [`Column ${quote(names[delay])} is read as ${oneWay ? "one way" : "a round trip"}.`];
@@ -49,14 +49,14 @@ export function parseTable(text: string[], delayName?: string): RoundTrips {
 }
 
 /** Each row's loss from 0 to 1, if the column holds that. */
-function lossSharesOf(name: string, cells: () => Cell[]): number[] {
+function lossSharesOf(name: string, cells: () => LineCell[]): number[] {
   const all = LOSS_PERCENT_NAME.test(name) ? 100 : LOSS_NAME.test(words(name)) ? 1 : undefined;
   if (!all) return [];
   const shares = cells().map(({ text }) => (/^(true|yes)/i.test(text) ? 1 : parseFloat(text.replace(",", ".")) / all));
   return shares.some((share) => share > 1) ? [] : shares;
 }
 
-function delaysOf(cells: Cell[], name: string, delimiter: string, trips: number): (number | null)[] {
+function delaysOf(cells: LineCell[], name: string, delimiter: string, trips: number): (number | null)[] {
   const unitMs = unitMsOf(name) ?? 1;
   return numbersOf(cells, delimiter).map((value, i) => {
     const { text, index } = cells[i]!;
@@ -66,7 +66,7 @@ function delaysOf(cells: Cell[], name: string, delimiter: string, trips: number)
   });
 }
 
-function timesOf(cells: Cell[], name: string, delimiter: string, notes: string[]): number[] {
+function timesOf(cells: LineCell[], name: string, delimiter: string, notes: string[]): number[] {
   const clock = isClock(cells[0]?.text ?? "");
   const values = clock ? clockTimesOf(cells) : numbersOf(cells, delimiter);
   const bad = cells[values.findIndex((value) => !Number.isFinite(value))];
