@@ -40,8 +40,8 @@ export class CubesRoom extends ScoredRoom<CubesState, object> {
 
   protected override setUpRoom(): void {
     super.setUpRoom();
-    this.motion.events.on("sample", (player, sample) => this.#hear(player, sample));
-    this.motion.events.on("tick", (nowMs) => this.state.served && this.#simulate(nowMs));
+    this.motion.on("sample", (player, sample) => this.#hear(player, sample));
+    this.motion.on("tick", (nowMs) => this.state.served && this.#simulate(nowMs));
   }
 
   protected override onConfigure(): void {

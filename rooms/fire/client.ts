@@ -34,8 +34,8 @@ export class FireClient extends GameClient<FireState, FireView> {
     super(session);
     this.#bodies = new Bodies(session, physics);
     const trustServer = (): void => void (this.#out = Math.min(this.#out, this.state.outAtMs.length));
-    session.events.on("refused", ({ body }) => body === undefined && trustServer());
-    session.events.on("resumed", trustServer);
+    session.on("refused", ({ body }) => body === undefined && trustServer());
+    session.on("resumed", trustServer);
   }
 
   protected play(input: Input | undefined, view: GameView): FireView {

@@ -44,17 +44,17 @@ export class RaceRoom extends GameRoom<RaceState, RaceRules> {
   }
 
   protected setUpRoom(): void {
-    this.motion.events.on("sample", ({ seat }, { track, timeMs, values }) => {
+    this.motion.on("sample", ({ seat }, { track, timeMs, values }) => {
       if (track === controlsTrack.id) this.#logs[seat - 1]!.receive(timeMs, controlsTrack.unpack(values));
     });
-    this.motion.events.on("stall", (lastedMs) => (this.#stall = { endedMs: this.motion.nowMs, lastedMs }));
+    this.motion.on("stall", (lastedMs) => (this.#stall = { endedMs: this.motion.nowMs, lastedMs }));
     let endedMs = 0;
-    this.trials.events.on("phase", (phase) => {
+    this.trials.on("phase", (phase) => {
       if (phase !== "results") return;
       endedMs = this.motion.nowMs;
       for (const { seat } of this.race.racing) this.#retire(seat);
     });
-    this.motion.events.on("tick", (nowMs) => {
+    this.motion.on("tick", (nowMs) => {
       if (this.state.phase === "results" && nowMs < endedMs + ROLL_OUT_MS) this.#drive(nowMs);
     });
   }

@@ -48,11 +48,11 @@ export class RingRoom extends GameRoom<RingState> {
       this.#course.release(pose);
       state.drops = this.#course.drops;
     });
-    motion.events.on("sample", ({ seat }, { track, values, timeMs }) => {
+    motion.on("sample", ({ seat }, { track, values, timeMs }) => {
       const timed = trials.running && state.leftAtMs > 0 && timeMs >= state.leftAtMs;
       if (track === feltTrack.id && timed) this.#forces[seat - 1]?.add(timeMs, feltTrack.unpack(values).force);
     });
-    motion.events.on("tick", () => this.#judge());
+    motion.on("tick", () => this.#judge());
   }
 
   protected setUpTrial(): void {

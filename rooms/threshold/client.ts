@@ -53,7 +53,7 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
   constructor(session: Session) {
     super(session);
     // An answer that was sent while the connection was down is lost, and is asked for again.
-    session.events.on("resumed", () => (this.#sent = undefined));
+    session.on("resumed", () => (this.#sent = undefined));
   }
 
   /** Answers the question that is being asked, as touching a pad does. */

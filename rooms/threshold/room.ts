@@ -62,7 +62,7 @@ export class ThresholdRoom extends GameRoom<ThresholdState, ThresholdRules> {
       this.#enter("hold");
       if (staircase.level === undefined) trials.finish(true);
     });
-    trials.events.on("result", () => trials.blind || this.#reveal());
+    trials.on("result", () => trials.blind || this.#reveal());
   }
 
   protected setUpTrial(random: Random): void {
