@@ -22,6 +22,8 @@ const CLOCK =
 const PACKED = /(?<![\w.])(\d{4}-?\d\d-?\d\d|\d\d?\.\d\d?\.\d{4})[-T_ ]?([0-2]\d)[-.]?([0-5]\d)[-.]?([0-5]\d)(?!\d)/;
 /** A time alone, as 09h15m00s or 09.15.00. */
 const LETTERED = /(?<![\w.:])([0-2]\d)[h.]([0-5]\d)[m.]([0-5]\d)s?(?![\w.])/;
+/** A time as `date` words it in Japanese, Chinese or Korean. */
+const EAST_ASIAN = /(?<!\d)(\d\d?)[時时시] ?(\d\d)[分분] ?(\d\d)[秒초]/;
 /** Unix time in any unit, or the seconds since the start. */
 const COUNT = /^[[(]?\s*(\d{10,19}(?:[.,]\d+)?|\d+[.,]\d+)s?(?=[\]):,;|\s]|$)/;
 const LAST_COUNT = /[\s,;|[(]{1,5}(\d{10,19}(?:[.,]\d+)?)[\])]?$/;
@@ -40,7 +42,9 @@ const LONGEST_STEP = 30;
 /** Takes the stamps off the lines. `reply` is a line with a reply, which shows on which side they stand. */
 export function unstamped(lines: string[], reply: string): { texts: string[]; stamps: (Stamp | undefined)[] } {
   const withColons = (line: string): string =>
-    CLOCK.test(line) ? line : line.replace(PACKED, "$1 $2:$3:$4").replace(LETTERED, "$1:$2:$3");
+    CLOCK.test(line)
+      ? line
+      : line.replace(PACKED, "$1 $2:$3:$4").replace(LETTERED, "$1:$2:$3").replace(EAST_ASIAN, "$1:$2:$3");
   const before = !isPingLine(withColons(reply).split(CLOCK)[0]!);
   const stamps: (Stamp | undefined)[] = [];
   const clocks: { text: string; index: number }[] = [];

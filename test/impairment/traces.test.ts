@@ -184,6 +184,8 @@ describe("traces", () => {
       "no colons": (line, ms) => `${iso(ms).slice(0, 19).replace(/[-:]/g, "")}: ${line}`,
       "colons throughout": (line, ms) => `${iso(ms).slice(0, 10)}:${clock(ms).replace(".", ":")}:${line}`,
       "points for colons": (line, ms) => `${clock(ms).slice(0, 8).replaceAll(":", ".")} ${line}`,
+      "date's Japanese": (line, ms) =>
+        `2030年  3月  4日 月曜日 ${clock(ms).replace(/:(..):(..).*/, "時$1分$2秒")} JST: ${line}`,
       "a comma after it": (line, ms) => `${clock(ms).slice(0, 8)},${line}`,
       "Unix seconds": (line, ms) => `${((START + ms) / 1000).toFixed(3)} ${line}`,
       "Unix milliseconds": (line, ms) => `${START + ms}: ${line}`,

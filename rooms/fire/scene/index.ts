@@ -30,7 +30,8 @@ function focusOf({ bodies: [body], fire, seat, avatars }: FireView): Vec3 | unde
 function headline(view: FireView): string {
   const { fire, seat, bodies } = view;
   const holder = bodies[0]?.holder ?? 0;
-  if (!fire) return view.phase === "countdown" ? `${nameOf(view, 1)} starts` : "All out";
+  if (!fire && view.phase === "countdown") return seat === 1 ? "You start" : `${nameOf(view, 1)} starts`;
+  if (!fire) return "All out";
   const owner = nameOf(view, fire.owner);
   if (fire.owner !== seat) return seat !== 0 && holder === seat ? `Throw it to ${owner}` : `${owner} has this fire`;
   const far = bodies[0] && Vec3.flatDistance(bodies[0].pose.position, LOCATIONS[fire.location]!) > RANGE_M;

@@ -62,7 +62,7 @@ const threshold: SceneDefinition<ThresholdView, ThresholdClient> = {
     `A full run of 50 answers takes about 8 minutes, and a short run of ${SHORT_RUN} about 3. Choose as you make the room.`,
   ],
   choices: [
-    { label: "Run", option: "rules.short", values: [false, true], labels: ["Full (8 minutes)", "Short (3 minutes)"] },
+    { label: "Run", option: "rules.short", values: [false, true], labels: ["Full, 8 min", "Short, 3 min"] },
     delayChoice("Haptic delay", "hapticDelayMs"),
     delayChoice("Visual delay", "visualDelayMs"),
   ],

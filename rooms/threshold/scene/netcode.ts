@@ -3,7 +3,7 @@ import type { NetcodeGuide } from "../../../api/three.ts";
 import { INTERVAL_MS } from "../rules/breaks.ts";
 import type { ThresholdView } from "../client.ts";
 
-const SAME = "Nothing should change: the breaks are sent ahead, and are the same under either netcode.";
+const SAME = "The netcode makes no difference here, since the breaks in the force are sent ahead.";
 
 /** At an interval's first frame: whether it had already begun by the frame before, when no word of it had come. */
 function heardLate(view: ThresholdView, before: ThresholdView): boolean | undefined {
