@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { matchMaker } from "@colyseus/core";
 import proxyAddress from "proxy-addr";
 import { currentServer } from "../../core/colyseus/server.ts";
+import { LagroomError, quote } from "../../core/error.ts";
 import { Teardown, type Undo } from "../../core/events.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { ADDRESS_OPTION } from "../room/capacity.ts";
@@ -28,7 +29,9 @@ const teardown = new Teardown();
  * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone. It returns its
  * undo, and the limits end when every call has been undone.
  */
-export function limitRequests(): Undo {
+export function limitRequests(...none: []): Undo {
+  const [given] = none as unknown[];
+  if (given !== undefined) throw new LagroomError(`limitRequests takes no options, and was given ${quote(given)}.`);
   const caller = {};
   if (callers.add(caller).size === 1) {
     // Rooms are defined before their server exists. Node reports each connection before it reads from it.

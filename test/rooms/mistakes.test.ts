@@ -63,6 +63,7 @@ const MISTAKES = [
   [() => study.readRecording(), /path of the recording: it is nothing/],
   [() => server.lagroomConsole({ tokn: "0123456789abcdef" }), /unknown key "tokn"/],
   [() => server.lagroomConsole({ token: 1234567890123456 }), /each of those is a string/],
+  [() => server.limitRequests({ mostBytes: 1 }), /takes no options/],
   [() => study.writeReport("data", { every: 0 }), /unknown key "every"/],
   [() => study.readStudy({ dir: "data" }), /data folder: it is/],
 ];
