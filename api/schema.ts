@@ -22,7 +22,7 @@ export * from "../schema/pose.ts";
 export { PROTOCOL, WRONG_PROTOCOL } from "../schema/protocol.ts";
 export * from "../schema/scored.ts";
 export * from "../schema/shared.ts";
-export { type Sample, StreamReader, StreamWriter } from "../schema/stream.ts";
+export { type Sample } from "../schema/stream.ts";
 export { defineTrack, field, type Field, position, type Track } from "../schema/track.ts";
 export * from "../schema/tracks.ts";
 export * from "../schema/vector.ts";

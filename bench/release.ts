@@ -12,6 +12,7 @@ const CACHE = join(ROOT, "node_modules/.cache");
 
 /** The keys of the release's `exports`. */
 export type Entry = "." | "./client" | "./impairment" | "./loadtest" | "./schema" | "./study";
+export type Peer = `@colyseus/${"core" | "schema" | "sdk" | "ws-transport"}`;
 
 /** Takes the release from git, and installs it, which also builds it. The folder appears only once that has worked. */
 function build(folder: string): void {
@@ -50,5 +51,5 @@ function importFrom<T>(folder: string, entry: string): Promise<T> {
 export const importRelease = <T>(entry: Entry = "."): Promise<T> => importFrom(releaseFolder(), entry);
 
 /** The release's own copy of Colyseus. A room that mounts the release's plugins must be built on this one. */
-export const importReleasePeer = <T>(name: "@colyseus/core" | "@colyseus/schema" | "@colyseus/sdk"): Promise<T> =>
+export const importReleasePeer = <T>(name: Peer): Promise<T> =>
   importFrom(join(releaseFolder(), "node_modules", name), ".");

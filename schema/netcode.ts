@@ -19,6 +19,8 @@ export const NetcodeState = schema(
     alignHands: t.boolean().default(true),
     /** Under the `playout` scheme, avatars are drawn ahead of their buffer, and a still player sends fewer samples. */
     predictAvatars: t.boolean().default(true),
+    /** Frames of samples count on all arriving, as over a WebSocket, which makes them smaller on a slow link. */
+    reliableFrames: t.boolean().default(false),
   },
   "LagroomNetcode",
 );

@@ -113,10 +113,10 @@ export const SharedState = schema(
     /** The scheme's place in `SCHEME_NAMES`: a study's participants must not be sent the condition's name. */
     scheme: t.uint8().default(0),
     tickHz: t.uint8().default(30),
-    /** Samples travel, both ways, at every this many ticks. */
+    /** Clients take a sample at every this many ticks. */
+    ticksPerSample: t.uint8().default(1),
+    /** Samples travel, both ways, this many at a time. */
     samplesPerFrame: t.uint8().default(1),
-    /** The samples since the last patch: a counter, then a frame of `stream.ts` at 7 bits a character. */
-    samples: t.string().default(""),
     /** The server's `PROTOCOL`. The default is not that, since a client's own copy of this class would then claim it. */
     protocol: t.uint8().default(0),
   },

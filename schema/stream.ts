@@ -1,189 +1,213 @@
-// Timed samples over a reliable connection. A track's first sample is sent whole, as a key, and each later one as its
-// difference from a straight line through the two before. docs/protocol.md has the format.
-import { BitReader, BitWriter, MalformedError, unzigzag, type Width, zigzag } from "./bits.ts";
-import { MOST_VALUES, PACKED_LIMIT } from "./track.ts";
+// Frames of samples, both ways, over a link that may lose, repeat or reorder them. Each frame acknowledges the other
+// end's, and a sample is coded only against one that has been acknowledged. docs/protocol.md has the format.
+import { BitReader, BitWriter, MalformedError } from "./bits.ts";
+import { canFollow, readSample, readTrack, type Sample, type TieredSample, writeSample } from "./sample.ts";
 
-export interface Sample {
-  /** 0 is the server. Upstream it is always 0, since the server knows who is sending. */
-  seat: number;
-  track: number;
-  /** Room time, not negative. It travels rounded to a quarter of a millisecond. */
-  timeMs: number;
-  values: number[];
-}
+export { roundTime, type Sample } from "./sample.ts";
 
-const TICKS_PER_MS = 4;
-/** A key's time is sent as two numbers, above and below this many ticks. A longer gap makes a key. */
-const TICK_SPLIT = 2 ** 20;
-const MOST_SEATS = 256;
-const MOST_TRACKS = 4096;
-const KEY_ORDER = 8;
-const GAP_ORDER = 4;
+/** A frame takes no more samples past either limit, so it fits in a datagram. */
+const FULL_BYTES = 900;
+export const SAMPLES_PER_FRAME = 64;
+/** How many frames each end remembers. */
+const WINDOW = 32;
+/** A sample says how many frames back its base is, or this if it has none. */
+const KEY = WINDOW - 1;
+/** The most frames that one acknowledgement covers. */
+const LONGEST_RUN = 15;
+const NUMBER_MASK = 0xffff;
+const ACK_MASK = 0xfff;
+const SEAT_FOLLOWS = 0x80;
 
-/** Rounds a time as the wire rounds it. */
-export const roundTime = (timeMs: number): number => Math.round(timeMs * TICKS_PER_MS) / TICKS_PER_MS;
+/** Every frame is written here, and is handed on before the next is begun. */
+const buffer = new Uint8Array(2 * FULL_BYTES);
+const bits = new BitWriter(8, buffer);
+let serials = 0;
 
-/** For each value: itself, its last step, and about four times the size of its recent residuals. */
-const LAST = 0;
-const STEP = 1;
-const SPREAD = 2;
-const STRIDE = 3;
-
-/** What both ends remember of one seat's track. A busy server finds it out of cache, so it is kept in one small array. */
-class Predictor {
-  gap = 0;
-  readonly #memory: Int32Array;
+/** A sample that is ready to be sent. It keeps its last coding, which receivers that have the same base share. */
+export class Outgoing implements TieredSample {
+  /** Rises with each one that is made. */
+  readonly serial = ++serials;
+  readonly seat: number;
+  readonly track: number;
+  readonly timeMs: number;
+  readonly values: number[];
+  #coded: Uint8Array | undefined;
+  #codedAgainst = 0;
 
   constructor(
-    public ticks: number,
-    values: number[],
+    { seat, track, timeMs, values }: Sample,
+    readonly tier = 0,
   ) {
-    this.#memory = new Int32Array(STRIDE * values.length);
-    values.forEach((value, i) => (this.#memory[STRIDE * i + LAST] = value));
+    this.seat = seat;
+    this.track = track;
+    this.timeMs = timeMs;
+    this.values = values;
   }
 
-  get values(): number[] {
-    return Array.from({ length: this.#memory.length / STRIDE }, (_, i) => this.#memory[STRIDE * i + LAST]!);
-  }
-
-  write(bits: BitWriter, gap: number, values: number[]): void {
-    const memory = this.#memory;
-    const ratio = this.#advance(gap);
-    for (let i = 0, at = 0; at < memory.length; i++, at += STRIDE) {
-      const residual = zigzag(values[i]! - expected(memory, at, ratio));
-      bits.unsigned(residual, orderOf(memory, at));
-      learn(memory, at, values[i]!, residual);
+  /** @internal */
+  append(base: Outgoing | undefined): void {
+    const start = bits.length;
+    const against = base?.serial ?? 0;
+    if (this.#coded && this.#codedAgainst === against) {
+      buffer.set(this.#coded, start);
+      bits.length += this.#coded.length;
+      return;
+    }
+    writeSample(bits, this, base);
+    // The first tier has few receivers, for whom keeping a coding costs more than making it again.
+    if (this.tier === 0 && this.#codedAgainst === 0) this.#codedAgainst = -1;
+    else {
+      this.#coded = buffer.slice(start, bits.length);
+      this.#codedAgainst = against;
     }
   }
+}
 
-  read(bits: BitReader, gap: number): number[] {
-    const memory = this.#memory;
-    const ratio = this.#advance(gap);
-    const values = new Array<number>(memory.length / STRIDE);
-    for (let i = 0, at = 0; at < memory.length; i++, at += STRIDE) {
-      const residual = bits.unsigned(orderOf(memory, at));
-      learn(memory, at, (values[i] = checked(expected(memory, at, ratio) + unzigzag(residual))), residual);
+/** What has been sent of one seat's track. */
+interface Channel {
+  /** The newest sample that the other end is known to have, and the frame that carried it. */
+  base: Outgoing | undefined;
+  baseFrame: number;
+  last: Outgoing;
+  lastFrame: number;
+}
+
+interface Frame<T> {
+  number: number;
+  samples: T[];
+}
+
+const keyOf = ({ seat, track }: Sample): number => (track << 8) | seat;
+
+/** One end of a connection's stream. */
+export class Stream {
+  readonly #channels = new Map<number, Channel>();
+  /** The frames that have not been acknowledged, and those that have been read, each at its number modulo `WINDOW`. */
+  readonly #sent: (Frame<Outgoing> | undefined)[] = [];
+  readonly #read: (Frame<TieredSample> | undefined)[] = [];
+  #next = 0;
+  /** The newest frame read, and how many in a row end with it. The run is 0 until there is one. */
+  #newest = 0;
+  #run = 0;
+  #unanswered = 0;
+
+  /** Whether so many frames have come without an answer that one should be written, even with no samples. */
+  get owesAnswer(): boolean {
+    return this.#unanswered >= LONGEST_RUN - 3;
+  }
+
+  /** Forgets what the other end has and what it sent, since it may be a new one. */
+  restart(): void {
+    this.#channels.clear();
+    this.#sent.length = this.#read.length = this.#run = this.#unanswered = 0;
+  }
+
+  /**
+   * Writes at least one frame. `send` must copy the bytes, which the next frame of any stream overwrites. A `reliable`
+   * frame is sure to arrive before later ones, so it serves as a base without waiting to be acknowledged.
+   */
+  write(samples: readonly Outgoing[], send: (frame: Uint8Array) => void, reliable = false): void {
+    let from = 0;
+    do {
+      const number = this.#next++;
+      bits.length = 0;
+      bits.bits(number & NUMBER_MASK, 16);
+      bits.bits(((this.#newest & ACK_MASK) << 4) | this.#run, 16);
+      const end = Math.min(samples.length, from + SAMPLES_PER_FRAME);
+      let to = from;
+      for (let seat = 0; to < end && bits.length < FULL_BYTES; seat = samples[to++]!.seat)
+        this.#append(samples[to]!, number, seat);
+      this.#sent[number % WINDOW] = { number, samples: samples.slice(from, to) };
+      if (reliable) this.#confirm(number & ACK_MASK);
+      this.#unanswered = 0;
+      from = to;
+      send(buffer.subarray(0, bits.length));
+    } while (from < samples.length);
+  }
+
+  /**
+   * Returns a frame's samples, which the caller must not change. A frame that is repeated or has been overtaken gives
+   * none, so samples are never out of order. Throws `MalformedError`, which costs no other frame.
+   */
+  read(bytes: Uint8Array): TieredSample[] {
+    const reader = new BitReader(bytes, 8);
+    const number = reader.bits(16);
+    const ack = reader.bits(16);
+    const samples: TieredSample[] = [];
+    for (let seat = 0; !reader.done;) {
+      if (samples.length === SAMPLES_PER_FRAME)
+        throw new MalformedError(`a frame has over ${SAMPLES_PER_FRAME} samples`);
+      const head = reader.bits(8);
+      if (head & SEAT_FOLLOWS) seat = reader.bits(8);
+      const back = head & KEY;
+      const track = readTrack(reader);
+      const base =
+        back === KEY ? undefined : lastOf(back === 0 ? samples : this.#samplesOf(number - back), seat, track);
+      // This end has restarted, or the frame is very late. It is not acknowledged, so nothing comes to depend on it.
+      if (!base && back !== KEY) return [];
+      samples.push(readSample(reader, seat, track, (head >> 5) & 3, base));
     }
-    return values;
-  }
-
-  /** Returns the ratio of this time step to the last, by which the last change is extrapolated. */
-  #advance(gap: number): number {
-    const ratio = this.gap > 0 && gap <= 4 * this.gap ? gap / this.gap : 0;
-    this.gap = gap;
-    this.ticks += gap;
-    return ratio;
-  }
-}
-
-function expected(memory: Int32Array, at: number, ratio: number): number {
-  return (memory[at + LAST]! + Math.floor(memory[at + STEP]! * ratio + 0.5)) | 0;
-}
-
-function orderOf(memory: Int32Array, at: number): number {
-  return 28 - Math.clz32(memory[at + SPREAD]! | 8);
-}
-
-function learn(memory: Int32Array, at: number, value: number, residual: number): void {
-  const spread = memory[at + SPREAD]!;
-  memory[at + STEP] = value - memory[at + LAST]!;
-  memory[at + LAST] = value;
-  memory[at + SPREAD] = ((spread * 3) >> 2) + Math.min(residual, 2 * spread + 8, 1023);
-}
-
-function checked(value: number): number {
-  if (value > PACKED_LIMIT || value < -PACKED_LIMIT) throw new MalformedError("a value is too large");
-  return value;
-}
-
-const keyOf = (seat: number, track: number): number => track * MOST_SEATS + seat;
-
-export class StreamWriter {
-  readonly #predictors = new Map<number, Predictor>();
-  readonly #bits: BitWriter;
-
-  constructor(width: Width) {
-    this.#bits = new BitWriter(width);
-  }
-
-  write(samples: readonly Sample[]): number[] {
-    const bits = this.#bits;
-    let lastTicks = -1;
-    for (const { seat, track, timeMs, values } of samples) {
-      const ticks = Math.round(timeMs * TICKS_PER_MS);
-      const known = this.#predictors.get(keyOf(seat, track));
-      const gap = known ? ticks - known.ticks : -1;
-      bits.unsigned(seat);
-      bits.unsigned(track);
-      if (!known || gap < 0 || gap >= TICK_SPLIT) {
-        bits.bits(1, 1);
-        bits.unsigned(Math.floor(ticks / TICK_SPLIT));
-        bits.bits(ticks % TICK_SPLIT, 20);
-        bits.unsigned(values.length);
-        for (const value of values) bits.unsigned(zigzag(value), KEY_ORDER);
-        this.#predictors.set(keyOf(seat, track), new Predictor(ticks, values));
-      } else {
-        bits.bits(ticks === lastTicks ? 1 : 0, 2);
-        if (ticks !== lastTicks) bits.unsigned(zigzag(gap - known.gap), GAP_ORDER);
-        known.write(bits, gap, values);
-      }
-      lastTicks = ticks;
-    }
-    return bits.finish();
-  }
-
-  /** Starts again, so that a new reader can follow. Returns each track's last sample. */
-  restart(): Sample[] {
-    const last = [...this.#predictors].map(([key, { ticks, values }]) => ({
-      seat: key % MOST_SEATS,
-      track: Math.floor(key / MOST_SEATS),
-      timeMs: ticks / TICKS_PER_MS,
-      values,
-    }));
-    this.#predictors.clear();
-    return last;
-  }
-}
-
-export class StreamReader {
-  readonly #predictors = new Map<number, Predictor>();
-
-  constructor(readonly width: Width) {}
-
-  /** Throws `MalformedError`, after which only keys can be trusted: start a new reader. */
-  read(units: ArrayLike<number>): Sample[] {
-    const bits = new BitReader(units, this.width);
-    const samples: Sample[] = [];
-    let lastTicks = -1;
-    while (!bits.done) {
-      const seat = bits.unsigned();
-      const track = bits.unsigned();
-      if (seat >= MOST_SEATS || track >= MOST_TRACKS) throw new MalformedError(`no seat ${seat} has a track ${track}`);
-      const key = keyOf(seat, track);
-      let known = this.#predictors.get(key);
-      let values: number[];
-      if (bits.bits(1)) {
-        this.#predictors.set(key, (known = readKey(bits)));
-        values = known.values;
-      } else {
-        if (!known) throw new MalformedError("a track does not start with a key");
-        const gap = bits.bits(1) ? lastTicks - known.ticks : known.gap + unzigzag(bits.unsigned(GAP_ORDER));
-        if (gap < 0) throw new MalformedError("a sample is older than the one before it");
-        values = known.read(bits, gap);
-      }
-      lastTicks = known.ticks;
-      samples.push({ seat, track, timeMs: lastTicks / TICKS_PER_MS, values });
-    }
+    if (!this.#accept(number, ack)) return [];
+    this.#read[number % WINDOW] = { number, samples };
     return samples;
   }
+
+  /** Acknowledges a frame without decoding it, for a client that draws nothing. */
+  skim(bytes: Uint8Array): void {
+    const reader = new BitReader(bytes, 8);
+    this.#accept(reader.bits(16), reader.bits(16));
+  }
+
+  #append(sample: Outgoing, frame: number, seatBefore: number): void {
+    let channel = this.#channels.get(keyOf(sample));
+    if (!channel) {
+      channel = { base: undefined, baseFrame: -WINDOW, last: sample, lastFrame: -1 };
+      this.#channels.set(keyOf(sample), channel);
+    }
+    const back = channel.lastFrame === frame ? 0 : frame - channel.baseFrame;
+    const known = back === 0 ? channel.last : channel.base;
+    const base = known && back < KEY && canFollow(sample, known) ? known : undefined;
+    const head = (sample.tier << 5) | (base ? back : KEY);
+    if (sample.seat === seatBefore) bits.bits(head, 8);
+    else bits.bits(((SEAT_FOLLOWS | head) << 8) | sample.seat, 16);
+    sample.append(base);
+    channel.last = sample;
+    channel.lastFrame = frame;
+  }
+
+  #samplesOf(number: number): TieredSample[] {
+    const frame = this.#read[number & (WINDOW - 1)];
+    return frame?.number === (number & NUMBER_MASK) ? frame.samples : [];
+  }
+
+  /** Takes in a frame's header, and returns whether the frame is the newest so far. */
+  #accept(number: number, ack: number): boolean {
+    const ahead = (number - this.#newest) & NUMBER_MASK;
+    if (this.#run > 0 && (ahead === 0 || ahead > NUMBER_MASK / 2)) return false;
+    this.#run = ahead === 1 ? Math.min(LONGEST_RUN, this.#run + 1) : 1;
+    this.#newest = number;
+    this.#unanswered++;
+    for (let back = (ack & LONGEST_RUN) - 1; back >= 0; back--) this.#confirm(((ack >> 4) - back) & ACK_MASK);
+    return true;
+  }
+
+  #confirm(acked: number): void {
+    const frame = this.#sent[acked % WINDOW];
+    if (!frame || (frame.number & ACK_MASK) !== acked) return;
+    this.#sent[acked % WINDOW] = undefined;
+    for (const sample of frame.samples) {
+      const channel = this.#channels.get(keyOf(sample))!;
+      if (frame.number < channel.baseFrame) continue;
+      channel.base = sample;
+      channel.baseFrame = frame.number;
+    }
+  }
 }
 
-function readKey(bits: BitReader): Predictor {
-  const ticks = bits.unsigned() * TICK_SPLIT + bits.bits(20);
-  const length = bits.unsigned();
-  if (length > MOST_VALUES) throw new MalformedError(`a sample has ${length} values`);
-  return new Predictor(
-    ticks,
-    Array.from({ length }, () => checked(unzigzag(bits.unsigned(KEY_ORDER)))),
-  );
+function lastOf(samples: TieredSample[], seat: number, track: number): TieredSample | undefined {
+  for (let i = samples.length - 1; i >= 0; i--) {
+    const sample = samples[i]!;
+    if (sample.seat === seat && sample.track === track) return sample;
+  }
+  return undefined;
 }

@@ -1,7 +1,7 @@
 // One contender's server, on loopback, in a process of its own.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo, Socket } from "node:net";
+import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { defineRoom, defineServer, matchMaker, type Room } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
@@ -11,6 +11,7 @@ import { SHARED_MS } from "./clock.ts";
 import { EmptyRoom } from "./empty.ts";
 import { serveFloor } from "./floor.ts";
 import { loadSubject, type Subject } from "./subjects.ts";
+import { meterUsage } from "./usage.ts";
 
 /** Whose server plays: ours, or a yardstick that is given the same motion. */
 export type Kind = "lagroom" | "plain" | "compact" | "empty" | "floor";
@@ -26,10 +27,7 @@ const GOLDEN = 0.618034;
 const CLOSING_MS = 200;
 let rooms = 0;
 const http = createServer();
-const sockets = new Set<Socket>();
 let open: (seed: number, seats: number) => Promise<Opened>;
-
-http.on("connection", (socket) => sockets.add(socket.on("close", () => sockets.delete(socket))));
 
 async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Promise<void> {
   const { Room, prepare } = await loadSubject(subject);
@@ -67,19 +65,7 @@ const server = {
 
   open: (seed: number, seats: number): Promise<Opened> => open(seed, seats),
 
-  /** What the whole process uses each second. Bytes are those of its sockets, so they include WebSocket framing. */
-  async measure(ms: number): Promise<{ cpuMs: number; bytesUp: number; bytesDown: number }> {
-    const total = (key: "bytesRead" | "bytesWritten"): number => [...sockets].reduce((sum, it) => sum + it[key], 0);
-    const [up, down, startMs, cpu] = [total("bytesRead"), total("bytesWritten"), performance.now(), process.cpuUsage()];
-    await sleep(ms);
-    const { user, system } = process.cpuUsage(cpu);
-    const seconds = (performance.now() - startMs) / 1000;
-    return {
-      cpuMs: (user + system) / 1000 / seconds,
-      bytesUp: (total("bytesRead") - up) / seconds,
-      bytesDown: (total("bytesWritten") - down) / seconds,
-    };
-  },
+  measure: meterUsage(http),
 
   /** After a full collection. Live memory is the heap and its buffers. */
   async memory(): Promise<{ liveMb: number; residentMb: number }> {

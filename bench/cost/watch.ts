@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import { turnBetween } from "../../schema/pose.ts";
-import type { SharedState } from "../../schema/shared.ts";
-import { StreamReader } from "../../schema/stream.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import { Stream } from "../../schema/stream.ts";
 import { type Avatar, avatarTrack } from "../../schema/tracks.ts";
 import { distance, length } from "../../schema/vector.ts";
 import { type FlatAvatar, PARTS, unflatten } from "./flat.ts";
@@ -28,16 +28,14 @@ export class Arrivals {
 
 /** Follows the others' poses as seat 1 gets them, from our rooms or from a stock one. */
 export function watchPoses(room: Room, { parts }: Tape, roomMs: () => number, arrivals: Arrivals): void {
-  const reader = new StreamReader(7);
-  let frame = "";
-  const readStream = ({ samples }: SharedState, nowMs: number): void => {
-    if (samples === frame) return;
-    frame = samples;
-    for (const { seat, track, timeMs, values } of reader.read(Buffer.from(samples, "latin1").subarray(1))) {
+  const stream = new Stream();
+  room.onMessage(MESSAGE.samples, (frame: Uint8Array) => {
+    const nowMs = roomMs();
+    for (const { seat, track, timeMs, values } of stream.read(frame)) {
       const sent = seat > 1 && track === avatarTrack.id && parts[seat - 1]!.poses.find(({ atMs }) => atMs === timeMs);
       if (sent) arrivals.add(sent, avatarTrack.unpack(values), nowMs);
     }
-  };
+  });
 
   const newestMs = parts.map(() => 0);
   const readFields = ({ seat, head, left, right, buttons }: FlatAvatar & { seat: number }, nowMs: number): void => {
@@ -52,9 +50,8 @@ export function watchPoses(room: Room, { parts }: Tape, roomMs: () => number, ar
     arrivals.add(sent, got, nowMs);
   };
 
-  room.onStateChange((state: { shared?: SharedState; players: Map<string, FlatAvatar & { seat: number }> }) => {
+  room.onStateChange((state: { shared?: unknown; players: Map<string, FlatAvatar & { seat: number }> }) => {
     const nowMs = roomMs();
-    if (state.shared) readStream(state.shared, nowMs);
-    else state.players.forEach((player) => readFields(player, nowMs));
+    if (!state.shared) state.players.forEach((player) => readFields(player, nowMs));
   });
 }

@@ -1,20 +1,23 @@
 import type { Room } from "@colyseus/sdk";
 import { type Act, MESSAGE } from "../../schema/messages.ts";
-import { type Sample, StreamWriter } from "../../schema/stream.ts";
+import type { TieredSample } from "../../schema/sample.ts";
+import { Outgoing, Stream } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 
 /** Colyseus closes a connection that sends a frame over 4 KB. */
-const SAMPLES_PER_FRAME = 24;
 const ACTS_PER_FRAME = 12;
 
 /** What a client has to send. Samples go first, so that the server knows the pose from which each act was made. */
 export class Outbox {
-  readonly #writer = new StreamWriter(8);
+  /** It also reads the server's frames, since each frame acknowledges those that come the other way. */
+  readonly stream = new Stream();
   readonly #samples = new Map<number, () => number[]>();
-  readonly #waiting: Sample[] = [];
+  readonly #waiting: Outgoing[] = [];
   readonly #acts: Act[] = [];
   readonly #messages: [type: string, payload: unknown][] = [];
+  /** The netcode's `reliableFrames`. */
+  reliable = false;
   #urgent = false;
 
   constructor(readonly room: Pick<Room, "send" | "sendBytes" | "connection">) {}
@@ -45,9 +48,22 @@ export class Outbox {
     this.#urgent = true;
   }
 
-  /** The server has lost its place in the stream, so every track starts again with a key. */
-  restart(): void {
-    this.#writer.restart();
+  /** Reads one of the server's frames. */
+  receive(frame: Uint8Array): TieredSample[] {
+    const samples = this.stream.read(frame);
+    this.#answer();
+    return samples;
+  }
+
+  /** Acknowledges one of the server's frames without decoding it, for a client that draws nothing. */
+  skim(frame: Uint8Array): void {
+    this.stream.skim(frame);
+    this.#answer();
+  }
+
+  /** Asks the server for no more frames, by sending one of no bytes. */
+  close(): void {
+    if (this.room.connection.isOpen) this.#sendFrame(new Uint8Array());
   }
 
   /** Ends a frame. If it is `sampled` but not `due`, its samples wait for the next that is. */
@@ -56,13 +72,10 @@ export class Outbox {
     const { isOpen } = this.room.connection;
     if (!isOpen) {
       samples.length = 0;
-      this.restart();
     } else if (sampled || this.#urgent)
-      for (const [track, pack] of this.#samples) samples.push({ seat: 0, track, timeMs, values: pack() });
+      for (const [track, pack] of this.#samples) samples.push(new Outgoing({ seat: 0, track, timeMs, values: pack() }));
     if ((due || this.#urgent) && isOpen) {
-      while (samples.length > 0) {
-        this.room.sendBytes(MESSAGE.samples, Uint8Array.from(this.#writer.write(samples.splice(0, SAMPLES_PER_FRAME))));
-      }
+      if (samples.length > 0) this.stream.write(samples.splice(0), this.#sendFrame, this.reliable);
       while (this.#acts.length > 0) this.room.send(MESSAGE.acts, this.#acts.splice(0, ACTS_PER_FRAME));
       for (const [type, payload] of this.#messages) this.room.send(type, payload);
     }
@@ -70,4 +83,11 @@ export class Outbox {
     this.#acts.length = this.#messages.length = 0;
     this.#urgent = false;
   }
+
+  /** A client that sends no samples must still acknowledge, or it would be sent only keys. */
+  #answer(): void {
+    if (this.stream.owesAnswer && this.room.connection.isOpen) this.stream.write([], this.#sendFrame);
+  }
+
+  readonly #sendFrame = (frame: Uint8Array): void => this.room.sendBytes(MESSAGE.samples, frame);
 }

@@ -10,13 +10,14 @@ import type { LinkEstimate } from "../../netcode/link.ts";
 import { playout } from "../../netcode/policies/basic.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import { avatarSampleTrack } from "../../schema/avatar.ts";
-import { MalformedError } from "../../schema/bits.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
 import { PROTOCOL, ProtocolError, protocolMismatch, UNSTATED_PROTOCOL, WRONG_PROTOCOL } from "../../schema/protocol.ts";
 import type { Quat } from "../../schema/pose.ts";
+import type { TieredSample } from "../../schema/sample.ts";
 import type { PlayerState, SharedState } from "../../schema/shared.ts";
-import { roundTime, type Sample, StreamReader } from "../../schema/stream.ts";
+import { roundTime, type Sample } from "../../schema/stream.ts";
+import { TIERS } from "../../schema/tiers.ts";
 import { isBodyTrack } from "../../schema/track-ids.ts";
 import type { Avatar, Hand } from "../../schema/tracks.ts";
 import { Heartbeat } from "./heartbeat.ts";
@@ -27,7 +28,7 @@ import type { AvatarView, Input } from "./view.ts";
 
 export interface SessionEvents {
   refused(refusal: Refusal): void;
-  /** A patch has been applied. Its samples follow. */
+  /** A patch has been applied. */
   patch(): void;
   /** A sample of one of a body's tracks. */
   bodySample(sample: Sample): void;
@@ -92,8 +93,8 @@ export class Session {
   readonly #own = new AvatarSampler();
   readonly #sources = new Map<number, Source>();
   readonly #occupants = new Map<number, string>();
-  readonly #reader = new StreamReader(7);
-  #frame = "";
+  /** The samples that came before the clock was set. */
+  readonly #early: TieredSample[] = [];
   #resuming = false;
   #turn = 0;
   /** The local time of the current frame. */
@@ -107,6 +108,7 @@ export class Session {
     this.#heartbeat = new Heartbeat(room, {
       synced: () => {
         if (this.#understood) this.#patch();
+        this.#deliver(this.#early.splice(0));
         onSynced(this);
       },
       silenceChanged: (silent) => this.events.emit(silent ? "silent" : "heard"),
@@ -115,12 +117,11 @@ export class Session {
     this.link = this.#heartbeat.link;
     this.#teardown.add(
       () => this.#heartbeat.dispose(),
-      room.onMessage<Refusal>(MESSAGE.refused, (refusal) => {
-        if (refusal.reason === "malformed") this.outbox.restart();
-        this.events.emit("refused", refusal);
-      }),
+      room.onMessage<Refusal>(MESSAGE.refused, (refusal) => this.events.emit("refused", refusal)),
+      room.onMessage<Uint8Array>(MESSAGE.samples, (frame) => this.#understood && this.#receive(frame)),
+      () => this.outbox.close(),
       listen(room.onReconnect, () => {
-        this.outbox.restart();
+        this.outbox.stream.restart();
         this.#resuming = true;
       }),
       listen(room.onStateChange, () => this.#understood && this.#patch()),
@@ -243,13 +244,13 @@ export class Session {
     this.outbox.write(avatarSampleTrack, this.#own.next(nowMs, avatar, input.jumped === true, predicts));
   }
 
-  /** Ends a frame, and sends it if it is the last that can reach the server before its next tick. */
+  /** Ends a frame, and sends it if it is the last that can reach the server before its next turn. */
   end(): void {
-    const tickMs = 1000 / this.shared.tickHz;
+    const sampleMs = (1000 * this.shared.ticksPerSample) / this.shared.tickHz;
     const nextArrivalMs =
-      this.nowMs + Math.min(this.stepMs, tickMs * this.shared.samplesPerFrame) + this.link.rttMs / 2;
-    const turn = Math.floor((nextArrivalMs + 2) / tickMs);
-    const frameOf = (tick: number): number => Math.floor(tick / this.shared.samplesPerFrame);
+      this.nowMs + Math.min(this.stepMs, sampleMs * this.shared.samplesPerFrame) + this.link.rttMs / 2;
+    const turn = Math.floor((nextArrivalMs + 2) / sampleMs);
+    const frameOf = (turn: number): number => Math.floor(turn / this.shared.samplesPerFrame);
     // The server judges a contest by how steadily samples come.
     if (this.outbox.busy || this.shared.contests.size > 0) this.stayAwake();
     this.outbox.flush(this.nowMs, turn !== this.#turn && this.#own.takeTurn(), frameOf(turn) !== frameOf(this.#turn));
@@ -275,33 +276,32 @@ export class Session {
   }
 
   #patch(): void {
-    const { players, samples } = this.shared;
+    const { players, netcode } = this.shared;
+    this.outbox.reliable = netcode.reliableFrames;
     this.players = [...players.values()].sort((a, b) => a.seat - b.seat);
     this.seat = players.get(this.room.sessionId)?.seat ?? 0;
-    players.forEach(({ seat }, sessionId) => {
-      if (this.#occupants.get(seat) !== sessionId) this.#sources.delete(seat);
-      this.#occupants.set(seat, sessionId);
-    });
+    // A newcomer's samples may come before the patch, so a seat is cleared as its occupant leaves.
+    for (const [seat, sessionId] of this.#occupants) {
+      if (players.get(sessionId)?.seat === seat) continue;
+      this.#sources.delete(seat);
+      this.#occupants.delete(seat);
+    }
+    players.forEach(({ seat }, sessionId) => this.#occupants.set(seat, sessionId));
     this.events.emit(this.#resuming ? "resumed" : "patch");
     this.#resuming = false;
-    if (samples === this.#frame) return;
-    this.#frame = samples;
-    const nowMs = this.clock.synced ? this.clock.roomMs(performance.now()) : undefined;
-    for (const sample of this.#decode(samples)) {
-      if (isBodyTrack(sample.track)) this.events.emit("bodySample", sample);
-      else if (sample.seat !== this.seat || this.seat === 0) this.source(sample.seat).receive(sample, nowMs);
-    }
   }
 
-  #decode(frame: string): Sample[] {
-    const units = new Uint8Array(Math.max(0, frame.length - 1));
-    for (let i = 0; i < units.length; i++) units[i] = frame.charCodeAt(i + 1);
-    try {
-      return this.#reader.read(units);
-    } catch (error) {
-      // A session that was opened late has missed the keys. Its first ping brings new ones.
-      if (error instanceof MalformedError) return [];
-      throw error;
+  #receive(frame: Uint8Array): void {
+    const samples = this.outbox.receive(frame);
+    if (this.clock.synced) this.#deliver(samples);
+    else this.#early.push(...samples);
+  }
+
+  #deliver(samples: TieredSample[]): void {
+    const nowMs = this.clock.roomMs(performance.now());
+    for (const sample of samples) {
+      if (isBodyTrack(sample.track)) this.events.emit("bodySample", sample);
+      else this.source(sample.seat).receive(sample, nowMs, TIERS[sample.tier]!.periodMs);
     }
   }
 }

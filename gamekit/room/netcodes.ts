@@ -19,4 +19,5 @@ export const REFERENCE: Partial<NetcodeOptions> = {
   easeBodies: false,
   alignHands: false,
   predictAvatars: false,
+  reliableFrames: true,
 };

@@ -24,7 +24,7 @@ import { parseJoin, Seating } from "./seating.ts";
 import type { Condition, GameRoomConfig, Settings } from "./settings.ts";
 import { type TrialFields, Trials } from "./trials.ts";
 
-/** `MotionPlugin` sends the patches while anyone moves. This slow rate carries other changes while nobody does. */
+/** A game's changes of state go with its frames, unless it sets a `patchRate` of its own. This slow rate marks that it has not. */
 const IDLE_PATCH_MS = 1000;
 const createOptions = z.looseObject({ bots: z.boolean().default(true), private: z.boolean().default(false) });
 
@@ -148,6 +148,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     handleMessages(this, { motion: this.motion, trials: this.trials, choices: this.#choices, askForBots });
     this.#bots.exemptFromAuth();
     this.setUpRoom();
+    this.motion.patchesWithFrames = this.patchRate === IDLE_PATCH_MS;
     this.configure(condition);
     await this.#seating.update();
     // Colyseus is about to reserve a place for each former client, spectators too. The first to return restores the limit.

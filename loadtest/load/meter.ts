@@ -3,6 +3,7 @@ import { scheduler } from "../../core/scheduler.ts";
 import { impairRoom, type Link } from "../../impairment/index.ts";
 import { socketEvents } from "../../core/colyseus/sdk.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
+import { MESSAGE } from "../../schema/messages.ts";
 import type { Tally, Time } from "./tally.ts";
 
 const PING_MS = 1000;
@@ -52,11 +53,13 @@ export function meter(room: Room, link: Link | undefined, seed: string, tally: T
   tapArrivals("extraTripMs");
 
   let patchedMs: number | undefined;
-  room.onStateChange(() => {
+  const noteUpdate = (): void => {
     const nowMs = performance.now();
     if (patchedMs !== undefined) tally.times.patchGapMs.record(nowMs - patchedMs);
     patchedMs = nowMs;
-  });
+  };
+  room.onStateChange(noteUpdate);
+  room.onMessage(MESSAGE.samples, noteUpdate);
   room.onReconnect(() => (pingsMs.roundTripMs.length = pingsMs.extraTripMs.length = 0));
 
   let silent = false;

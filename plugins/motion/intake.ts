@@ -1,7 +1,8 @@
+import type { Client } from "@colyseus/core";
 import { announcesRest } from "../../schema/avatar.ts";
 import { MalformedError } from "../../schema/bits.ts";
 import { REST_MS } from "../../schema/hints.ts";
-import { type Sample, StreamReader } from "../../schema/stream.ts";
+import type { Sample, Stream } from "../../schema/stream.ts";
 import { position, type Track } from "../../schema/track.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
@@ -11,8 +12,6 @@ import { refuse } from "../guard/refusals.ts";
 
 /** An honest clock is wrong by less than half a round trip. This allows for a link that has just got quicker. */
 const AHEAD_MS = 2000;
-/** An honest client sends at most 24. */
-const MOST_SAMPLES = 64;
 
 /** Decodes and checks the samples that players send. */
 export class Intake {
@@ -27,18 +26,29 @@ export class Intake {
     for (const track of tracks) this.#tracks[track.id] = track;
   }
 
-  /** Returns the sound samples of a frame. The sender is told about any others. */
-  read(player: Player, bytes: Uint8Array, nowMs: number): Sample[] {
+  /** Returns a frame's samples, unchecked. The sender is told if it cannot be read. */
+  decode(client: Client, stream: Stream, bytes: Uint8Array): Sample[] {
     try {
-      const samples = player.reader.read(bytes);
-      if (samples.length > MOST_SAMPLES) throw new MalformedError(`a frame has over ${MOST_SAMPLES} samples`);
-      return samples.filter((sample) => this.#accept(player, sample, nowMs));
+      return stream.read(bytes);
     } catch (error) {
-      if (!(error instanceof MalformedError)) throw error;
-      player.reader = new StreamReader(8);
-      refuse(player.client, { reason: "malformed", message: `Bad samples: ${error.message}. Start again with keys.` });
+      refuseMalformed(client, error);
       return [];
     }
+  }
+
+  /** Returns copies of the sound samples, with the player's seat. The player is told about any others. */
+  check(player: Player, samples: Sample[], nowMs: number): Sample[] {
+    const sound: Sample[] = [];
+    try {
+      for (const { seat, track, timeMs, values } of samples) {
+        if (seat !== 0) throw new MalformedError("a client's samples must name no seat");
+        const sample = { seat: player.seat, track, timeMs, values };
+        if (this.#accept(player, sample, nowMs)) sound.push(sample);
+      }
+    } catch (error) {
+      refuseMalformed(player.client, error);
+    }
+    return sound;
   }
 
   #accept(player: Player, sample: Sample, nowMs: number): boolean {
@@ -46,10 +56,8 @@ export class Intake {
     const ofBody = decodeTrack(id);
     const track = ofBody?.track ?? this.#tracks[id];
     if (ofBody?.kind === "carried") throw new MalformedError("only the server streams a carried body");
-    if (sample.seat !== 0) throw new MalformedError("a client's samples must name no seat");
     if (track?.size !== values.length) throw new MalformedError(`no track ${id} has ${values.length} values`);
     if (timeMs > nowMs + player.rttMs + AHEAD_MS) throw new MalformedError("a sample is dated in the future");
-    sample.seat = player.seat;
     if (ofBody) return this.acceptBodySample?.(player, sample) ?? false;
     for (const at of track.positionsAt) {
       if (inside(this.bounds, position.unpack(values, at))) continue;
@@ -62,4 +70,9 @@ export class Intake {
     player.keep(sample);
     return true;
   }
+}
+
+function refuseMalformed(client: Client, error: unknown): void {
+  if (!(error instanceof MalformedError)) throw error;
+  refuse(client, { reason: "malformed", message: `Bad samples: ${error.message}.` });
 }

@@ -8,7 +8,10 @@ import type { Bounds } from "../../schema/vector.ts";
 export interface MotionOptions {
   /** Default 16, at most 255. */
   seats?: number;
-  /** Patches a second, and the most samples a second that a client sends. Default 30. */
+  /**
+   * Ticks a second, and the most samples a second that a client sends. Without it there are 30 ticks, and avatars that
+   * are predicted are sampled at every second one.
+   */
   tickHz?: number;
   /** From 1 to 4. Samples are still taken at `tickHz`, but travel at every this many ticks. Default 1. */
   samplesPerFrame?: number;
@@ -34,7 +37,7 @@ const track = z.custom<Track<unknown>>(
 
 export const motionSchema = z.strictObject({
   seats: z.int().min(1).max(255).default(16),
-  tickHz: z.int().min(1).max(240).default(30),
+  tickHz: z.int().min(1).max(240).optional(),
   samplesPerFrame: samplesPerFrame.unwrap().optional(),
   bounds: bounds.default({ min: { x: -100, y: -100, z: -100 }, max: { x: 100, y: 100, z: 100 } }),
   tracks: z

@@ -3,7 +3,7 @@ import type { Witness } from "../../netcode/authority/body.ts";
 import type { Timed } from "../../netcode/history.ts";
 import { LinkEstimate } from "../../netcode/link.ts";
 import type { PlayerState } from "../../schema/shared.ts";
-import { type Sample, StreamReader } from "../../schema/stream.ts";
+import type { Sample } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import { type Avatar, avatarTrack } from "../../schema/tracks.ts";
 
@@ -43,7 +43,6 @@ export class Player implements Witness {
   /** As in `state`, whose fields are too slow to read at every tick. `MotionPlugin` sets both. */
   connected = true;
   away = true;
-  reader = new StreamReader(8);
   /** What the server has measured of the player's link. It hears their samples, and times their pings. */
   readonly link = new LinkEstimate();
   /** The time on the newest sample. */

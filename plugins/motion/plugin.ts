@@ -4,6 +4,8 @@ import type { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
+import { schemeOf } from "../../netcode/policies/links.ts";
+import { SCHEMES } from "../../netcode/policies/index.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
@@ -16,14 +18,15 @@ import { avatarTrack } from "../../schema/tracks.ts";
 import type { Bounds } from "../../schema/vector.ts";
 import { checkedHandler } from "../guard/messages.ts";
 import { GuardPlugin } from "../guard/plugin.ts";
+import { Fanout } from "./fanout.ts";
+import { involvements } from "./involved.ts";
 import { Intake } from "./intake.ts";
 import { type MotionOptions, motionSchema, samplesPerFrame } from "./options.ts";
 import { parseNetcode } from "./netcode.ts";
-import { answerPing } from "./pings.ts";
+import { answerPing, opensSession } from "./pings.ts";
 import type { Player } from "./player.ts";
 import { refuse } from "../guard/refusals.ts";
 import { checkProtocol } from "./protocol.ts";
-import { Relay } from "./relay.ts";
 import { Resumption } from "./restart.ts";
 import { Seats } from "./seats.ts";
 import { Ticker } from "./ticker.ts";
@@ -31,7 +34,7 @@ import { Ticker } from "./ticker.ts";
 export { type MotionOptions, samplesPerFrame };
 
 export interface MotionEvents {
-  /** At `tickHz`, just before the patch. After 3 s with no sample, message or patch: about four times a second. */
+  /** At `tickHz`, just before any frame is sent. After 3 s with no sample, message or patch: about four times a second. */
   tick(nowMs: number): void;
   /** The server did not run for this long, and messages from that time are still unread. Move deadlines on by it. */
   stall(stalledMs: number): void;
@@ -43,6 +46,7 @@ export interface MotionEvents {
   published(track: number, value: unknown, timeMs: number): void;
 }
 
+const TICK_HZ = 30;
 const mounted = new WeakMap<Room, MotionPlugin>();
 
 /** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
@@ -52,21 +56,29 @@ export class MotionPlugin extends LagroomPlugin {
   /** Adds a listener, and returns the function that removes it. */
   readonly on = this.events.on;
   readonly bounds: Bounds;
+  /** @internal */
   readonly intake: Intake;
+  /** Whether a patch goes before each turn of frames, if the state has changed. Otherwise the room's `patchRate` decides. */
+  patchesWithFrames = false;
   readonly #options: z.output<typeof motionSchema>;
   readonly #seats: Seats;
-  readonly #relay = new Relay(this);
+  readonly #fanout = new Fanout(() => involvements(this.shared, (seat) => this.player(seat)));
   readonly #ticker: Ticker;
-  /** The state is too slow to read at every tick, so `shared` is kept here. */
-  #shared: SharedState | undefined;
   #resumption!: Resumption;
   #samplesPerFrame = 1;
+  #ticksPerSample = 1;
   #dirty = false;
+  /** The seats whose buttons have been passed on at once since the last tick. Their next change waits for the turn. */
+  readonly #hurried: number[] = [];
 
   constructor(options: MotionOptions = {}) {
     super();
     this.#options = parse("MotionPlugin options", motionSchema, options);
-    this.#ticker = new Ticker(1000 / this.#options.tickHz, this.guarded(this.#tick), this.guarded(this.#onStall));
+    this.#ticker = new Ticker(
+      1000 / (this.#options.tickHz ?? TICK_HZ),
+      this.guarded(this.#tick),
+      this.guarded(this.#onStall),
+    );
     this.#seats = new Seats(this.#options);
     this.bounds = this.#options.bounds;
     this.intake = new Intake([avatarTrack, holdTrack, ...this.#options.tracks], this.bounds);
@@ -107,14 +119,15 @@ export class MotionPlugin extends LagroomPlugin {
 
   /** Makes a player a spectator, and frees the seat. */
   unseat(client: Client): void {
-    if (!this.playerOf(client)) return;
+    const player = this.playerOf(client);
+    if (!player) return;
     this.#seats.free(this.shared, client);
-    this.#relay.rekey();
+    this.#fanout.vacate(player.seat);
   }
 
   /** Streams a sample of the server's own. Clients find it in `session.source(0)`. */
   publish<T>(track: Track<T>, value: T, timeMs = this.nowMs): void {
-    this.#relay.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
+    this.#fanout.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
     this.#ticker.stir();
     this.events.emit("published", track.id, value, timeMs);
   }
@@ -127,19 +140,20 @@ export class MotionPlugin extends LagroomPlugin {
 
   setSamplesPerFrame(count: number): void {
     this.#samplesPerFrame = this.shared.samplesPerFrame = parse("samplesPerFrame", samplesPerFrame, count);
+    this.#setRate();
   }
 
-  /** Has the next tick send a patch, even if no samples have come. */
+  /** Has the next tick send a patch, whatever the room's `patchRate`. No later sample overtakes it. */
   patchSoon(): void {
     this.#dirty = true;
     this.#ticker.stir();
   }
 
-  /** Sends a patch now, with the samples so far. */
+  /** Sends a patch now, and then the samples so far. */
   flush(): void {
     this.#ticker.stir();
-    this.#relay.flush(this.room, this.#shared ?? this.shared);
-    this.#dirty = false;
+    this.#patch();
+    this.#fanout.hurry(this.nowMs);
   }
 
   /** Handles a message once it fits `schema`. A bad payload, or a `LagroomError` from `handle`, goes back as a refusal. */
@@ -160,51 +174,79 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   protected override joined(client: Client, options: unknown): void {
-    this.#shared = this.shared;
-    this.#shared.protocol = PROTOCOL;
-    this.#shared.tickHz = this.#options.tickHz;
+    const { shared } = this;
+    shared.protocol = PROTOCOL;
+    shared.tickHz = this.#options.tickHz ?? TICK_HZ;
     this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
     const former = this.#resumption.former.get(client.sessionId);
-    if (this.#seats.take(this.#shared, client, options, former)) this.#relay.rekey();
-    this.#welcome(client);
+    this.#fanout.connect(client, this.#seats.take(shared, client, options, former));
     this.#ticker.start();
   }
 
   protected override dropped(client: Client): void {
     this.#seats.drop(client);
+    this.#fanout.pause(client);
   }
 
   protected override reconnected(client: Client): void {
     this.#seats.reconnect(client);
-    this.#welcome(client);
+    this.#fanout.connect(client, this.playerOf(client)?.seat ?? 0);
+    this.#ticker.stir();
   }
 
   protected override left(client: Client): void {
     this.unseat(client);
+    this.#fanout.disconnect(client);
   }
 
   protected override disposed(): void {
     this.#ticker.stop();
   }
 
-  #welcome(client: Client): void {
-    this.#relay.welcome(client);
-    this.flush();
+  #patch(): void {
+    if (this.#dirty) this.#setRate();
+    this.#dirty = false;
+    this.room.broadcastPatch();
+  }
+
+  /** Halves the rate, unless the room chose its own, or streams something that clients cannot predict. */
+  #setRate(): void {
+    const { shared } = this;
+    const { tickHz, tracks } = this.#options;
+    const chosen = tickHz !== undefined || this.#samplesPerFrame > 1;
+    const predicted = shared.netcode.predictAvatars && schemeOf(shared) === SCHEMES.playout;
+    const halved = !chosen && predicted && tracks.length === 0 && shared.carried.size === 0;
+    this.#ticksPerSample = shared.ticksPerSample = halved ? 2 : 1;
+    this.#fanout.reliable = shared.netcode.reliableFrames;
   }
 
   readonly #onPing = (client: Client, ping: Uint8Array): void => {
     if (!checkProtocol(this.room, client, ping)) return;
-    if (answerPing(client, this.playerOf(client), ping, this.nowMs)) this.#relay.rekey();
+    const { nowMs } = this;
+    // The poses go before the pong, so that a session has them as it opens.
+    if (opensSession(ping)) this.#fanout.welcome(client, nowMs);
+    answerPing(client, this.playerOf(client), ping, nowMs);
   };
 
   readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
+    const receiver = this.#fanout.receiverOf(client);
+    if (!receiver) return;
+    if (bytes.length === 0) return void (receiver.listening = false);
+    const sent = this.intake.decode(client, receiver.stream, bytes);
+    if (sent.length === 0) return;
     const player = this.playerOf(client);
     if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
     this.#ticker.stir();
-    for (const sample of this.intake.read(player, bytes, this.nowMs)) {
-      this.#relay.add(sample);
+    const { nowMs } = this;
+    let pressed = false;
+    for (const sample of this.intake.check(player, sent, nowMs)) {
+      if (this.#fanout.add(sample)) pressed = true;
       this.events.emit(isBodyTrack(sample.track) ? "bodySample" : "sample", player, sample);
     }
+    if (!pressed || this.#hurried.includes(player.seat)) return;
+    this.#hurried.push(player.seat);
+    if (this.#dirty) this.#patch();
+    this.#fanout.hurry(nowMs, player.seat);
   };
 
   readonly #onStall = (stalledMs: number, nowMs: number): void => {
@@ -214,9 +256,12 @@ export class MotionPlugin extends LagroomPlugin {
 
   readonly #tick = (tick: number): void => {
     const { nowMs } = this;
-    if (this.#seats.markAway(nowMs)) this.#dirty = true;
+    this.#seats.markAway(nowMs);
+    this.#hurried.length = 0;
     this.events.emit("tick", nowMs);
-    const due = tick % this.#samplesPerFrame === 0;
-    if (this.#dirty || (due && !this.#relay.idle)) this.flush();
+    const ticks = this.#ticksPerSample * this.#samplesPerFrame;
+    const due = tick % ticks === 0;
+    if (this.#dirty || (due && this.patchesWithFrames)) this.#patch();
+    if (due) this.#fanout.turn(nowMs, ticks * this.#ticker.tickMs);
   };
 }

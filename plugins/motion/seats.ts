@@ -2,7 +2,6 @@ import type { Client } from "@colyseus/core";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { PlayerState, type SharedState } from "../../schema/shared.ts";
-import { StreamReader } from "../../schema/stream.ts";
 import { type MotionOptions, seatSchema } from "./options.ts";
 import { Player } from "./player.ts";
 
@@ -22,21 +21,21 @@ export class Seats {
     return this.#bySession.get(client.sessionId);
   }
 
-  /** Returns whether the client got a seat. `former` is what it had before a development server restarted. */
-  take(shared: SharedState, client: Client, options: unknown, former?: Pick<PlayerState, "seat" | "name">): boolean {
+  /** Returns the seat that the client got, or 0. `former` is what it had before a development server restarted. */
+  take(shared: SharedState, client: Client, options: unknown, former?: Pick<PlayerState, "seat" | "name">): number {
     const { seats, seatFor } = this.options;
     let seat =
       former && !this.player(former.seat)
         ? former.seat
         : (parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1);
     if (!seatFor) while (this.player(seat)) seat++;
-    if (seat < 1 || seat > seats) return false;
+    if (seat < 1 || seat > seats) return 0;
     if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);
     const state = new PlayerState({ seat, name: former?.name ?? "" });
     shared.players.set(client.sessionId, state);
     this.#bySession.set(client.sessionId, new Player(client, state));
     this.#sort();
-    return true;
+    return seat;
   }
 
   free(shared: SharedState, { sessionId }: Client): void {
@@ -53,20 +52,16 @@ export class Seats {
   reconnect(client: Client): void {
     const player = this.playerOf(client);
     if (!player) return;
-    Object.assign(player, { client, reader: new StreamReader(8) });
+    player.client = client;
     player.connected = player.state.connected = true;
   }
 
-  /** Marks the players who are disconnected or silent as away, and returns whether that changed the state. */
-  markAway(nowMs: number): boolean {
-    let changed = false;
+  /** Marks the players who are disconnected or silent as away. */
+  markAway(nowMs: number): void {
     for (const player of this.players) {
       const away = !player.connected || player.link.silent(nowMs);
-      if (away === player.away) continue;
-      player.away = player.state.away = away;
-      changed = true;
+      if (away !== player.away) player.away = player.state.away = away;
     }
-    return changed;
   }
 
   #sort(): void {

@@ -87,6 +87,7 @@ export class SyncPlugin extends LagroomPlugin {
   set scheme(scheme: Scheme) {
     this.#motion.shared.scheme = SCHEME_NAMES.indexOf(parse("scheme", schemeSchema, scheme));
     this.#firstScheme = undefined;
+    this.#motion.patchSoon();
   }
 
   /** Starts a contest, in place of any other with that id. */

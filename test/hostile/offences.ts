@@ -11,7 +11,7 @@ import { MESSAGE } from "../../schema/messages.ts";
 import { ORIGIN } from "../../schema/pose.ts";
 import { controlsTrack } from "../../rooms/race/state.ts";
 import { feltTrack } from "../../rooms/ring/state.ts";
-import { StreamWriter } from "../../schema/stream.ts";
+import { Outgoing, Stream } from "../../schema/stream.ts";
 import { FELT } from "../../rooms/threshold/state.ts";
 import { PACKED_LIMIT } from "../../schema/track.ts";
 import { avatarTrack, bodyTrack, watchTrack } from "../../schema/tracks.ts";
@@ -86,7 +86,11 @@ function samples(random, nowMs) {
     inWorld(i) ? upTo(random, 1500) : pick(random, [0, 0, 1, 2, -1, 900, PACKED_LIMIT, -PACKED_LIMIT]),
   );
   const timeMs = Math.max(0, pick(random, [nowMs, nowMs, nowMs, 0, nowMs - 5000, nowMs + 1900, 1e12]));
-  return Buffer.from(new StreamWriter(8).write([{ seat: 0, track: id, timeMs, values }]));
+  let frame;
+  new Stream().write([new Outgoing({ seat: 0, track: id, timeMs, values })], (bytes) => (frame = Buffer.from(bytes)));
+  // A frame is read only if its number is ahead of the last one's, which holds for half of these.
+  frame.writeUInt16BE(upTo(random, 0xffff));
+  return frame;
 }
 
 /** One bad frame. None is the protocol's own request to leave. */

@@ -3,6 +3,7 @@ import { defineRoom } from "@colyseus/core";
 import { FireRoom, lagroomRooms } from "../../index.ts";
 import { loadKit, openMatch, playTrial, VirtualTime } from "../../loadtest/index.ts";
 import { isResting } from "../../schema/hints.ts";
+import { MESSAGE } from "../../schema/messages.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 
 describe("what a room sends", () => {
@@ -30,16 +31,17 @@ describe("what a room sends", () => {
     await assert.rejects(time.wait(time.client().create("fire")), /samplesPerFrame.* 9/);
   });
 
-  it("ticks slowly and sends no patch while idle, and relays the first pose afterwards at the next tick", async () => {
+  it("ticks slowly and sends nothing while idle, and relays the first pose afterwards at the next tick", async () => {
     time = await VirtualTime.start(lagroomRooms());
     const { room, clients } = await openMatch(time, "fire", kit, { seed: 1 });
     await time.advance(5000);
-    let [ticks, patches] = [0, 0];
+    let [ticks, updates] = [0, 0];
     room.motion.events.on("tick", () => ticks++);
-    clients[1].session.events.on("patch", () => patches++);
+    clients[1].session.events.on("patch", () => updates++);
+    clients[1].session.room.onMessage(MESSAGE.samples, () => updates++);
     await time.advance(10_000);
     assert.ok(ticks >= 35 && ticks <= 40, `${ticks} ticks`);
-    assert.equal(patches, 0);
+    assert.equal(updates, 0);
 
     const idleTicks = ticks;
     await time.until(() => ticks > idleTicks);

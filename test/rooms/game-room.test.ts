@@ -5,7 +5,8 @@ import { GAME_NAMES } from "../../rooms/index.ts";
 import { startOf } from "../../rooms/fire/rules/layout.ts";
 import { FireRoom, lagroomRooms } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
-import { avatarTrack, MESSAGE, ORIGIN, StreamWriter, vec } from "../../schema/index.ts";
+import { avatarTrack, MESSAGE, ORIGIN, vec } from "../../schema/index.ts";
+import { Outgoing, Stream } from "../../schema/stream.ts";
 
 const clients = Object.fromEntries(await Promise.all(GAME_NAMES.map(async (game) => [game, await loadGame(game)])));
 
@@ -225,8 +226,12 @@ describe("a game's room", () => {
     await assert.rejects(enter("create", "fire", { seat: 4 }), /no seat 4/);
   });
 
-  const frame = (values, timeMs = 1) =>
-    Uint8Array.from(new StreamWriter(8).write([{ seat: 0, track: 0, timeMs, values }]));
+  const frame = (values, timeMs = 1) => {
+    let bytes;
+    new Stream().write([new Outgoing({ seat: 0, track: 0, timeMs, values })], (written) => (bytes = written.slice()));
+    // It takes the number before that of the session's own first frame.
+    return bytes.fill(0xff, 0, 2);
+  };
   const avatar = (head) => avatarTrack.pack({ head, left: ORIGIN, right: ORIGIN, buttons: 0 });
   const offences = {
     "a truncated pose": [(room) => room.sendBytes(MESSAGE.samples, frame(avatar(ORIGIN)).slice(0, 9)), "malformed"],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { Metadata } from "@colyseus/schema";
+import { Session } from "../../client/net/index.ts";
 import { FireRoom } from "../../index.ts";
 import { loadKit, openMatch, playTrial, VirtualTime } from "../../loadtest/index.ts";
 import * as wire from "../../schema/index.ts";
@@ -18,35 +19,31 @@ function rowsOf(heading) {
   );
 }
 
-/** A decoder that follows the page's "Frames" section, and shares nothing with ours. */
+/** A decoder that follows the page's "Frames" section for the first tier, and shares nothing with ours. */
 function decoderByThePage() {
-  const tracks = new Map();
-  return (units, width) => {
-    let bits = units.map((unit) => unit.toString(2).padStart(width, "0")).join("");
-    const take = (count) => parseInt(([, bits] = [bits.slice(0, count), bits.slice(count)])[0], 2);
+  const frames = new Map();
+  return (bytes) => {
+    let bits = [...bytes].map((byte) => byte.toString(2).padStart(8, "0")).join("");
+    const take = (count) => parseInt("0" + ([, bits] = [bits.slice(0, count), bits.slice(count)])[0], 2);
     const u = (k) => take(2 * bits.indexOf("1") + k + 1) - 2 ** k;
     const signed = (value) => (value % 2 ? -(value + 1) / 2 : value / 2);
     const samples = [];
-    while (bits.includes("1")) {
-      const [seat, track, key] = [u(0), u(0), take(1)];
-      let next;
-      if (key) {
-        const time = u(0) * 2 ** 20 + take(20);
-        const last = Array.from({ length: u(0) }, () => signed(u(8)));
-        next = { time, gap: 0, last, before: last, spread: last.map(() => 0) };
-      } else {
-        const { time, gap: lastGap, last, before, spread } = tracks.get(`${seat}/${track}`);
-        const gap = take(1) ? samples.at(-1).timeMs * 4 - time : lastGap + signed(u(4));
-        const ratio = lastGap > 0 && gap / lastGap <= 4 ? gap / lastGap : 0;
-        const values = last.map((value, i) => {
-          const residual = u(Math.max(0, spread[i].toString(2).length - 4));
-          spread[i] = Math.floor((3 * spread[i]) / 4) + Math.min(residual, 2 * spread[i] + 8, 1023);
-          return value + Math.round((value - before[i]) * ratio) + signed(residual);
-        });
-        next = { time: time + gap, gap, last: values, before: last, spread };
+    const number = take(16);
+    frames.set(number, samples);
+    take(16);
+    for (let seat = 0; bits; take(bits.length % 8)) {
+      const [newSeat, , back] = [take(1), take(2), take(5)];
+      if (newSeat) seat = take(8);
+      const track = u(0);
+      const base = back < 31 && frames.get(number - back).findLast((it) => it.seat === seat && it.track === track);
+      const time = base ? 4 * base.timeMs + u(9) : u(0) * 2 ** 20 + take(20);
+      const values = base ? [...base.values] : Array(u(0)).fill(0);
+      for (let at = 0; at < values.length;) {
+        const end = Math.min(values.length, at + (track === 0 && at === 18 ? 2 : 3));
+        const width = take(4);
+        while (at < end) values[at++] += signed(take(width === 15 ? 27 : width));
       }
-      tracks.set(`${seat}/${track}`, next);
-      samples.push({ seat, track, timeMs: next.time / 4, values: next.last });
+      samples.push({ seat, track, timeMs: time / 4, values, key: !base });
     }
     return samples;
   };
@@ -90,12 +87,14 @@ describe("docs/protocol.md", () => {
       match.room.motion.events.on("sample", ({ seat }, { timeMs, values }) => sent.set(`${seat}/${timeMs}`, values));
       const watcher = await time.wait(time.client().joinById(match.room.roomId, { spectate: true }));
       const frames = [];
-      watcher.onStateChange(({ shared }) => shared.samples !== frames.at(-1) && frames.push(shared.samples));
+      watcher.onMessage(wire.MESSAGE.samples, (frame) => frames.push(frame.slice()));
+      await time.wait(Session.open(watcher));
       await playTrial(time, match, kit);
       const decode = decoderByThePage();
-      const samples = frames.flatMap((frame) => decode([...Buffer.from(frame.slice(1))], 7));
+      const samples = frames.flatMap((frame) => decode(frame));
       const avatars = samples.filter(({ track }) => track === 0);
       assert.ok(avatars.length > 3000 && samples.length - avatars.length > 500);
+      assert.ok(avatars.some(({ key }) => key) && avatars.filter(({ key }) => key).length < 100);
       for (const { seat, timeMs, values } of avatars) assert.deepEqual(values, sent.get(`${seat}/${timeMs}`));
     } finally {
       await time.stop();

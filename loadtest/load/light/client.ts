@@ -1,10 +1,11 @@
 import type { Room } from "@colyseus/sdk";
 import { Heartbeat } from "../../../client/net/heartbeat.ts";
+import { Outbox } from "../../../client/net/outbox.ts";
 import { listen } from "../../../core/colyseus/sdk.ts";
 import { Events, Teardown } from "../../../core/events.ts";
 import { type Cancel, scheduler } from "../../../core/scheduler.ts";
 import { MESSAGE, type Refusal } from "../../../schema/messages.ts";
-import { roundTime, type Sample, StreamWriter } from "../../../schema/stream.ts";
+import { Outgoing, roundTime, type Sample } from "../../../schema/stream.ts";
 import { isBodyTrack } from "../../../schema/track-ids.ts";
 import { type News, readNews, type RoomState } from "./news.ts";
 import type { Cue, Part } from "./tape.ts";
@@ -32,7 +33,7 @@ export class LightClient {
   /** Adds a listener, and returns the function that removes it. */
   readonly on = this.#events.on;
   readonly #heartbeat: Heartbeat;
-  readonly #writer = new StreamWriter(8);
+  readonly #outbox: Outbox;
   readonly #teardown = new Teardown();
   #cancel: Cancel | undefined;
   #next = 0;
@@ -48,15 +49,18 @@ export class LightClient {
     readonly room: Room,
     readonly part: Part,
   ) {
+    this.#outbox = new Outbox(room);
     this.#heartbeat = new Heartbeat(room, { synced: () => this.#start(), silenceChanged() {} });
+    // The SDK would warn of each message that nobody listens for, also once the replay has stopped.
+    room.onMessage("*", () => {});
     this.#teardown.add(
       () => this.#heartbeat.dispose(),
       () => this.#cancel?.(),
-      room.onMessage("*", () => {}),
+      room.onMessage<Uint8Array>(MESSAGE.samples, (frame) => this.#outbox.skim(frame)),
       room.onMessage<Refusal>(MESSAGE.refused, ({ message }) => {
         if (++this.#refusals > part.refusals) this.#events.emit("lost", message);
       }),
-      listen(room.onReconnect, () => void this.#writer.restart()),
+      listen(room.onReconnect, () => this.#outbox.stream.restart()),
       listen(room.onLeave, () => this.dispose()),
     );
   }
@@ -68,9 +72,9 @@ export class LightClient {
   }
 
   #start(): void {
-    const { cues, tickMs } = this.part;
+    const { cues, turnMs } = this.part;
     const lateMs = this.#heartbeat.clock.roomMs(performance.now()) - (cues[0]?.atMs ?? 0);
-    this.#shiftMs = Math.max(0, Math.ceil(lateMs / tickMs) * tickMs);
+    this.#shiftMs = Math.max(0, Math.ceil(lateMs / turnMs) * turnMs);
     this.#play();
   }
 
@@ -106,17 +110,17 @@ export class LightClient {
 
   /** A player who waits still streams a pose, so a slow server gets no relief from it. */
   #wait(cue: Cue): void {
-    const { tickMs } = this.part;
+    const { turnMs } = this.part;
     const lastMs = this.#frame.at(-1)?.timeMs ?? 0;
-    const sinceMs = Math.floor((cue.atMs + this.#shiftMs - this.#datedMs) / tickMs + 0.5) * tickMs;
+    const sinceMs = Math.floor((cue.atMs + this.#shiftMs - this.#datedMs) / turnMs + 0.5) * turnMs;
     if (this.#frame.length > 0 && sinceMs > 0 && this.room.connection.isOpen) {
       const own = this.#frame.filter(({ track, timeMs }) => timeMs === lastMs && !isBodyTrack(track));
       this.#stream(own, cue.atMs + this.#shiftMs - lastMs);
     }
-    this.#shiftMs += tickMs;
+    this.#shiftMs += turnMs;
     // The first trial waits for the other seats, whose joins have limits of their own.
     if (this.#heartbeat.silent || !(this.room.state as RoomState).trial) return;
-    if ((this.#waitedMs += tickMs) <= LONGEST_WAIT_MS) return;
+    if ((this.#waitedMs += turnMs) <= LONGEST_WAIT_MS) return;
     this.#waitedMs = 0;
     this.#events.emit("lost", `What the tape awaits did not happen within ${LONGEST_WAIT_MS / 1000} s.`);
   }
@@ -136,8 +140,8 @@ export class LightClient {
   #stream(samples: Sample[], shiftMs: number): void {
     const dated = samples.map(({ seat, track, timeMs, values }) => {
       this.#datedMs = Math.max(this.#datedMs, roundTime(timeMs + shiftMs));
-      return { seat, track, timeMs: this.#datedMs, values };
+      return new Outgoing({ seat, track, timeMs: this.#datedMs, values });
     });
-    this.room.sendBytes(MESSAGE.samples, Uint8Array.from(this.#writer.write(dated)));
+    this.#outbox.stream.write(dated, (frame) => this.room.sendBytes(MESSAGE.samples, frame));
   }
 }

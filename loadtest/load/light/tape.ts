@@ -3,7 +3,7 @@ import type { Room as ClientRoom } from "@colyseus/sdk";
 import { shadow } from "../../../core/colyseus/shadow.ts";
 import { MotionPlugin } from "../../../plugins/motion/plugin.ts";
 import { type Act, MESSAGE } from "../../../schema/messages.ts";
-import { type Sample, StreamReader } from "../../../schema/stream.ts";
+import { type Sample, Stream } from "../../../schema/stream.ts";
 import { VirtualTime } from "../../virtual/time.ts";
 import { type News, readNews, type RoomState } from "./news.ts";
 
@@ -22,8 +22,8 @@ export interface Cue {
 /** What one bot did. */
 export interface Part {
   cues: Cue[];
-  /** The room's tick. A replay that waits does so by whole ticks, so that its frames stay aimed at them. */
-  tickMs: number;
+  /** The time between samples. A replay waits by whole turns, so that its frames stay aimed at the server's. */
+  turnMs: number;
   /** How often the server refused it, as it does the loser of a race for a body. */
   refusals: number;
 }
@@ -49,7 +49,7 @@ export async function recordParts({ room: taped, options = {}, prepare, play, le
     const room = time.room(roomId);
     const seats = prepare(room);
     const motion = MotionPlugin.of(room);
-    const parts: Part[] = [];
+    const parts: Omit<Part, "turnMs">[] = [];
     await time.advance(LEAD_MS);
     for (let seat = 1; seat <= seats; seat++) {
       const joined: ClientRoom = await time.wait(time.client().joinById(roomId, { seat }));
@@ -57,16 +57,17 @@ export async function recordParts({ room: taped, options = {}, prepare, play, le
       await time.wait(play(joined, seat));
     }
     await time.advance(lengthMs - motion.nowMs);
-    return parts;
+    const { ticksPerSample, tickHz } = motion.shared;
+    return parts.map((part) => ({ ...part, turnMs: (1000 * ticksPerSample) / tickHz }));
   } finally {
     await time.stop();
   }
 }
 
-/** Notes all that a client sends until `endMs`, but for the pings that set its clock. */
-function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Part {
-  const part: Part = { cues: [], tickMs: 1000 / motion.shared.tickHz, refusals: 0 };
-  const reader = new StreamReader(8);
+/** Notes all that a client sends until `endMs`, but for its pings and acknowledgements. */
+function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Omit<Part, "turnMs"> {
+  const part = { cues: [] as Cue[], refusals: 0 };
+  const reader = new Stream();
   const awaited = new Map<string, number>();
   const note = (sent: Sent, bodies: Iterable<string> = [], contests: Iterable<string> = []): void => {
     const [atMs, state] = [motion.nowMs, room.state as RoomState];
@@ -86,7 +87,8 @@ function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Part {
   };
 
   const bytes = shadow(room, "sendBytes", (type, frame) => {
-    if (type === MESSAGE.samples) note({ samples: reader.read(frame) });
+    const samples = type === MESSAGE.samples ? reader.read(frame) : [];
+    if (samples.length > 0) note({ samples });
     bytes.original(type, frame);
   });
   const messages = shadow(room, "send", (type: string | number, payload?: unknown) => {

@@ -1,0 +1,193 @@
+import type { Client } from "@colyseus/core";
+import { type Involvement, type Placed, promote, rank, SMALL_ROOM, UNRANKED } from "../../netcode/ranks.ts";
+import { coarsen, type Sample } from "../../schema/sample.ts";
+import { Outgoing } from "../../schema/stream.ts";
+import { BUTTONS_AT, TIERS } from "../../schema/tiers.ts";
+import { position } from "../../schema/track.ts";
+import { isBodyTrack } from "../../schema/track-ids.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
+import { ZERO } from "../../schema/vector.ts";
+import { Receiver } from "./receiver.ts";
+
+/** A body's track that has been still this long is not repeated for a newcomer. */
+const STALE_MS = 1000;
+/** How often each receiver's neighbours are ranked. */
+const RANK_MS = 500;
+const AVATAR = avatarTrack.id;
+
+/** A sample that is being passed on. */
+class Relayed extends Outgoing {
+  /** Whether it is an avatar's with a change of buttons, which every tier is sent. */
+  pressed = false;
+  #coarse: Outgoing[] | undefined;
+
+  inTier(tier: number): Outgoing {
+    return tier === 0 ? this : ((this.#coarse ??= [])[tier] ??= new Outgoing(coarsen(this, tier), tier));
+  }
+}
+
+/** Passes samples on: each client gets a frame of its own, with everyone else's avatars in their tiers. */
+export class Fanout {
+  /** The netcode's `reliableFrames`. */
+  reliable = false;
+  readonly #receivers = new Map<string, Receiver>();
+  /** The newest sample of each seat's avatar, and of every other track. */
+  readonly #avatars = new Map<number, Relayed>();
+  readonly #others = new Map<number, Relayed>();
+  /** The samples since the last turn, in the order in which they came. */
+  readonly #fresh: Relayed[] = [];
+  #turns = 0;
+  #crowded = false;
+
+  /** `involved` is asked only in a crowd. */
+  constructor(readonly involved: () => Involvement[]) {}
+
+  /** A client has joined or reconnected. One that had a session goes on with it. */
+  connect(client: Client, seat: number): void {
+    const listening = this.#receivers.get(client.sessionId)?.listening ?? false;
+    this.#receivers.set(client.sessionId, Object.assign(new Receiver(client), { seat, listening }));
+  }
+
+  /** A client's connection has ended, and it may come back. */
+  pause(client: Client): void {
+    const receiver = this.receiverOf(client);
+    if (receiver?.client === client) receiver.open = false;
+  }
+
+  disconnect(client: Client): void {
+    this.#receivers.delete(client.sessionId);
+  }
+
+  receiverOf(client: Client): Receiver | undefined {
+    return this.#receivers.get(client.sessionId);
+  }
+
+  /** A client has opened a session, which has none of the frames so far. */
+  welcome(client: Client, nowMs: number): void {
+    const receiver = this.receiverOf(client);
+    if (!receiver) return;
+    receiver.stream.restart();
+    receiver.behind = true;
+    // A slow link has several opening pings on their way, and only the first is answered ahead of the turn.
+    if (receiver.listening) return;
+    receiver.listening = true;
+    if (this.#crowded) rank(receiver.tiers, this.#place(receiver.seat), this.#everyone(), this.involved());
+    this.#serve(receiver, nowMs, []);
+  }
+
+  /** Forgets a seat that has been freed. */
+  vacate(seat: number): void {
+    this.#avatars.delete(seat);
+    for (const [key, sample] of this.#others) if (sample.seat === seat) this.#others.delete(key);
+    for (const receiver of this.#receivers.values()) {
+      receiver.tiers[seat] = UNRANKED;
+      if (receiver.seat === seat) receiver.seat = 0;
+    }
+  }
+
+  /** Returns whether the sample is an avatar's whose buttons have changed. */
+  add(sample: Sample): boolean {
+    const relayed = new Relayed(sample);
+    const { seat, track, values } = sample;
+    this.#fresh.push(relayed);
+    if (track === AVATAR) {
+      const before = this.#avatars.get(seat);
+      relayed.pressed = before !== undefined && before.values[BUTTONS_AT] !== values[BUTTONS_AT];
+      this.#avatars.set(seat, relayed);
+    } else this.#others.set((track << 8) | seat, relayed);
+    return relayed.pressed;
+  }
+
+  /** Sends the samples so far without waiting for the turn: to everyone, or to those who have `seat` in their first tier. */
+  hurry(nowMs: number, seat?: number): void {
+    if (seat === undefined && this.#crowded) {
+      const involved = this.involved();
+      for (const receiver of this.#receivers.values())
+        if (receiver.seat !== 0) promote(receiver.tiers, this.#place(receiver.seat).position, involved);
+    }
+    for (const receiver of this.#receivers.values()) {
+      if (receiver.behind) continue;
+      if (seat === undefined || (receiver.seat !== seat && this.#tierOf(receiver, seat) === 0))
+        this.#serve(receiver, nowMs, []);
+    }
+  }
+
+  /** Sends everyone their frame. Turns come `turnMs` apart. */
+  turn(nowMs: number, turnMs: number): void {
+    const wasCrowded = this.#crowded;
+    this.#crowded = this.#avatars.size > SMALL_ROOM + 1;
+    const due = this.#crowded ? this.#planTiers(turnMs, !wasCrowded) : [];
+    for (const receiver of this.#receivers.values()) {
+      this.#serve(receiver, nowMs, due);
+      receiver.offered = 0;
+    }
+    this.#fresh.length = 0;
+  }
+
+  /** A spectator stands nowhere, and gets everything. A newcomer is in the second tier until it has been ranked. */
+  #tierOf({ seat: own, tiers }: Receiver, seat: number): number {
+    if (!this.#crowded || own === 0 || seat === 0) return 0;
+    return tiers[seat] === UNRANKED ? 1 : tiers[seat]!;
+  }
+
+  #place(seat: number): Placed {
+    const avatar = this.#avatars.get(seat);
+    return { seat, position: avatar ? position.unpack(avatar.values, 0) : ZERO };
+  }
+
+  #everyone(): Placed[] {
+    return [...this.#avatars.keys()].filter((seat) => seat !== 0).map((seat) => this.#place(seat));
+  }
+
+  /** Ranks some of the receivers, and returns by tier the avatars whose turn it is. Both are spread over the turns. */
+  #planTiers(turnMs: number, afresh: boolean): Relayed[][] {
+    const turn = this.#turns++;
+    const isDue = (seat: number, periodMs: number): boolean =>
+      (turn + seat) % Math.max(1, Math.round(periodMs / turnMs)) === 0;
+    const avatars = [...this.#avatars.values()];
+    const everyone = this.#everyone();
+    const involved = this.involved();
+    for (const { seat, tiers } of this.#receivers.values()) {
+      if (afresh) tiers.fill(UNRANKED);
+      if (seat !== 0 && (afresh || isDue(seat, RANK_MS))) rank(tiers, this.#place(seat), everyone, involved);
+    }
+    return TIERS.map(({ periodMs }) => (periodMs === 0 ? [] : avatars.filter(({ seat }) => isDue(seat, periodMs))));
+  }
+
+  #serve(receiver: Receiver, nowMs: number, due: Relayed[][]): void {
+    if (!receiver.listening || !receiver.open) return;
+    if (receiver.congested) return void (receiver.behind = true);
+    const fresh = this.#fresh;
+    const samples: Outgoing[] = [];
+    const { sentMs, seat: own } = receiver;
+    const take = (sample: Relayed, tier: number): void => {
+      samples.push(sample.inTier(tier));
+      if (sample.track === AVATAR) sentMs[sample.seat] = sample.timeMs;
+    };
+    if (receiver.behind) {
+      for (const sample of [...this.#avatars.values(), ...this.#others.values()]) {
+        const { seat, track, timeMs } = sample;
+        if (track !== AVATAR) {
+          if (!isBodyTrack(track) || nowMs - timeMs < STALE_MS) take(sample, 0);
+        } else if (seat !== own || own === 0) take(sample, this.#tierOf(receiver, seat));
+      }
+    } else {
+      for (let i = receiver.offered; i < fresh.length; i++) {
+        const sample = fresh[i]!;
+        if (sample.seat === own && own !== 0) continue;
+        const tier = sample.track === AVATAR ? this.#tierOf(receiver, sample.seat) : 0;
+        if (tier === 0 || sample.pressed) take(sample, tier);
+      }
+      for (let tier = 1; tier < due.length; tier++) {
+        for (const sample of due[tier]!) {
+          const { seat } = sample;
+          if (this.#tierOf(receiver, seat) === tier && seat !== own && sample.timeMs !== sentMs[seat])
+            take(sample, tier);
+        }
+      }
+    }
+    receiver.behind = false;
+    receiver.offered = fresh.length;
+    receiver.send(samples, this.reliable);
+  }
+}

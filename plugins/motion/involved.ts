@@ -1,0 +1,27 @@
+import type { Involvement } from "../../netcode/ranks.ts";
+import { readMotion, type SharedState } from "../../schema/shared.ts";
+import { add, scale, type Vec3 } from "../../schema/vector.ts";
+import type { Player } from "./player.ts";
+
+/** A body in flight concerns those whom it may reach within this time. */
+const AHEAD_S = 1.5;
+
+/** Who is holding, throwing or carrying a body, and where. */
+export function involvements(shared: SharedState, player: (seat: number) => Player | undefined): Involvement[] {
+  const involved: Involvement[] = [];
+  const at = (seat: number, point: Vec3 | undefined): void => {
+    if (point && seat !== 0) involved.push({ seat, from: point, to: point });
+  };
+  shared.bodies.forEach((body) => {
+    if (body.mode === "held") at(body.holder, player(body.holder)?.avatar()?.[body.hand].position);
+    if (body.mode !== "flight" || body.by === 0) return;
+    const { position, velocity } = readMotion(body);
+    involved.push({ seat: body.by, from: position, to: add(position, scale({ ...velocity, y: 0 }, AHEAD_S)) });
+  });
+  shared.carried.forEach(({ first, second }) => {
+    // Each carrier counts as being at both ends, however long the body is.
+    for (const end of [first, second])
+      for (const seat of [first, second]) at(seat, player(end)?.avatar()?.head.position);
+  });
+  return involved;
+}
