@@ -38,7 +38,7 @@ export function timeRows(result: LoadResult): Rows {
 function lightFacts({ rooms, fullRooms, replays, lostReplays, whyLost }: LoadResult): string[] {
   if (fullRooms === rooms) return [];
   return [
-    `Those are of the ${count(fullRooms, "room")} with full bots. Light clients replayed play in ${rooms - fullRooms} more.`,
+    `${count(rooms - fullRooms, "room")} had light clients. Trials, drops and refusals count only the ${fullRooms} with full bots.`,
     ...(lostReplays > 0
       ? [`${lostReplays} of ${count(replays, "replay")} went astray and began again: ${whyLost}`]
       : []),

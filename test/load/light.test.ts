@@ -18,9 +18,9 @@ const tapeOf = async (game) =>
   ));
 
 /** Replays a game's tape, with each seat joining 1.5 s after the one before. `meddle` is given the clients' links. */
-async function replay(game, { seed = 1, meddle = async () => {} } = {}) {
+async function replay(game, { condition = {}, meddle = async () => {} } = {}) {
   const tape = await tapeOf(game);
-  const time = await VirtualTime.start({ game: defineRoom(findGame(game).room, { seed }) });
+  const time = await VirtualTime.start({ game: defineRoom(findGame(game).room, { seed: 1, ...condition }) });
   try {
     const seen = { lost: [], ended: 0, frames: 0 };
     const links = [];
@@ -77,7 +77,11 @@ describe("light clients", function () {
     assert.deepEqual([state.throws, state.outAtMs.length], [calm.state.throws, calm.state.outAtMs.length]);
   });
 
+  it("say that they are lost in a room that waits for more players than the tape has", async () => {
+    assert.match((await replay("race", { condition: { seats: 3 } })).lost[0], /did not happen/);
+  });
+
   it("say that they are lost in a room with another seed", async () => {
-    assert.match((await replay("fire", { seed: 2 })).lost[0], /fire's owner/);
+    assert.match((await replay("fire", { condition: { seed: 2 } })).lost[0], /fire's owner/);
   });
 });

@@ -118,8 +118,8 @@ export class LightClient {
       this.#stream(own, cue.atMs + this.#shiftMs - lastMs);
     }
     this.#shiftMs += turnMs;
-    // The first trial waits for the other seats, whose joins have limits of their own.
-    if (this.#heartbeat.silent || !(this.room.state as RoomState).trial) return;
+    // The other seats may still be joining, which has a limit of its own.
+    if (this.#heartbeat.silent || (this.room.state as RoomState).shared.players.size < this.part.seats) return;
     if ((this.#waitedMs += turnMs) <= LONGEST_WAIT_MS) return;
     this.#waitedMs = 0;
     this.#events.emit("lost", `What the tape awaits did not happen within ${LONGEST_WAIT_MS / 1000} s.`);

@@ -24,6 +24,8 @@ export interface Part {
   cues: Cue[];
   /** The time between samples. A replay waits by whole turns, so that its frames stay aimed at the server's. */
   turnMs: number;
+  /** How many played in the room. */
+  seats: number;
   /** How often the server refused it, as it does the loser of a race for a body. */
   refusals: number;
 }
@@ -49,7 +51,7 @@ export async function recordParts({ room: taped, options = {}, prepare, play, le
     const room = time.room(roomId);
     const seats = prepare(room);
     const motion = MotionPlugin.of(room);
-    const parts: Omit<Part, "turnMs">[] = [];
+    const parts: Omit<Part, "seats" | "turnMs">[] = [];
     await time.advance(LEAD_MS);
     for (let seat = 1; seat <= seats; seat++) {
       const joined: ClientRoom = await time.wait(time.client().joinById(roomId, { seat }));
@@ -58,14 +60,14 @@ export async function recordParts({ room: taped, options = {}, prepare, play, le
     }
     await time.advance(lengthMs - motion.nowMs);
     const { ticksPerSample, tickHz } = motion.shared;
-    return parts.map((part) => ({ ...part, turnMs: (1000 * ticksPerSample) / tickHz }));
+    return parts.map((part) => ({ ...part, seats, turnMs: (1000 * ticksPerSample) / tickHz }));
   } finally {
     await time.stop();
   }
 }
 
 /** Notes all that a client sends until `endMs`, but for its pings and acknowledgements. */
-function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Omit<Part, "turnMs"> {
+function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Omit<Part, "seats" | "turnMs"> {
   const part = { cues: [] as Cue[], refusals: 0 };
   const reader = new Stream();
   const awaited = new Map<string, number>();
