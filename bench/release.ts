@@ -1,6 +1,7 @@
 // The 0.1.0 release, which benchmarks run beside today's code.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { LagroomError } from "../core/error.ts";
@@ -8,7 +9,8 @@ import { LagroomError } from "../core/error.ts";
 export const RELEASE = "0.1.0";
 const COMMIT = "0845a8c";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const CACHE = join(ROOT, "node_modules/.cache");
+/** It is not in node_modules, since TypeScript builds only part of a project that is there. */
+const CACHE = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
 
 /** The keys of the release's `exports`. */
 export type Entry = "." | "./client" | "./impairment" | "./loadtest" | "./schema" | "./study";

@@ -47,7 +47,7 @@ describeInBrowser("a headset that is interrupted in mid-swing", (open) => {
     await putHand(page, "right", (await viewOf(page)).bodies[0].pose.position);
     await setButton(page, "right", "squeeze", 1);
     await held(page, "right");
-    await page.waitForFunction("lagroom.headset.stillS > 0.2");
+    await headsetFrames(page);
     const speedMps = await page.evaluate<number>(swingUntil(interrupt));
     await page.evaluate(`${letGo}; ${recover}; window.resumed`);
     await headsetFrames(page);
@@ -62,11 +62,12 @@ describeInBrowser("a headset that is interrupted in mid-swing", (open) => {
   const visibility = (state: string) => `device.updateVisibilityState("${state}")`;
 
   it("throws if the hand just opens", async () => assert.ok((await launchMps(letGo)) > 0.02));
+  it("throws no faster than the swing, of 3 cm a frame, after a recentre as the hand opens", async () =>
+    assert.ok((await launchMps(`device.position.x += 1; device.recenter(); ${letGo}`)) < 0.03 * 90));
   const interruptions = {
     "the system menu": [visibility("visible-blurred"), visibility("visible")],
     "a lost controller": ["device.controllers.right.connected = false", "device.controllers.right.connected = true"],
     "a swap to bare hands": [`device.primaryInputMode = "hand"`, `device.primaryInputMode = "controller"`],
-    "a recentre as the hand opens": [`device.position.x += 1; device.recenter(); ${letGo}`],
     sleep: [visibility("hidden"), `${drop}; ${visibility("visible")}`],
     "a dropped connection": [`${drop}; ${letGo}`],
   };
