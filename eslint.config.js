@@ -62,6 +62,12 @@ export default defineConfig(
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },
   },
+  {
+    files: ["api/*.ts"],
+    rules: {
+      "no-restricted-syntax": ["error", { selector: "ExportAllDeclaration", message: "List each public name." }],
+    },
+  },
   { files: [...entries, "**/vite.config.ts"], rules: { "import-x/no-restricted-paths": "off" } },
   {
     files: ["{core,schema,impairment,netcode,plugins,gamekit,rooms,study,loadtest}/**", "client/net/**"],

@@ -7,20 +7,23 @@ import type { FillSeat } from "./gamekit/room/deployment.ts";
 import { limitRequests } from "./gamekit/hosting/requests.ts";
 
 export * from "./api/server.ts";
-export { BalloonRoom } from "./rooms/balloon/room.ts";
+export type { Picked } from "./gamekit/game.ts";
+export { lagroomPage, type PageOptions } from "./gamekit/hosting/page.ts";
+export { lagroomRedis, type RedisOptions } from "./gamekit/hosting/redis.ts";
+export { limitRequests } from "./gamekit/hosting/requests.ts";
+export { lagroomVitals, type Vitals, type VitalsHandler } from "./gamekit/hosting/vitals.ts";
+export type { LagroomRooms, RoomsOptions } from "./gamekit/room/define.ts";
+export type { FillSeat, GameRoomOptions } from "./gamekit/room/deployment.ts";
+export { BalloonRoom, type BalloonRules } from "./rooms/balloon/room.ts";
 export { CubesRoom } from "./rooms/cubes/room.ts";
 export { FireRoom } from "./rooms/fire/room.ts";
-export type { RoomsOptions } from "./gamekit/room/define.ts";
-export type { GameRoomOptions } from "./gamekit/room/deployment.ts";
-export { lagroomPage, type PageOptions } from "./gamekit/hosting/page.ts";
+export type { OwnGame } from "./rooms/index.ts";
 export { RaceRoom, type RaceRules } from "./rooms/race/room.ts";
 export { RingRoom } from "./rooms/ring/room.ts";
 export { ThresholdRoom, type ThresholdRules } from "./rooms/threshold/room.ts";
-export { lagroomRedis } from "./gamekit/hosting/redis.ts";
-export { limitRequests } from "./gamekit/hosting/requests.ts";
-export { lagroomVitals, type Vitals } from "./gamekit/hosting/vitals.ts";
-export { type ConsoleOptions, lagroomConsole } from "./study/server/console/router.ts";
+export { type ConsoleOptions, type ConsoleRouter, lagroomConsole } from "./study/server/console/router.ts";
 export { type RecorderOptions, RecorderPlugin } from "./study/server/recorder.ts";
+export type { DiskError } from "./study/store/disk.ts";
 
 /** Plays a seat with a bot. The bots and their physics are loaded on first use. */
 export const fillSeat = async (

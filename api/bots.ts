@@ -1,4 +1,5 @@
 // What a game's bots may import: senses, a body, and ways to throw and catch.
+export type { Cancel } from "../core/scheduler.ts";
 export { type Bot, FRAME_MS, FRAME_S, Senses } from "../gamekit/bots/bot.ts";
 export { Catch, WATCH_MS } from "../gamekit/bots/catch.ts";
 export { drive, type DriveOptions } from "../gamekit/bots/drive.ts";

@@ -1,25 +1,54 @@
 // What a game's room and its definition may import.
 export { LagroomError } from "../core/error.ts";
-export type { On, Undo } from "../core/events.ts";
+export type { Events, On, Undo } from "../core/events.ts";
+export type { LagroomPlugin } from "../core/plugin.ts";
 export { loadRapier, type Rapier } from "../core/rapier.ts";
 export { defineGame } from "../gamekit/define.ts";
 export type { Game } from "../gamekit/game.ts";
 export { type GameNetcode, REFERENCE } from "../gamekit/room/netcodes.ts";
 export { GameRoom } from "../gamekit/room/room.ts";
 export { SCORED, ScoredRoom } from "../gamekit/room/scored.ts";
-export type { Condition, GameRoomConfig } from "../gamekit/room/settings.ts";
-export type { TrialFields, TrialResult } from "../gamekit/room/trials.ts";
-export type { Experiment, FieldInfo, GameStudy, StaircaseFields } from "../gamekit/study/definition.ts";
-export type * from "../gamekit/study/measures.ts";
+export type { Condition, GameRoomConfig, Settings } from "../gamekit/room/settings.ts";
+export type { TrialEvents, TrialFields, TrialResult, TrialRules, Trials } from "../gamekit/room/trials.ts";
+export type { GameStudy } from "../gamekit/study/definition.ts";
+export type {
+  Axis,
+  Level,
+  Measure,
+  Point,
+  StudyMeasures,
+  StudyQuestion,
+  StudyTrial,
+} from "../gamekit/study/measures.ts";
 export { Staircase, staircaseSchema } from "../gamekit/study/staircase.ts";
-export type * from "../gamekit/study/tools.ts";
-export type { GrabPolicy } from "../netcode/authority/body.ts";
+export type {
+  Cell,
+  Comparison,
+  Drawing,
+  MeansOptions,
+  PaperResults,
+  ReportTools,
+  Tested,
+} from "../gamekit/study/tools.ts";
+export type { DropCause, GrabPolicy } from "../netcode/authority/body.ts";
+export type { Win } from "../netcode/claims.ts";
 export { type Scheme, SCHEMES, type SchemeTraits } from "../netcode/policies/index.ts";
 export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "../plugins/authority/carrying.ts";
-export * from "../plugins/authority/plugin.ts";
+export {
+  type AuthorityEvents,
+  type AuthorityOptions,
+  AuthorityPlugin,
+  type BodyEvent,
+  type BodyOptions,
+  type GrabEvent,
+  type Placement,
+} from "../plugins/authority/plugin.ts";
 export { refuse } from "../plugins/guard/refusals.ts";
+export type { Intake } from "../plugins/motion/intake.ts";
+export type { MotionOptions } from "../plugins/motion/options.ts";
 export { Player } from "../plugins/motion/player.ts";
-export { type MotionOptions, MotionPlugin } from "../plugins/motion/plugin.ts";
-export * from "../plugins/sync/plugin.ts";
+export { type MotionEvents, MotionPlugin } from "../plugins/motion/plugin.ts";
+export type { ContestOptions, SyncEvents, SyncOptions } from "../plugins/sync/options.ts";
+export { SyncPlugin } from "../plugins/sync/plugin.ts";
 export type { NetcodeOptions } from "../schema/netcode.ts";
 export { SharedState } from "../schema/shared.ts";

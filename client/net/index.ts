@@ -3,16 +3,14 @@ import { findGame, type OwnGame } from "../../rooms/index.ts";
 import { loadClient, type OpenClient } from "./load.ts";
 
 export * from "../../api/client.ts";
-export type { BalloonView } from "../../rooms/balloon/client.ts";
-export type { CubesView } from "../../rooms/cubes/client.ts";
-export type { FireView } from "../../rooms/fire/client.ts";
-export type { CarView, RaceView } from "../../rooms/race/client.ts";
-export type { RingView } from "../../rooms/ring/client.ts";
-export type { ThresholdView } from "../../rooms/threshold/client.ts";
+export type { OpenClient } from "./load.ts";
 
 /** The client of a game, given as for `loadGame`. */
 export type ClientOf<Given extends OwnGame["name"] | Game> =
   Picked<OwnGame, Given> extends Pick<Game<string, never, infer Client>, "client"> ? Client : never;
+
+/** What that client's `frame` returns, as in `ViewOf<"fire">`. */
+export type ViewOf<Given extends OwnGame["name"] | Game> = ReturnType<ClientOf<Given>["frame"]>;
 
 /** Loads a game's code and physics. The function that it returns starts playing in a room that the SDK has joined. */
 export async function loadGame<Given extends OwnGame["name"] | Game>(

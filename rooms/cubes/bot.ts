@@ -1,5 +1,5 @@
 import { type Doing, StrokeBot } from "../../api/bots.ts";
-import { distance, lerp, type Vec3 } from "../../api/schema.ts";
+import { distance, Vec3 } from "../../api/schema.ts";
 import type { CubesView } from "./client.ts";
 import { CENTRES, restOf, startOf } from "./rules/layout.ts";
 
@@ -11,7 +11,7 @@ const LEAST_ERROR_M = 0.005;
 const SEARCH_MS = 80;
 const SPREAD = 0.3;
 
-const MIDDLE = lerp(CENTRES.min, CENTRES.max, 0.5);
+const MIDDLE = Vec3.lerp(CENTRES.min, CENTRES.max, 0.5);
 
 /** Lifts its cube in the lead-in. It then swings it at each target, sees where it ended, and corrects. */
 export class CubesBot extends StrokeBot<CubesView> {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { seatColour } from "../../client/app/kit/palette.ts";
-import { add, vec } from "../../schema/index.ts";
+import { add, vec } from "../../schema/vector.ts";
 import {
   describeInBrowser,
   drawn,

@@ -5,7 +5,7 @@ import { Trail } from "../../rooms/cubes/rules/evidence.ts";
 import { CENTRES, CUBE, restOf, SPACE, TARGET, targetOf } from "../../rooms/cubes/rules/layout.ts";
 import { duel } from "../../bench/fairness/play.ts";
 import { simulate } from "../../loadtest/index.ts";
-import { add, distance, inside, lerp, sub, vec } from "../../schema/index.ts";
+import { add, distance, inside, lerp, sub, vec } from "../../schema/vector.ts";
 
 /** Touches the cube, lifts it by 30 cm in a second, and holds still for another. */
 function lift(hz) {

@@ -6,7 +6,8 @@ import { mock } from "node:test";
 import { fileURLToPath } from "node:url";
 import { presetsCommand } from "../../cli/presets.ts";
 import { traceCommand } from "../../cli/trace.ts";
-import { linkFromText, MAX_TRACE_BYTES, parseLink, parseTrace, readTrace } from "../../impairment/index.ts";
+import { MAX_TRACE_BYTES } from "../../impairment/files.ts";
+import { linkFromText, parseLink, parseTrace, readTrace } from "../../impairment/index.ts";
 
 const PUBLIC = fileURLToPath(new URL("../../../shared/data/traces", import.meta.url));
 

@@ -2,7 +2,9 @@
 import { z } from "zod";
 import { GameClient } from "../../client/net/index.ts";
 import { defineGame, GameRoom } from "../../index.ts";
-import { GameState, IDENTITY, vec } from "../../schema/index.ts";
+import { GameState } from "../../schema/index.ts";
+import { IDENTITY } from "../../schema/pose.ts";
+import { vec } from "../../schema/vector.ts";
 
 class StandRoom extends GameRoom {
   standing = new Set();

@@ -1,14 +1,17 @@
 // The package as users get it. This needs the registry and minutes, so it has its own command: `npm run test:package`.
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { COLYSEUS, install, pack, project } from "../../bench/package/project.ts";
 import { addedBy, browserBytes, TARGETS } from "../../bench/package/weight.ts";
+import manifest from "../../package.json" with { type: "json" };
 import { start } from "../load/support.ts";
 import { checkOut, ROOT, run, write } from "./project.ts";
 
-const ENTRIES = ["", "/impairment", "/schema", "/client", "/loadtest", "/study"];
+const ENTRIES = Object.keys(manifest.exports)
+  .filter((entry) => entry !== "./package.json")
+  .map((entry) => entry.slice(1));
 const HOST = ["colyseus@^0.18", "@colyseus/tools@^0.18", "@colyseus/sdk@^0.18", "typescript@^6", "@types/express@^5"];
 /** Half of it is Rapier: once for Node, and for the page both plain and gzipped. */
 const MOST_PACKED_BYTES = 10e6;
@@ -59,6 +62,7 @@ describe("the package", function () {
     await Promise.all([fromTarball(), project(host, `git+file://${repository}`, ...HOST)]);
     cpSync(join(import.meta.dirname, "host"), host, { recursive: true });
     readme.forEach((code, i) => write(host, `readme-${i}.ts`, code));
+    snippetsOf("docs/api.md").forEach((code, i) => write(host, `api-${i}.ts`, code));
     snippetsOf("docs/mounting.md").forEach((code, i) => write(host, `mounting-${i}.ts`, code));
   });
   after(() => {
@@ -164,7 +168,12 @@ describe("the package", function () {
 
   it("patches nothing and starts nothing when imported, and its plugins load no physics", async () => {
     const report = async (...entries) => JSON.parse(await run(host, process.execPath, "imports.js", ...entries));
-    const [all, plugins] = await Promise.all([report(...ENTRIES), report("", "/impairment")]);
+    // Only `/three` needs this optional peer, which the other checks must do without.
+    const three = join(host, "node_modules/three");
+    symlinkSync(join(ROOT, "node_modules/three"), three);
+    const [all, plugins] = await Promise.all([report(...ENTRIES), report("", "/impairment")]).finally(() =>
+      unlinkSync(three),
+    );
     // Zod shares its settings between copies of itself.
     assert.deepEqual(
       all.changed.filter((key) => !key.startsWith("globalThis.__zod")),
@@ -212,10 +221,10 @@ describe("the package", function () {
   });
 
   it("says so when Colyseus is too new", async () => {
-    const manifest = "node_modules/@colyseus/core/package.json";
-    const text = readFileSync(join(bare, manifest), "utf8");
-    write(bare, manifest, JSON.stringify({ ...JSON.parse(text), version: "0.19.0" }));
-    const presets = run(bare, "npx", "lagroom", "presets").finally(() => write(bare, manifest, text));
+    const core = "node_modules/@colyseus/core/package.json";
+    const text = readFileSync(join(bare, core), "utf8");
+    write(bare, core, JSON.stringify({ ...JSON.parse(text), version: "0.19.0" }));
+    const presets = run(bare, "npx", "lagroom", "presets").finally(() => write(bare, core, text));
     await assert.rejects(presets, /needs Colyseus 0\.18, .* is 0\.19\.0/);
   });
 });

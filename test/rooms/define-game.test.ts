@@ -6,7 +6,9 @@ import { z } from "zod";
 import { GameClient, loadGame } from "../../client/net/index.ts";
 import { defineGame, fillSeat, FireRoom, GameRoom, lagroomRooms } from "../../index.ts";
 import { loadKit, simulate, VirtualTime } from "../../loadtest/index.ts";
-import { GameState, IDENTITY, vec } from "../../schema/index.ts";
+import { GameState } from "../../schema/index.ts";
+import { IDENTITY } from "../../schema/pose.ts";
+import { vec } from "../../schema/vector.ts";
 import { cutParts, PAGE_PARTS } from "../../scripts/game-parts.ts";
 
 /** The trial is done once both players stand. */

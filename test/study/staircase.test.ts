@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Random } from "../../core/random.ts";
 import { parseLink } from "../../impairment/index.ts";
-import { Staircase, withLevel } from "../../gamekit/study/staircase.ts";
+import { Staircase, withLevel } from "../../study/index.ts";
 
 function run(options, seed, notices) {
   const staircase = new Staircase(options, new Random(seed));

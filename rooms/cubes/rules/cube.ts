@@ -1,19 +1,4 @@
-import {
-  add,
-  addScaled,
-  clamp,
-  distance,
-  length,
-  lerp,
-  limit,
-  nearestOnSegment,
-  scale,
-  STYLUS,
-  sub,
-  vec,
-  type Vec3,
-  ZERO,
-} from "../../../api/schema.ts";
+import { clamp, distance, STYLUS, vec, Vec3 } from "../../../api/schema.ts";
 import type { CubeSample } from "../state.ts";
 import { CENTRES, CUBE, restOf, TARGET } from "./layout.ts";
 
@@ -29,16 +14,16 @@ const STEP_S = 1 / 240;
 const LONGEST_S = 0.25;
 const TOUCH_M = CUBE.sideM / 2 + STYLUS.tipRadiusM;
 
-const stretchOf = ({ position, grip }: CubeSample, tip: Vec3): Vec3 => sub(tip, add(position, grip));
+const stretchOf = ({ position, grip }: CubeSample, tip: Vec3): Vec3 => Vec3.sub(tip, Vec3.add(position, grip));
 
 /** What a stylus feels of a cube as it is drawn. One that is drawn late feels heavier, as in the paper. */
 export function forceOn(tip: Vec3, cube: CubeSample | undefined): Vec3 {
-  return cube?.held ? limit(scale(stretchOf(cube, tip), -STIFFNESS_NPM), STYLUS.mostN) : ZERO;
+  return cube?.held ? Vec3.limit(Vec3.scale(stretchOf(cube, tip), -STIFFNESS_NPM), STYLUS.mostN) : Vec3.ZERO;
 }
 
 /** How far a cube's centre was from containing a target as it moved. 0 or less wins it. */
 export function missM(from: Vec3, to: Vec3, target: Vec3): number {
-  return distance(nearestOnSegment(from, to, target), target) - TARGET.toleranceM;
+  return distance(Vec3.nearestOnSegment(from, to, target), target) - TARGET.toleranceM;
 }
 
 /** One player's cube. It sticks to the tip that touches it, centres itself there on a spring, and never turns. */
@@ -46,9 +31,9 @@ export class Cube implements CubeSample {
   position: Vec3;
   /** Where it was before the last step. */
   previous: Vec3;
-  grip = ZERO;
+  grip = Vec3.ZERO;
   held = false;
-  #velocity = ZERO;
+  #velocity = Vec3.ZERO;
   #tip: Vec3 | undefined;
 
   constructor(seat: number) {
@@ -64,22 +49,28 @@ export class Cube implements CubeSample {
     const totalS = Math.min(stepS, LONGEST_S);
     const steps = Math.ceil(totalS / STEP_S);
     this.previous = this.position;
-    for (let i = 1; i <= steps; i++) this.#move(totalS / steps, tip && lerp(this.#tip ?? tip, tip, i / steps));
+    for (let i = 1; i <= steps; i++) this.#move(totalS / steps, tip && Vec3.lerp(this.#tip ?? tip, tip, i / steps));
     this.#tip = tip;
   }
 
   #move(stepS: number, tip: Vec3 | undefined): void {
-    if (!tip || (this.held && length(stretchOf(this, tip)) > BREAK_M)) this.held = false;
-    else if (!this.held) this.#touch(sub(tip, this.position));
-    else this.grip = sub(this.grip, limit(this.grip, CENTRING_MPS * stepS));
+    if (!tip || (this.held && Vec3.length(stretchOf(this, tip)) > BREAK_M)) this.held = false;
+    else if (!this.held) this.#touch(Vec3.sub(tip, this.position));
+    else this.grip = Vec3.sub(this.grip, Vec3.limit(this.grip, CENTRING_MPS * stepS));
     const pull =
-      tip && this.held ? addScaled(scale(stretchOf(this, tip), STIFFNESS_NPM), this.#velocity, -DAMPING_NSPM) : ZERO;
-    const acceleration = addScaled(vec(0, -CUBE.gravityMps2, 0), pull, 1 / CUBE.massKg);
-    const free = addScaled(this.position, limit(addScaled(this.#velocity, acceleration, stepS), MOST_MPS), stepS);
+      tip && this.held
+        ? Vec3.addScaled(Vec3.scale(stretchOf(this, tip), STIFFNESS_NPM), this.#velocity, -DAMPING_NSPM)
+        : Vec3.ZERO;
+    const acceleration = Vec3.addScaled(vec(0, -CUBE.gravityMps2, 0), pull, 1 / CUBE.massKg);
+    const free = Vec3.addScaled(
+      this.position,
+      Vec3.limit(Vec3.addScaled(this.#velocity, acceleration, stepS), MOST_MPS),
+      stepS,
+    );
     const { min, max } = CENTRES;
     const position = vec(clamp(free.x, min.x, max.x), clamp(free.y, min.y, max.y), clamp(free.z, min.z, max.z));
     const landed = !this.held && position.y === min.y;
-    this.#velocity = landed ? ZERO : scale(sub(position, this.position), 1 / stepS);
+    this.#velocity = landed ? Vec3.ZERO : Vec3.scale(Vec3.sub(position, this.position), 1 / stepS);
     this.position = position;
   }
 

@@ -1,5 +1,5 @@
 import { BoxGeometry, EdgesGeometry, Group, LineBasicMaterial, LineSegments, Mesh, MeshLambertMaterial } from "three";
-import { add, distance, lerp, STYLUS, sub, vec, type Vec3 } from "../../../api/schema.ts";
+import { distance, STYLUS, vec, Vec3 } from "../../../api/schema.ts";
 import {
   Banner,
   blobShadow,
@@ -24,8 +24,8 @@ import type { CubesView } from "../client.ts";
 import netcodes from "./netcode.ts";
 
 const SEATS = [1, 2, 3, 4];
-const MIDDLE = lerp(SPACE.min, SPACE.max, 0.5);
-const SIZE = sub(SPACE.max, SPACE.min);
+const MIDDLE = Vec3.lerp(SPACE.min, SPACE.max, 0.5);
+const SIZE = Vec3.sub(SPACE.max, SPACE.min);
 
 const sideOf = (seat: number): number => Math.sign(startOf(seat).position.z);
 const edges = (box: BoxGeometry, color: string): LineSegments =>
@@ -91,13 +91,13 @@ function ball(): Mesh {
 /** A pointer has no depth, so on a screen the tip keeps to the cube's, and once it holds the cube, to the target's. */
 function controls({ seat, cubes, target }: CubesView): StylusControls {
   const cube = cubes.find((other) => other.seat === seat);
-  const point = add(restOf(seat), vec(0, 0.2, 0));
+  const point = Vec3.add(restOf(seat), vec(0, 0.2, 0));
   const { z } = (cube?.held ? target : undefined)?.position ?? cube?.position ?? point;
   const margin = vec(0.03, 0.03, 0);
   return {
     mode: "stylus",
     plane: { point: { ...point, z }, normal: vec(0, 0, sideOf(seat)) },
-    bounds: { min: { ...sub(SPACE.min, margin), z }, max: { ...add(SPACE.max, margin), z } },
+    bounds: { min: { ...Vec3.sub(SPACE.min, margin), z }, max: { ...Vec3.add(SPACE.max, margin), z } },
     tipM: STYLUS.lengthM,
     fullForceN: 15,
   };

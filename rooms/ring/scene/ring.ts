@@ -1,5 +1,5 @@
 import { Color, Group, Mesh, TorusGeometry } from "three";
-import { addScaled } from "../../../api/schema.ts";
+import { Vec3 } from "../../../api/schema.ts";
 import {
   blobShadow,
   finish,
@@ -44,7 +44,7 @@ export class Ring extends Group {
     this.#shadow.position.set(x, y > TABLE.topM ? TABLE.topM : 0, z);
     this.#marks.forEach((mark, i) => {
       mark.visible = !carried && y > TABLE.topM;
-      mark.position.copy(addScaled(pose.position, sideOf(i + 1), RIM.radiusM - 0.006));
+      mark.position.copy(Vec3.addScaled(pose.position, sideOf(i + 1), RIM.radiusM - 0.006));
     });
     const whom = waiting && (waiting.seat === view.seat ? "your link" : nameOf(view, waiting.seat));
     const heading = this.context.blind ? "Keep hold" : `Waiting for ${whom}`;
