@@ -50,7 +50,7 @@ class Round {
  * Fair claims: each round goes to the shortest reaction, measured from when each player was shown it. A player is shown
  * the next round as soon as they answer this one, so several rounds can await their verdicts while play goes on.
  */
-export class Claims {
+export class ContestJudge {
   /** How many rounds have a winner. */
   settled = 0;
   readonly #rounds = new Map<number, Round>();

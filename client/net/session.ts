@@ -305,5 +305,3 @@ export class Session {
     }
   }
 }
-
-export const isSession = rule((value) => value instanceof Session, "give what `await Session.open(room)` returns");

@@ -4,7 +4,7 @@ import { Events } from "../../core/events.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
-import { Claims, type Contender } from "../../netcode/claims.ts";
+import { ContestJudge, type Contender } from "../../netcode/claims.ts";
 import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
 import { type Scheme, SCHEME_NAMES, SCHEMES } from "../../netcode/policies/index.ts";
 import { delaysOf } from "../../netcode/policies/links.ts";
@@ -35,7 +35,7 @@ const MOST_CONTESTS = 1000;
 interface Contest extends Pick<ContestOptions, "plausible"> {
   id: string;
   state: ContestState;
-  claims: Claims;
+  claims: ContestJudge;
   /** How many claims are waiting their turn in the scheme's order. */
   queued: number;
   /** For how long the server has stalled since the contest closed. */
@@ -103,7 +103,7 @@ export class SyncPlugin extends LagroomPlugin {
     const state = new ContestState({ serial, rounds, fair, opensAtMs, closesAtMs, sinceMs: opensAtMs });
     state.seats.push(...seats);
     const capMs = fair ? this.#capMs : 0;
-    const claims = new Claims({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
+    const claims = new ContestJudge({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
     shared.contests.set(id, state);
     this.#running.set(id, { id, state, claims, plausible, queued: 0, stalledMs: 0 });
     this.#motion.patchSoon();

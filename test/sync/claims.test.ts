@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { Claims } from "../../netcode/claims.ts";
+import { ContestJudge } from "../../netcode/claims.ts";
 
 const claims = (rules = {}) =>
-  new Claims({ rounds: 100, capMs: 1000, quickestMs: 0, announcedMs: 0, opensAtMs: 0, seed: 1, ...rules });
+  new ContestJudge({ rounds: 100, capMs: 1000, quickestMs: 0, announcedMs: 0, opensAtMs: 0, seed: 1, ...rules });
 const link = (seat, rttMs) => ({ seat, rttMs, slackMs: 50 });
 const [near, far] = [link(1, 0), link(2, 400)];
 
