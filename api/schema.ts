@@ -12,7 +12,6 @@ export { headStartMs } from "../netcode/policies/equalising.ts";
 export { SCHEMES } from "../netcode/policies/index.ts";
 export { linksOf, schemeOf, timingOf } from "../netcode/policies/links.ts";
 export type { Links, Timing } from "../netcode/policies/policy.ts";
-export type { Width } from "../schema/bits.ts";
 export {
   type CarriedSample,
   CarriedState,
@@ -27,12 +26,12 @@ export {
 } from "../schema/carry.ts";
 export { ContestState } from "../schema/contest.ts";
 export { GameState, type Netcode, NETCODES, type Phase, PlayedState } from "../schema/game.ts";
-export type { Act, Refusal } from "../schema/messages.ts";
+export type { Refusal } from "../schema/messages.ts";
 export { NetcodeState } from "../schema/netcode.ts";
 export { blendPoses, facing, type Motion, Pose, Quat } from "../schema/pose.ts";
 export { ScoredState, sharesOf } from "../schema/scored.ts";
 export { type BodyMode, BodyState, PlayerState, readMotion, SharedState } from "../schema/shared.ts";
-export type { Sample, StreamReader } from "../schema/stream.ts";
+export type { Sample } from "../schema/stream.ts";
 export { defineTrack, field, type Field, position, type Track } from "../schema/track.ts";
 export {
   type Avatar,

@@ -44,7 +44,6 @@ export {
   type Placement,
 } from "../plugins/authority/plugin.ts";
 export { refuse } from "../plugins/guard/refusals.ts";
-export type { Intake } from "../plugins/motion/intake.ts";
 export type { MotionOptions } from "../plugins/motion/options.ts";
 export { Player } from "../plugins/motion/player.ts";
 export { type MotionEvents, MotionPlugin } from "../plugins/motion/plugin.ts";

@@ -10,7 +10,7 @@ const ACTS_PER_FRAME = 12;
 
 /** What a client has to send. Samples go first, so that the server knows the pose from which each act was made. */
 export class Outbox {
-  /** It also reads the server's frames, since each frame acknowledges those that come the other way. */
+  /** It also reads the server's frames, since each frame acknowledges those that come the other way. @internal */
   readonly stream = new Stream();
   readonly #samples = new Map<number, () => number[]>();
   readonly #waiting: Outgoing[] = [];
@@ -32,6 +32,7 @@ export class Outbox {
     this.#samples.set(track.id, () => track.pack(value));
   }
 
+  /** @internal */
   act(act: Act): void {
     this.#acts.push(act);
     this.hurry();
@@ -48,7 +49,7 @@ export class Outbox {
     this.#urgent = true;
   }
 
-  /** Reads one of the server's frames. */
+  /** Reads one of the server's frames. @internal */
   receive(frame: Uint8Array): TieredSample[] {
     const samples = this.stream.read(frame);
     this.#answer();

@@ -5,7 +5,10 @@ import { GAME_NAMES } from "../../rooms/index.ts";
 import { startOf } from "../../rooms/fire/rules/layout.ts";
 import { FireRoom, lagroomRooms } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
-import { avatarTrack, MESSAGE, ORIGIN, vec } from "../../schema/index.ts";
+import { avatarTrack } from "../../schema/index.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import { ORIGIN } from "../../schema/pose.ts";
+import { vec } from "../../schema/vector.ts";
 import { Outgoing, Stream } from "../../schema/stream.ts";
 
 const clients = Object.fromEntries(await Promise.all(GAME_NAMES.map(async (game) => [game, await loadGame(game)])));

@@ -1,10 +1,17 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { Metadata } from "@colyseus/schema";
 import { Session } from "../../client/net/index.ts";
 import { FireRoom } from "../../index.ts";
 import { loadKit, openMatch, playTrial, VirtualTime } from "../../loadtest/index.ts";
-import * as wire from "../../schema/index.ts";
+import { GAMES } from "../../rooms/index.ts";
+
+/** All that the wire's files and the games' states export, public or not. */
+const files = [
+  ...readdirSync("schema").map((file) => `schema/${file}`),
+  ...GAMES.map(({ name }) => `rooms/${name}/state.ts`),
+];
+const wire = Object.assign({}, ...(await Promise.all(files.map((file) => import(`../../${file}`)))));
 
 const page = readFileSync("docs/protocol.md", "utf8");
 
