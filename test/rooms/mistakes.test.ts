@@ -5,6 +5,7 @@ import { ImpairmentPlugin, impairRoom, seatProfile } from "../../impairment/inde
 import * as server from "../../index.ts";
 import * as lab from "../../loadtest/index.ts";
 import * as study from "../../study/index.ts";
+import { latinRow } from "../../study/plan/schedule.ts";
 
 const request = new IncomingMessage(undefined);
 const circle = {};
@@ -56,7 +57,7 @@ const MISTAKES = [
   [() => staircase().answer("no"), /answer: it is "no"/],
   [() => study.withLevel("lte", "delayMs", 5), /profile is "lte"/],
   [() => study.withLevel({}, "delayMs", undefined), /level is nothing/],
-  [() => study.latinRow(4, -1), /row is -1/],
+  [() => latinRow(4, -1), /row is -1/],
   [() => study.schedule({ game: "fire" }, 1), /defaults filled in/],
   [() => lab.openMatch(undefined, "fire", "fire", {}), /await loadKit/],
   [async () => lab.playTrial(undefined, Promise.resolve(), await lab.loadKit("race")), /await openMatch/],
