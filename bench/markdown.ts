@@ -6,3 +6,7 @@ export function toMarkdown(tables: Table[]): string {
     `### ${title}\n\n${method}\n\n${markdownTable([head, ...rows.map((row) => row.map(String))])}\n`;
   return tables.map(section).join("\n");
 }
+
+/** A figure, marked if it is over its target. */
+export const against = (value: number, most: number): string =>
+  `${value.toFixed(2)}${value <= most ? "" : " (missed)"}`;

@@ -6,7 +6,7 @@ export const SMALL_ROOM = 15;
 const FEWEST_FIRST = 6;
 /** The first tier gives up one place for each this many more players, so a room's size hardly changes the bytes. */
 const PLAYERS_PER_PLACE = 5;
-const SECOND = 18;
+const SECOND = 16;
 const LAST_TIER = 2;
 /** By tier, a factor on the squared distance. A rival must be clearly nearer to take a place, so tiers do not flicker. */
 const LOYALTY = [0.64, 0.8, 1];

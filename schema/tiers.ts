@@ -15,8 +15,8 @@ function tier(periodMs: number, position: number, rotation: number, velocity: nu
   return { periodMs, shifts: [...pose, ...pose, ...pose, 0, 0, ...Array<number>(6).fill(velocity)] };
 }
 
-/** A shift that rounds any speed that a hand can reach to 0. */
+/** A shift that rounds any speed that a hand can reach to 0. Sparse samples are joined without velocities. */
 const DROPPED = 16;
 
 /** Nearest first. */
-export const TIERS: readonly Tier[] = [tier(0, 0, 0, 0), tier(200, 3, 3, 2), tier(533, 4, 4, DROPPED)];
+export const TIERS: readonly Tier[] = [tier(0, 0, 0, 0), tier(200, 3, 3, DROPPED), tier(533, 5, 4, DROPPED)];

@@ -1,6 +1,9 @@
 // Poses as a stock room's schema holds them: seven numbers side by side.
 import type { Pose } from "../../schema/pose.ts";
 
+/** How often a stock client sends its poses, and a stock room its patches. */
+export const STOCK_HZ = 30;
+
 export const PARTS = ["head", "left", "right"] as const;
 export const AXES = ["x", "y", "z", "qx", "qy", "qz", "qw"] as const;
 export type FlatPose = Record<(typeof AXES)[number], number>;

@@ -75,7 +75,7 @@ export async function replayTape(
   };
 
   const leaves = tape.parts.map(async (part, i) => {
-    const { poses, touches } = part;
+    const { steadyPoses: poses, touches, frames } = part;
     if (kind === "floor") {
       const socket = new WebSocket(`${replay.url}/${opened.roomId}`);
       await once(socket, "open");
@@ -88,7 +88,7 @@ export async function replayTape(
     room.reconnection.enabled = false;
     room.onMessage("*", () => {});
     room.onMessage(MESSAGE.refused, () => replay.refusals++);
-    if (arrivals && i === 0 && kind !== "empty") watchPoses(room, dated, () => performance.now() - epochMs, arrivals);
+    if (arrivals && i === 0 && kind !== "release") watchPoses(room, dated, () => performance.now() - epochMs, arrivals);
     else if (kind !== "lagroom") {
       // Decoding every client's patches would only make this process compete with the server.
       const { original } = shadow(connection.events, "onmessage", (event: { data: ArrayBuffer }) => {
@@ -96,7 +96,7 @@ export async function replayTape(
       });
     }
     if (kind === "lagroom") playLight(room, part, dated.parts[i]!);
-    else if (kind === "empty") play(poses, () => room.sendBytes(MESSAGE.samples, FLOOR_FRAME));
+    else if (frames) play(frames, ({ bytes }) => connection.send(bytes));
     else if (!replay.idle) {
       play(poses, ({ avatar }) => (kind === "plain" ? room.send("pose", flat(avatar)) : sendInput(room, flat(avatar))));
       play(touches, ({ velocity }) => room.send(velocity ? "release" : "grab", velocity));

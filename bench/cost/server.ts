@@ -3,18 +3,16 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineRoom, defineServer, matchMaker, type Room } from "@colyseus/core";
-import { WebSocketTransport } from "@colyseus/ws-transport";
-import { MotionPlugin } from "../../plugins/motion/plugin.ts";
+import { matchMaker, type Room } from "@colyseus/core";
 import { answerParent } from "../../loadtest/load/child.ts";
+import { load } from "../versions.ts";
 import { SHARED_MS } from "./clock.ts";
-import { EmptyRoom } from "./empty.ts";
 import { serveFloor } from "./floor.ts";
 import { loadSubject, type Subject } from "./subjects.ts";
 import { meterUsage } from "./usage.ts";
 
 /** Whose server plays: ours, or a yardstick that is given the same motion. */
-export type Kind = "lagroom" | "plain" | "compact" | "empty" | "floor";
+export type Kind = "lagroom" | "release" | "plain" | "compact" | "floor";
 
 export interface Opened {
   roomId: string;
@@ -30,11 +28,15 @@ const http = createServer();
 let open: (seed: number, seats: number) => Promise<Opened>;
 
 async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Promise<void> {
-  const { Room, prepare } = await loadSubject(subject);
-  const served =
-    kind === "lagroom" ? Room : kind === "empty" ? EmptyRoom : (await import("./stock.ts")).STOCK_ROOMS[kind];
+  const version = kind === "release" ? kind : "lagroom";
+  const { defineRoom, defineServer, matchMaker } = await load(version, "@colyseus/core");
+  const { WebSocketTransport } = await load(version, "@colyseus/ws-transport");
+  const { MotionPlugin } = await load(version, ".");
+  const { Room, prepare } = await loadSubject(subject, version);
+  const stock = kind === "plain" || kind === "compact";
+  const served = !stock ? Room : (await import("./stock.ts")).STOCK_ROOMS[kind];
   await defineServer({
-    rooms: { measured: defineRoom(served, { samplesPerFrame: subject.samplesPerFrame }) },
+    rooms: { measured: defineRoom(served) },
     transport: new WebSocketTransport({ server: http }),
     greet: false,
     gracefullyShutdown: false,
@@ -42,10 +44,9 @@ async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Pr
   open = async (seed, seats) => {
     const listing = await matchMaker.createRoom("measured", {});
     const room: Room = matchMaker.getLocalRoomById(listing.roomId);
-    if (kind === "lagroom") prepare(room, seed);
+    if (!stock) prepare(room, seed);
     // A tape's frames are aimed at our ticks. A stock client knows nothing of its room's, so it gets an even spread.
-    const clock = room instanceof EmptyRoom ? room.ticker : kind === "lagroom" ? MotionPlugin.of(room) : undefined;
-    const ageMs = clock?.nowMs ?? ((rooms++ * GOLDEN) % 1) * (1000 / 30);
+    const ageMs = stock ? ((rooms++ * GOLDEN) % 1) * (1000 / 30) : MotionPlugin.of(room).nowMs;
     const opened: Opened = { roomId: room.roomId, epochMs: SHARED_MS + performance.now() - ageMs, reservations: [] };
     for (let seat = 1; seat <= seats; seat++)
       opened.reservations.push(await matchMaker.reserveSeatFor(listing, { seat }));

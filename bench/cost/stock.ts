@@ -6,10 +6,9 @@ import { loadRapier } from "../../core/rapier.ts";
 import { EXTINGUISHER, STAND } from "../../rooms/fire/rules/layout.ts";
 import type { Vec3 } from "../../schema/vector.ts";
 import { recordOf } from "../../loadtest/load/tally.ts";
-import { AXES, copyPose, type FlatAvatar, flatten, INPUT_FIELDS, unflatten } from "./flat.ts";
+import { AXES, copyPose, type FlatAvatar, flatten, INPUT_FIELDS, STOCK_HZ, unflatten } from "./flat.ts";
 
 const rapier = await loadRapier();
-const TICK_HZ = 30;
 
 type NumberField = (axis: string) => FieldBuilder<number>;
 const float: NumberField = () => t.float32();
@@ -26,7 +25,7 @@ function roomOf(field: NumberField, name: string) {
 
   return class extends Room {
     override state = new State();
-    override patchRate = 1000 / TICK_HZ;
+    override patchRate = 1000 / STOCK_HZ;
     readonly world = new rapier.World({ x: 0, y: -9.81, z: 0 });
     readonly body = this.world.createRigidBody(
       rapier.RigidBodyDesc.dynamic()
@@ -113,7 +112,7 @@ class CompactRoom extends roomOf(quantized, "Compact") {
       this.step();
       this.step();
     };
-    this.setFixedTimestep(tick, TICK_HZ, { subSteps: 2 });
+    this.setFixedTimestep(tick, STOCK_HZ, { subSteps: 2 });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Room } from "@colyseus/core";
 import { findGame } from "../../rooms/index.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
+import { load, type Version } from "../versions.ts";
 import { BlocksRoom, enlargeBuffers, PLAYERS } from "./blocks.ts";
 import type { Play } from "./play.ts";
 
@@ -8,7 +9,6 @@ import type { Play } from "./play.ts";
 export interface Subject {
   /** A game's name, or `blocks`. */
   game: string;
-  samplesPerFrame?: number;
 }
 
 interface LoadedSubject {
@@ -19,7 +19,8 @@ interface LoadedSubject {
   loadBot(): Promise<Play>;
 }
 
-export async function loadSubject({ game }: Subject): Promise<LoadedSubject> {
+/** Of the release, only the fire room can be loaded. */
+export async function loadSubject({ game }: Subject, version: Version = "lagroom"): Promise<LoadedSubject> {
   if (game === "blocks") {
     enlargeBuffers();
     return {
@@ -29,7 +30,7 @@ export async function loadSubject({ game }: Subject): Promise<LoadedSubject> {
     };
   }
   return {
-    Room: findGame(game).room as new () => Room,
+    Room: (version === "release" ? (await load(version, ".")).FireRoom : findGame(game).room) as new () => Room,
     prepare(created, seed) {
       const room = created as GameRoom;
       room.configure({ seed });
@@ -37,10 +38,7 @@ export async function loadSubject({ game }: Subject): Promise<LoadedSubject> {
       return room.settings.seats;
     },
     async loadBot() {
-      const [{ loadKit }, { drive }] = await Promise.all([
-        import("../../loadtest/games/index.ts"),
-        import("../../gamekit/bots/drive.ts"),
-      ]);
+      const { loadKit, drive } = await load(version, "./loadtest");
       const kit = await loadKit(game);
       return async (room, random, onFrame) =>
         drive(await kit.open(room), kit.bot(random), { phase: random.uniform(), onFrame });

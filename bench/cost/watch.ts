@@ -42,7 +42,7 @@ export function watchPoses(room: Room, { parts }: Tape, roomMs: () => number, ar
     const got = { head: unflatten(head), left: unflatten(left), right: unflatten(right), buttons };
     const apartM = ({ avatar }: Part["poses"][number]): number =>
       PARTS.reduce((sum, part) => sum + distance(avatar[part].position, got[part].position), 0);
-    const { poses } = parts[seat - 1]!;
+    const poses = parts[seat - 1]!.steadyPoses;
     const end = poses.findIndex(({ atMs }) => atMs > nowMs);
     const [sent] = poses.slice(Math.max(0, end - CANDIDATES), end).sort((a, b) => apartM(a) - apartM(b));
     if (seat === 1 || !sent || sent.atMs <= newestMs[seat - 1]! || !(apartM(sent) < 0.01)) return;

@@ -4,13 +4,13 @@ import type { Room } from "@colyseus/sdk";
 import { scheduler } from "../../core/scheduler.ts";
 import { provideWebSocket } from "../../core/websocket.ts";
 import { type Child, startChild } from "../../loadtest/load/child.ts";
-import { flatten } from "../cost/flat.ts";
+import { flatten, STOCK_HZ } from "../cost/flat.ts";
 import type { Usage } from "../cost/usage.ts";
 import type { Figure } from "../motion/recordings.ts";
 import { FRAME_MS, type Person } from "./people.ts";
 import type { CrowdServer, Kind } from "./server.ts";
-import { STOCK_HZ } from "./stock.ts";
-import { begin, deafen, load } from "./versions.ts";
+import { begin, deafen } from "./room.ts";
+import { load } from "../versions.ts";
 
 /** By then nobody is marked as away, and every view and tier has settled. */
 const SETTLE_MS = 1200;

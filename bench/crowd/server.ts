@@ -4,7 +4,8 @@ import type { AddressInfo } from "node:net";
 import { answerParent } from "../../loadtest/load/child.ts";
 import { meterUsage } from "../cost/usage.ts";
 import { ViewRoom } from "./stock.ts";
-import { crowdRoom, load, type Version } from "./versions.ts";
+import { crowdRoom } from "./room.ts";
+import { load, type Version } from "../versions.ts";
 
 export type Kind = Version | "stock";
 

@@ -2,9 +2,8 @@
 import { type Client, Room } from "@colyseus/core";
 import { Encoder, schema, StateView, t } from "@colyseus/schema";
 import { recordOf } from "../../loadtest/load/tally.ts";
-import { AXES, copyPose, type FlatAvatar, PARTS } from "../cost/flat.ts";
+import { AXES, copyPose, type FlatAvatar, PARTS, STOCK_HZ } from "../cost/flat.ts";
 
-export const STOCK_HZ = 30;
 export const VIEW_M = 10;
 const VIEW_MS = 500;
 

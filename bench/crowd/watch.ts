@@ -7,7 +7,8 @@ import type { TieredSample } from "../../schema/sample.ts";
 import { HANDS } from "../../schema/tracks.ts";
 import { add, distance, length, scale, sub, type Vec3 } from "../../schema/vector.ts";
 import { FRAME_MS, peopleIn, type Person } from "./people.ts";
-import { begin, crowdRoom, deafen, load, type Version } from "./versions.ts";
+import { begin, crowdRoom, deafen } from "./room.ts";
+import { load, type Version } from "../versions.ts";
 
 export const DELAY_MS = 30;
 export const WATCHERS = 2;

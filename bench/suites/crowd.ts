@@ -1,11 +1,13 @@
 import { mean, median, quantile, sum } from "simple-statistics";
 import type { Benchmark, Table } from "../benchmark.ts";
+import { STOCK_HZ } from "../cost/flat.ts";
 import type { Usage } from "../cost/usage.ts";
 import { peopleIn } from "../crowd/people.ts";
 import { ServedCrowd } from "../crowd/served.ts";
 import type { Kind } from "../crowd/server.ts";
-import { STOCK_HZ, VIEW_M } from "../crowd/stock.ts";
+import { VIEW_M } from "../crowd/stock.ts";
 import { DELAY_MS, type Drawn, type Job, WATCHERS, type Watched } from "../crowd/watch.ts";
+import { against } from "../markdown.ts";
 import { inProcesses } from "../pool.ts";
 import { RELEASE, releaseFolder } from "../release.ts";
 
@@ -18,7 +20,6 @@ type Size = typeof FULL;
 
 const VERSIONS = ["lagroom", "release"] as const;
 const KINDS: Kind[] = [...VERSIONS, "stock"];
-const against = (value: number, most: number): string => `${value.toFixed(2)}${value <= most ? "" : " (missed)"}`;
 const watchAll = (jobs: Job[]): Promise<Watched[]> => inProcesses(new URL("../crowd/watch.ts", import.meta.url), jobs);
 
 async function servers({ turns, ms }: Size): Promise<Table[]> {

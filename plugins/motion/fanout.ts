@@ -15,6 +15,8 @@ const STALE_MS = 1000;
 const RANK_MS = 500;
 const AVATAR = avatarTrack.id;
 
+const isDue = (turn: number, turns: number): boolean => turn % Math.max(1, Math.round(turns)) === 0;
+
 /** A sample that is being passed on. */
 class Relayed extends Outgoing {
   /** Whether it is an avatar's with a change of buttons, which every tier is sent. */
@@ -142,52 +144,54 @@ export class Fanout {
   /** Ranks some of the receivers, and returns by tier the avatars whose turn it is. Both are spread over the turns. */
   #planTiers(turnMs: number, afresh: boolean): Relayed[][] {
     const turn = this.#turns++;
-    const isDue = (seat: number, periodMs: number): boolean =>
-      (turn + seat) % Math.max(1, Math.round(periodMs / turnMs)) === 0;
     const avatars = [...this.#avatars.values()];
     const everyone = this.#everyone();
     const involved = this.involved();
     for (const { seat, tiers } of this.#receivers.values()) {
       if (afresh) tiers.fill(UNRANKED);
-      if (seat !== 0 && (afresh || isDue(seat, RANK_MS))) rank(tiers, this.#place(seat), everyone, involved);
+      if (seat !== 0 && (afresh || isDue(turn + seat, RANK_MS / turnMs)))
+        rank(tiers, this.#place(seat), everyone, involved);
     }
-    return TIERS.map(({ periodMs }) => (periodMs === 0 ? [] : avatars.filter(({ seat }) => isDue(seat, periodMs))));
+    return TIERS.map(({ periodMs }) =>
+      periodMs === 0 ? [] : avatars.filter(({ seat }) => isDue(turn + seat, periodMs / turnMs)),
+    );
   }
 
   #serve(receiver: Receiver, nowMs: number, due: Relayed[][]): void {
     if (!receiver.listening || !receiver.open) return;
     if (receiver.congested) return void (receiver.behind = true);
-    const fresh = this.#fresh;
-    const samples: Outgoing[] = [];
-    const { sentMs, seat: own } = receiver;
-    const take = (sample: Relayed, tier: number): void => {
-      samples.push(sample.inTier(tier));
-      if (sample.track === AVATAR) sentMs[sample.seat] = sample.timeMs;
-    };
-    if (receiver.behind) {
-      for (const sample of [...this.#avatars.values(), ...this.#others.values()]) {
-        const { seat, track, timeMs } = sample;
-        if (track !== AVATAR) {
-          if (!isBodyTrack(track) || nowMs - timeMs < STALE_MS) take(sample, 0);
-        } else if (seat !== own || own === 0) take(sample, this.#tierOf(receiver, seat));
-      }
-    } else {
-      for (let i = receiver.offered; i < fresh.length; i++) {
-        const sample = fresh[i]!;
-        if (sample.seat === own && own !== 0) continue;
-        const tier = sample.track === AVATAR ? this.#tierOf(receiver, sample.seat) : 0;
-        if (tier === 0 || sample.pressed) take(sample, tier);
-      }
-      for (let tier = 1; tier < due.length; tier++) {
-        for (const sample of due[tier]!) {
-          const { seat } = sample;
-          if (this.#tierOf(receiver, seat) === tier && seat !== own && sample.timeMs !== sentMs[seat])
-            take(sample, tier);
-        }
-      }
+    if (receiver.behind) this.#pickNewest(receiver, nowMs);
+    else {
+      this.#pickFresh(receiver);
+      for (let tier = 1; tier < due.length; tier++) this.#pickDue(receiver, due[tier]!, tier);
     }
     receiver.behind = false;
-    receiver.offered = fresh.length;
-    receiver.send(samples, this.reliable);
+    receiver.offered = this.#fresh.length;
+    receiver.send(this.reliable);
+  }
+
+  #pickNewest(receiver: Receiver, nowMs: number): void {
+    for (const [seat, sample] of this.#avatars)
+      if (!receiver.sits(seat)) receiver.add(sample.inTier(this.#tierOf(receiver, seat)));
+    for (const sample of this.#others.values())
+      if (!isBodyTrack(sample.track) || nowMs - sample.timeMs < STALE_MS) receiver.add(sample);
+  }
+
+  #pickFresh(receiver: Receiver): void {
+    const fresh = this.#fresh;
+    for (let i = receiver.offered; i < fresh.length; i++) {
+      const sample = fresh[i]!;
+      if (receiver.sits(sample.seat)) continue;
+      const tier = sample.track === AVATAR ? this.#tierOf(receiver, sample.seat) : 0;
+      if (tier === 0 || sample.pressed) receiver.add(sample.inTier(tier));
+    }
+  }
+
+  #pickDue(receiver: Receiver, due: Relayed[], tier: number): void {
+    for (const sample of due) {
+      const { seat, timeMs } = sample;
+      if (this.#tierOf(receiver, seat) === tier && !receiver.sits(seat) && timeMs !== receiver.sentMs[seat])
+        receiver.add(sample.inTier(tier));
+    }
   }
 }

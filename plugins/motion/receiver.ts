@@ -2,6 +2,7 @@ import type { Client } from "@colyseus/core";
 import { UNRANKED } from "../../netcode/ranks.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { type Outgoing, Stream } from "../../schema/stream.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
 
 const SEATS = 256;
 /** A client with this much unsent data is sent no more frames, which would be stale before it read them. */
@@ -23,6 +24,7 @@ export class Receiver {
   behind = true;
   /** How many of the samples since the last turn it has been offered. */
   offered = 0;
+  #frame: Outgoing[] = [];
 
   constructor(readonly client: Client) {}
 
@@ -30,8 +32,21 @@ export class Receiver {
     return ((this.client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0) > CONGESTED_BYTES;
   }
 
-  send(samples: Outgoing[], reliable: boolean): void {
-    if (samples.length > 0 || this.stream.owesAnswer) this.stream.write(samples, this.#sendFrame, reliable);
+  sits(seat: number): boolean {
+    return seat === this.seat && seat !== 0;
+  }
+
+  /** Puts a sample in the next frame. */
+  add(sample: Outgoing): void {
+    this.#frame.push(sample);
+    if (sample.track === avatarTrack.id) this.sentMs[sample.seat] = sample.timeMs;
+  }
+
+  send(reliable: boolean): void {
+    const samples = this.#frame;
+    if (samples.length === 0 && !this.stream.owesAnswer) return;
+    this.#frame = [];
+    this.stream.write(samples, this.#sendFrame, reliable);
   }
 
   readonly #sendFrame = (frame: Uint8Array): void => this.client.sendBytes(MESSAGE.samples, frame);

@@ -41,7 +41,7 @@ export interface Recording {
 }
 
 /** The bots join this long after the room opens. A replay that joins no later keeps the tape's own room times. */
-const LEAD_MS = 200;
+export const LEAD_MS = 200;
 
 /** Has bots play in virtual time, and returns each seat's part. Parts are made for each run, and are never stored. */
 export async function recordParts({ room: taped, options = {}, prepare, play, lengthMs }: Recording): Promise<Part[]> {

@@ -1,4 +1,4 @@
-// Today's code and the release, behind the public API that they share.
+// A crowd's room, and what its members do, in either version.
 import type { Room } from "@colyseus/core";
 import type { Room as ClientRoom } from "@colyseus/sdk";
 import { Protocol } from "@colyseus/sdk";
@@ -7,29 +7,10 @@ import { socketEvents } from "../../core/colyseus/sdk.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import type { Figure } from "../motion/recordings.ts";
-import { type Entry, importRelease, importReleasePeer, type Peer } from "../release.ts";
+import { load, type Version } from "../versions.ts";
 
-export type Version = "lagroom" | "release";
 export const SEATS = 128;
 const CODE_MASK = 0x1f;
-
-const TODAY = {
-  "@colyseus/core": () => import("@colyseus/core"),
-  "@colyseus/schema": () => import("@colyseus/schema"),
-  "@colyseus/sdk": () => import("@colyseus/sdk"),
-  "@colyseus/ws-transport": () => import("@colyseus/ws-transport"),
-  ".": () => import("../../index.ts"),
-  "./client": () => import("../../client/net/index.ts"),
-  "./impairment": () => import("../../impairment/index.ts"),
-  "./loadtest": () => import("../../loadtest/index.ts"),
-};
-
-export function load<Name extends keyof typeof TODAY>(version: Version, name: Name): ReturnType<(typeof TODAY)[Name]> {
-  const released = (): Promise<unknown> =>
-    name.startsWith("@") ? importReleasePeer(name as Peer) : importRelease(name as Entry);
-  const loading = version === "lagroom" ? TODAY[name]() : released();
-  return loading as ReturnType<(typeof TODAY)[Name]>;
-}
 
 /** A plain room with `MotionPlugin` and its default rates. With `delayMs`, every client is on a link that slow. */
 export async function crowdRoom(version: Version, delayMs?: number): Promise<new () => Room> {
