@@ -15,7 +15,7 @@ const LINKS: Record<string, Link> = Object.fromEntries([
   ...PRESETS.map((name) => [name, name]),
 ]);
 const TARGET_LINK = "30ms";
-const TUNED_ON = ["dance", "gestures-long"];
+const TUNED_ON = ["dance", "gestures-long", "kth-giver"];
 
 const across = (cell: Cell, measure: keyof Errors): number[] =>
   Object.values(cell.recordings).map((errors) => errors[measure]);
