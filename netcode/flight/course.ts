@@ -1,6 +1,6 @@
 import type { Vec3 } from "../../schema/vector.ts";
 import { STEP_S } from "../physics.ts";
-import type { Knot } from "./leg.ts";
+import type { PathKnot } from "./leg.ts";
 import type { Path } from "./path.ts";
 
 /** Players plan this many steps ahead. */
@@ -9,7 +9,7 @@ const HORIZON_STEPS = 180;
 const HOVER_M = 0.22;
 const HOVER_S = 0.1;
 
-export interface Point {
+export interface Waypoint {
   timeS: number;
   position: Vec3;
   velocity: Vec3;
@@ -17,15 +17,15 @@ export interface Point {
 
 /** A path as a point at each step, for the searches that every frame makes of it. */
 export class Course {
-  #points: Point[] = [];
+  #points: Waypoint[] = [];
   #firstStep = 0;
   /** The path's last knot when the points were worked out. */
-  #last: Knot | undefined;
+  #last: PathKnot | undefined;
 
   constructor(readonly path: Path) {}
 
   /** The known points of the next few seconds. */
-  ahead(fromS: number): Point[] {
+  ahead(fromS: number): Waypoint[] {
     const { path } = this;
     const from = Math.max(path.knots[0]!.step, Math.ceil(fromS / STEP_S - 1e-6));
     const to = Math.min(path.last.step, from + HORIZON_STEPS);
@@ -41,7 +41,7 @@ export class Course {
   }
 
   /** Those of the points ahead that come before the landing. */
-  airborne(fromS: number): Point[] {
+  airborne(fromS: number): Waypoint[] {
     const landS = this.path.landS + STEP_S / 2;
     return fromS > landS ? [] : this.ahead(fromS).filter(({ timeS }) => timeS < landS);
   }

@@ -1,8 +1,8 @@
 // Who goes for a flight. Each client judges its own player, from their own view and hands, and reports the result.
 // Until a player's first report comes, the others judge them from their avatar.
 import { Interest, type Watch } from "../../schema/tracks.ts";
-import { addScaled, distance, flat, flatDistance, length, normalize, UP, type Vec3 } from "../../schema/vector.ts";
-import type { Course, Point } from "./course.ts";
+import { addScaled, distance, flat, flatDistance, length, normalize, UP, vec, type Vec3 } from "../../schema/vector.ts";
+import type { Course, Waypoint } from "./course.ts";
 
 /** How far to the side of the head, and above it, a hand can take hold of something. */
 const ARM_M = 1.05;
@@ -19,8 +19,9 @@ const MEANT_M = 1.3;
 const HOPEFUL_M = 1.8;
 /** One that comes this near is theirs to catch without a move until the last moment. */
 const STRAIGHT_AT_M = 0.6;
-/** A player has stirred once a hand has come this much nearer to the path. */
+/** A player has stirred once a hand has come this much nearer to the path, by a move of the arm or by a step. */
 const STIR_M = 0.1;
+const STEP_M = 0.15;
 /** Shares of a taker's reach: it is in the flight's way, it is near it, and where it takes the body. */
 const IN_THE_WAY = 0.6;
 const NEAR = 1.6;
@@ -45,11 +46,11 @@ export interface Stance extends Pick<Watch, "interest" | "meetS" | "clearS"> {
 }
 
 interface Pass {
-  point: Point;
+  point: Waypoint;
   gapM: number;
 }
 
-function closest(points: readonly Point[], gapOf: (point: Point) => number): Pass | undefined {
+function closest(points: readonly Waypoint[], gapOf: (point: Waypoint) => number): Pass | undefined {
   let best: Pass | undefined;
   for (const point of points) {
     const gapM = gapOf(point);
@@ -59,11 +60,14 @@ function closest(points: readonly Point[], gapOf: (point: Point) => number): Pas
 }
 
 /** The flight time at which the body is `shortM` short of a point. */
-const shortOf = ({ timeS, velocity }: Point, shortM: number): number =>
+const shortOf = ({ timeS, velocity }: Waypoint, shortM: number): number =>
   Math.max(0, timeS - shortM / Math.max(1, length(velocity)));
 
+/** How far out from the head and how high a taker is. Turning to watch a flight does not change that. */
+const postureOf = (head: Vec3, taker: Vec3): Vec3 => vec(flatDistance(head, taker), taker.y, 0);
+
 /** One player's bearing towards one flight. */
-export class Contender {
+export class Bearing {
   /** The flight time from which the body is theirs to take. */
   readonly #openS: number;
   readonly #offered: boolean;
@@ -71,6 +75,9 @@ export class Contender {
   readonly #leaves: boolean;
   /** The farthest that each taker has been from the path. */
   readonly #farthestM: number[] = [];
+  /** Where the head and each taker were when the flight appeared. */
+  readonly #stood: Vec3;
+  readonly #postures: Vec3[] = [];
   #stirred = false;
 
   /**
@@ -83,13 +90,14 @@ export class Contender {
     takers: readonly Taker[],
     thrower: boolean,
   ) {
+    this.#stood = head;
     const { launch, startS } = course.path;
     const points = course.ahead(startS);
     const inHand = takers.some(({ position }) => distance(position, launch.position) < OFFER_M);
     this.#offered = !thrower && inHand && length(launch.velocity) < OFFER_MPS;
     const startM = flatDistance(launch.position, head);
     const approaches = !thrower && points.some(({ position }) => flatDistance(position, head) < startM - APPROACH_M);
-    const gone = ({ timeS, position, velocity }: Point): boolean =>
+    const gone = ({ timeS, position, velocity }: Waypoint): boolean =>
       flatDistance(position, head) > ARM_M ||
       (thrower && timeS > REACTION_S && velocity.y < 0 && launch.velocity.y > 0);
     this.#openS = approaches || this.#offered ? 0 : (points.find(gone)?.timeS ?? points.at(-1)?.timeS ?? 0);
@@ -108,7 +116,7 @@ export class Contender {
 
   /** `shownS` is how much the player has been shown. `nearest` says that it comes nearer to nobody else. */
   judge(head: Vec3, takers: readonly Taker[], shownS: number, nearest: boolean): Stance {
-    const aim = this.#aim(takers, shownS);
+    const aim = this.#aim(head, takers, shownS);
     const meeting = this.meeting(head, shownS);
     const idle = !this.#stirred && shownS > IDLE_S;
     const chanceS = this.#chanceS(head, idle ? shownS + REACTION_S : shownS);
@@ -131,11 +139,11 @@ export class Contender {
       if (gapM < MEANT_M && (near || point.timeS - shownS > REACTION_S)) return going(Interest.expected, meetS);
     }
     if (near && this.#stirred) return going(Interest.reaching, aim.meetS);
-    return stance(chanceS === undefined ? Interest.none : Interest.able, 0);
+    return stance(chanceS === undefined ? Interest.none : Interest.able, coming?.point.timeS ?? 0);
   }
 
   /** The taker that is nearest to the path ahead, as a share of its reach, and when it would take the body. */
-  #aim(takers: readonly Taker[], shownS: number): { share: number; meetS: number } | undefined {
+  #aim(head: Vec3, takers: readonly Taker[], shownS: number): { share: number; meetS: number } | undefined {
     const points = this.course.ahead(Math.max(this.#openS, shownS - LATE_S));
     let aim: { share: number; meetS: number } | undefined;
     takers.forEach(({ position, reachM }, i) => {
@@ -143,7 +151,9 @@ export class Contender {
       // If the first point is the nearest, the body has gone by.
       if (!pass || (pass.point === points[0] && pass.point.timeS > 0)) return;
       const farthestM = (this.#farthestM[i] = Math.max(this.#farthestM[i] ?? 0, pass.gapM));
-      this.#stirred ||= farthestM - pass.gapM > STIR_M;
+      const [now, then] = [postureOf(head, position), (this.#postures[i] ??= postureOf(head, position))];
+      const moved = distance(now, then) > STIR_M || flatDistance(head, this.#stood) > STEP_M;
+      this.#stirred ||= moved && farthestM - pass.gapM > STIR_M;
       const share = pass.gapM / reachM;
       if (share < (aim?.share ?? Infinity)) aim = { share, meetS: shortOf(pass.point, TAKES_AT * reachM) };
     });
@@ -153,7 +163,7 @@ export class Contender {
   /** The earliest flight time, from `fromS` until the landing, at which the player could get to the body. */
   #chanceS(head: Vec3, fromS: number): number | undefined {
     const runMps = this.#leaves && !this.#stirred ? 0 : SPRINT_MPS;
-    const reachable = ({ timeS, position }: Point): boolean =>
+    const reachable = ({ timeS, position }: Waypoint): boolean =>
       position.y <= head.y + OVERHEAD_M &&
       flatDistance(position, head) <= ARM_M + runMps * Math.max(0, timeS - Math.max(fromS, REACTION_S));
     return this.course.airborne(Math.max(fromS, this.#openS)).find(reachable)?.timeS;

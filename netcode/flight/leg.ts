@@ -4,14 +4,14 @@ import type { Motion } from "../../schema/pose.ts";
 import { vec } from "../../schema/vector.ts";
 
 /** A body's motion at one physics step of its flight. The launch is step 0. */
-export interface Knot extends Motion {
+export interface PathKnot extends Motion {
   readonly step: number;
 }
 
 export interface Leg {
   /** The step from which it continues the path. It replaces whatever came after that step. */
   fromStep: number;
-  knots: Knot[];
+  knots: PathKnot[];
   /** The last step before the body first lands, once that is known. Later legs repeat it for newcomers. */
   landStep?: number;
   /** The flight ends at the last knot. */
@@ -70,7 +70,7 @@ export function readLeg(text: string): Leg {
   return { fromStep, knots, landStep, ends: ends > 0 };
 }
 
-function knotOf(step: number, units: number[]): Knot {
+function knotOf(step: number, units: number[]): PathKnot {
   const value = (i: number): number => units[i]! * UNITS[i]!;
   const size = Math.hypot(value(3), value(4), value(5), value(6));
   if (Math.abs(size - 1) > 0.01) throw new MalformedError("a knot's rotation is not a unit quaternion");

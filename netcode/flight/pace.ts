@@ -1,13 +1,13 @@
 // How fast a viewer is shown a flight: at true speed, except that it must not run ahead of a delayed player who may
 // yet catch it (local perception filters, Ryan and Sharkey 1998).
-import { length, smoothstep } from "../../schema/vector.ts";
+import { clamp, length, smoothstep } from "../../schema/vector.ts";
 import type { Path } from "./path.ts";
 
 /** A short wait is taken up within this far of the hand, as a soft catch would take it. */
 const CUSHION_M = 0.26;
 /** Waits up to the first of these go wholly into the cushion. From the second on, they are spread over the flight. */
-const SHORT_WAIT_S = 0.16;
-const LONG_WAIT_S = 0.7;
+const SHORT_WAIT_S = 0.14;
+const LONG_WAIT_S = 0.6;
 /** Over a long wait it is unknown where the hand will be, so the flight waits this much sooner, at arm's length. */
 const UNSURE_M = 0.65;
 
@@ -28,7 +28,7 @@ export interface Gate {
  */
 export function approach(path: Path, meetS: number, lagS: number): Pick<Gate, "slowS" | "waitS"> {
   const speedMps = Math.max(1, length(path.at(meetS).velocity));
-  const spread = smoothstep((lagS - SHORT_WAIT_S) / (LONG_WAIT_S - SHORT_WAIT_S));
+  const spread = clamp((lagS - SHORT_WAIT_S) / (LONG_WAIT_S - SHORT_WAIT_S), 0, 1);
   const waitS = meetS - Math.min(meetS / 2, (spread * UNSURE_M) / speedMps);
   return { slowS: Math.max(0, (1 - spread) * (waitS - CUSHION_M / speedMps)), waitS };
 }

@@ -1,7 +1,7 @@
 import { blendPoses, fromTurn, type Motion, multiply, type Quat, still, turnBetween } from "../../schema/pose.ts";
 import { addScaled, distance, lerp, nearestOnSegment, scale, sub, type Vec3 } from "../../schema/vector.ts";
 import { STEP_S } from "../physics.ts";
-import type { Knot, Leg } from "./leg.ts";
+import type { PathKnot, Leg } from "./leg.ts";
 
 /** `passesNear` takes the path as straight over this long. */
 const CHORD_S = 0.2;
@@ -11,7 +11,7 @@ const CHORD_S = 0.2;
  * ballistic arc. Knots one step apart have a contact between them, which a cubic would overshoot, so they are joined
  * by a line.
  */
-export function between(a: Knot, b: Knot, step: number): Motion {
+export function between(a: PathKnot, b: PathKnot, step: number): Motion {
   const k = (step - a.step) / (b.step - a.step);
   if (b.step - a.step === 1) return { ...blendPoses(a, b, k), velocity: a.velocity, spin: a.spin };
   const spanS = (b.step - a.step) * STEP_S;
@@ -36,7 +36,7 @@ export function between(a: Knot, b: Knot, step: number): Motion {
 export class Path {
   /** Whether the last knot is where the flight ends. */
   ended = false;
-  #knots: Knot[];
+  #knots: PathKnot[];
   #landStep = Infinity;
 
   constructor(readonly launch: Motion) {
@@ -44,11 +44,11 @@ export class Path {
   }
 
   /** The knots that have not been forgotten, in order. */
-  get knots(): readonly Knot[] {
+  get knots(): readonly PathKnot[] {
     return this.#knots;
   }
 
-  get last(): Knot {
+  get last(): PathKnot {
     return this.#knots.at(-1)!;
   }
 

@@ -1,7 +1,7 @@
 import { type Motion, turnBetween } from "../../schema/pose.ts";
-import { distance, length, sub, type Vec3, ZERO } from "../../schema/vector.ts";
+import { addScaled, distance, length, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 import { STEP_S } from "../physics.ts";
-import { fitsWire, type Knot, type Leg, MOST_KNOTS } from "./leg.ts";
+import { fitsWire, type PathKnot, type Leg, MOST_KNOTS } from "./leg.ts";
 import { between, type Path } from "./path.ts";
 
 /** A path keeps this near to what the engine computed. */
@@ -9,6 +9,10 @@ const TOLERANCE_M = 0.004;
 const TOLERANCE_RAD = 0.08;
 /** Where in a span the fit is checked. The step before its end is checked too, since a contact shows there first. */
 const PROBES = [0.25, 0.5, 0.75];
+/** While the acceleration and the spin change this little in a step, the fit is checked only at every few steps. */
+const COAST_MPS = 1e-3;
+const COAST_RADPS = 0.3;
+const COAST_STEPS = 6;
 /** A body is at rest once it has been this slow for this many steps. Even a weak gravity turns it round sooner. */
 const STILL_MPS = 0.01;
 const STILL_RADPS = 0.1;
@@ -28,8 +32,8 @@ export class Tracer {
   /** The flight has come to rest, or has fallen out of the world. */
   ended = false;
   /** The steps since the last knot, which is the first of them. */
-  #span: Knot[];
-  #knots: Knot[] = [];
+  #span: PathKnot[];
+  #knots: PathKnot[] = [];
   #fromStep: number;
   #landStep: number | undefined;
   #change: Vec3 | undefined;
@@ -50,7 +54,7 @@ export class Tracer {
     return this.#fromStep;
   }
 
-  get last(): Knot {
+  get last(): PathKnot {
     return this.#span.at(-1)!;
   }
 
@@ -72,8 +76,13 @@ export class Tracer {
     const change = sub(next.velocity, before.velocity);
     const jolted = change.y - (this.#change ?? ZERO).y > (this.#change ? JOLT_MPS : FIRST_JOLT_MPS);
     if (jolted && upwards(change)) this.#landStep ??= before.step;
+    const strayM = distance(next.position, addScaled(before.position, next.velocity, STEP_S));
+    const coasts =
+      strayM < TOLERANCE_M / 2 &&
+      distance(change, this.#change ?? ZERO) < COAST_MPS &&
+      distance(next.spin, before.spin) < COAST_RADPS;
     this.#change = change;
-    if (!this.#fits(next)) this.#tie();
+    if (!(coasts && this.#span.length % COAST_STEPS !== 0) && !this.#fits(next)) this.#tie();
     this.#span.push(next);
     const slow = length(next.velocity) < STILL_MPS && length(next.spin) < STILL_RADPS;
     this.#stillSteps = slow ? this.#stillSteps + 1 : 0;
@@ -94,7 +103,7 @@ export class Tracer {
     this.#span = [this.last];
   }
 
-  #fits(next: Knot): boolean {
+  #fits(next: PathKnot): boolean {
     const span = this.#span;
     if (span.length === 1) return true;
     return [...PROBES.map((share) => span[Math.floor(share * span.length)]!), this.last].every((truth) => {

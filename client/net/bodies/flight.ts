@@ -1,5 +1,5 @@
 import { Course } from "../../../netcode/flight/course.ts";
-import { Contender, type Stance } from "../../../netcode/flight/interest.ts";
+import { Bearing, type Stance } from "../../../netcode/flight/interest.ts";
 import { approach, type Gate, pace } from "../../../netcode/flight/pace.ts";
 import type { Path } from "../../../netcode/flight/path.ts";
 import { STEP_S } from "../../../netcode/physics.ts";
@@ -16,6 +16,8 @@ const PATIENCE_MS = 4500;
 const MOST_UNREPORTED_MS = 100;
 /** How often the other players are judged from their avatars. */
 const SURVEY_MS = 100;
+/** A catch comes within this long of the place at which a flight waits for it. */
+const GIVEN_WAY_S = 0.3;
 /** This much of the path is kept behind what is shown. */
 const KEPT_S = 2;
 
@@ -29,7 +31,7 @@ export class Flight {
   stance = UNINTERESTED;
   readonly path: Path;
   readonly #course: Course;
-  readonly #contenders = new Map<number, Contender>();
+  readonly #bearings = new Map<number, Bearing>();
   /** The seat to whom it comes nearest, and the guessed stance of each who has yet to report. */
   #survey = { atMs: -Infinity, nearest: 0, guesses: new Map<number, Stance>() };
   /** How much had been shown when the flight began to wait for each player. */
@@ -81,17 +83,30 @@ export class Flight {
     const sinceS = ((Number.isFinite(launchedMs) ? launchedMs : session.nowMs) - this.#launchMs) / 1000;
     const stepS = Number.isFinite(stepMs) ? stepMs / 1000 : Math.max(0, sinceS - this.shownS);
     this.#look();
-    const nextS = pace(this.shownS, stepS, taken ? this.#takenGates(taken) : this.#openGates());
+    const gates = taken ? this.#takenGates(taken) : this.#openGates();
+    const nextS = pace(this.shownS, stepS, gates);
     if (Number.isFinite(stepMs)) this.#waitedMs += 1000 * (this.shownS + stepS - nextS);
     this.shownS = Math.max(path.startS, Math.min(path.knownS, nextS));
     path.forget(this.shownS - KEPT_S);
     this.stance = this.#judge(session.seat, this.shownS) ?? UNINTERESTED;
+    for (const gate of gates) if (!gate.opens) this.#giveWay(gate);
   }
 
   /** Room time has gone back. */
   rewind(): void {
     this.#survey.atMs = -Infinity;
     this.#launchMs = Math.min(this.#launchMs, this.session.nowMs);
+  }
+
+  /**
+   * The server waits for every rival before it grants a catch. A player whose own view waits for the catcher is no
+   * rival, unless the flight has yet to pass them on its way there.
+   */
+  #giveWay({ waitS }: Gate): void {
+    const { stance, shownS } = this;
+    if (stance.interest !== Interest.able || (stance.meetS > shownS && stance.meetS < waitS)) return;
+    const clearS = Math.min(waitS + GIVEN_WAY_S, this.#course.hoverS - STEP_S);
+    this.stance = { ...stance, clearS: Math.max(stance.clearS, clearS) };
   }
 
   /** Finds whom the flight is meant for, and guesses at those who have yet to report. */
@@ -103,7 +118,7 @@ export class Flight {
     Object.assign(survey, { atMs: session.nowMs, nearest: 0 });
     for (const seat of this.landed ? [] : this.#seats) {
       const head = session.avatar(seat)?.head.position;
-      const gapM = (head && this.#contender(seat)?.meeting(head, 0)?.gapM) ?? Infinity;
+      const gapM = (head && this.#bearing(seat)?.meeting(head, 0)?.gapM) ?? Infinity;
       if (gapM < nearestM) [nearestM, survey.nearest] = [gapM, seat];
     }
     survey.guesses.clear();
@@ -117,16 +132,16 @@ export class Flight {
   #judge(seat: number, shownS: number): Stance | undefined {
     const avatar = seat === 0 || this.path.knownS === 0 ? undefined : this.session.avatar(seat);
     const nearest = seat === this.#survey.nearest;
-    return avatar && this.#contender(seat)?.judge(avatar.head.position, takersOf(avatar, this.state), shownS, nearest);
+    return avatar && this.#bearing(seat)?.judge(avatar.head.position, takersOf(avatar, this.state), shownS, nearest);
   }
 
-  #contender(seat: number): Contender | undefined {
-    const avatar = this.#contenders.has(seat) ? undefined : this.session.avatar(seat);
+  #bearing(seat: number): Bearing | undefined {
+    const avatar = this.#bearings.has(seat) ? undefined : this.session.avatar(seat);
     if (avatar) {
       const takers = takersOf(avatar, this.state);
-      this.#contenders.set(seat, new Contender(this.#course, avatar.head.position, takers, seat === this.episode.by));
+      this.#bearings.set(seat, new Bearing(this.#course, avatar.head.position, takers, seat === this.episode.by));
     }
-    return this.#contenders.get(seat);
+    return this.#bearings.get(seat);
   }
 
   /** The gate that brings the flight to the catcher's hand just as their avatar closes it. */

@@ -6,8 +6,7 @@ import { ORIGIN, still } from "../../../schema/pose.ts";
 import type { SeenBody } from "./body.ts";
 import { addLeg, type Episode } from "./episode.ts";
 
-/** This much of a flight goes with its launch, and this much in each later leg. */
-const FIRST_LEG_S = 1.25;
+/** This much of a flight goes with its launch, and in each later leg. */
 const LEG_S = 1;
 /** A leg is begun when this much of the path is left. Players plan by the landing, so that is found sooner. */
 const LEAD_S = 0.6;
@@ -40,7 +39,7 @@ export class Paths {
   begin(body: SeenBody, episode: Episode): string {
     if (!body.physics) return addLeg(episode, writeLeg({ fromStep: 0, knots: [], ends: true }));
     const tracer = this.#tracerOf(body, episode.path);
-    this.#trace(body, tracer, FIRST_LEG_S);
+    this.#trace(body, tracer, LEG_S);
     return addLeg(episode, writeLeg(tracer.take()));
   }
 
