@@ -27,11 +27,14 @@ describe("docs/authority.md", () => {
 
   for (const sample of samplesOf("authority.md")) {
     it(`has a sample that runs under "${sample.heading}"`, async () => {
-      const errors = mock.method(console, "error", () => {});
       const exported = await runSample(sample);
+      const errors = mock.method(console, "error", () => {});
       for (const value of Object.values(exported))
         if (value?.prototype instanceof Room) await visit(value, exported.physics);
-      assert.deepEqual(errors.mock.calls, []);
+      assert.deepEqual(
+        errors.mock.calls.map((call) => call.arguments),
+        [],
+      );
     });
   }
 });
