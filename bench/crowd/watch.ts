@@ -99,8 +99,10 @@ class Watcher {
   #timed<T>(task: () => T): T {
     const before = process.cpuUsage();
     const result = task();
-    const { user, system } = process.cpuUsage(before);
-    this.cpuMs += (user + system) / 1000;
+    const after = process.cpuUsage();
+    // Reading the CPU time is a system call, so the cost of one more is taken off.
+    const { user, system } = process.cpuUsage(after);
+    this.cpuMs += (after.user + after.system - before.user - before.system - user - system) / 1000;
     return result;
   }
 }

@@ -72,7 +72,7 @@ async function clients({ seconds }: Size): Promise<Table[]> {
       title: "A client's frame",
       method:
         `The same crowds in virtual time, on ${DELAY_MS} ms links, for ${seconds} s. ${WATCHERS} players read every message and work out every avatar in each frame. ` +
-        `Their CPU time for both is divided by their frames. Target: half of ${RELEASE}'s.`,
+        `Their CPU time for both, less that of reading it, is divided by their frames. Target: half of ${RELEASE}'s.`,
       head: ["Square (m)", "Lagroom (ms)", `${RELEASE} (ms)`, "Ratio"],
       rows: pairs.map(({ sideM, ours, release }) => [
         sideM,

@@ -9,6 +9,7 @@ import type { ClockSync } from "../../netcode/clock.ts";
 import type { LinkEstimate } from "../../netcode/link.ts";
 import { playout } from "../../netcode/policies/basic.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
+import type { Links } from "../../netcode/policies/policy.ts";
 import { avatarSampleTrack } from "../../schema/avatar.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
@@ -95,6 +96,7 @@ export class Session {
   readonly #occupants = new Map<number, string>();
   /** The samples that came before the clock was set. */
   readonly #early: TieredSample[] = [];
+  #links: Links | undefined;
   #resuming = false;
   #turn = 0;
   /** The local time of the current frame. */
@@ -232,7 +234,9 @@ export class Session {
     this.#advance(localMs);
     const { nowMs } = this;
     const { policy } = schemeOf(this.shared);
-    const links = linksOf(this.shared, this.seat, this.link.rttMs);
+    // A player's links change only with the state. A spectator's own is measured here.
+    if (!this.#links || this.seat === 0) this.#links = linksOf(this.shared, this.seat, this.link.rttMs);
+    const links = this.#links;
     this.holdMs = policy({ transitMs: 0, safeMs: 0 }, links).holdMs;
     const predicts = this.netcode.predictAvatars && policy === playout;
     for (const source of this.#sources.values()) {
@@ -277,6 +281,7 @@ export class Session {
 
   #patch(): void {
     const { players, netcode } = this.shared;
+    this.#links = undefined;
     this.outbox.reliable = netcode.reliableFrames;
     this.players = [...players.values()].sort((a, b) => a.seat - b.seat);
     this.seat = players.get(this.room.sessionId)?.seat ?? 0;

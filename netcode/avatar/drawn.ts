@@ -92,8 +92,8 @@ export class PredictedAvatar {
     const { samples } = this.history;
     let index = samples.length - 1;
     while (index > 0 && samples[index]!.timeMs > this.#buttonsMs) index--;
-    const unchanged = (): boolean => afresh || samples[index]!.value.buttons === this.#drawn?.buttons;
-    while (index + 1 < samples.length && samples[index + 1]!.timeMs <= this.timeMs && unchanged()) index++;
+    for (; index + 1 < samples.length && samples[index + 1]!.timeMs <= this.timeMs; index++)
+      if (!afresh && samples[index]!.value.buttons !== this.#drawn?.buttons) break;
     this.#buttonsMs = samples[index]!.timeMs;
     return samples[index]!.value.buttons;
   }

@@ -17,7 +17,8 @@ export interface PoseSample {
 /** A pose is worked on as seven numbers: its position, and then its quaternion, which is normalised only at the end. */
 export type Channels = number[];
 export const CHANNELS = 7;
-export const zeros = (): Channels => [0, 0, 0, 0, 0, 0, 0];
+/** Minus zero makes V8 store floats from the start. Lists that it stores in several ways are much slower to read. */
+export const zeros = (): Channels => [-0, -0, -0, -0, -0, -0, -0];
 
 export function poseOf(values: Channels): Pose {
   const k = 1 / Math.sqrt(values[3]! ** 2 + values[4]! ** 2 + values[5]! ** 2 + values[6]! ** 2);
@@ -78,13 +79,16 @@ export function knotOf(sample: PoseSample, last: Knot | undefined, before: Knot 
   const sign = x * q.x + y * q.y + z * q.z + w * q.w < 0 ? -1 : 1;
   const values = [p.x, p.y, p.z, sign * q.x, sign * q.y, sign * q.z, sign * q.w];
   const gapMs = before ? timeMs - before.timeMs : 0;
-  const slopes = before && !resting ? values.map((value, i) => (value - before.values[i]!) / gapMs) : zeros();
+  const slopes = zeros();
+  if (before && !resting) for (let i = 0; i < CHANNELS; i++) slopes[i] = (values[i]! - before.values[i]!) / gapMs;
   const lagsMs = { position: gapMs / 2, rotation: gapMs / 2 };
   if (velocity && !resting && gapMs < SPARSE_MS) {
-    slopes.splice(0, 3, velocity.x / 1000, velocity.y / 1000, velocity.z / 1000);
+    slopes[0] = velocity.x / 1000;
+    slopes[1] = velocity.y / 1000;
+    slopes[2] = velocity.z / 1000;
     lagsMs.position = VELOCITY_LAG_MS;
   }
-  const rates = [...slopes];
+  const rates = slopes.slice();
   const knot = {
     timeMs,
     jumps,

@@ -48,7 +48,8 @@ export class PosePredictor {
 
   /** The pose to draw for a time, `stepMs` after the last was drawn. `Infinity` goes straight to the curve. */
   draw(timeMs: number, stepMs: number): Pose {
-    const [offsets, rates] = [this.#offsets, this.#offsetRates];
+    const offsets = this.#offsets;
+    const rates = this.#offsetRates;
     const jumps = this.#curve.at(timeMs, scratch);
     if (jumps !== this.#drawnJumps || stepMs === Infinity) {
       offsets.fill(0);

@@ -34,7 +34,7 @@ import { Ticker } from "./ticker.ts";
 export { type MotionOptions, samplesPerFrame };
 
 export interface MotionEvents {
-  /** At `tickHz`, just before any frame is sent. After 3 s with no sample, message or patch: about four times a second. */
+  /** At `tickHz`, just before any frame is sent. After 3 s with no sample or message: about four times a second. */
   tick(nowMs: number): void;
   /** The server did not run for this long, and messages from that time are still unread. Move deadlines on by it. */
   stall(stalledMs: number): void;

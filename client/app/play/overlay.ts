@@ -107,7 +107,8 @@ export class Overlay {
       .map(({ seat }) => session.source(seat).timeline);
     const worst = (of: (stream: (typeof streams)[number]) => number): number =>
       Math.max(0, ...streams.map(of).filter(Number.isFinite));
-    const jitterMs = worst(({ safeMs, transitMs }) => safeMs - transitMs - 1000 / session.shared.tickHz);
+    const sampleMs = (1000 * session.shared.ticksPerSample) / session.shared.tickHz;
+    const jitterMs = worst(({ safeMs, transitMs }) => safeMs - transitMs - sampleMs);
     const bufferMs = worst(({ timeMs, transitMs }) => session.nowMs - transitMs - timeMs);
     const holder = match.view.bodies.find((body) => body.holder !== 0)?.holder ?? 0;
     return { atMs, bytes, holder, values: [session.clock.rttMs, jitterMs, bufferMs, rate("down"), rate("up")] };
