@@ -21,4 +21,5 @@ export type { On, Undo } from "../core/events.ts";
 export { type ForceSource, STYLUS, tipOf } from "../gamekit/stylus.ts";
 export type { ClockSync } from "../netcode/clock.ts";
 export { type BodyRole, type Physics, STEP_S, type World } from "../netcode/physics.ts";
+export type { Contact, Solid, Solids } from "../netcode/strike/solid.ts";
 export type { Timeline } from "../netcode/timeline.ts";

@@ -41,6 +41,7 @@ export {
   type BodyEvent,
   type BodyOptions,
   type GrabEvent,
+  type HitEvent,
   type Placement,
 } from "../plugins/authority/plugin.ts";
 export { refuse } from "../plugins/guard/refusals.ts";

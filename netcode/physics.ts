@@ -1,4 +1,5 @@
 import type { Motion } from "../schema/pose.ts";
+import type { Solids } from "./strike/solid.ts";
 
 export const STEP_S = 1 / 60;
 /** The farthest that a body which is let go inside the scenery may be moved to get it out. */
@@ -8,6 +9,8 @@ export const PUSH_OUT_M = 2;
 export interface Physics {
   /** A world with the fixed scenery, and no bodies. A client makes two, and keeps them until it leaves the room. */
   createWorld(): World;
+  /** Without these nothing is struck, and a held body only shoves the others. */
+  solids?: Solids;
 }
 
 /** `awake` and `asleep` bodies are simulated. A `driven` one goes where it is put, and pushes the others. */
@@ -21,7 +24,7 @@ export interface World {
   step(): void;
   read(id: string): Motion;
   asleep(id: string): boolean;
-  /** Whether it touches another body. Scenery does not count. */
-  touchesBody(id: string): boolean;
+  /** Whether it touches another body. Scenery does not count, nor does a body for whose id `counts` is false. */
+  touchesBody(id: string, counts: (other: string) => boolean): boolean;
   free(): void;
 }

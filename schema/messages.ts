@@ -41,6 +41,17 @@ export interface Launch extends ActBase {
   leg?: string;
 }
 
+/** Intercepts a free body, as a grab does, and launches it in the same instant. `motion` starts where it was hit. */
+export interface Strike extends Omit<Grab, "type" | "offset">, Omit<Launch, "type"> {
+  type: "strike";
+  /** The body in `hand` that hit it. Without one, the bare hand did. */
+  other?: string;
+  /** How fast the two came together. */
+  speedMps: number;
+  /** How long before the act's own time they touched, since that falls between two frames. */
+  agoMs: number;
+}
+
 /** Continues the path of a flight that the client owns. Without a leg, it says that the client has no engine for it. */
 export interface Extend extends ActBase {
   type: "extend";
@@ -53,7 +64,7 @@ export interface Rest extends ActBase {
 }
 
 /** What a client does to a body. It happens at the time of the client's last avatar sample. */
-export type Act = Grab | Launch | Extend | Rest;
+export type Act = Grab | Strike | Launch | Extend | Rest;
 
 export type RefusalReason =
   | "malformed"

@@ -41,6 +41,7 @@ export const BodyState = schema(
     /** Below this height it has left the world. */
     floorM: real(),
     snap: t.boolean().default(false),
+    bareHands: t.boolean().default(false),
     mode: t.string<BodyMode>().default("rest"),
     /** The hand-over counter. Every grab, launch and placement raises it; coming to rest does not. */
     tenure: t.uint32().default(0),
@@ -56,7 +57,9 @@ export const BodyState = schema(
     atMs: t.float64().default(0),
     /** The owner streams it. Otherwise it is in a hand, or on the path in `legs`. */
     streamed: t.boolean().default(false),
-    /** Held: the flight time at which it was taken, or -1 if it was not in flight. */
+    /** A strike began this tenure. */
+    struck: t.boolean().default(false),
+    /** Held or struck: the flight time at which it was taken, or -1 if it was not in flight. */
     takenS: t.float32().default(-1),
     // At rest, its pose. In flight, its launch state. Held, its pose in the hand's frame.
     x: real(),

@@ -7,6 +7,7 @@ import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/p
 import { type Motion, type Quat, rotate } from "../../schema/pose.ts";
 import { dot, GRAVITY_MPS2, lerp, plain, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
 import { type RapierScene, sceneCheck, type Shape } from "./scene.ts";
+import { RapierSolids } from "./solids.ts";
 
 export type { RapierScene, Shape };
 
@@ -14,7 +15,26 @@ export type { RapierScene, Shape };
 export async function rapierPhysics(scene: RapierScene): Promise<Physics> {
   check("scene for rapierPhysics", sceneCheck, scene);
   const rapier = await loadRapier();
-  return { createWorld: () => new RapierWorld(rapier, scene) };
+  const solids = new RapierSolids(rapier, (kind) => colliderOf(rapier, shapeOf(scene, kind)));
+  return { createWorld: () => new RapierWorld(rapier, scene), solids };
+}
+
+const shapeOf = ({ shapes }: RapierScene, kind: string): Shape =>
+  shapes[oneOf("kind of body", kind, Object.keys(shapes))]!;
+
+function outlineOf({ ColliderDesc }: Rapier, form: Shape["form"]): RAPIER.ColliderDesc {
+  if (typeof form === "number") return ColliderDesc.ball(form);
+  if (Array.isArray(form)) return ColliderDesc.convexHull(new Float32Array(form.flatMap(({ x, y, z }) => [x, y, z])))!;
+  const half = scale(form, 0.5);
+  return ColliderDesc.cuboid(half.x, half.y, half.z);
+}
+
+function colliderOf(
+  rapier: Rapier,
+  { form, massKg = 1, restitution = 0.2, friction = 0.6 }: Shape,
+): RAPIER.ColliderDesc {
+  const collider = outlineOf(rapier, form).setMass(massKg).setFriction(friction).setRestitution(restitution);
+  return collider.setRestitutionCombineRule(rapier.CoefficientCombineRule.Max);
 }
 
 /** How far a turned shape reaches from its centre in a direction. */
@@ -38,7 +58,7 @@ class RapierWorld implements World {
     this.#world.timestep = STEP_S;
     for (const { min, max } of scene.boxes) {
       const { x, y, z } = lerp(min, max, 0.5);
-      this.#world.createCollider(this.#collider(sub(max, min)).setTranslation(x, y, z).setFriction(0.6));
+      this.#world.createCollider(outlineOf(rapier, sub(max, min)).setTranslation(x, y, z).setFriction(0.6));
     }
   }
 
@@ -99,8 +119,11 @@ class RapierWorld implements World {
     return this.#bodies.get(id)!.isSleeping();
   }
 
-  touchesBody(id: string): boolean {
-    return this.#touches(this.#bodies.get(id)!, (other) => other.parent() !== null);
+  touchesBody(id: string, counts: (other: string) => boolean): boolean {
+    return this.#touches(this.#bodies.get(id)!, (other) => {
+      const body = other.parent();
+      return body !== null && counts(body.userData as string);
+    });
   }
 
   free(): void {
@@ -118,25 +141,14 @@ class RapierWorld implements World {
   }
 
   #create(id: string, kind: string, { position, rotation }: Motion): RAPIER.RigidBody {
-    const { shapes } = this.scene;
-    const shape = shapes[oneOf("kind of body", kind, Object.keys(shapes))]!;
-    const { massKg = 1, restitution = 0.2, friction = 0.6, spinDamping = 2 } = shape;
+    const shape = shapeOf(this.scene, kind);
+    const { spinDamping = 2 } = shape;
     const description = this.rapier.RigidBodyDesc.dynamic().setAngularDamping(spinDamping).setCcdEnabled(true);
     const body = this.#world.createRigidBody(
-      description.setTranslation(position.x, position.y, position.z).setRotation(rotation),
+      description.setTranslation(position.x, position.y, position.z).setRotation(rotation).setUserData(id),
     );
-    const collider = this.#collider(shape.form).setMass(massKg).setFriction(friction).setRestitution(restitution);
-    this.#world.createCollider(collider.setRestitutionCombineRule(this.rapier.CoefficientCombineRule.Max), body);
+    this.#world.createCollider(colliderOf(this.rapier, shape), body);
     this.#bodies.set(id, body);
     return body;
-  }
-
-  #collider(form: Shape["form"]): RAPIER.ColliderDesc {
-    const { ColliderDesc } = this.rapier;
-    if (typeof form === "number") return ColliderDesc.ball(form);
-    if (Array.isArray(form))
-      return ColliderDesc.convexHull(new Float32Array(form.flatMap(({ x, y, z }) => [x, y, z])))!;
-    const half = scale(form, 0.5);
-    return ColliderDesc.cuboid(half.x, half.y, half.z);
   }
 }

@@ -1,4 +1,4 @@
-import type { Act, Extend, Grab, Launch, RefusalReason, Rest } from "../../schema/messages.ts";
+import type { Act, Extend, Grab, Launch, RefusalReason, Rest, Strike } from "../../schema/messages.ts";
 import { compose, type Pose, still } from "../../schema/pose.ts";
 import { type BodyState, motionFields } from "../../schema/shared.ts";
 import type { BodySample } from "../../schema/tracks.ts";
@@ -6,7 +6,7 @@ import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vect
 import { Path } from "../flight/path.ts";
 import { GONE_MS } from "../link.ts";
 import type { Body, DeferredAct, GrabPolicy, PendingGrab, PublishedFlight, Verdict, Witness } from "./body.ts";
-import { compareGrabs, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
+import { batFault, compareGrabs, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
 import { beginEpoch, leaveTrail, letFall, place } from "./epoch.ts";
 import { elapsedS, legFault, parseLeg, publish, unpublish, withinBudget } from "./paths.ts";
 
@@ -15,6 +15,8 @@ const ROUNDING = 0.1;
 /** A client's interpolation buffer and slow frames add up to this much to the delay that its link explains. */
 const BUFFER_MS = 200;
 const MOST_LATER_ACTS = 32;
+/** A lying body that is struck more slowly than this is not thrown, and a hand that was closing on it still gets it. */
+const NUDGE_MPS = 2;
 /** An owner whose path has run out, and who has added nothing for this long, is taken to be unable to. */
 const STARVED_MS = 3000;
 /** A path that has been outside the world for this long is not coming back. */
@@ -25,6 +27,7 @@ export interface ArbiterOptions {
   witnesses(): Witness[];
   /** A question for the room, which should change nothing. */
   canGrab(seat: number, body: Body, atMs: number): boolean;
+  canStrike(seat: number, body: Body, atMs: number, other: string | undefined): boolean;
 }
 
 /**
@@ -155,7 +158,7 @@ export class Arbiter {
       return [];
     }
     const epoch = this.epochOf(body, seat, act.tenure);
-    if (act.type === "grab") return this.#admit(player, body, act, epoch, atMs, nowMs);
+    if (act.type === "grab" || act.type === "strike") return this.#admit(player, body, act, epoch, atMs, nowMs);
     if (act.type === "extend") return this.#extend(body, seat, act, epoch, nowMs);
     const { state } = body;
     const { position } = act.type === "rest" ? act.pose : act.motion;
@@ -168,18 +171,27 @@ export class Arbiter {
       this.#fault(player, body, position, speedMps, player.sampleMs) ??
       (act.type === "rest" ? undefined : this.#launchFault(body, seat, act));
     if (reason) return owns ? this.overrule(body, act.act, reason, nowMs) : refusal(body, seat, act.act, reason);
-    return act.type === "rest" ? this.#rest(body, act, atMs) : this.#launch(body, seat, act, atMs, nowMs);
+    if (act.type === "rest") return this.#rest(body, act, atMs);
+    this.#launch(body, seat, act, atMs, nowMs);
+    return [{ type: act.type, body, seat }];
   }
 
-  /** Checks a grab, and makes it pending. */
-  #admit(player: Witness, body: Body, grab: Grab, epoch: number, atMs: number, nowMs: number): Verdict[] {
+  /** Checks a grab or a strike, and makes it pending. */
+  #admit(player: Witness, body: Body, grab: Grab | Strike, epoch: number, sentMs: number, nowMs: number): Verdict[] {
     const { seat } = player;
     const refuse = (reason: RefusalReason): Verdict[] => refusal(body, seat, grab.act, reason);
     const hand = player.avatar()?.[grab.hand];
-    if (!this.options.canGrab(seat, body, atMs) || !this.has(body)) return refuse("not-allowed");
-    if (!hand || length(grab.offset.position) > body.state.reachM + ROUNDING) return refuse("out-of-reach");
-    if (beaten(body, epoch)) return refuse("too-late");
-    const { position } = compose(hand, grab.offset);
+    const strikes = grab.type === "strike";
+    const atMs = strikes ? sentMs - grab.agoMs : sentMs;
+    const { options } = this;
+    const allowed = strikes ? options.canStrike(seat, body, atMs, grab.other) : options.canGrab(seat, body, atMs);
+    if (!allowed || !this.has(body)) return refuse("not-allowed");
+    if (!hand || (!strikes && length(grab.offset.position) > body.state.reachM + ROUNDING))
+      return refuse("out-of-reach");
+    const fault = strikes ? this.#strikeFault(player, body, grab, epoch) : undefined;
+    if (fault) return refuse(fault);
+    if (beaten(body, { grab, epoch })) return refuse("too-late");
+    const { position } = strikes ? grab.motion : compose(hand, grab.offset);
     const seen =
       couldBeSeen(body, position, grab, epoch, nowMs) || inHand(body, position, this.#witness(body.lastHolder));
     if (!seen) return refuse("out-of-reach");
@@ -190,10 +202,18 @@ export class Arbiter {
     return [];
   }
 
+  #strikeFault(player: Witness, body: Body, strike: Strike, epoch: number): RefusalReason | undefined {
+    const { state } = body;
+    if (state.mode === "held" && epoch === state.tenure) return "held";
+    if (!inside(this.options.bounds, strike.motion.position)) return "outside-world";
+    if (length(strike.motion.velocity) > state.maxSpeedMps + ROUNDING) return "too-fast";
+    const bat = strike.other === undefined ? undefined : this.bodies.get(strike.other);
+    return batFault(body, strike, bat, player) ?? this.#launchFault(body, player.seat, strike);
+  }
+
   /** Whether a rival's earlier grab may still be on its way. */
   #mustWait(body: Body, pending: PendingGrab, nowMs: number): boolean {
-    if (beaten(body, pending.epoch) || body.policy === "last-request" || body.state.holder === pending.seat)
-      return false;
+    if (beaten(body, pending) || body.policy === "last-request" || body.state.holder === pending.seat) return false;
     return this.#live(body, nowMs).some(
       (rival) => nowMs < pending.deadlineMs + rival.link.slackMs(nowMs) && mayBeEarlier(body, pending, rival),
     );
@@ -203,36 +223,39 @@ export class Arbiter {
     const { seat, grab } = pending;
     const { holder } = body.state;
     const kept = body.policy === "no-taking" && holder !== seat && this.#isLive(body, holder, nowMs);
-    const reason = beaten(body, pending.epoch) ? "too-late" : kept ? "held" : undefined;
+    const reason = beaten(body, pending) ? "too-late" : kept ? "held" : undefined;
     // A throw that landed before this grab is a step of its own, since the room may answer it by moving the body.
     if (!reason && body.thrower && grab.landed) return miss(body);
     body.pending.shift();
     body.ready.push(...pending.later);
-    return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending);
+    return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending, nowMs);
   }
 
-  #grant(body: Body, { seat, grab, epoch, atMs }: PendingGrab): Verdict[] {
+  #grant(body: Body, { seat, grab, epoch, atMs }: PendingGrab, nowMs: number): Verdict[] {
     const { state, thrower, lastHolder: from } = body;
     const { hand, streamed, act, landed } = grab;
     // A body that was taken from a hand which has since let go counts as caught at the very start of that flight.
     const takenS = epoch === state.tenure ? grab.flightS : state.mode === "flight" ? 0 : -1;
-    beginEpoch(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed, hand, takenS });
-    Object.assign(body, { takenEpoch: state.tenure, lastHolder: seat, thrower: 0 });
+    if (grab.type === "strike") this.#launch(body, seat, grab, atMs, nowMs);
+    else beginEpoch(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed });
+    Object.assign(state, { hand, takenS });
+    const nudged = grab.type === "strike" && grab.flightS < 0 && length(grab.motion.velocity) < NUDGE_MPS;
+    if (!nudged) Object.assign(body, { takenEpoch: state.tenure, lastHolder: seat, thrower: state.struck ? seat : 0 });
+    if (grab.type === "strike") return [{ type: "hit", body, seat, other: grab.other, speedMps: grab.speedMps }];
     return [{ type: "grab", body, seat, from, landed, caught: thrower !== 0 }];
   }
 
   #launch(
     body: Body,
     seat: number,
-    { type, motion, act, streamed, leg }: Launch,
+    { type, motion, act, streamed, leg }: Launch | Strike,
     atMs: number,
     nowMs: number,
-  ): Verdict[] {
-    beginEpoch(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed });
+  ): void {
+    beginEpoch(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed, struck: type === "strike" });
     if (leg !== undefined && !streamed) publish(body, parseLeg(leg)!, leg, nowMs);
     this.#active.add(body);
     if (type === "release") body.thrower = seat;
-    return [{ type, body, seat }];
   }
 
   /** What is wrong, if anything, with the first leg that comes with a launch. */
@@ -336,8 +359,10 @@ function openFlight({ state, flight }: Body): PublishedFlight | undefined {
   return flight && !flight.path.ended && flight.epoch === state.tenure && state.mode === "flight" ? flight : undefined;
 }
 
-/** Whether a grab from `epoch` has lost already: the body was taken or placed since, or never had that epoch. */
-function beaten(body: Body, epoch: number): boolean {
+/** Whether a grab or a strike has lost already: the body was taken, struck or placed since, or never had that epoch. */
+function beaten(body: Body, { grab, epoch }: Pick<PendingGrab, "grab" | "epoch">): boolean {
+  const { tenure, struck } = body.state;
+  if (grab.type === "strike" && struck && epoch < tenure && body.policy !== "last-request") return true;
   const placed = body.lastHolder === 0;
   return epoch > body.state.tenure || (epoch < body.takenEpoch && (placed || body.policy !== "last-request"));
 }

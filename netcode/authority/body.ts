@@ -1,4 +1,4 @@
-import type { Act, Grab, RefusalReason } from "../../schema/messages.ts";
+import type { Act, Grab, RefusalReason, Strike } from "../../schema/messages.ts";
 import type { Pose } from "../../schema/pose.ts";
 import type { BodyState } from "../../schema/shared.ts";
 import type { Avatar, BodySample, Watch } from "../../schema/tracks.ts";
@@ -34,10 +34,10 @@ export interface DeferredAct {
   atMs: number;
 }
 
-/** A grab that waits until no rival can have been earlier. */
+/** A grab or a strike that waits until no rival can have been earlier. */
 export interface PendingGrab {
   seat: number;
-  grab: Grab;
+  grab: Grab | Strike;
   /** The epoch that the player was being shown when they grabbed. */
   epoch: number;
   atMs: number;
@@ -70,7 +70,7 @@ export interface Body {
   silenceMs: number;
   /** Where it returns to if it leaves the world. */
   home: Pose;
-  /** The epoch of the last grab or placement. Whoever grabs from an earlier one was beaten to it. */
+  /** The epoch of the last grab, strike or placement. Whoever grabs from an earlier one was beaten to it. */
   takenEpoch: number;
   /** Each seat's last accepted act, and the epoch that it began. */
   lastActs: Map<number, { act: number; epoch: number }>;
@@ -89,7 +89,7 @@ export interface Body {
   last: { position: Vec3; atMs: number };
   /** The last holder, for as long as a delayed player may see it in their hand. */
   lastHolder: number;
-  /** The seat that let it go, until it is caught or lands. */
+  /** The seat that let it go or struck it, until it is caught or lands. */
   thrower: number;
 }
 
@@ -98,6 +98,7 @@ export type DropCause = "missed" | "silent" | "left";
 /** What the arbiter has decided, for the plugin to send and announce. The body's state already shows it. */
 export type Verdict = { body: Body; seat: number } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
+  | { type: "hit"; other: string | undefined; speedMps: number }
   | { type: "release" | "push" | "extend" | "rest" | "return" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }

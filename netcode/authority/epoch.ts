@@ -22,7 +22,10 @@ export function beginEpoch(body: Body, motion: Motion, start: Start): void {
   const { mode, owner, by, act, streamed } = start;
   if (state.mode === "rest") leaveTrail(body, readMotion(state).position);
   const epoch = state.tenure + 1;
-  Object.assign(state, motionFields(motion), start, { tenure: epoch, holder: mode === "held" ? owner : 0 });
+  Object.assign(state, motionFields(motion), { struck: false }, start, {
+    tenure: epoch,
+    holder: mode === "held" ? owner : 0,
+  });
   const { position } = motion;
   const { atMs } = state;
   unpublish(body);

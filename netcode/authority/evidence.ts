@@ -1,5 +1,5 @@
 // What the server can tell about a client's acts without running any physics.
-import type { Grab } from "../../schema/messages.ts";
+import type { Grab, RefusalReason, Strike } from "../../schema/messages.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { Interest } from "../../schema/tracks.ts";
 import { distance, flat, flatDistance, GRAVITY_MPS2, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
@@ -18,6 +18,8 @@ const RIVAL_M = 1.6;
 const AHEAD_S = 1;
 /** A body that has rested this long is at rest on every screen. */
 const SETTLED_MS = 5000;
+/** No part of a held body strikes farther than this from the hand. */
+const BAT_M = 2.5;
 /** How far from one's own body another can be disturbed, as the top of a stack is by its base. */
 export const KNOCK_M = 4;
 
@@ -35,6 +37,23 @@ export function inHand({ state }: Body, position: Vec3, player: Witness | undefi
   return avatar !== undefined && (holds(avatar) || player!.recentAvatars().some(holds));
 }
 
+/** What is wrong, if anything, with what a player says that they struck with. `bat` is the body that they name. */
+export function batFault(
+  body: Body,
+  strike: Strike,
+  bat: Body | undefined,
+  player: Witness,
+): RefusalReason | undefined {
+  const { seat } = player;
+  if (strike.other === undefined) {
+    if (!body.state.bareHands) return "not-allowed";
+  } else if (bat === body || !(bat?.state.holder === seat || bat?.pending.some((grab) => grab.seat === seat)))
+    return "not-owner";
+  const hand = player.avatar()?.[strike.hand].position;
+  const reachM = body.state.reachM + (bat ? BAT_M : SLACK_M);
+  return hand && distance(hand, strike.motion.position) <= reachM ? undefined : "out-of-reach";
+}
+
 /** Whether the body's owner can have moved it to `position` by `atMs`. */
 export function couldReach(body: Body, position: Vec3, atMs: number): boolean {
   const { state, last } = body;
@@ -48,7 +67,13 @@ export function couldReach(body: Body, position: Vec3, atMs: number): boolean {
 }
 
 /** Whether a delayed player can have been shown the body at `position`, in the epoch that they grabbed from. */
-export function couldBeSeen(body: Body, position: Vec3, { flightS }: Grab, epoch: number, nowMs: number): boolean {
+export function couldBeSeen(
+  body: Body,
+  position: Vec3,
+  { flightS }: Grab | Strike,
+  epoch: number,
+  nowMs: number,
+): boolean {
   const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
   if (body.trail.some(near) || (body.state.mode !== "held" && near(readMotion(body.state).position))) return true;
   const path = flightS >= 0 && epoch === body.flight?.epoch ? recentPath(body, nowMs) : undefined;

@@ -18,26 +18,23 @@ const pose = z.object({ position: vector, rotation });
 const head = { body: z.string().max(64), act: z.int32().min(1), tenure: z.int32() };
 const streamed = z.boolean();
 const leg = z.string().max(LONGEST_LEG).optional();
+const interception = { hand: z.enum(HANDS), flightS: z.number().min(-1).max(1e7), landed: z.boolean() };
+const launch = { motion: pose.extend({ velocity: vector, spin: vector }), streamed, leg };
 
 export const actsSchema: z.ZodType<Act[]> = z
   .array(
     z.discriminatedUnion("type", [
+      z.object({ type: z.literal("grab"), ...head, ...interception, offset: pose, streamed }),
       z.object({
-        type: z.literal("grab"),
+        type: z.literal("strike"),
         ...head,
-        hand: z.enum(HANDS),
-        offset: pose,
-        flightS: z.number().min(-1).max(1e7),
-        landed: z.boolean(),
-        streamed,
+        ...interception,
+        ...launch,
+        other: head.body.optional(),
+        speedMps: real.min(0),
+        agoMs: z.number().min(0).max(500),
       }),
-      z.object({
-        type: z.enum(["release", "push"]),
-        ...head,
-        motion: pose.extend({ velocity: vector, spin: vector }),
-        streamed,
-        leg,
-      }),
+      z.object({ type: z.enum(["release", "push"]), ...head, ...launch }),
       z.object({ type: z.literal("extend"), ...head, leg }),
       z.object({ type: z.literal("rest"), ...head, pose }),
     ]),
@@ -50,11 +47,12 @@ export const optionsOf = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObjec
 
 export const idSchema = z.string().max(64);
 
-export const authoritySchema = optionsOf({
-  canGrab: callback<object>()
-    .refine((ask) => ask.constructor.name !== "AsyncFunction", "it cannot be async: a grab is judged at once")
-    .optional(),
-});
+const question = (act: string): z.ZodType =>
+  callback<object>()
+    .refine((ask) => ask.constructor.name !== "AsyncFunction", `it cannot be async: a ${act} is judged at once`)
+    .optional();
+
+export const authoritySchema = optionsOf({ canGrab: question("grab"), canStrike: question("strike") });
 
 export const placementSchema = optionsOf({ position: vector, rotation: rotation.default(IDENTITY) });
 
@@ -79,12 +77,13 @@ export const bodySchema = optionsOf({
   maxSpeedMps: z.number().positive().max(1000).default(20),
   silenceMs: z.number().min(100, "give milliseconds, at least 100").default(800),
   snap: z.boolean().default(false),
+  bareHands: z.boolean().default(false),
 });
 
 export const REFUSALS: Partial<Record<RefusalReason, string>> = {
   malformed: "Its path cannot be read.",
   "unknown-body": "There is no such body.",
-  "not-allowed": "The room does not allow this player to grab it now.",
+  "not-allowed": "The room does not allow this player to grab or strike it now.",
   "out-of-reach": "The body was not within the hand's reach.",
   "too-late": "Someone else took it first.",
   held: "It cannot be taken from its holder.",

@@ -49,6 +49,8 @@ export interface BodyOptions extends Placement {
   silenceMs?: number;
   /** It settles into the middle of the hand, instead of staying as it was grabbed. Default false. */
   snap?: boolean;
+  /** An empty hand strikes it, as a held body does. Default false. */
+  bareHands?: boolean;
 }
 
 export interface BodyEvent {
@@ -67,11 +69,20 @@ export interface GrabEvent extends BodyEvent {
   landed: boolean;
 }
 
+export interface HitEvent extends BodyEvent {
+  /** The id of the held body that struck it, or undefined for a bare hand. */
+  other: string | undefined;
+  /** How fast the two came together, as the striker's client reports it. */
+  speedMps: number;
+}
+
 export interface AuthorityEvents {
   grab(event: GrabEvent): void;
   /** Follows `grab` when a released body is taken before it lands. */
   catch(event: GrabEvent): void;
   release(event: BodyEvent): void;
+  /** `seat` struck it, and it is in flight from there. */
+  hit(event: HitEvent): void;
   /** A released body landed (`missed`), or its holder was `silent` for 10 s or `left`. `seat` is who had it. */
   drop(event: BodyEvent & { cause: DropCause }): void;
   rest(event: BodyEvent): void;
@@ -82,13 +93,15 @@ export interface AuthorityEvents {
 export interface AuthorityOptions {
   /** Asked before each grab; `atMs` is the room time at which it was made. Default: anyone may. */
   canGrab?(request: BodyEvent & { atMs: number }): boolean;
+  /** Asked before each strike, with `other` as in `hit`. Default: whoever may grab the body may strike it. */
+  canStrike?(request: BodyEvent & Pick<HitEvent, "other"> & { atMs: number }): boolean;
 }
 
 const MOST_BODIES = 2000;
 /** That a player has no interest in a flight is passed on this often, since samples can be lost, and then only now and then. */
 const IDLE_REPORTS = 2;
 const IDLE_PERIOD = 8;
-const EVENTS: (keyof AuthorityEvents)[] = ["grab", "catch", "release", "drop", "rest", "return"];
+const EVENTS: (keyof AuthorityEvents)[] = ["grab", "catch", "release", "hit", "drop", "rest", "return"];
 const judgedSchema = z.object({ seat: z.int().min(0), run: callback() });
 
 /** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
@@ -177,7 +190,9 @@ export class AuthorityPlugin extends LagroomPlugin {
     this.#arbiter = new Arbiter({
       bounds: motion.bounds,
       witnesses: () => motion.players,
-      canGrab: (seat, body, atMs) => this.#canGrab({ ...this.#event(body, seat), atMs }),
+      canGrab: (seat, body, atMs) => this.#ask("canGrab", { ...this.#event(body, seat), atMs }),
+      canStrike: (seat, body, atMs, other) =>
+        this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
     });
     motion.events.on("tick", (nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.#arbiter.excuse(stalledMs, motion.nowMs));
@@ -189,10 +204,10 @@ export class AuthorityPlugin extends LagroomPlugin {
     this.#carried.dispose();
   }
 
-  #canGrab(request: BodyEvent & { atMs: number }): boolean {
-    const answer = callHost("canGrab", (): unknown => {
-      const given: unknown = this.#options.canGrab?.(request) ?? true;
-      if (given instanceof Promise) throw new LagroomError("canGrab returned a promise. It must answer at once.");
+  #ask(name: "canGrab" | "canStrike", request: BodyEvent & { atMs: number; other?: string }): boolean {
+    const answer = callHost(name, (): unknown => {
+      const given: unknown = this.#options[name]?.({ other: undefined, ...request }) ?? true;
+      if (given instanceof Promise) throw new LagroomError(`${name} returned a promise. It must answer at once.`);
       return given;
     });
     return Boolean(answer);
@@ -272,6 +287,8 @@ export class AuthorityPlugin extends LagroomPlugin {
       this.#events.emit("grab", grab);
       if (verdict.caught) this.#events.emit("catch", grab);
     } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
+    else if (verdict.type === "hit")
+      this.#events.emit("hit", { ...event, other: verdict.other, speedMps: verdict.speedMps });
     else if (verdict.type !== "push" && verdict.type !== "extend") this.#events.emit(verdict.type, event);
   }
 
@@ -280,7 +297,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const waits = type === "push" || type === "extend";
     if (waits) this.#pushed.add(body);
     const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);
-    if (type === "grab" || type === "release" || overtaken) this.#flush();
+    if (type === "grab" || type === "release" || type === "hit" || overtaken) this.#flush();
     else this.#motion.patchSoon();
   }
 

@@ -1,9 +1,11 @@
+import type { Launch, Strike } from "../../../schema/messages.ts";
 import { type Motion, type Pose, relative, still } from "../../../schema/pose.ts";
 import { motionFields, readMotion } from "../../../schema/shared.ts";
 import { trackOf } from "../../../schema/track-ids.ts";
 import { bodyTrack, type Hand, Interest, watchTrack } from "../../../schema/tracks.ts";
 import { limit } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
+import type { Bat } from "./bats.ts";
 import type { SeenBody } from "./body.ts";
 import { type Episode, newEpisode } from "./episode.ts";
 import type { Flight } from "./flight.ts";
@@ -11,6 +13,9 @@ import type { Paths } from "./paths.ts";
 
 /** A motion as the wire will carry it, so that this client starts from the same numbers as the others. */
 const rounded = (motion: Motion): Motion => readMotion(motionFields(motion));
+
+/** The part of an act that is particular to its type. */
+type How<Act> = Omit<Act, "body" | "act" | "tenure" | "motion" | "leg">;
 
 /** Everything that this client sends about bodies. Each act takes effect here at once, and goes to the server to be judged. */
 export class Acts {
@@ -37,12 +42,20 @@ export class Acts {
   }
 
   release(body: SeenBody, motion: Motion): void {
-    this.#launch("release", body, motion, this.session.netcode.streamBodies);
+    this.#launch(body, motion, { type: "release", streamed: this.session.netcode.streamBodies });
+  }
+
+  /** Launches a free body from where `bat` touched it, `agoMs` before the end of this frame. */
+  strike(body: SeenBody, motion: Motion, bat: Bat, touch: Pick<Strike, "flightS" | "speedMps" | "agoMs">): void {
+    const how = { hand: bat.hand, ...(bat.held && { other: bat.held.id }), ...touch, landed: body.playback.landed };
+    const facts = { struck: true, atMs: this.session.nowMs - touch.agoMs };
+    this.#launch(body, motion, { type: "strike", ...how, streamed: this.session.netcode.streamBodies }, facts);
+    body.playback.skip(touch.agoMs);
   }
 
   /** Takes over a free body that one of this client's own has hit, or that has hit another. */
   push(body: SeenBody, motion: Motion): void {
-    this.#launch("push", body, motion, true);
+    this.#launch(body, motion, { type: "push", streamed: true });
   }
 
   rest(body: SeenBody, { position, rotation }: Pose): void {
@@ -101,17 +114,12 @@ export class Acts {
     this.session.outbox.write(trackOf(bodyTrack, body.state), sample);
   }
 
-  #launch(type: "release" | "push", body: SeenBody, wanted: Motion, streamed: boolean): void {
+  #launch(body: SeenBody, wanted: Motion, how: How<Launch> | How<Strike>, facts?: Partial<Episode>): void {
+    const { streamed } = how;
     const motion = rounded({ ...wanted, velocity: limit(wanted.velocity, body.state.maxSpeedMps) });
     const head = this.#head(body);
-    const episode = this.#episode(body, head.act, { mode: "flight", streamed }, motion);
-    this.session.outbox.act({
-      type,
-      ...head,
-      motion,
-      streamed,
-      ...(!streamed && { leg: this.paths.begin(body, episode) }),
-    });
+    const episode = this.#episode(body, head.act, { mode: "flight", streamed, ...facts }, motion);
+    this.session.outbox.act({ ...how, ...head, motion, ...(!streamed && { leg: this.paths.begin(body, episode) }) });
     body.predict(episode);
   }
 
@@ -121,6 +129,10 @@ export class Acts {
 
   #episode(body: SeenBody, act: number, facts: Partial<Episode>, motion: Motion): Episode {
     const { seat, nowMs } = this.session;
-    return newEpisode({ ...body.current, act, by: seat, owner: seat, atMs: nowMs, ...facts }, -act, motion);
+    return newEpisode(
+      { ...body.current, act, by: seat, owner: seat, atMs: nowMs, struck: false, ...facts },
+      -act,
+      motion,
+    );
   }
 }

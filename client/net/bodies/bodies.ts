@@ -11,10 +11,13 @@ import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
 import type { BodyView } from "../view.ts";
 import { Acts } from "./acts.ts";
+import { Bats } from "./bats.ts";
 import { SeenBody } from "./body.ts";
 import { Grip } from "./grip.ts";
 import { Paths } from "./paths.ts";
-import { Simulation } from "./simulation.ts";
+import { Shield } from "./shield.ts";
+import { Simulation, streams } from "./simulation.ts";
+import { Strikes } from "./strikes.ts";
 
 /** A grab waits for a sample from each player who is about this near, so they must not send fewer. */
 const AWAKE_M = 2;
@@ -29,6 +32,9 @@ export class Bodies {
   readonly #acts: Acts;
   readonly #grips: Grip[];
   readonly #simulation: Simulation;
+  readonly #bats: Bats;
+  readonly #strikes: Strikes;
+  readonly #shield: Shield;
 
   constructor(
     readonly session: Session,
@@ -39,6 +45,9 @@ export class Bodies {
     this.#acts = new Acts(session, new Paths(physics));
     this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
     this.#simulation = new Simulation(this.#acts, physics);
+    this.#bats = new Bats(session, physics?.solids);
+    this.#strikes = new Strikes(this.#acts);
+    this.#shield = new Shield(session);
     this.#teardown.add(
       session.on("patch", () => this.#sync(false)),
       session.on("resumed", () => this.#sync(true)),
@@ -48,10 +57,12 @@ export class Bodies {
       }),
       session.on("refused", (refusal) => {
         const body = this.#bodies.find(({ id }) => id === refusal.body);
-        if (body) this.#acts.refused(body, refusal.act);
+        if (!body) return;
+        this.#acts.refused(body, refusal.act);
+        this.#strikes.refused(body);
       }),
       session.on("rewound", () => {
-        for (const part of [...this.#bodies, ...this.#grips]) part.rewind();
+        for (const part of [...this.#bodies, ...this.#grips, this.#bats, this.#strikes, this.#shield]) part.rewind();
       }),
       listen(session.room.onLeave, () => this.#free()),
       session.on("disposed", () => this.dispose()),
@@ -73,14 +84,23 @@ export class Bodies {
     const bodies = this.#bodies;
     for (const body of bodies) body.advance();
     if (this.session.seat !== 0) for (const body of bodies) this.#acts.watch(body);
+    const bats = this.#bats.update(bodies);
     if (input && this.session.seat !== 0) {
       const hands = completeInput(input);
       for (const grip of this.#grips) grip.update(hands[grip.hand], bodies);
+      // A body is swept once its pose for this frame is known, and before the simulation can shove it.
+      const simulated = bodies.filter(streams);
+      this.#strikes.update(
+        bats,
+        bodies.filter((body) => !streams(body)),
+      );
       this.#simulation.update(bodies);
+      this.#strikes.update(bats, simulated);
       if (bodies.some(({ pose }) => flatDistance(pose.position, hands.head.position) < AWAKE_M))
         this.session.stayAwake();
       for (const body of bodies) this.#acts.fly(body);
     }
+    this.#shield.update(bats, bodies);
     return bodies.map((body) => body.view());
   }
 
@@ -94,6 +114,7 @@ export class Bodies {
     if (this.physics && !this.#shaped.has(kind)) {
       try {
         this.#acts.paths.tryKind(kind);
+        this.physics.solids?.of(kind);
         this.#shaped.set(kind, true);
       } catch (cause) {
         this.#shaped.set(kind, false);
@@ -116,7 +137,10 @@ export class Bodies {
     if (states.size === this.#byIndex.size && states.size === this.#bodies.length) return;
     states.forEach((state, id) => {
       if (!this.#byIndex.has(state.index))
-        this.#byIndex.set(state.index, new SeenBody(this.session, this.#physicsFor(id, state.kind), id, state));
+        this.#byIndex.set(
+          state.index,
+          new SeenBody(this.session, this.#physicsFor(id, state.kind), id, state, this.#bats.heldBy),
+        );
     });
     this.#bodies = [...this.#byIndex.values()];
   }

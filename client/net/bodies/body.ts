@@ -1,16 +1,18 @@
 import { History } from "../../../netcode/history.ts";
 import type { Physics } from "../../../netcode/physics.ts";
-import type { Pose } from "../../../schema/pose.ts";
+import { blendPoses, type Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
 import type { Sample } from "../../../schema/stream.ts";
 import { decodeTrack } from "../../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../../schema/tracks.ts";
+import { add, lerp, sub, type Vec3 } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { BodyView } from "../view.ts";
-import { addLegs, type Episode, episodeOf } from "./episode.ts";
+import { addLegs, type Episode, episodeOf, intercepts } from "./episode.ts";
 import type { Flight } from "./flight.ts";
 import { Playback } from "./playback.ts";
 import { following, reconcile, type ReconcileEvent, type Reconciliation } from "./reconcile.ts";
+import type { HeldBy } from "./takers.ts";
 
 /**
  * One body as this client is shown it. `reconcile` picks the episode and `Playback` draws it. This class feeds them,
@@ -19,10 +21,14 @@ import { following, reconcile, type ReconcileEvent, type Reconciliation } from "
 export class SeenBody {
   /** Where it is drawn. */
   pose: Pose;
+  /** Where it was drawn in the frame before. */
+  before: Pose;
   readonly playback: Playback;
   #episodes: Reconciliation<Episode>;
   /** The next frame goes straight to the present, since it is the first after a join or a reconnect. */
   #catchUp = true;
+  /** The flight that the frame before drew, and its flight time then. */
+  #flown: { flight: Flight; shownS: number } | undefined;
 
   constructor(
     readonly session: Session,
@@ -30,11 +36,12 @@ export class SeenBody {
     readonly physics: Physics | undefined,
     readonly id: string,
     readonly state: BodyState,
+    heldBy: HeldBy,
   ) {
     const episode = episodeOf(state);
     this.#episodes = following(episode);
-    this.playback = new Playback(session, state, episode);
-    this.pose = episode.motion;
+    this.playback = new Playback(session, state, heldBy, episode);
+    this.pose = this.before = episode.motion;
   }
 
   get current(): Episode {
@@ -53,6 +60,29 @@ export class SeenBody {
   get behind(): boolean {
     const { phase, queue, shown } = this.#episodes;
     return phase === "following" && queue.some(({ epoch }) => epoch > shown.epoch);
+  }
+
+  /** The flight time that is drawn when `share` of this frame has passed, or -1 if it is in no published flight. */
+  flightSAt(share: number): number {
+    const { flight } = this;
+    if (!flight) return -1;
+    const fromS = this.#flown?.flight === flight ? this.#flown.shownS : flight.shownS;
+    return fromS + (flight.shownS - fromS) * share;
+  }
+
+  /** Where it is when `share` of this frame has passed. A flight may bounce between two frames. */
+  during(share: number): Pose {
+    const straight = blendPoses(this.before, this.pose, share);
+    const { flight } = this;
+    if (!flight) return straight;
+    const at = (part: number): Vec3 => flight.path.at(this.flightSAt(part)).position;
+    return { ...straight, position: add(straight.position, sub(at(share), lerp(at(0), at(1), share))) };
+  }
+
+  /** Draws it this far from where it is, and eases that away. */
+  shift(by: Vec3): void {
+    this.playback.shift(by);
+    this.draw();
   }
 
   view(): BodyView {
@@ -108,12 +138,15 @@ export class SeenBody {
     const stepMs = this.#catchUp ? Infinity : session.stepMs;
     const eased = stepMs !== Infinity && session.netcode.easeBodies;
     this.#catchUp = false;
+    const { flight } = this;
+    this.#flown = flight && { flight, shownS: flight.shownS };
+    this.before = this.pose;
     while (!eased && this.#upcoming) {
       this.#episodes = reconcile(this.#episodes, { type: "due" }, session.seat).state;
       playback.jumpTo(this.current);
     }
     const next = this.#episodes.queue.find(({ mode }) => mode !== "rest");
-    playback.advance(stepMs, next?.mode === "held" ? next : undefined, eased);
+    playback.advance(stepMs, next && intercepts(next) ? next : undefined, eased);
     if (this.#due()) this.#apply({ type: "due" });
     this.draw();
   }
@@ -127,8 +160,11 @@ export class SeenBody {
   #apply(event: ReconcileEvent<Episode>): void {
     const { state, transition } = reconcile(this.#episodes, event, this.session.seat);
     this.#episodes = state;
-    if (transition === "jump") this.playback.jumpTo(state.shown);
-    else if (transition === "ease") this.playback.easeTo(state.shown);
+    if (transition === "jump") {
+      this.playback.jumpTo(state.shown);
+      // A body that the room has placed did not travel there, so it meets no bat on the way.
+      if (event.type === "heard") this.draw();
+    } else if (transition === "ease") this.playback.easeTo(state.shown);
     else this.playback.episode = state.shown;
   }
 
@@ -143,7 +179,7 @@ export class SeenBody {
     const { flight } = this;
     const after = this.#episodes.queue[1];
     if (flight && next.mode === "rest") return flight.spent || (flight.landed && !!after && this.#actorReached(after));
-    return this.#actorReached(next) && (next.mode !== "held" || (flight?.reached(next) ?? true));
+    return this.#actorReached(next) && (!intercepts(next) || (flight?.reached(next) ?? true));
   }
 
   /** Whether the avatar of the player who began an episode is drawn at its start, or later. */

@@ -8,7 +8,7 @@ import { type BodySample, bodyTrack, type Watch } from "../../../schema/tracks.t
 /** More than the state keeps, so that no leg is added twice. */
 const MOST_LEGS = 64;
 
-type StateFacts = Pick<BodyState, "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "takenS">;
+type StateFacts = Pick<BodyState, "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "struck" | "takenS">;
 
 /** What reconciliation reads of an episode. Most fields are those of `BodyState`. */
 export interface EpisodeFacts extends Readonly<StateFacts> {
@@ -35,13 +35,16 @@ export interface Episode extends EpisodeFacts {
   readonly watches: Map<number, History<Watch>>;
 }
 
+/** Whether the episode begins with a grab or a strike, and so cuts short the flight before it. */
+export const intercepts = ({ mode, struck }: EpisodeFacts): boolean => mode === "held" || (mode === "flight" && struck);
+
 export function newEpisode(facts: StateFacts, epoch: number, motion: Motion): Episode {
-  const { mode, owner, hand, by, act, atMs, streamed, takenS } = facts;
+  const { mode, owner, hand, by, act, atMs, streamed, struck, takenS } = facts;
   const samples = new History(bodyTrack.blend);
   if (streamed && mode === "flight")
     samples.push(atMs, { tenure: epoch, pose: motion, velocity: motion.velocity, landed: false });
   const records = { path: new Path(motion), legs: new Map(), samples, watches: new Map() };
-  return { key: {}, epoch, mode, owner, hand, by, act, atMs, streamed, takenS, motion, ...records };
+  return { key: {}, epoch, mode, owner, hand, by, act, atMs, streamed, struck, takenS, motion, ...records };
 }
 
 export function episodeOf(state: BodyState): Episode {

@@ -8,7 +8,7 @@ import type { BodyState, PlayerState } from "../../../schema/shared.ts";
 import { Interest } from "../../../schema/tracks.ts";
 import type { Session } from "../session.ts";
 import type { Episode } from "./episode.ts";
-import { takersOf } from "./takers.ts";
+import { type HeldBy, takersOf } from "./takers.ts";
 
 /** Nobody is waited for once they have been silent this long, or this much later than their link explains. */
 const PATIENCE_MS = 4500;
@@ -46,6 +46,7 @@ export class Flight {
     readonly session: Session,
     readonly state: BodyState,
     readonly episode: Pick<Episode, "by" | "atMs" | "watches" | "path">,
+    readonly heldBy: HeldBy,
   ) {
     this.path = episode.path;
     this.#course = new Course(this.path);
@@ -132,13 +133,16 @@ export class Flight {
   #judge(seat: number, shownS: number): Stance | undefined {
     const avatar = seat === 0 || this.path.knownS === 0 ? undefined : this.session.avatar(seat);
     const nearest = seat === this.#survey.nearest;
-    return avatar && this.#bearing(seat)?.judge(avatar.head.position, takersOf(avatar, this.state), shownS, nearest);
+    return (
+      avatar &&
+      this.#bearing(seat)?.judge(avatar.head.position, takersOf(avatar, this.state, this.heldBy(seat)), shownS, nearest)
+    );
   }
 
   #bearing(seat: number): Bearing | undefined {
     const avatar = this.#bearings.has(seat) ? undefined : this.session.avatar(seat);
     if (avatar) {
-      const takers = takersOf(avatar, this.state);
+      const takers = takersOf(avatar, this.state, this.heldBy(seat));
       this.#bearings.set(seat, new Bearing(this.#course, avatar.head.position, takers, seat === this.episode.by));
     }
     return this.#bearings.get(seat);

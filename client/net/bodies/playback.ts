@@ -1,10 +1,11 @@
 import { Ease } from "../../../netcode/ease.ts";
 import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
-import { smoothstep } from "../../../schema/vector.ts";
+import { add, smoothstep, type Vec3 } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
-import type { Episode } from "./episode.ts";
+import { type Episode, intercepts } from "./episode.ts";
 import { Flight } from "./flight.ts";
+import type { HeldBy } from "./takers.ts";
 
 /** How long a `snap` body takes to settle into the hand. */
 const SNAP_MS = 150;
@@ -26,6 +27,7 @@ export class Playback {
   constructor(
     readonly session: Session,
     readonly state: BodyState,
+    readonly heldBy: HeldBy,
     public episode: Episode,
   ) {
     this.#target = episode.motion;
@@ -41,7 +43,7 @@ export class Playback {
     if (episode.mode !== "flight" || episode.streamed) return undefined;
     let flight = this.#flights.get(episode.key);
     if (!flight) {
-      flight = new Flight(this.session, this.state, episode);
+      flight = new Flight(this.session, this.state, episode, this.heldBy);
       this.#flights.set(episode.key, flight);
     }
     return flight;
@@ -53,7 +55,7 @@ export class Playback {
     return seat !== 0 && this.episode.owner === seat && this.episode.mode !== "rest";
   }
 
-  /** Plays one frame. `taken` is the confirmed grab that will end the flight. Unless `eased`, corrections end at once. */
+  /** Plays one frame. `taken` is the confirmed grab or strike that will end the flight. Unless `eased`, corrections end at once. */
   advance(stepMs: number, taken: Episode | undefined, eased: boolean): void {
     this.flight?.advance(stepMs, taken);
     this.#ease.advance(eased ? stepMs / 1000 : Infinity);
@@ -67,9 +69,19 @@ export class Playback {
     if (this.simulated) this.#target = this.simulated;
   }
 
+  /** Moves on in a flight that began between two frames. */
+  skip(spanMs: number): void {
+    this.flight?.advance(spanMs, undefined);
+    this.#target = this.#poseAt(this.session.timeOf(this.episode.by));
+  }
+
   /** Eases away a step of the episode's own pose. */
   absorb(from: Pose, to: Pose): void {
     this.#ease.absorb(from, to);
+  }
+
+  shift(by: Vec3): void {
+    this.#ease.absorb({ ...this.#target, position: add(this.#target.position, by) }, this.#target);
   }
 
   /** Starts an episode at its own pose, and ends any correction. */
@@ -84,9 +96,11 @@ export class Playback {
     const remote = next.by !== 0 && next.by !== session.seat;
     const nowMs = session.timeOf(next.by);
     // The two episodes are compared at the instant of the hand-over, so that true motion is not mistaken for a jump.
-    // A flight has already been advanced to the end of this frame, so it is compared there.
+    // A flight has already been advanced to the end of this frame, so it is compared there, unless it was struck.
     const handOverMs =
-      remote && !this.flight ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).previousMs)) : nowMs;
+      remote && (!this.flight || next.struck)
+        ? Math.min(nowMs, Math.max(next.atMs, session.source(next.by).previousMs))
+        : nowMs;
     const from = this.episode.by === next.by && !this.simulated ? this.#poseAt(handOverMs) : this.#target;
     this.#start(next, handOverMs);
     if (remote) this.#skipLead(next, handOverMs);
@@ -107,7 +121,7 @@ export class Playback {
   #start(episode: Episode, atMs: number): void {
     this.episode = episode;
     this.simulated = undefined;
-    if (episode.mode === "held" || (episode.mode === "rest" && episode.by === 0)) this.landed = false;
+    if (intercepts(episode) || (episode.mode === "rest" && episode.by === 0)) this.landed = false;
     this.#target = this.#poseAt(atMs);
   }
 

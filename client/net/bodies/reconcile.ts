@@ -1,5 +1,5 @@
 // Reconciliation: which episode of a body a client shows, given its own predicted acts and what the server says.
-import type { EpisodeFacts } from "./episode.ts";
+import { type EpisodeFacts, intercepts } from "./episode.ts";
 
 /** A hidden tab hears of episodes and shows none, so the oldest are forgotten. */
 const MOST_QUEUED = 16;
@@ -79,8 +79,8 @@ function hear<E extends EpisodeFacts>(state: Reconciliation<E>, episode: E, seat
   const placed = episode.mode === "rest" && episode.by === 0 && episode.epoch !== state.latest.epoch;
   if (placed) return { state: following(episode), transition: "jump" };
   if (episode.by === seat && unconfirmed(state).includes(episode.act)) return { state: confirm(state, episode) };
-  // A flight that a delayed player caught never came to rest for them, so that rest is not shown.
-  const caught = episode.mode === "held" && episode.takenS >= 0 && state.queue.at(-1)?.mode === "rest";
+  // A flight that a delayed player caught or struck never came to rest for them, so that rest is not shown.
+  const caught = intercepts(episode) && episode.takenS >= 0 && state.queue.at(-1)?.mode === "rest";
   const queue = [...(caught ? state.queue.slice(0, -1) : state.queue), episode].slice(-MOST_QUEUED);
   return { state: { ...state, queue, latest: episode } };
 }

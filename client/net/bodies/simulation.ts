@@ -2,7 +2,7 @@ import { KNOCK_M } from "../../../netcode/authority/evidence.ts";
 import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import { blendPoses, type Motion, still } from "../../../schema/pose.ts";
-import { distance, type Vec3 } from "../../../schema/vector.ts";
+import { clamp, distance, type Vec3 } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
 import type { Episode } from "./episode.ts";
@@ -20,7 +20,9 @@ interface Entry {
   after: Motion;
 }
 
-const streams = (body: SeenBody): boolean => body.owned && body.current.mode === "flight" && body.current.streamed;
+/** Whether this client simulates the body, and streams it to the others. */
+export const streams = (body: SeenBody): boolean =>
+  body.owned && body.current.mode === "flight" && body.current.streamed;
 
 /**
  * Whether this client owns the moving body that is nearest to `position`. Several clients may see a resting body
@@ -63,7 +65,8 @@ export class Simulation {
     const { stepMs, nowMs } = this.acts.session;
     const launched = bodies.length === 1 && bodies[0]!.current.atMs === nowMs;
     this.#aheadS -= launched ? 0 : Math.min(stepMs / 1000, MOST_STEPS * STEP_S);
-    for (; this.#aheadS < 0; this.#aheadS += STEP_S) this.#step(world, bodies);
+    for (; this.#aheadS < 0; this.#aheadS += STEP_S)
+      this.#step(world, bodies, clamp(1 + (1000 * this.#aheadS) / stepMs, 0, 1));
     for (const body of bodies) {
       const entry = this.#entries.get(body);
       if (entry?.key !== body.current.key || !streams(body)) continue;
@@ -92,14 +95,16 @@ export class Simulation {
     this.#aheadS = 0;
   }
 
-  #step(world: World, bodies: readonly SeenBody[]): void {
+  /** The step starts when `share` of the frame has passed. Driven bodies are taken from then, so they move evenly. */
+  #step(world: World, bodies: readonly SeenBody[], share: number): void {
     for (const body of bodies) {
       const { id, state, current: episode } = body;
       const flight = body.owned ? body.flight : undefined;
       const changed = this.#entries.get(body)?.key !== episode.key;
       if (changed) this.#entries.set(body, { key: episode.key, before: episode.motion, after: episode.motion });
       if (flight) world.put(id, state.kind, flight.motion, "awake");
-      else if (episode.mode !== "rest" && !streams(body)) world.put(id, state.kind, still(body.pose), "driven");
+      else if (episode.mode !== "rest" && !streams(body))
+        world.put(id, state.kind, still(body.during(share)), "driven");
       else if (changed) world.put(id, state.kind, episode.motion, episode.mode === "rest" ? "asleep" : "awake");
     }
     world.step();
@@ -109,7 +114,7 @@ export class Simulation {
         entry.before = entry.after;
         entry.after = world.read(body.id);
         if (lands(entry.before, entry.after)) body.playback.landed = true;
-      } else if (this.#disturbed(world, body)) {
+      } else if (this.#disturbed(world, body, bodies)) {
         const { position, rotation } = body.pose;
         if (body.current.mode === "rest" && !ownsNearest(bodies, position)) {
           // It is put back awake, so that it falls again if it has lost its support and nobody else takes it.
@@ -123,9 +128,11 @@ export class Simulation {
     }
   }
 
-  #disturbed(world: World, body: SeenBody): boolean {
+  #disturbed(world: World, body: SeenBody, bodies: readonly SeenBody[]): boolean {
     if (body.behind) return false;
-    if (body.current.mode !== "rest") return this.acts.owesRest(body) && world.touchesBody(body.id);
+    // What a held body does to a flight is for its holder to say, by a strike.
+    const free = (other: string): boolean => bodies.find(({ id }) => id === other)?.current.mode !== "held";
+    if (body.current.mode !== "rest") return this.acts.owesRest(body) && world.touchesBody(body.id, free);
     return !world.asleep(body.id) && distance(world.read(body.id).position, body.current.motion.position) > MOVED_M;
   }
 }
