@@ -4,7 +4,7 @@ import type { Moment } from "../../loadtest/load/result.ts";
 import { loadTest } from "../../loadtest/load/run.ts";
 import type { Benchmark } from "../benchmark.ts";
 
-const FULL = { rooms: 15, seconds: 15, turns: 2 };
+const FULL = { rooms: 10, seconds: 12, turns: 1 };
 const QUICK = { rooms: 8, seconds: 6, turns: 1 };
 const TARGET = 6;
 /** The countdown is over by then, and the code is compiled. */
@@ -50,6 +50,7 @@ const light: Benchmark = async ({ quick }) => {
         usual((it) => it.downBytesPerS),
         0,
       ),
+      usual((it) => it.generatorLagMs?.p95).toFixed(0),
       moments.reduce((sum, { refusals, lostReplays }) => sum + refusals + lostReplays, 0),
     ];
   });
@@ -57,7 +58,7 @@ const light: Benchmark = async ({ quick }) => {
     {
       title: "Light clients and full bots",
       method:
-        `\`loadTest\` plays the fire game on \`${PRESET}\` links over loopback, from one worker. The rows take ${turns} turns of ${seconds} s, after the countdown. ` +
+        `\`loadTest\` plays the fire game on \`${PRESET}\` links over loopback, from one worker. The rows take turns, and each plays for ${turns * seconds} s, after the countdown. ` +
         `Clients for a core come from the worker's CPU time, with its links and its measuring. Target: ${TARGET} times the full bots, in the last row. ` +
         "The first two rows show how alike the two load a server. Its CPU is for each room and second, and messages and bytes are for each client and second. " +
         "A light client draws and simulates nothing, so it judges no play, and its tapes take a few seconds to record before each run.",
@@ -69,6 +70,7 @@ const light: Benchmark = async ({ quick }) => {
         "Server CPU (ms)",
         "Messages up / down",
         "Bytes up / down",
+        "Worker's lag, p95 (ms)",
         "Refused or lost",
       ],
       rows,
