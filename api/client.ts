@@ -23,3 +23,4 @@ export type { ClockSync } from "../netcode/clock.ts";
 export { type BodyRole, type Physics, STEP_S, type World } from "../netcode/physics.ts";
 export type { Contact, Solid, Solids } from "../netcode/strike/solid.ts";
 export type { Timeline } from "../netcode/timeline.ts";
+export type { Form, FormPart, Surface, SurfaceMaterial, TriangleMesh } from "../client/net/scene.ts";

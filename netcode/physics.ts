@@ -26,5 +26,7 @@ export interface World {
   asleep(id: string): boolean;
   /** Whether it touches another body. Scenery does not count, nor does a body for whose id `counts` is false. */
   touchesBody(id: string, counts: (other: string) => boolean): boolean;
+  /** Whether a bounce in the last step was no landing, since the body touched no surface that counts as one. */
+  glances?(id: string): boolean;
   free(): void;
 }

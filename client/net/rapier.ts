@@ -4,62 +4,62 @@ import { oneOf } from "../../core/error.ts";
 import { loadRapier, type Rapier } from "../../core/rapier.ts";
 import { clearOf } from "../../netcode/flight/clearance.ts";
 import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/physics.ts";
-import { type Motion, type Quat, rotate } from "../../schema/pose.ts";
-import { dot, GRAVITY_MPS2, lerp, plain, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import { compose, IDENTITY, inverse, type Motion, rotate } from "../../schema/pose.ts";
+import { add, dot, GRAVITY_MPS2, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import { coreOf, extentOf, type Piece, piecesOf, shapeOf } from "./forms.ts";
 import { type RapierScene, sceneCheck, type Shape } from "./scene.ts";
+import { type Fixture, fixturesOf, Scenery } from "./scenery.ts";
 import { RapierSolids } from "./solids.ts";
 
 export type { RapierScene, Shape };
 
-/** `Physics` on Rapier, which is loaded by this call. */
+/** What every body of one kind is made from. */
+interface Mould extends Shape {
+  collider: RAPIER.ColliderDesc;
+  pieces: Piece[];
+}
+
+/** `Physics` on Rapier, which is loaded by this call. The scenery is built by it too, and every world shares that. */
 export async function rapierPhysics(scene: RapierScene): Promise<Physics> {
   check("scene for rapierPhysics", sceneCheck, scene);
   const rapier = await loadRapier();
-  const solids = new RapierSolids(rapier, (kind) => colliderOf(rapier, shapeOf(scene, kind)));
-  return { createWorld: () => new RapierWorld(rapier, scene), solids };
+  const fixtures = fixturesOf(rapier, scene);
+  const moulds = new Map<string, Mould>();
+  const mouldOf = (kind: string): Mould => {
+    const { shapes } = scene;
+    if (!moulds.has(kind)) moulds.set(kind, mould(rapier, shapes[oneOf("kind of body", kind, Object.keys(shapes))]!));
+    return moulds.get(kind)!;
+  };
+  const solids = new RapierSolids(rapier, (kind) => mouldOf(kind).collider);
+  return { createWorld: () => new RapierWorld(rapier, scene, fixtures, mouldOf), solids };
 }
 
-const shapeOf = ({ shapes }: RapierScene, kind: string): Shape =>
-  shapes[oneOf("kind of body", kind, Object.keys(shapes))]!;
-
-function outlineOf({ ColliderDesc }: Rapier, form: Shape["form"]): RAPIER.ColliderDesc {
-  if (typeof form === "number") return ColliderDesc.ball(form);
-  if (Array.isArray(form)) return ColliderDesc.convexHull(new Float32Array(form.flatMap(({ x, y, z }) => [x, y, z])))!;
-  const half = scale(form, 0.5);
-  return ColliderDesc.cuboid(half.x, half.y, half.z);
-}
-
-function colliderOf(
-  rapier: Rapier,
-  { form, massKg = 1, restitution = 0.2, friction = 0.6 }: Shape,
-): RAPIER.ColliderDesc {
-  const collider = outlineOf(rapier, form).setMass(massKg).setFriction(friction).setRestitution(restitution);
-  return collider.setRestitutionCombineRule(rapier.CoefficientCombineRule.Max);
-}
-
-/** How far a turned shape reaches from its centre in a direction. */
-function extentOf(form: Shape["form"], { x, y, z, w }: Quat, direction: Vec3): number {
-  if (typeof form === "number") return form;
-  const local = rotate({ x, y, z, w: -w }, direction);
-  if (Array.isArray(form)) return Math.max(...form.map((corner) => dot(corner, local)));
-  return dot(form, vec(Math.abs(local.x), Math.abs(local.y), Math.abs(local.z))) / 2;
+function mould(rapier: Rapier, shape: Shape): Mould {
+  const { form, massKg = 1, restitution = 0.2, friction = 0.6 } = shape;
+  const collider = new rapier.ColliderDesc(shapeOf(rapier, form)).setMass(massKg).setFriction(friction);
+  collider.setRestitution(restitution).setRestitutionCombineRule(rapier.CoefficientCombineRule.Max);
+  return { ...shape, collider, pieces: piecesOf(form) };
 }
 
 class RapierWorld implements World {
   readonly #world: RAPIER.World;
+  readonly #scenery: Scenery;
   readonly #bodies = new Map<string, RAPIER.RigidBody>();
+  readonly #kinds = new Map<RAPIER.RigidBody, string>();
   readonly #weightless = new Set<RAPIER.RigidBody>();
 
   constructor(
     readonly rapier: Rapier,
     readonly scene: RapierScene,
+    fixtures: readonly Fixture[],
+    readonly mouldOf: (kind: string) => Mould,
   ) {
     this.#world = new rapier.World(vec(0, -(scene.gravityMps2 ?? GRAVITY_MPS2), 0));
     this.#world.timestep = STEP_S;
-    for (const { min, max } of scene.boxes) {
-      const { x, y, z } = lerp(min, max, 0.5);
-      this.#world.createCollider(outlineOf(rapier, sub(max, min)).setTranslation(x, y, z).setFriction(0.6));
-    }
+    this.#scenery = new Scenery(rapier, this.#world, fixtures);
+    scene.onWorld?.(this.#world, rapier);
+    // Rapier's queries see the scenery only after a step.
+    this.step();
   }
 
   put(id: string, kind: string, motion: Motion, role: BodyRole): void {
@@ -72,9 +72,7 @@ class RapierWorld implements World {
       return;
     }
     if (!body.isDynamic()) body.setBodyType(Dynamic, true);
-    const { form } = this.scene.shapes[kind]!;
-    const extentM = (direction: Vec3): number => extentOf(form, motion.rotation, direction);
-    body.setTranslation(clearOf(this.scene.boxes, motion.position, extentM), true);
+    body.setTranslation(this.#clear(kind, motion), true);
     body.setRotation(motion.rotation, true);
     body.setLinvel(motion.velocity, true);
     body.setAngvel(motion.spin, true);
@@ -87,11 +85,16 @@ class RapierWorld implements World {
   remove(id: string): void {
     const body = this.#bodies.get(id)!;
     this.#weightless.delete(body);
+    this.#kinds.delete(body);
     this.#world.removeRigidBody(body);
     this.#bodies.delete(id);
   }
 
   step(): void {
+    if (this.scene.onStep)
+      for (const [body, kind] of this.#kinds)
+        if (body.isDynamic() && !body.isSleeping() && !this.#weightless.has(body))
+          this.scene.onStep(body, kind, STEP_S);
     const { gravity, integrationParameters, islands, broadPhase, narrowPhase, bodies, colliders } = this.#world;
     const { softBodies, impulseJoints, multibodyJoints, ccdSolver, physicsPipeline } = this.#world;
     // Rapier's own `step` goes on to visit every collider from JavaScript, which costs far more than the step itself.
@@ -126,29 +129,52 @@ class RapierWorld implements World {
     });
   }
 
+  glances(id: string): boolean {
+    const scenery = this.#scenery;
+    return scenery.glancing && !this.#touches(this.#bodies.get(id)!, (other) => scenery.landsOn(other));
+  }
+
   free(): void {
     this.#world.free();
   }
 
+  /** The nearest position at which the body is out of the scenery. */
+  #clear(kind: string, motion: Motion): Vec3 {
+    const { pieces } = this.mouldOf(kind);
+    const core = coreOf(pieces);
+    const centre = compose(motion, { position: core, rotation: IDENTITY }).position;
+    const extentM = (direction: Vec3): number => {
+      const local = rotate(inverse(motion.rotation), direction);
+      return extentOf(pieces, local) - dot(core, local);
+    };
+    return add(motion.position, sub(clearOf(this.#scenery, centre, extentM), centre));
+  }
+
   #touches(body: RAPIER.RigidBody, counts: (other: RAPIER.Collider) => boolean): boolean {
     const own = body.collider(0);
+    const nearM = this.#world.integrationParameters.normalizedPredictionDistance;
     let touches = false;
+    // Rapier lists no solver contacts for a mesh or a compound shape, so the gaps are read instead.
+    const read = (manifold: RAPIER.TempContactManifold): void => {
+      for (let i = manifold.numContacts() - 1; i >= 0; i--) touches ||= manifold.contactDist(i) <= nearM;
+    };
     this.#world.contactPairsWith(own, (other) => {
-      if (counts(other))
-        this.#world.contactPair(own, other, (manifold) => (touches ||= manifold.numSolverContacts() > 0));
+      if (!touches && counts(other)) this.#world.contactPair(own, other, read);
     });
     return touches;
   }
 
   #create(id: string, kind: string, { position, rotation }: Motion): RAPIER.RigidBody {
-    const shape = shapeOf(this.scene, kind);
-    const { spinDamping = 2 } = shape;
+    const { collider, drag = 0, spinDamping = 2 } = this.mouldOf(kind);
     const description = this.rapier.RigidBodyDesc.dynamic().setAngularDamping(spinDamping).setCcdEnabled(true);
+    description.setLinearDamping(drag);
     const body = this.#world.createRigidBody(
       description.setTranslation(position.x, position.y, position.z).setRotation(rotation).setUserData(id),
     );
-    this.#world.createCollider(colliderOf(this.rapier, shape), body);
+    this.#world.createCollider(collider, body);
     this.#bodies.set(id, body);
+    this.#kinds.set(body, kind);
+    this.scene.onBody?.(body, kind);
     return body;
   }
 }

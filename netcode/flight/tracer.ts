@@ -67,15 +67,15 @@ export class Tracer {
     return this.ended || this.#knots.length >= MOST_KNOTS - 1;
   }
 
-  /** Takes the body's motion after the engine's next step, and whether the engine has put it to sleep. */
-  add(motion: Motion, asleep: boolean): void {
+  /** Takes the body's motion after the engine's next step, whether it is asleep, and whether a bounce was no landing. */
+  add(motion: Motion, asleep: boolean, glances = false): void {
     this.ended = !fitsWire(motion);
     if (this.ended) return;
     const before = this.last;
     const next = { ...motion, step: before.step + 1 };
     const change = sub(next.velocity, before.velocity);
     const jolted = change.y - (this.#change ?? ZERO).y > (this.#change ? JOLT_MPS : FIRST_JOLT_MPS);
-    if (jolted && upwards(change)) this.#landStep ??= before.step;
+    if (jolted && !glances && upwards(change)) this.#landStep ??= before.step;
     const strayM = distance(next.position, addScaled(before.position, next.velocity, STEP_S));
     const coasts =
       strayM < TOLERANCE_M / 2 &&

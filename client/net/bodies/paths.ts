@@ -73,7 +73,7 @@ export class Paths {
     this.#resident = { kind, tracer };
     while (!tracer.full && tracer.tracedS < untilS - STEP_S / 2) {
       world.step();
-      tracer.add(world.read(kind), world.asleep(kind));
+      tracer.add(world.read(kind), world.asleep(kind), world.glances?.(kind));
     }
   }
 

@@ -113,7 +113,7 @@ export class Simulation {
       if (streams(body)) {
         entry.before = entry.after;
         entry.after = world.read(body.id);
-        if (lands(entry.before, entry.after)) body.playback.landed = true;
+        if (lands(entry.before, entry.after) && !world.glances?.(body.id)) body.playback.landed = true;
       } else if (this.#disturbed(world, body, bodies)) {
         const { position, rotation } = body.pose;
         if (body.current.mode === "rest" && !ownsNearest(bodies, position)) {
