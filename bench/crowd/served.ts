@@ -15,6 +15,11 @@ import { load } from "../versions.ts";
 /** By then nobody is marked as away, and every view and tier has settled. */
 const SETTLE_MS = 1200;
 
+export interface Round extends Usage {
+  /** The share of their frames that the players kept up with. On a busy machine it falls, and so does the server's work. */
+  played: number;
+}
+
 type Player = (frameMs: number, figure: () => Figure) => void;
 
 async function playerOf(kind: Kind, room: Room, phase: number): Promise<Player> {
@@ -57,16 +62,19 @@ export class ServedCrowd {
   }
 
   /** Everyone moves for one round, and then stops sending. */
-  async round(people: Person[], ms: number): Promise<Usage> {
+  async round(people: Person[], ms: number): Promise<Round> {
+    let frames = 0;
     const stop = scheduler.every(FRAME_MS, () => {
       const frameMs = performance.now();
+      frames++;
       this.players.forEach((play, i) => play(frameMs, () => people[i]!(Math.round(frameMs / FRAME_MS))));
     });
     await sleep(SETTLE_MS);
+    const [framesBefore, startMs] = [frames, performance.now()];
     const usage = await this.server.call.measure(ms);
     stop();
     if (this.rooms.some(({ connection }) => !connection.isOpen)) throw new Error("A connection closed during a round.");
-    return usage;
+    return { ...usage, played: ((frames - framesBefore) * FRAME_MS) / (performance.now() - startMs) };
   }
 
   async stop(): Promise<void> {

@@ -1,9 +1,8 @@
 import { mean, median, quantile, sum } from "simple-statistics";
 import type { Benchmark, Table } from "../benchmark.ts";
 import { STOCK_HZ } from "../cost/flat.ts";
-import type { Usage } from "../cost/usage.ts";
 import { peopleIn } from "../crowd/people.ts";
-import { ServedCrowd } from "../crowd/served.ts";
+import { type Round, ServedCrowd } from "../crowd/served.ts";
 import type { Kind } from "../crowd/server.ts";
 import { VIEW_M } from "../crowd/stock.ts";
 import { DELAY_MS, type Drawn, type Job, WATCHERS, type Watched } from "../crowd/watch.ts";
@@ -29,11 +28,11 @@ async function servers({ turns, ms }: Size): Promise<Table[]> {
     const people = peopleIn(sideM, PLAYERS);
     // An unmeasured round lets the compiler warm up.
     if (sideM === SIDES_M[0]) for (const crowd of crowds) await crowd.round(people, ms / 2);
-    const rounds = crowds.map((): Usage[] => []);
+    const rounds = crowds.map((): Round[] => []);
     for (let turn = 0; turn < turns; turn++)
       for (const [i, crowd] of crowds.entries()) rounds[i]!.push(await crowd.round(people, ms));
-    const each = (cell: (rounds: Usage[]) => string): string => rounds.map(cell).join(" / ");
-    const kilobytes = (rounds: Usage[]): number => median(rounds.map(({ bytesDown }) => bytesDown)) / PLAYERS / 1000;
+    const each = (cell: (rounds: Round[]) => string): string => rounds.map(cell).join(" / ");
+    const kilobytes = (rounds: Round[]): number => median(rounds.map(({ bytesDown }) => bytesDown)) / PLAYERS / 1000;
     const [ours = [], , stock = []] = rounds;
     rows.push([
       sideM,
@@ -41,6 +40,7 @@ async function servers({ turns, ms }: Size): Promise<Table[]> {
       against(median(ours.map(({ cpuMs }, turn) => cpuMs / stock[turn]!.cpuMs)), 0.33),
       each((it) => (it === ours ? against(kilobytes(it), 7) : kilobytes(it).toFixed(1))),
       each((it) => (median(it.map(({ bytesUp }) => bytesUp)) / PLAYERS).toFixed(0)),
+      each((it) => (100 * median(it.map(({ played }) => played))).toFixed(0)),
     ]);
   }
   for (const crowd of crowds) await crowd.stop();
@@ -48,8 +48,8 @@ async function servers({ turns, ms }: Size): Promise<Table[]> {
     `Each player replays a recording of a person at 72 frames a second while strolling in a circle, over loopback WebSockets, in a plain room with \`MotionPlugin\`. ` +
     `Three figures are Lagroom / ${RELEASE} / stock Colyseus, which has float32 fields at ${STOCK_HZ} Hz and a \`StateView\` of ${VIEW_M} m, and so shows nobody beyond that. ` +
     `Each server has a process of its own, and they take ${turns} turns of ${ms / 1000} s; figures are medians. Bytes are each client's, with WebSocket framing. ` +
-    "Targets: 0.33 of stock's CPU, and 7 KB/s down.";
-  const head = ["Square (m)", "Server CPU (ms/s)", "Of stock's", "Down (KB/s)", "Up (B/s)"];
+    "The CPU figures hold only if the machine let the players keep up with nearly all their frames. Targets: 0.33 of stock's CPU, and 7 KB/s down.";
+  const head = ["Square (m)", "Server CPU (ms/s)", "Of stock's", "Down (KB/s)", "Up (B/s)", "Frames played (%)"];
   return [{ title: `${PLAYERS} players in one room`, method, head, rows }];
 }
 
