@@ -15,6 +15,7 @@ export { ScoredClient, type ScoredView, type StylusView } from "../client/net/sc
 export { type ClaimView, Verdicts } from "../client/net/scored/verdicts.ts";
 export { Session, type SessionEvents } from "../client/net/session.ts";
 export type { Source } from "../client/net/sources.ts";
+export type { JointReading } from "../netcode/joint/joint.ts";
 export type { AvatarView, BodyView, GameView, HandInput, Input, PlayerView, ResultView } from "../client/net/view.ts";
 export { LagroomError } from "../core/error.ts";
 export type { On, Undo } from "../core/events.ts";

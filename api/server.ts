@@ -33,6 +33,9 @@ export type {
 export type { DropCause, GrabPolicy } from "../netcode/authority/body.ts";
 export type { Win } from "../netcode/claims.ts";
 export { type Scheme, SCHEMES, type SchemeTraits } from "../netcode/policies/index.ts";
+export type { JointReading } from "../netcode/joint/joint.ts";
+export type { DriveOptions, HingeOptions, SliderOptions, SwingOptions } from "../plugins/authority/joints.ts";
+export type { SocketOptions, Sockets } from "../plugins/authority/sockets.ts";
 export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "../plugins/authority/carrying.ts";
 export {
   type AuthorityEvents,
@@ -40,6 +43,7 @@ export {
   AuthorityPlugin,
   type BodyEvent,
   type BodyOptions,
+  type BodyReading,
   type GrabEvent,
   type HitEvent,
   type Placement,

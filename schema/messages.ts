@@ -52,6 +52,12 @@ export interface Strike extends Omit<Grab, "type" | "offset">, Omit<Launch, "typ
   agoMs: number;
 }
 
+/** Follows a release. It intercepts that flight at its start, and puts the body in a socket. */
+export interface Insert extends ActBase, Pick<Grab, "flightS" | "landed"> {
+  type: "insert";
+  socket: string;
+}
+
 /** Continues the path of a flight that the client owns. Without a leg, it says that the client has no engine for it. */
 export interface Extend extends ActBase {
   type: "extend";
@@ -64,7 +70,7 @@ export interface Rest extends ActBase {
 }
 
 /** What a client does to a body. It happens at the time of the client's last avatar sample. */
-export type Act = Grab | Strike | Launch | Extend | Rest;
+export type Act = Grab | Strike | Insert | Launch | Extend | Rest;
 
 export type RefusalReason =
   | "malformed"

@@ -1,8 +1,10 @@
 import { type FieldBuilder, schema, type SchemaType, t } from "@colyseus/schema";
 import { CarriedState } from "./carry.ts";
 import { ContestState } from "./contest.ts";
+import { JointState } from "./joint.ts";
 import { NetcodeState } from "./netcode.ts";
 import type { Motion } from "./pose.ts";
+import { SocketState } from "./socket.ts";
 import type { Hand } from "./tracks.ts";
 import { vec } from "./vector.ts";
 
@@ -77,10 +79,16 @@ export const BodyState = schema(
     wz: real(),
     /** The latest legs of a flight's path, oldest first. docs/protocol.md has their layout. */
     legs: t.array("string"),
+    joint: t.ref(JointState).optional(),
+    /** At rest, the socket that it is in. In flight, one that it was let go at, while that claim is judged. */
+    socket: t.string().optional(),
   },
   "LagroomBody",
 );
 export type BodyState = SchemaType<typeof BodyState>;
+
+/** Whether a joint or a socket keeps the body, so that only a hand or the room can move it. */
+export const anchored = ({ joint, socket }: Pick<BodyState, "joint" | "socket">): boolean => !!(joint ?? socket);
 
 type MotionFields = Pick<BodyState, "x" | "y" | "z" | `q${"x" | "y" | "z" | "w"}` | `${"v" | "w"}${"x" | "y" | "z"}`>;
 
@@ -122,6 +130,7 @@ export const SharedState = schema(
     samplesPerFrame: t.uint8().default(1),
     /** The server's `PROTOCOL`. The default is not that, since a client's own copy of this class would then claim it. */
     protocol: t.uint8().default(0),
+    sockets: t.map(SocketState),
   },
   "LagroomShared",
 );

@@ -1,4 +1,5 @@
 // What goes into a frame and what comes out. The page, the bots and the tests all use just these.
+import type { JointReading } from "../../netcode/joint/joint.ts";
 import type { Phase } from "../../schema/game.ts";
 import type { Pose } from "../../schema/pose.ts";
 import type { BodyMode } from "../../schema/shared.ts";
@@ -33,7 +34,7 @@ export interface AvatarView extends Avatar {
   seat: number;
 }
 
-export interface BodyView {
+export interface BodyView extends JointReading {
   id: string;
   kind: string;
   pose: Pose;
@@ -43,6 +44,8 @@ export interface BodyView {
   hand?: Hand;
   /** While one's own grab awaits the server's word: its number, which a refusal repeats. */
   claim?: number;
+  /** The socket that it is shown in. */
+  socket?: string;
 }
 
 export interface PlayerView {

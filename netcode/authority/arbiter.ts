@@ -1,14 +1,26 @@
-import type { Act, Extend, Grab, Launch, RefusalReason, Rest, Strike } from "../../schema/messages.ts";
+import type { Act, Extend, Grab, Insert, Launch, RefusalReason, Rest, Strike } from "../../schema/messages.ts";
 import { compose, type Pose, still } from "../../schema/pose.ts";
-import { type BodyState, motionFields } from "../../schema/shared.ts";
+import { anchored, type BodyState, motionFields } from "../../schema/shared.ts";
+import { socketPose } from "../../schema/socket.ts";
 import type { BodySample } from "../../schema/tracks.ts";
 import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vector.ts";
 import { Path } from "../flight/path.ts";
 import { GONE_MS } from "../link.ts";
 import type { Body, DeferredAct, GrabPolicy, PendingGrab, PublishedFlight, Verdict, Witness } from "./body.ts";
-import { batFault, compareGrabs, couldBeSeen, couldKnock, couldReach, inHand, mayBeEarlier } from "./evidence.ts";
+import {
+  batFault,
+  compareGrabs,
+  couldBeSeen,
+  couldKnock,
+  couldReach,
+  inHand,
+  mayBeEarlier,
+  onJoint,
+} from "./evidence.ts";
 import { beginEpoch, leaveTrail, letFall, place } from "./epoch.ts";
 import { elapsedS, legFault, parseLeg, publish, unpublish, withinBudget } from "./paths.ts";
+import { contested, insertFault, occupant, type Socket } from "./sockets.ts";
+import { whereabouts } from "./whereabouts.ts";
 
 /** Reaches and speeds may exceed their limits by this much, since the wire rounds them. */
 const ROUNDING = 0.1;
@@ -38,6 +50,7 @@ export interface ArbiterOptions {
  */
 export class Arbiter {
   readonly bodies = new Map<string, Body>();
+  readonly sockets = new Map<string, Socket>();
   readonly #active = new Set<Body>();
   /** Acts that queued up during the server's last stall are read until `untilMs`, and may be as old as `fromMs`. */
   #backlog = { fromMs: 0, untilMs: -Infinity };
@@ -76,6 +89,16 @@ export class Arbiter {
     this.#active.delete(body);
     body.pending = [];
     body.ready = [];
+    body.state.socket = undefined;
+  }
+
+  /** Takes the body from its holder or its socket, and starts a flight from a standstill where it is. */
+  setMoving(body: Body, nowMs: number): void {
+    const motion = still(whereabouts(body, this.options.witnesses(), nowMs).motion);
+    const owner = this.#live(body, nowMs)[0]?.seat ?? 0;
+    beginEpoch(body, motion, { mode: "flight", owner, by: 0, act: 0, atMs: nowMs, streamed: false });
+    Object.assign(body, { takenEpoch: body.state.tenure, lastHolder: 0, thrower: 0 });
+    this.#active.add(body);
   }
 
   has(body: Body): boolean {
@@ -113,10 +136,10 @@ export class Arbiter {
 
   /** Refuses what the owner reported. The owner's client has moved on, so the body falls or returns home. */
   overrule(body: Body, act: number | undefined, reason: RefusalReason, nowMs: number): Verdict[] {
-    const { owner: seat, holder, mode } = body.state;
+    const { owner: seat, mode } = body.state;
     const refused = refusal(body, seat, act, reason);
     if (reason !== "outside-world") {
-      letFall(body, this.#witness(holder), seat, nowMs);
+      letFall(body, seat, nowMs);
       return refused;
     }
     place(body, body.home);
@@ -139,6 +162,7 @@ export class Arbiter {
   review(body: Body, nowMs: number): Verdict[] {
     const resting = body.state.mode === "rest";
     if (!this.has(body) || (resting && body.pending.length === 0)) this.#active.delete(body);
+    else if (swungOut(body, nowMs)) return this.#rest(body, { pose: body.flight!.path.last }, nowMs);
     else if (!resting && this.#abandoned(body, nowMs)) return this.#reassign(body, nowMs);
     return [];
   }
@@ -159,6 +183,9 @@ export class Arbiter {
     }
     const epoch = this.epochOf(body, seat, act.tenure);
     if (act.type === "grab" || act.type === "strike") return this.#admit(player, body, act, epoch, atMs, nowMs);
+    if (act.type === "insert") return this.#claimSocket(player, body, act, epoch, atMs, nowMs);
+    if (anchored(body.state) && (act.type === "push" || act.type === "rest"))
+      return refusal(body, seat, act.act, "not-allowed");
     if (act.type === "extend") return this.#extend(body, seat, act, epoch, nowMs);
     const { state } = body;
     const { position } = act.type === "rest" ? act.pose : act.motion;
@@ -193,17 +220,39 @@ export class Arbiter {
     if (beaten(body, { grab, epoch })) return refuse("too-late");
     const { position } = strikes ? grab.motion : compose(hand, grab.offset);
     const seen =
-      couldBeSeen(body, position, grab, epoch, nowMs) || inHand(body, position, this.#witness(body.lastHolder));
+      couldBeSeen(body, position, grab, epoch, nowMs) ||
+      (!strikes && onJoint(body, compose(hand, grab.offset))) ||
+      inHand(body, position, this.#witness(body.lastHolder));
     if (!seen) return refuse("out-of-reach");
+    return this.#makePending(player, body, { seat, grab, epoch, atMs, position }, nowMs);
+  }
+
+  /** Checks that a body was let go at a socket, and makes that claim pending. */
+  #claimSocket(player: Witness, body: Body, act: Insert, epoch: number, atMs: number, nowMs: number): Verdict[] {
+    const { seat } = player;
+    const socket = this.sockets.get(act.socket);
+    const fault = insertFault(body, socket, seat, epoch);
+    if (fault) return refusal(body, seat, act.act, fault);
+    body.state.socket = act.socket;
+    const { position } = socketPose(socket!.state);
+    return this.#makePending(player, body, { seat, grab: act, epoch, atMs, position }, nowMs);
+  }
+
+  #makePending(
+    player: Witness,
+    body: Body,
+    claim: Omit<PendingGrab, "deadlineMs" | "later">,
+    nowMs: number,
+  ): Verdict[] {
     const slowestMs = Math.max(...this.options.witnesses().map(({ link }) => link.rttMs));
-    const deadlineMs = nowMs + slowestMs + player.link.rttMs + BUFFER_MS;
-    body.pending.push({ seat, grab, epoch, atMs, position, deadlineMs, later: [] });
+    body.pending.push({ ...claim, deadlineMs: nowMs + slowestMs + player.link.rttMs + BUFFER_MS, later: [] });
     this.#active.add(body);
     return [];
   }
 
   #strikeFault(player: Witness, body: Body, strike: Strike, epoch: number): RefusalReason | undefined {
     const { state } = body;
+    if (anchored(state)) return "not-allowed";
     if (state.mode === "held" && epoch === state.tenure) return "held";
     if (!inside(this.options.bounds, strike.motion.position)) return "outside-world";
     if (length(strike.motion.velocity) > state.maxSpeedMps + ROUNDING) return "too-fast";
@@ -214,9 +263,10 @@ export class Arbiter {
   /** Whether a rival's earlier grab may still be on its way. */
   #mustWait(body: Body, pending: PendingGrab, nowMs: number): boolean {
     if (beaten(body, pending) || body.policy === "last-request" || body.state.holder === pending.seat) return false;
-    return this.#live(body, nowMs).some(
-      (rival) => nowMs < pending.deadlineMs + rival.link.slackMs(nowMs) && mayBeEarlier(body, pending, rival),
-    );
+    const rivals = this.#live(body, nowMs).filter(({ link }) => nowMs < pending.deadlineMs + link.slackMs(nowMs));
+    if (pending.grab.type !== "insert") return rivals.some((rival) => mayBeEarlier(body, pending, rival));
+    const socket = this.sockets.get(pending.grab.socket);
+    return socket !== undefined && contested(socket, pending, this.#active, rivals);
   }
 
   #decide(body: Body, pending: PendingGrab, nowMs: number): Verdict[] {
@@ -231,7 +281,23 @@ export class Arbiter {
     return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending, nowMs);
   }
 
-  #grant(body: Body, { seat, grab, epoch, atMs }: PendingGrab, nowMs: number): Verdict[] {
+  /** The loser of a race for a socket keeps the flight that letting go began. */
+  #insert(body: Body, { seat, epoch, atMs }: PendingGrab, { act, socket: id }: Insert): Verdict[] {
+    const socket = this.sockets.get(id);
+    if (!socket || occupant(socket) || epoch !== body.state.tenure) {
+      body.state.socket = undefined;
+      return refusal(body, seat, act, socket ? "too-late" : "not-allowed");
+    }
+    const start = { mode: "rest", owner: 0, by: seat, act, atMs, streamed: false, takenS: 0 } as const;
+    beginEpoch(body, still(socketPose(socket.state)), start);
+    Object.assign(body, { takenEpoch: body.state.tenure, thrower: 0 });
+    [body.state.socket, socket.last] = [id, body];
+    return [{ type: "insert", body, seat }];
+  }
+
+  #grant(body: Body, pending: PendingGrab, nowMs: number): Verdict[] {
+    const { seat, grab, epoch, atMs } = pending;
+    if (grab.type === "insert") return this.#insert(body, pending, grab);
     const { state, thrower, lastHolder: from } = body;
     const { hand, streamed, act, landed } = grab;
     // A body that was taken from a hand which has since let go counts as caught at the very start of that flight.
@@ -239,6 +305,7 @@ export class Arbiter {
     if (grab.type === "strike") this.#launch(body, seat, grab, atMs, nowMs);
     else beginEpoch(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed });
     Object.assign(state, { hand, takenS });
+    if (grab.type === "grab") body.holding = this.#witness(seat);
     const nudged = grab.type === "strike" && grab.flightS < 0 && length(grab.motion.velocity) < NUDGE_MPS;
     if (!nudged) Object.assign(body, { takenEpoch: state.tenure, lastHolder: seat, thrower: state.struck ? seat : 0 });
     if (grab.type === "strike") return [{ type: "hit", body, seat, other: grab.other, speedMps: grab.speedMps }];
@@ -253,9 +320,9 @@ export class Arbiter {
     nowMs: number,
   ): void {
     beginEpoch(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed, struck: type === "strike" });
-    if (leg !== undefined && !streamed) publish(body, parseLeg(leg)!, leg, nowMs);
+    if (leg !== undefined && !streamed && !body.state.joint) publish(body, parseLeg(leg)!, leg, nowMs);
     this.#active.add(body);
-    if (type === "release") body.thrower = seat;
+    if (type === "release" && !body.state.joint) body.thrower = seat;
   }
 
   /** What is wrong, if anything, with the first leg that comes with a launch. */
@@ -292,7 +359,7 @@ export class Arbiter {
   #rest(body: Body, { pose }: Pick<Rest, "pose">, atMs: number): Verdict[] {
     const seat = body.state.owner;
     unpublish(body);
-    Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs });
+    Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs, socket: undefined });
     body.last = { position: pose.position, atMs };
     return [...(body.thrower ? miss(body) : []), { type: "rest", body, seat }];
   }
@@ -318,7 +385,7 @@ export class Arbiter {
     if (flight) flight.heardMs = nowMs;
     if (owner === state.owner) return [];
     if (state.mode === "flight" && !state.streamed) state.owner = owner;
-    else letFall(body, this.#witness(holder), owner, nowMs);
+    else letFall(body, owner, nowMs);
     return holder ? [{ type: "drop", body, seat: holder, cause: this.#witness(holder) ? "silent" : "left" }] : [];
   }
 
@@ -349,6 +416,8 @@ export class Arbiter {
   #fault(player: Witness, body: Body, position: Vec3, speedMps: number, atMs: number): RefusalReason | undefined {
     if (!inside(this.options.bounds, position)) return "outside-world";
     if (speedMps > body.state.maxSpeedMps + ROUNDING) return "too-fast";
+    // A joint keeps the body wherever the hand is, and only its value is taken from the report.
+    if (body.state.joint) return undefined;
     const sound = body.state.mode === "held" ? inHand(body, position, player) : couldReach(body, position, atMs);
     return sound ? undefined : "implausible";
   }
@@ -357,6 +426,11 @@ export class Arbiter {
 /** The body's published flight, if it is on it now and the path has yet to reach its end. */
 function openFlight({ state, flight }: Body): PublishedFlight | undefined {
   return flight && !flight.path.ended && flight.epoch === state.tenure && state.mode === "flight" ? flight : undefined;
+}
+
+/** Whether a jointed body has come to the end of its swing. The server knows that path, so it needs no report. */
+function swungOut({ state, flight }: Body, nowMs: number): boolean {
+  return !!state.joint && state.mode === "flight" && elapsedS(flight!, nowMs) >= flight!.path.knownS;
 }
 
 /** Whether a grab or a strike has lost already: the body was taken, struck or placed since, or never had that epoch. */

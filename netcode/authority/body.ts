@@ -1,4 +1,4 @@
-import type { Act, Grab, RefusalReason, Strike } from "../../schema/messages.ts";
+import type { Act, Grab, Insert, RefusalReason, Strike } from "../../schema/messages.ts";
 import type { Pose } from "../../schema/pose.ts";
 import type { BodyState } from "../../schema/shared.ts";
 import type { Avatar, BodySample, Watch } from "../../schema/tracks.ts";
@@ -37,7 +37,7 @@ export interface DeferredAct {
 /** A grab or a strike that waits until no rival can have been earlier. */
 export interface PendingGrab {
   seat: number;
-  grab: Grab | Strike;
+  grab: Grab | Strike | Insert;
   /** The epoch that the player was being shown when they grabbed. */
   epoch: number;
   atMs: number;
@@ -87,6 +87,8 @@ export interface Body {
   flight?: PublishedFlight;
   /** Where and when the body was last launched, sampled or at rest. */
   last: { position: Vec3; atMs: number };
+  /** Its holder, who is kept even if they leave the room, so that it falls from their hand. */
+  holding?: Witness;
   /** The last holder, for as long as a delayed player may see it in their hand. */
   lastHolder: number;
   /** The seat that let it go or struck it, until it is caught or lands. */
@@ -99,7 +101,7 @@ export type DropCause = "missed" | "silent" | "left";
 export type Verdict = { body: Body; seat: number } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
   | { type: "hit"; other: string | undefined; speedMps: number }
-  | { type: "release" | "push" | "extend" | "rest" | "return" }
+  | { type: "release" | "insert" | "push" | "extend" | "rest" | "return" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }
 );

@@ -3,8 +3,9 @@
 import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
 import { type BodyState, motionFields, readMotion } from "../../schema/shared.ts";
 import { limit, type Vec3, ZERO } from "../../schema/vector.ts";
-import { Path } from "../flight/path.ts";
-import type { Body, Witness } from "./body.ts";
+import { Joint } from "../joint/joint.ts";
+import { pathFrom } from "../joint/path.ts";
+import type { Body } from "./body.ts";
 import { elapsedS, unpublish } from "./paths.ts";
 
 const TRAIL_LENGTH = 200;
@@ -16,24 +17,42 @@ export function leaveTrail({ trail }: Body, position: Vec3): void {
   if (trail.push(position) > TRAIL_LENGTH) trail.shift();
 }
 
+/** Where a held body is when its holder's hand is at `grip`. */
+export function heldPose(state: BodyState, grip: Pose): Pose {
+  const offset = readMotion(state);
+  return Joint.of(state)?.follow(grip, offset) ?? (state.snap ? grip : compose(grip, offset));
+}
+
 /** Starts the next epoch. For a held body, `motion` is its pose relative to the hand. */
-export function beginEpoch(body: Body, motion: Motion, start: Start): void {
+export function beginEpoch(body: Body, given: Motion, start: Start): void {
   const { state } = body;
-  const { mode, owner, by, act, streamed } = start;
+  const { mode, owner, by, act } = start;
+  // A jointed body never leaves its joint, and everyone can work out its motion, so it is never streamed.
+  const joint = Joint.of(state);
+  const motion = joint && mode !== "held" ? joint.at(joint.valueAt(given), joint.speedOf(given)) : given;
+  const streamed = start.streamed && !joint;
   if (state.mode === "rest") leaveTrail(body, readMotion(state).position);
   const epoch = state.tenure + 1;
   Object.assign(state, motionFields(motion), { struck: false }, start, {
     tenure: epoch,
     holder: mode === "held" ? owner : 0,
   });
+  Object.assign(state, { streamed, socket: undefined });
   const { position } = motion;
   const { atMs } = state;
   unpublish(body);
-  body.sample = undefined;
+  body.sample = body.holding = undefined;
   body.last = { position, atMs };
   if (act > 0) body.lastActs.set(by, { act, epoch });
   if (mode === "flight" && !streamed)
-    body.flight = { path: new Path(motion), epoch, atMs, heardMs: atMs, characters: 0, unable: new Set() };
+    body.flight = {
+      path: pathFrom(state, epoch, readMotion(state)),
+      epoch,
+      atMs,
+      heardMs: atMs,
+      characters: 0,
+      unable: new Set(),
+    };
 }
 
 /** Takes the body from whoever has it, and sets it down. Pending grabs of it will be refused. */
@@ -43,10 +62,10 @@ export function place(body: Body, pose: Pose): void {
 }
 
 /** Starts a flight, for `owner` to simulate, from where the body was last known to be. */
-export function letFall(body: Body, holder: Witness | undefined, owner: number, nowMs: number): void {
+export function letFall(body: Body, owner: number, nowMs: number): void {
   const { state, sample, flight } = body;
-  const hand = holder?.avatar()?.[state.hand];
-  const held = state.snap ? hand : hand && compose(hand, readMotion(state));
+  const hand = body.holding?.avatar()?.[state.hand];
+  const held = hand && heldPose(state, hand);
   const onPath = flight?.epoch === state.tenure ? flight.path.at(elapsedS(flight, nowMs)) : readMotion(state);
   const flying = sample
     ? { ...sample.pose, velocity: sample.velocity, spin: ZERO }

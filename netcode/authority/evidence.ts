@@ -1,9 +1,11 @@
 // What the server can tell about a client's acts without running any physics.
 import type { Grab, RefusalReason, Strike } from "../../schema/messages.ts";
+import type { Pose } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { Interest } from "../../schema/tracks.ts";
 import { distance, flat, flatDistance, GRAVITY_MPS2, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
 import type { Path } from "../flight/path.ts";
+import { Joint } from "../joint/joint.ts";
 import { PUSH_OUT_M } from "../physics.ts";
 import type { Body, PendingGrab, Witness } from "./body.ts";
 import { elapsedS } from "./paths.ts";
@@ -13,7 +15,7 @@ const SLACK_M = 0.5;
 /** A body that is drawn on its path may be this far from it, while the step from the hand is eased away. */
 const OFF_PATH_M = 1;
 /** A grab waits only for players whose heads are this near the body: an arm's length and a step. */
-const RIVAL_M = 1.6;
+export const RIVAL_M = 1.6;
 /** Clocks and slow frames can put a view of a flight this far ahead of room time. */
 const AHEAD_S = 1;
 /** A body that has rested this long is at rest on every screen. */
@@ -79,6 +81,12 @@ export function couldBeSeen(
   const path = flightS >= 0 && epoch === body.flight?.epoch ? recentPath(body, nowMs) : undefined;
   if (!path || flightS > elapsedS(body.flight!, nowMs) + AHEAD_S) return false;
   return distance(path.at(flightS).position, position) <= OFF_PATH_M;
+}
+
+/** Whether a jointed body that has been in a hand can have been drawn at `pose`. A hand may have put it at any value. */
+export function onJoint({ state, lastHolder }: Body, pose: Pose): boolean {
+  const allowed = lastHolder === 0 ? undefined : Joint.of(state)?.constrain(pose);
+  return allowed !== undefined && distance(allowed.position, pose.position) <= SLACK_M;
 }
 
 /** Whether `mover`, a body that the player owns, is near enough to have disturbed one at `position`. */

@@ -1,9 +1,10 @@
 // Where the server knows a body to be. It changes nothing and needs no physics engine.
-import { compose, type Motion, still } from "../../schema/pose.ts";
+import { type Motion, still } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { ZERO } from "../../schema/vector.ts";
 import type { Path } from "../flight/path.ts";
 import type { Body, Witness } from "./body.ts";
+import { heldPose } from "./epoch.ts";
 import { elapsedS } from "./paths.ts";
 
 export interface Whereabouts {
@@ -19,14 +20,14 @@ export interface Whereabouts {
   };
 }
 
-/** `players` are those who could still intercept the body, and its holder. */
+/** `players` are those who could still intercept the body. */
 export function whereabouts(body: Body, players: readonly Witness[], nowMs: number): Whereabouts {
   const { state, sample, flight } = body;
   if (state.mode === "rest") return { motion: readMotion(state) };
   if (sample) return { motion: { ...sample.pose, velocity: sample.velocity, spin: ZERO } };
   if (state.mode === "held") {
-    const hand = players.find(({ seat }) => seat === state.holder)?.avatar()?.[state.hand];
-    return { motion: still(hand ? (state.snap ? hand : compose(hand, readMotion(state))) : body.home) };
+    const hand = body.holding?.avatar()?.[state.hand];
+    return { motion: still(hand ? heldPose(state, hand) : body.home) };
   }
   if (flight?.epoch !== state.tenure) return { motion: readMotion(state) };
   const { path, epoch } = flight;

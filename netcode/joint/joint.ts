@@ -45,7 +45,12 @@ export class Joint {
     if (this.#slides) return { position: addScaled(position, this.#axis, value), rotation, velocity: rate, spin: ZERO };
     const turn = fromTurn(scale(this.#axis, value));
     const arm = rotate(turn, sub(position, this.#pivot));
-    return { position: add(this.#pivot, arm), rotation: multiply(turn, rotation), velocity: cross(rate, arm), spin: rate };
+    return {
+      position: add(this.#pivot, arm),
+      rotation: multiply(turn, rotation),
+      velocity: cross(rate, arm),
+      spin: rate,
+    };
   }
 
   /** The value, within the limits, that comes nearest to a pose. A hinge goes by the rotation alone. */

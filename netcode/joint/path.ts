@@ -17,9 +17,12 @@ type Step = [value: number, speed: number];
 function swing({ min, max, damping, restitution, springHz }: JointState, value: number, speed: number): Step[] {
   const steps: Step[] = [[value, speed]];
   const radps = 2 * Math.PI * springHz;
+  // The spring is stepped exactly. An approximate step gains energy at a limit, and can rattle for ever.
+  const [cos, sin] = [Math.cos(radps * STEP_S), Math.sin(radps * STEP_S)];
+  const spanS = radps > 0 ? sin / radps : STEP_S;
   while (Math.hypot(speed, radps * value) > STILL && steps.length <= LONGEST_SWING_S / STEP_S) {
-    speed = (speed - radps ** 2 * value * STEP_S) * Math.exp(-damping * STEP_S);
-    const free = value + speed * STEP_S;
+    const free = value * cos + speed * spanS;
+    speed = (speed * cos - value * radps * sin) * Math.exp(-damping * STEP_S);
     value = clamp(free, min, max);
     if (value !== free) speed *= -restitution;
     steps.push([value, speed]);

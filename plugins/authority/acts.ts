@@ -35,6 +35,13 @@ export const actsSchema: z.ZodType<Act[]> = z
         agoMs: z.number().min(0).max(500),
       }),
       z.object({ type: z.enum(["release", "push"]), ...head, ...launch }),
+      z.object({
+        type: z.literal("insert"),
+        ...head,
+        socket: head.body,
+        flightS: z.literal(0),
+        landed: z.literal(false),
+      }),
       z.object({ type: z.literal("extend"), ...head, leg }),
       z.object({ type: z.literal("rest"), ...head, pose }),
     ]),
@@ -77,6 +84,8 @@ export const bodySchema = optionsOf({
   maxSpeedMps: z.number().positive().max(1000).default(20),
   silenceMs: z.number().min(100, "give milliseconds, at least 100").default(800),
   snap: z.boolean().default(false),
+  hinge: z.unknown().optional(),
+  slider: z.unknown().optional(),
   bareHands: z.boolean().default(false),
 });
 

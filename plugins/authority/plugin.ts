@@ -7,6 +7,8 @@ import { LagroomPlugin } from "../../core/plugin.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body, DropCause, GrabPolicy, Verdict } from "../../netcode/authority/body.ts";
 import { place } from "../../netcode/authority/epoch.ts";
+import { whereabouts } from "../../netcode/authority/whereabouts.ts";
+import { Joint, type JointReading } from "../../netcode/joint/joint.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
 import type { Quat } from "../../schema/pose.ts";
 import { BodyState } from "../../schema/shared.ts";
@@ -26,6 +28,8 @@ import {
 } from "./acts.ts";
 import { Carrying } from "./carrying.ts";
 import { callHost } from "./host.ts";
+import { driveFrom, type DriveOptions, type HingeOptions, jointFrom, type SliderOptions } from "./joints.ts";
+import { Sockets } from "./sockets.ts";
 import { MotionPlugin } from "../motion/plugin.ts";
 import type { Player } from "../motion/player.ts";
 import { refuse } from "../guard/refusals.ts";
@@ -49,8 +53,23 @@ export interface BodyOptions extends Placement {
   silenceMs?: number;
   /** It settles into the middle of the hand, instead of staying as it was grabbed. Default false. */
   snap?: boolean;
+  /** It turns about a fixed axis, as a door, a lever or a wheel does: see docs/joints.md. */
+  hinge?: HingeOptions;
+  /** It moves along a fixed line, as a drawer does. */
+  slider?: SliderOptions;
   /** An empty hand strikes it, as a held body does. Default false. */
   bareHands?: boolean;
+}
+
+export interface BodyReading extends JointReading {
+  position: Vec3;
+  rotation: Quat;
+  velocity: Vec3;
+  mode: BodyState["mode"];
+  /** The seat that holds it, or 0. */
+  holder: number;
+  /** The socket that it is in. */
+  socket?: string;
 }
 
 export interface BodyEvent {
@@ -86,6 +105,10 @@ export interface AuthorityEvents {
   /** A released body landed (`missed`), or its holder was `silent` for 10 s or `left`. `seat` is who had it. */
   drop(event: BodyEvent & { cause: DropCause }): void;
   rest(event: BodyEvent): void;
+  /** It has settled into a socket. `seat` is 0 if the room put it there. */
+  socket(event: BodyEvent & { socket: string }): void;
+  /** It has left a socket. `seat` is 0 if the room moved or removed it, or removed the socket. */
+  unsocket(event: BodyEvent & { socket: string }): void;
   /** It left the world, and is back where it was added. `seat` is who had it. */
   return(event: BodyEvent): void;
 }
@@ -101,7 +124,17 @@ const MOST_BODIES = 2000;
 /** That a player has no interest in a flight is passed on this often, since samples can be lost, and then only now and then. */
 const IDLE_REPORTS = 2;
 const IDLE_PERIOD = 8;
-const EVENTS: (keyof AuthorityEvents)[] = ["grab", "catch", "release", "hit", "drop", "rest", "return"];
+const EVENTS: (keyof AuthorityEvents)[] = [
+  "grab",
+  "catch",
+  "release",
+  "hit",
+  "drop",
+  "rest",
+  "socket",
+  "unsocket",
+  "return",
+];
 const judgedSchema = z.object({ seat: z.int().min(0), run: callback() });
 
 /** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
@@ -115,6 +148,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   /** The bodies whose last push or leg has not been sent. Those come in crowds, so they wait for the tick if they can. */
   readonly #pushed = new Set<Body>();
   #carried!: Carrying;
+  #sockets!: Sockets;
   #motion!: MotionPlugin;
   #arbiter!: Arbiter;
   #waiting: { body: Body; seat: number; run: () => void }[] = [];
@@ -131,6 +165,12 @@ export class AuthorityPlugin extends LagroomPlugin {
     return this.#carried;
   }
 
+  /** The places into which bodies settle: see docs/joints.md. */
+  get sockets(): Sockets {
+    this.#checkMounted();
+    return this.#sockets;
+  }
+
   /** Adds a body at rest. If it ever leaves the world, it returns here. */
   add(id: string, options: BodyOptions): BodyState {
     this.#checkMounted();
@@ -141,14 +181,17 @@ export class AuthorityPlugin extends LagroomPlugin {
       kind = id,
       policy,
       silenceMs,
+      hinge,
+      slider,
       ...fields
     } = parse(`body ${quote(id)}`, bodySchema, options);
     if (this.#arbiter.bodies.has(id)) throw new LagroomError(`There is already a body ${quote(id)}. Remove it first.`);
     checkInside(this.#motion.bounds, id, position);
+    const joint = jointFrom(id, { position, rotation }, hinge, slider);
     let index = 0;
     while (this.#byIndex[index]) index++;
     if (index >= MOST_BODIES) throw new LagroomError(`A room holds at most ${MOST_BODIES} bodies.`);
-    const state = new BodyState({ index, kind, floorM: this.#motion.bounds.min.y, ...fields });
+    const state = new BodyState({ index, kind, joint, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
     this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs);
     this.#motion.patchSoon();
@@ -169,6 +212,26 @@ export class AuthorityPlugin extends LagroomPlugin {
     const pose = parse(`place for ${quote(id)}`, placementSchema, placement);
     checkInside(this.#motion.bounds, id, pose.position);
     place(body, pose);
+    this.#motion.patchSoon();
+  }
+
+  /** Where a body is, as the server knows it now. A delayed player may yet turn out to have caught it. */
+  read(id: string): BodyReading {
+    const body = this.#body(id);
+    const { mode, holder, socket } = body.state;
+    const { motion } = whereabouts(body, this.#motion.players, this.#motion.nowMs);
+    const { position, rotation, velocity } = motion;
+    const anchor = Joint.of(body.state)?.read(motion) ?? (mode === "rest" && socket ? { socket } : {});
+    return { position, rotation, velocity, mode, holder, ...anchor };
+  }
+
+  /** Takes a jointed body from whoever has it, and moves it along its joint. `rest` is emitted when it gets there. */
+  drive(id: string, options: DriveOptions): void {
+    const body = this.#body(id);
+    const { joint, tenure } = body.state;
+    const drive = driveFrom(id, joint, options);
+    Object.assign(joint!, drive, { driveTenure: tenure + 1 });
+    this.#arbiter.setMoving(body, this.#motion.nowMs);
     this.#motion.patchSoon();
   }
 
@@ -194,6 +257,10 @@ export class AuthorityPlugin extends LagroomPlugin {
       canStrike: (seat, body, atMs, other) =>
         this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
     });
+    this.#sockets = new Sockets(motion, this.#arbiter, (name, body, socket) => {
+      const event = { ...this.#event(body, this.#arbiter.has(body) ? body.state.by : 0), socket };
+      callHost(`${name} listener`, () => this.#events.emit(name, event));
+    });
     motion.events.on("tick", (nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.#arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
@@ -214,6 +281,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   }
 
   #tick(nowMs: number): void {
+    this.#sockets.review();
     for (const body of this.#arbiter.active) {
       this.#settle(body, nowMs);
       this.#announce(body, this.#arbiter.review(body, nowMs));
@@ -273,6 +341,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     for (const verdict of verdicts) {
       this.#patch(verdict);
       callHost(`${verdict.type} listener`, () => this.#emit(verdict));
+      if (verdict.type === "grab" || verdict.type === "insert") this.#sockets.review();
       this.#runJudged();
       if (body.state.tenure !== epoch || !this.#arbiter.has(body)) return;
     }
@@ -289,7 +358,8 @@ export class AuthorityPlugin extends LagroomPlugin {
     } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
     else if (verdict.type === "hit")
       this.#events.emit("hit", { ...event, other: verdict.other, speedMps: verdict.speedMps });
-    else if (verdict.type !== "push" && verdict.type !== "extend") this.#events.emit(verdict.type, event);
+    else if (verdict.type !== "insert" && verdict.type !== "push" && verdict.type !== "extend")
+      this.#events.emit(verdict.type, event);
   }
 
   /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
@@ -297,7 +367,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const waits = type === "push" || type === "extend";
     if (waits) this.#pushed.add(body);
     const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);
-    if (type === "grab" || type === "release" || type === "hit" || overtaken) this.#flush();
+    if (type === "grab" || type === "release" || type === "hit" || type === "insert" || overtaken) this.#flush();
     else this.#motion.patchSoon();
   }
 

@@ -1,6 +1,7 @@
 import type { Launch, Strike } from "../../../schema/messages.ts";
 import { type Motion, type Pose, relative, still } from "../../../schema/pose.ts";
 import { motionFields, readMotion } from "../../../schema/shared.ts";
+import { socketPose } from "../../../schema/socket.ts";
 import { trackOf } from "../../../schema/track-ids.ts";
 import { bodyTrack, type Hand, Interest, watchTrack } from "../../../schema/tracks.ts";
 import { limit } from "../../../schema/vector.ts";
@@ -35,14 +36,22 @@ export class Acts {
   grab(body: SeenBody, hand: Hand, grip: Pose): void {
     const offset = relative(grip, body.pose);
     const { landed, flight } = body.playback;
-    const streamed = this.session.netcode.streamBodies;
+    const streamed = this.#streams(body);
     const head = this.#head(body);
     this.session.outbox.act({ type: "grab", ...head, hand, offset, flightS: flight?.shownS ?? -1, landed, streamed });
     body.predict(this.#episode(body, head.act, { mode: "held", hand, streamed }, still(offset)));
   }
 
   release(body: SeenBody, motion: Motion): void {
-    this.#launch(body, motion, { type: "release", streamed: this.session.netcode.streamBodies });
+    this.#launch(body, motion, { type: "release", streamed: this.#streams(body) });
+  }
+
+  /** Puts a body that has just been let go into a socket. If the server refuses, the flight goes on instead. */
+  insert(body: SeenBody, socket: string): void {
+    const head = this.#head(body);
+    const motion = still(socketPose(this.session.shared.sockets.get(socket)!));
+    this.session.outbox.act({ type: "insert", ...head, socket, flightS: 0, landed: false });
+    body.predict(this.#episode(body, head.act, { mode: "rest", streamed: false, socket }, motion));
   }
 
   /** Launches a free body from where `bat` touched it, `agoMs` before the end of this frame. */
@@ -82,7 +91,7 @@ export class Acts {
 
   /** Whether this client owns the body in a published flight, and has yet to say where that ends. */
   owesRest(body: SeenBody): boolean {
-    return body.owned && body.flight !== undefined && !this.#ended.has(body.flight);
+    return body.owned && !body.anchored && body.flight !== undefined && !this.#ended.has(body.flight);
   }
 
   /** Undoes a refused act. `act` is undefined if a sample was refused. */
@@ -119,8 +128,17 @@ export class Acts {
     const motion = rounded({ ...wanted, velocity: limit(wanted.velocity, body.state.maxSpeedMps) });
     const head = this.#head(body);
     const episode = this.#episode(body, head.act, { mode: "flight", streamed, ...facts }, motion);
-    this.session.outbox.act({ ...how, ...head, motion, ...(!streamed && { leg: this.paths.begin(body, episode) }) });
+    this.session.outbox.act({
+      ...how,
+      ...head,
+      motion,
+      ...(!streamed && !body.state.joint && { leg: this.paths.begin(body, episode) }),
+    });
     body.predict(episode);
+  }
+
+  #streams(body: SeenBody): boolean {
+    return this.session.netcode.streamBodies && !body.state.joint;
   }
 
   #head(body: SeenBody): { body: string; act: number; tenure: number } {

@@ -1,7 +1,8 @@
 import { History } from "../../../netcode/history.ts";
+import { Joint } from "../../../netcode/joint/joint.ts";
 import type { Physics } from "../../../netcode/physics.ts";
 import { blendPoses, type Pose } from "../../../schema/pose.ts";
-import type { BodyState } from "../../../schema/shared.ts";
+import { anchored, type BodyState } from "../../../schema/shared.ts";
 import type { Sample } from "../../../schema/stream.ts";
 import { decodeTrack } from "../../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../../schema/tracks.ts";
@@ -56,6 +57,11 @@ export class SeenBody {
     return this.playback.owned;
   }
 
+  /** Whether it is shown on a joint or in a socket, where no other body can move it. */
+  get anchored(): boolean {
+    return anchored(this.current);
+  }
+
   /** Whether the server has told of a later epoch than the one that is shown. */
   get behind(): boolean {
     const { phase, queue, shown } = this.#episodes;
@@ -86,10 +92,11 @@ export class SeenBody {
   }
 
   view(): BodyView {
-    const { mode, by, hand, act, epoch } = this.current;
+    const { mode, by, hand, act, epoch, socket } = this.current;
     const { id, state, pose } = this;
-    if (mode !== "held") return { id, kind: state.kind, pose, mode, holder: 0 };
-    return { id, kind: state.kind, pose, mode, holder: by, hand, claim: epoch < 0 ? act : undefined };
+    const view: BodyView = { id, kind: state.kind, pose, mode, holder: 0 };
+    if (mode === "held") Object.assign(view, { holder: by, hand, claim: epoch < 0 ? act : undefined });
+    return this.anchored ? Object.assign(view, Joint.of(state)?.read(pose) ?? { socket }) : view;
   }
 
   /** Takes in the server's state after a patch, or after a reconnect if `resumed`. */
@@ -145,7 +152,7 @@ export class SeenBody {
       this.#episodes = reconcile(this.#episodes, { type: "due" }, session.seat).state;
       playback.jumpTo(this.current);
     }
-    const next = this.#episodes.queue.find(({ mode }) => mode !== "rest");
+    const next = this.#episodes.queue.find(({ mode, socket }) => mode !== "rest" || socket);
     playback.advance(stepMs, next && intercepts(next) ? next : undefined, eased);
     if (this.#due()) this.#apply({ type: "due" });
     this.draw();
@@ -178,7 +185,8 @@ export class SeenBody {
     if (!next) return false;
     const { flight } = this;
     const after = this.#episodes.queue[1];
-    if (flight && next.mode === "rest") return flight.spent || (flight.landed && !!after && this.#actorReached(after));
+    if (flight && next.mode === "rest" && !next.socket)
+      return flight.spent || (flight.landed && !!after && this.#actorReached(after));
     return this.#actorReached(next) && (!intercepts(next) || (flight?.reached(next) ?? true));
   }
 

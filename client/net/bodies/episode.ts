@@ -1,6 +1,7 @@
 import { readLeg } from "../../../netcode/flight/leg.ts";
-import { Path } from "../../../netcode/flight/path.ts";
+import type { Path } from "../../../netcode/flight/path.ts";
 import { History } from "../../../netcode/history.ts";
+import { pathFrom } from "../../../netcode/joint/path.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import { type BodyState, readMotion } from "../../../schema/shared.ts";
 import { type BodySample, bodyTrack, type Watch } from "../../../schema/tracks.ts";
@@ -8,7 +9,10 @@ import { type BodySample, bodyTrack, type Watch } from "../../../schema/tracks.t
 /** More than the state keeps, so that no leg is added twice. */
 const MOST_LEGS = 64;
 
-type StateFacts = Pick<BodyState, "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "struck" | "takenS">;
+type StateFacts = Pick<
+  BodyState,
+  "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "struck" | "takenS" | "joint" | "socket"
+>;
 
 /** What reconciliation reads of an episode. Most fields are those of `BodyState`. */
 export interface EpisodeFacts extends Readonly<StateFacts> {
@@ -35,16 +39,35 @@ export interface Episode extends EpisodeFacts {
   readonly watches: Map<number, History<Watch>>;
 }
 
-/** Whether the episode begins with a grab or a strike, and so cuts short the flight before it. */
-export const intercepts = ({ mode, struck }: EpisodeFacts): boolean => mode === "held" || (mode === "flight" && struck);
+/** Whether the episode begins with a grab, a strike or a socket, and so cuts short the flight before it. */
+export const intercepts = ({ mode, struck, socket }: EpisodeFacts): boolean =>
+  mode === "held" || !!socket || (mode === "flight" && struck);
 
 export function newEpisode(facts: StateFacts, epoch: number, motion: Motion): Episode {
-  const { mode, owner, hand, by, act, atMs, streamed, struck, takenS } = facts;
+  const { mode, owner, hand, by, act, atMs, streamed, struck, takenS, joint } = facts;
+  const socket = mode === "rest" ? facts.socket : undefined;
+  const path = pathFrom(mode === "flight" ? facts : {}, epoch, motion);
   const samples = new History(bodyTrack.blend);
   if (streamed && mode === "flight")
     samples.push(atMs, { tenure: epoch, pose: motion, velocity: motion.velocity, landed: false });
-  const records = { path: new Path(motion), legs: new Map(), samples, watches: new Map() };
-  return { key: {}, epoch, mode, owner, hand, by, act, atMs, streamed, struck, takenS, motion, ...records };
+  const records = { path, legs: new Map(), samples, watches: new Map() };
+  return {
+    key: {},
+    epoch,
+    mode,
+    owner,
+    hand,
+    by,
+    act,
+    atMs,
+    streamed,
+    struck,
+    takenS,
+    joint,
+    socket,
+    motion,
+    ...records,
+  };
 }
 
 export function episodeOf(state: BodyState): Episode {

@@ -37,7 +37,7 @@ function movingAt({ solid, at }: Mover, share: number, stepS: number): Moving {
 /** The first of `bats` that comes against a free body in this frame. */
 export function firstMeeting(bats: readonly Bat[], body: SeenBody): Meeting | undefined {
   const solids = body.physics?.solids;
-  if (body.current.mode === "held" || !solids) return undefined;
+  if (body.current.mode === "held" || body.anchored || !solids) return undefined;
   const stepS = body.session.stepMs / 1000;
   const solid = solids.of(body.state.kind);
   const sweptM = solid.radiusM + 2 * distance(body.before.position, body.pose.position);

@@ -1,4 +1,5 @@
 import { Ease } from "../../../netcode/ease.ts";
+import { Joint } from "../../../netcode/joint/joint.ts";
 import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
 import { add, smoothstep, type Vec3 } from "../../../schema/vector.ts";
@@ -34,7 +35,10 @@ export class Playback {
   }
 
   get pose(): Pose {
-    return this.#ease.apply(this.#target);
+    const pose = this.#ease.apply(this.#target);
+    // An ease, and a path between two knots, would cut the corner of a hinge's arc.
+    if (this.episode.mode === "rest" && pose === this.#target) return pose;
+    return Joint.of(this.episode)?.constrain(pose) ?? pose;
   }
 
   /** The episode's flight, unless it is streamed. */
@@ -57,7 +61,9 @@ export class Playback {
 
   /** Plays one frame. `taken` is the confirmed grab or strike that will end the flight. Unless `eased`, corrections end at once. */
   advance(stepMs: number, taken: Episode | undefined, eased: boolean): void {
-    this.flight?.advance(stepMs, taken);
+    // A body that was let go at a socket is not shown falling while the server judges that claim.
+    const claimed = this.flight && !taken && this.state.mode === "flight" && this.state.socket !== undefined;
+    this.flight?.advance(claimed ? 0 : stepMs, taken);
     this.#ease.advance(eased ? stepMs / 1000 : Infinity);
     this.#target = this.#poseAt(this.session.timeOf(this.episode.by));
   }
@@ -142,6 +148,8 @@ export class Playback {
     }
     const grip = session.avatar(by, timeMs)?.[hand];
     if (mode === "flight" || !grip) return this.#target;
+    const joint = Joint.of(this.episode);
+    if (joint) return joint.follow(grip, motion);
     return compose(grip, this.state.snap ? blendPoses(motion, ORIGIN, smoothstep((timeMs - atMs) / SNAP_MS)) : motion);
   }
 }

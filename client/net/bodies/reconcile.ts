@@ -56,8 +56,9 @@ export function reconcile<E extends EpisodeFacts>(
     case "acted": {
       const { episode } = event;
       // A report of rest starts no epoch, so it adds nothing to confirm.
-      const acts = episode.mode === "rest" ? unconfirmed(state) : [...unconfirmed(state), episode.act];
-      return { state: awaiting({ ...state, shown: episode }, acts), transition: "jump" };
+      const acts =
+        episode.mode === "rest" && !episode.socket ? unconfirmed(state) : [...unconfirmed(state), episode.act];
+      return { state: awaiting({ ...state, shown: episode }, acts), transition: episode.socket ? "ease" : "jump" };
     }
     case "heard":
       return hear(state, event.episode, seat);

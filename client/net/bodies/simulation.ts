@@ -99,11 +99,11 @@ export class Simulation {
   #step(world: World, bodies: readonly SeenBody[], share: number): void {
     for (const body of bodies) {
       const { id, state, current: episode } = body;
-      const flight = body.owned ? body.flight : undefined;
+      const flight = body.owned && !body.anchored ? body.flight : undefined;
       const changed = this.#entries.get(body)?.key !== episode.key;
       if (changed) this.#entries.set(body, { key: episode.key, before: episode.motion, after: episode.motion });
       if (flight) world.put(id, state.kind, flight.motion, "awake");
-      else if (episode.mode !== "rest" && !streams(body))
+      else if (body.anchored || (episode.mode !== "rest" && !streams(body)))
         world.put(id, state.kind, still(body.during(share)), "driven");
       else if (changed) world.put(id, state.kind, episode.motion, episode.mode === "rest" ? "asleep" : "awake");
     }
@@ -129,7 +129,7 @@ export class Simulation {
   }
 
   #disturbed(world: World, body: SeenBody, bodies: readonly SeenBody[]): boolean {
-    if (body.behind) return false;
+    if (body.behind || body.anchored) return false;
     // What a held body does to a flight is for its holder to say, by a strike.
     const free = (other: string): boolean => bodies.find(({ id }) => id === other)?.current.mode !== "held";
     if (body.current.mode !== "rest") return this.acts.owesRest(body) && world.touchesBody(body.id, free);
