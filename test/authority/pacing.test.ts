@@ -17,7 +17,7 @@ describe("the pace of a flight", () => {
 
   it("is true on 30 ms links until half a metre from the hand, and adds at most 40 ms", async () => {
     for (const { sights, addedMs } of await caught("triangle", 30))
-      assert.ok(addedMs <= 40 && sights.every(({ slowestAfar }) => slowestAfar >= 0.9));
+      assert.ok(addedMs <= 40 && sights.every(({ slowestAfar, fastest }) => slowestAfar >= 0.9 && fastest < 1.1));
   });
 
   it("is true for the catcher, and hangs for nobody, beside an idle bystander", async () => {

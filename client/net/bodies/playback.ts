@@ -2,7 +2,7 @@ import { Ease } from "../../../netcode/ease.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
 import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
-import { add, smoothstep, type Vec3 } from "../../../schema/vector.ts";
+import { add, dot, smoothstep, sub, type Vec3 } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import { type Episode, intercepts } from "./episode.ts";
 import { Flight } from "./flight.ts";
@@ -109,16 +109,21 @@ export class Playback {
         : nowMs;
     const from = this.episode.by === next.by && !this.simulated ? this.#poseAt(handOverMs) : this.#target;
     this.#start(next, handOverMs);
-    if (remote) this.#skipLead(next, handOverMs);
+    if (remote) this.#skipLead(next, handOverMs, from);
     this.#ease.absorb(from, this.#target);
     if (remote && nowMs > handOverMs) this.flight?.advance(Math.min(nowMs - handOverMs, session.stepMs), undefined);
     this.#target = this.#poseAt(nowMs);
   }
 
-  /** A predicted hand can pass a release before the news of it comes. The flight then starts that far in. */
-  #skipLead({ by, atMs }: Episode, handOverMs: number): void {
+  /**
+   * A predicted hand can pass a release before the news of it comes. The flight then starts as far in as the hand was
+   * `drawn`, and no further, since making up the difference would show as speed.
+   */
+  #skipLead({ by, atMs, motion }: Episode, handOverMs: number, drawn: Pose): void {
+    const { position, velocity } = motion;
+    const aheadMs = (1000 * dot(sub(drawn.position, position), velocity)) / dot(velocity, velocity);
     const source = this.session.source(by);
-    const lateMs = Math.min(handOverMs - atMs, source.timeMs - source.timeline.timeMs, MOST_LEAD_MS);
+    const lateMs = Math.min(aheadMs, handOverMs - atMs, source.timeMs - source.timeline.timeMs, MOST_LEAD_MS);
     if (!(lateMs > 0)) return;
     this.flight?.advance(lateMs, undefined);
     this.#target = this.#poseAt(handOverMs);
