@@ -14,7 +14,7 @@ const IDLE_S = 0.45;
 /** People catch this far below their eyes, and this far in front of them. */
 const CHEST_M = 0.3;
 /** A flight is meant for the player to whose chest it comes nearest, if it comes this near. */
-const MEANT_M = 1.3;
+const MEANT_M = 1.7;
 /** A player whose chest it passes within this far may think that it is meant for them. */
 const HOPEFUL_M = 1.8;
 /** One that comes this near is theirs to catch without a move until the last moment. */
