@@ -28,7 +28,7 @@ export interface RecorderOptions {
 /** The most that a crash can cost. */
 const FLUSH_MS = 1000;
 const STATE_MS = 30;
-const BODY_EVENTS = ["grab", "catch", "release", "drop", "rest", "return"] as const;
+const BODY_EVENTS = ["grab", "catch", "release", "drop", "rest", "socket", "unsocket", "return"] as const;
 
 const optionsSchema = z.strictObject({ dir: z.string().min(1).optional() });
 const aboutSchema = z.looseObject({ game: z.string().optional(), startAtMs: z.number().optional() });
@@ -176,8 +176,8 @@ export class RecorderPlugin extends LagroomPlugin {
     };
     const authority = pluginOf<AuthorityPlugin>(this.room, "authority");
     const events = BODY_EVENTS.map((type) =>
-      authority?.on(type, (event: { id: string; seat: number; cause?: string }) => {
-        this.event({ type, body: event.id, seat: event.seat, cause: event.cause });
+      authority?.on(type, (event: { id: string; seat: number; cause?: string; socket?: string }) => {
+        this.event({ type, body: event.id, seat: event.seat, cause: event.cause, socket: event.socket });
         bodies();
       }),
     );

@@ -3,15 +3,18 @@ import fc from "fast-check";
 import { distance, readMotion, vec } from "../../schema/index.ts";
 import { Table } from "../support/table.ts";
 
+const SOCKET = vec(0.5, 1.2, 0.2);
 const link = fc.record({ delayMs: fc.nat(600), jitterMs: fc.nat(60) });
 const speed = fc.integer({ min: -3, max: 3 });
 const move = fc.record({
   who: fc.nat(2),
   waitMs: fc.nat(700),
   what: fc.oneof(
-    { weight: 5, arbitrary: fc.record({ type: fc.constant("grab"), body: fc.nat(1) }) },
+    { weight: 5, arbitrary: fc.record({ type: fc.constant("grab"), body: fc.nat(2) }) },
     { weight: 4, arbitrary: fc.record({ type: fc.constant("throw"), velocity: fc.tuple(speed, speed, speed) }) },
     fc.record({ type: fc.constantFrom("drop", "reconnect", "hide") }),
+    { weight: 3, arbitrary: fc.record({ type: fc.constant("insert") }) },
+    fc.record({ type: fc.constant("drive"), angleRad: fc.nat(2) }),
     fc.record({ type: fc.constant("link"), link }),
   ),
 });
@@ -29,14 +32,19 @@ function play(table, player, what) {
     let frames = 0;
     player.script = () =>
       ++frames === 2 && Object.assign(player, { hand: position, feet: vec(position.x, 0, position.z), grip: true });
-  } else if (what.type === "link") table.link(player, what.link);
+  } else if (what.type === "insert") {
+    let frames = 0;
+    Object.assign(player, { hidden: false, hand: SOCKET, velocity: vec(0, 0, 0) });
+    player.script = () => ++frames === 2 && (player.grip = false);
+  } else if (what.type === "drive") table.authority.drive("door", { angleRad: what.angleRad });
+  else if (what.type === "link") table.link(player, what.link);
   else if (what.type === "hide") player.hidden = true;
   else if (what.type !== "reconnect")
     Object.assign(player, { hidden: false, grip: false, velocity: vec(...(what.velocity ?? [0, 0, 0])) });
   else if (table.room.clients.get(player.session.room.sessionId)?.state === 1) table.cut(player);
 }
 
-describe("under random grabs, throws, drops, reconnects and links", () => {
+describe("under random grabs, throws, drops, sockets, drives, reconnects and links", () => {
   it("the server never has two owners, and all clients converge", async () => {
     const property = fc.asyncProperty(game, async ({ links, policy, netcode, moves }) => {
       const table = await Table.open();
@@ -48,6 +56,9 @@ describe("under random grabs, throws, drops, reconnects and links", () => {
         ];
         table.useNetcode(netcode);
         table.authority.add("block", { position: vec(0.6, 0.1, 0.5), policy });
+        const hinge = { pivot: vec(0, 0, 0.6), maxRad: 2 };
+        table.authority.add("door", { position: vec(0.5, 1.2, 0.6), kind: "block", hinge, policy });
+        table.authority.sockets.add("socket", { position: SOCKET });
         await table.put(vec(0.3, 1, 0.3), { policy });
         const states = [...table.room.state.shared.bodies.values()];
         const tenures = new Map();
@@ -58,7 +69,13 @@ describe("under random grabs, throws, drops, reconnects and links", () => {
               assert.equal(tenures.get(`${index}/${tenure}`) ?? holder, holder, "one tenure had two holders");
             if (mode === "held") tenures.set(`${index}/${tenure}`, holder);
           });
-        table.room.onBeforePatch = () => check(states);
+        table.room.onBeforePatch = () => {
+          check(states);
+          assert.ok(
+            states.filter(({ socket, mode }) => socket && mode === "rest").length <= 1,
+            "a socket had two bodies",
+          );
+        };
         // The owners that clients were told of, for each tenure, must agree too.
         for (const { session } of players) session.events.on("patch", () => check([...session.shared.bodies.values()]));
         for (const { who, what, waitMs } of moves) {
@@ -72,8 +89,8 @@ describe("under random grabs, throws, drops, reconnects and links", () => {
         states.forEach((state, i) => {
           const seen = players.map((player) => player.seen.bodies[i]);
           assert.deepEqual(
-            seen.map(({ holder, mode }) => [holder, mode]),
-            seen.map(() => [state.holder, state.mode]),
+            seen.map(({ holder, mode, socket }) => [holder, mode, socket]),
+            seen.map(() => [state.holder, state.mode, state.socket]),
           );
           const truth = state.holder ? seen[state.holder - 1].pose.position : readMotion(state).position;
           for (const { pose } of seen) assert.ok(distance(pose.position, truth) <= (state.holder ? 0.003 : 0));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { MESSAGE } from "../../schema/messages.ts";
 import { IDENTITY, still } from "../../schema/pose.ts";
-import { distance, vec } from "../../schema/vector.ts";
+import { distance, smoothstep, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
 import {
   DOOR,
@@ -145,6 +145,24 @@ describe("a body on a joint", () => {
     ]);
     await table.time.advance(300);
     assert.deepEqual(reasons(thrower), ["not-allowed"]);
+  });
+
+  it("shoves what lies in its way when it is driven, and carries what lies on it when it is pulled", async () => {
+    const [table, first, second] = await open("wifi-congested", "drawer", DRAWER);
+    const { authority } = table;
+    authority.add("door", { ...DOOR, position: vec(5.4, 1, 0), hinge: { ...DOOR.hinge, pivot: vec(5, 0, 0) } });
+    authority.add("crate", { kind: "block", position: vec(5.5, 0.1, -0.3) });
+    authority.add("block", { position: vec(0, 1.175, -0.05), reachM: 0.05 });
+    authority.drive("door", { angleRad: 1.5, durationS: 2 });
+    await table.time.advance(6000);
+    assert.ok(distance(authority.read("crate").position, vec(5.5, 0.1, -0.3)) > 0.3);
+    await takeAt(table, second, vec(0, 1, 0.2));
+    await trace(table, second, 1500, (share) => vec(0, 1, 0.2 + 0.3 * smoothstep(share)));
+    await table.time.advance(5000);
+    for (const { seen, refusals } of [first, second]) {
+      assert.ok(distance(seen.bodies[3].pose.position, vec(0, 1.175, 0.25)) < 0.03, JSON.stringify(seen.bodies[3]));
+      assert.deepEqual(refusals, []);
+    }
   });
 
   it("is placed on its joint, and turns as a wheel if it has no limits", async () => {
