@@ -30,6 +30,7 @@ export type { Refusal } from "../schema/messages.ts";
 export { NetcodeState } from "../schema/netcode.ts";
 export { blendPoses, facing, type Motion, Pose, Quat } from "../schema/pose.ts";
 export { ScoredState, sharesOf } from "../schema/scored.ts";
+export { isLocked } from "../schema/lock.ts";
 export { type BodyMode, BodyState, PlayerState, readMotion, SharedState } from "../schema/shared.ts";
 export type { Sample } from "../schema/stream.ts";
 export { defineTrack, field, type Field, position, type Track } from "../schema/track.ts";

@@ -35,6 +35,8 @@ export type { Win } from "../netcode/claims.ts";
 export { type Scheme, SCHEMES, type SchemeTraits } from "../netcode/policies/index.ts";
 export type { JointReading } from "../netcode/joint/joint.ts";
 export type { DriveOptions, HingeOptions, SliderOptions, SwingOptions } from "../plugins/authority/joints.ts";
+export type { LaunchOptions } from "../plugins/authority/commands.ts";
+export type { Lock } from "../schema/lock.ts";
 export type { SocketOptions, Sockets } from "../plugins/authority/sockets.ts";
 export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "../plugins/authority/carrying.ts";
 export {
@@ -47,6 +49,7 @@ export {
   type GrabEvent,
   type HitEvent,
   type Placement,
+  type ZoneEvent,
 } from "../plugins/authority/plugin.ts";
 export { refuse } from "../plugins/guard/refusals.ts";
 export type { MotionOptions } from "../plugins/motion/options.ts";

@@ -47,6 +47,11 @@ export class Events<Map extends Listeners<Map>> {
     this.#emitter.emit<string>(name, ...args);
   }
 
+  /** Whether anything listens to an event. */
+  heard(name: keyof Map & string): boolean {
+    return Boolean(this.#emitter.events[name]?.length);
+  }
+
   /** Removes every listener. */
   clear(): void {
     this.#emitter.events = {};

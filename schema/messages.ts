@@ -1,5 +1,6 @@
 import type { Motion, Pose } from "./pose.ts";
 import type { Hand } from "./tracks.ts";
+import type { Vec3 } from "./vector.ts";
 
 /** Message types. The frequent ones are numbers, which take one byte. docs/protocol.md has the payloads. */
 export const MESSAGE = {
@@ -58,6 +59,15 @@ export interface Insert extends ActBase, Pick<Grab, "flightS" | "landed"> {
   socket: string;
 }
 
+/** A free body that the client owns has run into `other`. It is sent only to a room that listens for `hit`. */
+export interface Meet extends ActBase {
+  type: "meet";
+  other: string;
+  /** Where the body was. */
+  position: Vec3;
+  speedMps: number;
+}
+
 /** Continues the path of a flight that the client owns. Without a leg, it says that the client has no engine for it. */
 export interface Extend extends ActBase {
   type: "extend";
@@ -70,7 +80,7 @@ export interface Rest extends ActBase {
 }
 
 /** What a client does to a body. It happens at the time of the client's last avatar sample. */
-export type Act = Grab | Strike | Insert | Launch | Extend | Rest;
+export type Act = Grab | Strike | Insert | Launch | Meet | Extend | Rest;
 
 export type RefusalReason =
   | "malformed"

@@ -6,6 +6,7 @@ import { NetcodeState } from "./netcode.ts";
 import type { Motion } from "./pose.ts";
 import { SocketState } from "./socket.ts";
 import type { Hand } from "./tracks.ts";
+import { VacancyState } from "./vacancy.ts";
 import { vec } from "./vector.ts";
 
 export const PlayerState = schema(
@@ -44,6 +45,8 @@ export const BodyState = schema(
     floorM: real(),
     snap: t.boolean().default(false),
     bareHands: t.boolean().default(false),
+    /** Who may not grab or strike it. `isLocked` reads this. */
+    lock: t.string().default(""),
     mode: t.string<BodyMode>().default("rest"),
     /** The hand-over counter. Every grab, launch and placement raises it; coming to rest does not. */
     tenure: t.uint32().default(0),
@@ -119,6 +122,9 @@ export const SharedState = schema(
     players: t.map(PlayerState),
     carried: t.map(CarriedState),
     bodies: t.map(BodyState),
+    vacancies: t.map(VacancyState),
+    /** The room listens for `hit`, so clients report the bodies that meet. */
+    hearsHits: t.boolean().default(false),
     contests: t.map(ContestState),
     netcode: t.ref(NetcodeState),
     /** The scheme's place in `SCHEME_NAMES`: a study's participants must not be sent the condition's name. */

@@ -44,6 +44,8 @@ export interface BodyView extends JointReading {
   hand?: Hand;
   /** While one's own grab awaits the server's word: its number, which a refusal repeats. */
   claim?: number;
+  /** The room has locked it, so this player cannot grab or strike it. */
+  locked?: true;
   /** The socket that it is shown in. */
   socket?: string;
 }

@@ -1,14 +1,16 @@
 import type { Act, Extend, Grab, Insert, Launch, RefusalReason, Rest, Strike } from "../../schema/messages.ts";
-import { compose, type Pose, still } from "../../schema/pose.ts";
+import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
 import { anchored, type BodyState, motionFields } from "../../schema/shared.ts";
 import { socketPose } from "../../schema/socket.ts";
-import type { BodySample } from "../../schema/tracks.ts";
+import { isLocked } from "../../schema/lock.ts";
+import type { BodySample, Hand } from "../../schema/tracks.ts";
 import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vector.ts";
 import { Path } from "../flight/path.ts";
 import { GONE_MS } from "../link.ts";
 import type { Body, DeferredAct, GrabPolicy, PendingGrab, PublishedFlight, Verdict, Witness } from "./body.ts";
 import {
   batFault,
+  BUFFER_MS,
   compareGrabs,
   couldBeSeen,
   couldKnock,
@@ -18,14 +20,16 @@ import {
   onJoint,
 } from "./evidence.ts";
 import { beginEpoch, leaveTrail, letFall, place } from "./epoch.ts";
+import { bestPlaced, give, launch } from "./commands.ts";
+import { undoesReport } from "./journey.ts";
+import { judgeMeeting } from "./meetings.ts";
 import { elapsedS, legFault, parseLeg, publish, unpublish, withinBudget } from "./paths.ts";
 import { contested, insertFault, occupant, type Socket } from "./sockets.ts";
 import { whereabouts } from "./whereabouts.ts";
 
 /** Reaches and speeds may exceed their limits by this much, since the wire rounds them. */
 const ROUNDING = 0.1;
-/** A client's interpolation buffer and slow frames add up to this much to the delay that its link explains. */
-const BUFFER_MS = 200;
+
 const MOST_LATER_ACTS = 32;
 /** A lying body that is struck more slowly than this is not thrown, and a hand that was closing on it still gets it. */
 const NUDGE_MPS = 2;
@@ -40,6 +44,8 @@ export interface ArbiterOptions {
   /** A question for the room, which should change nothing. */
   canGrab(seat: number, body: Body, atMs: number): boolean;
   canStrike(seat: number, body: Body, atMs: number, other: string | undefined): boolean;
+  /** Whether a seat has been asked to bring down what lies at `position`, since its support has gone. */
+  mayTopple(seat: number, position: Vec3): boolean;
 }
 
 /**
@@ -51,6 +57,8 @@ export interface ArbiterOptions {
 export class Arbiter {
   readonly bodies = new Map<string, Body>();
   readonly sockets = new Map<string, Socket>();
+  /** The bodies that the room has added, moved or removed, and where others may have stood on each. The caller clears it. */
+  readonly moved = new Map<Body, Pose | undefined>();
   readonly #active = new Set<Body>();
   /** Acts that queued up during the server's last stall are read until `untilMs`, and may be as old as `fromMs`. */
   #backlog = { fromMs: 0, untilMs: -Infinity };
@@ -78,13 +86,17 @@ export class Arbiter {
       last: { position: pose.position, atMs: 0 },
       lastHolder: 0,
       thrower: 0,
+      toucher: 0,
+      roomEpoch: 1,
     };
     this.bodies.set(id, body);
+    this.moved.set(body, undefined);
     place(body, pose);
     return body;
   }
 
-  remove(body: Body): void {
+  remove(body: Body, nowMs: number): void {
+    this.#vacate(body, nowMs);
     this.bodies.delete(body.id);
     this.#active.delete(body);
     body.pending = [];
@@ -92,12 +104,23 @@ export class Arbiter {
     body.state.socket = undefined;
   }
 
-  /** Takes the body from its holder or its socket, and starts a flight from a standstill where it is. */
-  setMoving(body: Body, nowMs: number): void {
-    const motion = still(whereabouts(body, this.options.witnesses(), nowMs).motion);
-    const owner = this.#live(body, nowMs)[0]?.seat ?? 0;
-    beginEpoch(body, motion, { mode: "flight", owner, by: 0, act: 0, atMs: nowMs, streamed: false });
-    Object.assign(body, { takenEpoch: body.state.tenure, lastHolder: 0, thrower: 0 });
+  /** Takes the body from whoever has it, and sets it down. */
+  place(body: Body, pose: Pose, nowMs: number): void {
+    this.#vacate(body, nowMs);
+    place(body, pose);
+  }
+
+  /** Takes the body from whoever has it, and starts a flight where it is. Without `impulse`, that is from a standstill. */
+  launch(body: Body, nowMs: number, impulse?: Pick<Motion, "velocity" | "spin">): void {
+    const motion = { ...still(this.#vacate(body, nowMs)), ...impulse };
+    launch(body, motion, bestPlaced(this.live(body, nowMs)), impulse !== undefined && !body.state.joint, nowMs);
+    this.#active.add(body);
+  }
+
+  /** Takes the body from whoever has it, and puts it in a hand. */
+  give(body: Body, player: Witness, hand: Hand, nowMs: number): void {
+    this.#vacate(body, nowMs);
+    give(body, player, hand, nowMs);
     this.#active.add(body);
   }
 
@@ -173,6 +196,14 @@ export class Arbiter {
     for (const { pending } of this.#active) for (const grab of pending) grab.deadlineMs += stalledMs;
   }
 
+  /** Notes that the room is about to begin the body's next epoch, or to remove it, and returns where it is. */
+  #vacate(body: Body, nowMs: number): Pose {
+    const { position, rotation } = whereabouts(body, nowMs);
+    if (!this.moved.has(body)) this.moved.set(body, body.state.mode === "flight" ? undefined : { position, rotation });
+    body.roomEpoch = body.state.tenure + 1;
+    return { position, rotation };
+  }
+
   #judge(player: Witness, body: Body, deferred: DeferredAct, nowMs: number): Verdict[] {
     const { seat, act, atMs } = deferred;
     const waiting = body.pending.find((grab) => grab.seat === seat);
@@ -186,12 +217,15 @@ export class Arbiter {
     if (act.type === "insert") return this.#claimSocket(player, body, act, epoch, atMs, nowMs);
     if (anchored(body.state) && (act.type === "push" || act.type === "rest"))
       return refusal(body, seat, act.act, "not-allowed");
+    if (act.type === "meet") return judgeMeeting(player, body, this.bodies.get(act.other), act, nowMs);
     if (act.type === "extend") return this.#extend(body, seat, act, epoch, nowMs);
     const { state } = body;
     const { position } = act.type === "rest" ? act.pose : act.motion;
     const owns = state.owner === seat && state.mode === (act.type === "release" ? "held" : "flight");
     const knocks = (mover: Body): boolean => mover.state.owner === seat && couldKnock(mover, player, position);
-    const knocked = act.type === "push" && state.mode === "rest" && [...this.#active].some(knocks);
+    const disturbs = act.type === "push" && state.mode === "rest";
+    const mover = disturbs ? [...this.#active].find(knocks) : undefined;
+    const knocked = mover !== undefined || (disturbs && this.options.mayTopple(seat, position));
     if (epoch !== state.tenure || !(owns || knocked)) return refusal(body, seat, act.act, "not-owner");
     const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
     const reason =
@@ -200,6 +234,7 @@ export class Arbiter {
     if (reason) return owns ? this.overrule(body, act.act, reason, nowMs) : refusal(body, seat, act.act, reason);
     if (act.type === "rest") return this.#rest(body, act, atMs);
     this.#launch(body, seat, act, atMs, nowMs);
+    if (mover?.toucher) body.toucher = mover.toucher;
     return [{ type: act.type, body, seat }];
   }
 
@@ -212,7 +247,7 @@ export class Arbiter {
     const atMs = strikes ? sentMs - grab.agoMs : sentMs;
     const { options } = this;
     const allowed = strikes ? options.canStrike(seat, body, atMs, grab.other) : options.canGrab(seat, body, atMs);
-    if (!allowed || !this.has(body)) return refuse("not-allowed");
+    if (!allowed || isLocked(body.state, seat) || !this.has(body)) return refuse("not-allowed");
     if (!hand || (!strikes && length(grab.offset.position) > body.state.reachM + ROUNDING))
       return refuse("out-of-reach");
     const fault = strikes ? this.#strikeFault(player, body, grab, epoch) : undefined;
@@ -263,7 +298,7 @@ export class Arbiter {
   /** Whether a rival's earlier grab may still be on its way. */
   #mustWait(body: Body, pending: PendingGrab, nowMs: number): boolean {
     if (beaten(body, pending) || body.policy === "last-request" || body.state.holder === pending.seat) return false;
-    const rivals = this.#live(body, nowMs).filter(({ link }) => nowMs < pending.deadlineMs + link.slackMs(nowMs));
+    const rivals = this.live(body, nowMs).filter(({ link }) => nowMs < pending.deadlineMs + link.slackMs(nowMs));
     if (pending.grab.type !== "insert") return rivals.some((rival) => mayBeEarlier(body, pending, rival));
     const socket = this.sockets.get(pending.grab.socket);
     return socket !== undefined && contested(socket, pending, this.#active, rivals);
@@ -273,12 +308,13 @@ export class Arbiter {
     const { seat, grab } = pending;
     const { holder } = body.state;
     const kept = body.policy === "no-taking" && holder !== seat && this.#isLive(body, holder, nowMs);
-    const reason = beaten(body, pending) ? "too-late" : kept ? "held" : undefined;
+    const reason = beaten(body, pending) || undoesReport(body, pending) ? "too-late" : kept ? "held" : undefined;
+    const taken = (verdict: Verdict): Verdict => ({ ...verdict, taken: pending });
     // A throw that landed before this grab is a step of its own, since the room may answer it by moving the body.
-    if (!reason && body.thrower && grab.landed) return miss(body);
+    if (!reason && body.thrower && grab.landed) return miss(body).map(taken);
     body.pending.shift();
     body.ready.push(...pending.later);
-    return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending, nowMs);
+    return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending, nowMs).map(taken);
   }
 
   /** The loser of a race for a socket keeps the flight that letting go began. */
@@ -307,7 +343,13 @@ export class Arbiter {
     Object.assign(state, { hand, takenS });
     if (grab.type === "grab") body.holding = this.#witness(seat);
     const nudged = grab.type === "strike" && grab.flightS < 0 && length(grab.motion.velocity) < NUDGE_MPS;
-    if (!nudged) Object.assign(body, { takenEpoch: state.tenure, lastHolder: seat, thrower: state.struck ? seat : 0 });
+    if (!nudged)
+      Object.assign(body, {
+        takenEpoch: state.tenure,
+        lastHolder: seat,
+        toucher: seat,
+        thrower: state.struck ? seat : 0,
+      });
     if (grab.type === "strike") return [{ type: "hit", body, seat, other: grab.other, speedMps: grab.speedMps }];
     return [{ type: "grab", body, seat, from, landed, caught: thrower !== 0 }];
   }
@@ -379,8 +421,8 @@ export class Arbiter {
   #reassign(body: Body, nowMs: number): Verdict[] {
     const { state } = body;
     const { holder } = state;
-    const [flight, live] = [openFlight(body), this.#live(body, nowMs)];
-    const owner = live.find(({ seat }) => !flight?.unable.has(seat))?.seat ?? 0;
+    const [flight, live] = [openFlight(body), this.live(body, nowMs)];
+    const owner = bestPlaced(live.filter(({ seat }) => !flight?.unable.has(seat)));
     if (flight && owner === 0 && live.length > 0) return this.#strand(body, flight, nowMs);
     if (flight) flight.heardMs = nowMs;
     if (owner === state.owner) return [];
@@ -402,11 +444,11 @@ export class Arbiter {
   }
 
   #isLive(body: Body, seat: number, nowMs: number): boolean {
-    return this.#live(body, nowMs).some((witness) => witness.seat === seat);
+    return this.live(body, nowMs).some((witness) => witness.seat === seat);
   }
 
   /** The players who are connected, and have not been silent for longer than this body allows. */
-  #live(body: Body, nowMs: number): Witness[] {
+  live(body: Body, nowMs: number): Witness[] {
     return this.options
       .witnesses()
       .filter(({ connected, link }) => connected && link.silenceMs(nowMs) <= body.silenceMs + link.rttMs);
@@ -443,7 +485,7 @@ function beaten(body: Body, { grab, epoch }: Pick<PendingGrab, "grab" | "epoch">
 
 /** Ends a throw that has landed without being caught. */
 function miss(body: Body): Verdict[] {
-  const seat = body.thrower;
+  const seat = Math.max(0, body.thrower);
   body.thrower = 0;
   return [{ type: "drop", body, seat, cause: "missed" }];
 }

@@ -1,10 +1,14 @@
 import type { Act, Grab, Insert, RefusalReason, Strike } from "../../schema/messages.ts";
 import type { Pose } from "../../schema/pose.ts";
 import type { BodyState } from "../../schema/shared.ts";
-import type { Avatar, BodySample, Watch } from "../../schema/tracks.ts";
+import type { Avatar, BodySample, Hand, Watch } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
 import type { Path } from "../flight/path.ts";
+import type { Timed } from "../history.ts";
 import type { LinkEstimate } from "../link.ts";
+
+/** Stands for the room where a seat is expected, and 0 would mean nobody. */
+export const THE_ROOM = -1;
 
 export const GRAB_POLICIES = ["earliest", "last-request", "no-taking"] as const;
 
@@ -23,6 +27,10 @@ export interface Witness {
   /** The time on the newest sample. */
   sampleMs: number;
   avatar(): Avatar | undefined;
+  /** A count that changes whenever the hand jumps, as in a teleport. */
+  jumps(hand: Hand): number | undefined;
+  /** The last two samples, oldest first. */
+  lastAvatars(): Timed<Avatar>[];
   /** The last few seconds of samples. */
   recentAvatars(): Avatar[];
 }
@@ -61,6 +69,22 @@ export interface PublishedFlight {
   unable: Set<number>;
 }
 
+/** A point that a body has passed. */
+export interface Sighting {
+  position: Vec3;
+  /** The body got here without crossing what lies between. */
+  jumped: boolean;
+  /** The seat that had last touched it, or 0. */
+  seat: number;
+  epoch: number;
+  /** Its flight time, or -1 if it is on no published path. */
+  flightS: number;
+  /** The room time at which the server learned of it. It is `-Infinity` if it was final from the start. */
+  heardMs: number;
+  /** The body has since been intercepted or has come to rest, so nobody need be waited for. */
+  final?: boolean;
+}
+
 /** The arbiter's record of one body. */
 export interface Body {
   id: string;
@@ -78,7 +102,13 @@ export interface Body {
   /** The acts that followed a grab which has now been decided. They are judged next, in order. */
   ready: DeferredAct[];
   /** Each seat's last report of how much of a flight it has been shown. */
-  watches: Map<number, Watch & { /** How many reports in a row have shown no interest. */ idle: number }>;
+  watches: Map<
+    number,
+    Watch & {
+      /** The time on the report. */ atMs: number;
+      /** How many reports in a row have shown no interest. */ idle: number;
+    }
+  >;
   /** The owner's last sample in this epoch. */
   sample?: BodySample;
   /** Where the body has lately been, and so where a delayed player may still see it. */
@@ -91,16 +121,29 @@ export interface Body {
   holding?: Witness;
   /** The last holder, for as long as a delayed player may see it in their hand. */
   lastHolder: number;
-  /** The seat that let it go or struck it, until it is caught or lands. */
+  /** The seat that let it go or struck it, or `THE_ROOM` that launched it, until it is caught or lands. */
   thrower: number;
+  /** The seat that last held or struck it, or the body that knocked it. It is 0 once the room has moved it. */
+  toucher: number;
+  /** The epoch that the room last began, by placing, launching or giving it. */
+  roomEpoch: number;
+  /** Where it last crossed the edge of a zone in flight. The room has been told, so nothing may intercept it sooner. */
+  reported?: Sighting;
+  /** The last body that it was reported to run into, and by whom. */
+  met?: { other: string; seat: number; atMs: number };
 }
 
 export type DropCause = "missed" | "silent" | "left";
 
 /** What the arbiter has decided, for the plugin to send and announce. The body's state already shows it. */
-export type Verdict = { body: Body; seat: number } & (
+export type Verdict = {
+  body: Body;
+  seat: number;
+  /** The interception that has been decided, if the verdict comes of one. */
+  taken?: PendingGrab;
+} & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
-  | { type: "hit"; other: string | undefined; speedMps: number }
+  | { type: "hit" | "meet"; other: string | undefined; speedMps: number }
   | { type: "release" | "insert" | "push" | "extend" | "rest" | "return" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }

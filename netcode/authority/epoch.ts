@@ -58,7 +58,13 @@ export function beginEpoch(body: Body, given: Motion, start: Start): void {
 /** Takes the body from whoever has it, and sets it down. Pending grabs of it will be refused. */
 export function place(body: Body, pose: Pose): void {
   beginEpoch(body, still(pose), { mode: "rest", owner: 0, by: 0, act: 0, streamed: false });
-  Object.assign(body, { takenEpoch: body.state.tenure, trail: [], flight: undefined, lastHolder: 0, thrower: 0 });
+  claimForRoom(body);
+  body.flight = undefined;
+}
+
+/** Makes the epoch that has just begun the room's doing, so that no player's act from before it counts. */
+export function claimForRoom(body: Body): void {
+  Object.assign(body, { takenEpoch: body.state.tenure, trail: [], lastHolder: 0, thrower: 0, toucher: 0 });
 }
 
 /** Starts a flight, for `owner` to simulate, from where the body was last known to be. */

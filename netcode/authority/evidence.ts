@@ -10,6 +10,8 @@ import { PUSH_OUT_M } from "../physics.ts";
 import type { Body, PendingGrab, Witness } from "./body.ts";
 import { elapsedS } from "./paths.ts";
 
+/** A client's interpolation buffer and slow frames add up to this much to the delay that its link explains. */
+export const BUFFER_MS = 200;
 /** Positions may be this far out, since clients ease corrections and interpolate between samples. */
 const SLACK_M = 0.5;
 /** A body that is drawn on its path may be this far from it, while the step from the hand is eased away. */

@@ -42,6 +42,7 @@ export const actsSchema: z.ZodType<Act[]> = z
         flightS: z.literal(0),
         landed: z.literal(false),
       }),
+      z.object({ type: z.literal("meet"), ...head, other: head.body, position: vector, speedMps: real.min(0) }),
       z.object({ type: z.literal("extend"), ...head, leg }),
       z.object({ type: z.literal("rest"), ...head, pose }),
     ]),
@@ -87,6 +88,9 @@ export const bodySchema = optionsOf({
   hinge: z.unknown().optional(),
   slider: z.unknown().optional(),
   bareHands: z.boolean().default(false),
+  velocity: vector.optional(),
+  spin: vector.optional(),
+  falls: z.boolean().default(false),
 });
 
 export const REFUSALS: Partial<Record<RefusalReason, string>> = {

@@ -5,8 +5,10 @@ import { LagroomError, quote } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
-import type { Body, DropCause, GrabPolicy, Verdict } from "../../netcode/authority/body.ts";
-import { place } from "../../netcode/authority/epoch.ts";
+import type { Body, DropCause, GrabPolicy, PendingGrab, Verdict } from "../../netcode/authority/body.ts";
+import { Vacancies } from "../../netcode/authority/vacancies.ts";
+import { Zones } from "../../netcode/authority/zones.ts";
+import { type Lock, writeLock } from "../../schema/lock.ts";
 import { whereabouts } from "../../netcode/authority/whereabouts.ts";
 import { Joint, type JointReading } from "../../netcode/joint/joint.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
@@ -14,8 +16,8 @@ import type { Quat } from "../../schema/pose.ts";
 import { BodyState } from "../../schema/shared.ts";
 import type { Sample } from "../../schema/stream.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
-import { bodyTrack, Interest, watchTrack } from "../../schema/tracks.ts";
-import type { Vec3 } from "../../schema/vector.ts";
+import { bodyTrack, type Hand, Interest, watchTrack } from "../../schema/tracks.ts";
+import { type Bounds, type Vec3, ZERO } from "../../schema/vector.ts";
 import {
   actsSchema,
   authoritySchema,
@@ -27,6 +29,7 @@ import {
   REFUSALS,
 } from "./acts.ts";
 import { Carrying } from "./carrying.ts";
+import { checkSpeed, giveSchema, type LaunchOptions, launchSchema, lockSchema, zoneSchema } from "./commands.ts";
 import { callHost } from "./host.ts";
 import { driveFrom, type DriveOptions, type HingeOptions, jointFrom, type SliderOptions } from "./joints.ts";
 import { Sockets } from "./sockets.ts";
@@ -40,7 +43,9 @@ export interface Placement {
   rotation?: Quat;
 }
 
-export interface BodyOptions extends Placement {
+export interface BodyOptions extends Placement, Partial<LaunchOptions> {
+  /** It falls from `position`, as it also does if it has a `velocity`. Default: it stays there, even in mid-air. */
+  falls?: boolean;
   /** Tells clients which shape and look to use. Default: the body's id. */
   kind?: string;
   /** Default `earliest`. */
@@ -89,10 +94,15 @@ export interface GrabEvent extends BodyEvent {
 }
 
 export interface HitEvent extends BodyEvent {
-  /** The id of the held body that struck it, or undefined for a bare hand. */
+  /** The id of the held body that struck it or of the free one that it ran into, or undefined for a bare hand. */
   other: string | undefined;
   /** How fast the two came together, as the striker's client reports it. */
   speedMps: number;
+}
+
+/** `seat` is the one that last touched the body, or 0. The body may have moved on since it crossed. */
+export interface ZoneEvent extends BodyEvent {
+  zone: string;
 }
 
 export interface AuthorityEvents {
@@ -100,8 +110,11 @@ export interface AuthorityEvents {
   /** Follows `grab` when a released body is taken before it lands. */
   catch(event: GrabEvent): void;
   release(event: BodyEvent): void;
-  /** `seat` struck it, and it is in flight from there. */
+  /** `seat` struck it, or last touched it before it ran into another free body. */
   hit(event: HitEvent): void;
+  /** Its origin has entered a zone, and no delayed player can undo that. */
+  enter(event: ZoneEvent): void;
+  leave(event: ZoneEvent): void;
   /** A released body landed (`missed`), or its holder was `silent` for 10 s or `left`. `seat` is who had it. */
   drop(event: BodyEvent & { cause: DropCause }): void;
   rest(event: BodyEvent): void;
@@ -121,6 +134,7 @@ export interface AuthorityOptions {
 }
 
 const MOST_BODIES = 2000;
+const MOST_ZONES = 1000;
 /** That a player has no interest in a flight is passed on this often, since samples can be lost, and then only now and then. */
 const IDLE_REPORTS = 2;
 const IDLE_PERIOD = 8;
@@ -129,6 +143,8 @@ const EVENTS: (keyof AuthorityEvents)[] = [
   "catch",
   "release",
   "hit",
+  "enter",
+  "leave",
   "drop",
   "rest",
   "socket",
@@ -147,6 +163,9 @@ export class AuthorityPlugin extends LagroomPlugin {
   readonly #byIndex: (Body | undefined)[] = [];
   /** The bodies whose last push or leg has not been sent. Those come in crowds, so they wait for the tick if they can. */
   readonly #pushed = new Set<Body>();
+  readonly #zones = new Zones();
+  readonly #vacancies = new Vacancies(() => this.#motion.shared.vacancies);
+  #hearsHits = false;
   #carried!: Carrying;
   #sockets!: Sockets;
   #motion!: MotionPlugin;
@@ -171,7 +190,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     return this.#sockets;
   }
 
-  /** Adds a body at rest. If it ever leaves the world, it returns here. */
+  /** Adds a body, at rest unless it has a `velocity` or `falls`. If it ever leaves the world, it returns here. */
   add(id: string, options: BodyOptions): BodyState {
     this.#checkMounted();
     parse("id for a body", idSchema, id);
@@ -181,26 +200,33 @@ export class AuthorityPlugin extends LagroomPlugin {
       kind = id,
       policy,
       silenceMs,
+      velocity,
+      spin,
+      falls,
       hinge,
       slider,
       ...fields
     } = parse(`body ${quote(id)}`, bodySchema, options);
     if (this.#arbiter.bodies.has(id)) throw new LagroomError(`There is already a body ${quote(id)}. Remove it first.`);
     checkInside(this.#motion.bounds, id, position);
+    if (velocity) checkSpeed(id, velocity, fields.maxSpeedMps);
     const joint = jointFrom(id, { position, rotation }, hinge, slider);
     let index = 0;
     while (this.#byIndex[index]) index++;
     if (index >= MOST_BODIES) throw new LagroomError(`A room holds at most ${MOST_BODIES} bodies.`);
     const state = new BodyState({ index, kind, joint, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
-    this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs);
+    const body = (this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs));
+    const impulse = (velocity ?? spin) && { velocity: velocity ?? ZERO, spin: spin ?? ZERO };
+    if (impulse || falls) this.#arbiter.launch(body, this.#motion.nowMs, impulse);
     this.#motion.patchSoon();
     return state;
   }
 
   remove(id: string): void {
     const body = this.#body(id);
-    this.#arbiter.remove(body);
+    this.#arbiter.remove(body, this.#motion.nowMs);
+    this.#zones.forget(body);
     this.#byIndex[body.state.index] = undefined;
     this.#motion.shared.bodies.delete(id);
     this.#motion.patchSoon();
@@ -211,15 +237,67 @@ export class AuthorityPlugin extends LagroomPlugin {
     const body = this.#body(id);
     const pose = parse(`place for ${quote(id)}`, placementSchema, placement);
     checkInside(this.#motion.bounds, id, pose.position);
-    place(body, pose);
+    this.#arbiter.place(body, pose, this.#motion.nowMs);
     this.#motion.patchSoon();
+  }
+
+  /** Takes a body from whoever has it, and throws it from where it is. */
+  launch(id: string, options: LaunchOptions): void {
+    const body = this.#body(id);
+    const impulse = parse(`launch of ${quote(id)}`, launchSchema, options);
+    checkSpeed(id, impulse.velocity, body.state.maxSpeedMps);
+    this.#arbiter.launch(body, this.#motion.nowMs, impulse);
+    this.#motion.patchSoon();
+  }
+
+  /** Takes a body from whoever has it, and puts it in an empty hand, which holds it for as long as it stays closed. */
+  give(id: string, seat: number, hand: Hand): void {
+    const body = this.#body(id);
+    parse("arguments of give", giveSchema, { seat, hand });
+    const seats = this.#motion.players.map((player) => player.seat);
+    if (!seats.includes(seat)) throw new LagroomError(`There is no seat ${seat}. The room has ${quote(seats)}.`);
+    if (body.state.joint) throw new LagroomError(`${quote(id)} cannot be given, since it cannot leave its joint.`);
+    const held = [...this.#arbiter.active].find(({ state }) => state.holder === seat && state.hand === hand);
+    if (held && held !== body)
+      throw new LagroomError(
+        `The ${hand} hand of seat ${seat} holds ${quote(held.id)}. Place, launch or remove that first.`,
+      );
+    this.#arbiter.give(body, this.#motion.player(seat)!, hand, this.#motion.nowMs);
+    this.#motion.patchSoon();
+  }
+
+  /** Forbids grabbing and striking a body, to everyone by default. It replaces any earlier lock. A holder keeps the body. */
+  lock(id: string, whom: Lock = { except: [] }): void {
+    this.#body(id).state.lock = writeLock(parse(`lock of ${quote(id)}`, lockSchema, whom));
+    this.#motion.patchSoon();
+  }
+
+  unlock(id: string): void {
+    this.lock(id, { seats: [] });
+  }
+
+  /** Adds a box that reports `enter` and `leave`. Bodies that are inside it already are reported as entering. */
+  addZone(id: string, box: Bounds): void {
+    this.#checkMounted();
+    const { boxes } = this.#zones;
+    if (boxes.has(parse("id for a zone", idSchema, id)))
+      throw new LagroomError(`There is already a zone ${quote(id)}. Remove it first.`);
+    if (boxes.size >= MOST_ZONES) throw new LagroomError(`A room holds at most ${MOST_ZONES} zones.`);
+    this.#zones.add(id, parse(`zone ${quote(id)}`, zoneSchema, box), this.#arbiter.bodies.values());
+    this.#motion.patchSoon();
+  }
+
+  /** Removes a zone, with no `leave` for the bodies in it. */
+  removeZone(id: string): void {
+    if (!this.#zones.boxes.has(id)) throw noSuch("zone", id, this.#zones.boxes.keys());
+    this.#zones.remove(id);
   }
 
   /** Where a body is, as the server knows it now. A delayed player may yet turn out to have caught it. */
   read(id: string): BodyReading {
     const body = this.#body(id);
     const { mode, holder, socket } = body.state;
-    const { motion } = whereabouts(body, this.#motion.players, this.#motion.nowMs);
+    const motion = whereabouts(body, this.#motion.nowMs);
     const { position, rotation, velocity } = motion;
     const anchor = Joint.of(body.state)?.read(motion) ?? (mode === "rest" && socket ? { socket } : {});
     return { position, rotation, velocity, mode, holder, ...anchor };
@@ -231,7 +309,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const { joint, tenure } = body.state;
     const drive = driveFrom(id, joint, options);
     Object.assign(joint!, drive, { driveTenure: tenure + 1 });
-    this.#arbiter.setMoving(body, this.#motion.nowMs);
+    this.#arbiter.launch(body, this.#motion.nowMs);
     this.#motion.patchSoon();
   }
 
@@ -253,6 +331,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     this.#arbiter = new Arbiter({
       bounds: motion.bounds,
       witnesses: () => motion.players,
+      mayTopple: (seat, position) => this.#vacancies.entitles(seat, position),
       canGrab: (seat, body, atMs) => this.#ask("canGrab", { ...this.#event(body, seat), atMs }),
       canStrike: (seat, body, atMs, other) =>
         this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
@@ -286,8 +365,39 @@ export class AuthorityPlugin extends LagroomPlugin {
       this.#settle(body, nowMs);
       this.#announce(body, this.#arbiter.review(body, nowMs));
     }
+    this.#followMoves(nowMs);
+    if (this.#zones.boxes.size > 0)
+      for (const body of new Set([...this.#zones.unsettled, ...this.#arbiter.active])) this.#report(body);
+    if (this.#hearsHits !== this.#events.heard("hit"))
+      this.#motion.shared.hearsHits = this.#hearsHits = !this.#hearsHits;
     // The patch that ends this tick will carry every push that is still unsent.
     if (this.#pushed.size > 0) this.#pushed.clear();
+  }
+
+  /** Follows up on what the room has moved: its zones are told, and a client brings down what stood on it. */
+  #followMoves(nowMs: number): void {
+    const { moved, bodies } = this.#arbiter;
+    const { players } = this.#motion;
+    if (moved.size > 0) {
+      this.#vacancies.add(moved, bodies.values());
+      for (const body of moved.keys()) this.#zones.follow(body, nowMs);
+      moved.clear();
+    }
+    if (this.#vacancies.idle) return;
+    const present = players.filter(({ connected, away }) => connected && !away);
+    if (this.#vacancies.review(present, nowMs)) this.#motion.patchSoon();
+  }
+
+  /** Emits the body's crossings of zones that have become final. */
+  #report(body: Body, taken?: PendingGrab): void {
+    if (this.#zones.boxes.size === 0) return;
+    const { nowMs } = this.#motion;
+    const live = this.#arbiter.live(body, nowMs);
+    this.#zones.follow(body, nowMs, taken);
+    for (let crossing; (crossing = this.#zones.next(body, live, nowMs));) {
+      const { type, seat, zone } = crossing;
+      callHost(`${type} listener`, () => this.#events.emit(type, { ...this.#event(body, seat), zone }));
+    }
   }
 
   #act(client: Client, act: Act): void {
@@ -317,7 +427,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     if (kind === "watch") {
       const [watch, before] = [watchTrack.unpack(sample.values), body.watches.get(player.seat)];
       const idle = watch.interest === Interest.none ? (before?.tenure === epoch ? before.idle : 0) + 1 : 0;
-      body.watches.set(player.seat, { ...watch, idle });
+      body.watches.set(player.seat, { ...watch, idle, atMs: sample.timeMs });
       return epoch >= 0 && (idle <= IDLE_REPORTS || idle % IDLE_PERIOD === 0);
     }
     // A sample of an earlier epoch was on its way when that epoch ended, so it is dropped without a refusal.
@@ -328,7 +438,10 @@ export class AuthorityPlugin extends LagroomPlugin {
     }
     const { nowMs } = this.#motion;
     const fault = this.#arbiter.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs);
-    if (!fault) return true;
+    if (!fault) {
+      this.#zones.follow(body, nowMs);
+      return true;
+    }
     this.#sendPush(body);
     this.#announce(body, this.#arbiter.overrule(body, undefined, fault, nowMs));
     return false;
@@ -338,12 +451,16 @@ export class AuthorityPlugin extends LagroomPlugin {
   #announce(body: Body, verdicts: Verdict[]): void {
     if (verdicts.length === 0) return;
     const epoch = body.state.tenure;
+    const outdated = (): boolean => body.state.tenure !== epoch || !this.#arbiter.has(body);
     for (const verdict of verdicts) {
       this.#patch(verdict);
+      // What the body crossed on its way here is told first. A refusal is sent whatever a listener does about that.
+      if (verdict.type !== "refused") this.#report(body, verdict.taken);
+      if (outdated()) return this.#runJudged();
       callHost(`${verdict.type} listener`, () => this.#emit(verdict));
       if (verdict.type === "grab" || verdict.type === "insert") this.#sockets.review();
       this.#runJudged();
-      if (body.state.tenure !== epoch || !this.#arbiter.has(body)) return;
+      if (outdated()) return;
     }
   }
 
@@ -356,7 +473,7 @@ export class AuthorityPlugin extends LagroomPlugin {
       this.#events.emit("grab", grab);
       if (verdict.caught) this.#events.emit("catch", grab);
     } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
-    else if (verdict.type === "hit")
+    else if (verdict.type === "hit" || verdict.type === "meet")
       this.#events.emit("hit", { ...event, other: verdict.other, speedMps: verdict.speedMps });
     else if (verdict.type !== "insert" && verdict.type !== "push" && verdict.type !== "extend")
       this.#events.emit(verdict.type, event);
@@ -364,6 +481,7 @@ export class AuthorityPlugin extends LagroomPlugin {
 
   /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
   #patch({ type, body }: Verdict): void {
+    if (type === "meet") return;
     const waits = type === "push" || type === "extend";
     if (waits) this.#pushed.add(body);
     const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);

@@ -3,7 +3,7 @@ import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import type { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body } from "../../netcode/authority/body.ts";
-import { place } from "../../netcode/authority/epoch.ts";
+
 import { occupant, type Socket } from "../../netcode/authority/sockets.ts";
 import type { Quat } from "../../schema/pose.ts";
 import { fits, socketPose, SocketState } from "../../schema/socket.ts";
@@ -65,7 +65,7 @@ export class Sockets {
     const body = occupant(this.#socket(id));
     this.#arbiter.sockets.delete(id);
     this.#motion.shared.sockets.delete(id);
-    if (body) this.#arbiter.setMoving(body, this.#motion.nowMs);
+    if (body) this.#arbiter.launch(body, this.#motion.nowMs);
     this.#motion.patchSoon();
     this.review();
   }
@@ -81,7 +81,7 @@ export class Sockets {
       const why = body.state.joint ? "it is on a joint" : `its kind is not in ${quote([...socket.state.accepts])}`;
       throw new LagroomError(`The socket ${quote(id)} does not accept ${quote(bodyId)}: ${why}.`);
     }
-    place(body, socketPose(socket.state));
+    this.#arbiter.place(body, socketPose(socket.state), this.#motion.nowMs);
     [body.state.socket, socket.last] = [id, body];
     this.#motion.patchSoon();
     this.review();

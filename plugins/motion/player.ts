@@ -2,15 +2,22 @@ import type { Client } from "@colyseus/core";
 import type { Witness } from "../../netcode/authority/body.ts";
 import type { Timed } from "../../netcode/history.ts";
 import { LinkEstimate } from "../../netcode/link.ts";
+import { hintsTrack, jumpsOf } from "../../schema/hints.ts";
 import type { PlayerState } from "../../schema/shared.ts";
 import type { Sample } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
-import { type Avatar, avatarTrack } from "../../schema/tracks.ts";
+import { type Avatar, avatarTrack, type Hand } from "../../schema/tracks.ts";
 
 /** Over four seconds at 30 Hz. */
 const KEPT = 128;
 /** The state's round trip changes only by more than this share, or 3 ms, to spare patches. */
 const RTT_CHANGE = 0.1;
+
+/** Reads an avatar's sample for its marks, which are the first of the hints at its end. */
+const MARKS = {
+  id: avatarTrack.id,
+  unpack: (values: ArrayLike<number>) => values[avatarTrack.size - hintsTrack.size]!,
+};
 
 /** The last samples of a track, kept packed so that they make no work for the garbage collector. */
 class Recent {
@@ -31,7 +38,7 @@ class Recent {
   }
 
   /** `back` is 0 for the newest. */
-  at<T>(track: Track<T>, back: number): Timed<T> {
+  at<T>(track: Pick<Track<T>, "unpack">, back: number): Timed<T> {
     const slot = this.#slots.subarray(((this.count - 1 - back) % KEPT) * (this.size + 2));
     return { timeMs: slot[this.size]! * 1000 + slot[this.size + 1]! / 4, value: track.unpack(slot) };
   }
@@ -66,19 +73,28 @@ export class Player implements Witness {
     return this.link.heardMs;
   }
 
-  latest<T>(track: Track<T>): Timed<T> | undefined {
+  latest<T>(track: Pick<Track<T>, "id" | "unpack">): Timed<T> | undefined {
     return this.#recent[track.id]?.at(track, 0);
   }
 
   /** Up to the last 128 samples of a track, oldest first. */
-  recent<T>(track: Track<T>): Timed<T>[] {
+  recent<T>(track: Track<T>, most = KEPT): Timed<T>[] {
     const recent = this.#recent[track.id];
-    const length = Math.min(KEPT, recent?.count ?? 0);
+    const length = Math.min(most, KEPT, recent?.count ?? 0);
     return Array.from({ length }, (_, i) => recent!.at(track, length - 1 - i));
   }
 
   avatar(): Avatar | undefined {
     return this.latest(avatarTrack)?.value;
+  }
+
+  jumps(hand: Hand): number | undefined {
+    const marks = this.latest(MARKS)?.value;
+    return marks && jumpsOf(marks, hand);
+  }
+
+  lastAvatars(): Timed<Avatar>[] {
+    return this.recent(avatarTrack, 2);
   }
 
   recentAvatars(): Avatar[] {

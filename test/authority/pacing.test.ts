@@ -1,11 +1,5 @@
 import assert from "node:assert/strict";
 import { PASS_SCENES, playPasses } from "../../bench/throws/passes.ts";
-import { Arbiter } from "../../netcode/authority/arbiter.ts";
-import { beginEpoch } from "../../netcode/authority/epoch.ts";
-import { whereabouts } from "../../netcode/authority/whereabouts.ts";
-import { ORIGIN, still } from "../../schema/pose.ts";
-import { BodyState } from "../../schema/shared.ts";
-import { distance, vec } from "../../schema/vector.ts";
 
 describe("the pace of a flight", () => {
   async function caught(scene, delayMs, trials = 2) {
@@ -30,22 +24,4 @@ describe("the pace of a flight", () => {
       for (const { sights } of await caught(scene, 100, 3)) assert.ok(sights.every(({ jumpM }) => jumpM <= 0.1));
     });
   }
-});
-
-describe("the server's account of a flight", () => {
-  it("has the body where room time has reached, and is final only as far as everyone has been shown", () => {
-    const body = new Arbiter({}).add("ball", new BodyState(), ORIGIN, "earliest", 800);
-    const launch = { ...still(ORIGIN), velocity: vec(2, 0, 0) };
-    beginEpoch(body, launch, { mode: "flight", owner: 1, by: 1, act: 1, atMs: 1000, streamed: false });
-    body.flight.path.add({ fromStep: 0, knots: [{ ...launch, position: vec(2, 0, 0), step: 60 }], ends: false });
-    const ask = () => whereabouts(body, [{ seat: 1 }, { seat: 2 }], 1500);
-    const { tenure } = body.state;
-    assert.ok(distance(ask().motion.position, vec(1, 0, 0)) < 1e-9);
-    body.watches.set(1, { tenure, shownS: 0.4 });
-    assert.equal(ask().flight.finalS, 0);
-    body.watches.set(2, { tenure, shownS: 0.3 });
-    assert.equal(ask().flight.finalS, 0.3);
-    body.pending.push({ epoch: tenure, grab: { flightS: 0.2 } });
-    assert.equal(ask().flight.finalS, 0.2);
-  });
 });

@@ -5,7 +5,17 @@ const [ME, RIVAL] = [1, 2];
 
 /** `key` names the episode in the table. Episodes are frozen, so that changing one throws. */
 const episode = (key, mode, epoch, by, more = {}) =>
-  Object.freeze({ key, mode, epoch, by, owner: mode === "rest" ? 0 : by, act: 0, atMs: 0, takenS: -1, ...more });
+  Object.freeze({
+    key,
+    mode,
+    epoch,
+    by,
+    owner: mode === "rest" ? 0 : by,
+    act: by ? 99 : 0,
+    atMs: 0,
+    takenS: -1,
+    ...more,
+  });
 
 const start = episode("start", "rest", 1, 0);
 const acted = (key, mode, act, more) => ({ type: "acted", episode: episode(key, mode, -act, ME, { act, ...more }) });
@@ -61,6 +71,8 @@ const TABLE = [
   ["keeps the rest before a pick-up", [...inFlight, theirRest, heard("pick", "held", 4, 3)], "following", "flight@3", ["rest", "pick"]],
   ["jumps to a placement, past the queue", [theirGrab, placed], "following", "placed@9", [], "jump"],
   ["gives up its prediction for a placement", [grab, placed], "following", "placed@9", [], "jump"],
+  ["jumps into the hand that the room gives it to", [grab, heard("gift", "held", 2, RIVAL, { act: 0 })], "following", "gift@2", [], "jump"],
+  ["jumps to a launch that had a placement before it", [heard("serve", "flight", 3, 0)], "following", "serve@3", [], "jump"],
   ["does not take the end of a fall for a placement", [heard("fall", "flight", 2, 0), heard("lies", "rest", 2, 0)], "following", "start@1", ["fall", "lies"]],
   ["forgets unjudged acts after a reconnect", [grab, theirGrab, { type: "resumed", episode: theirThrow.episode }], "following", "flight@3", [], "ease"],
 ];

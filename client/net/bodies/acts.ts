@@ -67,6 +67,17 @@ export class Acts {
     this.#launch(body, motion, { type: "push", streamed: true });
   }
 
+  /** Reports that a free body which this client owns has run into another. */
+  meet(body: SeenBody, other: SeenBody, speedMps: number): void {
+    this.session.outbox.act({
+      type: "meet",
+      ...this.#head(body),
+      other: other.id,
+      position: body.pose.position,
+      speedMps,
+    });
+  }
+
   rest(body: SeenBody, { position, rotation }: Pose): void {
     const motion = rounded(still({ position, rotation }));
     this.session.outbox.act({

@@ -18,6 +18,7 @@ import { Paths } from "./paths.ts";
 import { Shield } from "./shield.ts";
 import { Simulation, streams } from "./simulation.ts";
 import { Strikes } from "./strikes.ts";
+import { Supports } from "./supports.ts";
 
 /** A grab waits for a sample from each player who is about this near, so they must not send fewer. */
 const AWAKE_M = 2;
@@ -35,6 +36,7 @@ export class Bodies {
   readonly #bats: Bats;
   readonly #strikes: Strikes;
   readonly #shield: Shield;
+  readonly #supports: Supports;
 
   constructor(
     readonly session: Session,
@@ -48,6 +50,7 @@ export class Bodies {
     this.#bats = new Bats(session, physics?.solids);
     this.#strikes = new Strikes(this.#acts);
     this.#shield = new Shield(session);
+    this.#supports = new Supports(this.#acts, (kind) => this.#physicsFor(kind, kind) !== undefined);
     this.#teardown.add(
       session.on("patch", () => this.#sync(false)),
       session.on("resumed", () => this.#sync(true)),
@@ -88,6 +91,7 @@ export class Bodies {
     if (input && this.session.seat !== 0) {
       const hands = completeInput(input);
       for (const grip of this.#grips) grip.update(hands[grip.hand], bodies);
+      this.#supports.update(bodies);
       // A body is swept once its pose for this frame is known, and before the simulation can shove it.
       const simulated = bodies.filter(streams);
       this.#strikes.update(

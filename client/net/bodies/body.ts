@@ -3,6 +3,7 @@ import { Joint } from "../../../netcode/joint/joint.ts";
 import type { Physics } from "../../../netcode/physics.ts";
 import { blendPoses, type Pose } from "../../../schema/pose.ts";
 import { anchored, type BodyState } from "../../../schema/shared.ts";
+import { isLocked } from "../../../schema/lock.ts";
 import type { Sample } from "../../../schema/stream.ts";
 import { decodeTrack } from "../../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../../schema/tracks.ts";
@@ -62,6 +63,11 @@ export class SeenBody {
     return anchored(this.current);
   }
 
+  /** Whether the room forbids this player to grab or strike it. */
+  get locked(): boolean {
+    return isLocked(this.state, this.session.seat);
+  }
+
   /** Whether the server has told of a later epoch than the one that is shown. */
   get behind(): boolean {
     const { phase, queue, shown } = this.#episodes;
@@ -96,6 +102,7 @@ export class SeenBody {
     const { id, state, pose } = this;
     const view: BodyView = { id, kind: state.kind, pose, mode, holder: 0 };
     if (mode === "held") Object.assign(view, { holder: by, hand, claim: epoch < 0 ? act : undefined });
+    if (this.locked) view.locked = true;
     return this.anchored ? Object.assign(view, Joint.of(state)?.read(pose) ?? { socket }) : view;
   }
 

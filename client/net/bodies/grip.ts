@@ -55,7 +55,7 @@ export class Grip {
         else if (body.current.streamed) this.acts.stream(body, swung());
         return;
       }
-      const gapM = reaching ? distance(pose.position, body.pose.position) : Infinity;
+      const gapM = reaching && !body.locked ? distance(pose.position, body.pose.position) : Infinity;
       if (gapM <= body.state.reachM && gapM < (nearest?.gapM ?? Infinity)) nearest = { body, gapM };
     }
     if (!nearest) return;

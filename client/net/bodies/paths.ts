@@ -51,7 +51,9 @@ export class Paths {
     if (leftS > (path.landS < Infinity ? LEAD_S : LEAD_BEFORE_LANDING_S)) return undefined;
     const tracer = this.#tracerOf(body, path);
     const goalS = path.knownS + LEG_S;
-    this.#trace(body, tracer, Math.min(goalS, tracer.tracedS + (HASTE * session.stepMs) / 1000));
+    // Nobody is shown a flight that the room has launched until its first leg is there, so that is traced at once.
+    const stepS = path.knownS === 0 ? LEG_S : (HASTE * session.stepMs) / 1000;
+    this.#trace(body, tracer, Math.min(goalS, tracer.tracedS + stepS));
     return tracer.full || tracer.tracedS >= goalS - STEP_S / 2 ? addLeg(episode, writeLeg(tracer.take())) : undefined;
   }
 

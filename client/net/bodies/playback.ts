@@ -132,7 +132,7 @@ export class Playback {
   #start(episode: Episode, atMs: number): void {
     this.episode = episode;
     this.simulated = undefined;
-    if (intercepts(episode) || (episode.mode === "rest" && episode.by === 0)) this.landed = false;
+    if (intercepts(episode) || episode.by === 0) this.landed = false;
     this.#target = this.#poseAt(atMs);
   }
 

@@ -77,13 +77,18 @@ export function reconcile<E extends EpisodeFacts>(
 
 function hear<E extends EpisodeFacts>(state: Reconciliation<E>, episode: E, seat: number): Reconciled<E> {
   // The room's placement corrects no mistake of this client's, so there is nothing to hide by easing.
-  const placed = episode.mode === "rest" && episode.by === 0 && episode.epoch !== state.latest.epoch;
-  if (placed) return { state: following(episode), transition: "jump" };
+  if (movedByRoom(episode, state.latest)) return { state: following(episode), transition: "jump" };
   if (episode.by === seat && unconfirmed(state).includes(episode.act)) return { state: confirm(state, episode) };
   // A flight that a delayed player caught or struck never came to rest for them, so that rest is not shown.
   const caught = intercepts(episode) && episode.takenS >= 0 && state.queue.at(-1)?.mode === "rest";
   const queue = [...(caught ? state.queue.slice(0, -1) : state.queue), episode].slice(-MOST_QUEUED);
   return { state: { ...state, queue, latest: episode } };
+}
+
+/** Whether the room has placed or given the body. A launch that skips an epoch had a placement before it in its patch. */
+function movedByRoom({ mode, by, act, epoch }: EpisodeFacts, latest: EpisodeFacts): boolean {
+  if (mode === "held") return act === 0 && epoch !== latest.epoch;
+  return by === 0 && (mode === "rest" ? epoch !== latest.epoch : epoch > latest.epoch + 1);
 }
 
 /** The server has accepted an act, and so has judged all before it. Whatever was queued has been overtaken. */

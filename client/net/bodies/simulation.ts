@@ -6,6 +6,7 @@ import { clamp, distance, type Vec3 } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
 import type { Episode } from "./episode.ts";
+import { Impacts } from "./impacts.ts";
 
 /** A resting body that has moved this far has been hit, or has lost its support. */
 const MOVED_M = 0.01;
@@ -44,12 +45,14 @@ function ownsNearest(bodies: readonly SeenBody[], position: Vec3): boolean {
 export class Simulation {
   #world: World | undefined;
   readonly #entries = new Map<SeenBody, Entry>();
+  readonly #impacts: Impacts;
   #aheadS = 0;
 
   constructor(
     readonly acts: Acts,
     readonly physics: Physics | undefined,
   ) {
+    this.#impacts = new Impacts(acts);
     // An engine sorts its scenery in its first step, which must not be left for a grab.
     this.#world = physics?.createWorld();
     this.#world?.step();
@@ -108,6 +111,7 @@ export class Simulation {
       else if (changed) world.put(id, state.kind, episode.motion, episode.mode === "rest" ? "asleep" : "awake");
     }
     world.step();
+    this.#impacts.update(world, bodies);
     for (const body of bodies) {
       const entry = this.#entries.get(body)!;
       if (streams(body)) {

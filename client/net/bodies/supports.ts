@@ -1,0 +1,39 @@
+import { still } from "../../../schema/pose.ts";
+import { type VacancyState, vacatedPose } from "../../../schema/vacancy.ts";
+import { distance } from "../../../schema/vector.ts";
+import type { Acts } from "./acts.ts";
+import type { SeenBody } from "./body.ts";
+
+/** Two bodies that are this near to touching, from either side, lay against each other. */
+const TOUCH_M = 0.02;
+/** A contact holds a body up if its normal rises at least this much. A body that leans on another counts. */
+const UPWARDS = -0.1;
+
+/** Sets falling what stood on the bodies that the room has taken away. The simulation brings down the rest. */
+export class Supports {
+  readonly #handled = new WeakSet<VacancyState>();
+
+  constructor(
+    readonly acts: Acts,
+    readonly hasShape: (kind: string) => boolean,
+  ) {}
+
+  update(bodies: readonly SeenBody[]): void {
+    const { session } = this.acts;
+    session.shared.vacancies.forEach((vacancy) => {
+      if (vacancy.seat !== session.seat || this.#handled.has(vacancy)) return;
+      this.#handled.add(vacancy);
+      if (this.hasShape(vacancy.kind))
+        for (const body of bodies) if (stoodOn(body, vacancy)) this.acts.push(body, still(body.current.motion));
+    });
+  }
+}
+
+function stoodOn({ physics, state, current, behind, anchored }: SeenBody, vacancy: VacancyState): boolean {
+  const solids = physics?.solids;
+  if (!solids || current.mode !== "rest" || behind || anchored) return false;
+  const [support, solid, pose] = [solids.of(vacancy.kind), solids.of(state.kind), vacatedPose(vacancy)];
+  if (distance(pose.position, current.motion.position) > support.radiusM + solid.radiusM + TOUCH_M) return false;
+  const contact = solids.contact(support, pose, solid, current.motion);
+  return contact !== undefined && Math.abs(contact.gapM) <= TOUCH_M && contact.normal.y >= UPWARDS;
+}

@@ -1,0 +1,127 @@
+// Boxes that report the bodies which enter and leave them. A body is where its origin is.
+import { type Bounds, inside, type Vec3 } from "../../schema/vector.ts";
+import type { Body, PendingGrab, Sighting, Witness } from "./body.ts";
+import { Journey } from "./journey.ts";
+
+export interface Crossing {
+  type: "enter" | "leave";
+  body: Body;
+  zone: string;
+  /** The seat that last touched the body, or 0. */
+  seat: number;
+}
+
+/** The shares of the way from `from` to `to` at which the line enters and leaves a box, if it meets it. */
+export function clip({ min, max }: Bounds, from: Vec3, to: Vec3): [number, number] | undefined {
+  let [enters, leaves] = [0, 1];
+  for (const axis of ["x", "y", "z"] as const) {
+    const [start, end] = [from[axis], to[axis]];
+    if (Math.max(start, end) < min[axis] || Math.min(start, end) > max[axis]) return undefined;
+    if (start === end) continue;
+    const [a, b] = [(min[axis] - start) / (end - start), (max[axis] - start) / (end - start)];
+    [enters, leaves] = [Math.max(enters, Math.min(a, b)), Math.min(leaves, Math.max(a, b))];
+  }
+  return enters <= leaves ? [enters, leaves] : undefined;
+}
+
+interface Visitor {
+  journey: Journey;
+  /** The body's `roomEpoch` when the journey began. */
+  roomEpoch: number;
+  /** The last sighting that is final. */
+  at?: Sighting;
+  /** The zones that it has been reported to be in. */
+  within: Set<string>;
+  /** The crossings on the way to `at` that have yet to be reported. */
+  due: Omit<Crossing, "body">[];
+}
+
+/** Turns each body's final sightings into crossings. It does nothing while there are no zones. */
+export class Zones {
+  readonly boxes = new Map<string, Bounds>();
+  /** The bodies that may have crossings to report. */
+  readonly unsettled = new Set<Body>();
+  readonly #visitors = new Map<Body, Visitor>();
+  /** The bodies that have been removed, and have yet to be reported as leaving. */
+  readonly #removed = new WeakSet<Body>();
+
+  /** Those of `bodies` that are inside it will be reported as entering. */
+  add(zone: string, box: Bounds, bodies: Iterable<Body>): void {
+    this.boxes.set(zone, box);
+    for (const body of bodies) {
+      const { at, due } = this.#visitor(body);
+      if (at && inside(box, at.position)) due.push({ type: "enter", zone, seat: at.seat });
+      this.unsettled.add(body);
+    }
+  }
+
+  remove(zone: string): void {
+    this.boxes.delete(zone);
+    for (const visitor of this.#visitors.values()) {
+      visitor.within.delete(zone);
+      visitor.due = visitor.due.filter((crossing) => crossing.zone !== zone);
+    }
+    if (this.boxes.size > 0) return;
+    this.#visitors.clear();
+    this.unsettled.clear();
+  }
+
+  /** Takes in the body's latest hand-over or sample. `taken` is the interception that has been decided, if one has. */
+  follow(body: Body, nowMs: number, taken?: PendingGrab): void {
+    if (this.boxes.size === 0 || this.#removed.has(body)) return;
+    const { journey } = this.#visitor(body);
+    if (taken) journey.cut(taken, nowMs);
+    journey.follow(nowMs);
+    if (body.state.mode === "rest") journey.close();
+    this.unsettled.add(body);
+  }
+
+  /** The room has removed the body, which therefore leaves its zones. */
+  forget(body: Body): void {
+    const visitor = this.#visitors.get(body);
+    this.#removed.add(body);
+    if (!visitor) return;
+    const due = [...visitor.within].map((zone) => ({ type: "leave" as const, zone, seat: body.toucher }));
+    Object.assign(visitor, { journey: new Journey(body), roomEpoch: body.roomEpoch, due });
+    this.unsettled.add(body);
+  }
+
+  /** The body's next crossing, once none of `players` can undo it. From then on the arbiter lets nobody do so. */
+  next(body: Body, players: readonly Witness[], nowMs: number): Crossing | undefined {
+    if (!this.unsettled.has(body)) return undefined;
+    const visitor = this.#visitor(body);
+    for (let point; visitor.due.length === 0 && (point = visitor.journey.next(players, nowMs));) {
+      visitor.due = this.#between(visitor, point);
+      if (visitor.due.length > 0 && point.heardMs > -Infinity) body.reported = point;
+      visitor.at = point;
+    }
+    const crossing = visitor.due.shift();
+    if (crossing) visitor.within[crossing.type === "enter" ? "add" : "delete"](crossing.zone);
+    else if (this.#removed.has(body)) this.#visitors.delete(body);
+    if (!crossing && visitor.journey.empty) this.unsettled.delete(body);
+    return crossing && { ...crossing, body };
+  }
+
+  /** The crossings from the last final sighting to the next, in order. */
+  #between({ at, within }: Visitor, to: Sighting): Visitor["due"] {
+    const crossings: (Visitor["due"][number] & { share: number })[] = [];
+    const from = at && !to.jumped ? at.position : undefined;
+    for (const [zone, box] of this.boxes) {
+      const [was, is] = [within.has(zone), inside(box, to.position)];
+      const shares = from && clip(box, from, to.position);
+      if (!was && (is || shares)) crossings.push({ type: "enter", zone, seat: to.seat, share: shares?.[0] ?? 1 });
+      if (!is && (was || shares))
+        crossings.push({ type: "leave", zone, seat: from ? to.seat : (at?.seat ?? 0), share: shares?.[1] ?? 0 });
+    }
+    return crossings.sort((a, b) => a.share - b.share).map(({ type, zone, seat }) => ({ type, zone, seat }));
+  }
+
+  /** When the room takes a body elsewhere, whatever had not been reported of it is forgotten. */
+  #visitor(body: Body): Visitor {
+    const [known, { roomEpoch }] = [this.#visitors.get(body), body];
+    if (known?.roomEpoch === roomEpoch) return known;
+    const visitor = { within: new Set<string>(), ...known, journey: new Journey(body), roomEpoch, due: [] };
+    this.#visitors.set(body, visitor);
+    return visitor;
+  }
+}
