@@ -85,7 +85,7 @@ export class Joint {
     const handle = handleOf(this.#zero, offset);
     if (this.#slides) return this.at(this.#limit(dot(sub(grip.position, handle), this.#axis)));
     const [from, to] = [this.#arm(handle), this.#arm(grip.position)];
-    const [pulled, twisted] = [Math.atan2(dot(cross(from, to), this.#axis), dot(from, to)), this.#twist(free.rotation)];
+    const [pulled, twisted] = [this.#angle(from, to), this.#twist(free.rotation)];
     const leverage = smoothstep(length(from) / KNOB_M - 1);
     const mix = (part: (angle: number) => number): number => leverage * part(pulled) + (1 - leverage) * part(twisted);
     return this.at(this.#limit(Math.atan2(mix(Math.sin), mix(Math.cos))));
@@ -94,6 +94,20 @@ export class Joint {
   /** How far that hand is from the point that it took. */
   strainM(grip: Pose, offset: Pose): number {
     return distance(grip.position, handleOf(this.follow(grip, offset), offset));
+  }
+
+  /** Where the centre of a hinged body is when it swings up to `point`, unless it passes farther off than `reachM`. */
+  centreMeeting(point: Vec3, reachM: number): Vec3 | undefined {
+    const arm = this.#arm(this.#zero.position);
+    if (this.#slides || length(arm) <= KNOB_M) return undefined;
+    const { position } = this.at(this.#limit(this.#angle(arm, this.#arm(point))));
+    // A door reaches as far beyond its centre as its hinge is before it.
+    return distance(position, point) <= length(arm) + reachM ? position : undefined;
+  }
+
+  /** The angle about a hinge's axis from one arm to another. */
+  #angle(from: Vec3, to: Vec3): number {
+    return Math.atan2(dot(cross(from, to), this.#axis), dot(from, to));
   }
 
   /** From a hinge's axis straight out to a point. */

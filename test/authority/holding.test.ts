@@ -52,6 +52,15 @@ describe("a held body", () => {
     assert.deepEqual([story(), holder.seen.holder], [["grab"], 1]);
   });
 
+  it("falls from the hand of a holder who leaves, and not from where it was added", async () => {
+    const [table, holder, other] = await held();
+    holder.hand = add(holder.hand, vec(0, 0, 0.8));
+    await table.time.advance(1000);
+    await table.time.wait(holder.session.room.leave());
+    await table.time.advance(4000);
+    assert.ok(distance(other.seen.position, { ...holder.hand, y: 0.1 }) < 0.05);
+  });
+
   it("falls after 10 s of silence", async () => {
     const [table, holder] = await held();
     holder.hidden = true;

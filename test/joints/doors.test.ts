@@ -97,6 +97,20 @@ describe("a body on a joint", () => {
       for (const { frames } of table.puppets) assert.ok(frames.every((frame) => offArcM(frame) < 0.001));
     });
 
+    it(`is not shown swinging past the hand that catches its edge, on ${name}`, async () => {
+      const [table, pusher, catcher] = await open(link, "door", { ...DOOR, hinge: { ...DOOR.hinge, damping: 0.5 } });
+      catcher.feet = vec(0.3, 0, -1.1);
+      await moveTo(table, catcher, handle(1.2));
+      await takeAt(table, pusher, handle(0));
+      await table.time.advance(1500);
+      await trace(table, pusher, 200, (share) => handle(0.3 * share));
+      pusher.script = () => ([pusher.hand, pusher.grip] = [handle(0.32), false]);
+      catcher.script = () => (catcher.grip ||= catcher.seen.angleRad > 1.19);
+      await table.time.advance(4000);
+      near(agree(table, [pusher, catcher]), 1.2, 0.03);
+      near(Math.max(...pusher.frames.map(({ angleRad }) => angleRad)), 1.2, 0.06);
+    });
+
     it(`slides between its limits, and slips from a hand that walks away, on ${name}`, async () => {
       const [table, holder, other] = await open(link, "drawer", DRAWER);
       await takeAt(table, holder, vec(0, 1, 0.2));
