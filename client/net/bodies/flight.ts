@@ -165,8 +165,10 @@ export class Flight {
       const { seat } = player;
       const theirs = episode.watches.get(seat)?.newest?.value ?? this.#survey.guesses.get(seat);
       if (!theirs || theirs.interest === Interest.none || !this.#awaited(player)) return [];
-      const shownS = this.#shownTo(player, hoverS);
       const going = theirs.interest >= Interest.expected;
+      // A guess that took the body past a bat would show it going through.
+      const batS = going && this.heldBy(seat).length > 0 ? theirs.meetS : Infinity;
+      const shownS = this.#shownTo(player, Math.min(hoverS, batS));
       // Whoever goes for a flight, or may yet, must see its true speed. Only its landing waits for their rivals.
       const contests = own.interest >= Interest.expected || (own.hopeful && theirs.interest !== Interest.reaching);
       if (going && !contests) {
@@ -195,7 +197,7 @@ export class Flight {
   }
 
   /** How much of the flight a player had been shown at the latest moment of which news can have come. */
-  #shownTo({ seat, rttMs }: PlayerState, hoverS: number): number {
+  #shownTo({ seat, rttMs }: PlayerState, untilS: number): number {
     const { session, episode } = this;
     const timeMs = Math.min(session.timeOf(seat), session.nowMs - session.source(seat).timeline.transitMs);
     const reports = episode.watches.get(seat);
@@ -206,10 +208,10 @@ export class Flight {
     }
     if (timeMs < first.timeMs) return first.value.shownS - (first.timeMs - timeMs) / 1000;
     if (timeMs <= newest.timeMs) return reports.at(timeMs)!.shownS;
-    // Only a report can let the flight land.
+    // Only a report can take the flight to `untilS`, such as its landing.
     const { shownS } = newest.value;
     const guessS = shownS + Math.min(timeMs - newest.timeMs, MOST_UNREPORTED_MS) / 1000;
-    return Math.max(shownS, Math.min(guessS, hoverS - STEP_S / 2));
+    return Math.max(shownS, Math.min(guessS, untilS - STEP_S / 2));
   }
 
   #rttMs(seat: number): number {
