@@ -26,6 +26,8 @@ export class RapierSolids implements Solids {
         typeof kind === "string" ? this.colliderOf(kind) : this.rapier.ColliderDesc.ball(kind).setFriction(0);
       this.#solids.set(kind, (solid = this.#measure(collider)));
       this.#shapes.set(solid, collider.shape);
+      // A first query is slow while the engine compiles, which must not happen in the middle of a swing.
+      this.contact(solid, ORIGIN, this.of(FLAT_M), ORIGIN);
     }
     return solid;
   }
