@@ -3,7 +3,8 @@ import { LINKS } from "../../bench/throws/cells.ts";
 import { playSwings, SWING_SCENES } from "../../bench/throws/strikes.ts";
 
 describe("a bat that a wrist swings at 12 m/s, against a pitch at 15 m/s on a rough link,", () => {
-  let [swings, views] = [[], []];
+  const views = [];
+  let swings;
   before(async () => {
     const options = { build: "adaptive", link: LINKS.rough, trials: 7, onFrames: (frames) => views.push(frames[1]) };
     swings = await playSwings(SWING_SCENES["wrist-12-15"], options);
