@@ -15,7 +15,7 @@ export interface Cost {
 
 export type Act = "grab" | "throw" | "strike";
 
-const worstMs = (view: Frame[]): number => Math.max(...view.map(({ cpuMs }) => cpuMs));
+export const worstMs = (view: Frame[]): number => Math.max(...view.map(({ cpuMs }) => cpuMs));
 
 export async function playCosts(act: Act, options: PlayOptions): Promise<Cost[]> {
   const costs: Cost[] = [];
@@ -32,7 +32,7 @@ export async function playCosts(act: Act, options: PlayOptions): Promise<Cost[]>
   const play = (given: PlayOptions): Promise<unknown> =>
     act === "strike" ? playSwings(SWING_SCENES["swing-5-5"], given) : playPasses(PASS_SCENES.triangle, given);
   // The compiler warms up in another room, so what the first trial costs is the level's doing.
-  await play({ ...options, boxes: 0, trials: 4 });
+  await play({ ...options, boxes: 0, ground: undefined, trials: 4 });
   await play({ ...options, onFrames });
   return costs;
 }

@@ -1,12 +1,13 @@
 // One player throws a ball to another, among people who stand or walk about.
+import type { Surface } from "../../client/net/index.ts";
 import { Random } from "../../core/random.ts";
 import type { Profile } from "../../impairment/index.ts";
 import { vec, type Vec3 } from "../../schema/vector.ts";
-import { Court, FLOOR, type Frame } from "./court.ts";
+import { Court, type Frame } from "./court.ts";
 import { floored, measurePass, type Pass } from "./flights.ts";
 import type { Build } from "./library.ts";
 import { Catcher, type Gait, Idler, standing, Thrower } from "./players.ts";
-import { scatter } from "./level.ts";
+import { levelOf } from "./level.ts";
 
 /** The thrower stands at the origin and throws along -z. */
 export interface PassScene {
@@ -56,6 +57,8 @@ export interface PlayOptions {
   seed?: number;
   /** Adds this many boxes to the level, and times the frames. */
   boxes?: number;
+  /** Takes the place of the flat floor. */
+  ground?: Surface;
   /** Is given each trial's frames, by seat from 0. */
   onFrames?(frames: Frame[][]): void;
 }
@@ -78,7 +81,7 @@ export async function playPasses(scene: PassScene, options: PlayOptions): Promis
   ];
   const shapes = { ball: { form: 0.05, spinDamping: 6 } };
   const court = await Court.open(
-    { build, seed, scene: { boxes: [FLOOR, ...scatter(boxes ?? 0)], shapes }, timed: boxes !== undefined },
+    { build, seed, scene: { ...levelOf(options), shapes }, timed: boxes !== undefined },
     cast(new Random(seed)).map((bot, i) => ({ bot, link: linkOf(options, i) })),
   );
   const { players, time, newsMs } = court;

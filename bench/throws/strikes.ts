@@ -6,7 +6,7 @@ import { BALL_RADIUS_M, BAT_THICKNESS_M, Batter, RESTITUTION } from "./batter.ts
 import { Court, FLOOR } from "./court.ts";
 import { ballIn } from "./flights.ts";
 import { measureSwing, returnsMs, type Swing } from "./hits.ts";
-import { scatter } from "./level.ts";
+import { levelOf } from "./level.ts";
 import { linkOf, type PlayOptions } from "./passes.ts";
 import { Idler, standing } from "./players.ts";
 
@@ -76,7 +76,7 @@ export async function playSwings({ ballMps, batMps, wrist }: SwingScene, options
   ];
   const onlooker = new Idler(standing(vec(-4, 0, -2), ready), new Random(seed));
   const court = await Court.open(
-    { build, seed, scene: sceneOf(scatter(boxes ?? 0)), timed: boxes !== undefined },
+    { build, seed, scene: { ...sceneOf([]), ...levelOf(options) }, timed: boxes !== undefined },
     [...cast(new Random(seed)), onlooker].map((bot, i) => ({ bot, link: linkOf(options, i) })),
   );
   const swings: Swing[] = [];
