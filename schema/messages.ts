@@ -33,6 +33,13 @@ export interface Grab extends ActBase {
   streamed: boolean;
 }
 
+/** Changes which of its holder's hands are on a body. `hand` leads. */
+export interface Regrip extends ActBase, Pick<Grab, "hand" | "offset"> {
+  type: "regrip";
+  /** Where the other hand holds it, in the leading hand's frame. */
+  second?: Vec3;
+}
+
 /** `release` lets go of a held body. `push` takes over the simulation of a free body that was hit. */
 export interface Launch extends ActBase {
   type: "release" | "push";
@@ -80,7 +87,7 @@ export interface Rest extends ActBase {
 }
 
 /** What a client does to a body. It happens at the time of the client's last avatar sample. */
-export type Act = Grab | Strike | Insert | Launch | Meet | Extend | Rest;
+export type Act = Grab | Regrip | Strike | Insert | Launch | Meet | Extend | Rest;
 
 export type RefusalReason =
   | "malformed"

@@ -40,6 +40,9 @@ export const BodyState = schema(
     /** Tells clients which shape and look to use. */
     kind: t.string().default(""),
     reachM: real(),
+    rangeM: t.float32().optional(),
+    radiusM: t.float32().optional(),
+    twoHands: t.boolean().optional(),
     maxSpeedMps: real(),
     /** Below this height it has left the world. */
     floorM: real(),
@@ -66,7 +69,7 @@ export const BodyState = schema(
     struck: t.boolean().default(false),
     /** Held or struck: the flight time at which it was taken, or -1 if it was not in flight. */
     takenS: t.float32().default(-1),
-    // At rest, its pose. In flight, its launch state. Held, its pose in the hand's frame.
+    // At rest, its pose. In flight, its launch state. Held, its pose in the hand's frame, and in v a second hand's place.
     x: real(),
     y: real(),
     z: real(),

@@ -15,6 +15,7 @@ const hand = only({
   pose,
   grip: optional(flag),
   trigger: optional(flag),
+  target: optional(rule((value) => typeof value === "string", "give a body's id")),
   stick: optional(fields({ x: axis, y: axis })),
   velocity: optional(vector),
   lost: optional(flag),

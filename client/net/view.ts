@@ -11,6 +11,8 @@ export interface HandInput {
   pose: Pose;
   grip?: boolean;
   trigger?: boolean;
+  /** The id of the only body that this hand may grab, as a ray or a mouse picks it. It must be within its `rangeM`. */
+  target?: string | undefined;
   /** A thumbstick, or the keys or touch that stand for it: x to the right and y forwards, each from -1 to 1. */
   stick?: { x: number; y: number };
   /** The velocity to throw with, where the device knows better than the hand's recent poses. */
@@ -42,6 +44,8 @@ export interface BodyView extends JointReading {
   /** The seat in whose hand it is drawn, or 0. */
   holder: number;
   hand?: Hand;
+  /** True while the holder's other hand is on it too. */
+  bothHands?: boolean;
   /** While one's own grab awaits the server's word: its number, which a refusal repeats. */
   claim?: number;
   /** The room has locked it, so this player cannot grab or strike it. */

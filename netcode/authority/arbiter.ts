@@ -18,6 +18,7 @@ import {
   inHand,
   mayBeEarlier,
   onJoint,
+  ROUNDING,
 } from "./evidence.ts";
 import { beginEpoch, leaveTrail, letFall, place } from "./epoch.ts";
 import { bestPlaced, give, launch } from "./commands.ts";
@@ -26,9 +27,8 @@ import { judgeMeeting } from "./meetings.ts";
 import { elapsedS, legFault, parseLeg, publish, unpublish, withinBudget } from "./paths.ts";
 import { contested, insertFault, occupant, type Socket } from "./sockets.ts";
 import { whereabouts } from "./whereabouts.ts";
-
-/** Reaches and speeds may exceed their limits by this much, since the wire rounds them. */
-const ROUNDING = 0.1;
+import { farthestM, rangeOf } from "./hold.ts";
+import { regrip } from "./regrip.ts";
 
 const MOST_LATER_ACTS = 32;
 /** A lying body that is struck more slowly than this is not thrown, and a hand that was closing on it still gets it. */
@@ -85,6 +85,7 @@ export class Arbiter {
       trail: [],
       last: { position: pose.position, atMs: 0 },
       lastHolder: 0,
+      heldM: 0,
       thrower: 0,
       toucher: 0,
       roomEpoch: 1,
@@ -214,6 +215,12 @@ export class Arbiter {
     }
     const epoch = this.epochOf(body, seat, act.tenure);
     if (act.type === "grab" || act.type === "strike") return this.#admit(player, body, act, epoch, atMs, nowMs);
+    if (act.type === "regrip") {
+      const fault = regrip(player, body, act, epoch, atMs);
+      if (!fault) return [{ type: "regrip", body, seat }];
+      if (fault === "not-owner") return refusal(body, seat, act.act, fault);
+      return this.overrule(body, act.act, fault, nowMs);
+    }
     if (act.type === "insert") return this.#claimSocket(player, body, act, epoch, atMs, nowMs);
     if (anchored(body.state) && (act.type === "push" || act.type === "rest"))
       return refusal(body, seat, act.act, "not-allowed");
@@ -248,7 +255,7 @@ export class Arbiter {
     const { options } = this;
     const allowed = strikes ? options.canStrike(seat, body, atMs, grab.other) : options.canGrab(seat, body, atMs);
     if (!allowed || isLocked(body.state, seat) || !this.has(body)) return refuse("not-allowed");
-    if (!hand || (!strikes && length(grab.offset.position) > body.state.reachM + ROUNDING))
+    if (!hand || (!strikes && length(grab.offset.position) > farthestM(body.state, rangeOf(body.state)) + ROUNDING))
       return refuse("out-of-reach");
     const fault = strikes ? this.#strikeFault(player, body, grab, epoch) : undefined;
     if (fault) return refuse(fault);
@@ -341,7 +348,8 @@ export class Arbiter {
     if (grab.type === "strike") this.#launch(body, seat, grab, atMs, nowMs);
     else beginEpoch(body, still(grab.offset), { mode: "held", owner: seat, by: seat, act, atMs, streamed });
     Object.assign(state, { hand, takenS });
-    if (grab.type === "grab") body.holding = this.#witness(seat);
+    if (grab.type === "grab")
+      Object.assign(body, { holding: this.#witness(seat), heldM: length(grab.offset.position) });
     const nudged = grab.type === "strike" && grab.flightS < 0 && length(grab.motion.velocity) < NUDGE_MPS;
     if (!nudged)
       Object.assign(body, {

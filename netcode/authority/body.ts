@@ -121,6 +121,8 @@ export interface Body {
   holding?: Witness;
   /** The last holder, for as long as a delayed player may see it in their hand. */
   lastHolder: number;
+  /** How far its origin was from that holder's hand. */
+  heldM: number;
   /** The seat that let it go or struck it, or `THE_ROOM` that launched it, until it is caught or lands. */
   thrower: number;
   /** The seat that last held or struck it, or the body that knocked it. It is 0 once the room has moved it. */
@@ -144,7 +146,7 @@ export type Verdict = {
 } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
   | { type: "hit" | "meet"; other: string | undefined; speedMps: number }
-  | { type: "release" | "insert" | "push" | "extend" | "rest" | "return" }
+  | { type: "regrip" | "release" | "insert" | "push" | "extend" | "rest" | "return" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }
 );

@@ -2,11 +2,13 @@
 // epoch, so that late ones can be told from current ones. On the wire and in recordings the field is `tenure`.
 import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
 import { type BodyState, motionFields, readMotion } from "../../schema/shared.ts";
+import type { Avatar } from "../../schema/tracks.ts";
 import { limit, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Joint } from "../joint/joint.ts";
 import { pathFrom } from "../joint/path.ts";
 import type { Body } from "./body.ts";
 import { elapsedS, unpublish } from "./paths.ts";
+import { gripOf } from "./hold.ts";
 
 const TRAIL_LENGTH = 200;
 
@@ -17,9 +19,10 @@ export function leaveTrail({ trail }: Body, position: Vec3): void {
   if (trail.push(position) > TRAIL_LENGTH) trail.shift();
 }
 
-/** Where a held body is when its holder's hand is at `grip`. */
-export function heldPose(state: BodyState, grip: Pose): Pose {
+/** Where a held body is when its holder's hands are those of `avatar`. */
+export function heldPose(state: BodyState, avatar: Avatar): Pose {
   const offset = readMotion(state);
+  const grip = gripOf(avatar, state.hand, offset);
   return Joint.of(state)?.follow(grip, offset) ?? (state.snap ? grip : compose(grip, offset));
 }
 
@@ -70,8 +73,8 @@ export function claimForRoom(body: Body): void {
 /** Starts a flight, for `owner` to simulate, from where the body was last known to be. */
 export function letFall(body: Body, owner: number, nowMs: number): void {
   const { state, sample, flight } = body;
-  const hand = body.holding?.avatar()?.[state.hand];
-  const held = hand && heldPose(state, hand);
+  const avatar = body.holding?.avatar();
+  const held = avatar && heldPose(state, avatar);
   const onPath = flight?.epoch === state.tenure ? flight.path.at(elapsedS(flight, nowMs)) : readMotion(state);
   const flying = sample
     ? { ...sample.pose, velocity: sample.velocity, spin: ZERO }

@@ -3,15 +3,26 @@ import type { Grab, RefusalReason, Strike } from "../../schema/messages.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { Interest } from "../../schema/tracks.ts";
-import { distance, flat, flatDistance, GRAVITY_MPS2, nearestOnSegment, type Vec3 } from "../../schema/vector.ts";
+import {
+  distance,
+  flat,
+  flatDistance,
+  GRAVITY_MPS2,
+  length,
+  nearestOnSegment,
+  type Vec3,
+} from "../../schema/vector.ts";
 import type { Path } from "../flight/path.ts";
 import { Joint } from "../joint/joint.ts";
 import { PUSH_OUT_M } from "../physics.ts";
 import type { Body, PendingGrab, Witness } from "./body.ts";
 import { elapsedS } from "./paths.ts";
+import { farthestM, rangeOf } from "./hold.ts";
 
 /** A client's interpolation buffer and slow frames add up to this much to the delay that its link explains. */
 export const BUFFER_MS = 200;
+/** Reaches and speeds may exceed their limits by this much, since the wire rounds them. */
+export const ROUNDING = 0.1;
 /** Positions may be this far out, since clients ease corrections and interpolate between samples. */
 const SLACK_M = 0.5;
 /** A body that is drawn on its path may be this far from it, while the step from the hand is eased away. */
@@ -32,9 +43,9 @@ function recentPath({ flight, state }: Body, nowMs: number): Path | undefined {
   return state.mode === "rest" && nowMs - state.atMs > SETTLED_MS ? undefined : flight?.path;
 }
 
-/** Whether one of a player's hands has lately been within the body's reach of `position`. */
-export function inHand({ state }: Body, position: Vec3, player: Witness | undefined): boolean {
-  const near = (hand: Vec3): boolean => distance(hand, position) <= SLACK_M + state.reachM;
+/** Whether one of a player's hands has lately been near enough to `position` to hold the body there. */
+export function inHand({ state, heldM }: Body, position: Vec3, player: Witness | undefined): boolean {
+  const near = (hand: Vec3): boolean => distance(hand, position) <= SLACK_M + Math.max(state.reachM, heldM);
   const holds = ({ left, right }: NonNullable<ReturnType<Witness["avatar"]>>): boolean =>
     near(left.position) || near(right.position);
   const avatar = player?.avatar();
@@ -54,7 +65,7 @@ export function batFault(
   } else if (bat === body || !(bat?.state.holder === seat || bat?.pending.some((grab) => grab.seat === seat)))
     return "not-owner";
   const hand = player.avatar()?.[strike.hand].position;
-  const reachM = body.state.reachM + (bat ? BAT_M : SLACK_M);
+  const reachM = body.state.reachM + (bat ? Math.max(BAT_M, bat.heldM + farthestM(bat.state, 0)) : SLACK_M);
   return hand && distance(hand, strike.motion.position) <= reachM ? undefined : "out-of-reach";
 }
 
@@ -96,7 +107,7 @@ export function couldKnock(mover: Body, player: Witness, position: Vec3): boolea
   const { mode, streamed } = mover.state;
   if (mode === "flight" && !streamed) return mover.flight!.path.passesNear(position, KNOCK_M);
   const from = mode === "held" ? player.avatar()?.[mover.state.hand].position : mover.last.position;
-  return from !== undefined && distance(from, position) <= KNOCK_M;
+  return from !== undefined && distance(from, position) <= KNOCK_M + (mode === "held" ? mover.heldM : 0);
 }
 
 /** Negative if `a` came before `b` on the body's own timeline. */
@@ -112,7 +123,10 @@ export function mayBeEarlier(body: Body, pending: PendingGrab, rival: Witness): 
   const from =
     pending.grab.flightS >= 0 && rival.seat !== body.state.by ? body.flight?.path.launch.position : undefined;
   const nearest = from ? nearestOnSegment(flat(from), flat(pending.position), flat(head)) : pending.position;
-  if (flatDistance(nearest, head) > RIVAL_M) return false;
+  // A rival may take it from as far as the room allows, or by an end as this player did.
+  const { grab } = pending;
+  const armM = Math.max(rangeOf(body.state), grab.type === "grab" ? length(grab.offset.position) : 0);
+  if (flatDistance(nearest, head) > RIVAL_M + armM - body.state.reachM) return false;
   if (pending.grab.flightS < 0 || pending.grab.landed) return rival.sampleMs < pending.atMs;
   const watch = body.watches.get(rival.seat);
   return (

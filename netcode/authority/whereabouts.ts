@@ -23,7 +23,7 @@ function inHand({ state, home, holding }: Body): Motion {
   const samples = holding?.lastAvatars() ?? [];
   const [before, after] = [samples[0], samples.at(-1)];
   if (!before || !after) return still(home);
-  const [from, to] = [heldPose(state, before.value[state.hand]), heldPose(state, after.value[state.hand])];
+  const [from, to] = [heldPose(state, before.value), heldPose(state, after.value)];
   const rate = 1000 / (after.timeMs - before.timeMs);
   const velocity = scale(sub(to.position, from.position), rate);
   return length(velocity) <= JUMP_MPS

@@ -50,8 +50,14 @@ export interface BodyOptions extends Placement, Partial<LaunchOptions> {
   kind?: string;
   /** Default `earliest`. */
   policy?: GrabPolicy;
-  /** How near its centre a hand must be. Default 0.25. */
+  /** How near its shape a hand must be. Default 0.25. */
   reachM?: number;
+  /** How near its shape a hand must be that names it as its `target`. Default: `reachM`. */
+  rangeM?: number;
+  /** How far its shape reaches from its origin, which the server must be told in order to check a grab. Default 1.25. */
+  radiusM?: number;
+  /** Its holder's other hand joins the first and steers it, instead of taking it over. Default false. */
+  twoHands?: boolean;
   /** Default 20. */
   maxSpeedMps?: number;
   /** Others may take it, whatever the policy, from an owner silent for this long plus their round trip. Default 800. */
@@ -109,6 +115,8 @@ export interface AuthorityEvents {
   grab(event: GrabEvent): void;
   /** Follows `grab` when a released body is taken before it lands. */
   catch(event: GrabEvent): void;
+  /** Its holder's other hand has taken hold too, or one of the two has let go. */
+  regrip(event: BodyEvent): void;
   release(event: BodyEvent): void;
   /** `seat` struck it, or last touched it before it ran into another free body. */
   hit(event: HitEvent): void;
@@ -141,6 +149,7 @@ const IDLE_PERIOD = 8;
 const EVENTS: (keyof AuthorityEvents)[] = [
   "grab",
   "catch",
+  "regrip",
   "release",
   "hit",
   "enter",
@@ -214,6 +223,8 @@ export class AuthorityPlugin extends LagroomPlugin {
     let index = 0;
     while (this.#byIndex[index]) index++;
     if (index >= MOST_BODIES) throw new LagroomError(`A room holds at most ${MOST_BODIES} bodies.`);
+    if (joint && fields.twoHands)
+      throw new LagroomError(`Body ${quote(id)} is on a joint, so it cannot have twoHands.`);
     const state = new BodyState({ index, kind, joint, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
     const body = (this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs));
@@ -485,7 +496,8 @@ export class AuthorityPlugin extends LagroomPlugin {
     const waits = type === "push" || type === "extend";
     if (waits) this.#pushed.add(body);
     const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);
-    if (type === "grab" || type === "release" || type === "hit" || type === "insert" || overtaken) this.#flush();
+    if (type === "grab" || type === "regrip" || type === "release" || type === "hit" || type === "insert" || overtaken)
+      this.#flush();
     else this.#motion.patchSoon();
   }
 

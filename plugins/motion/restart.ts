@@ -45,10 +45,11 @@ export class Resumption {
 
 /** A body at rest stays where it lay, and any other returns to its first place. */
 function restoreBody(authority: Authority, motion: Motion, id: string, saved: BodyState): void {
-  const { kind, reachM, maxSpeedMps, snap } = saved;
+  const { kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap } = saved;
   const { position, rotation } = readMotion(saved);
   const body =
-    motion.shared.bodies.get(id) ?? authority.add(id, { position, rotation, kind, reachM, maxSpeedMps, snap });
+    motion.shared.bodies.get(id) ??
+    authority.add(id, { position, rotation, kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap });
   const place = readMotion(saved.mode === "rest" ? saved : body);
   // Clients ignore a tenure that is older than one which they have seen.
   body.tenure = saved.tenure;

@@ -41,7 +41,8 @@ export class FireRoom extends GameRoom<FireState> {
 
   protected setUpRoom(): void {
     const { authority, motion, state, trials } = this;
-    authority.add(EXTINGUISHER.id, { ...STAND, reachM: EXTINGUISHER.reachM, snap: true });
+    // Its reach is measured to its middle, so that the difficulty of a catch does not depend on how it tumbles.
+    authority.add(EXTINGUISHER.id, { ...STAND, reachM: EXTINGUISHER.reachM, radiusM: 0, snap: true });
     authority.on("release", ({ body }) => this.#count.release(body.atMs));
     authority.on("grab", ({ seat, from, landed, body }) => {
       if (from !== seat) this.#takenMs = body.atMs;

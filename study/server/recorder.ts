@@ -28,7 +28,7 @@ export interface RecorderOptions {
 /** The most that a crash can cost. */
 const FLUSH_MS = 1000;
 const STATE_MS = 30;
-const BODY_EVENTS = ["grab", "catch", "release", "drop", "rest", "socket", "unsocket", "return"] as const;
+const BODY_EVENTS = ["grab", "catch", "regrip", "release", "drop", "rest", "socket", "unsocket", "return"] as const;
 
 const optionsSchema = z.strictObject({ dir: z.string().min(1).optional() });
 const aboutSchema = z.looseObject({ game: z.string().optional(), startAtMs: z.number().optional() });

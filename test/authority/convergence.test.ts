@@ -15,6 +15,7 @@ const move = fc.record({
     fc.record({ type: fc.constantFrom("drop", "reconnect", "hide") }),
     { weight: 3, arbitrary: fc.record({ type: fc.constant("insert") }) },
     fc.record({ type: fc.constant("drive"), angleRad: fc.nat(2) }),
+    { weight: 2, arbitrary: fc.record({ type: fc.constant("second") }) },
     fc.record({ type: fc.constant("link"), link }),
   ),
 });
@@ -37,6 +38,8 @@ function play(table, player, what) {
     Object.assign(player, { hidden: false, hand: SOCKET, velocity: vec(0, 0, 0) });
     player.script = () => ++frames === 2 && (player.grip = false);
   } else if (what.type === "drive") table.authority.drive("door", { angleRad: what.angleRad });
+  else if (what.type === "second")
+    player.second = { hand: { ...player.hand, x: player.hand.x + 0.2 }, grip: !player.second?.grip };
   else if (what.type === "link") table.link(player, what.link);
   else if (what.type === "hide") player.hidden = true;
   else if (what.type !== "reconnect")
@@ -55,7 +58,7 @@ describe("under random grabs, throws, drops, sockets, drives, reconnects and lin
           await table.join(0, 1, links[2]),
         ];
         table.useNetcode(netcode);
-        table.authority.add("block", { position: vec(0.6, 0.1, 0.5), policy });
+        table.authority.add("block", { position: vec(0.6, 0.1, 0.5), policy, twoHands: true });
         const hinge = { pivot: vec(0, 0, 0.6), maxRad: 2 };
         table.authority.add("door", { position: vec(0.5, 1.2, 0.6), kind: "block", hinge, policy });
         table.authority.sockets.add("socket", { position: SOCKET });

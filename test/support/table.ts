@@ -59,6 +59,9 @@ export class Puppet {
   /** No frames run, as in a hidden tab. */
   hidden = false;
   velocity = undefined;
+  target = undefined;
+  /** The other hand, as `{ hand, grip }`. Without it that hand hangs open. */
+  second = undefined;
   /** Runs before each frame. */
   script = undefined;
   hand;
@@ -66,17 +69,23 @@ export class Puppet {
   session;
 
   constructor(session, feet, hz, bodies = new Bodies(session, physics)) {
-    Object.assign(this, { session, feet, hand: add(feet, vec(0, 1.2, 0)) });
+    Object.assign(this, { session, bodies, feet, hand: add(feet, vec(0, 1.2, 0)) });
     session.events.on("refused", (refusal) => this.refusals.push(refusal));
     const stop = scheduler.every(1000 / hz, (localMs) => {
       if (this.hidden) return;
       this.script?.(localMs);
-      const active = { pose: pose(this.hand), grip: this.grip, velocity: this.velocity, lost: this.lost };
+      const active = {
+        pose: pose(this.hand),
+        grip: this.grip,
+        velocity: this.velocity,
+        lost: this.lost,
+        target: this.target,
+      };
       const input = {
         head: pose(add(this.feet, vec(0, 1.6, 0))),
         [this.side === "left" ? "right" : "left"]: this.oneHanded
           ? undefined
-          : { pose: pose(add(this.feet, vec(0, 0.8, 0))) },
+          : { pose: pose(this.second?.hand ?? add(this.feet, vec(0, 0.8, 0))), grip: this.second?.grip },
         [this.side]: active,
       };
       session.begin(localMs, input);
@@ -161,7 +170,7 @@ export class Table {
     const sdk = await this.time.wait(this.time.client().joinOrCreate("table", { link }));
     if (!this.room) {
       this.room = this.time.room(sdk.roomId);
-      for (const name of ["grab", "catch", "release", "drop", "rest", "return"]) {
+      for (const name of ["grab", "catch", "regrip", "release", "drop", "rest", "return"]) {
         this.authority.on(name, ({ seat, body, cause }) =>
           this.events.push({ name, seat, cause, holder: body.holder, mode: body.mode, atMs: this.time.nowMs }),
         );

@@ -1,3 +1,4 @@
+import { holdOf } from "../../../netcode/authority/hold.ts";
 import type { Launch, Strike } from "../../../schema/messages.ts";
 import { type Motion, type Pose, relative, still } from "../../../schema/pose.ts";
 import { motionFields, readMotion } from "../../../schema/shared.ts";
@@ -40,6 +41,14 @@ export class Acts {
     const head = this.#head(body);
     this.session.outbox.act({ type: "grab", ...head, hand, offset, flightS: flight?.shownS ?? -1, landed, streamed });
     body.predict(this.#episode(body, head.act, { mode: "held", hand, streamed }, still(offset)));
+  }
+
+  /** Holds the body where it is with `hand`, which is at `grip`, and with the other hand too if that is at `other`. */
+  regrip(body: SeenBody, hand: Hand, grip: Pose, other?: Pose): void {
+    const [offset, second] = [relative(grip, body.pose), other && relative(grip, other).position];
+    const head = this.#head(body);
+    this.session.outbox.act({ type: "regrip", ...head, hand, offset, ...(second && { second }) });
+    body.predict(this.#episode(body, head.act, { hand }, holdOf(offset, second)));
   }
 
   release(body: SeenBody, motion: Motion): void {

@@ -1,15 +1,15 @@
 import { callable, check, fields, optional } from "../../../core/check.ts";
 import { listen } from "../../../core/colyseus/sdk.ts";
 import { Teardown } from "../../../core/events.ts";
-import { LagroomError, quote } from "../../../core/error.ts";
+import { LagroomError, oneOf, quote } from "../../../core/error.ts";
 import type { Physics } from "../../../netcode/physics.ts";
 import { decodeTrack } from "../../../schema/track-ids.ts";
-import { HANDS } from "../../../schema/tracks.ts";
+import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { flatDistance } from "../../../schema/vector.ts";
 import { completeInput, type GivenInput } from "../input.ts";
 import { checkFrame, checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
-import type { BodyView } from "../view.ts";
+import type { BodyView, Input } from "../view.ts";
 import { Acts } from "./acts.ts";
 import { Bats } from "./bats.ts";
 import { SeenBody } from "./body.ts";
@@ -30,6 +30,8 @@ export class Bodies {
   readonly #byIndex = new Map<number, SeenBody>();
   /** Whether the physics has a shape for each kind that has appeared. */
   readonly #shaped = new Map<string, boolean>();
+  /** The last frame's input, if this client plays. */
+  #input: Input | undefined;
   readonly #acts: Acts;
   readonly #grips: Grip[];
   readonly #simulation: Simulation;
@@ -85,12 +87,13 @@ export class Bodies {
   update(input?: GivenInput): BodyView[] {
     checkFrame("Bodies", this.session);
     const bodies = this.#bodies;
+    this.#input = undefined;
     for (const body of bodies) body.advance();
     if (this.session.seat !== 0) for (const body of bodies) this.#acts.watch(body);
     const bats = this.#bats.update(bodies);
     if (input && this.session.seat !== 0) {
-      const hands = completeInput(input);
-      for (const grip of this.#grips) grip.update(hands[grip.hand], bodies);
+      const hands = (this.#input = completeInput(input));
+      for (const grip of this.#grips) grip.update(hands, bodies);
       this.#supports.update(bodies);
       // A body is swept once its pose for this frame is known, and before the simulation can shove it.
       const simulated = bodies.filter(streams);
@@ -106,6 +109,12 @@ export class Bodies {
     }
     this.#shield.update(bats, bodies);
     return bodies.map((body) => body.view());
+  }
+
+  /** The id of the body that a hand would take if it closed where the last `update` had it. A full hand takes none. */
+  wouldGrab(hand: Hand): string | undefined {
+    const grip = this.#grips[HANDS.indexOf(oneOf("hand", hand, HANDS))]!;
+    return this.#input && grip.wouldGrab(this.#input[hand], this.#bodies)?.id;
   }
 
   #free(): void {

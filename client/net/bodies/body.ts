@@ -1,3 +1,4 @@
+import { secondOf } from "../../../netcode/authority/hold.ts";
 import { History } from "../../../netcode/history.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
 import type { Physics } from "../../../netcode/physics.ts";
@@ -102,6 +103,7 @@ export class SeenBody {
     const { id, state, pose } = this;
     const view: BodyView = { id, kind: state.kind, pose, mode, holder: 0 };
     if (mode === "held") Object.assign(view, { holder: by, hand, claim: epoch < 0 ? act : undefined });
+    if (mode === "held" && secondOf(this.current.motion)) view.bothHands = true;
     if (this.locked) view.locked = true;
     return this.anchored ? Object.assign(view, Joint.of(state)?.read(pose) ?? { socket }) : view;
   }

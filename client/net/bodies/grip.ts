@@ -1,11 +1,12 @@
+import { otherHand, rangeOf, secondOf } from "../../../netcode/authority/hold.ts";
 import { Swing } from "../../../netcode/flight/swing.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
 import { type Pose, still } from "../../../schema/pose.ts";
 import type { Hand } from "../../../schema/tracks.ts";
-import { distance } from "../../../schema/vector.ts";
-import type { HandInput } from "../view.ts";
+import type { HandInput, Input } from "../view.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
+import { choose, gapTo } from "./reach.ts";
 import { socketFor } from "./sockets.ts";
 
 /** A hand that closes this long before the body arrives still catches it. */
@@ -15,6 +16,9 @@ const STRAIN_M = 0.75;
 
 const strained = ({ state, current }: SeenBody, grip: Pose): boolean =>
   (Joint.of(state)?.strainM(grip, current.motion) ?? 0) > STRAIN_M;
+
+const isClosed = ({ grip, lost }: HandInput): boolean => grip === true && !lost;
+const inOwnHands = (body: SeenBody): boolean => body.owned && body.current.mode === "held";
 
 /** One hand: closing it near a body grabs, and opening it throws. */
 export class Grip {
@@ -33,35 +37,60 @@ export class Grip {
     this.#swing = new Swing();
   }
 
-  update({ pose, grip, lost, velocity }: HandInput, bodies: readonly SeenBody[]): void {
-    const { nowMs, stepMs } = this.acts.session;
-    const closed = grip === true && !lost;
+  wouldGrab(input: HandInput, bodies: readonly SeenBody[]): SeenBody | undefined {
+    return input.lost || bodies.some((body) => this.#holds(body)) ? undefined : choose(input, bodies);
+  }
+
+  update(hands: Input, bodies: readonly SeenBody[]): void {
+    const { acts, hand } = this;
+    const { nowMs } = acts.session;
+    const input = hands[hand];
     const wasClosed = this.#closedMs !== undefined;
-    this.#closedMs = closed ? (this.#closedMs ?? nowMs) : undefined;
-    const reaching = this.#closedMs !== undefined && nowMs - this.#closedMs <= GRACE_MS;
-    let nearest: { body: SeenBody; gapM: number } | undefined;
-    for (const body of bodies) {
-      if (body.owned && body.current.mode === "held" && body.current.hand === this.hand) {
-        this.#swing.add(nowMs, body.pose, this.acts.session.jumpOf(this.hand));
-        const swung = (): ReturnType<Swing["motion"]> => this.#swing.motion();
-        // Lost input is a drop: the hand's last recorded motion says nothing of what the player meant.
-        // So is finding a body in a hand that is already open, as after a reconnect that lost the release.
-        const thrown = wasClosed && !lost && stepMs !== Infinity;
-        if (!closed) {
-          const socket = socketFor(body, bodies);
-          this.acts.release(body, thrown ? { ...swung(), ...(velocity && { velocity }) } : still(body.pose));
-          if (socket !== undefined) this.acts.insert(body, socket);
-        } else if (strained(body, pose)) this.acts.release(body, still(body.pose));
-        else if (body.current.streamed) this.acts.stream(body, swung());
-        return;
-      }
-      const gapM = reaching && !body.locked ? distance(pose.position, body.pose.position) : Infinity;
-      if (gapM <= body.state.reachM && gapM < (nearest?.gapM ?? Infinity)) nearest = { body, gapM };
+    this.#closedMs = isClosed(input) ? (this.#closedMs ?? nowMs) : undefined;
+    const held = bodies.find((body) => this.#holds(body));
+    if (held) {
+      this.#swing.add(nowMs, held.pose, acts.session.jumpOf(hand));
+      if (held.current.hand === hand) this.#lead(held, hands, wasClosed, bodies);
+      return;
     }
-    if (!nearest) return;
-    this.acts.grab(nearest.body, this.hand, pose);
+    // A target is a choice of the page's, so it has no grace to run out.
+    const closedForMs = nowMs - (this.#closedMs ?? -Infinity);
+    const body =
+      closedForMs <= GRACE_MS || (input.target !== undefined && closedForMs < Infinity)
+        ? choose(input, bodies)
+        : undefined;
+    if (!body) return;
+    const lead = otherHand(hand);
+    if (body.state.twoHands && inOwnHands(body)) acts.regrip(body, lead, hands[lead].pose, input.pose);
+    else acts.grab(body, hand, input.pose);
     this.#closedMs = -Infinity;
     this.#swing = new Swing();
-    this.#swing.add(nowMs, nearest.body.pose);
+    this.#swing.add(nowMs, body.pose);
+  }
+
+  #holds(body: SeenBody): boolean {
+    return inOwnHands(body) && (body.current.hand === this.hand || secondOf(body.current.motion) !== undefined);
+  }
+
+  /** Acts for both hands on a body that this one leads. */
+  #lead(body: SeenBody, hands: Input, wasClosed: boolean, bodies: readonly SeenBody[]): void {
+    const { acts, hand } = this;
+    const [input, other] = [hands[hand], hands[otherHand(hand)]];
+    const { pose, lost, velocity } = input;
+    const both = secondOf(body.current.motion) !== undefined;
+    if (isClosed(input)) {
+      if (both && !isClosed(other)) acts.regrip(body, hand, pose);
+      else if (strained(body, pose)) acts.release(body, still(body.pose));
+      else if (body.current.streamed) acts.stream(body, this.#swing.motion());
+    } else if (both && isClosed(other) && gapTo(body, other.pose, rangeOf(body.state)) < Infinity) {
+      acts.regrip(body, otherHand(hand), other.pose);
+    } else {
+      // Lost input is a drop: the hand's last recorded motion says nothing of what the player meant.
+      // So is finding a body in a hand that is already open, as after a reconnect that lost the release.
+      const thrown = wasClosed && !lost && acts.session.stepMs !== Infinity;
+      const socket = socketFor(body, bodies);
+      acts.release(body, thrown ? { ...this.#swing.motion(), ...(velocity && { velocity }) } : still(body.pose));
+      if (socket !== undefined) acts.insert(body, socket);
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { gripOf } from "../../../netcode/authority/hold.ts";
 import { Ease } from "../../../netcode/ease.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
 import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
@@ -151,8 +152,9 @@ export class Playback {
       if (sample?.landed) this.landed = true;
       if (sample) return sample.pose;
     }
-    const grip = session.avatar(by, timeMs)?.[hand];
-    if (mode === "flight" || !grip) return this.#target;
+    const avatar = session.avatar(by, timeMs);
+    if (mode === "flight" || !avatar) return this.#target;
+    const grip = gripOf(avatar, hand, motion);
     const joint = Joint.of(this.episode);
     if (joint) return joint.follow(grip, motion);
     return compose(grip, this.state.snap ? blendPoses(motion, ORIGIN, smoothstep((timeMs - atMs) / SNAP_MS)) : motion);

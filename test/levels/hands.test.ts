@@ -1,0 +1,230 @@
+import assert from "node:assert/strict";
+import { rapierPhysics } from "../../client/net/index.ts";
+import { MESSAGE } from "../../schema/messages.ts";
+import { compose, IDENTITY, ORIGIN, rotate } from "../../schema/pose.ts";
+import { add, distance, vec } from "../../schema/vector.ts";
+import { reasons, useTable } from "../support/table.ts";
+import { sample } from "../support/samples.ts";
+
+const LINKS = { "a clean link": {}, "wifi-congested": "wifi-congested", "3g": "3g" };
+const rod = (lengthM) => ({ form: vec(lengthM, 0.06, 0.06) });
+const physics = await rapierPhysics({
+  boxes: [{ min: vec(-50, -1, -50), max: vec(50, 0, 50) }],
+  shapes: { ball: { form: 0.1, spinDamping: 6 }, staff: rod(2), pole: rod(5) },
+});
+const MIDDLE = vec(0, 1.2, 0);
+const at = (x, y = 0, z = 0) => add(MIDDLE, vec(x, y, z));
+
+describe("a hand", () => {
+  const current = useTable();
+  beforeEach(() => (current.table.physics = physics));
+  const story = () => current.table.events.map(({ name, cause }) => cause ?? name);
+  const wait = (ms = 1500) => current.table.time.advance(ms);
+
+  for (const [name, link] of Object.entries(LINKS)) {
+    it(`takes a long staff by its end under default settings, and throws it, on ${name}`, async () => {
+      const { table } = current;
+      const [player, other] = [await table.join(1, 0.5, link), await table.join(-4, 0, link)];
+      await table.put(MIDDLE, { kind: "staff" });
+      Object.assign(player, { hand: at(1.1), grip: true });
+      await wait();
+      player.hand = at(1.1, 0.3);
+      await wait();
+      assert.ok(distance(other.seen.position, at(0, 0.3)) < 0.005);
+      player.throwAt(vec(1, 0, -3));
+      await table.time.until(() => table.body.mode === "rest", 30_000);
+      assert.deepEqual([story(), player.refusals], [["grab", "release", "missed", "rest"], []]);
+    });
+
+    it(`takes the body that it names from afar, past a nearer one, on ${name}`, async () => {
+      const { table } = current;
+      const player = await table.join(0, 0, link);
+      table.authority.add("far", { kind: "ball", position: at(0, 0, -6), rangeM: 6 });
+      await table.put(player.hand);
+      Object.assign(player, { target: "far", grip: true });
+      await wait();
+      player.hand = at(0.3);
+      const late = await table.join(4, 0, link);
+      await wait(3000);
+      assert.deepEqual([late.seen.holder, late.seen.bodies[1].holder, player.refusals], [player.seat, 0, []]);
+      assert.ok(distance(late.seen.position, at(0.3, 0, -6)) < 0.02);
+      void player.session.room.leave();
+      await table.time.until(() => table.body.mode === "rest", 20_000);
+      assert.ok(distance(table.body, vec(0.3, 0.1, -6)) < 0.05);
+    });
+
+    for (const netcode of name === "3g" ? [0, 1] : [0])
+      it(`steers a body with the other hand on every screen, on ${name} under netcode ${netcode}`, async () => {
+        const { table } = current;
+        const [player, other] = [await table.join(0, 0.4, link), await table.join(4, 0, link)];
+        table.useNetcode(netcode);
+        await table.put(MIDDLE, { kind: "staff", twoHands: true });
+        Object.assign(player, { hand: at(-0.3), grip: true, second: { hand: at(0.3) } });
+        await wait(50);
+        player.second.grip = true;
+        await wait();
+        player.second.hand = at(-0.3, 0.3, -0.4);
+        const late = await table.join(-4, 0, link);
+        await wait(3000);
+        for (const { seen } of [player, other, late]) {
+          assert.ok(distance(rotate(seen.pose.rotation, vec(1, 0, 0)), vec(0, 0.6, -0.8)) < 0.01);
+          assert.ok(distance(compose(seen.pose, { ...ORIGIN, position: vec(-0.3, 0, 0) }).position, at(-0.3)) < 0.005);
+        }
+        assert.deepEqual([story(), player.refusals], [["grab", "regrip"], []]);
+        const { position } = player.seen;
+        assert.ok(distance(table.authority.read("ball").position, position) < 0.005);
+        void player.session.room.leave();
+        await table.time.until(() => table.body.mode === "flight");
+        assert.ok(distance(table.body, position) < 0.005);
+        await table.time.until(() => table.body.mode === "rest", 40_000);
+        await wait();
+        assert.deepEqual(other.seen.position, late.seen.position);
+      });
+  }
+
+  it("tells which body it would take: the nearest shape, or its target within range", async () => {
+    const { table } = current;
+    const player = await table.join(0, 0);
+    table.authority.add("staff", { position: at(0, 0, -1), rangeM: 3 });
+    await table.put(at(0.9, 0, -0.7));
+    for (const [hand, target, wanted] of [
+      [at(0.9, 0, -0.92), undefined, "staff"],
+      [at(0.9, 0, -0.86), undefined, "ball"],
+      [at(0, 0, -0.74), undefined, "staff"],
+      [at(0, 0, -0.7), undefined, undefined],
+      [at(0, 0, 2), "staff", "staff"],
+      [at(0, 0, 2.1), "staff", undefined],
+      [at(0, 0, 2), "ball", undefined],
+      [at(0.9, 0, -0.7), "gone", undefined],
+    ]) {
+      Object.assign(player, { hand, target, grip: false });
+      await wait(50);
+      assert.equal(player.bodies.wouldGrab("right"), wanted);
+      player.grip = true;
+      await wait(50);
+      assert.equal(player.seen.bodies.find(({ holder }) => holder)?.id, wanted);
+      assert.equal(player.bodies.wouldGrab("right"), undefined);
+      table.authority.place("staff", { position: at(0, 0, -1) });
+      table.authority.place("ball", { position: at(0.9, 0, -0.7) });
+      await wait(1000);
+      if (wanted) table.authority.place(wanted, { position: wanted === "ball" ? at(0.9, 0, -0.7) : at(0, 0, -1) });
+      await wait(1000);
+    }
+    assert.throws(() => player.bodies.wouldGrab("Right"), /"Right".*left, right/);
+  });
+
+  for (const [options, fromM, refused] of [
+    [{}, 1.4, []],
+    [{}, 1.7, ["out-of-reach"]],
+    [{ radiusM: 0.1 }, 0.5, ["out-of-reach"]],
+    [{ rangeM: 4 }, 5, []],
+    [{ rangeM: 4 }, 5.5, ["out-of-reach"]],
+  ])
+    it(`is ${refused.length ? "refused" : "allowed"} a grab from ${fromM} m by a room that gives ${JSON.stringify(options)}`, async () => {
+      const { table } = current;
+      const player = await table.join(0, 0);
+      await table.put(at(fromM), options);
+      const offset = { position: vec(fromM, 0, 0), rotation: IDENTITY };
+      const how = { hand: "right", offset, flightS: -1, landed: false, streamed: false };
+      player.session.room.send(MESSAGE.acts, [{ type: "grab", body: "ball", act: 1, tenure: 1, ...how }]);
+      await wait(1000);
+      assert.deepEqual(reasons(player), refused);
+    });
+
+  it("is told when a body is too large for the default radiusM, and takes it once the room gives one", async () => {
+    const { table } = current;
+    const player = await table.join(2.4, 0);
+    const [{ error }, logged] = [console, []];
+    console.error = ({ message }) => logged.push(message);
+    try {
+      await table.put(MIDDLE, { kind: "pole" });
+      player.grip = true;
+      await wait();
+    } finally {
+      console.error = error;
+    }
+    assert.deepEqual([story(), player.refusals, logged.length], [[], [], 1]);
+    assert.match(logged[0], /"ball" is too large.*radiusM/);
+    table.authority.remove("ball");
+    player.grip = false;
+    await table.put(MIDDLE, { kind: "pole", radiusM: 2.5 });
+    player.grip = true;
+    await wait();
+    assert.deepEqual([story(), player.refusals], [["grab"], []]);
+  });
+
+  /** Has a player on a bad link take a staff in both hands, and turn it. */
+  async function holdInBoth(options = { twoHands: true }) {
+    const { table } = current;
+    const [player, other] = [await table.join(0, 0.4), await table.join(0, -0.6)];
+    await table.put(MIDDLE, { kind: "staff", ...options });
+    Object.assign(player, { hand: at(-0.3), grip: true, second: { hand: at(0.3), grip: false } });
+    await wait();
+    player.second.grip = true;
+    await wait(100);
+    player.second.hand = at(0.2, 0.2);
+    await wait();
+    table.forget();
+    return [player, other];
+  }
+
+  for (const [opens, stays] of [
+    ["right", "left"],
+    ["left", "right"],
+  ])
+    it(`keeps a body, with no jump, when the ${opens} hand lets go`, async () => {
+      const { table } = current;
+      const [player, other] = await holdInBoth();
+      table.room.canGrab = () => false;
+      const [open, closed] = opens === "right" ? [player, player.second] : [player.second, player];
+      const { position } = player.seen;
+      open.grip = false;
+      await wait();
+      assert.ok(player.largestStepM < 0.001 && other.largestStepM < 0.005);
+      [open.hand, closed.hand] = [at(0, -0.5, 0.4), add(closed.hand, vec(0, 0.2, 0))];
+      await wait();
+      assert.ok(distance(other.seen.position, add(position, vec(0, 0.2, 0))) < 0.005);
+      assert.deepEqual([other.seen.hand, story(), player.refusals], [stays, ["grab", "regrip", "regrip"], []]);
+    });
+
+  for (const apartMs of [0, 30])
+    it(`throws with both hands when they open ${apartMs} ms apart`, async () => {
+      const { table } = current;
+      const [player] = await holdInBoth();
+      player.script = () => {
+        for (const each of [player, player.second]) each.hand = add(each.hand, vec(0, 0, 3 / 72));
+      };
+      await wait(150);
+      player.grip = false;
+      await wait(apartMs);
+      player.second.grip = false;
+      await table.time.until(() => table.body.mode === "flight");
+      assert.ok(Math.abs(table.body.vz - 3) < 0.1, `${table.body.vz}`);
+      assert.deepEqual(player.refusals, []);
+    });
+
+  it("loses a body from both hands to a rival who grabbed as the grip changed", async () => {
+    const { table } = current;
+    const [player, rival] = await holdInBoth();
+    Object.assign(rival, { hand: rival.seen.position, grip: true });
+    player.second.grip = false;
+    await wait(3000);
+    assert.deepEqual([table.body.holder, player.seen.holder, rival.refusals], [rival.seat, rival.seat, []]);
+  });
+
+  it("takes a body over from the other hand unless the room allows two", async () => {
+    const [, other] = await holdInBoth({});
+    assert.deepEqual([story(), other.seen.hand], [["grab", "grab"], "left"]);
+  });
+
+  it("does what the guide's sample says", async () => {
+    const { table } = current;
+    const { pointAt } = await sample("Grab with a ray", "levels.md");
+    const player = await table.join(0, 0);
+    await table.put(at(0, 0, -3), { rangeM: 5 });
+    const hand = pointAt({ position: MIDDLE, rotation: IDENTITY }, true, player.seen.bodies);
+    Object.assign(player, { target: hand.target, grip: hand.grip });
+    await wait();
+    assert.equal(table.body.holder, player.seat);
+  });
+});
