@@ -1,4 +1,4 @@
-// Every sample of docs/authority.md is run, and each room that one exports is opened and joined.
+// Every sample of docs/authority.md and docs/levels.md is run, and each room that one exports is opened and joined.
 import assert from "node:assert/strict";
 import { mock } from "node:test";
 import { Room } from "@colyseus/core";
@@ -22,10 +22,10 @@ async function visit(SampleRoom, physics) {
   }
 }
 
-describe("docs/authority.md", () => {
+describe("the guide to bodies", () => {
   afterEach(() => mock.restoreAll());
 
-  for (const sample of samplesOf("authority.md")) {
+  for (const sample of ["authority.md", "levels.md"].flatMap(samplesOf)) {
     it(`has a sample that runs under "${sample.heading}"`, async () => {
       const exported = await runSample(sample);
       const errors = mock.method(console, "error", () => {});
