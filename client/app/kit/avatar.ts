@@ -10,6 +10,8 @@ import { place } from "./place.ts";
 import { blobShadow } from "./room.ts";
 import { finish, Shapes, type Triple } from "./shapes.ts";
 
+/** A head that moves this far in one frame has been teleported, and its shoulders turn with it at once. */
+const TELEPORT_M = 0.35;
 const NECK = vec(0, -0.13, 0.06);
 const RIGHT = vec(1, 0, 0);
 /** The torso's radius at each height below the neck. */
@@ -93,12 +95,13 @@ export class AvatarModel extends Group {
       place(gripping ? closed : open, avatar[hand]);
     }
     if (!show.body) return;
+    const jumped = this.#head.position.distanceTo(position) > TELEPORT_M;
     place(this.#head, avatar.head);
     this.#name.set(name).position.set(position.x, position.y + 0.3, position.z);
     // The shoulders follow the ears, which stay level however far the head nods.
     const ears = rotate(rotation, RIGHT);
     const turn = Math.atan2(-ears.z, ears.x) - this.#torso.rotation.y;
-    this.#torso.rotation.y += shortest(turn) * (stepS > 0 ? easing(7, stepS) : 1);
+    this.#torso.rotation.y += shortest(turn) * (stepS > 0 && !jumped ? easing(7, stepS) : 1);
     this.#torso.position.copy(position).add(rotate(rotation, NECK));
     this.#torso.position.y -= 0.03 * Math.abs(forward(rotation).y);
   }
