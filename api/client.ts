@@ -25,3 +25,4 @@ export { type BodyRole, type Physics, STEP_S, type World } from "../netcode/phys
 export type { Contact, Solid, Solids } from "../netcode/strike/solid.ts";
 export type { Timeline } from "../netcode/timeline.ts";
 export type { Form, FormPart, Surface, SurfaceMaterial, TriangleMesh } from "../client/net/scene.ts";
+export type { Platforms, PlatformView } from "../client/net/platforms.ts";

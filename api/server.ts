@@ -59,3 +59,9 @@ export type { ContestOptions, SyncEvents, SyncOptions } from "../plugins/sync/op
 export { SyncPlugin } from "../plugins/sync/plugin.ts";
 export type { NetcodeOptions } from "../schema/netcode.ts";
 export { SharedState } from "../schema/shared.ts";
+export type {
+  MovingPlatforms,
+  PlatformEvents,
+  PlatformOptions,
+  PlatformTiming,
+} from "../plugins/authority/platforms.ts";

@@ -84,6 +84,8 @@ export interface Extend extends ActBase {
 export interface Rest extends ActBase {
   type: "rest";
   pose: Pose;
+  /** The platform that it rests on, and its pose in that frame. */
+  aboard?: { platform: string; pose: Pose };
 }
 
 /** What a client does to a body. It happens at the time of the client's last avatar sample. */

@@ -3,6 +3,7 @@ import { CarriedState } from "./carry.ts";
 import { ContestState } from "./contest.ts";
 import { JointState } from "./joint.ts";
 import { NetcodeState } from "./netcode.ts";
+import { PlatformState } from "./platform.ts";
 import type { Motion } from "./pose.ts";
 import { SocketState } from "./socket.ts";
 import type { Hand } from "./tracks.ts";
@@ -88,6 +89,8 @@ export const BodyState = schema(
     joint: t.ref(JointState).optional(),
     /** At rest, the socket that it is in. In flight, one that it was let go at, while that claim is judged. */
     socket: t.string().optional(),
+    /** At rest, the platform that carries it. Its pose is then in that platform's frame. */
+    platform: t.string().optional(),
   },
   "LagroomBody",
 );
@@ -140,6 +143,7 @@ export const SharedState = schema(
     /** The server's `PROTOCOL`. The default is not that, since a client's own copy of this class would then claim it. */
     protocol: t.uint8().default(0),
     sockets: t.map(SocketState),
+    platforms: t.map(PlatformState),
   },
   "LagroomShared",
 );

@@ -14,13 +14,19 @@ export const VacancyState = schema(
     qy: t.float32(),
     qz: t.float32(),
     qw: t.float32(),
+    /** When it lay there, which matters on a moving platform. */
+    atMs: t.float64(),
   },
   "LagroomVacancy",
 );
 export type VacancyState = SchemaType<typeof VacancyState>;
 
-export const vacancyOf = (kind: string, { position: p, rotation: q }: Pose): VacancyState =>
-  new VacancyState({ kind, x: p.x, y: p.y, z: p.z, qx: q.x, qy: q.y, qz: q.z, qw: q.w });
+export interface Vacated extends Pose {
+  atMs: number;
+}
+
+export const vacancyOf = (kind: string, { position: p, rotation: q, atMs }: Vacated): VacancyState =>
+  new VacancyState({ kind, atMs, x: p.x, y: p.y, z: p.z, qx: q.x, qy: q.y, qz: q.z, qw: q.w });
 
 export const vacatedPose = ({ x, y, z, qx, qy, qz, qw }: VacancyState): Pose => ({
   position: { x, y, z },

@@ -5,7 +5,7 @@ import { loadRapier, type Rapier } from "../../core/rapier.ts";
 import { clearOf } from "../../netcode/flight/clearance.ts";
 import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/physics.ts";
 import { compose, IDENTITY, inverse, type Motion, rotate } from "../../schema/pose.ts";
-import { add, dot, GRAVITY_MPS2, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
+import { add, dot, GRAVITY_MPS2, length, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
 import { coreOf, extentOf, type Piece, piecesOf, shapeOf } from "./forms.ts";
 import { type RapierScene, sceneCheck, type Shape } from "./scene.ts";
 import { type Fixture, fixturesOf, Scenery } from "./scenery.ts";
@@ -69,6 +69,10 @@ class RapierWorld implements World {
       if (!body.isKinematic()) body.setBodyType(KinematicPositionBased, true);
       body.setNextKinematicTranslation(motion.position);
       body.setNextKinematicRotation(motion.rotation);
+      // Rapier reuses the contacts of two bodies that turn together, and their friction then pulls the wrong way.
+      // A collider that has been set anew has its contacts found again.
+      const collider = body.collider(0);
+      if (length(motion.spin) > 0) collider.setTranslationWrtParent(collider.translationWrtParent()!);
       return;
     }
     if (!body.isDynamic()) body.setBodyType(Dynamic, true);

@@ -24,6 +24,8 @@ import type { Avatar, Hand } from "../../schema/tracks.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { avatarOf, checkFrameTime, completeInput, type GivenInput } from "./input.ts";
 import { Outbox } from "./outbox.ts";
+import { Platforms } from "./platforms.ts";
+import { asRider } from "./rider.ts";
 import { Source } from "./sources.ts";
 import type { AvatarView, Input } from "./view.ts";
 
@@ -76,6 +78,8 @@ export class Session {
   /** What this client has measured of its link to the server. */
   readonly link: LinkEstimate;
   readonly outbox: Outbox;
+  /** The platforms that the room moves: see docs/platforms.md. */
+  readonly platforms = new Platforms((localMs) => this.#startFrame(localMs));
   /** Room time of the current frame. */
   nowMs = 0;
   /** The time since the frame before, or `Infinity` after a gap. */
@@ -98,6 +102,8 @@ export class Session {
   readonly #early: TieredSample[] = [];
   #links: Links | undefined;
   #resuming = false;
+  /** Time has been brought to a frame for which `begin` has yet to be called. */
+  #started = false;
   #turn = 0;
   /** The local time of the current frame. */
   #localMs = Infinity;
@@ -193,7 +199,7 @@ export class Session {
   /** Seat 0 is the server. */
   source(seat: number): Source {
     let source = this.#sources.get(seat);
-    if (!source) this.#sources.set(seat, (source = new Source()));
+    if (!source) this.#sources.set(seat, (source = new Source(this.platforms)));
     return source;
   }
 
@@ -229,9 +235,10 @@ export class Session {
   /** Starts a frame. `localMs` is on the clock of `performance.now()`; a spectator gives no input. */
   begin(localMs: number, given?: GivenInput): void {
     if (this.#disposed) throw new LagroomError("This session has been disposed of. Open another with Session.open.");
-    checkFrameTime(localMs);
     const input = (this.input = given ? completeInput(given) : undefined);
-    this.#advance(localMs);
+    this.#startFrame(localMs);
+    this.#started = false;
+    this.platforms.begin(input?.head);
     const { nowMs } = this;
     const { policy } = schemeOf(this.shared);
     // A player's links change only with the state. A spectator's own is measured here.
@@ -245,7 +252,9 @@ export class Session {
     if (!input || this.seat === 0) return;
     const avatar = avatarOf(input);
     if (avatar.buttons !== (this.#own.avatar?.buttons ?? avatar.buttons)) this.outbox.hurry();
-    this.outbox.write(avatarSampleTrack, this.#own.next(nowMs, avatar, input.jumped === true, predicts));
+    const { ridden } = this.platforms;
+    const sample = this.#own.next(nowMs, avatar, input.jumped === true, predicts, ridden);
+    this.outbox.write(avatarSampleTrack, ridden ? asRider(sample, ridden, nowMs) : sample);
   }
 
   /** Ends a frame, and sends it if it is the last that can reach the server before its next turn. */
@@ -266,6 +275,14 @@ export class Session {
     return (this.shared as SharedState | undefined)?.protocol === PROTOCOL;
   }
 
+  #startFrame(localMs: number): void {
+    checkFrameTime(localMs);
+    if (this.#started) return;
+    this.#started = true;
+    this.#advance(localMs);
+    for (const platform of this.platforms.all) platform.advance(this.nowMs, this.stepMs);
+  }
+
   #advance(localMs: number): void {
     const clockMs = roundTime(this.clock.roomMs(localMs));
     const aheadMs = this.nowMs - clockMs;
@@ -283,6 +300,7 @@ export class Session {
     const { players, netcode } = this.shared;
     this.#links = undefined;
     this.outbox.reliable = netcode.reliableFrames;
+    this.platforms.sync(this.shared, this.nowMs);
     this.players = [...players.values()].sort((a, b) => a.seat - b.seat);
     this.seat = players.get(this.room.sessionId)?.seat ?? 0;
     // A newcomer's samples may come before the patch, so a seat is cleared as its occupant leaves.

@@ -3,10 +3,12 @@ import { History } from "../../netcode/history.ts";
 import type { Timing } from "../../netcode/policies/policy.ts";
 import { Timeline } from "../../netcode/timeline.ts";
 import { announcesRest, avatarSampleTrack } from "../../schema/avatar.ts";
-import { REST_MS } from "../../schema/hints.ts";
+import { REST_MS, rideOf } from "../../schema/hints.ts";
 import type { Sample } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import type { Avatar } from "../../schema/tracks.ts";
+import type { Platforms } from "./platforms.ts";
+import { Rider } from "./rider.ts";
 
 /** The samples that one seat, or the server, has streamed, and the moment of them that is being drawn. */
 export class Source {
@@ -19,7 +21,12 @@ export class Source {
   readonly #unread = new Map<number, Sample>();
   readonly #avatars = this.history(avatarSampleTrack);
   #predicted: PredictedAvatar | undefined;
+  /** Set once the player has ridden a platform. */
+  #rider: Rider | undefined;
   #inStep = false;
+
+  /** @internal */
+  constructor(readonly platforms?: Platforms) {}
 
   /** The moment for which the avatar is drawn. With prediction it is ahead of the buffer. */
   get timeMs(): number {
@@ -39,9 +46,18 @@ export class Source {
     const { timeline } = this;
     this.previousMs = this.timeMs;
     timeline.advance(nowMs, stepMs, timing);
-    this.#predicted = predicts ? (this.#predicted ?? new PredictedAvatar(this.#avatars)) : undefined;
+    this.#predicted = predicts
+      ? (this.#predicted ?? new PredictedAvatar(this.#rider?.history ?? this.#avatars))
+      : undefined;
     this.#predicted?.advance(nowMs, stepMs, timeline, this.#inStep);
     this.#inStep = false;
+    if (this.platforms?.all.length && rideOf(this.#avatars.newest?.value.marks ?? 0) !== 0)
+      this.#rider ??= new Rider(this.#avatars, this.platforms);
+    this.#rider?.advance(
+      stepMs,
+      () => this.#sampled(this.timeMs),
+      (history) => this.#predicted?.follow(history),
+    );
   }
 
   /** Call it in each frame that draws something buffered beside this avatar. The avatar then goes back to the buffer. */
@@ -50,8 +66,14 @@ export class Source {
   }
 
   avatar(atMs: number): Avatar | undefined {
+    const avatar = this.#sampled(atMs);
+    return avatar && this.#rider ? this.#rider.place(avatar) : avatar;
+  }
+
+  /** A rider's poses are in the frame of their platform. */
+  #sampled(atMs: number): Avatar | undefined {
     if (this.#predicted) return this.#predicted.at(atMs);
-    const sample = this.#avatars.at(atMs);
+    const sample = (this.#rider?.history ?? this.#avatars).at(atMs);
     return sample && { head: sample.head, left: sample.left, right: sample.right, buttons: sample.buttons };
   }
 

@@ -4,9 +4,12 @@ import { anchored, type BodyState, motionFields } from "../../schema/shared.ts";
 import { socketPose } from "../../schema/socket.ts";
 import { isLocked } from "../../schema/lock.ts";
 import type { BodySample, Hand } from "../../schema/tracks.ts";
+import type { Vacated } from "../../schema/vacancy.ts";
 import { type Bounds, clamp, inside, length, type Vec3 } from "../../schema/vector.ts";
 import { Path } from "../flight/path.ts";
 import { GONE_MS } from "../link.ts";
+import { stowReported } from "../platform/cargo.ts";
+import type { Platform } from "../platform/deck.ts";
 import type { Body, DeferredAct, GrabPolicy, PendingGrab, PublishedFlight, Verdict, Witness } from "./body.ts";
 import {
   batFault,
@@ -56,9 +59,10 @@ export interface ArbiterOptions {
  */
 export class Arbiter {
   readonly bodies = new Map<string, Body>();
+  readonly platforms = new Map<string, Platform>();
   readonly sockets = new Map<string, Socket>();
   /** The bodies that the room has added, moved or removed, and where others may have stood on each. The caller clears it. */
-  readonly moved = new Map<Body, Pose | undefined>();
+  readonly moved = new Map<Body, Vacated | undefined>();
   readonly #active = new Set<Body>();
   /** Acts that queued up during the server's last stall are read until `untilMs`, and may be as old as `fromMs`. */
   #backlog = { fromMs: 0, untilMs: -Infinity };
@@ -200,7 +204,8 @@ export class Arbiter {
   /** Notes that the room is about to begin the body's next epoch, or to remove it, and returns where it is. */
   #vacate(body: Body, nowMs: number): Pose {
     const { position, rotation } = whereabouts(body, nowMs);
-    if (!this.moved.has(body)) this.moved.set(body, body.state.mode === "flight" ? undefined : { position, rotation });
+    if (!this.moved.has(body))
+      this.moved.set(body, body.state.mode === "flight" ? undefined : { position, rotation, atMs: nowMs });
     body.roomEpoch = body.state.tenure + 1;
     return { position, rotation };
   }
@@ -406,11 +411,12 @@ export class Arbiter {
     return [{ type: "extend", body, seat }];
   }
 
-  #rest(body: Body, { pose }: Pick<Rest, "pose">, atMs: number): Verdict[] {
+  #rest(body: Body, { pose, aboard }: Pick<Rest, "pose" | "aboard">, atMs: number): Verdict[] {
     const seat = body.state.owner;
     unpublish(body);
     Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs, socket: undefined });
     body.last = { position: pose.position, atMs };
+    if (aboard) stowReported(body, this.platforms.get(aboard.platform), aboard.pose);
     return [...(body.thrower ? miss(body) : []), { type: "rest", body, seat }];
   }
 

@@ -6,6 +6,7 @@ import type { Vec3 } from "../../schema/vector.ts";
 import type { Path } from "../flight/path.ts";
 import type { Timed } from "../history.ts";
 import type { LinkEstimate } from "../link.ts";
+import type { Platform } from "../platform/deck.ts";
 
 /** Stands for the room where a seat is expected, and 0 would mean nobody. */
 export const THE_ROOM = -1;
@@ -92,6 +93,8 @@ export interface Body {
   policy: GrabPolicy;
   /** An owner who is silent for this long, beyond what their link explains, no longer keeps others from it. */
   silenceMs: number;
+  /** The platform that it rests on. */
+  platform?: Platform;
   /** Where it returns to if it leaves the world. */
   home: Pose;
   /** The epoch of the last grab, strike or placement. Whoever grabs from an earlier one was beaten to it. */

@@ -34,17 +34,17 @@ export function beginEpoch(body: Body, given: Motion, start: Start): void {
   const joint = Joint.of(state);
   const motion = joint && mode !== "held" ? joint.at(joint.valueAt(given), joint.speedOf(given)) : given;
   const streamed = start.streamed && !joint;
-  if (state.mode === "rest") leaveTrail(body, readMotion(state).position);
+  if (state.mode === "rest") leaveTrail(body, body.last.position);
   const epoch = state.tenure + 1;
   Object.assign(state, motionFields(motion), { struck: false }, start, {
     tenure: epoch,
     holder: mode === "held" ? owner : 0,
   });
-  Object.assign(state, { streamed, socket: undefined });
+  Object.assign(state, { streamed, socket: undefined, platform: undefined });
   const { position } = motion;
   const { atMs } = state;
   unpublish(body);
-  body.sample = body.holding = undefined;
+  body.sample = body.platform = body.holding = undefined;
   body.last = { position, atMs };
   if (act > 0) body.lastActs.set(by, { act, epoch });
   if (mode === "flight" && !streamed)

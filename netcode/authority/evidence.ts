@@ -73,7 +73,8 @@ export function batFault(
 export function couldReach(body: Body, position: Vec3, atMs: number): boolean {
   const { state, last } = body;
   if (state.mode === "flight" && !state.streamed) return body.flight!.path.passesNear(position, OFF_PATH_M);
-  if (state.mode === "rest") return distance(last.position, position) <= SLACK_M;
+  const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
+  if (state.mode === "rest") return near(last.position) || (!!body.platform && body.trail.some(near));
   // `maxSpeedMps` limits a launch, and gravity adds to it. The game's gravity is unknown, so no descent is too quick.
   const fallM = Math.max(0, state.y - Math.min(position.y, last.position.y));
   const fastestMps = Math.sqrt(state.maxSpeedMps ** 2 + 2 * GRAVITY_MPS2 * fallM);
@@ -90,7 +91,11 @@ export function couldBeSeen(
   nowMs: number,
 ): boolean {
   const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
-  if (body.trail.some(near) || (body.state.mode !== "held" && near(readMotion(body.state).position))) return true;
+  if (
+    body.trail.some(near) ||
+    (body.state.mode !== "held" && near(body.platform ? body.last.position : readMotion(body.state).position))
+  )
+    return true;
   const path = flightS >= 0 && epoch === body.flight?.epoch ? recentPath(body, nowMs) : undefined;
   if (!path || flightS > elapsedS(body.flight!, nowMs) + AHEAD_S) return false;
   return distance(path.at(flightS).position, position) <= OFF_PATH_M;

@@ -1,7 +1,6 @@
 // The places from which the room has taken bodies. One client is asked to bring down whatever stood on them.
-import type { Pose } from "../../schema/pose.ts";
 import type { SharedState } from "../../schema/shared.ts";
-import { type VacancyState, vacancyOf } from "../../schema/vacancy.ts";
+import { type VacancyState, vacancyOf, type Vacated } from "../../schema/vacancy.ts";
 import { distance, type Vec3 } from "../../schema/vector.ts";
 import type { Body, Witness } from "./body.ts";
 import { bestPlaced } from "./commands.ts";
@@ -34,7 +33,7 @@ export class Vacancies {
    * `moved` has the bodies that the room has just added, moved or removed, and where each lay before. They stood on
    * nothing, so laying out a whole level anew asks nothing of anyone.
    */
-  add(moved: ReadonlyMap<Body, Pose | undefined>, bodies: Iterable<Body>): void {
+  add(moved: ReadonlyMap<Body, Vacated | undefined>, bodies: Iterable<Body>): void {
     const lying: Vec3[] = [];
     for (const body of bodies) if (!moved.has(body) && body.state.mode === "rest") lying.push(body.last.position);
     for (const [body, pose] of moved) {

@@ -2,6 +2,7 @@
 import { type Motion, still, turnBetween } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { length, scale, sub, ZERO } from "../../schema/vector.ts";
+import { restingMotion } from "../platform/cargo.ts";
 import type { Body } from "./body.ts";
 import { heldPose } from "./epoch.ts";
 import { elapsedS } from "./paths.ts";
@@ -12,7 +13,7 @@ const JUMP_MPS = 15;
 /** A flight is where room time has brought it, which a delayed player may yet undo. A streamed body is taken not to spin. */
 export function whereabouts(body: Body, nowMs: number): Motion {
   const { state, sample, flight } = body;
-  if (state.mode === "rest") return readMotion(state);
+  if (state.mode === "rest") return restingMotion(body, nowMs);
   if (sample) return { ...sample.pose, velocity: sample.velocity, spin: ZERO };
   if (state.mode === "held") return inHand(body);
   return flight?.epoch === state.tenure ? flight.path.at(elapsedS(flight, nowMs)) : readMotion(state);

@@ -1,5 +1,5 @@
 import type { AvatarSample } from "../../schema/avatar.ts";
-import { isResting, jumpsOf, PARTS } from "../../schema/hints.ts";
+import { isResting, jumpsOf, type Part, PARTS } from "../../schema/hints.ts";
 import type { Avatar } from "../../schema/tracks.ts";
 import type { History } from "../history.ts";
 import type { Timeline } from "../timeline.ts";
@@ -11,10 +11,16 @@ const HALT_MS = 1500;
 /** An avatar that has not been drawn for this long has no motion to keep smooth. */
 const UNSEEN_MS = 500;
 
+const newParts = (): Record<Part, PosePredictor> => ({
+  head: new PosePredictor(),
+  left: new PosePredictor(),
+  right: new PosePredictor(),
+});
+
 /** Someone else's avatar, drawn ahead of the buffer in which its samples wait. */
 export class PredictedAvatar {
   readonly #playhead = new Playhead();
-  readonly #parts = { head: new PosePredictor(), left: new PosePredictor(), right: new PosePredictor() };
+  #parts = newParts();
   #newestMs = -Infinity;
   #silentMs = 0;
   /** The time since `#drawn` was worked out. */
@@ -24,7 +30,15 @@ export class PredictedAvatar {
   /** The time of the sample whose buttons are drawn. */
   #buttonsMs = -Infinity;
 
-  constructor(readonly history: History<AvatarSample>) {}
+  constructor(public history: History<AvatarSample>) {}
+
+  /** Goes on, at the same moment, with the same samples in another frame of reference. */
+  follow(history: History<AvatarSample>): void {
+    this.history = history;
+    this.#parts = newParts();
+    this.#newestMs = -Infinity;
+    this.#stale = true;
+  }
 
   /** The moment that is drawn. */
   get timeMs(): number {

@@ -1,6 +1,6 @@
 import type { AvatarSample } from "../../schema/avatar.ts";
 import { countJump, PARTS, REST_MS, RESTING_BIT } from "../../schema/hints.ts";
-import { type Pose, type Quat, turnBetween } from "../../schema/pose.ts";
+import { type Pose, type Quat, relative, turnBetween } from "../../schema/pose.ts";
 import { type Avatar, HANDS } from "../../schema/tracks.ts";
 import { distance, length, limit, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Swing } from "../flight/swing.ts";
@@ -49,6 +49,7 @@ export class AvatarSampler {
   jumps: Jumps = {};
   readonly #detector = new JumpDetector();
   readonly #hands = { left: new HandMeter(), right: new HandMeter() };
+  #ridden: object | undefined;
   #jumpCounts = 0;
   #timeMs = -Infinity;
   /** The poses against which stillness is judged. */
@@ -57,15 +58,20 @@ export class AvatarSampler {
   /** When the last sample was sent, if it said that the player was at rest. */
   #restSentMs = -Infinity;
 
-  /** Takes a frame's poses. Without `predicted`, receivers only interpolate, and need every sample but no velocity. */
-  next(timeMs: number, avatar: Avatar, marked: boolean, predicted: boolean): AvatarSample {
-    // Room time has been set back, so the poses so far are dated in the future.
-    if (timeMs < this.#timeMs) for (const hand of HANDS) this.#hands[hand] = new HandMeter();
+  /**
+   * Takes a frame's poses. Without `predicted`, receivers only interpolate, and need every sample but no velocity.
+   * Velocities are measured in the frame of the platform that is `ridden`.
+   */
+  next(timeMs: number, avatar: Avatar, marked: boolean, predicted: boolean, ridden?: { pose: Pose }): AvatarSample {
+    // The poses so far are of no use if room time has been set back, or if they are in another frame.
+    if (timeMs < this.#timeMs || ridden !== this.#ridden) for (const hand of HANDS) this.#hands[hand] = new HandMeter();
     this.#timeMs = timeMs;
+    this.#ridden = ridden;
     this.avatar = avatar;
     this.jumps = this.#detector.next(timeMs, avatar, marked);
     for (const part of PARTS) if (this.jumps[part]) this.#jumpCounts = countJump(this.#jumpCounts, part);
-    for (const hand of HANDS) this.#hands[hand].add(timeMs, avatar[hand], this.jumps[hand]);
+    for (const hand of HANDS)
+      this.#hands[hand].add(timeMs, ridden ? relative(ridden.pose, avatar[hand]) : avatar[hand], this.jumps[hand]);
     const anchor = this.#anchor;
     const still = anchor && PARTS.every((part) => !this.jumps[part] && isNear(anchor[part], avatar[part]));
     if (!predicted || !still || timeMs < this.#stillSinceMs) this.wake();

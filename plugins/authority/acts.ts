@@ -45,7 +45,7 @@ export const actsSchema: z.ZodType<Act[]> = z
       z.object({ type: z.literal("meet"), ...head, other: head.body, position: vector, speedMps: real.min(0) }),
       z.object({ type: z.literal("regrip"), ...head, hand: z.enum(HANDS), offset: pose, second: vector.optional() }),
       z.object({ type: z.literal("extend"), ...head, leg }),
-      z.object({ type: z.literal("rest"), ...head, pose }),
+      z.object({ type: z.literal("rest"), ...head, pose, aboard: z.object({ platform: head.body, pose }).optional() }),
     ]),
   )
   .max(32);

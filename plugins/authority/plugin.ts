@@ -32,6 +32,7 @@ import { Carrying } from "./carrying.ts";
 import { checkSpeed, giveSchema, type LaunchOptions, launchSchema, lockSchema, zoneSchema } from "./commands.ts";
 import { callHost } from "./host.ts";
 import { driveFrom, type DriveOptions, type HingeOptions, jointFrom, type SliderOptions } from "./joints.ts";
+import { MovingPlatforms } from "./platforms.ts";
 import { Sockets } from "./sockets.ts";
 import { MotionPlugin } from "../motion/plugin.ts";
 import type { Player } from "../motion/player.ts";
@@ -177,6 +178,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   #hearsHits = false;
   #carried!: Carrying;
   #sockets!: Sockets;
+  #platforms!: MovingPlatforms;
   #motion!: MotionPlugin;
   #arbiter!: Arbiter;
   #waiting: { body: Body; seat: number; run: () => void }[] = [];
@@ -197,6 +199,12 @@ export class AuthorityPlugin extends LagroomPlugin {
   get sockets(): Sockets {
     this.#checkMounted();
     return this.#sockets;
+  }
+
+  /** The platforms that the room moves: see docs/platforms.md. */
+  get platforms(): MovingPlatforms {
+    this.#checkMounted();
+    return this.#platforms;
   }
 
   /** Adds a body, at rest unless it has a `velocity` or `falls`. If it ever leaves the world, it returns here. */
@@ -228,6 +236,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const state = new BodyState({ index, kind, joint, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
     const body = (this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs));
+    this.#platforms.cargo.board(body, this.#motion.nowMs);
     const impulse = (velocity ?? spin) && { velocity: velocity ?? ZERO, spin: spin ?? ZERO };
     if (impulse || falls) this.#arbiter.launch(body, this.#motion.nowMs, impulse);
     this.#motion.patchSoon();
@@ -249,6 +258,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const pose = parse(`place for ${quote(id)}`, placementSchema, placement);
     checkInside(this.#motion.bounds, id, pose.position);
     this.#arbiter.place(body, pose, this.#motion.nowMs);
+    this.#platforms.cargo.board(body, this.#motion.nowMs);
     this.#motion.patchSoon();
   }
 
@@ -351,6 +361,7 @@ export class AuthorityPlugin extends LagroomPlugin {
       const event = { ...this.#event(body, this.#arbiter.has(body) ? body.state.by : 0), socket };
       callHost(`${name} listener`, () => this.#events.emit(name, event));
     });
+    this.#platforms = new MovingPlatforms(motion, this.#arbiter);
     motion.events.on("tick", (nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.#arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
@@ -371,6 +382,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   }
 
   #tick(nowMs: number): void {
+    this.#platforms.tick(nowMs);
     this.#sockets.review();
     for (const body of this.#arbiter.active) {
       this.#settle(body, nowMs);
@@ -378,7 +390,8 @@ export class AuthorityPlugin extends LagroomPlugin {
     }
     this.#followMoves(nowMs);
     if (this.#zones.boxes.size > 0)
-      for (const body of new Set([...this.#zones.unsettled, ...this.#arbiter.active])) this.#report(body);
+      for (const body of new Set([...this.#zones.unsettled, ...this.#arbiter.active, ...this.#platforms.cargo.load]))
+        this.#report(body);
     if (this.#hearsHits !== this.#events.heard("hit"))
       this.#motion.shared.hearsHits = this.#hearsHits = !this.#hearsHits;
     // The patch that ends this tick will carry every push that is still unsent.
@@ -464,6 +477,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const epoch = body.state.tenure;
     const outdated = (): boolean => body.state.tenure !== epoch || !this.#arbiter.has(body);
     for (const verdict of verdicts) {
+      if (verdict.type === "return") this.#platforms.cargo.board(body, this.#motion.nowMs);
       this.#patch(verdict);
       // What the body crossed on its way here is told first. A refusal is sent whatever a listener does about that.
       if (verdict.type !== "refused") this.#report(body, verdict.taken);

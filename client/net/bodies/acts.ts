@@ -1,5 +1,5 @@
 import { holdOf } from "../../../netcode/authority/hold.ts";
-import type { Launch, Strike } from "../../../schema/messages.ts";
+import type { Launch, Rest, Strike } from "../../../schema/messages.ts";
 import { type Motion, type Pose, relative, still } from "../../../schema/pose.ts";
 import { motionFields, readMotion } from "../../../schema/shared.ts";
 import { socketPose } from "../../../schema/socket.ts";
@@ -87,15 +87,20 @@ export class Acts {
     });
   }
 
-  rest(body: SeenBody, { position, rotation }: Pose): void {
+  /** `aboard` gives the platform that the body rests on, and its pose in that frame. */
+  rest(body: SeenBody, { position, rotation }: Pose, aboard?: Rest["aboard"]): void {
     const motion = rounded(still({ position, rotation }));
     this.session.outbox.act({
       type: "rest",
       ...this.#head(body),
       pose: { position: motion.position, rotation: motion.rotation },
+      ...(aboard && { aboard }),
     });
     if (body.flight) this.#ended.add(body.flight);
-    else body.predict(newEpisode({ ...body.current, mode: "rest" }, body.current.epoch, motion));
+    else {
+      const facts = { ...body.current, mode: "rest", platform: aboard?.platform } as const;
+      body.predict(newEpisode(facts, body.current.epoch, aboard ? rounded(still(aboard.pose)) : motion));
+    }
   }
 
   /** Publishes the next leg of a flight that this client owns when that is due, and its rest when it has been shown. */

@@ -13,6 +13,7 @@ import type { BodyView, Input } from "../view.ts";
 import { Acts } from "./acts.ts";
 import { Bats } from "./bats.ts";
 import { SeenBody } from "./body.ts";
+import { Decks } from "./decks.ts";
 import { Grip } from "./grip.ts";
 import { Paths } from "./paths.ts";
 import { Shield } from "./shield.ts";
@@ -46,9 +47,10 @@ export class Bodies {
   ) {
     checkSession("Bodies", session);
     check("physics for Bodies", optional(fields({ createWorld: callable })), physics);
-    this.#acts = new Acts(session, new Paths(physics));
+    const decks = (): Decks => new Decks(session.platforms, ({ id, state }) => !!this.#physicsFor(id, state.kind));
+    this.#acts = new Acts(session, new Paths(physics, decks()));
     this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
-    this.#simulation = new Simulation(this.#acts, physics);
+    this.#simulation = new Simulation(this.#acts, physics, decks());
     this.#bats = new Bats(session, physics?.solids);
     this.#strikes = new Strikes(this.#acts);
     this.#shield = new Shield(session);
@@ -140,6 +142,7 @@ export class Bodies {
 
   #sync(resumed: boolean): void {
     const states = this.session.shared.bodies;
+    for (const { id, state } of this.session.platforms.all) this.#physicsFor(id, state.kind);
     for (const body of this.#bodies) {
       if (states.get(body.id) === body.state) body.sync(resumed);
       else {

@@ -44,7 +44,7 @@ export class SeenBody {
     const episode = episodeOf(state);
     this.#episodes = following(episode);
     this.playback = new Playback(session, state, heldBy, episode);
-    this.pose = this.before = episode.motion;
+    this.pose = this.before = this.playback.pose;
   }
 
   get current(): Episode {

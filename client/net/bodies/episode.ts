@@ -11,7 +11,7 @@ const MOST_LEGS = 64;
 
 type StateFacts = Pick<
   BodyState,
-  "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "struck" | "takenS" | "joint" | "socket"
+  "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "struck" | "takenS" | "joint" | "socket" | "platform"
 >;
 
 /** What reconciliation reads of an episode. Most fields are those of `BodyState`. */
@@ -27,7 +27,7 @@ export interface EpisodeFacts extends Readonly<StateFacts> {
  * two episodes of one epoch.
  */
 export interface Episode extends EpisodeFacts {
-  /** The rest pose, the launch, or the pose relative to the hand. */
+  /** The rest pose, which may be relative to a platform; the launch; or the pose relative to the hand. */
   readonly motion: Motion;
   /** A flight that is not streamed, as far as it is known. */
   readonly path: Path;
@@ -46,6 +46,7 @@ export const intercepts = ({ mode, struck, socket }: EpisodeFacts): boolean =>
 export function newEpisode(facts: StateFacts, epoch: number, motion: Motion): Episode {
   const { mode, owner, hand, by, act, atMs, streamed, struck, takenS, joint } = facts;
   const socket = mode === "rest" ? facts.socket : undefined;
+  const platform = mode === "rest" ? facts.platform : undefined;
   const path = pathFrom(mode === "flight" ? facts : {}, epoch, motion);
   const samples = new History(bodyTrack.blend);
   if (streamed && mode === "flight")
@@ -65,6 +66,7 @@ export function newEpisode(facts: StateFacts, epoch: number, motion: Motion): Ep
     takenS,
     joint,
     socket,
+    platform,
     motion,
     ...records,
   };

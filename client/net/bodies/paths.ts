@@ -4,6 +4,7 @@ import { Tracer } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import { ORIGIN, still } from "../../../schema/pose.ts";
 import type { SeenBody } from "./body.ts";
+import type { Decks } from "./decks.ts";
 import { addLeg, type Episode } from "./episode.ts";
 
 /** This much of a flight goes with its launch, and in each later leg. */
@@ -15,7 +16,7 @@ const LEAD_BEFORE_LANDING_S = 2;
 const HASTE = 8;
 
 /**
- * Computes the flights that this client owns, a little in each frame. Its world has the scenery and one body, and lasts
+ * Computes the flights that this client owns, a little in each frame. Its world has the scenery, the platforms and one body, and lasts
  * as long as the client, so a throw costs the same in any level.
  */
 export class Paths {
@@ -24,7 +25,10 @@ export class Paths {
   #resident: { kind: string; tracer?: Tracer } | undefined;
   readonly #tracers = new WeakMap<Path, Tracer>();
 
-  constructor(readonly physics: Physics | undefined) {
+  constructor(
+    readonly physics: Physics | undefined,
+    readonly decks: Decks,
+  ) {
     // An engine sorts its scenery in its first step, which must not be left for a throw.
     this.#open()?.step();
   }
@@ -39,7 +43,7 @@ export class Paths {
   begin(body: SeenBody, episode: Episode): string {
     if (!body.physics) return addLeg(episode, writeLeg({ fromStep: 0, knots: [], ends: true }));
     const tracer = this.#tracerOf(body, episode.path);
-    this.#trace(body, tracer, LEG_S);
+    this.#trace(body, episode, tracer, LEG_S);
     return addLeg(episode, writeLeg(tracer.take()));
   }
 
@@ -53,11 +57,12 @@ export class Paths {
     const goalS = path.knownS + LEG_S;
     // Nobody is shown a flight that the room has launched until its first leg is there, so that is traced at once.
     const stepS = path.knownS === 0 ? LEG_S : (HASTE * session.stepMs) / 1000;
-    this.#trace(body, tracer, Math.min(goalS, tracer.tracedS + stepS));
+    this.#trace(body, episode, tracer, Math.min(goalS, tracer.tracedS + stepS));
     return tracer.full || tracer.tracedS >= goalS - STEP_S / 2 ? addLeg(episode, writeLeg(tracer.take())) : undefined;
   }
 
   free(): void {
+    this.decks.clear(undefined);
     this.#world?.free();
     this.#world = this.#resident = undefined;
   }
@@ -69,11 +74,15 @@ export class Paths {
     return tracer;
   }
 
-  #trace({ state: { kind } }: SeenBody, tracer: Tracer, untilS: number): void {
+  #trace({ state: { kind } }: SeenBody, { atMs }: Episode, tracer: Tracer, untilS: number): void {
     const world = this.#house(kind);
-    if (this.#resident?.tracer !== tracer) world.put(kind, kind, tracer.last, "awake");
+    if (this.#resident?.tracer !== tracer) {
+      this.decks.clear(world);
+      world.put(kind, kind, tracer.last, "awake");
+    }
     this.#resident = { kind, tracer };
     while (!tracer.full && tracer.tracedS < untilS - STEP_S / 2) {
+      this.decks.drive(world, atMs + 1000 * tracer.tracedS);
       world.step();
       tracer.add(world.read(kind), world.asleep(kind), world.glances?.(kind));
     }

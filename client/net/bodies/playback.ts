@@ -5,6 +5,7 @@ import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts"
 import type { BodyState } from "../../../schema/shared.ts";
 import { add, dot, smoothstep, sub, type Vec3 } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
+import { Aboard } from "./aboard.ts";
 import { type Episode, intercepts } from "./episode.ts";
 import { Flight } from "./flight.ts";
 import type { HeldBy } from "./takers.ts";
@@ -23,6 +24,7 @@ export class Playback {
   /** The episode's own pose, before easing. */
   #target: Pose;
   readonly #ease = new Ease();
+  readonly #aboard: Aboard;
   /** By episode, so that a flight goes on from where it was when a refused catch rolls back to it. */
   readonly #flights = new WeakMap<Episode["key"], Flight>();
 
@@ -32,7 +34,8 @@ export class Playback {
     readonly heldBy: HeldBy,
     public episode: Episode,
   ) {
-    this.#target = episode.motion;
+    this.#aboard = new Aboard(session.platforms, (from, to) => this.absorb(from, to));
+    this.#target = this.#aboard.rest(episode);
   }
 
   get pose(): Pose {
@@ -140,17 +143,18 @@ export class Playback {
   #poseAt(timeMs: number): Pose {
     const { session, flight } = this;
     const { mode, motion, samples, streamed, by, hand, atMs } = this.episode;
-    if (mode === "rest") return motion;
-    if (flight) return flight.motion;
-    if (mode === "flight" && this.owned) return this.simulated ?? motion;
+    if (mode === "rest") return this.#aboard.rest(this.episode);
+    if (flight) return this.#aboard.place(this.episode, flight.motion, atMs + 1000 * flight.shownS, flight);
+    if (mode === "flight" && this.owned) return this.simulated ?? this.#aboard.place(this.episode, motion, atMs);
     if (streamed && by !== session.seat) {
       // Streamed poses are not predicted, so they are drawn from the buffer, and their owner is kept in step with them.
       const source = session.source(by);
       source.keepInStep();
-      const bufferedMs = Math.min(timeMs, source.timeline.timeMs);
-      const sample = samples.newest && samples.at(Math.min(bufferedMs, samples.newest.timeMs));
+      const bufferedMs = Math.min(timeMs, source.timeline.timeMs, samples.newest?.timeMs ?? Infinity);
+      const sample = samples.at(bufferedMs);
       if (sample?.landed) this.landed = true;
-      if (sample) return sample.pose;
+      if (sample)
+        return this.#aboard.place(this.episode, sample.pose, Math.max(bufferedMs, samples.samples[0]!.timeMs));
     }
     const avatar = session.avatar(by, timeMs);
     if (mode === "flight" || !avatar) return this.#target;

@@ -5,6 +5,7 @@ import { blendPoses, type Motion, still } from "../../../schema/pose.ts";
 import { clamp, distance, type Vec3 } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
+import type { Decks } from "./decks.ts";
 import type { Episode } from "./episode.ts";
 import { Impacts } from "./impacts.ts";
 
@@ -51,6 +52,7 @@ export class Simulation {
   constructor(
     readonly acts: Acts,
     readonly physics: Physics | undefined,
+    readonly decks: Decks,
   ) {
     this.#impacts = new Impacts(acts);
     // An engine sorts its scenery in its first step, which must not be left for a grab.
@@ -61,12 +63,13 @@ export class Simulation {
   update(all: readonly SeenBody[]): void {
     for (const body of all) if (!body.physics && streams(body)) this.acts.rest(body, body.pose);
     const bodies = all.filter(({ physics }) => physics);
-    const needed = bodies.some((body) => streams(body) || (body.owned && bodies.length > 1));
+    const alone = bodies.length + this.decks.platforms.all.length === 1;
+    const needed = bodies.some((body) => streams(body) || (body.owned && !alone));
     if (!needed || !this.physics) return this.#empty();
     const world = (this.#world ??= this.physics.createWorld());
     // A flight that began in this frame is drawn at its launch.
     const { stepMs, nowMs } = this.acts.session;
-    const launched = bodies.length === 1 && bodies[0]!.current.atMs === nowMs;
+    const launched = alone && bodies[0]!.current.atMs === nowMs;
     this.#aheadS -= launched ? 0 : Math.min(stepMs / 1000, MOST_STEPS * STEP_S);
     for (; this.#aheadS < 0; this.#aheadS += STEP_S)
       this.#step(world, bodies, clamp(1 + (1000 * this.#aheadS) / stepMs, 0, 1));
@@ -76,16 +79,19 @@ export class Simulation {
       const pose = blendPoses(entry.before, entry.after, 1 - this.#aheadS / STEP_S);
       body.playback.simulated = pose;
       body.draw();
-      if (world.asleep(body.id)) this.acts.rest(body, entry.after);
+      const aboard = this.decks.settled(world, body);
+      if (aboard || world.asleep(body.id)) this.acts.rest(body, entry.after, aboard);
       else this.acts.stream(body, { ...entry.after, ...pose });
     }
   }
 
   forget(body: SeenBody): void {
+    this.decks.forget(body);
     if (this.#entries.delete(body)) this.#world?.remove(body.id);
   }
 
   free(): void {
+    this.decks.clear(undefined);
     this.#world?.free();
     this.#world = undefined;
     this.#entries.clear();
@@ -95,22 +101,27 @@ export class Simulation {
   /** Takes the bodies out of the world, and keeps its scenery. */
   #empty(): void {
     for (const body of this.#entries.keys()) this.forget(body);
+    this.decks.clear(this.#world);
     this.#aheadS = 0;
   }
 
   /** The step starts when `share` of the frame has passed. Driven bodies are taken from then, so they move evenly. */
   #step(world: World, bodies: readonly SeenBody[], share: number): void {
+    const { decks } = this;
+    decks.drive(world, this.acts.session.nowMs + 1000 * this.#aheadS);
     for (const body of bodies) {
       const { id, state, current: episode } = body;
       const flight = body.owned && !body.anchored ? body.flight : undefined;
       const changed = this.#entries.get(body)?.key !== episode.key;
-      if (changed) this.#entries.set(body, { key: episode.key, before: episode.motion, after: episode.motion });
-      if (flight) world.put(id, state.kind, flight.motion, "awake");
+      const start = changed && decks.startOf(body);
+      if (start) this.#entries.set(body, { key: episode.key, before: start, after: start });
+      if (flight) world.put(id, state.kind, decks.bring(flight.motion, episode.atMs + 1000 * flight.shownS), "awake");
       else if (body.anchored || (episode.mode !== "rest" && !streams(body)))
         world.put(id, state.kind, still(body.during(share)), "driven");
-      else if (changed) world.put(id, state.kind, episode.motion, episode.mode === "rest" ? "asleep" : "awake");
+      else if (start) world.put(id, state.kind, start, episode.mode === "rest" ? "asleep" : "awake");
     }
     world.step();
+    decks.weigh(world, bodies, (body) => streams(body) || (body.current.mode === "rest" && !body.anchored));
     this.#impacts.update(world, bodies);
     for (const body of bodies) {
       const entry = this.#entries.get(body)!;
@@ -122,7 +133,7 @@ export class Simulation {
         const { position, rotation } = body.pose;
         if (body.current.mode === "rest" && !ownsNearest(bodies, position)) {
           // It is put back awake, so that it falls again if it has lost its support and nobody else takes it.
-          world.put(body.id, body.state.kind, body.current.motion, "awake");
+          world.put(body.id, body.state.kind, decks.restOf(body), "awake");
           continue;
         }
         const motion = world.read(body.id);
@@ -137,6 +148,6 @@ export class Simulation {
     // What a held body does to a flight is for its holder to say, by a strike.
     const free = (other: string): boolean => bodies.find(({ id }) => id === other)?.current.mode !== "held";
     if (body.current.mode !== "rest") return this.acts.owesRest(body) && world.touchesBody(body.id, free);
-    return !world.asleep(body.id) && distance(world.read(body.id).position, body.current.motion.position) > MOVED_M;
+    return !world.asleep(body.id) && distance(world.read(body.id).position, this.decks.restOf(body).position) > MOVED_M;
   }
 }

@@ -1,4 +1,5 @@
-import { still } from "../../../schema/pose.ts";
+import { outOfFrame } from "../../../netcode/platform/deck.ts";
+import type { Motion } from "../../../schema/pose.ts";
 import { type VacancyState, vacatedPose } from "../../../schema/vacancy.ts";
 import { distance } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
@@ -24,16 +25,24 @@ export class Supports {
       if (vacancy.seat !== session.seat || this.#handled.has(vacancy)) return;
       this.#handled.add(vacancy);
       if (this.hasShape(vacancy.kind))
-        for (const body of bodies) if (stoodOn(body, vacancy)) this.acts.push(body, still(body.current.motion));
+        for (const body of bodies) if (stoodOn(body, vacancy)) this.acts.push(body, motionAt(body, session.nowMs));
     });
   }
 }
 
-function stoodOn({ physics, state, current, behind, anchored }: SeenBody, vacancy: VacancyState): boolean {
+/** Where a resting body is at a time. Its platform may move it. */
+function motionAt({ session, current: { motion, platform } }: SeenBody, timeMs: number): Motion {
+  const route = session.platforms.get(platform)?.route;
+  return route ? outOfFrame(route.at(timeMs), motion) : motion;
+}
+
+function stoodOn(body: SeenBody, vacancy: VacancyState): boolean {
+  const { physics, state, current, behind, anchored } = body;
   const solids = physics?.solids;
   if (!solids || current.mode !== "rest" || behind || anchored) return false;
   const [support, solid, pose] = [solids.of(vacancy.kind), solids.of(state.kind), vacatedPose(vacancy)];
-  if (distance(pose.position, current.motion.position) > support.radiusM + solid.radiusM + TOUCH_M) return false;
-  const contact = solids.contact(support, pose, solid, current.motion);
+  const lying = motionAt(body, vacancy.atMs);
+  if (distance(pose.position, lying.position) > support.radiusM + solid.radiusM + TOUCH_M) return false;
+  const contact = solids.contact(support, pose, solid, lying);
   return contact !== undefined && Math.abs(contact.gapM) <= TOUCH_M && contact.normal.y >= UPWARDS;
 }

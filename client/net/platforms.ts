@@ -1,0 +1,139 @@
+import { check, fields, finite, vector } from "../../core/check.ts";
+import { LagroomError } from "../../core/error.ts";
+import { Ease } from "../../netcode/ease.ts";
+import { type Deck, heightOver, type Platform } from "../../netcode/platform/deck.ts";
+import { type Move, Route } from "../../netcode/platform/route.ts";
+import type { PlatformState } from "../../schema/platform.ts";
+import { compose, type Pose, relative } from "../../schema/pose.ts";
+import type { SharedState } from "../../schema/shared.ts";
+import { plain, type Vec3 } from "../../schema/vector.ts";
+
+/** A player boards a deck whose top is this near to their feet. */
+const STEP_UP_M = 0.3;
+
+const isPose = fields({ position: vector, rotation: fields({ x: finite, y: finite, z: finite, w: finite }) });
+
+export interface PlatformView {
+  id: string;
+  kind: string;
+  /** Of its centre. */
+  pose: Pose;
+  size: Vec3;
+  round: boolean;
+}
+
+/** One platform as this client is shown it: at the present, and eased if news of a move comes after its start. */
+export class SeenPlatform implements Platform {
+  readonly deck: Deck;
+  route: Route;
+  /** Where it is drawn. */
+  pose: Pose;
+  /** Where it was drawn in the frame before. */
+  before: Pose;
+  #drawnRoute: Route;
+  #newest: string | undefined;
+  readonly #ease = new Ease();
+
+  constructor(
+    readonly id: string,
+    readonly state: PlatformState,
+    nowMs: number,
+  ) {
+    this.deck = JSON.parse(state.deck) as Deck;
+    this.route = new Route(this.deck);
+    this.sync();
+    this.#drawnRoute = this.route;
+    this.pose = this.before = this.route.at(nowMs);
+  }
+
+  sync(): void {
+    const { moves } = this.state;
+    if (moves.at(-1) === this.#newest) return;
+    this.#newest = moves.at(-1);
+    this.route = new Route(
+      this.deck,
+      moves.map((text) => JSON.parse(text) as Move),
+    );
+  }
+
+  advance(nowMs: number, stepMs: number): void {
+    const { position, rotation } = this.route.at(nowMs);
+    this.#ease.advance(stepMs / 1000);
+    if (this.#drawnRoute !== this.route && stepMs !== Infinity)
+      this.#ease.absorb(this.#drawnRoute.at(nowMs), { position, rotation });
+    this.#drawnRoute = this.route;
+    this.before = this.pose;
+    this.pose = this.#ease.apply({ position, rotation });
+  }
+}
+
+/** The platforms that the room moves: where to draw them, and how they carry one's own player. */
+export class Platforms {
+  /** @internal */
+  all: SeenPlatform[] = [];
+  /** @internal The platform that carries one's own player in this frame. */
+  ridden: SeenPlatform | undefined;
+  /** The rig that `carry` last returned, and the head's pose in it. */
+  #rig: Pose | undefined;
+  #head: Pose | undefined;
+  #carried = false;
+  readonly #startFrame: (localMs: number) => void;
+
+  /** @internal `startFrame` brings room time, and with it every platform, to a frame. */
+  constructor(startFrame: (localMs: number) => void) {
+    this.#startFrame = startFrame;
+  }
+
+  /** The id of the platform that one's own player rides. */
+  get riding(): string | undefined {
+    return this.ridden?.id;
+  }
+
+  views(): PlatformView[] {
+    return this.all.map(({ id, state: { kind }, pose, deck: { size, round } }) => ({ id, kind, pose, size, round }));
+  }
+
+  /**
+   * Moves one's own rig with the platform that the player stands on, and returns its new pose. The rig's origin is at
+   * the height of the feet. Call it once in each frame, before `session.begin` and with the same time.
+   */
+  carry(localMs: number, rig: Pose): Pose {
+    check("rig", isPose, rig);
+    if (this.#carried)
+      throw new LagroomError("carry was called twice in one frame. Call session.begin after each call.");
+    this.#startFrame(localMs);
+    const { x, y, z, w } = rig.rotation;
+    const given = { position: plain(rig.position), rotation: { x, y, z, w } };
+    const feet = { ...(this.#head ? compose(given, this.#head) : given).position, y: given.position.y };
+    const heightOf = ({ deck, before }: SeenPlatform): number => heightOver(deck, before, feet);
+    // A rider who jumps stays aboard, and one who stands where two decks meet keeps to the first.
+    const aboard = (platform: SeenPlatform): boolean =>
+      heightOf(platform) >= -STEP_UP_M &&
+      heightOf(platform) <= (platform === this.ridden ? platform.deck.headroomM : STEP_UP_M);
+    const under = this.all.filter(aboard);
+    const ridden = (this.ridden = under.find((platform) => platform === this.ridden) ?? under[0]);
+    this.#carried = true;
+    return (this.#rig = ridden ? compose(ridden.pose, relative(ridden.before, given)) : given);
+  }
+
+  /** @internal Takes the frame's head. A page that has not called `carry` in this frame rides nothing. */
+  begin(head: Pose | undefined): void {
+    if (!this.#carried) this.ridden = undefined;
+    this.#head = this.#carried && head ? relative(this.#rig!, head) : undefined;
+    this.#carried = false;
+  }
+
+  /** @internal */
+  get(id: string | undefined): SeenPlatform | undefined {
+    return id === undefined ? undefined : this.all.find((platform) => platform.id === id);
+  }
+
+  /** @internal */
+  sync({ platforms }: SharedState, nowMs: number): void {
+    if (platforms.size + this.all.length === 0) return;
+    this.all = [...platforms.entries()].map(
+      ([id, state]) => this.all.find((known) => known.state === state) ?? new SeenPlatform(id, state, nowMs),
+    );
+    for (const platform of this.all) platform.sync();
+  }
+}
