@@ -1,19 +1,12 @@
-import { type FieldBuilder, schema, type SchemaType, t } from "@colyseus/schema";
-
-const real = (): FieldBuilder<number, true> => t.float32().default(0);
+import { schema, type SchemaType, t } from "@colyseus/schema";
+import { poseSchema, real } from "./fields.ts";
 
 /** A hinge or a slider. Its value is an angle in radians, or a travel in metres. */
 export const JointState = schema(
   {
     type: t.string<"hinge" | "slider">().default("hinge"),
     // The body's pose at the value 0.
-    x: real(),
-    y: real(),
-    z: real(),
-    qx: real(),
-    qy: real(),
-    qz: real(),
-    qw: real(),
+    ...poseSchema(),
     // A point on a hinge's axis.
     px: real(),
     py: real(),

@@ -1,20 +1,12 @@
-import { type FieldBuilder, schema, type SchemaType, t } from "@colyseus/schema";
+import { schema, type SchemaType, t } from "@colyseus/schema";
+import { poseSchema, readPose, real } from "./fields.ts";
 import type { Pose } from "./pose.ts";
-import { vec } from "./vector.ts";
-
-const real = (): FieldBuilder<number, true> => t.float32().default(0);
 
 /** A place that keeps one body. The body's own state says which socket it is in. */
 export const SocketState = schema(
   {
     // The pose that a body takes in it.
-    x: real(),
-    y: real(),
-    z: real(),
-    qx: real(),
-    qy: real(),
-    qz: real(),
-    qw: real(),
+    ...poseSchema(),
     reachM: real(),
     /** The kinds of body that fit. If it is empty, all do. */
     accepts: t.array("string"),
@@ -23,9 +15,7 @@ export const SocketState = schema(
 );
 export type SocketState = SchemaType<typeof SocketState>;
 
-export function socketPose({ x, y, z, qx, qy, qz, qw }: SocketState): Pose {
-  return { position: vec(x, y, z), rotation: { x: qx, y: qy, z: qz, w: qw } };
-}
+export const socketPose = (socket: SocketState): Pose => readPose(socket);
 
 /** Whether a body may go into the socket. One that is on a joint never may. */
 export function fits({ accepts }: SocketState, body: { kind: string; joint?: object }): boolean {

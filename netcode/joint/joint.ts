@@ -1,3 +1,4 @@
+import { readPose } from "../../schema/fields.ts";
 import type { JointState } from "../../schema/joint.ts";
 import { compose, fromTurn, inverse, type Motion, multiply, ORIGIN } from "../../schema/pose.ts";
 import { type Pose, type Quat, relative, rotate } from "../../schema/pose.ts";
@@ -24,9 +25,9 @@ export class Joint {
   readonly #axis: Vec3;
 
   private constructor(readonly state: JointState) {
-    const { type, x, y, z, qx, qy, qz, qw, px, py, pz, ax, ay, az } = state;
+    const { type, px, py, pz, ax, ay, az } = state;
     this.#slides = type === "slider";
-    this.#zero = { position: vec(x, y, z), rotation: { x: qx, y: qy, z: qz, w: qw } };
+    this.#zero = readPose(state);
     this.#pivot = vec(px, py, pz);
     this.#axis = normalize(vec(ax, ay, az));
   }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LONGEST_SWING_S } from "../../netcode/joint/path.ts";
+import { poseFields } from "../../schema/fields.ts";
 import { JointState } from "../../schema/joint.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { length, normalize, UP, type Vec3 } from "../../schema/vector.ts";
@@ -90,10 +91,9 @@ export function driveFrom(id: string, joint: JointState | undefined, options: un
 }
 
 /** Numbers are rounded as the wire rounds them, so that the server and its clients work out the same swings. */
-function stateOf({ position, rotation }: Pose, pivot: Vec3, direction: Vec3, rest: Partial<JointState>): JointState {
-  const { x: qx, y: qy, z: qz, w: qw } = rotation;
+function stateOf(zero: Pose, pivot: Vec3, direction: Vec3, rest: Partial<JointState>): JointState {
   const { x: ax, y: ay, z: az } = normalize(direction);
-  const fields = { ...position, qx, qy, qz, qw, px: pivot.x, py: pivot.y, pz: pivot.z, ax, ay, az, ...rest };
+  const fields = { ...poseFields(zero), px: pivot.x, py: pivot.y, pz: pivot.z, ax, ay, az, ...rest };
   const rounded = Object.entries(fields).map(([key, value]) => [
     key,
     typeof value === "number" ? Math.fround(value) : value,

@@ -5,6 +5,7 @@ import type { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body } from "../../netcode/authority/body.ts";
 
 import { occupant, type Socket } from "../../netcode/authority/sockets.ts";
+import { poseFields } from "../../schema/fields.ts";
 import type { Quat } from "../../schema/pose.ts";
 import { fits, socketPose, SocketState } from "../../schema/socket.ts";
 import type { Vec3 } from "../../schema/vector.ts";
@@ -52,8 +53,7 @@ export class Sockets {
     checkInside(this.#motion.bounds, id, position);
     if (sockets.has(id)) throw new LagroomError(`There is already a socket ${quote(id)}. Remove it first.`);
     if (sockets.size >= MOST_SOCKETS) throw new LagroomError(`A room holds at most ${MOST_SOCKETS} sockets.`);
-    const { x: qx, y: qy, z: qz, w: qw } = rotation;
-    const state = new SocketState({ ...position, qx, qy, qz, qw, reachM });
+    const state = new SocketState({ ...poseFields({ position, rotation }), reachM });
     state.accepts.push(...accepts);
     sockets.set(id, { id, state });
     this.#motion.shared.sockets.set(id, state);

@@ -1,6 +1,9 @@
 import type { Room } from "@colyseus/core";
 import { Restart } from "../../core/restart.ts";
+import { readPose } from "../../schema/fields.ts";
+import { JointState } from "../../schema/joint.ts";
 import { type BodyState, type PlayerState, readMotion, type SharedState } from "../../schema/shared.ts";
+import { fits, type SocketState } from "../../schema/socket.ts";
 import { pluginOf } from "../../core/plugin-of.ts";
 
 /** As much of `MotionPlugin` as is needed here. */
@@ -14,9 +17,14 @@ interface Authority {
   pluginName: "authority";
   add(id: string, options: object): BodyState;
   place(id: string, placement: object): void;
+  sockets: {
+    add(id: string, options: object): void;
+    insert(id: string, bodyId: string): void;
+    read(id: string): string | undefined;
+  };
 }
 
-/** Under `devMode`, takes a room's time, seats and bodies through a restart. */
+/** Under `devMode`, takes a room's time, seats, bodies and sockets through a restart. */
 export class Resumption {
   /** The players from before the restart, by session id. */
   former = new Map<string, Pick<PlayerState, "seat" | "name">>();
@@ -32,12 +40,18 @@ export class Resumption {
         startedAt: Date.now() - motion.nowMs,
         players: [...motion.shared.players.entries()],
         bodies: [...motion.shared.bodies.entries()],
+        sockets: [...motion.shared.sockets.entries()],
       }),
-      ({ startedAt, players, bodies }) => {
+      ({ startedAt, players, bodies, sockets }) => {
         setTime(Date.now() - startedAt);
         this.former = new Map(players);
         const authority = pluginOf<Authority>(room, "authority");
-        if (authority) for (const [id, saved] of bodies) restoreBody(authority, motion, id, saved);
+        if (!authority) return;
+        for (const [id, saved] of bodies) restoreBody(authority, motion, id, saved);
+        for (const [id, saved] of sockets) {
+          const inside = bodies.find(([, { socket, mode }]) => socket === id && mode === "rest");
+          restoreSocket(authority, motion, id, saved, inside?.[0]);
+        }
       },
     );
   }
@@ -47,11 +61,33 @@ export class Resumption {
 function restoreBody(authority: Authority, motion: Motion, id: string, saved: BodyState): void {
   const { kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap } = saved;
   const { position, rotation } = readMotion(saved);
+  const known = motion.shared.bodies.get(id);
   const body =
-    motion.shared.bodies.get(id) ??
-    authority.add(id, { position, rotation, kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap });
+    known ?? authority.add(id, { position, rotation, kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap });
+  // JSON turns a wheel's infinite limits into null.
+  const { joint } = saved;
+  if (!known && joint)
+    body.joint = new JointState({ ...joint, min: joint.min ?? -Infinity, max: joint.max ?? Infinity });
   const place = readMotion(saved.mode === "rest" ? saved : body);
   // Clients ignore a tenure that is older than one which they have seen.
   body.tenure = saved.tenure;
   authority.place(id, { position: place.position, rotation: place.rotation });
+}
+
+/** The room's new code may have filled the socket, or changed what fits it. The body then stays where it lay. */
+function restoreSocket(
+  { sockets }: Authority,
+  { shared }: Motion,
+  id: string,
+  saved: SocketState,
+  bodyId?: string,
+): void {
+  const accepts = saved.accepts.length > 0 ? [...saved.accepts] : undefined;
+  if (!shared.sockets.has(id)) sockets.add(id, { ...readPose(saved), reachM: saved.reachM, accepts });
+  if (
+    bodyId !== undefined &&
+    sockets.read(id) === undefined &&
+    fits(shared.sockets.get(id)!, shared.bodies.get(bodyId)!)
+  )
+    sockets.insert(id, bodyId);
 }

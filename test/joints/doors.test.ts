@@ -179,6 +179,22 @@ describe("a body on a joint", () => {
     }
   });
 
+  it("keeps to its joint when the room launches it, and stays still while it is locked", async () => {
+    const [table, player, other] = await open("3g");
+    const { authority } = table;
+    authority.launch("door", { velocity: vec(3, 3, -0.8) });
+    await table.time.advance(5000);
+    near(agree(table, [player, other]), 1, 0.03);
+    assert.throws(() => authority.give("door", 1, "right"), /cannot leave its joint/);
+    authority.drive("door", { angleRad: 0, durationS: 0 });
+    authority.lock("door");
+    await table.time.advance(1500);
+    await takeAt(table, player, handle(0));
+    await moveTo(table, player, handle(1));
+    assert.deepEqual([player.seen.angleRad, player.refusals], [0, []]);
+    for (const { frames } of table.puppets) assert.ok(frames.every((frame) => offArcM(frame) < 0.001));
+  });
+
   it("is placed on its joint, and turns as a wheel if it has no limits", async () => {
     const [table, player] = await open({}, "door", { ...DOOR, hinge: { pivot: DOOR.hinge.pivot } });
     table.authority.place("door", { position: vec(3, 3, 3) });

@@ -81,6 +81,20 @@ describe("a restart under devMode", () => {
     assert.ok(distance(room.state.shared.bodies.get("later"), vec(3, 0.1, 0)) < 0.001);
   });
 
+  it("keeps joints and sockets, and what is in them", async () => {
+    const { time } = stage;
+    const sdk = await time.wait(time.client().create("workshop"));
+    new Puppet(await time.wait(Session.open(sdk)), vec(2, 0, 0), 72);
+    const before = time.room(sdk.roomId).plugins.authority;
+    before.add("wheel", { kind: "block", position: vec(1, 1, 0), hinge: { pivot: vec(0, 0, 0) } });
+    before.drive("wheel", { angleRad: -1 });
+    before.sockets.add("slot", { position: vec(0, 1, 3) });
+    before.sockets.insert("slot", "ball");
+    await time.advance(5000);
+    const { authority } = (await restart(sdk.roomId, 1)).plugins;
+    assert.deepEqual([authority.read("wheel").angleRad.toFixed(3), authority.sockets.read("slot")], ["-1.000", "ball"]);
+  });
+
   for (const game of GAME_NAMES)
     it(`keeps the code of a ${game} room and its people's places, and the next trial starts`, async () => {
       const { time } = stage;

@@ -15,7 +15,7 @@ export const workshopPhysics = await rapierPhysics({
 });
 
 const ARM_M = 0.4;
-export const DOOR = { position: vec(ARM_M, 1, 0), reachM: 0.4, hinge: { pivot: vec(0, 0, 0), maxRad: 2 } };
+export const DOOR = { position: vec(ARM_M, 1, 0), hinge: { pivot: vec(0, 0, 0), maxRad: 2 } };
 export const DRAWER = { position: vec(0, 1, 0), slider: { axis: vec(0, 0, 1), maxM: 0.4 } };
 
 /** Where the door's handle is at an angle. */
