@@ -28,7 +28,22 @@ export interface RecorderOptions {
 /** The most that a crash can cost. */
 const FLUSH_MS = 1000;
 const STATE_MS = 30;
-const BODY_EVENTS = ["grab", "catch", "regrip", "release", "drop", "rest", "socket", "unsocket", "return"] as const;
+const BODY_EVENTS = [
+  "grab",
+  "catch",
+  "regrip",
+  "release",
+  "hit",
+  "enter",
+  "leave",
+  "drop",
+  "rest",
+  "socket",
+  "unsocket",
+  "return",
+] as const;
+
+type Detail = "cause" | "socket" | "zone" | "other" | "speedMps";
 
 const optionsSchema = z.strictObject({ dir: z.string().min(1).optional() });
 const aboutSchema = z.looseObject({ game: z.string().optional(), startAtMs: z.number().optional() });
@@ -176,8 +191,9 @@ export class RecorderPlugin extends LagroomPlugin {
     };
     const authority = pluginOf<AuthorityPlugin>(this.room, "authority");
     const events = BODY_EVENTS.map((type) =>
-      authority?.on(type, (event: { id: string; seat: number; cause?: string; socket?: string }) => {
-        this.event({ type, body: event.id, seat: event.seat, cause: event.cause, socket: event.socket });
+      authority?.on(type, (event: { id: string; seat: number } & Partial<Record<Detail, unknown>>) => {
+        const { id, seat, cause, socket, zone, other, speedMps } = event;
+        this.event({ type, body: id, seat, cause, socket, zone, other, speedMps });
         bodies();
       }),
     );
