@@ -1,9 +1,10 @@
 import { sum } from "simple-statistics";
-import { presetNamed } from "../../impairment/presets.ts";
 import type { Benchmark, Table } from "../benchmark.ts";
-import { type Basket, playBaskets, PLAYS } from "../throws/baskets.ts";
+import { inProcesses } from "../pool.ts";
+import { type Basket, type BasketCell, PLAYS } from "../throws/baskets.ts";
 import { fixed, middle } from "../throws/sheet.ts";
 
+const CELLS = new URL("../throws/baskets.ts", import.meta.url);
 const LINKS = ["clean", "wifi-congested", "3g"] as const;
 
 function figures(baskets: Basket[]): Table["rows"][number] {
@@ -20,14 +21,12 @@ function figures(baskets: Basket[]): Table["rows"][number] {
 
 /** A cell is named `play/link`. */
 const benchmark: Benchmark = async ({ quick, only = "", trials = quick ? 5 : 84 }) => {
-  const [rows, all]: [Table["rows"], Basket[]] = [[], []];
-  for (const play of PLAYS) {
-    for (const link of LINKS.filter((name) => new RegExp(only).test(`${play}/${name}`))) {
-      const baskets = await playBaskets(play, presetNamed(link).profile, trials);
-      rows.push([play, link, ...figures(baskets)]);
-      all.push(...baskets);
-    }
-  }
+  const cells = PLAYS.flatMap((play) => LINKS.map((link) => ({ play, link, trials }))).filter(({ play, link }) =>
+    new RegExp(only).test(`${play}/${link}`),
+  );
+  const jobs = PLAYS.map((play) => cells.filter((cell) => cell.play === play));
+  const results = (await inProcesses<BasketCell[], Basket[][]>(CELLS, jobs)).flat();
+  const rows = cells.map(({ play, link }, i) => [play, link, ...figures(results[i]!)]);
   return [
     {
       title: "Baskets that the room counts, against those that the players saw",
@@ -37,7 +36,7 @@ const benchmark: Benchmark = async ({ quick, only = "", trials = quick ? 5 : 84 
         "In `caught` a still hand waits beside the path, 0.15 s before the hoop. In `batted` the ball is lobbed on to another player's still bat, and in `deflected` on to a loose crate, after which it is streamed. " +
         "`Touched` is the throws with a `catch` or `hit`. The delay is the median from the first screen's basket to the event. Target: no throw differs on any screen.",
       head: ["Play", "Link", "Throws", "Touched", "Counted", "Seen by each", "Throws that differ", "Delay (ms)"],
-      rows: [...rows, ["all", "", ...figures(all)]],
+      rows: [...rows, ["all", "", ...figures(results.flat())]],
     },
   ];
 };

@@ -2,7 +2,7 @@
 import type { GameView, Input, RapierScene } from "../../client/net/index.ts";
 import { Random } from "../../core/random.ts";
 import type { Bot } from "../../gamekit/bots/bot.ts";
-import type { Profile } from "../../impairment/index.ts";
+import { presetNamed } from "../../impairment/presets.ts";
 import { IDENTITY, type Pose } from "../../schema/pose.ts";
 import {
   add,
@@ -19,7 +19,13 @@ import {
 import { Court, FLOOR, type Frame } from "./court.ts";
 
 export const PLAYS = ["thrown", "caught", "batted", "deflected"] as const;
-export type Play = (typeof PLAYS)[number];
+
+export interface BasketCell {
+  play: (typeof PLAYS)[number];
+  /** Every player's preset. */
+  link: string;
+  trials: number;
+}
 
 /** How many times the ball went through the hoop, by the room's count and on each screen. */
 export interface Basket {
@@ -89,7 +95,8 @@ function basketsIn(frames: Frame[]): number[] {
   });
 }
 
-export async function playBaskets(play: Play, link: Profile, trials: number): Promise<Basket[]> {
+async function playBaskets({ play, link: preset, trials }: BasketCell): Promise<Basket[]> {
+  const link = presetNamed(preset).profile;
   const random = new Random(1).fork(play);
   const lobbed = play === "batted" || play === "deflected";
   const [thrower, other] = [new Puppet(vec(0, 0, 0), HAND), new Puppet(vec(3.1, 0, 0.5))];
@@ -143,4 +150,10 @@ export async function playBaskets(play: Play, link: Profile, trials: number): Pr
     await court.close();
   }
   return baskets;
+}
+
+export default async function run(cells: BasketCell[]): Promise<Basket[][]> {
+  const results: Basket[][] = [];
+  for (const cell of cells) results.push(await playBaskets(cell));
+  return results;
 }
