@@ -62,7 +62,7 @@ async function playAll(ground: Surface, trials: number): Promise<number[][]> {
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
-const benchmark: Benchmark = async ({ quick, only = "", trials = quick ? 3 : 15 }) => {
+const benchmark: Benchmark = async ({ quick, only = "", trials = quick ? 3 : 9 }) => {
   const rows: (string | number)[][] = [];
   // The engine is loaded and compiled first, so that no level is charged for that.
   await playAll(terrain(1000, 20), trials);

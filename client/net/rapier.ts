@@ -7,6 +7,7 @@ import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/p
 import { compose, IDENTITY, inverse, type Motion, rotate } from "../../schema/pose.ts";
 import { add, dot, GRAVITY_MPS2, length, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
 import { coreOf, extentOf, type Piece, piecesOf, shapeOf } from "./forms.ts";
+import { resistRolling, type Roller, rollerOf } from "./rolling.ts";
 import { type RapierScene, sceneCheck, type Shape } from "./scene.ts";
 import { type Fixture, fixturesOf, Scenery } from "./scenery.ts";
 import { RapierSolids } from "./solids.ts";
@@ -46,6 +47,7 @@ class RapierWorld implements World {
   readonly #scenery: Scenery;
   readonly #bodies = new Map<string, RAPIER.RigidBody>();
   readonly #kinds = new Map<RAPIER.RigidBody, string>();
+  readonly #rollers = new Map<RAPIER.RigidBody, Roller>();
   readonly #weightless = new Set<RAPIER.RigidBody>();
 
   constructor(
@@ -90,11 +92,13 @@ class RapierWorld implements World {
     const body = this.#bodies.get(id)!;
     this.#weightless.delete(body);
     this.#kinds.delete(body);
+    this.#rollers.delete(body);
     this.#world.removeRigidBody(body);
     this.#bodies.delete(id);
   }
 
   step(): void {
+    for (const [body, roller] of this.#rollers) resistRolling(body, roller, () => this.#touches(body, () => true));
     if (this.scene.onStep)
       for (const [body, kind] of this.#kinds)
         if (body.isDynamic() && !body.isSleeping() && !this.#weightless.has(body))
@@ -169,7 +173,7 @@ class RapierWorld implements World {
   }
 
   #create(id: string, kind: string, { position, rotation }: Motion): RAPIER.RigidBody {
-    const { collider, drag = 0, spinDamping = 2 } = this.mouldOf(kind);
+    const { collider, pieces, drag = 0, spinDamping = 2 } = this.mouldOf(kind);
     const description = this.rapier.RigidBodyDesc.dynamic().setAngularDamping(spinDamping).setCcdEnabled(true);
     description.setLinearDamping(drag);
     const body = this.#world.createRigidBody(
@@ -178,6 +182,8 @@ class RapierWorld implements World {
     this.#world.createCollider(collider, body);
     this.#bodies.set(id, body);
     this.#kinds.set(body, kind);
+    const roller = rollerOf(pieces);
+    if (roller) this.#rollers.set(body, roller);
     this.scene.onBody?.(body, kind);
     return body;
   }

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
 import { rapierPhysics } from "../../client/net/index.ts";
 import { MESSAGE } from "../../schema/messages.ts";
-import { compose, IDENTITY, ORIGIN, rotate } from "../../schema/pose.ts";
+import { compose, fromTurn, IDENTITY, ORIGIN, rotate } from "../../schema/pose.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
 import { sample } from "../support/samples.ts";
 
 const LINKS = { "a clean link": {}, "wifi-congested": "wifi-congested", "3g": "3g" };
-const rod = (lengthM) => ({ form: vec(lengthM, 0.06, 0.06) });
+const LYING = fromTurn(vec(0, 0, Math.PI / 2));
+const rod = (lengthM) => ({
+  form: { parts: [{ form: { capsule: { radiusM: 0.03, heightM: lengthM } }, rotation: LYING }] },
+});
 const physics = await rapierPhysics({
   boxes: [{ min: vec(-50, -1, -50), max: vec(50, 0, 50) }],
   shapes: { ball: { form: 0.1, spinDamping: 6 }, staff: rod(2), pole: rod(5) },
@@ -34,6 +37,19 @@ describe("a hand", () => {
       player.throwAt(vec(1, 0, -3));
       await table.time.until(() => table.body.mode === "rest", 30_000);
       assert.deepEqual([story(), player.refusals], [["grab", "release", "missed", "rest"], []]);
+    });
+
+    it(`catches a staff by its end, and nobody sees it fall, on ${name}`, async () => {
+      const { table } = current;
+      const players = [await table.join(0, 0, link), await table.join(1.3, -4, link), await table.join(-5, 0, link)];
+      const [thrower, catcher] = players;
+      await table.give(thrower, { kind: "staff" });
+      catcher.hand = at(0.95, 0, -4);
+      catcher.script = () => (catcher.grip ||= catcher.bodies.wouldGrab("right") === "ball");
+      thrower.throwAt(at(0, 0, -4));
+      await wait(4000);
+      assert.deepEqual(story(), ["grab", "release", "grab", "catch"]);
+      for (const { lowestM } of players) assert.ok(lowestM > 1, `${lowestM}`);
     });
 
     it(`takes the body that it names from afar, past a nearer one, on ${name}`, async () => {

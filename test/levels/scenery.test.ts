@@ -85,6 +85,16 @@ describe("a level", () => {
     near(await endOf({ boxes: [FLOOR], scenery: [peg] }, "ring", vec(0, 0.3, 0)), vec(0, 0.03, 0));
   });
 
+  it("brings a rolling capsule or cylinder to rest, but not on a slope of 5°", async () => {
+    const slope = { form: vec(9, 0.1, 9), position: vec(0, -0.05, 0), rotation: fromTurn(vec(0.087, 0, 0)) };
+    for (const kind of ["pill", "can"]) {
+      const how = { rotation: LYING, velocity: vec(0, 0, 2), steps: 600 };
+      for (const scene of [{ boxes: [FLOOR] }, { scenery: [GROUND] }])
+        assert.deepEqual((await drop(scene, kind, vec(0, 0.3, 0), how)).at(-1).velocity, ZERO, kind);
+      assert.ok((await endOf({ scenery: [slope] }, kind, vec(0, 0.11, 0), { rotation: LYING })).z > 0.3, kind);
+    }
+  });
+
   it("slows a fall to gravity over drag", async () => {
     const { velocity } = (await drop({ boxes: [] }, "feather", ZERO)).at(-1);
     assert.ok(Math.abs(length(velocity) - 9.81 / 4) < 0.15);

@@ -1,4 +1,4 @@
-import { secondOf } from "../../../netcode/authority/hold.ts";
+import { farthestM, secondOf } from "../../../netcode/authority/hold.ts";
 import { History } from "../../../netcode/history.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
 import type { Physics } from "../../../netcode/physics.ts";
@@ -43,7 +43,8 @@ export class SeenBody {
   ) {
     const episode = episodeOf(state);
     this.#episodes = following(episode);
-    this.playback = new Playback(session, state, heldBy, episode);
+    const sizeM = Math.min(physics?.solids?.of(state.kind).radiusM ?? 0, farthestM(state, 0));
+    this.playback = new Playback(session, state, heldBy, sizeM, episode);
     this.pose = this.before = this.playback.pose;
   }
 

@@ -47,6 +47,7 @@ export class Flight {
     readonly state: BodyState,
     readonly episode: Pick<Episode, "by" | "atMs" | "watches" | "path">,
     readonly heldBy: HeldBy,
+    readonly sizeM: number,
   ) {
     this.path = episode.path;
     this.#course = new Course(this.path);
@@ -135,14 +136,19 @@ export class Flight {
     const nearest = seat === this.#survey.nearest;
     return (
       avatar &&
-      this.#bearing(seat)?.judge(avatar.head.position, takersOf(avatar, this.state, this.heldBy(seat)), shownS, nearest)
+      this.#bearing(seat)?.judge(
+        avatar.head.position,
+        takersOf(avatar, this.state, this.sizeM, this.heldBy(seat)),
+        shownS,
+        nearest,
+      )
     );
   }
 
   #bearing(seat: number): Bearing | undefined {
     const avatar = this.#bearings.has(seat) ? undefined : this.session.avatar(seat);
     if (avatar) {
-      const takers = takersOf(avatar, this.state, this.heldBy(seat));
+      const takers = takersOf(avatar, this.state, this.sizeM, this.heldBy(seat));
       this.#bearings.set(seat, new Bearing(this.#course, avatar.head.position, takers, seat === this.episode.by));
     }
     return this.#bearings.get(seat);

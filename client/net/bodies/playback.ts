@@ -32,6 +32,8 @@ export class Playback {
     readonly session: Session,
     readonly state: BodyState,
     readonly heldBy: HeldBy,
+    /** How far from its origin the body can be taken hold of. */
+    readonly sizeM: number,
     public episode: Episode,
   ) {
     this.#aboard = new Aboard(session.platforms, (from, to) => this.absorb(from, to));
@@ -51,7 +53,7 @@ export class Playback {
     if (episode.mode !== "flight" || episode.streamed) return undefined;
     let flight = this.#flights.get(episode.key);
     if (!flight) {
-      flight = new Flight(this.session, this.state, episode, this.heldBy);
+      flight = new Flight(this.session, this.state, episode, this.heldBy, this.sizeM);
       this.#flights.set(episode.key, flight);
     }
     return flight;

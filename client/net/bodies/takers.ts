@@ -6,14 +6,20 @@ import type { Vec3 } from "../../../schema/vector.ts";
 
 /** A held body may strike what passes this near its middle. */
 const BAT_REACH_M = 0.5;
+/** A taker counts only well within its reach, so a large body's size is stretched by this much. */
+const SIZE_MARGIN = 1.5;
 
 /** The middles of the bodies that a seat is drawn holding. */
 export type HeldBy = (seat: number) => Vec3[];
 
-/** Everything with which a player could intercept a body. `held` is where their held bodies are. Each keeps its place in the list from frame to frame. */
-export function takersOf(avatar: Avatar, state: BodyState, held: readonly Vec3[]): Taker[] {
-  const { reachM } = state;
+/**
+ * Everything with which a player could intercept a body that reaches `sizeM` from its origin. `held` is where their held
+ * bodies are. Each keeps its place in the list from frame to frame.
+ */
+export function takersOf(avatar: Avatar, state: BodyState, sizeM: number, held: readonly Vec3[]): Taker[] {
   const joint = Joint.of(state);
+  // A staff is caught by its end, far from its path. A small body's size is lost in the hand's own reach.
+  const reachM = state.reachM + (!joint && sizeM > state.reachM ? SIZE_MARGIN * sizeM : 0);
   // A path is that of the body's centre, and a door is caught by its edge.
   const hands = HANDS.map((hand) => {
     const { position } = avatar[hand];
