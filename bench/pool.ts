@@ -14,8 +14,9 @@ export async function inProcesses<Job, Result>(
     for (const [index, job] of queue) {
       const child = fork(new URL("child.ts", import.meta.url), [module.href, JSON.stringify(job)]);
       child.on("message", (result) => (results[index] = result as Result));
-      await once(child, "close");
-      if (!(index in results)) throw new Error(`${module.pathname} failed on ${JSON.stringify(job)}.`);
+      // A Colyseus server sends its parent a message too, so one that has come does not show that the job has succeeded.
+      const [code] = (await once(child, "close")) as [number | null];
+      if (code !== 0 || !(index in results)) throw new Error(`${module.pathname} failed on ${JSON.stringify(job)}.`);
     }
   };
   await Promise.all(Array.from({ length: most }, work));

@@ -10,6 +10,7 @@ import { Arrivals } from "./watch.ts";
 
 /** From the last room's opening to the start of a measurement: its trial has begun, and its code is compiled. */
 const SETTLE_MS = 2000;
+const WARM_MS = 3000;
 /** In one room of this many, a client decodes its patches and times the poses. */
 const WATCHED = 7;
 /** Rooms that open together. */
@@ -52,31 +53,44 @@ export class Contender {
     return replayTape(replay, await this.server.call.open(tape.seed, tape.parts.length), tape, arrivals);
   }
 
+  /** Plays unmeasured, so that the server has loaded and compiled its code. That may outlast the tapes. */
+  async warm(rooms: number): Promise<void> {
+    const leave = await this.#openMany(rooms, { ...this.replay });
+    await sleep(WARM_MS);
+    await leave();
+  }
+
   async round(rooms: number, ms: number, idle = false): Promise<Round> {
     const { call } = this.server;
     const { lengthMs, parts } = this.tapes[0]!;
     const [replay, arrivals] = [{ ...this.replay, idle, refusals: 0 }, new Arrivals()];
     const empty = await call.memory();
     const startMs = performance.now();
-    const leaves = [];
-    for (let first = 0; first < rooms; first += AT_ONCE) {
-      const batch = Array.from({ length: Math.min(AT_ONCE, rooms - first) }, (_, i) => first + i);
-      leaves.push(
-        ...(await Promise.all(batch.map((i) => this.open(i, replay, i % WATCHED === 0 ? arrivals : undefined)))),
-      );
-    }
+    const leave = await this.#openMany(rooms, replay, arrivals);
     await sleep(SETTLE_MS + (idle ? IDLE_MS : 0));
     Object.assign(arrivals, new Arrivals());
     const { cpuMs, bytesUp, bytesDown } = await call.measure(ms);
     const seen = { ...arrivals, agesMs: [...arrivals.agesMs], refusals: replay.refusals };
     if (performance.now() - startMs > lengthMs) throw new Error("The tapes ran out. The machine is too busy for this.");
     const memory = await call.memory();
-    await Promise.all(leaves.map((leave) => leave()));
+    await leave();
     const clients = rooms * parts.length;
     return {
       ...{ cpuMs: cpuMs / rooms, bytesUp: bytesUp / clients, bytesDown: bytesDown / clients },
       ...{ ...memory, roomMb: (memory.liveMb - empty.liveMb) / rooms },
       ...seen,
     };
+  }
+
+  /** Returns a function that leaves them all. */
+  async #openMany(rooms: number, replay: Replay, arrivals?: Arrivals): Promise<() => Promise<unknown>> {
+    const leaves: (() => Promise<unknown>)[] = [];
+    for (let first = 0; first < rooms; first += AT_ONCE) {
+      const batch = Array.from({ length: Math.min(AT_ONCE, rooms - first) }, (_, i) => first + i);
+      leaves.push(
+        ...(await Promise.all(batch.map((i) => this.open(i, replay, i % WATCHED === 0 ? arrivals : undefined)))),
+      );
+    }
+    return () => Promise.all(leaves.map((leave) => leave()));
   }
 }

@@ -51,6 +51,6 @@ export async function tapesOf(subject: Subject, seeds: number[], ms: number, rec
 /** Plays an unmeasured round first, so that the compiler has warmed up. */
 export async function warmed(kind: Kind, subject: Subject, tapes: Tape[], rooms: number): Promise<Contender> {
   const contender = await Contender.start(kind, subject, tapes);
-  await contender.round(rooms, 1000);
+  await contender.warm(rooms);
   return contender;
 }

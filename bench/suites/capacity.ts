@@ -7,9 +7,9 @@ import { cells, FIRE, HEAD, tapesOf, UNITS, warmed } from "../cost/rounds.ts";
 const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 2, ms: 2000 };
 const QUICK = { rooms: 10, few: 3, many: 30, crowded: 1, turns: 1, ms: 1000 };
 const FIRE_TAPE_MS = 30_000;
-const SHORT_TAPE_MS = 12_000;
+const SHORT_TAPE_MS = 20_000;
 /** Sixteen clients with physics are slow to record. */
-const CROWDED_TAPE_MS = 9000;
+const CROWDED_TAPE_MS = 12_000;
 type Size = typeof FULL;
 
 async function growth({ few, many, ms, turns }: Size): Promise<Table> {
@@ -34,9 +34,10 @@ async function growth({ few, many, ms, turns }: Size): Promise<Table> {
   };
 }
 
-async function otherRooms(size: Size): Promise<Table> {
+async function otherRooms(size: Size, only: RegExp): Promise<Table> {
   const rows = [];
   for (const game of [...GAME_NAMES.filter((name) => name !== "fire"), "blocks" as const]) {
+    if (!only.test(game)) continue;
     const rooms = game === "blocks" ? size.crowded : size.rooms;
     const tapes = await tapesOf({ game }, [1], game === "blocks" ? CROWDED_TAPE_MS : SHORT_TAPE_MS);
     const contender = await warmed("lagroom", { game }, tapes, rooms);
@@ -51,8 +52,9 @@ async function otherRooms(size: Size): Promise<Table> {
   };
 }
 
-const capacity: Benchmark = async ({ quick }) => {
+const capacity: Benchmark = async ({ quick, only = "" }) => {
   const size = quick ? QUICK : FULL;
-  return [await growth(size), await otherRooms(size)];
+  const pattern = new RegExp(only);
+  return [...(pattern.test("fire") ? [await growth(size)] : []), await otherRooms(size, pattern)];
 };
 export default capacity;
