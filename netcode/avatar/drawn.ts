@@ -1,6 +1,7 @@
 import type { AvatarSample } from "../../schema/avatar.ts";
 import { isResting, jumpsOf, type Part, PARTS } from "../../schema/hints.ts";
 import type { Avatar } from "../../schema/tracks.ts";
+import { limit } from "../../schema/vector.ts";
 import type { History } from "../history.ts";
 import type { Timeline } from "../timeline.ts";
 import { Playhead } from "./playhead.ts";
@@ -16,6 +17,8 @@ const newParts = (): Record<Part, PosePredictor> => ({
   left: new PosePredictor(),
   right: new PosePredictor(),
 });
+/** The server checks where a hand is, but not the velocity that comes with it. None above this is believed. */
+const FASTEST_MPS = 100;
 
 /** Someone else's avatar, drawn ahead of the buffer in which its samples wait. */
 export class PredictedAvatar {
@@ -86,7 +89,11 @@ export class PredictedAvatar {
     while (next > 0 && samples[next - 1]!.timeMs > this.#newestMs) next--;
     for (; next < samples.length; next++) {
       const { timeMs, value } = samples[next]!;
-      const velocities = { head: undefined, left: value.leftVelocity, right: value.rightVelocity };
+      const velocities = {
+        head: undefined,
+        left: limit(value.leftVelocity, FASTEST_MPS),
+        right: limit(value.rightVelocity, FASTEST_MPS),
+      };
       for (const part of PARTS) {
         const [jumps, resting] = [jumpsOf(value.marks, part), isResting(value.marks)];
         this.#parts[part].push({ timeMs, pose: value[part], velocity: velocities[part], jumps, resting });

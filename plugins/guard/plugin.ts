@@ -1,5 +1,5 @@
 import type { EventEmitter } from "node:events";
-import { type Client, ClientState } from "@colyseus/core";
+import { type Client, ClientState, Protocol } from "@colyseus/core";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
@@ -50,7 +50,8 @@ export class GuardPlugin extends LagroomPlugin {
     const { original: raw } = shadow(client, "raw", (data, options, sent): void => {
       backlog.measure();
       // Patches share one buffer, which is overwritten while a slow reader's copy still waits to be sent.
-      raw(Buffer.from(data), options, sent);
+      // Colyseus has already copied a message of bytes.
+      raw(data[0] === Protocol.ROOM_DATA_BYTES ? data : Buffer.from(data), options, sent);
       backlog.measure();
     });
 

@@ -54,7 +54,10 @@ export class Player implements Witness {
   readonly link = new LinkEstimate();
   /** The time on the newest sample. */
   sampleMs = -Infinity;
+  /** In a crowd, `Seats` chooses when the round trip goes into the state. @internal */
+  inCrowd = false;
   readonly #recent: (Recent | undefined)[] = [];
+  #timed = false;
 
   constructor(
     /** A new object after each reconnect. */
@@ -106,7 +109,14 @@ export class Player implements Witness {
   }
 
   timeTrip(tripMs: number, nowMs: number): void {
+    const first = !this.#timed;
+    this.#timed = true;
     this.link.timeTrip(tripMs, nowMs);
+    if (first || !this.inCrowd) this.showRtt();
+  }
+
+  /** Brings the state's round trip up to date. @internal */
+  showRtt(): void {
     const { state } = this;
     if (Math.abs(this.rttMs - state.rttMs) > Math.max(3, RTT_CHANGE * state.rttMs))
       state.rttMs = Math.round(this.rttMs);

@@ -1,15 +1,20 @@
 import type { Client } from "@colyseus/core";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
+import { SMALL_ROOM } from "../../netcode/ranks.ts";
 import { PlayerState, type SharedState } from "../../schema/shared.ts";
 import { type MotionOptions, seatSchema } from "./options.ts";
 import { Player } from "./player.ts";
+
+/** Someone in a crowd always has a new round trip, and each would be a patch for everyone. So they go together, this often. */
+const CROWD_RTTS_MS = 2000;
 
 /** Who sits where, and who is away. A client without a seat is a spectator. */
 export class Seats {
   /** In seat order. It is a new array after each change. */
   players: Player[] = [];
   readonly #bySession = new Map<string, Player>();
+  #rttsShownMs = -Infinity;
 
   constructor(readonly options: { seats: number } & Pick<MotionOptions, "seatFor">) {}
 
@@ -56,9 +61,12 @@ export class Seats {
     player.connected = player.state.connected = true;
   }
 
-  /** Marks the players who are disconnected or silent as away. */
+  /** Marks the players who are disconnected or silent as away, and shows a crowd's round trips when they are due. */
   markAway(nowMs: number): void {
+    const due = nowMs - this.#rttsShownMs >= CROWD_RTTS_MS;
+    if (due) this.#rttsShownMs = nowMs;
     for (const player of this.players) {
+      if (due && player.inCrowd) player.showRtt();
       const away = !player.connected || player.link.silent(nowMs);
       if (away !== player.away) player.away = player.state.away = away;
     }
@@ -66,5 +74,6 @@ export class Seats {
 
   #sort(): void {
     this.players = [...this.#bySession.values()].sort((a, b) => a.seat - b.seat);
+    for (const player of this.players) player.inCrowd = this.players.length > SMALL_ROOM + 1;
   }
 }

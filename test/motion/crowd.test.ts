@@ -151,6 +151,27 @@ describe("the stream of a room", () => {
     assert.deepEqual([...new Set(from(end, far).map(({ tier }) => tier))].slice(-2), [1, 0]);
   });
 
+  it("patches a crowd's changes of round trip together", async () => {
+    await row(20, 1);
+    let [patches, frame] = [0, 0];
+    people[0].session.on("patch", () => patches++);
+    await play(4000, () => {
+      const player = room.plugins.motion.players[frame++ % 20];
+      for (let i = 0; i < 3; i++) player.timeTrip(10 * frame, room.plugins.motion.nowMs);
+    });
+    assert.equal(patches, 2);
+    assert.ok(people[0].session.players.every(({ rttMs }) => rttMs > 0));
+  });
+
+  it("draws a hand near its pose, whatever velocity its sender claims", async () => {
+    await row(2, 1);
+    const [watcher, liar] = people;
+    const { original } = shadow(liar.session.outbox, "write", (track, value) =>
+      original(track, { ...value, rightVelocity: vec(400_000, 0, 0) }),
+    );
+    await play(1000, () => assert.ok(watcher.session.avatar(liar.seat).right.position.x < 30));
+  });
+
   it("keeps whoever holds a body near the receiver in the first tier", async () => {
     await row(40, 0.04);
     const [end, far] = [people[0], people.at(-1)];
