@@ -37,7 +37,7 @@ async function row(motion: keyof typeof MOTIONS, link: Profile, rideMs: number):
 }
 
 const platforms: Benchmark = async ({ quick }) => {
-  const rideMs = quick ? 4000 : 20_000;
+  const rideMs = quick ? 4000 : 8000;
   const rows = [];
   for (const motion of ["shuttle", "lift", "turntable"] as const)
     for (const [name, link] of LINKS) rows.push([motion, name, ...(await row(motion, link, rideMs))]);

@@ -197,10 +197,11 @@ export class RecorderPlugin extends LagroomPlugin {
         bodies();
       }),
     );
+    const arrivals = authority?.platforms.on("arrive", ({ id }) => this.event({ type: "arrive", platform: id }));
     const phases =
       this.room instanceof GameRoom &&
       this.room.trials.events.on("phase", (phase) => this.event({ type: "phase", phase }));
-    return [motion.events.on("tick", tick), ...events, phases].filter((stop) => typeof stop === "function");
+    return [motion.events.on("tick", tick), ...events, arrivals, phases].filter((stop) => typeof stop === "function");
   }
 
   readonly #flush = this.guarded((): void => {

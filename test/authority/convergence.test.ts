@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { distance, readMotion, vec } from "../../schema/index.ts";
+import { distance, vec } from "../../schema/index.ts";
 import { Table } from "../support/table.ts";
 
 const SOCKET = vec(0.5, 1.2, 0.2);
@@ -16,6 +16,7 @@ const move = fc.record({
     { weight: 3, arbitrary: fc.record({ type: fc.constant("insert") }) },
     fc.record({ type: fc.constant("drive"), angleRad: fc.nat(2) }),
     { weight: 2, arbitrary: fc.record({ type: fc.constant("second") }) },
+    fc.record({ type: fc.constant("ferry"), x: fc.nat(2), y: fc.nat(1), angleRad: fc.nat(2) }),
     fc.record({ type: fc.constant("link"), link }),
   ),
 });
@@ -40,14 +41,20 @@ function play(table, player, what) {
   } else if (what.type === "drive") table.authority.drive("door", { angleRad: what.angleRad });
   else if (what.type === "second")
     player.second = { hand: { ...player.hand, x: player.hand.x + 0.2 }, grip: !player.second?.grip };
-  else if (what.type === "link") table.link(player, what.link);
+  else if (what.type === "ferry") {
+    const { platforms } = table.authority;
+    if (table.room.state.shared.platforms.size === 0)
+      platforms.add("deck", { position: vec(0, -0.045, 0), size: vec(3, 0.1, 3) });
+    platforms.move("deck", { position: vec(what.x, what.y / 2 - 0.045, 0), durationS: 2 });
+    platforms.turn("deck", { angleRad: what.angleRad, durationS: 2 });
+  } else if (what.type === "link") table.link(player, what.link);
   else if (what.type === "hide") player.hidden = true;
   else if (what.type !== "reconnect")
     Object.assign(player, { hidden: false, grip: false, velocity: vec(...(what.velocity ?? [0, 0, 0])) });
   else if (table.room.clients.get(player.session.room.sessionId)?.state === 1) table.cut(player);
 }
 
-describe("under random grabs, throws, drops, sockets, drives, reconnects and links", () => {
+describe("under random grabs, throws, drops, sockets, drives, platforms, reconnects and links", () => {
   it("the server never has two owners, and all clients converge", async () => {
     const property = fc.asyncProperty(game, async ({ links, policy, netcode, moves }) => {
       const table = await Table.open();
@@ -95,8 +102,9 @@ describe("under random grabs, throws, drops, sockets, drives, reconnects and lin
             seen.map(({ holder, mode, socket }) => [holder, mode, socket]),
             seen.map(() => [state.holder, state.mode, state.socket]),
           );
-          const truth = state.holder ? seen[state.holder - 1].pose.position : readMotion(state).position;
-          for (const { pose } of seen) assert.ok(distance(pose.position, truth) <= (state.holder ? 0.003 : 0));
+          const truth = state.holder ? seen[state.holder - 1].pose.position : table.authority.read(seen[0].id).position;
+          for (const { pose } of seen)
+            assert.ok(distance(pose.position, truth) <= (state.holder ? 0.003 : state.platform ? 1e-9 : 0));
         });
       } finally {
         await table.time.stop();

@@ -41,6 +41,7 @@ export const physics = await rapierPhysics({
   shapes: {
     ball: { form: RADIUS_M, spinDamping: 6 },
     bouncy: { form: RADIUS_M, restitution: 0.8, spinDamping: 6 },
+    deck: { form: vec(3, 0.1, 3) },
     block: { form: vec(0.2, 0.2, 0.2), massKg: 0.3 },
   },
 });
