@@ -1,5 +1,4 @@
 import { check, fields, finite, vector } from "../../core/check.ts";
-import { LagroomError } from "../../core/error.ts";
 import { Ease } from "../../netcode/ease.ts";
 import { type Deck, heightOver, type Platform } from "../../netcode/platform/deck.ts";
 import { type Move, Route } from "../../netcode/platform/route.ts";
@@ -28,7 +27,7 @@ export class SeenPlatform implements Platform {
   route: Route;
   /** Where it is drawn. */
   pose: Pose;
-  /** Where it was drawn in the frame before. */
+  /** Where it was drawn in the frame before, until the rig has been carried from there. */
   before: Pose;
   #drawnRoute: Route;
   #newest: string | undefined;
@@ -99,8 +98,6 @@ export class Platforms {
    */
   carry(localMs: number, rig: Pose): Pose {
     check("rig", isPose, rig);
-    if (this.#carried)
-      throw new LagroomError("carry was called twice in one frame. Call session.begin after each call.");
     this.#startFrame(localMs);
     const { x, y, z, w } = rig.rotation;
     const given = { position: plain(rig.position), rotation: { x, y, z, w } };
@@ -113,7 +110,10 @@ export class Platforms {
     const under = this.all.filter(aboard);
     const ridden = (this.ridden = under.find((platform) => platform === this.ridden) ?? under[0]);
     this.#carried = true;
-    return (this.#rig = ridden ? compose(ridden.pose, relative(ridden.before, given)) : given);
+    this.#rig = ridden ? compose(ridden.pose, relative(ridden.before, given)) : given;
+    // A page may give up a frame before `begin`, and the next call must not carry the rig the same way again.
+    for (const platform of this.all) platform.before = platform.pose;
+    return this.#rig;
   }
 
   /** @internal Takes the frame's head. A page that has not called `carry` in this frame rides nothing. */

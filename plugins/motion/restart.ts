@@ -2,6 +2,7 @@ import type { Room } from "@colyseus/core";
 import { Restart } from "../../core/restart.ts";
 import { readPose } from "../../schema/fields.ts";
 import { JointState } from "../../schema/joint.ts";
+import type { Pose } from "../../schema/pose.ts";
 import { type BodyState, type PlayerState, readMotion, type SharedState } from "../../schema/shared.ts";
 import { fits, type SocketState } from "../../schema/socket.ts";
 import { pluginOf } from "../../core/plugin-of.ts";
@@ -16,6 +17,7 @@ interface Motion {
 interface Authority {
   pluginName: "authority";
   add(id: string, options: object): BodyState;
+  read(id: string): Pose;
   place(id: string, placement: object): void;
   sockets: {
     add(id: string, options: object): void;
@@ -57,7 +59,7 @@ export class Resumption {
   }
 }
 
-/** A body at rest stays where it lay, and any other returns to its first place. */
+/** A body at rest stays where it lay, unless that was on a platform. Any other returns to its first place. */
 function restoreBody(authority: Authority, motion: Motion, id: string, saved: BodyState): void {
   const { kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap } = saved;
   const { position, rotation } = readMotion(saved);
@@ -68,7 +70,7 @@ function restoreBody(authority: Authority, motion: Motion, id: string, saved: Bo
   const { joint } = saved;
   if (!known && joint)
     body.joint = new JointState({ ...joint, min: joint.min ?? -Infinity, max: joint.max ?? Infinity });
-  const place = readMotion(saved.mode === "rest" ? saved : body);
+  const place = saved.mode === "rest" && !saved.platform ? readMotion(saved) : authority.read(id);
   // Clients ignore a tenure that is older than one which they have seen.
   body.tenure = saved.tenure;
   authority.place(id, { position: place.position, rotation: place.rotation });

@@ -171,6 +171,13 @@ describe("platforms", () => {
     under(ride.slipM("base", vec(1.5, 0.25, 0.5)), 0.02);
   });
 
+  it("carries a rig whose page gives up frames before `begin`, as when a headset has no pose", async () => {
+    const [rider] = await board("shuttle", LINK);
+    rider.script = () => (rider.rig = rider.session.platforms.carry(performance.now() - 5, rider.rig));
+    await ride.time.advance(2000);
+    under(ride.slipM([1, "head"], HEAD), 0.01);
+  });
+
   it("removing a platform drops its load, and lets its rider go", async () => {
     const [rider] = await board("lift", LINK);
     await ride.time.advance(2000);
