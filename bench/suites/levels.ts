@@ -7,7 +7,9 @@ import { playCosts, worstMs } from "../throws/cost.ts";
 import { Court } from "../throws/court.ts";
 import { terrain } from "../throws/level.ts";
 
+/** The first level meets an engine that has not been compiled yet, as a player's first throws do. It is played twice. */
 const LEVELS = [
+  { triangles: 100_000, sideM: 100 },
   { triangles: 1000, sideM: 100 },
   { triangles: 100_000, sideM: 100 },
   { triangles: 100_000, sideM: 20 },
@@ -64,8 +66,6 @@ const median = (values: number[]): number => values.toSorted((a, b) => a - b)[va
 
 const benchmark: Benchmark = async ({ quick, only = "", trials = quick ? 3 : 9 }) => {
   const rows: (string | number)[][] = [];
-  // The engine is loaded and compiled first, so that no level is charged for that.
-  await playAll(terrain(1000, 20), trials);
   for (const { triangles, sideM } of LEVELS.filter(({ triangles, sideM }) => `${triangles}/${sideM}`.match(only))) {
     const ground = terrain(triangles, sideM);
     const startMs = performance.now();
@@ -83,7 +83,7 @@ const benchmark: Benchmark = async ({ quick, only = "", trials = quick ? 3 : 9 }
       method:
         `Simulated: ${trials} trials a cell, on 30 ms links, on a square of uneven ground. Grab, throw and strike are the scenes of \`throws\`, with a ball. ` +
         "A 30 cm crate and a compound hammer are tossed low, and tumble over the triangles. A frame's processor time includes the messages that came before it. " +
-        "One level is played first and not counted, since the engine is slower until it has been compiled. " +
+        "The first row is the process's first level, in which the engine is still being compiled, as in a player's first throws. " +
         "Figures are the median over trials of each one's worst frame, and in brackets the worst of all, which includes garbage collection. " +
         `Building is paid once, in \`rapierPhysics\`. 0.1.0 takes no meshes. Target, at 100,000 triangles: every median under ${(FRAME_MS / 4).toFixed(2)}, a quarter of a 72 Hz frame.`,
       head: ["Triangles", "Side (m)", "Building", "Grab", "Throw", "Strike", "Crate", "Hammer", "Target"],
