@@ -47,6 +47,8 @@ export interface Launch extends ActBase {
   streamed: boolean;
   /** The first leg of its path, unless it is streamed. */
   leg?: string;
+  /** A push that waited for the link's budget: how long ago the body was hit. `motion` is where it is now. */
+  agoMs?: number;
 }
 
 /** Intercepts a free body, as a grab does, and launches it in the same instant. `motion` starts where it was hit. */
@@ -84,6 +86,8 @@ export interface Extend extends ActBase {
 export interface Rest extends ActBase {
   type: "rest";
   pose: Pose;
+  /** If this stands for the body's push too, which was never sent: how long ago the body was hit. */
+  agoMs?: number;
   /** The platform that it rests on, and its pose in that frame. */
   aboard?: { platform: string; pose: Pose };
 }

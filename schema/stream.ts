@@ -14,6 +14,8 @@ const WINDOW = 32;
 const KEY = WINDOW - 1;
 /** The most frames that one acknowledgement covers. */
 const LONGEST_RUN = 15;
+/** The sender's budget waits for answers, so this much is not left without one. */
+const UNANSWERED_BYTES = 3000;
 const NUMBER_MASK = 0xffff;
 const ACK_MASK = 0xfff;
 const SEAT_FOLLOWS = 0x80;
@@ -90,10 +92,22 @@ export class Stream {
   #newest = 0;
   #run = 0;
   #unanswered = 0;
+  #unansweredBytes = 0;
+  #acknowledged = -1;
+
+  /** The number of the last frame written, counted from 0. @internal */
+  get written(): number {
+    return this.#next - 1;
+  }
+
+  /** The number of the newest frame that the other end has acknowledged. @internal */
+  get acknowledged(): number {
+    return this.#acknowledged;
+  }
 
   /** Whether so many frames have come without an answer that one should be written, even with no samples. */
   get owesAnswer(): boolean {
-    return this.#unanswered >= LONGEST_RUN - 3;
+    return this.#unanswered >= LONGEST_RUN - 3 || this.#unansweredBytes >= UNANSWERED_BYTES;
   }
 
   /** Forgets what the other end has and what it sent, since it may be a new one. */
@@ -119,7 +133,7 @@ export class Stream {
         this.#append(samples[to]!, number, seat);
       this.#sent[number % WINDOW] = { number, samples: samples.slice(from, to) };
       if (reliable) this.#confirm(number & ACK_MASK);
-      this.#unanswered = 0;
+      this.#unanswered = this.#unansweredBytes = 0;
       from = to;
       send(buffer.subarray(0, bits.length));
     } while (from < samples.length);
@@ -147,7 +161,7 @@ export class Stream {
       if (!base && back !== KEY) return [];
       samples.push(readSample(reader, seat, track, (head >> 5) & 3, base));
     }
-    if (!this.#accept(number, ack)) return [];
+    if (!this.#accept(number, ack, bytes.length)) return [];
     this.#read[number % WINDOW] = { number, samples };
     return samples;
   }
@@ -155,7 +169,7 @@ export class Stream {
   /** Acknowledges a frame without decoding it, for a client that draws nothing. */
   skim(bytes: Uint8Array): void {
     const reader = new BitReader(bytes, 8);
-    this.#accept(reader.bits(16), reader.bits(16));
+    this.#accept(reader.bits(16), reader.bits(16), bytes.length);
   }
 
   #append(sample: Outgoing, frame: number, seatBefore: number): void {
@@ -181,12 +195,14 @@ export class Stream {
   }
 
   /** Takes in a frame's header, and returns whether the frame is the newest so far. */
-  #accept(number: number, ack: number): boolean {
+  #accept(number: number, ack: number, bytes: number): boolean {
     const ahead = (number - this.#newest) & NUMBER_MASK;
     if (this.#run > 0 && (ahead === 0 || ahead > NUMBER_MASK / 2)) return false;
     this.#run = ahead === 1 ? Math.min(LONGEST_RUN, this.#run + 1) : 1;
     this.#newest = number;
     this.#unanswered++;
+    this.#unansweredBytes += bytes;
+    if (ack & LONGEST_RUN) this.#acknowledged = this.written - ((this.written - (ack >> 4)) & ACK_MASK);
     for (let back = (ack & LONGEST_RUN) - 1; back >= 0; back--) this.#confirm(((ack >> 4) - back) & ACK_MASK);
     return true;
   }

@@ -14,6 +14,10 @@ export type BodyTrackId = { index: number } & (
 /** Whether a track describes a body, and not the seat that sends it. */
 export const isBodyTrack = (id: number): boolean => id >= bodyTrack.id;
 
+/** Whether a track has the poses of a body that its owner streams. */
+export const isPoseTrack = (id: number): boolean =>
+  isBodyTrack(id) && id < carriedTrack.id && (id - bodyTrack.id) % 2 === 0;
+
 /** Returns undefined for a track that describes a seat. */
 export function decodeTrack(id: number): BodyTrackId | undefined {
   if (!isBodyTrack(id)) return undefined;

@@ -1,10 +1,8 @@
 // The room of examples/blocks at a larger size: a plain `Room` with `AuthorityPlugin`, and a patch of blocks for each
 // player. The example itself imports the built package, whose classes are not those that the benchmark drives.
-import { definePlugins, Room } from "@colyseus/core";
-import { Encoder, schema, t } from "@colyseus/schema";
-import { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
-import { SharedState } from "../../schema/shared.ts";
+import type { Room } from "@colyseus/core";
 import { add, vec, type Vec3 } from "../../schema/vector.ts";
+import { load, type Version } from "../versions.ts";
 
 export const PLAYERS = 16;
 export const BODIES = 200;
@@ -18,23 +16,24 @@ export function patchOf(seat: number): Vec3 {
   return vec(RING_M * Math.cos(angle), 0, RING_M * Math.sin(angle));
 }
 
-/** The room works without this, but Colyseus would warn at each join that it had to grow its buffer. */
-export function enlargeBuffers(): void {
-  Encoder.BUFFER_SIZE = 64 * 1024;
-}
+export async function loadBlocksRoom(version: Version): Promise<new () => Room> {
+  const { definePlugins, Room } = await load(version, "@colyseus/core");
+  const { Encoder, schema, t } = await load(version, "@colyseus/schema");
+  const { AuthorityPlugin, SharedState } = await load(version, ".");
+  // The release's guide asks for this, or Colyseus warns at each join.
+  if (version === "release") Encoder.BUFFER_SIZE = 64 * 1024;
+  const BlocksState = schema({ shared: t.ref(SharedState) }, "BlocksState");
+  return class BlocksRoom extends Room {
+    override state = new BlocksState();
+    readonly #authority = new AuthorityPlugin();
+    override plugins = definePlugins([this.#authority]);
 
-const BlocksState = schema({ shared: t.ref(SharedState) }, "BlocksState");
-
-export class BlocksRoom extends Room {
-  override state = new BlocksState();
-  readonly #authority = new AuthorityPlugin();
-  override plugins = definePlugins([this.#authority]);
-
-  override onCreate(): void {
-    for (let i = 0; i < BODIES; i++) {
-      const place = Math.floor(i / PLAYERS);
-      const offset = vec(((place % ROW) - 1.5) * APART_M, 0.1, (Math.floor(place / ROW) - 1.5) * APART_M);
-      this.#authority.add(`block ${i}`, { kind: "block", position: add(patchOf(i % PLAYERS), offset) });
+    override onCreate(): void {
+      for (let i = 0; i < BODIES; i++) {
+        const place = Math.floor(i / PLAYERS);
+        const offset = vec(((place % ROW) - 1.5) * APART_M, 0.1, (Math.floor(place / ROW) - 1.5) * APART_M);
+        this.#authority.add(`block ${i}`, { kind: "block", position: add(patchOf(i % PLAYERS), offset) });
+      }
     }
-  }
+  };
 }

@@ -2,7 +2,7 @@ import type { Room } from "@colyseus/core";
 import { findGame } from "../../rooms/index.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 import { load, type Version } from "../versions.ts";
-import { BlocksRoom, enlargeBuffers, PLAYERS } from "./blocks.ts";
+import { loadBlocksRoom, PLAYERS } from "./blocks.ts";
 import type { Play } from "./play.ts";
 
 /** One of our rooms, as it is measured. */
@@ -19,14 +19,13 @@ interface LoadedSubject {
   loadBot(): Promise<Play>;
 }
 
-/** Of the release, only the fire room can be loaded. */
+/** Of the release, only the fire room and `blocks` can be loaded. */
 export async function loadSubject({ game }: Subject, version: Version = "lagroom"): Promise<LoadedSubject> {
   if (game === "blocks") {
-    enlargeBuffers();
     return {
-      Room: BlocksRoom,
+      Room: await loadBlocksRoom(version),
       prepare: () => PLAYERS,
-      loadBot: async () => (await import("./thrower.ts")).loadThrower(),
+      loadBot: async () => (await import("./thrower.ts")).loadThrower(version),
     };
   }
   return {

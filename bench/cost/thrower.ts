@@ -1,4 +1,3 @@
-import { Bodies, rapierPhysics, Session } from "../../client/net/index.ts";
 import type { BodyView, Input } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
@@ -7,6 +6,7 @@ import { add, distance, scale, vec } from "../../schema/vector.ts";
 import { FRAME_MS } from "../../gamekit/bots/bot.ts";
 import { Figure, type Intent } from "../../gamekit/bots/figure.ts";
 import { Throw } from "../../gamekit/bots/throw.ts";
+import { load, type Version } from "../versions.ts";
 import { patchOf } from "./blocks.ts";
 import type { Play } from "./play.ts";
 
@@ -33,7 +33,8 @@ function thrower(seat: number, random: Random): (bodies: BodyView[], nowMs: numb
   };
 }
 
-export async function loadThrower(): Promise<Play> {
+export async function loadThrower(version: Version): Promise<Play> {
+  const { Bodies, rapierPhysics, Session } = await load(version, "./client");
   const physics = await rapierPhysics({
     boxes: [{ min: vec(-20, -1, -20), max: vec(20, 0, 20) }],
     shapes: { block: { form: vec(0.2, 0.2, 0.2), massKg: 0.3 } },

@@ -1,4 +1,5 @@
 import type { Room } from "@colyseus/sdk";
+import { Budget } from "../../netcode/budget.ts";
 import { type Act, MESSAGE } from "../../schema/messages.ts";
 import type { TieredSample } from "../../schema/sample.ts";
 import { Outgoing, Stream } from "../../schema/stream.ts";
@@ -7,11 +8,18 @@ import { avatarTrack } from "../../schema/tracks.ts";
 
 /** Colyseus closes a connection that sends a frame over 4 KB. */
 const ACTS_PER_FRAME = 12;
+/** About what an act takes, besides a leg: one with a motion, and any other. */
+const LAUNCH_BYTES = 260;
+const ACT_BYTES = 160;
 
 /** What a client has to send. Samples go first, so that the server knows the pose from which each act was made. */
 export class Outbox {
   /** It also reads the server's frames, since each frame acknowledges those that come the other way. @internal */
   readonly stream = new Stream();
+  /** What the link to the server can take. @internal */
+  readonly budget = new Budget();
+  /** Runs at each turn of samples, to add what can wait for the budget. @internal */
+  fill: (() => void) | undefined;
   readonly #samples = new Map<number, () => number[]>();
   readonly #waiting: Outgoing[] = [];
   readonly #acts: Act[] = [];
@@ -35,6 +43,7 @@ export class Outbox {
   /** @internal */
   act(act: Act): void {
     this.#acts.push(act);
+    this.budget.spend(("motion" in act ? LAUNCH_BYTES : ACT_BYTES) + ("leg" in act ? (act.leg?.length ?? 0) : 0));
     this.hurry();
   }
 
@@ -71,12 +80,17 @@ export class Outbox {
   flush(timeMs: number, sampled: boolean, due = sampled): void {
     const samples = this.#waiting;
     const { isOpen } = this.room.connection;
+    this.budget.answered(this.stream.acknowledged, timeMs);
+    if (sampled && isOpen) this.fill?.();
     if (!isOpen) {
       samples.length = 0;
     } else if (sampled || this.#urgent)
       for (const [track, pack] of this.#samples) samples.push(new Outgoing({ seat: 0, track, timeMs, values: pack() }));
     if ((due || this.#urgent) && isOpen) {
-      if (samples.length > 0) this.stream.write(samples.splice(0), this.#sendFrame, this.reliable);
+      if (samples.length > 0) {
+        this.stream.write(samples.splice(0), this.#sendFrame, this.reliable);
+        this.budget.sent(this.stream.written, timeMs);
+      }
       while (this.#acts.length > 0) this.room.send(MESSAGE.acts, this.#acts.splice(0, ACTS_PER_FRAME));
       for (const [type, payload] of this.#messages) this.room.send(type, payload);
     }
@@ -90,5 +104,8 @@ export class Outbox {
     if (this.stream.owesAnswer && this.room.connection.isOpen) this.stream.write([], this.#sendFrame);
   }
 
-  readonly #sendFrame = (frame: Uint8Array): void => this.room.sendBytes(MESSAGE.samples, frame);
+  readonly #sendFrame = (frame: Uint8Array): void => {
+    this.budget.spend(frame.length);
+    this.room.sendBytes(MESSAGE.samples, frame);
+  };
 }

@@ -48,6 +48,8 @@ export interface SessionEvents {
 }
 
 const SYNC_LIMIT_MS = 20_000;
+/** The state comes as one message, ahead of the first pong. That of 2000 bodies takes over a minute on the slowest preset. */
+const DOWNLOAD_LIMIT_MS = 120_000;
 /** A longer gap between frames is a hidden tab or a sleep, after which the view goes straight to the present. */
 const GAP_MS = 500;
 /** Room time stands still until the server's has caught up with it, unless it is further ahead than this. */
@@ -59,6 +61,12 @@ const isRoom = rule(
   (value) => typeof (value as Partial<Room> | undefined)?.onStateChange === "function",
   "give the room that the SDK has joined",
 );
+
+/** Whether the room has a state that has yet to come. Until then it is empty, or has the defaults of the client's own class. */
+function awaitsState(room: Room): boolean {
+  const state = room.state as { shared?: SharedState } | null | undefined;
+  return state?.shared ? !state.shared.protocol : !!state && Object.values(state).every((value) => value === undefined);
+}
 
 /** A client's end of `MotionPlugin`: room time, who is there, and the streams of samples both ways. */
 export class Session {
@@ -141,8 +149,12 @@ export class Session {
     return new Promise((resolve, reject) => {
       check("room", isRoom, room);
       const name = quote(room.name);
-      const cancel = scheduler.at(performance.now() + SYNC_LIMIT_MS, () => {
-        reject(new LagroomError(`Room ${name} does not answer. ${NEEDS_PLUGIN}`));
+      const startMs = performance.now();
+      let awaitedMs = startMs;
+      const cancel = scheduler.every(1000, (dueMs) => {
+        if (awaitsState(room) && dueMs - startMs < DOWNLOAD_LIMIT_MS) awaitedMs = dueMs;
+        if (dueMs - awaitedMs < SYNC_LIMIT_MS) return;
+        fail(`Room ${name} does not answer. ${NEEDS_PLUGIN}`);
         void room.leave();
       });
       const fail = (why: string, Kind = LagroomError): void => {

@@ -234,19 +234,25 @@ export class Arbiter {
     const { state } = body;
     const { position } = act.type === "rest" ? act.pose : act.motion;
     const owns = state.owner === seat && state.mode === (act.type === "release" ? "held" : "flight");
-    const knocks = (mover: Body): boolean => mover.state.owner === seat && couldKnock(mover, player, position);
-    const disturbs = act.type === "push" && state.mode === "rest";
+    // A push that waited for the link's budget may have become a rest, and both bodies have moved on since they met.
+    const pushes = act.type === "push" || (act.type === "rest" && act.agoMs !== undefined);
+    const strayM = pushes ? (state.maxSpeedMps * (act.agoMs ?? 0)) / 1000 : 0;
+    const knocks = (mover: Body): boolean =>
+      mover.state.owner === seat && couldKnock(mover, player, position, 2 * strayM);
+    const disturbs = pushes && state.mode === "rest";
     const mover = disturbs ? [...this.#active].find(knocks) : undefined;
     const knocked = mover !== undefined || (disturbs && this.options.mayTopple(seat, position));
     if (epoch !== state.tenure || !(owns || knocked)) return refusal(body, seat, act.act, "not-owner");
     const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
     const reason =
-      this.#fault(player, body, position, speedMps, player.sampleMs) ??
+      this.#fault(player, body, position, speedMps, player.sampleMs, strayM) ??
       (act.type === "rest" ? undefined : this.#launchFault(body, seat, act));
     if (reason) return owns ? this.overrule(body, act.act, reason, nowMs) : refusal(body, seat, act.act, reason);
+    if (mover?.toucher) body.toucher = mover.toucher;
+    if (act.type === "rest" && !owns)
+      this.#launch(body, seat, { ...act, type: "push", motion: still(act.pose), streamed: true }, atMs, nowMs);
     if (act.type === "rest") return this.#rest(body, act, atMs);
     this.#launch(body, seat, act, atMs, nowMs);
-    if (mover?.toucher) body.toucher = mover.toucher;
     return [{ type: act.type, body, seat }];
   }
 
@@ -469,12 +475,20 @@ export class Arbiter {
   }
 
   /** What is wrong, if anything, with a player's report of where the body is. */
-  #fault(player: Witness, body: Body, position: Vec3, speedMps: number, atMs: number): RefusalReason | undefined {
+  #fault(
+    player: Witness,
+    body: Body,
+    position: Vec3,
+    speedMps: number,
+    atMs: number,
+    strayM = 0,
+  ): RefusalReason | undefined {
     if (!inside(this.options.bounds, position)) return "outside-world";
     if (speedMps > body.state.maxSpeedMps + ROUNDING) return "too-fast";
     // A joint keeps the body wherever the hand is, and only its value is taken from the report.
     if (body.state.joint) return undefined;
-    const sound = body.state.mode === "held" ? inHand(body, position, player) : couldReach(body, position, atMs);
+    const sound =
+      body.state.mode === "held" ? inHand(body, position, player) : couldReach(body, position, atMs, strayM);
     return sound ? undefined : "implausible";
   }
 }

@@ -69,11 +69,11 @@ export function batFault(
   return hand && distance(hand, strike.motion.position) <= reachM ? undefined : "out-of-reach";
 }
 
-/** Whether the body's owner can have moved it to `position` by `atMs`. */
-export function couldReach(body: Body, position: Vec3, atMs: number): boolean {
+/** Whether the body's owner can have moved it to `position` by `atMs`. A lying body may have gone `strayM` unreported. */
+export function couldReach(body: Body, position: Vec3, atMs: number, strayM = 0): boolean {
   const { state, last } = body;
   if (state.mode === "flight" && !state.streamed) return body.flight!.path.passesNear(position, OFF_PATH_M);
-  const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
+  const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M + strayM;
   if (state.mode === "rest") return near(last.position) || (!!body.platform && body.trail.some(near));
   // `maxSpeedMps` limits a launch, and gravity adds to it. The game's gravity is unknown, so no descent is too quick.
   const fallM = Math.max(0, state.y - Math.min(position.y, last.position.y));
@@ -107,12 +107,12 @@ export function onJoint({ state, lastHolder }: Body, pose: Pose): boolean {
   return allowed !== undefined && distance(allowed.position, pose.position) <= SLACK_M;
 }
 
-/** Whether `mover`, a body that the player owns, is near enough to have disturbed one at `position`. */
-export function couldKnock(mover: Body, player: Witness, position: Vec3): boolean {
+/** Whether `mover`, a body that the player owns, is near enough to have disturbed one at `position`, if they have since parted by `strayM`. */
+export function couldKnock(mover: Body, player: Witness, position: Vec3, strayM = 0): boolean {
   const { mode, streamed } = mover.state;
-  if (mode === "flight" && !streamed) return mover.flight!.path.passesNear(position, KNOCK_M);
+  if (mode === "flight" && !streamed) return mover.flight!.path.passesNear(position, KNOCK_M + strayM);
   const from = mode === "held" ? player.avatar()?.[mover.state.hand].position : mover.last.position;
-  return from !== undefined && distance(from, position) <= KNOCK_M + (mode === "held" ? mover.heldM : 0);
+  return from !== undefined && distance(from, position) <= KNOCK_M + strayM + (mode === "held" ? mover.heldM : 0);
 }
 
 /** Negative if `a` came before `b` on the body's own timeline. */

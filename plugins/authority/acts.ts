@@ -18,6 +18,7 @@ const pose = z.object({ position: vector, rotation });
 const head = { body: z.string().max(64), act: z.int32().min(1), tenure: z.int32() };
 const streamed = z.boolean();
 const leg = z.string().max(LONGEST_LEG).optional();
+const agoMs = z.number().min(0).optional();
 const interception = { hand: z.enum(HANDS), flightS: z.number().min(-1).max(1e7), landed: z.boolean() };
 const launch = { motion: pose.extend({ velocity: vector, spin: vector }), streamed, leg };
 
@@ -34,7 +35,7 @@ export const actsSchema: z.ZodType<Act[]> = z
         speedMps: real.min(0),
         agoMs: z.number().min(0).max(500),
       }),
-      z.object({ type: z.enum(["release", "push"]), ...head, ...launch }),
+      z.object({ type: z.enum(["release", "push"]), ...head, ...launch, agoMs }),
       z.object({
         type: z.literal("insert"),
         ...head,
@@ -45,7 +46,13 @@ export const actsSchema: z.ZodType<Act[]> = z
       z.object({ type: z.literal("meet"), ...head, other: head.body, position: vector, speedMps: real.min(0) }),
       z.object({ type: z.literal("regrip"), ...head, hand: z.enum(HANDS), offset: pose, second: vector.optional() }),
       z.object({ type: z.literal("extend"), ...head, leg }),
-      z.object({ type: z.literal("rest"), ...head, pose, aboard: z.object({ platform: head.body, pose }).optional() }),
+      z.object({
+        type: z.literal("rest"),
+        ...head,
+        pose,
+        agoMs,
+        aboard: z.object({ platform: head.body, pose }).optional(),
+      }),
     ]),
   )
   .max(32);

@@ -1,4 +1,5 @@
 import type { Client } from "@colyseus/core";
+import { reserveState } from "../../core/colyseus/buffers.ts";
 import { Events } from "../../core/events.ts";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
@@ -143,6 +144,8 @@ export interface AuthorityOptions {
 }
 
 const MOST_BODIES = 2000;
+/** The most that a body takes in the encoded state, besides its id and kind. It allows for a leg of a flight. */
+const BODY_BYTES = 300;
 const MOST_ZONES = 1000;
 /** That a player has no interest in a flight is passed on this often, since samples can be lost, and then only now and then. */
 const IDLE_REPORTS = 2;
@@ -176,6 +179,8 @@ export class AuthorityPlugin extends LagroomPlugin {
   readonly #zones = new Zones();
   readonly #vacancies = new Vacancies(() => this.#motion.shared.vacancies);
   #hearsHits = false;
+  /** What the largest body so far may take in the encoded state. */
+  #bodyBytes = 0;
   #carried!: Carrying;
   #sockets!: Sockets;
   #platforms!: MovingPlatforms;
@@ -235,6 +240,8 @@ export class AuthorityPlugin extends LagroomPlugin {
       throw new LagroomError(`Body ${quote(id)} is on a joint, so it cannot have twoHands.`);
     const state = new BodyState({ index, kind, joint, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
+    this.#bodyBytes = Math.max(this.#bodyBytes, BODY_BYTES + Buffer.byteLength(id + kind));
+    reserveState(this.room, this.#bodyBytes * this.#motion.shared.bodies.size);
     const body = (this.#byIndex[index] = this.#arbiter.add(id, state, { position, rotation }, policy, silenceMs));
     this.#platforms.cargo.board(body, this.#motion.nowMs);
     const impulse = (velocity ?? spin) && { velocity: velocity ?? ZERO, spin: spin ?? ZERO };
@@ -386,7 +393,9 @@ export class AuthorityPlugin extends LagroomPlugin {
     this.#sockets.review();
     for (const body of this.#arbiter.active) {
       this.#settle(body, nowMs);
+      const { owner } = body.state;
       this.#announce(body, this.#arbiter.review(body, nowMs));
+      if (body.state.owner !== owner) this.#motion.patchSoon();
     }
     this.#followMoves(nowMs);
     if (this.#zones.boxes.size > 0)

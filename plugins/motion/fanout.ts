@@ -47,7 +47,8 @@ export class Fanout {
   /** A client has joined or reconnected. One that had a session goes on with it. */
   connect(client: Client, seat: number): void {
     const listening = this.#receivers.get(client.sessionId)?.listening ?? false;
-    this.#receivers.set(client.sessionId, Object.assign(new Receiver(client), { seat, listening }));
+    const receiver = new Receiver(client, (seat) => this.#place(seat).position);
+    this.#receivers.set(client.sessionId, Object.assign(receiver, { seat, listening }));
   }
 
   /** A client's connection has ended, and it may come back. */
@@ -167,7 +168,7 @@ export class Fanout {
     }
     receiver.behind = false;
     receiver.offered = this.#fresh.length;
-    receiver.send(this.reliable);
+    receiver.send(this.reliable, nowMs);
   }
 
   #pickNewest(receiver: Receiver, nowMs: number): void {

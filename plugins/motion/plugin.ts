@@ -47,6 +47,8 @@ export interface MotionEvents {
 }
 
 const TICK_HZ = 30;
+/** A patch is one message. With more changed bodies than this, a slow link would be silent for too long while it came. */
+const CHANGES_PER_PATCH = 100;
 const mounted = new WeakMap<Room, MotionPlugin>();
 
 /** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
@@ -67,7 +69,8 @@ export class MotionPlugin extends LagroomPlugin {
   #resumption!: Resumption;
   #samplesPerFrame = 1;
   #ticksPerSample = 1;
-  #dirty = false;
+  /** The calls of `patchSoon` since the last patch. */
+  #changes = 0;
   /** The seats whose buttons have been passed on at once since the last tick. Their next change waits for the turn. */
   readonly #hurried: number[] = [];
 
@@ -143,9 +146,9 @@ export class MotionPlugin extends LagroomPlugin {
     this.#setRate();
   }
 
-  /** Has the next tick send a patch, whatever the room's `patchRate`. No later sample overtakes it. */
+  /** Has the next tick, at the latest, send a patch, whatever the room's `patchRate`. No later sample overtakes it. */
   patchSoon(): void {
-    this.#dirty = true;
+    if (++this.#changes >= CHANGES_PER_PATCH && this.room.clients.length > 0) this.#patch();
     this.#ticker.stir();
   }
 
@@ -204,8 +207,8 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   #patch(): void {
-    if (this.#dirty) this.#setRate();
-    this.#dirty = false;
+    if (this.#changes > 0) this.#setRate();
+    this.#changes = 0;
     this.room.broadcastPatch();
   }
 
@@ -245,7 +248,7 @@ export class MotionPlugin extends LagroomPlugin {
     }
     if (!pressed || this.#hurried.includes(player.seat)) return;
     this.#hurried.push(player.seat);
-    if (this.#dirty) this.#patch();
+    if (this.#changes > 0) this.#patch();
     this.#fanout.hurry(nowMs, player.seat);
   };
 
@@ -261,7 +264,7 @@ export class MotionPlugin extends LagroomPlugin {
     this.events.emit("tick", nowMs);
     const ticks = this.#ticksPerSample * this.#samplesPerFrame;
     const due = tick % ticks === 0;
-    if (this.#dirty || (due && this.patchesWithFrames)) this.#patch();
+    if (this.#changes > 0 || (due && this.patchesWithFrames)) this.#patch();
     if (due) this.#fanout.turn(nowMs, ticks * this.#ticker.tickMs);
   };
 }

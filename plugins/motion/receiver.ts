@@ -1,8 +1,13 @@
-import type { Client } from "@colyseus/core";
+import { type Client, Protocol } from "@colyseus/core";
+import { shadow } from "../../core/colyseus/shadow.ts";
+import { Budget } from "../../netcode/budget.ts";
 import { UNRANKED } from "../../netcode/ranks.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { type Outgoing, Stream } from "../../schema/stream.ts";
+import { isPoseTrack } from "../../schema/track-ids.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
+import type { Vec3 } from "../../schema/vector.ts";
+import { Ration } from "./ration.ts";
 
 const SEATS = 256;
 /** A client with this much unsent data is sent no more frames, which would be stale before it read them. */
@@ -25,8 +30,15 @@ export class Receiver {
   /** How many of the samples since the last turn it has been offered. */
   offered = 0;
   #frame: Outgoing[] = [];
+  readonly #budget = new Budget();
+  /** It is made when the first body is streamed. */
+  #ration: Ration | undefined;
 
-  constructor(readonly client: Client) {}
+  /** `eye` gives the position of a seat's head. */
+  constructor(
+    readonly client: Client,
+    readonly eye: (seat: number) => Vec3,
+  ) {}
 
   get congested(): boolean {
     return ((this.client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0) > CONGESTED_BYTES;
@@ -36,18 +48,35 @@ export class Receiver {
     return seat === this.seat && seat !== 0;
   }
 
-  /** Puts a sample in the next frame. */
+  /** Puts a sample in the next frame. One of a body's pose may have to wait for the budget. */
   add(sample: Outgoing): void {
+    if (isPoseTrack(sample.track)) return (this.#ration ??= this.#startRation()).offer(sample);
     this.#frame.push(sample);
     if (sample.track === avatarTrack.id) this.sentMs[sample.seat] = sample.timeMs;
   }
 
-  send(reliable: boolean): void {
+  send(reliable: boolean, nowMs: number): void {
     const samples = this.#frame;
+    this.#budget.answered(this.stream.acknowledged, nowMs);
+    if (this.#ration?.empty === false)
+      samples.push(...this.#ration.take(nowMs, this.seat === 0 ? undefined : this.eye(this.seat)));
     if (samples.length === 0 && !this.stream.owesAnswer) return;
     this.#frame = [];
     this.stream.write(samples, this.#sendFrame, reliable);
+    this.#budget.sent(this.stream.written, nowMs);
   }
 
-  readonly #sendFrame = (frame: Uint8Array): void => this.client.sendBytes(MESSAGE.samples, frame);
+  /** Patches and the game's own messages cannot be held back, so from now on they leave less for the bodies. */
+  #startRation(): Ration {
+    const { original: raw } = shadow(this.client, "raw", (data, options, sent): void => {
+      if (data[0] !== Protocol.ROOM_DATA_BYTES) this.#budget.spend(data.length);
+      raw(data, options, sent);
+    });
+    return new Ration(this.#budget);
+  }
+
+  readonly #sendFrame = (frame: Uint8Array): void => {
+    this.#budget.spend(frame.length);
+    this.client.sendBytes(MESSAGE.samples, frame);
+  };
 }

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { mock } from "node:test";
 import { readMotion } from "../../schema/index.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
@@ -67,21 +66,6 @@ describe("AuthorityPlugin, with a stack of blocks,", () => {
       blocks().filter(({ by }) => by > 1),
       [],
     );
-  });
-
-  it("gives players and newcomers all of 200 bodies, which outgrow Colyseus's default buffer", async () => {
-    const { table } = current;
-    const warn = mock.method(console, "warn", () => {});
-    try {
-      await table.join(0, 0);
-      const ids = Array.from({ length: 200 }, (_, i) => `block ${i}`);
-      for (const [i, id] of ids.entries()) table.authority.add(id, { kind: "block", position: vec(-i / 4, 0.1, 5) });
-      await table.join(1, 0);
-      await assertSettled();
-      assert.ok(warn.mock.callCount() > 0, "the state fitted, so this shows nothing");
-    } finally {
-      warn.mock.restore();
-    }
   });
 
   it("leaves the stack alone while a ball is held somewhere else", async () => {

@@ -11,6 +11,7 @@ import type { Bat } from "./bats.ts";
 import type { SeenBody } from "./body.ts";
 import { type Episode, newEpisode } from "./episode.ts";
 import type { Flight } from "./flight.ts";
+import { Knocks } from "./knocks.ts";
 import type { Paths } from "./paths.ts";
 
 /** A motion as the wire will carry it, so that this client starts from the same numbers as the others. */
@@ -21,6 +22,7 @@ type How<Act> = Omit<Act, "body" | "act" | "tenure" | "motion" | "leg">;
 
 /** Everything that this client sends about bodies. Each act takes effect here at once, and goes to the server to be judged. */
 export class Acts {
+  readonly knocks = new Knocks(this);
   #count = 0;
   /** The interest in each flight that this client last reported. */
   readonly #interests = new WeakMap<Flight, number>();
@@ -92,7 +94,7 @@ export class Acts {
     const motion = rounded(still({ position, rotation }));
     this.session.outbox.act({
       type: "rest",
-      ...this.#head(body),
+      ...(this.knocks.takePush(body) ?? this.#head(body)),
       pose: { position: motion.position, rotation: motion.rotation },
       ...(aboard && { aboard }),
     });
@@ -148,17 +150,24 @@ export class Acts {
     this.session.outbox.write(trackOf(bodyTrack, body.state), sample);
   }
 
+  /** The motion within the body's speed limit, and rounded. */
+  launchable(body: SeenBody, wanted: Motion): Motion {
+    return rounded({ ...wanted, velocity: limit(wanted.velocity, body.state.maxSpeedMps) });
+  }
+
   #launch(body: SeenBody, wanted: Motion, how: How<Launch> | How<Strike>, facts?: Partial<Episode>): void {
     const { streamed } = how;
-    const motion = rounded({ ...wanted, velocity: limit(wanted.velocity, body.state.maxSpeedMps) });
+    const motion = this.launchable(body, wanted);
     const head = this.#head(body);
     const episode = this.#episode(body, head.act, { mode: "flight", streamed, ...facts }, motion);
-    this.session.outbox.act({
+    const act = {
       ...how,
       ...head,
       motion,
       ...(!streamed && !body.state.joint && { leg: this.paths.begin(body, episode) }),
-    });
+    };
+    if (act.type === "push") this.knocks.push(body, act, episode);
+    else this.session.outbox.act(act);
     body.predict(episode);
   }
 
@@ -167,6 +176,7 @@ export class Acts {
   }
 
   #head(body: SeenBody): { body: string; act: number; tenure: number } {
+    this.knocks.tell(body);
     return { body: body.id, act: ++this.#count, tenure: body.current.epoch };
   }
 

@@ -7,6 +7,8 @@ import type { SeenBody } from "./body.ts";
 const SLOWEST_MPS = 0.5;
 /** A client reports at most this many meetings a second, so that a falling tower does not fill its link. */
 const MOST_PER_S = 20;
+/** Nor does it report any while its link's budget is overdrawn by more than this. */
+const OVERDRAWN_BYTES = 1000;
 
 /** Tells a room that listens for `hit` when a free body that this client moves runs into another. */
 export class Impacts {
@@ -38,7 +40,8 @@ export class Impacts {
   }
 
   #mayReport(): boolean {
-    const { nowMs } = this.acts.session;
+    const { nowMs, outbox } = this.acts.session;
+    if (outbox.budget.spareBytes(nowMs) < -OVERDRAWN_BYTES) return false;
     if (Math.abs(nowMs - this.#second.fromMs) >= 1000) this.#second = { fromMs: nowMs, count: 0 };
     return this.#second.count++ < MOST_PER_S;
   }

@@ -39,6 +39,13 @@ function ownsNearest(bodies: readonly SeenBody[], position: Vec3): boolean {
   return owned;
 }
 
+/** Whether the body is shown at the rest that this client reported for it, and the world still has it there. */
+const sleepsAt = (world: World, { id, current, session }: SeenBody, { position }: Motion): boolean =>
+  current.mode === "rest" &&
+  current.by === session.seat &&
+  distance(position, current.motion.position) < MOVED_M / 10 &&
+  distance(position, world.read(id).position) < MOVED_M;
+
 /**
  * The live physics world of a client that owns something. It moves the flights that this client streams, and takes over
  * the bodies that its own bodies hit. Everyone else's bodies go where they are drawn.
@@ -58,6 +65,7 @@ export class Simulation {
     // An engine sorts its scenery in its first step, which must not be left for a grab.
     this.#world = physics?.createWorld();
     this.#world?.step();
+    acts.session.outbox.fill = acts.knocks.send;
   }
 
   update(all: readonly SeenBody[]): void {
@@ -80,17 +88,19 @@ export class Simulation {
       body.playback.simulated = pose;
       body.draw();
       const aboard = this.decks.settled(world, body);
-      if (aboard || world.asleep(body.id)) this.acts.rest(body, entry.after, aboard);
-      else this.acts.stream(body, { ...entry.after, ...pose });
+      const asleep = !!aboard || world.asleep(body.id);
+      this.acts.knocks.move(body, asleep ? entry.after : { ...entry.after, ...pose }, asleep, aboard);
     }
   }
 
   forget(body: SeenBody): void {
+    this.acts.knocks.forget(body);
     this.decks.forget(body);
     if (this.#entries.delete(body)) this.#world?.remove(body.id);
   }
 
   free(): void {
+    for (const body of this.#entries.keys()) this.acts.knocks.forget(body);
     this.decks.clear(undefined);
     this.#world?.free();
     this.#world = undefined;
@@ -112,7 +122,10 @@ export class Simulation {
     for (const body of bodies) {
       const { id, state, current: episode } = body;
       const flight = body.owned && !body.anchored ? body.flight : undefined;
-      const changed = this.#entries.get(body)?.key !== episode.key;
+      const entry = this.#entries.get(body);
+      // Putting a body back where it has fallen asleep would wake the whole heap that it lies in.
+      if (entry && entry.key !== episode.key && sleepsAt(world, body, entry.after)) entry.key = episode.key;
+      const changed = entry?.key !== episode.key;
       const start = changed && decks.startOf(body);
       if (start) this.#entries.set(body, { key: episode.key, before: start, after: start });
       if (flight) world.put(id, state.kind, decks.bring(flight.motion, episode.atMs + 1000 * flight.shownS), "awake");

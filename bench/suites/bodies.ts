@@ -1,0 +1,70 @@
+import { median } from "simple-statistics";
+import type { PresetName } from "../../impairment/preset-name.ts";
+import type { Benchmark, Table } from "../benchmark.ts";
+import { BODIES, PLAYERS } from "../cost/blocks.ts";
+import type { Round } from "../cost/contender.ts";
+import { cells, HEAD, middle, tapesOf, UNITS, warmed } from "../cost/rounds.ts";
+import { recordReleaseTape } from "../cost/tape.ts";
+import { against } from "../markdown.ts";
+import { RELEASE } from "../release.ts";
+import { fell } from "../tower/fall.ts";
+
+const FULL = { blocks: 900, rooms: 3, turns: 3 };
+const QUICK = { blocks: 100, rooms: 1, turns: 1 };
+const BLOCKS = { game: "blocks" };
+const TAPE_MS = 11_000;
+const ROUND_MS = 4000;
+const LINKS: [PresetName, PresetName][] = [
+  ["clean", "clean"],
+  ["wifi-congested", "wifi-congested"],
+  ["3g", "3g"],
+  ["2g", "2g"],
+  ["clean", "2g"],
+];
+
+async function tower(blocks: number, only: RegExp): Promise<Table[]> {
+  const rows = [];
+  for (const links of LINKS.filter((pair) => only.test(`tower ${pair.join(" ")}`))) {
+    const { moved, lost, refusals, upBytes, downBytes, worstTripMs, errorM, settledMs } = await fell({ blocks, links });
+    const figures = [upBytes / 1000, downBytes / 1000, worstTripMs / 1000, errorM, settledMs / 1000];
+    rows.push([...links, moved, lost, refusals, ...figures.map((value) => value.toFixed(value < 10 ? 2 : 0))]);
+  }
+  const method =
+    "One player throws a heavy ball at the tower's base while another watches, in virtual time. " +
+    "Bytes are the most that either client sent or got in any second, without WebSocket framing. The trip is the longest round trip that either measured. " +
+    "Error is the mean distance between a block in the two views over the first 5 s, so it includes the links' delay. " +
+    "The last column is the time until both views have every block at rest exactly where the server has it. " +
+    "Targets: nobody is disconnected, at most 100 KB/s each way or what the link allows, and all views end the same.";
+  const head = ["Thrower", "Watcher", "Blocks moved", "Disconnected", "Refused", "Up (KB/s)", "Down (KB/s)"];
+  head.push("Trip (s)", "Error (m)", "Same after (s)");
+  return rows.length > 0 ? [{ title: `A tower of ${blocks} blocks`, method, head, rows }] : [];
+}
+
+async function crowded({ rooms, turns }: typeof FULL): Promise<Table> {
+  const today = await warmed("lagroom", BLOCKS, await tapesOf(BLOCKS, [1], TAPE_MS), rooms);
+  const release = await warmed("release", BLOCKS, await tapesOf(BLOCKS, [1], TAPE_MS, recordReleaseTape), rooms);
+  const [ours, theirs]: [Round[], Round[]] = [[], []];
+  for (let turn = 0; turn < turns; turn++) {
+    ours.push(await today.round(rooms, ROUND_MS));
+    theirs.push(await release.round(rooms, ROUND_MS));
+  }
+  await Promise.all([today, release].map(({ server }) => server.stop()));
+  const cpu = median(ours.map(({ cpuMs }, turn) => cpuMs / theirs[turn]!.cpuMs));
+  const [up, down] = (["bytesUp", "bytesDown"] as const).map((key) => middle(ours, key) / middle(theirs, key));
+  return {
+    title: `${PLAYERS} players and ${BODIES} bodies`,
+    method: `Every player throws blocks in among the next one's, without a pause. Each version's own clients are recorded, and replayed in ${rooms} rooms as under [cost](#cost), in ${turns} turns. ${UNITS} Target: half of ${RELEASE}'s CPU and bytes down.`,
+    head: ["Server", ...HEAD],
+    rows: [
+      ["Lagroom", ...cells(ours)],
+      [`Lagroom ${RELEASE}`, ...cells(theirs)],
+      ["Share", against(cpu, 0.5), up!.toFixed(2), against(down!, 0.5), ...HEAD.slice(3).map(() => "")],
+    ],
+  };
+}
+
+const bodies: Benchmark = async ({ quick, only = "" }) => {
+  const [size, chosen] = [quick ? QUICK : FULL, new RegExp(only)];
+  return [...(await tower(size.blocks, chosen)), ...(chosen.test("cost") ? [await crowded(size)] : [])];
+};
+export default bodies;
