@@ -45,7 +45,8 @@ export class FireRoom extends GameRoom<FireState> {
     authority.add(EXTINGUISHER.id, { ...STAND, reachM: EXTINGUISHER.reachM, radiusM: 0, snap: true });
     authority.on("release", ({ body }) => this.#count.release(body.atMs));
     authority.on("grab", ({ seat, from, landed, body }) => {
-      if (from !== seat) this.#takenMs = body.atMs;
+      // A grab that was held up on its way is dated later than it was made, and so after the spraying that follows it.
+      if (from !== seat) this.#takenMs = Math.min(body.atMs, motion.player(seat)?.sampleMs ?? Infinity);
       if (!trials.running) return;
       this.#count.grab(seat, landed, body.atMs);
       Object.assign(state, this.trialFields());

@@ -83,6 +83,27 @@ describe("FireRoom", () => {
     assert.notDeepEqual([...match.room.state.order], order);
   });
 
+  it("believes a douse that was held up on its way, together with the grab before it", async () => {
+    const { room, clients } = await open({ preset: "fire-1" });
+    const refusals = [];
+    let firesOut = 0;
+    clients.forEach((client, i) =>
+      drive(client, kit.bot(new Random(i)), { onFrame: (view) => (firesOut = Math.max(firesOut, view.firesOut)) }),
+    );
+    const { session } = clients[0];
+    session.on("refused", ({ message }) => refusals.push(message));
+    await time.until(() => room.trials.running);
+    const { connection } = session.room;
+    const [send, backlog] = [connection.send.bind(connection), []];
+    connection.send = (data) => backlog.push(data.slice());
+    await time.until(() => firesOut === 1);
+    await time.advance(4500);
+    connection.send = send;
+    for (const data of backlog) send(data);
+    await time.advance(1000);
+    assert.deepEqual([refusals, room.state.outAtMs.length], [[], 1]);
+  });
+
   it("shows the holder a fire going out before the server knows", async () => {
     const { frames, room } = await playTrial(time, await open({ preset: "fire-3", seating: "dedicated" }), kit);
     const shownMs = (seat) => frames[seat - 1].find(({ firesOut }) => firesOut === 1).nowMs;
