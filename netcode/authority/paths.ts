@@ -16,6 +16,8 @@ const STRONGEST_GRAVITY_MPS2 = 5 * GRAVITY_MPS2;
 /** A bounce can turn spin into this much speed, and a contact can move a body this far. */
 const BOUNCE_MPS = 2;
 const NUDGE_M = 0.1;
+/** Another player's engine may have to go on from any knot. A 1 cm ball that rolls at 100 m/s spins this fast. */
+const MOST_SPIN_RADPS = 20_000;
 /** No delayed player is still shown a part of a flight that is this old. */
 const KEPT_S = 20;
 /** The most knots that the server keeps of one flight, and the most characters that it keeps of one in the state. */
@@ -48,7 +50,7 @@ export function legFault(path: Path, leg: Leg, { maxSpeedMps }: BodyState, since
     if (spanS > LONGEST_SPAN_S || knot.step * STEP_S > sinceS + FARTHEST_AHEAD_S) return "implausible";
     const fallM = highestM - Math.min(knot.position.y, before.position.y);
     const fastestMps = Math.sqrt(maxSpeedMps ** 2 + 2 * STRONGEST_GRAVITY_MPS2 * fallM) + BOUNCE_MPS;
-    if (length(knot.velocity) > fastestMps) return "too-fast";
+    if (length(knot.velocity) > fastestMps || length(knot.spin) > MOST_SPIN_RADPS) return "too-fast";
     const slackM = before.step === 0 ? PUSH_OUT_M : NUDGE_M;
     if (distance(before.position, knot.position) > fastestMps * spanS + slackM) return "implausible";
     highestM = Math.max(highestM, knot.position.y);

@@ -5,6 +5,8 @@ import type { PathKnot, Leg } from "./leg.ts";
 
 /** `passesNear` takes the path as straight over this long. */
 const CHORD_S = 0.2;
+/** A hidden page receives legs and forgets none. This is 40 s of the densest path, which is more than anyone is behind. */
+const MOST_PATH_KNOTS = 2400;
 
 /**
  * The motion at a step between two knots, on the cubic that has their positions and velocities. That is exact for a
@@ -71,7 +73,7 @@ export class Path {
   add({ fromStep, knots, landStep, ends }: Leg): void {
     // A newcomer is not sent the legs that are long past, so their path starts after the gap.
     const kept = fromStep > this.last.step ? [] : this.#knots.filter(({ step }) => step <= fromStep);
-    if (kept.length + knots.length > 0) this.#knots = [...kept, ...knots];
+    if (kept.length + knots.length > 0) this.#knots = [...kept, ...knots].slice(-MOST_PATH_KNOTS);
     this.#landStep = landStep ?? Infinity;
     this.ended = ends;
   }

@@ -46,6 +46,12 @@ describe("a path", () => {
     assert.ok(path.knots.filter(({ step }) => step * STEP_S <= path.landS).length <= 3);
   });
 
+  it("stays bounded for a client that receives legs and draws no frames", () => {
+    const path = new Path(at(ZERO));
+    for (let step = 1; step <= 3000; step++) path.add({ fromStep: step - 1, knots: [{ ...at(ZERO), step }], ends: false });
+    assert.deepEqual([path.knots.length, path.last.step], [2400, 3000]);
+  });
+
   it("reads any text as a leg or as none, and never throws", () => {
     const good = writeLeg({ fromStep: 3, knots: [{ ...at(vec(1, 2, 3)), step: 9 }], ends: false });
     const property = fc.property(fc.nat(good.length), fc.string({ unit: "binary-ascii" }), (kept, tail) => {
@@ -163,6 +169,7 @@ describe("a published flight", () => {
     ["is not a leg", "\u0000\u0000é", "malformed"],
     ["leaps across the room", leg(knot(2, vec(0, 1.2, 0)), knot(4, vec(30, 1.2, 0))), "implausible"],
     ["is faster than the body may be", leg(knot(30, vec(1, 1.2, 0), vec(500, 0, 0))), "too-fast"],
+    ["spins faster than any body", leg({ ...knot(30, vec(0, 1.2, 0)), spin: vec(1e6, 0, 0) }), "too-fast"],
     ["reaches far into the future", leg(...far), "implausible"],
   ]) {
     it(`is refused if it ${name}, and the body falls`, async () => {
