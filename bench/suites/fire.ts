@@ -65,8 +65,8 @@ export async function throwersWait(trials: number): Promise<Table> {
   };
 }
 
-const benchmark: Benchmark = async ({ quick }) => {
-  const [many, some, few] = quick ? [2, 2, 1] : [200, 40, 4];
+const benchmark: Benchmark = async ({ quick, trials: given = quick ? 2 : undefined }) => {
+  const [many, some, few] = given ? [given, given, 1] : [200, 40, 4];
   const tuning = await inProcesses<Job, Cell>(
     CELL,
     SETTINGS.map((predict) => ({
@@ -98,7 +98,7 @@ const benchmark: Benchmark = async ({ quick }) => {
   return [
     table(
       "Ghost drops",
-      `Simulated: ${some} trials a cell, and ${many} for reference and adaptive under ${DROP_TARGETS.join("; ")}; with the same bots and seeds; ${unfinished} trials were not completed. ` +
+      `Simulated: ${some} trials a cell${many > some ? `, and ${many} for reference and adaptive under ${DROP_TARGETS.join("; ")}` : ""}; with the same bots and seeds; ${unfinished} trials were not completed. ` +
         `Predict is the SDK's smoothing at \`${JSON.stringify(predict)}\`, the best of ${SETTINGS.length} settings by arc error under fire-5. ` +
         "The uneven links are in `bench/suites/fire.ts`. Each cell gives the caught throws that some client drew touching the " +
         "floor, and the trials in which every client drew the same holders and drops. Target: none, and all.",
@@ -125,7 +125,7 @@ const benchmark: Benchmark = async ({ quick }) => {
       (cell, clean) =>
         `${cell.completionS.toFixed(1)} (${percent(cell.completionS / (clean.completionS + cell.handOffS) - 1)}%)`,
     ),
-    await throwersWait(quick ? 1 : 10),
+    await throwersWait(quick ? 1 : (given ?? 10)),
     {
       title: "Added buffering on a clean link",
       method:
