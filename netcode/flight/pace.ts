@@ -5,16 +5,21 @@ import type { Path } from "./path.ts";
 
 /** A short wait is taken up within this far of the hand, as a soft catch would take it. */
 const CUSHION_M = 0.26;
-/** Waits up to the first of these go wholly into the cushion. From the second on, they are spread over the flight. */
+/** The cushion takes this much of any wait, and the rest is spread over the flight. */
 const SHORT_WAIT_S = 0.14;
-const LONG_WAIT_S = 0.6;
 /** Over a long wait it is unknown where the hand will be, so the flight waits this much sooner, at arm's length. */
 const UNSURE_M = 0.65;
+/** Between these waits the hand's place becomes unknown, and the cushion gives up its share. */
+const SURE_WAIT_S = 0.3;
+const UNSURE_WAIT_S = 1;
 
 /** A flight time that the viewer may pass only together with another player. */
 export interface Gate {
-  /** Where the flight starts to slow. */
+  /** Where the flight starts to slow, and where its cushion starts. */
   slowS: number;
+  cushionS: number;
+  /** The share of the wait that the cushion takes. */
+  cushioned: number;
   waitS: number;
   /** How much of the flight that player, as drawn here, has been shown. Negative if it has yet to reach them. */
   shownS: number;
@@ -22,15 +27,18 @@ export interface Gate {
   opens: boolean;
 }
 
+export type Approach = Omit<Gate, "shownS" | "opens">;
+
 /**
- * Where a flight slows for a player who will take it at `meetS`, and of whom the viewer hears `lagS` late. The longer
- * the wait, the earlier the slowing starts, with no step between a cushion and the whole flight.
+ * How a flight slows, from `slowS` on, for a player who will take it at `meetS` and of whom the viewer hears `lagS`
+ * late. The speed at each place falls smoothly as the wait grows.
  */
-export function approach(path: Path, meetS: number, lagS: number): Pick<Gate, "slowS" | "waitS"> {
+export function approach(path: Path, slowS: number, meetS: number, lagS: number): Approach {
   const speedMps = Math.max(1, length(path.at(meetS).velocity));
-  const spread = clamp((lagS - SHORT_WAIT_S) / (LONG_WAIT_S - SHORT_WAIT_S), 0, 1);
-  const waitS = meetS - Math.min(meetS / 2, (spread * UNSURE_M) / speedMps);
-  return { slowS: Math.max(0, (1 - spread) * (waitS - CUSHION_M / speedMps)), waitS };
+  const unsure = clamp((lagS - SURE_WAIT_S) / (UNSURE_WAIT_S - SURE_WAIT_S), 0, 1);
+  const waitS = meetS - Math.min(meetS / 2, (unsure * UNSURE_M) / speedMps);
+  const cushioned = (1 - unsure) * Math.min(1, SHORT_WAIT_S / lagS);
+  return { slowS, cushionS: Math.max(slowS, waitS - CUSHION_M / speedMps), cushioned, waitS };
 }
 
 /** The flight time to draw after a frame of `stepS`. */
@@ -43,9 +51,15 @@ export function pace(flightS: number, stepS: number, gates: readonly Gate[]): nu
     if (!nearest || gate.waitS < nearest.waitS) nearest = gate;
   }
   if (!nearest || flightS >= nearest.waitS || flightS <= nearest.slowS) return nextS;
-  // Time runs as s + extra * smoothstep(s / T). `extra` is worked out afresh each frame, since links change.
-  const spanS = nearest.waitS - nearest.slowS;
-  const u = (flightS - nearest.slowS) / spanS;
-  const extraS = Math.max(0, flightS + stepS - nearest.shownS) / Math.max(1e-6, 1 - smoothstep(u));
-  return Math.min(nextS, flightS + stepS / (1 + (extraS * 6 * u * (1 - u)) / spanS));
+  // Time runs as s + extra * smoothstep(s / T), over the flight and over the cushion. Links change, so what is left of
+  // the wait is worked out afresh each frame.
+  const { slowS, cushionS, cushioned, waitS, shownS } = nearest;
+  let [density, left] = [0, 0];
+  for (const [fromS, share] of [[slowS, 1 - cushioned], [cushionS, cushioned]] as const) {
+    const u = clamp((flightS - fromS) / (waitS - fromS), 0, 1);
+    density += (share * 6 * u * (1 - u)) / (waitS - fromS);
+    left += share * (1 - smoothstep(u));
+  }
+  const extraS = Math.max(0, flightS + stepS - shownS) / Math.max(1e-6, left);
+  return Math.min(nextS, flightS + stepS / (1 + extraS * density));
 }

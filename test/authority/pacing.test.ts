@@ -14,6 +14,12 @@ describe("the pace of a flight", () => {
       assert.ok(addedMs <= 40 && sights.every(({ slowestAfar, fastest }) => slowestAfar >= 0.9 && fastest < 1.1));
   });
 
+  it("falls by degrees as the links slow, and still adds at most 40 ms", async () => {
+    for (const [delayMs, leastAfar] of [[60, 0.75], [100, 0.55], [500, 0.1]])
+      for (const { sights, addedMs } of await caught("triangle", delayMs))
+        assert.ok(addedMs <= 40 && sights[0].slowestAfar >= leastAfar, `${delayMs} ms`);
+  });
+
   it("is true for the catcher, and hangs for nobody, beside an idle bystander", async () => {
     for (const { sights } of await caught("idle-0.8", 100))
       assert.ok(sights[1].slowestAfar > 0.97 && sights.every(({ hangMs }) => hangMs < 50));

@@ -201,10 +201,11 @@ export class SeenBody {
   }
 
   /** Whether the avatar of the player who began an episode is drawn at its start, or later. */
-  #actorReached({ by, atMs, streamed }: Episode): boolean {
+  #actorReached({ by, atMs, streamed, mode }: Episode): boolean {
     const { session } = this;
     if (by === 0 || by === session.seat) return true;
-    const drawnMs = streamed || this.current.streamed ? session.source(by).timeline.timeMs : session.timeOf(by);
+    const handMs = mode === "held" && this.flight ? this.flight.catchTimeOf(by) : session.timeOf(by);
+    const drawnMs = streamed || this.current.streamed ? session.source(by).timeline.timeMs : handMs;
     // The avatar of a player who is away or has left will not get there.
     return drawnMs >= atMs || !session.players.some(({ seat, away }) => seat === by && !away);
   }

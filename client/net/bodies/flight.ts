@@ -1,11 +1,12 @@
 import { Course } from "../../../netcode/flight/course.ts";
 import { Bearing, type Stance } from "../../../netcode/flight/interest.ts";
-import { approach, type Gate, pace } from "../../../netcode/flight/pace.ts";
+import { type Approach, approach, type Gate, pace } from "../../../netcode/flight/pace.ts";
 import type { Path } from "../../../netcode/flight/path.ts";
 import { STEP_S } from "../../../netcode/physics.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import type { BodyState, PlayerState } from "../../../schema/shared.ts";
 import { Interest } from "../../../schema/tracks.ts";
+import { clamp } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { Episode } from "./episode.ts";
 import { type HeldBy, takersOf } from "./takers.ts";
@@ -18,6 +19,8 @@ const MOST_UNREPORTED_MS = 100;
 const SURVEY_MS = 100;
 /** A catch comes within this long of the place at which a flight waits for it. */
 const GIVEN_WAY_S = 0.3;
+/** A body may reach an empty hand this long before the hand is drawn closing. */
+const CLOSING_MS = 35;
 /** This much of the path is kept behind what is shown. */
 const KEPT_S = 2;
 
@@ -76,6 +79,14 @@ export class Flight {
   reached(taken: Episode): boolean {
     const { landS, knownS } = this.path;
     return this.shownS >= Math.min(taken.takenS < 0 ? knownS : taken.takenS, landS + 2 * STEP_S, knownS) - 0.001;
+  }
+
+  /** The moment up to which a player's catch may be shown. On a slow link their avatar is drawn behind their news. */
+  catchTimeOf(seat: number): number {
+    const { session } = this;
+    const drawnMs = session.timeOf(seat);
+    if (seat === session.seat || this.heldBy(seat).length > 0) return drawnMs;
+    return drawnMs + clamp(session.nowMs - session.source(seat).timeline.transitMs - drawnMs, 0, CLOSING_MS);
   }
 
   /** `taken` is the grab that ends this flight, once the server has confirmed it. */
@@ -157,7 +168,7 @@ export class Flight {
   /** The gate that brings the flight to the catcher's hand just as their avatar closes it. */
   #takenGates({ takenS, by, atMs }: Episode): Gate[] {
     if (takenS < 0) return [];
-    const shownS = Math.min(takenS, takenS - (atMs - this.session.timeOf(by)) / 1000);
+    const shownS = Math.min(takenS, takenS - (atMs - this.catchTimeOf(by)) / 1000);
     return [{ ...this.#approach(by, takenS), shownS, opens: false }];
   }
 
@@ -183,7 +194,8 @@ export class Flight {
       }
       this.#noticedS.delete(seat);
       if (hoverS === Infinity || (going && theirs.meetS > this.path.landS)) return [];
-      return [{ slowS: hoverS - STEP_S, waitS: hoverS, shownS: Math.max(shownS, theirs.clearS), opens: true }];
+      const slowS = hoverS - STEP_S;
+      return [{ slowS, cushionS: slowS, cushioned: 1, waitS: hoverS, shownS: Math.max(shownS, theirs.clearS), opens: true }];
     });
   }
 
@@ -193,19 +205,18 @@ export class Flight {
     return !away || (seat !== this.episode.by && session.nowMs - session.source(seat).timeline.heardMs <= PATIENCE_MS);
   }
 
-  #approach(seat: number, meetS: number): Pick<Gate, "slowS" | "waitS"> {
+  #approach(seat: number, meetS: number): Approach {
     const { session } = this;
     // News of a catch comes the catcher's round trip after an onlooker's view of it, and the thrower's too after theirs.
     const lagMs = this.#rttMs(seat) + (this.episode.by === session.seat ? this.#rttMs(session.seat) : 0);
-    const { slowS, waitS } = approach(this.path, meetS, lagMs / 1000);
     if (!this.#noticedS.has(seat)) this.#noticedS.set(seat, this.shownS);
-    return { slowS: Math.max(slowS, this.#noticedS.get(seat)!), waitS };
+    return approach(this.path, this.#noticedS.get(seat)!, meetS, lagMs / 1000);
   }
 
   /** How much of the flight a player had been shown at the latest moment of which news can have come. */
   #shownTo({ seat, rttMs }: PlayerState, untilS: number): number {
     const { session, episode } = this;
-    const timeMs = Math.min(session.timeOf(seat), session.nowMs - session.source(seat).timeline.transitMs);
+    const timeMs = Math.min(this.catchTimeOf(seat), session.nowMs - session.source(seat).timeline.transitMs);
     const reports = episode.watches.get(seat);
     const [first, newest] = [reports?.samples[0], reports?.newest];
     if (!reports || !first || !newest) {
