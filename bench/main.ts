@@ -25,7 +25,11 @@ await program
   .argument("[suites...]", `which to run: ${suites.join(", ")}`, suites)
   .option("--quick", "few trials, and docs/benchmarks.md is left alone", false)
   .option("--only <pattern>", "only the cells whose names match, in suites that name them; the page is left alone")
-  .option("--trials <count>", "trials a cell, in `fire` and suites that name their cells; the page is left alone", Number)
+  .option(
+    "--trials <count>",
+    "trials a cell, in `fire` and suites that name their cells; the page is left alone",
+    Number,
+  )
   .action(async (names: string[], options: BenchOptions) => {
     for (const name of names.map((given) => oneOf("benchmark", given, suites))) {
       const [tables = []] = await inProcesses<BenchOptions, Table[]>(new URL(`suites/${name}.ts`, import.meta.url), [

@@ -55,7 +55,10 @@ export function pace(flightS: number, stepS: number, gates: readonly Gate[]): nu
   // the wait is worked out afresh each frame.
   const { slowS, cushionS, cushioned, waitS, shownS } = nearest;
   let [density, left] = [0, 0];
-  for (const [fromS, share] of [[slowS, 1 - cushioned], [cushionS, cushioned]] as const) {
+  for (const [fromS, share] of [
+    [slowS, 1 - cushioned],
+    [cushionS, cushioned],
+  ] as const) {
     const u = clamp((flightS - fromS) / (waitS - fromS), 0, 1);
     density += (share * 6 * u * (1 - u)) / (waitS - fromS);
     left += share * (1 - smoothstep(u));

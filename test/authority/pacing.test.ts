@@ -15,7 +15,11 @@ describe("the pace of a flight", () => {
   });
 
   it("falls by degrees as the links slow, and still adds at most 40 ms", async () => {
-    for (const [delayMs, leastAfar] of [[60, 0.75], [100, 0.55], [500, 0.1]])
+    for (const [delayMs, leastAfar] of [
+      [60, 0.75],
+      [100, 0.55],
+      [500, 0.1],
+    ])
       for (const { sights, addedMs } of await caught("triangle", delayMs))
         assert.ok(addedMs <= 40 && sights[0].slowestAfar >= leastAfar, `${delayMs} ms`);
   });

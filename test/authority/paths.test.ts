@@ -48,7 +48,8 @@ describe("a path", () => {
 
   it("stays bounded for a client that receives legs and draws no frames", () => {
     const path = new Path(at(ZERO));
-    for (let step = 1; step <= 3000; step++) path.add({ fromStep: step - 1, knots: [{ ...at(ZERO), step }], ends: false });
+    for (let step = 1; step <= 3000; step++)
+      path.add({ fromStep: step - 1, knots: [{ ...at(ZERO), step }], ends: false });
     assert.deepEqual([path.knots.length, path.last.step], [2400, 3000]);
   });
 

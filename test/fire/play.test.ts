@@ -83,7 +83,7 @@ describe("FireRoom", () => {
     assert.notDeepEqual([...match.room.state.order], order);
   });
 
-  it("believes a douse that was held up on its way, together with the grab before it", async () => {
+  it("believes a douse that a stall of the server held up, together with the grab before it", async () => {
     const { room, clients } = await open({ preset: "fire-1" });
     const refusals = [];
     let firesOut = 0;
@@ -94,10 +94,11 @@ describe("FireRoom", () => {
     session.on("refused", ({ message }) => refusals.push(message));
     await time.until(() => room.trials.running);
     const { connection } = session.room;
-    const [send, backlog] = [connection.send.bind(connection), []];
+    const [send, backlog, fromMs] = [connection.send.bind(connection), [], time.nowMs];
     connection.send = (data) => backlog.push(data.slice());
     await time.until(() => firesOut === 1);
-    await time.advance(4500);
+    // The server stalled, so it blames no link, and it gets to this client's backlog late.
+    room.motion.player(1).link.excuse(time.nowMs - fromMs, room.motion.nowMs);
     connection.send = send;
     for (const data of backlog) send(data);
     await time.advance(1000);

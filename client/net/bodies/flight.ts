@@ -195,7 +195,9 @@ export class Flight {
       this.#noticedS.delete(seat);
       if (hoverS === Infinity || (going && theirs.meetS > this.path.landS)) return [];
       const slowS = hoverS - STEP_S;
-      return [{ slowS, cushionS: slowS, cushioned: 1, waitS: hoverS, shownS: Math.max(shownS, theirs.clearS), opens: true }];
+      return [
+        { slowS, cushionS: slowS, cushioned: 1, waitS: hoverS, shownS: Math.max(shownS, theirs.clearS), opens: true },
+      ];
     });
   }
 
