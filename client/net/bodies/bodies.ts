@@ -14,7 +14,7 @@ import { Acts } from "./acts.ts";
 import { Bats } from "./bats.ts";
 import { SeenBody } from "./body.ts";
 import { Decks } from "./decks.ts";
-import { Grip } from "./grip.ts";
+import { Grasp } from "./grip.ts";
 import { Paths } from "./paths.ts";
 import { Shield } from "./shield.ts";
 import { Simulation, streams } from "./simulation.ts";
@@ -34,7 +34,7 @@ export class Bodies {
   /** The last frame's input, if this client plays. */
   #input: Input | undefined;
   readonly #acts: Acts;
-  readonly #grips: Grip[];
+  readonly #grips: Grasp[];
   readonly #simulation: Simulation;
   readonly #bats: Bats;
   readonly #strikes: Strikes;
@@ -49,7 +49,7 @@ export class Bodies {
     check("physics for Bodies", optional(fields({ createWorld: callable })), physics);
     const decks = (): Decks => new Decks(session.platforms, ({ id, state }) => !!this.#physicsFor(id, state.kind));
     this.#acts = new Acts(session, new Paths(physics, decks()));
-    this.#grips = HANDS.map((hand) => new Grip(hand, this.#acts));
+    this.#grips = HANDS.map((hand) => new Grasp(hand, this.#acts));
     this.#simulation = new Simulation(this.#acts, physics, decks());
     this.#bats = new Bats(session, physics?.solids);
     this.#strikes = new Strikes(this.#acts);

@@ -21,7 +21,7 @@ const isClosed = ({ grip, lost }: HandInput): boolean => grip === true && !lost;
 const inOwnHands = (body: SeenBody): boolean => body.owned && body.current.mode === "held";
 
 /** One hand: closing it near a body grabs, and opening it throws. */
-export class Grip {
+export class Grasp {
   /** When the hand closed, or undefined while it is open. It is `-Infinity` once this closing has grabbed something. */
   #closedMs: number | undefined;
   #swing = new Swing();
