@@ -24,6 +24,10 @@ const SEAT_FOLLOWS = 0x80;
 const buffer = new Uint8Array(2 * FULL_BYTES);
 const bits = new BitWriter(8, buffer);
 let serials = 0;
+/** The latest codings, in a ring. Giving each an array of its own cost more than making it. */
+const codings = new Uint8Array(2 ** 16);
+const CODINGS_MASK = codings.length - 1;
+let codedBytes = 0;
 
 /** A sample that is ready to be sent. It keeps its last coding, which receivers that have the same base share. */
 export class Outgoing implements TieredSample {
@@ -33,8 +37,10 @@ export class Outgoing implements TieredSample {
   readonly track: number;
   readonly timeMs: number;
   readonly values: number[];
-  #coded: Uint8Array | undefined;
-  #codedAgainst = 0;
+  /** The serial of that coding's base, or 0 for a key. It is -1 until there is a coding. */
+  #codedAgainst = -1;
+  #codedAt = 0;
+  #codedLength = 0;
 
   constructor(
     { seat, track, timeMs, values }: Sample,
@@ -46,22 +52,27 @@ export class Outgoing implements TieredSample {
     this.values = values;
   }
 
+  /** Whether it can be coded against `base`. @internal */
+  follows(base: Outgoing): boolean {
+    return base.serial === this.#codedAgainst || canFollow(this, base);
+  }
+
   /** @internal */
   append(base: Outgoing | undefined): void {
     const start = bits.length;
     const against = base?.serial ?? 0;
-    if (this.#coded && this.#codedAgainst === against) {
-      buffer.set(this.#coded, start);
-      bits.length += this.#coded.length;
+    if (this.#codedAgainst === against && codedBytes - this.#codedAt <= codings.length) {
+      const from = this.#codedAt & CODINGS_MASK;
+      for (let i = 0; i < this.#codedLength; i++) buffer[start + i] = codings[(from + i) & CODINGS_MASK]!;
+      bits.length += this.#codedLength;
       return;
     }
     writeSample(bits, this, base);
-    // The first tier has few receivers, for whom keeping a coding costs more than making it again.
-    if (this.tier === 0 && this.#codedAgainst === 0) this.#codedAgainst = -1;
-    else {
-      this.#coded = buffer.slice(start, bits.length);
-      this.#codedAgainst = against;
-    }
+    this.#codedAgainst = against;
+    this.#codedAt = codedBytes;
+    this.#codedLength = bits.length - start;
+    for (let i = 0; i < this.#codedLength; i++) codings[(codedBytes + i) & CODINGS_MASK] = buffer[start + i]!;
+    codedBytes += this.#codedLength;
   }
 }
 
@@ -180,7 +191,7 @@ export class Stream {
     }
     const back = channel.lastFrame === frame ? 0 : frame - channel.baseFrame;
     const known = back === 0 ? channel.last : channel.base;
-    const base = known && back < KEY && canFollow(sample, known) ? known : undefined;
+    const base = known && back < KEY && sample.follows(known) ? known : undefined;
     const head = (sample.tier << 5) | (base ? back : KEY);
     if (sample.seat === seatBefore) bits.bits(head, 8);
     else bits.bits(((SEAT_FOLLOWS | head) << 8) | sample.seat, 16);
