@@ -13,6 +13,12 @@ import { Receiver } from "./receiver.ts";
 const STALE_MS = 1000;
 /** How often each receiver's neighbours are ranked. */
 const RANK_MS = 500;
+/** A session that opens this soon after the connection's last waits for the turn. */
+const WELCOME_MS = 100;
+/** A player's track is relayed at up to twice the tick rate, or at this if it is more. Acts add samples between ticks. */
+const LEAST_LIMIT_HZ = 120;
+/** A stalled link releases its samples all at once, so a track may save up this long. */
+const BURST_MS = 2000;
 const AVATAR = avatarTrack.id;
 
 const isDue = (turn: number, turns: number): boolean => turn % Math.max(1, Math.round(turns)) === 0;
@@ -21,6 +27,10 @@ const isDue = (turn: number, turns: number): boolean => turn % Math.max(1, Math.
 class Relayed extends Outgoing {
   /** Whether it is an avatar's with a change of buttons, which every tier is sent. */
   pressed = false;
+  /** Whether its sender has left, so that it would be taken for a sample of the seat's next player. */
+  orphaned = false;
+  /** The time by which its track will have earned all the samples that it has been relayed. */
+  paidMs = 0;
   #coarse: Outgoing[] | undefined;
 
   inTier(tier: number): Outgoing {
@@ -42,7 +52,10 @@ export class Fanout {
   #crowded = false;
 
   /** `involved` is asked only in a crowd. */
-  constructor(readonly involved: () => Involvement[]) {}
+  constructor(
+    readonly involved: () => Involvement[],
+    readonly tickHz: number,
+  ) {}
 
   /** A client has joined or reconnected. One that had a session goes on with it. */
   connect(client: Client, seat: number): void {
@@ -74,6 +87,9 @@ export class Fanout {
     // A slow link has several opening pings on their way, and only the first is answered ahead of the turn.
     if (receiver.listening) return;
     receiver.listening = true;
+    // Opening and closing sessions without end must not keep the server coding keys.
+    if (nowMs - receiver.welcomedMs < WELCOME_MS) return;
+    receiver.welcomedMs = nowMs;
     if (this.#crowded) rank(receiver.tiers, this.#place(receiver.seat), this.#everyone(), this.involved());
     this.#serve(receiver, nowMs, []);
   }
@@ -81,6 +97,7 @@ export class Fanout {
   /** Forgets a seat that has been freed. */
   vacate(seat: number): void {
     this.#avatars.delete(seat);
+    for (const sample of this.#fresh) if (sample.seat === seat) sample.orphaned = true;
     for (const [key, sample] of this.#others) if (sample.seat === seat) this.#others.delete(key);
     for (const receiver of this.#receivers.values()) {
       receiver.tiers[seat] = UNRANKED;
@@ -88,16 +105,19 @@ export class Fanout {
     }
   }
 
-  /** Returns whether the sample is an avatar's whose buttons have changed. */
-  add(sample: Sample): boolean {
+  /** Returns whether the sample is an avatar's whose buttons have changed. One over its track's limit is not passed on. */
+  add(sample: Sample, nowMs: number): boolean {
     const relayed = new Relayed(sample);
     const { seat, track, values } = sample;
-    this.#fresh.push(relayed);
-    if (track === AVATAR) {
-      const before = this.#avatars.get(seat);
-      relayed.pressed = before !== undefined && before.values[BUTTONS_AT] !== values[BUTTONS_AT];
-      this.#avatars.set(seat, relayed);
-    } else this.#others.set((track << 8) | seat, relayed);
+    const newest = track === AVATAR ? this.#avatars : this.#others;
+    const key = (track << 8) | seat;
+    const before = newest.get(key);
+    relayed.paidMs = Math.max(before?.paidMs ?? 0, nowMs) + 1000 / Math.max(LEAST_LIMIT_HZ, 2 * this.tickHz);
+    if (seat !== 0 && relayed.paidMs > nowMs + BURST_MS) return false;
+    relayed.pressed = track === AVATAR && before !== undefined && before.values[BUTTONS_AT] !== values[BUTTONS_AT];
+    newest.set(key, relayed);
+    // Turns begin with the first client, and the server may publish for long before that.
+    if (this.#receivers.size > 0) this.#fresh.push(relayed);
     return relayed.pressed;
   }
 
@@ -182,7 +202,7 @@ export class Fanout {
     const fresh = this.#fresh;
     for (let i = receiver.offered; i < fresh.length; i++) {
       const sample = fresh[i]!;
-      if (receiver.sits(sample.seat)) continue;
+      if (sample.orphaned || receiver.sits(sample.seat)) continue;
       const tier = sample.track === AVATAR ? this.#tierOf(receiver, sample.seat) : 0;
       if (tier === 0 || sample.pressed) receiver.add(sample.inTier(tier));
     }

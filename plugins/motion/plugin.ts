@@ -64,7 +64,7 @@ export class MotionPlugin extends LagroomPlugin {
   patchesWithFrames = false;
   readonly #options: z.output<typeof motionSchema>;
   readonly #seats: Seats;
-  readonly #fanout = new Fanout(() => involvements(this.shared, (seat) => this.player(seat)));
+  readonly #fanout: Fanout;
   readonly #ticker: Ticker;
   #resumption!: Resumption;
   #samplesPerFrame = 1;
@@ -77,11 +77,9 @@ export class MotionPlugin extends LagroomPlugin {
   constructor(options: MotionOptions = {}) {
     super();
     this.#options = parse("MotionPlugin options", motionSchema, options);
-    this.#ticker = new Ticker(
-      1000 / (this.#options.tickHz ?? TICK_HZ),
-      this.guarded(this.#tick),
-      this.guarded(this.#onStall),
-    );
+    const { tickHz = TICK_HZ } = this.#options;
+    this.#fanout = new Fanout(() => involvements(this.shared, (seat) => this.player(seat)), tickHz);
+    this.#ticker = new Ticker(1000 / tickHz, this.guarded(this.#tick), this.guarded(this.#onStall));
     this.#seats = new Seats(this.#options);
     this.bounds = this.#options.bounds;
     this.intake = new Intake([avatarTrack, holdTrack, ...this.#options.tracks], this.bounds);
@@ -130,7 +128,7 @@ export class MotionPlugin extends LagroomPlugin {
 
   /** Streams a sample of the server's own. Clients find it in `session.source(0)`. */
   publish<T>(track: Track<T>, value: T, timeMs = this.nowMs): void {
-    this.#fanout.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) });
+    this.#fanout.add({ seat: 0, track: track.id, timeMs, values: track.pack(value) }, this.nowMs);
     this.#ticker.stir();
     this.events.emit("published", track.id, value, timeMs);
   }
@@ -243,7 +241,7 @@ export class MotionPlugin extends LagroomPlugin {
     const { nowMs } = this;
     let pressed = false;
     for (const sample of this.intake.check(player, sent, nowMs)) {
-      if (this.#fanout.add(sample)) pressed = true;
+      if (this.#fanout.add(sample, nowMs)) pressed = true;
       this.events.emit(isBodyTrack(sample.track) ? "bodySample" : "sample", player, sample);
     }
     if (!pressed || this.#hurried.includes(player.seat)) return;

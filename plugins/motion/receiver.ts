@@ -1,4 +1,5 @@
 import { type Client, Protocol } from "@colyseus/core";
+import { unsentBytes } from "../../core/colyseus/gauges.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { Budget } from "../../netcode/budget.ts";
 import { UNRANKED } from "../../netcode/ranks.ts";
@@ -24,6 +25,8 @@ export class Receiver {
   seat = 0;
   /** Whether it has opened a session. Until then it is sent nothing. */
   listening = false;
+  /** When it was last sent a frame for opening one. */
+  welcomedMs = -Infinity;
   open = true;
   /** Whether it needs the newest sample of every track: it is new, or has missed frames. */
   behind = true;
@@ -41,7 +44,7 @@ export class Receiver {
   ) {}
 
   get congested(): boolean {
-    return ((this.client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0) > CONGESTED_BYTES;
+    return unsentBytes(this.client) > CONGESTED_BYTES;
   }
 
   sits(seat: number): boolean {

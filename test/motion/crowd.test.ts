@@ -7,7 +7,9 @@ import { Random } from "../../core/random.ts";
 import { AuthorityPlugin, MotionPlugin, SharedState } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { MESSAGE } from "../../schema/messages.ts";
+import { packPing } from "../../schema/clock.ts";
 import { IDENTITY } from "../../schema/pose.ts";
+import { Outgoing } from "../../schema/stream.ts";
 import { BUTTONS_AT } from "../../schema/tiers.ts";
 import { vec } from "../../schema/vector.ts";
 
@@ -131,6 +133,45 @@ describe("the stream of a room", () => {
     Object.defineProperty(room.clients[2].ref, "bufferedAmount", { value: 0 });
     await play(100);
     assert.ok(from(slow, watcher).length > 0);
+  });
+
+  it("passes on only so much of a flood of samples, and then that player's samples as before", async () => {
+    await row(2, 1);
+    const [watcher, { session, seat }] = people;
+    const { values } = from(watcher, { seat }).at(-1);
+    await play(1000, () => {
+      const flood = Array.from(
+        { length: 60 },
+        () => new Outgoing({ seat: 0, track: 0, timeMs: session.nowMs, values }),
+      );
+      session.outbox.stream.write(flood, (frame) => session.room.sendBytes(MESSAGE.samples, frame));
+    });
+    assert.ok(watcher.got.length > 240 && watcher.got.length <= 362, `${watcher.got.length} samples`);
+    await play(200);
+    await play(1000);
+    assert.equal(Math.round(watcher.got.length / 5), 3);
+  });
+
+  it("answers a flood of new sessions with one frame ahead of the turn", async () => {
+    await row(2, 1);
+    const { room: joined } = people[1].session;
+    let frames = 0;
+    joined.onMessage(MESSAGE.samples, () => frames++);
+    for (let i = 0; i < 100; i++) {
+      joined.sendBytes(MESSAGE.samples, new Uint8Array());
+      joined.sendBytes(MESSAGE.clock, packPing([time.nowMs]));
+    }
+    await play(FRAME_MS);
+    assert.ok(frames === 1 || frames === 2, `${frames} frames`);
+  });
+
+  it("sends no sample of a player who has left their seat", async () => {
+    await row(2, 1);
+    const { motion } = room.plugins;
+    motion.on("sample", ({ seat, client }) => seat === 2 && motion.unseat(client));
+    await play(100);
+    assert.equal(motion.players.length, 1);
+    assert.deepEqual(from(people[0], people[1]), []);
   });
 
   it("gives a crowd's avatars their tiers by rank, and moves them one tier at a time", async () => {
