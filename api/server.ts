@@ -39,18 +39,9 @@ export type { LaunchOptions } from "../plugins/authority/commands.ts";
 export type { Lock } from "../schema/lock.ts";
 export type { SocketOptions, Sockets } from "../plugins/authority/sockets.ts";
 export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "../plugins/authority/carrying.ts";
-export {
-  type AuthorityEvents,
-  type AuthorityOptions,
-  AuthorityPlugin,
-  type BodyEvent,
-  type BodyOptions,
-  type BodyReading,
-  type GrabEvent,
-  type HitEvent,
-  type Placement,
-  type ZoneEvent,
-} from "../plugins/authority/plugin.ts";
+export type { AuthorityEvents, BodyEvent, GrabEvent, HitEvent, ZoneEvent } from "../plugins/authority/events.ts";
+export type { AuthorityOptions, BodyOptions, BodyReading, Placement } from "../plugins/authority/options.ts";
+export { AuthorityPlugin } from "../plugins/authority/plugin.ts";
 export { refuse } from "../plugins/guard/refusals.ts";
 export type { MotionOptions } from "../plugins/motion/options.ts";
 export { Player } from "../plugins/motion/player.ts";

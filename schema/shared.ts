@@ -1,6 +1,7 @@
-import { type FieldBuilder, schema, type SchemaType, t } from "@colyseus/schema";
+import { schema, type SchemaType, t } from "@colyseus/schema";
 import { CarriedState } from "./carry.ts";
 import { ContestState } from "./contest.ts";
+import { poseSchema, real } from "./fields.ts";
 import { JointState } from "./joint.ts";
 import { NetcodeState } from "./netcode.ts";
 import { PlatformState } from "./platform.ts";
@@ -31,8 +32,6 @@ export const PlayerState = schema(
 export type PlayerState = SchemaType<typeof PlayerState>;
 
 export type BodyMode = "rest" | "held" | "flight";
-
-const real = (): FieldBuilder<number, true> => t.float32().default(0);
 
 export const BodyState = schema(
   {
@@ -71,13 +70,7 @@ export const BodyState = schema(
     /** Held or struck: the flight time at which it was taken, or -1 if it was not in flight. */
     takenS: t.float32().default(-1),
     // At rest, its pose. In flight, its launch state. Held, its pose in the hand's frame, and in v a second hand's place.
-    x: real(),
-    y: real(),
-    z: real(),
-    qx: real(),
-    qy: real(),
-    qz: real(),
-    qw: real(),
+    ...poseSchema(),
     vx: real(),
     vy: real(),
     vz: real(),

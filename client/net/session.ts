@@ -1,9 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import { listen } from "../../core/colyseus/sdk.ts";
 import { Events, Teardown } from "../../core/events.ts";
-import { check, rule } from "../../core/check.ts";
-import { LagroomError, quote } from "../../core/error.ts";
-import { scheduler } from "../../core/scheduler.ts";
+import { LagroomError } from "../../core/error.ts";
 import { AvatarSampler } from "../../netcode/avatar/sampler.ts";
 import type { ClockSync } from "../../netcode/clock.ts";
 import type { LinkEstimate } from "../../netcode/link.ts";
@@ -13,7 +11,7 @@ import type { Links } from "../../netcode/policies/policy.ts";
 import { avatarSampleTrack } from "../../schema/avatar.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
-import { PROTOCOL, ProtocolError, protocolMismatch, UNSTATED_PROTOCOL, WRONG_PROTOCOL } from "../../schema/protocol.ts";
+import { PROTOCOL } from "../../schema/protocol.ts";
 import type { Quat } from "../../schema/pose.ts";
 import type { TieredSample } from "../../schema/sample.ts";
 import type { PlayerState, SharedState } from "../../schema/shared.ts";
@@ -23,6 +21,7 @@ import { isBodyTrack } from "../../schema/track-ids.ts";
 import type { Avatar, Hand } from "../../schema/tracks.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { avatarOf, checkFrameTime, completeInput, type GivenInput } from "./input.ts";
+import { opening } from "./opening.ts";
 import { Outbox } from "./outbox.ts";
 import { Platforms } from "./platforms.ts";
 import { asRider } from "./rider.ts";
@@ -47,26 +46,10 @@ export interface SessionEvents {
   disposed(): void;
 }
 
-const SYNC_LIMIT_MS = 20_000;
-/** The state comes as one message, ahead of the first pong. That of 2000 bodies takes over a minute on the slowest preset. */
-const DOWNLOAD_LIMIT_MS = 120_000;
 /** A longer gap between frames is a hidden tab or a sleep, after which the view goes straight to the present. */
 const GAP_MS = 500;
 /** Room time stands still until the server's has caught up with it, unless it is further ahead than this. */
 const LONGEST_STANDSTILL_MS = 1500;
-const NEEDS_PLUGIN =
-  "It needs MotionPlugin, AuthorityPlugin or SyncPlugin, and `shared: t.ref(SharedState)` in its state.";
-
-const isRoom = rule(
-  (value) => typeof (value as Partial<Room> | undefined)?.onStateChange === "function",
-  "give the room that the SDK has joined",
-);
-
-/** Whether the room has a state that has yet to come. Until then it is empty, or has the defaults of the client's own class. */
-function awaitsState(room: Room): boolean {
-  const state = room.state as { shared?: SharedState } | null | undefined;
-  return state?.shared ? !state.shared.protocol : !!state && Object.values(state).every((value) => value === undefined);
-}
 
 /** A client's end of `MotionPlugin`: room time, who is there, and the streams of samples both ways. */
 export class Session {
@@ -146,43 +129,7 @@ export class Session {
 
   /** Resolves when the state has come and the clock is set. Rejects if the server has another protocol. */
   static open(room: Room): Promise<Session> {
-    return new Promise((resolve, reject) => {
-      check("room", isRoom, room);
-      const name = quote(room.name);
-      const startMs = performance.now();
-      let awaitedMs = startMs;
-      const cancel = scheduler.every(1000, (dueMs) => {
-        if (awaitsState(room) && dueMs - startMs < DOWNLOAD_LIMIT_MS) awaitedMs = dueMs;
-        if (dueMs - awaitedMs < SYNC_LIMIT_MS) return;
-        fail(`Room ${name} does not answer. ${NEEDS_PLUGIN}`);
-        void room.leave();
-      });
-      const fail = (why: string, Kind = LagroomError): void => {
-        cancel();
-        reject(new Kind(why));
-      };
-      // Colyseus names a message that has no handler as it closes the connection, or in an error in development mode.
-      const noticeMissingPlugin = (_code: number, reason?: string): void => {
-        if (reason?.includes(`"${MESSAGE.clock}"`)) fail(`Room ${name} has none of Lagroom's plugins. ${NEEDS_PLUGIN}`);
-      };
-      const opening = new Teardown();
-      opening.add(
-        cancel,
-        listen(room.onError, noticeMissingPlugin),
-        listen(room.onLeave, (code, reason) => {
-          noticeMissingPlugin(code, reason);
-          if (code === WRONG_PROTOCOL && reason) fail(reason, ProtocolError);
-          else fail(`The room closed the connection (${reason || code}).`);
-        }),
-      );
-      new Session(room, (session) => {
-        opening.run();
-        if (session.#understood) return resolve(session);
-        // A later server would have closed the connection. One that answers has not checked the protocol.
-        fail(protocolMismatch(PROTOCOL, UNSTATED_PROTOCOL), ProtocolError);
-        void room.leave();
-      });
-    });
+    return opening(room, (synced) => new Session(room, (session) => synced(session, session.#understood)));
   }
 
   /** Whether the server has stopped answering, be it the server's fault or the link's. */

@@ -1,0 +1,44 @@
+import type { Bounds, Vec3 } from "../../schema/vector.ts";
+import type { Platform } from "../platform/deck.ts";
+import type { Body, Witness } from "./body.ts";
+import type { Socket } from "./sockets.ts";
+
+export interface ArbiterOptions {
+  bounds: Bounds;
+  witnesses(): Witness[];
+  /** A question for the room, which should change nothing. */
+  canGrab(seat: number, body: Body, atMs: number): boolean;
+  canStrike(seat: number, body: Body, atMs: number, other: string | undefined): boolean;
+  /** Whether a seat has been asked to bring down what lies at `position`, since its support has gone. */
+  mayTopple(seat: number, position: Vec3): boolean;
+}
+
+/** What the arbiter and its parts know of the room: its bodies, platforms, sockets and players. */
+export class Registry {
+  readonly bodies = new Map<string, Body>();
+  readonly platforms = new Map<string, Platform>();
+  readonly sockets = new Map<string, Socket>();
+  /** The bodies that move or have pending grabs. Only these need `step` and `review` at each tick. */
+  readonly active = new Set<Body>();
+
+  constructor(readonly options: ArbiterOptions) {}
+
+  has(body: Body): boolean {
+    return this.bodies.get(body.id) === body;
+  }
+
+  witness(seat: number): Witness | undefined {
+    return this.options.witnesses().find((witness) => witness.seat === seat);
+  }
+
+  isLive(body: Body, seat: number, nowMs: number): boolean {
+    return this.live(body, nowMs).some((witness) => witness.seat === seat);
+  }
+
+  /** The players who are connected, and have not been silent for longer than this body allows. */
+  live(body: Body, nowMs: number): Witness[] {
+    return this.options
+      .witnesses()
+      .filter(({ connected, link }) => connected && link.silenceMs(nowMs) <= body.silenceMs + link.rttMs);
+  }
+}

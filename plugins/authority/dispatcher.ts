@@ -1,0 +1,241 @@
+import type { Client } from "@colyseus/core";
+import type { Events } from "../../core/events.ts";
+import { LagroomError, quote } from "../../core/error.ts";
+import { Arbiter } from "../../netcode/authority/arbiter.ts";
+import type { Body, PendingGrab, Verdict } from "../../netcode/authority/body.ts";
+import { Vacancies } from "../../netcode/authority/vacancies.ts";
+import { Zones } from "../../netcode/authority/zones.ts";
+import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
+import type { Sample } from "../../schema/stream.ts";
+import { decodeTrack } from "../../schema/track-ids.ts";
+import { bodyTrack, Interest, watchTrack } from "../../schema/tracks.ts";
+import { actsSchema, REFUSALS } from "./acts.ts";
+import { callHost } from "./host.ts";
+import { MovingPlatforms } from "./platforms.ts";
+import { Sockets } from "./sockets.ts";
+import type { MotionPlugin } from "../motion/plugin.ts";
+import type { Player } from "../motion/player.ts";
+import { refuse } from "../guard/refusals.ts";
+import type { AuthorityEvents, BodyEvent } from "./events.ts";
+import type { AuthorityOptions } from "./options.ts";
+
+/** That a player has no interest in a flight is passed on this often, since samples can be lost, and then only now and then. */
+const IDLE_REPORTS = 2;
+const IDLE_PERIOD = 8;
+const MOST_WAITING = 2000;
+
+/** Brings players' acts and samples to the arbiter, and sends and emits its verdicts. */
+export class Dispatcher {
+  readonly arbiter: Arbiter;
+  readonly sockets: Sockets;
+  readonly platforms: MovingPlatforms;
+  readonly zones = new Zones();
+  /** The bodies, by the number that their tracks have. */
+  readonly byIndex: (Body | undefined)[] = [];
+  readonly #motion: MotionPlugin;
+  readonly #events: Events<AuthorityEvents>;
+  readonly #options: AuthorityOptions;
+  /** The bodies whose last push or leg has not been sent. Those come in crowds, so they wait for the tick if they can. */
+  readonly #pushed = new Set<Body>();
+  readonly #vacancies = new Vacancies(() => this.#motion.shared.vacancies);
+  #hearsHits = false;
+  #waiting: { body: Body; seat: number; run: () => void }[] = [];
+
+  constructor(motion: MotionPlugin, events: Events<AuthorityEvents>, options: AuthorityOptions) {
+    this.#motion = motion;
+    this.#events = events;
+    this.#options = options;
+    this.arbiter = new Arbiter({
+      bounds: motion.bounds,
+      witnesses: () => motion.players,
+      mayTopple: (seat, position) => this.#vacancies.entitles(seat, position),
+      canGrab: (seat, body, atMs) => this.#ask("canGrab", { ...this.#event(body, seat), atMs }),
+      canStrike: (seat, body, atMs, other) =>
+        this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
+    });
+    this.sockets = new Sockets(motion, this.arbiter, (name, body, socket) => {
+      const event = { ...this.#event(body, this.arbiter.has(body) ? body.state.by : 0), socket };
+      callHost(`${name} listener`, () => this.#events.emit(name, event));
+    });
+    this.platforms = new MovingPlatforms(motion, this.arbiter);
+    motion.events.on("tick", (nowMs) => this.#tick(nowMs));
+    motion.events.on("stall", (stalledMs) => this.arbiter.excuse(stalledMs, motion.nowMs));
+    motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
+    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
+  }
+
+  /** Runs a task once no grab of the body by this seat is pending. */
+  whenJudged(body: Body, seat: number, run: () => void): void {
+    if (!body.pending.some((grab) => grab.seat === seat)) run();
+    else if (this.#waiting.length < MOST_WAITING) this.#waiting.push({ body, seat, run });
+  }
+
+  #ask(name: "canGrab" | "canStrike", request: BodyEvent & { atMs: number; other?: string }): boolean {
+    const answer = callHost(name, (): unknown => {
+      const given: unknown = this.#options[name]?.({ other: undefined, ...request }) ?? true;
+      if (given instanceof Promise) throw new LagroomError(`${name} returned a promise. It must answer at once.`);
+      return given;
+    });
+    return Boolean(answer);
+  }
+
+  #tick(nowMs: number): void {
+    this.platforms.tick(nowMs);
+    this.sockets.review();
+    for (const body of this.arbiter.active) {
+      this.#settle(body, nowMs);
+      const { owner } = body.state;
+      this.#announce(body, this.arbiter.review(body, nowMs));
+      if (body.state.owner !== owner) this.#motion.patchSoon();
+    }
+    this.#followMoves(nowMs);
+    if (this.zones.boxes.size > 0)
+      for (const body of new Set([...this.zones.unsettled, ...this.arbiter.active, ...this.platforms.cargo.load]))
+        this.#report(body);
+    if (this.#hearsHits !== this.#events.heard("hit"))
+      this.#motion.shared.hearsHits = this.#hearsHits = !this.#hearsHits;
+    // The patch that ends this tick will carry every push that is still unsent.
+    if (this.#pushed.size > 0) this.#pushed.clear();
+  }
+
+  /** Follows up on what the room has moved: its zones are told, and a client brings down what stood on it. */
+  #followMoves(nowMs: number): void {
+    const { moved, bodies } = this.arbiter;
+    const { players } = this.#motion;
+    if (moved.size > 0) {
+      this.#vacancies.add(moved, bodies.values());
+      for (const body of moved.keys()) this.zones.follow(body, nowMs);
+      moved.clear();
+    }
+    if (this.#vacancies.idle) return;
+    const present = players.filter(({ connected, away }) => connected && !away);
+    if (this.#vacancies.review(present, nowMs)) this.#motion.patchSoon();
+  }
+
+  /** Emits the body's crossings of zones that have become final. */
+  #report(body: Body, taken?: PendingGrab): void {
+    if (this.zones.boxes.size === 0) return;
+    const { nowMs } = this.#motion;
+    const live = this.arbiter.live(body, nowMs);
+    this.zones.follow(body, nowMs, taken);
+    for (let crossing; (crossing = this.zones.next(body, live, nowMs));) {
+      const { type, seat, zone } = crossing;
+      callHost(`${type} listener`, () => this.#events.emit(type, { ...this.#event(body, seat), zone }));
+    }
+  }
+
+  #act(client: Client, act: Act): void {
+    const { nowMs } = this.#motion;
+    const player = this.#motion.playerOf(client);
+    const body = this.arbiter.bodies.get(act.body);
+    if (!player || !body) return this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
+    this.#sendPush(body);
+    this.#announce(body, this.arbiter.act(player, body, act, nowMs));
+    this.#settle(body, nowMs);
+  }
+
+  /** Has the arbiter judge all that it can for a body, one step at a time. Listeners run between the steps. */
+  #settle(body: Body, nowMs: number): void {
+    for (let verdicts; (verdicts = this.arbiter.step(body, nowMs));) this.#announce(body, verdicts);
+  }
+
+  #acceptSample(player: Player, sample: Sample): boolean {
+    const { track, values } = sample;
+    const { kind, index } = decodeTrack(track)!;
+    const body = this.byIndex[index];
+    if (!body) return false;
+    const { state } = body;
+    const epoch = this.arbiter.epochOf(body, player.seat, values[0]!);
+    // The stream's reader keeps `values`, so they are copied to be changed.
+    sample.values = values.with(0, epoch);
+    if (kind === "watch") {
+      const [watch, before] = [watchTrack.unpack(sample.values), body.watches.get(player.seat)];
+      const idle = watch.interest === Interest.none ? (before?.tenure === epoch ? before.idle : 0) + 1 : 0;
+      body.watches.set(player.seat, { ...watch, idle, atMs: sample.timeMs });
+      return epoch >= 0 && (idle <= IDLE_REPORTS || idle % IDLE_PERIOD === 0);
+    }
+    // A sample of an earlier epoch was on its way when that epoch ended, so it is dropped without a refusal.
+    if (epoch !== state.tenure || state.mode === "rest") return false;
+    if (state.owner !== player.seat) {
+      this.#refuse(player.client, "not-owner", body.id, undefined);
+      return false;
+    }
+    const { nowMs } = this.#motion;
+    const fault = this.arbiter.reports.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs);
+    if (!fault) {
+      this.zones.follow(body, nowMs);
+      return true;
+    }
+    this.#sendPush(body);
+    this.#announce(body, this.arbiter.reports.overrule(body, undefined, fault, nowMs));
+    return false;
+  }
+
+  /** Sends and emits the verdicts of one step. Once a listener has placed or removed the body, the others are out of date. */
+  #announce(body: Body, verdicts: Verdict[]): void {
+    if (verdicts.length === 0) return;
+    const epoch = body.state.tenure;
+    const outdated = (): boolean => body.state.tenure !== epoch || !this.arbiter.has(body);
+    for (const verdict of verdicts) {
+      if (verdict.type === "return") this.platforms.cargo.board(body, this.#motion.nowMs);
+      this.#patch(verdict);
+      // What the body crossed on its way here is told first. A refusal is sent whatever a listener does about that.
+      if (verdict.type !== "refused") this.#report(body, verdict.taken);
+      if (outdated()) return this.#runJudged();
+      callHost(`${verdict.type} listener`, () => this.#emit(verdict));
+      if (verdict.type === "grab" || verdict.type === "insert") this.sockets.review();
+      this.#runJudged();
+      if (outdated()) return;
+    }
+  }
+
+  #emit(verdict: Verdict): void {
+    const event = this.#event(verdict.body, verdict.seat);
+    if (verdict.type === "refused") {
+      if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
+    } else if (verdict.type === "grab") {
+      const grab = { ...event, from: verdict.from, landed: verdict.landed };
+      this.#events.emit("grab", grab);
+      if (verdict.caught) this.#events.emit("catch", grab);
+    } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
+    else if (verdict.type === "hit" || verdict.type === "meet")
+      this.#events.emit("hit", { ...event, other: verdict.other, speedMps: verdict.speedMps });
+    else if (verdict.type !== "insert" && verdict.type !== "push" && verdict.type !== "extend")
+      this.#events.emit(verdict.type, event);
+  }
+
+  /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
+  #patch({ type, body }: Verdict): void {
+    if (type === "meet") return;
+    const waits = type === "push" || type === "extend";
+    if (waits) this.#pushed.add(body);
+    const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);
+    if (type === "grab" || type === "regrip" || type === "release" || type === "hit" || type === "insert" || overtaken)
+      this.#flush();
+    else this.#motion.patchSoon();
+  }
+
+  /** Sends the body's last push or leg, if that is still waiting for the tick. */
+  #sendPush(body: Body): void {
+    if (this.#pushed.has(body)) this.#flush();
+  }
+
+  #flush(): void {
+    this.#pushed.clear();
+    this.#motion.flush();
+  }
+
+  #runJudged(): void {
+    const waiting = this.#waiting;
+    this.#waiting = waiting.filter(({ body, seat }) => body.pending.some((grab) => grab.seat === seat));
+    for (const task of waiting) if (!this.#waiting.includes(task)) callHost("whenJudged task", task.run);
+  }
+
+  #event({ id, state }: Body, seat: number): BodyEvent {
+    return { id, body: state, seat, client: this.#motion.player(seat)?.client };
+  }
+
+  #refuse(client: Client, reason: RefusalReason, body: string, act: number | undefined): void {
+    refuse(client, { reason, message: `${quote(body)}: ${REFUSALS[reason]}`, body, act });
+  }
+}
