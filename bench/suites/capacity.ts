@@ -7,7 +7,7 @@ import { cells, FIRE, HEAD, tapesOf, UNITS, warmed } from "../cost/rounds.ts";
 const FULL = { rooms: 100, few: 30, many: 300, crowded: 5, turns: 2, ms: 2000 };
 const QUICK = { rooms: 10, few: 3, many: 30, crowded: 1, turns: 1, ms: 1000 };
 const FIRE_TAPE_MS = 30_000;
-const SHORT_TAPE_MS = 20_000;
+const SHORT_TAPE_MS = 15_000;
 /** Sixteen clients with physics are slow to record. */
 const CROWDED_TAPE_MS = 12_000;
 type Size = typeof FULL;
