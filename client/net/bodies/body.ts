@@ -128,7 +128,7 @@ export class SeenBody {
     const { shown, queue } = this.#episodes;
     const episode = [shown, ...queue].find(({ epoch, mode }) => epoch === values[0] && mode !== "rest");
     if (!episode || seat === this.session.seat) return;
-    if (decodeTrack(track)?.kind === "body") return episode.samples.push(timeMs, bodyTrack.unpack(values));
+    if (decodeTrack(track)?.kind === "body") return this.playback.receive(episode, timeMs, bodyTrack.unpack(values));
     const reports = episode.watches.get(seat) ?? new History(watchTrack.blend);
     reports.push(timeMs, watchTrack.unpack(values));
     episode.watches.set(seat, reports);

@@ -3,6 +3,7 @@ import { Ease } from "../../../netcode/ease.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
 import { blendPoses, compose, ORIGIN, type Pose } from "../../../schema/pose.ts";
 import type { BodyState } from "../../../schema/shared.ts";
+import type { BodySample } from "../../../schema/tracks.ts";
 import { add, dot, smoothstep, sub, type Vec3 } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import { Aboard } from "./aboard.ts";
@@ -85,6 +86,15 @@ export class Playback {
   skip(spanMs: number): void {
     this.flight?.advance(spanMs, undefined);
     this.#target = this.#poseAt(this.session.timeOf(this.episode.by));
+  }
+
+  /** Files a sample. A body that has stood still for want of one, as on a link that is short of budget, eases on. */
+  receive({ key, samples, by }: Episode, timeMs: number, sample: BodySample): void {
+    const drawnMs = this.session.source(by).timeline.timeMs;
+    const starved = key === this.episode.key && samples.newest && samples.newest.timeMs < drawnMs;
+    const from = starved ? samples.newest?.value.pose : undefined;
+    samples.push(timeMs, sample);
+    if (from && this.episode.mode === "flight") this.#ease.absorb(from, samples.at(Math.min(drawnMs, timeMs))!.pose);
   }
 
   /** Eases away a step of the episode's own pose. */
