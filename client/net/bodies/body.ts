@@ -201,11 +201,10 @@ export class SeenBody {
   }
 
   /** Whether the avatar of the player who began an episode is drawn at its start, or later. */
-  #actorReached({ by, atMs, streamed, mode }: Episode): boolean {
+  #actorReached({ by, atMs, streamed }: Episode): boolean {
     const { session } = this;
     if (by === 0 || by === session.seat) return true;
-    const handMs = mode === "held" && this.flight ? this.flight.catchTimeOf(by) : session.timeOf(by);
-    const drawnMs = streamed || this.current.streamed ? session.source(by).timeline.timeMs : handMs;
+    const drawnMs = streamed || this.current.streamed ? session.source(by).timeline.timeMs : session.timeOf(by);
     // The avatar of a player who is away or has left will not get there.
     return drawnMs >= atMs || !session.players.some(({ seat, away }) => seat === by && !away);
   }

@@ -6,7 +6,6 @@ import { STEP_S } from "../../../netcode/physics.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import type { BodyState, PlayerState } from "../../../schema/shared.ts";
 import { Interest } from "../../../schema/tracks.ts";
-import { clamp } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { Episode } from "./episode.ts";
 import { type HeldBy, takersOf } from "./takers.ts";
@@ -19,8 +18,6 @@ const MOST_UNREPORTED_MS = 100;
 const SURVEY_MS = 100;
 /** A catch comes within this long of the place at which a flight waits for it. */
 const GIVEN_WAY_S = 0.3;
-/** A body may reach an empty hand this long before the hand is drawn closing. */
-const CLOSING_MS = 35;
 /** This much of the path is kept behind what is shown. */
 const KEPT_S = 2;
 
@@ -79,14 +76,6 @@ export class Flight {
   reached(taken: Episode): boolean {
     const { landS, knownS } = this.path;
     return this.shownS >= Math.min(taken.takenS < 0 ? knownS : taken.takenS, landS + 2 * STEP_S, knownS) - 0.001;
-  }
-
-  /** The moment up to which a player's catch may be shown. On a slow link their avatar is drawn behind their news. */
-  catchTimeOf(seat: number): number {
-    const { session } = this;
-    const drawnMs = session.timeOf(seat);
-    if (seat === session.seat || this.heldBy(seat).length > 0) return drawnMs;
-    return drawnMs + clamp(session.nowMs - session.source(seat).timeline.transitMs - drawnMs, 0, CLOSING_MS);
   }
 
   /** `taken` is the grab that ends this flight, once the server has confirmed it. */
@@ -168,7 +157,7 @@ export class Flight {
   /** The gate that brings the flight to the catcher's hand just as their avatar closes it. */
   #takenGates({ takenS, by, atMs }: Episode): Gate[] {
     if (takenS < 0) return [];
-    const shownS = Math.min(takenS, takenS - (atMs - this.catchTimeOf(by)) / 1000);
+    const shownS = Math.min(takenS, takenS - (atMs - this.session.timeOf(by)) / 1000);
     return [{ ...this.#approach(by, takenS), shownS, opens: false }];
   }
 
@@ -218,7 +207,7 @@ export class Flight {
   /** How much of the flight a player had been shown at the latest moment of which news can have come. */
   #shownTo({ seat, rttMs }: PlayerState, untilS: number): number {
     const { session, episode } = this;
-    const timeMs = Math.min(this.catchTimeOf(seat), session.nowMs - session.source(seat).timeline.transitMs);
+    const timeMs = Math.min(session.timeOf(seat), session.nowMs - session.source(seat).timeline.transitMs);
     const reports = episode.watches.get(seat);
     const [first, newest] = [reports?.samples[0], reports?.newest];
     if (!reports || !first || !newest) {
