@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readLeg } from "../../netcode/flight/leg.ts";
 import { readMotion } from "../../schema/index.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
 import { RADIUS_M, reasons, useTable } from "../support/table.ts";
@@ -103,7 +104,8 @@ describe("AuthorityPlugin", () => {
     const player = await table.join(0, 0, { delayMs: 150 });
     await table.give(player, { silenceMs: 10_000 });
     player.grip = false;
-    await table.time.until(() => player.seen.mode === "flight");
+    // With the whole path published, the owner's first frame on waking reports the rest.
+    await table.time.until(() => table.body.legs.some((leg) => readLeg(leg).ends));
     player.hidden = true;
     await table.time.until(() => table.body.owner === 0);
     player.hidden = false;
