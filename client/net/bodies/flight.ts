@@ -18,6 +18,8 @@ const MOST_UNREPORTED_MS = 100;
 const SURVEY_MS = 100;
 /** A catch comes within this long of the place at which a flight waits for it. */
 const GIVEN_WAY_S = 0.3;
+/** A strike is judged by how the body leaves the bat, so this much of its flight is not slowed. */
+const REBOUND_S = 0.08;
 /** This much of the path is kept behind what is shown. */
 const KEPT_S = 2;
 
@@ -45,7 +47,7 @@ export class Flight {
   constructor(
     readonly session: Session,
     readonly state: BodyState,
-    readonly episode: Pick<Episode, "by" | "atMs" | "watches" | "path">,
+    readonly episode: Pick<Episode, "by" | "atMs" | "struck" | "watches" | "path">,
     readonly heldBy: HeldBy,
     readonly sizeM: number,
   ) {
@@ -201,7 +203,8 @@ export class Flight {
     // News of a catch comes the catcher's round trip after an onlooker's view of it, and the thrower's too after theirs.
     const lagMs = this.#rttMs(seat) + (this.episode.by === session.seat ? this.#rttMs(session.seat) : 0);
     if (!this.#noticedS.has(seat)) this.#noticedS.set(seat, this.shownS);
-    return approach(this.path, this.#noticedS.get(seat)!, meetS, lagMs / 1000);
+    const trueS = this.episode.struck ? Math.min(REBOUND_S, meetS / 3) : 0;
+    return approach(this.path, Math.max(trueS, this.#noticedS.get(seat)!), meetS, lagMs / 1000);
   }
 
   /** How much of the flight a player had been shown at the latest moment of which news can have come. */
