@@ -80,17 +80,19 @@ export const BodyState = schema(
     /** The latest legs of a flight's path, oldest first. docs/protocol.md has their layout. */
     legs: t.array("string"),
     joint: t.ref(JointState).optional(),
+    // These two are emptied and never unset, since a client that reconnects is not told of a field that was unset.
     /** At rest, the socket that it is in. In flight, one that it was let go at, while that claim is judged. */
-    socket: t.string().optional(),
+    socket: t.string().default(""),
     /** At rest, the platform that carries it. Its pose is then in that platform's frame. */
-    platform: t.string().optional(),
+    platform: t.string().default(""),
   },
   "LagroomBody",
 );
 export type BodyState = SchemaType<typeof BodyState>;
 
 /** Whether a joint or a socket keeps the body, so that only a hand or the room can move it. */
-export const anchored = ({ joint, socket }: Pick<BodyState, "joint" | "socket">): boolean => !!(joint ?? socket);
+export const anchored = ({ joint, socket }: Partial<Pick<BodyState, "joint" | "socket">>): boolean =>
+  !!(joint ?? socket);
 
 type MotionFields = Pick<BodyState, "x" | "y" | "z" | `q${"x" | "y" | "z" | "w"}` | `${"v" | "w"}${"x" | "y" | "z"}`>;
 

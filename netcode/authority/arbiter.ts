@@ -67,7 +67,7 @@ export class Arbiter extends Registry {
     this.active.delete(body);
     body.pending = [];
     body.ready = [];
-    body.state.socket = undefined;
+    body.state.socket = "";
   }
 
   /** Takes the body from whoever has it, and sets it down. */

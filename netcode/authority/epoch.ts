@@ -40,7 +40,7 @@ export function beginEpoch(body: Body, given: Motion, start: Start): void {
     tenure: epoch,
     holder: mode === "held" ? owner : 0,
   });
-  Object.assign(state, { streamed, socket: undefined, platform: undefined });
+  Object.assign(state, { streamed, socket: "", platform: "" });
   const { position } = motion;
   const { atMs } = state;
   unpublish(body);

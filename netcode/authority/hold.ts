@@ -1,6 +1,6 @@
 // Where a held body is, given its holder's hands. The server and every client work it out alike.
 import { fromTurn, multiply, type Motion, type Pose, rotate } from "../../schema/pose.ts";
-import type { BodyState } from "../../schema/shared.ts";
+import { type BodyState, readMotion } from "../../schema/shared.ts";
 import type { Avatar, Hand } from "../../schema/tracks.ts";
 import { cross, dot, length, normalize, scale, smoothstep, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 
@@ -29,6 +29,10 @@ export const holdOf = ({ position, rotation }: Pose, second = ZERO): Motion => (
 });
 
 export const secondOf = ({ velocity }: Motion): Vec3 | undefined => (length(velocity) > 0 ? velocity : undefined);
+
+/** Whether this hand of its holder is on a held body, as the first or as the second. */
+export const isHeldBy = (state: BodyState, hand: Hand): boolean =>
+  state.hand === hand || secondOf(readMotion(state)) !== undefined;
 
 /** The frame that a body is held in: the leading hand's, swung so that a second hand's place points at that hand. */
 export function gripOf(avatar: Pick<Avatar, Hand>, hand: Hand, hold: Motion): Pose {

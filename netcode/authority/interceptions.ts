@@ -109,7 +109,7 @@ export class Interceptions {
   #insert(body: Body, { seat, epoch, atMs }: PendingGrab, { act, socket: id }: Insert): Verdict[] {
     const socket = this.registry.sockets.get(id);
     if (!socket || occupant(socket) || epoch !== body.state.tenure) {
-      body.state.socket = undefined;
+      body.state.socket = "";
       return refusal(body, seat, act, socket ? "too-late" : "not-allowed");
     }
     const start = { mode: "rest", owner: 0, by: seat, act, atMs, streamed: false, takenS: 0 } as const;

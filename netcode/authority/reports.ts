@@ -118,7 +118,7 @@ export class Reports {
   rest(body: Body, { pose, aboard }: Pick<Rest, "pose" | "aboard">, atMs: number): Verdict[] {
     const seat = body.state.owner;
     unpublish(body);
-    Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs, socket: undefined });
+    Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs, socket: "" });
     body.last = { position: pose.position, atMs };
     if (aboard) stowReported(body, this.registry.platforms.get(aboard.platform), aboard.pose);
     return [...(body.thrower ? miss(body) : []), { type: "rest", body, seat }];

@@ -54,7 +54,8 @@ export class Dispatcher {
         this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
     });
     this.sockets = new Sockets(motion, this.arbiter, (name, body, socket) => {
-      const event = { ...this.#event(body, this.arbiter.has(body) ? body.state.by : 0), socket };
+      const byRoom = !this.arbiter.has(body) || body.state.tenure === body.roomEpoch;
+      const event = { ...this.#event(body, byRoom ? 0 : body.state.by), socket };
       callHost(`${name} listener`, () => this.#events.emit(name, event));
     });
     this.platforms = new MovingPlatforms(motion, this.arbiter);

@@ -86,7 +86,7 @@ export class MovingPlatforms {
   }
 
   add(id: string, options: PlatformOptions): void {
-    parse("id for a platform", idSchema, id);
+    parse("id for a platform", idSchema.min(1), id);
     const { kind = id, ...deck } = parse(`platform ${quote(id)}`, platformSchema, options);
     if (this.#platforms.has(id)) throw new LagroomError(`There is already a platform ${quote(id)}. Remove it first.`);
     if (this.#platforms.size >= MOST_PLATFORMS)

@@ -7,6 +7,7 @@ import { LagroomPlugin } from "../../core/plugin.ts";
 import type { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body, GrabPolicy } from "../../netcode/authority/body.ts";
 import { type Lock, writeLock } from "../../schema/lock.ts";
+import { isHeldBy } from "../../netcode/authority/hold.ts";
 import { whereabouts } from "../../netcode/authority/whereabouts.ts";
 import { Joint } from "../../netcode/joint/joint.ts";
 import { BodyState } from "../../schema/shared.ts";
@@ -145,7 +146,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const seats = this.#motion.players.map((player) => player.seat);
     if (!seats.includes(seat)) throw new LagroomError(`There is no seat ${seat}. The room has ${quote(seats)}.`);
     if (body.state.joint) throw new LagroomError(`${quote(id)} cannot be given, since it cannot leave its joint.`);
-    const held = [...this.#arbiter.active].find(({ state }) => state.holder === seat && state.hand === hand);
+    const held = [...this.#arbiter.active].find(({ state }) => state.holder === seat && isHeldBy(state, hand));
     if (held && held !== body)
       throw new LagroomError(
         `The ${hand} hand of seat ${seat} holds ${quote(held.id)}. Place, launch or remove that first.`,

@@ -16,6 +16,7 @@ import { loadCompression } from "../store/recording/zstd.ts";
 import type { About, EventMessage, Frame } from "../store/recording/format.ts";
 import { PATH_MS, pathOf } from "../store/recording/path.ts";
 import { GameRoom } from "../../gamekit/room/room.ts";
+import { EVENTS } from "../../plugins/authority/events.ts";
 import type { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
 import { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { pluginOf } from "../../core/plugin-of.ts";
@@ -28,20 +29,6 @@ export interface RecorderOptions {
 /** The most that a crash can cost. */
 const FLUSH_MS = 1000;
 const STATE_MS = 30;
-const BODY_EVENTS = [
-  "grab",
-  "catch",
-  "regrip",
-  "release",
-  "hit",
-  "enter",
-  "leave",
-  "drop",
-  "rest",
-  "socket",
-  "unsocket",
-  "return",
-] as const;
 
 type Detail = "cause" | "socket" | "zone" | "other" | "speedMps";
 
@@ -190,7 +177,7 @@ export class RecorderPlugin extends LagroomPlugin {
       if (changed("state", JSON.stringify(state))) writer.write("/state", nowMs, state);
     };
     const authority = pluginOf<AuthorityPlugin>(this.room, "authority");
-    const events = BODY_EVENTS.map((type) =>
+    const events = EVENTS.map((type) =>
       authority?.on(type, (event: { id: string; seat: number } & Partial<Record<Detail, unknown>>) => {
         const { id, seat, cause, socket, zone, other, speedMps } = event;
         this.event({ type, body: id, seat, cause, socket, zone, other, speedMps });

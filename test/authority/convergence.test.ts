@@ -1,9 +1,21 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { distance, vec } from "../../schema/index.ts";
+import { inside } from "../../schema/vector.ts";
 import { Table } from "../support/table.ts";
 
 const SOCKET = vec(0.5, 1.2, 0.2);
+const ZONE = { min: vec(0, 0.5, 0), max: vec(1, 1.5, 1) };
+/** What the room does to a body, with the seat of the player whose move it is. */
+const COMMANDS = {
+  launch: (authority, id) => authority.launch(id, { velocity: vec(1, 3, 0) }),
+  give: (authority, id, seat) => {
+    if (["ball", "block", "door"].every((held) => authority.read(held).holder !== seat))
+      authority.give(id, seat, "right");
+  },
+  place: (authority, id) => authority.place(id, { position: vec(0.6, id === "ball" ? 0.3 : 0.1, 0.5) }),
+  lock: (authority, id, seat) => authority.lock(id, { seats: [seat] }),
+};
 const link = fc.record({ delayMs: fc.nat(600), jitterMs: fc.nat(60) });
 const speed = fc.integer({ min: -3, max: 3 });
 const move = fc.record({
@@ -18,6 +30,14 @@ const move = fc.record({
     { weight: 2, arbitrary: fc.record({ type: fc.constant("second") }) },
     fc.record({ type: fc.constant("ferry"), x: fc.nat(2), y: fc.nat(1), angleRad: fc.nat(2) }),
     fc.record({ type: fc.constant("link"), link }),
+    {
+      weight: 3,
+      arbitrary: fc.record({
+        type: fc.constant("room"),
+        command: fc.constantFrom(...Object.keys(COMMANDS)),
+        id: fc.constantFrom("ball", "block"),
+      }),
+    },
   ),
 });
 const game = fc.record({
@@ -47,14 +67,15 @@ function play(table, player, what) {
       platforms.add("deck", { position: vec(0, -0.045, 0), size: vec(3, 0.1, 3) });
     platforms.move("deck", { position: vec(what.x, what.y / 2 - 0.045, 0), durationS: 2 });
     platforms.turn("deck", { angleRad: what.angleRad, durationS: 2 });
-  } else if (what.type === "link") table.link(player, what.link);
+  } else if (what.type === "room") COMMANDS[what.command](table.authority, what.id, player.seat);
+  else if (what.type === "link") table.link(player, what.link);
   else if (what.type === "hide") player.hidden = true;
   else if (what.type !== "reconnect")
     Object.assign(player, { hidden: false, grip: false, velocity: vec(...(what.velocity ?? [0, 0, 0])) });
   else if (table.room.clients.get(player.session.room.sessionId)?.state === 1) table.cut(player);
 }
 
-describe("under random grabs, throws, drops, sockets, drives, platforms, reconnects and links", () => {
+describe("under random grabs, throws, drops, sockets, drives, platforms, commands of the room, reconnects and links", () => {
   it("the server never has two owners, and all clients converge", async () => {
     const property = fc.asyncProperty(game, async ({ links, policy, netcode, moves }) => {
       const table = await Table.open();
@@ -71,6 +92,11 @@ describe("under random grabs, throws, drops, sockets, drives, platforms, reconne
         table.authority.sockets.add("socket", { position: SOCKET });
         await table.put(vec(0.3, 1, 0.3), { policy });
         const states = [...table.room.state.shared.bodies.values()];
+        const within = new Set();
+        table.authority.addZone("zone", ZONE);
+        table.authority.on("enter", ({ id }) => assert.ok(!within.has(id) && within.add(id), "it entered twice"));
+        table.authority.on("leave", ({ id }) => assert.ok(within.delete(id), "it left without entering"));
+        table.authority.on("hit", ({ id, other }) => assert.notEqual(id, other));
         const tenures = new Map();
         const check = (told) =>
           told.forEach(({ index, tenure, mode, holder, owner }) => {
@@ -94,17 +120,31 @@ describe("under random grabs, throws, drops, sockets, drives, platforms, reconne
         }
         for (const player of players) player.hidden = false;
         await table.time.advance(5000);
-        await table.time.until(() => states.every(({ mode }) => mode !== "flight"), 40_000);
+        const readings = () => [...table.room.state.shared.bodies.keys()].map((id) => table.authority.read(id));
+        // A body that lies against a held one is simulated for as long as that is held.
+        const leans = ({ position, velocity }) =>
+          distance(velocity, vec(0, 0, 0)) === 0 &&
+          readings().some((held) => held.holder && distance(held.position, position) < 0.35);
+        await table.time.until(
+          () => readings().every((body, i) => body.mode !== "flight" || (states[i].streamed && leans(body))),
+          40_000,
+        );
         await table.time.advance(4000);
+        for (const id of table.room.state.shared.bodies.keys())
+          assert.equal(
+            within.has(id),
+            inside(ZONE, table.authority.read(id).position),
+            `the zone is wrong about ${id}`,
+          );
         states.forEach((state, i) => {
           const seen = players.map((player) => player.seen.bodies[i]);
           assert.deepEqual(
             seen.map(({ holder, mode, socket }) => [holder, mode, socket]),
-            seen.map(() => [state.holder, state.mode, state.socket]),
+            seen.map(() => [state.holder, state.mode, state.socket || undefined]),
           );
-          const truth = state.holder ? seen[state.holder - 1].pose.position : table.authority.read(seen[0].id).position;
+          const truth = state.owner ? seen[state.owner - 1].pose.position : table.authority.read(seen[0].id).position;
           for (const { pose } of seen)
-            assert.ok(distance(pose.position, truth) <= (state.holder ? 0.003 : state.platform ? 1e-9 : 0));
+            assert.ok(distance(pose.position, truth) <= (state.owner ? 0.003 : state.platform ? 1e-9 : 0));
         });
       } finally {
         await table.time.stop();

@@ -18,7 +18,7 @@ export const WALL_X = 6;
 
 const TableState = schema({ shared: t.ref(SharedState) }, "TableState");
 
-class TableRoom extends Room {
+export class TableRoom extends Room {
   state = new TableState();
   canGrab = (_request) => true;
   plugins = definePlugins([
@@ -152,9 +152,9 @@ export class Table {
   time;
   room;
 
-  static async open() {
+  static async open(Kind = TableRoom) {
     const table = new Table();
-    table.time = await VirtualTime.start({ table: TableRoom });
+    table.time = await VirtualTime.start({ table: Kind });
     return table;
   }
 
@@ -224,9 +224,9 @@ export class Table {
 }
 
 /** Opens a table for each test of a `describe`. */
-export function useTable() {
+export function useTable(Kind = TableRoom) {
   const current = { table: undefined };
-  beforeEach(async () => (current.table = await Table.open()));
+  beforeEach(async () => (current.table = await Table.open(Kind)));
   afterEach(() => current.table.time.stop());
   return current;
 }

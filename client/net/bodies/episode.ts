@@ -11,8 +11,9 @@ const MOST_LEGS = 64;
 
 type StateFacts = Pick<
   BodyState,
-  "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "struck" | "takenS" | "joint" | "socket" | "platform"
->;
+  "mode" | "owner" | "hand" | "by" | "act" | "atMs" | "streamed" | "struck" | "takenS" | "joint"
+> &
+  Partial<Pick<BodyState, "socket" | "platform">>;
 
 /** What reconciliation reads of an episode. Most fields are those of `BodyState`. */
 export interface EpisodeFacts extends Readonly<StateFacts> {
@@ -45,8 +46,8 @@ export const intercepts = ({ mode, struck, socket }: EpisodeFacts): boolean =>
 
 export function newEpisode(facts: StateFacts, epoch: number, motion: Motion): Episode {
   const { mode, owner, hand, by, act, atMs, streamed, struck, takenS, joint } = facts;
-  const socket = mode === "rest" ? facts.socket : undefined;
-  const platform = mode === "rest" ? facts.platform : undefined;
+  const socket = mode === "rest" && facts.socket ? facts.socket : undefined;
+  const platform = mode === "rest" && facts.platform ? facts.platform : undefined;
   const path = pathFrom(mode === "flight" ? facts : {}, epoch, motion);
   const samples = new History(bodyTrack.blend);
   if (streamed && mode === "flight")

@@ -69,7 +69,7 @@ export class Playback {
   /** Plays one frame. `taken` is the confirmed grab or strike that will end the flight. Unless `eased`, corrections end at once. */
   advance(stepMs: number, taken: Episode | undefined, eased: boolean): void {
     // A body that was let go at a socket is not shown falling while the server judges that claim.
-    const claimed = this.flight && !taken && this.state.mode === "flight" && this.state.socket !== undefined;
+    const claimed = this.flight && !taken && this.state.mode === "flight" && this.state.socket !== "";
     this.flight?.advance(claimed ? 0 : stepMs, taken);
     this.#ease.advance(eased ? stepMs / 1000 : Infinity);
     this.#target = this.#poseAt(this.session.timeOf(this.episode.by));
