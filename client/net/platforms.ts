@@ -68,6 +68,7 @@ export class SeenPlatform implements Platform {
 
 /** The platforms that the room moves: where to draw them, and how they carry one's own player. */
 export class Platforms {
+  readonly #carriers = new WeakMap<object, SeenPlatform>();
   /** @internal */
   all: SeenPlatform[] = [];
   /** @internal The platform that carries one's own player in this frame. */
@@ -135,5 +136,17 @@ export class Platforms {
       ([id, state]) => this.all.find((known) => known.state === state) ?? new SeenPlatform(id, state, nowMs),
     );
     for (const platform of this.all) platform.sync();
+  }
+
+  /**
+   * The platform that a body's episode rests on. It stays the same if the room gives its id to another.
+   * @internal
+   */
+  carrierOf({ key, platform: id }: { key: object; platform?: string }): SeenPlatform | undefined {
+    if (id === undefined) return undefined;
+    const known = this.#carriers.get(key);
+    const carrier = known?.id === id ? known : this.get(id);
+    if (carrier) this.#carriers.set(key, carrier);
+    return carrier;
   }
 }

@@ -74,13 +74,24 @@ export class Interceptions {
     const { seat, grab } = pending;
     const { holder } = body.state;
     const kept = body.policy === "no-taking" && holder !== seat && this.registry.isLive(body, holder, nowMs);
-    const reason = beaten(body, pending) || undoesReport(body, pending) ? "too-late" : kept ? "held" : undefined;
+    const late = beaten(body, pending) || undoesReport(body, pending) || this.#handFilled(body, pending);
+    const reason = late ? "too-late" : kept ? "held" : undefined;
     const taken = (verdict: Verdict): Verdict => ({ ...verdict, taken: pending });
     // A throw that landed before this grab is a step of its own, since the room may answer it by moving the body.
     if (!reason && body.thrower && grab.landed) return miss(body).map(taken);
     body.pending.shift();
     body.ready.push(...pending.later);
     return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending, nowMs).map(taken);
+  }
+
+  /** Whether the room has given the grabbing hand another body, before its player could know of that. */
+  #handFilled(body: Body, { seat, grab, later }: PendingGrab): boolean {
+    if (grab.type !== "grab" || later.length > 0) return false;
+    for (const other of this.registry.active) {
+      const { holder, hand, tenure } = other.state;
+      if (other !== body && holder === seat && hand === grab.hand && tenure === other.roomEpoch) return true;
+    }
+    return false;
   }
 
   #makePending(

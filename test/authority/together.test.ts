@@ -186,6 +186,30 @@ describe("a workshop on bad links", () => {
     assert.equal(told("hit")[0], `hit bat ball ${ann.seat}`);
   });
 
+  it("leaves one body in a hand whose grab crosses a gift", async () => {
+    authority.place("bat", { position: bob.hand });
+    await table.time.advance(1000);
+    bob.grip = true;
+    await table.time.advance(40);
+    authority.give("ball", bob.seat, "right");
+    await table.time.advance(2000);
+    for (const player of [ann, bob])
+      assert.deepEqual([drawn(player, "bat").holder, drawn(player, "ball").holder], [0, bob.seat]);
+    assert.deepEqual(reasons(bob), ["too-late"]);
+  });
+
+  it("lets a load fall from where it was when its lift is replaced by one with the same id", async () => {
+    raise();
+    await table.time.advance(2000);
+    table.forget();
+    authority.platforms.remove("lift");
+    authority.platforms.add("lift", { position: vec(5, 0.1, 0), size: DECK });
+    await table.time.advance(2000);
+    for (const player of [ann, bob]) assert.ok(player.largestStepM < 0.4, `It jumped ${player.largestStepM} m`);
+    await agree(ann, bob);
+    near(heightOf("low"), 0.35, 0.02);
+  });
+
   it("keeps a locked door still for the locked-out hand, and drives it all the same", async () => {
     authority.lock("door", { seats: [bob.seat] });
     await table.time.advance(500);

@@ -23,8 +23,8 @@ export class Aboard {
   ) {}
 
   /** Where to draw a body that is at rest. */
-  rest({ platform, motion }: Episode): Pose {
-    const carrier = this.platforms.get(platform);
+  rest({ key, platform, motion }: Episode): Pose {
+    const carrier = this.platforms.carrierOf({ key, platform });
     if (carrier) this.#restingOn = carrier;
     // A platform is removed in the same patch in which its load starts to fall, which is shown a frame later.
     return platform !== undefined && this.#restingOn ? compose(this.#restingOn.pose, motion) : motion;

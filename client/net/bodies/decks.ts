@@ -69,16 +69,17 @@ export class Decks {
 
   /** The motion with which a body's episode begins, at the start of this step. */
   startOf(body: SeenBody): Motion {
-    const { mode, motion, atMs, platform } = body.current;
-    const step = this.#drivenAs(platform)?.step;
+    const { mode, motion, atMs } = body.current;
+    const step = this.#drivenUnder(body)?.step;
     return step ? outOfFrame(step, motion) : mode === "rest" ? this.restOf(body) : this.bring(motion, atMs);
   }
 
   /** Where a resting body should be at the end of this step. */
-  restOf({ current: { motion, platform }, pose }: SeenBody): Motion {
-    const driven = this.#drivenAs(platform);
+  restOf(body: SeenBody): Motion {
+    const { motion, platform } = body.current;
+    const driven = this.#drivenUnder(body);
     if (driven) return outOfFrame({ ...driven.step, ...driven.pose }, motion);
-    return platform === undefined ? motion : still(pose);
+    return platform === undefined ? motion : still(body.pose);
   }
 
   /** Finds, after a step, what stands on each platform. `free` are the bodies that the engine moves. */
@@ -134,8 +135,8 @@ export class Decks {
     }
   }
 
-  #drivenAs(id: string | undefined): { pose: Pose; step: Motion } | undefined {
-    const platform = this.platforms.get(id);
+  #drivenUnder({ current }: SeenBody): { pose: Pose; step: Motion } | undefined {
+    const platform = this.platforms.carrierOf(current);
     return platform && this.#driven.get(platform);
   }
 
