@@ -70,6 +70,7 @@ function restoreBody(authority: Authority, motion: Motion, id: string, saved: Bo
   const { joint } = saved;
   if (!known && joint)
     body.joint = new JointState({ ...joint, min: joint.min ?? -Infinity, max: joint.max ?? Infinity });
+  body.lock = saved.lock;
   const place = saved.mode === "rest" && !saved.platform ? readMotion(saved) : authority.read(id);
   // Clients ignore a tenure that is older than one which they have seen.
   body.tenure = saved.tenure;

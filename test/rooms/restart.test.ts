@@ -81,18 +81,24 @@ describe("a restart under devMode", () => {
     assert.ok(distance(room.state.shared.bodies.get("later"), vec(3, 0.1, 0)) < 0.001);
   });
 
-  it("keeps joints and sockets, and what is in them", async () => {
+  it("keeps locks, joints and sockets, and what is in them", async () => {
     const { time } = stage;
     const sdk = await time.wait(time.client().create("workshop"));
-    new Puppet(await time.wait(Session.open(sdk)), vec(2, 0, 0), 72);
+    const player = new Puppet(await time.wait(Session.open(sdk)), vec(2, 0, 0), 72);
     const before = time.room(sdk.roomId).plugins.authority;
     before.add("wheel", { kind: "block", position: vec(1, 1, 0), hinge: { pivot: vec(0, 0, 0) } });
     before.drive("wheel", { angleRad: -1 });
     before.sockets.add("slot", { position: vec(0, 1, 3) });
     before.sockets.insert("slot", "ball");
+    before.lock("ball");
+    before.lock("wheel", { except: [2] });
     await time.advance(5000);
     const { authority } = (await restart(sdk.roomId, 1)).plugins;
     assert.deepEqual([authority.read("wheel").angleRad.toFixed(3), authority.sockets.read("slot")], ["-1.000", "ball"]);
+    assert.deepEqual(
+      player.seen.bodies.map(({ locked }) => locked),
+      [true, true],
+    );
   });
 
   for (const game of GAME_NAMES)
