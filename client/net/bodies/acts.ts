@@ -12,6 +12,7 @@ import type { SeenBody } from "./body.ts";
 import { type Episode, newEpisode } from "./episode.ts";
 import type { Flight } from "./flight.ts";
 import { Knocks } from "./knocks.ts";
+import { shownForOthers } from "./obstacles.ts";
 import type { Paths } from "./paths.ts";
 
 /** A motion as the wire will carry it, so that this client starts from the same numbers as the others. */
@@ -131,8 +132,8 @@ export class Acts {
   /** Tells the server and the others how much of a flight this client has been shown, and whether its player goes for it. */
   watch({ flight, current, state }: SeenBody): void {
     if (!flight) return;
-    const { shownS, stance } = flight;
-    const { interest, clearS, meetS } = stance;
+    const shownS = shownForOthers(flight);
+    const { interest, clearS, meetS } = flight.stance;
     const { outbox } = this.session;
     // The others' views may be waiting for this player to give up, so that news does not wait for its turn.
     if (interest < (this.#interests.get(flight) ?? Interest.none)) outbox.hurry();

@@ -90,7 +90,7 @@ export class Bodies {
     checkFrame("Bodies", this.session);
     const bodies = this.#bodies;
     this.#input = undefined;
-    for (const body of bodies) body.advance();
+    for (const body of bodies) body.advance(bodies);
     if (this.session.seat !== 0) for (const body of bodies) this.#acts.watch(body);
     const bats = this.#bats.update(bodies);
     if (input && this.session.seat !== 0) {

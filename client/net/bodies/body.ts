@@ -13,6 +13,7 @@ import type { Session } from "../session.ts";
 import type { BodyView } from "../view.ts";
 import { addLegs, type Episode, episodeOf, intercepts } from "./episode.ts";
 import type { Flight } from "./flight.ts";
+import { stopAtObstacle } from "./obstacles.ts";
 import { Playback } from "./playback.ts";
 import { following, reconcile, type ReconcileEvent, type Reconciliation } from "./reconcile.ts";
 import type { HeldBy } from "./takers.ts";
@@ -149,8 +150,8 @@ export class SeenBody {
     this.flight?.rewind();
   }
 
-  /** Works out this frame's pose. */
-  advance(): void {
+  /** Works out this frame's pose. `bodies` are those that may be in its way. */
+  advance(bodies: readonly SeenBody[]): void {
     const { session, playback } = this;
     const stepMs = this.#catchUp ? Infinity : session.stepMs;
     const eased = stepMs !== Infinity && session.netcode.easeBodies;
@@ -164,6 +165,10 @@ export class SeenBody {
     }
     const next = this.#episodes.queue.find(({ mode, socket }) => mode !== "rest" || socket);
     playback.advance(stepMs, next && intercepts(next) ? next : undefined, eased);
+    // A flight that is known to have ended in a rest or a catch met nothing on the way there.
+    const [after] = this.#episodes.queue;
+    const unsure = flight === this.flight && (!after || (after.mode === "flight" && !intercepts(after)));
+    if (unsure && this.#flown && stopAtObstacle(this, this.#flown.shownS, bodies)) playback.skip(0);
     if (this.#due()) this.#apply({ type: "due" });
     this.draw();
   }

@@ -1,0 +1,46 @@
+// A path is traced among the scenery alone, and only its owner decides what a free body in its way does to it. Everyone
+// else stops at that body until the owner has either hit it, which ends the flight, or got past it.
+import { sweep } from "../../../netcode/strike/sweep.ts";
+import { distance, dot } from "../../../schema/vector.ts";
+import type { SeenBody } from "./body.ts";
+import type { Flight } from "./flight.ts";
+
+/** An owner who has been shown this much beyond a touch has not found a hit there. */
+const PASSED_S = 0.1;
+
+/** How much of each flight that has had to stop this client reports as shown. */
+const reportedS = new WeakMap<Flight, number>();
+
+/** The owner's view may be waiting for this client's, so one that has stopped lets it go far enough to decide. */
+export const shownForOthers = (flight: Flight): number => Math.max(flight.shownS, reportedS.get(flight) ?? 0);
+
+/** Takes back the part of this frame's flight, from `fromS` on, that may be false. Returns whether there was any. */
+export function stopAtObstacle(body: SeenBody, fromS: number, bodies: readonly SeenBody[]): boolean {
+  const { flight, current } = body;
+  if (!flight || body.owned || body.anchored || current.owner === 0) return false;
+  const sureS = (current.watches.get(current.owner)?.newest?.value.shownS ?? 0) - PASSED_S;
+  const stopS = touchS(body, flight, Math.max(fromS, sureS), bodies);
+  if (stopS >= flight.shownS) return false;
+  flight.shownS = stopS;
+  reportedS.set(flight, stopS + 2 * PASSED_S);
+  return true;
+}
+
+/** The flight time, between `fromS` and what is shown, at which the body first runs into one that lies or tumbles. */
+function touchS(body: SeenBody, { path, shownS }: Flight, fromS: number, bodies: readonly SeenBody[]): number {
+  const solids = body.physics?.solids;
+  if (!solids || fromS >= shownS) return Infinity;
+  const timeAt = (share: number): number => fromS + share * (shownS - fromS);
+  const mover = { solid: solids.of(body.state.kind), at: (share: number) => path.at(timeAt(share)) };
+  const { position } = mover.at(0);
+  const sweptM = mover.solid.radiusM + 2 * distance(position, mover.at(1).position);
+  let firstS = Infinity;
+  for (const { current, physics, state, pose } of bodies) {
+    if (!physics || current.mode === "held" || (current.mode === "flight" && !current.streamed)) continue;
+    const solid = solids.of(state.kind);
+    if (distance(position, pose.position) > sweptM + solid.radiusM) continue;
+    const touch = sweep(solids, mover, { solid, at: () => pose });
+    if (touch && dot(mover.at(touch.share).velocity, touch.normal) > 0) firstS = Math.min(firstS, timeAt(touch.share));
+  }
+  return firstS;
+}
