@@ -4,7 +4,6 @@ import { readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import express from "express";
-import { build } from "vite";
 import { lagroomConsole } from "../../study/server/console/router.ts";
 import { readRecording, readStudy } from "../../study/index.ts";
 import { pilot, planOf } from "../study/run/support.ts";
@@ -14,7 +13,6 @@ const TOKEN = "a-token-for-this-test";
 
 describeInBrowser("the replay", (open) => {
   it("shows what each player saw at any moment, from a file or, with the token, from the console", async () => {
-    await build({ configFile: "client/console/vite.config.ts", logLevel: "error" });
     const data = await pilot(planOf({ game: "fire", netcode: "reference", conditions: [{ preset: "fire-3" }] }));
     const [trial] = readStudy(data).trials;
     const recording = await readRecording<any>(join(data, trial.recording));

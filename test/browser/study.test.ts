@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { build } from "vite";
 import { readRecording, readStudy } from "../../study/index.ts";
 import { planFile, scratch } from "../study/run/support.ts";
 import { describeInBrowser, press, serve, until } from "./support/index.ts";
@@ -25,7 +24,6 @@ const twice = (page, name) => page.getByRole("button", { name, exact: true }).db
 describeInBrowser("a study in the browser", (open) => {
   it("takes a participant from consent through a trial to a saved answer, while the console drives", async () => {
     const dir = scratch();
-    await build({ configFile: "client/console/vite.config.ts" });
     const server = await serve(["cli/main.ts", "study", planFile(PLAN), "--data", dir, "--port", "0"]);
     try {
       const desk = await open(server.url);

@@ -2,10 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { build } from "vite";
 
-const inProject = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
-let built: Promise<unknown> | undefined;
+const ROOT = fileURLToPath(new URL("../../../", import.meta.url));
 
 export interface Served {
   /** The first address that it printed. */
@@ -18,13 +16,13 @@ export interface Served {
 }
 
 /**
- * Builds the page, once, and runs a server in a process of its own, since Colyseus has one matchmaker to a process.
+ * Runs a server in a process of its own, since Colyseus has one matchmaker to a process.
  * By default that is `lagroom serve`, on a free port of the loopback interface.
+ * It serves the page as `npm run build` left it. A build here would empty dist/ under the tests that run alongside.
  */
 export async function serve(args = ["cli/main.ts", "serve", "--port", "0"]): Promise<Served> {
-  await (built ??= build({ configFile: inProject("vite.config.ts") }));
   const child = spawn(process.execPath, ["--import=tsx", ...args], {
-    cwd: inProject(""),
+    cwd: ROOT,
     stdio: ["ignore", "pipe", "inherit"],
   });
   const ended = once(child, "exit");
