@@ -11,7 +11,7 @@ const RATES_HZ = [30, 1000];
 function play(link, { hz = 30, seconds = 600, datagram = false, bytes = 100, seed = 1, both = false, changes = [] }) {
   const departed = [];
   const network = new Network(new Random(seed), (frame) => {
-    frame.path.arrived(frame, frame.atMs);
+    frame.pipe.arrived(frame, frame.atMs);
     departed.push(frame);
   });
   const result = { up: [], down: [], cuts: [], sent: hz * seconds, network };
@@ -26,7 +26,7 @@ function play(link, { hz = 30, seconds = 600, datagram = false, bytes = 100, see
     network.send({
       way,
       id,
-      path: network[way],
+      pipe: network[way],
       bytes,
       datagram,
       sentMs,
