@@ -12,9 +12,10 @@ const PAGE = new URL("../docs/benchmarks.md", import.meta.url);
 const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".ts"));
 
 /** Replaces one suite's section of the page, and leaves the others. */
-async function record(name: string, tables: Table[]): Promise<void> {
+async function record(name: string, tables: Table[], { only, trials }: BenchOptions): Promise<void> {
+  const command = [name, trials && `--trials ${trials}`, only && `--only '${only}'`].filter(Boolean).join(" ");
   const machine = `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, Node ${process.versions.node}`;
-  const section = `${name}\n\n\`npm run bench -- ${name}\`, on ${machine}.\n\n${toMarkdown(tables)}\n`;
+  const section = `${name}\n\n\`npm run bench -- ${command}\`, on ${machine}.\n\n${toMarkdown(tables)}\n`;
   const [opening, ...sections] = readFileSync(PAGE, "utf8").split(/^## /m);
   const kept = sections.filter((text) => !text.startsWith(`${name}\n`));
   writeFileSync(PAGE, await format([opening, ...[...kept, section].sort()].join("\n## "), { parser: "markdown" }));
@@ -30,13 +31,14 @@ await program
     "trials a cell, in `fire` and suites that name their cells; the page is left alone",
     Number,
   )
-  .action(async (names: string[], options: BenchOptions) => {
+  .option("--record", "rewrites the page even with --only or --trials, and states them there", false)
+  .action(async (names: string[], options: BenchOptions & { record: boolean }) => {
     for (const name of names.map((given) => oneOf("benchmark", given, suites))) {
       const [tables = []] = await inProcesses<BenchOptions, Table[]>(new URL(`suites/${name}.ts`, import.meta.url), [
         options,
       ]);
       console.log(`## ${name}\n\n${toMarkdown(tables)}`);
-      if (!options.quick && !options.only && !options.trials) await record(name, tables);
+      if (!options.quick && (options.record || !(options.only || options.trials))) await record(name, tables, options);
     }
   })
   .parseAsync();
