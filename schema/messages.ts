@@ -7,6 +7,7 @@ export const MESSAGE = {
   samples: 120,
   clock: 121,
   acts: "lagroom:acts",
+  unable: "lagroom:unable",
   refused: "lagroom:refused",
   ready: "lagroom:ready",
   bots: "lagroom:bots",

@@ -22,6 +22,8 @@ interface Vacancy {
 export class Vacancies {
   #open: Vacancy[] = [];
   #count = 0;
+  /** The players whose clients have said that they have no engine for this. */
+  readonly unable = new WeakSet<Witness>();
 
   constructor(readonly states: () => SharedState["vacancies"]) {}
 
@@ -49,8 +51,9 @@ export class Vacancies {
     return this.#open.some((open) => open.state.seat === seat && distance(open.position, position) <= SUPPORT_M);
   }
 
-  /** Gives each vacancy to one of the `live` players until they have had their turn. Returns whether any was given. */
-  review(live: readonly Witness[], nowMs: number): boolean {
+  /** Gives each vacancy to one of the able players until they have had their turn. Returns whether any was given. */
+  review(present: readonly Witness[], nowMs: number): boolean {
+    const live = present.filter((player) => !this.unable.has(player));
     const [best, surplus] = [bestPlaced(live), this.#open.length - MOST_VACANCIES];
     let asked = false;
     this.#open = this.#open.filter((open, i) => {

@@ -1,4 +1,5 @@
 import type { Client } from "@colyseus/core";
+import { z } from "zod";
 import type { Events } from "../../core/events.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
@@ -63,6 +64,10 @@ export class Dispatcher {
     motion.events.on("stall", (stalledMs) => this.arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
     motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
+    motion.onMessage(MESSAGE.unable, z.unknown(), (client) => {
+      const player = motion.playerOf(client);
+      if (player) this.#vacancies.unable.add(player);
+    });
   }
 
   /** Runs a task once no grab of the body by this seat is pending. */

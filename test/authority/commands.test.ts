@@ -108,6 +108,23 @@ describe("the room", () => {
       });
     }
 
+    it(`has another bring down a stack if the best-placed client has no engine, on ${link}`, async () => {
+      const { table } = current;
+      const able = await table.join(0, 8, { delayMs: 400 });
+      table.physics = undefined;
+      const players = [able, await table.join(0, -8, link)];
+      stack();
+      await table.time.advance(8000);
+      table.authority.remove("block 0");
+      await table.time.until(() => [...table.room.state.shared.vacancies.values()][0]?.seat === 2);
+      await table.time.advance(4000);
+      await assertSettled(players);
+      assert.deepEqual(
+        states().map(({ y }) => y.toFixed(1)),
+        ["0.1", "0.3"],
+      );
+    });
+
     it(`hears once of two bodies meeting, with their speed, on ${link}`, async () => {
       const { table } = current;
       const players = [await table.join(0, 0, link), await table.join(0, 8, link)];

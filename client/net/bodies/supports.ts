@@ -1,4 +1,5 @@
 import { outOfFrame } from "../../../netcode/platform/deck.ts";
+import { MESSAGE } from "../../../schema/messages.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import { type VacancyState, vacatedPose } from "../../../schema/vacancy.ts";
 import { distance } from "../../../schema/vector.ts";
@@ -20,13 +21,16 @@ export class Supports {
   ) {}
 
   update(bodies: readonly SeenBody[]): void {
-    const { session } = this.acts;
+    const { session, paths } = this.acts;
+    let unable = false;
     session.shared.vacancies.forEach((vacancy) => {
       if (vacancy.seat !== session.seat || this.#handled.has(vacancy)) return;
       this.#handled.add(vacancy);
-      if (this.hasShape(vacancy.kind))
+      if (!paths.physics?.solids) unable = true;
+      else if (this.hasShape(vacancy.kind))
         for (const body of bodies) if (stoodOn(body, vacancy)) this.acts.push(body, motionAt(body, session.nowMs));
     });
+    if (unable) session.outbox.send(MESSAGE.unable, undefined);
   }
 }
 
