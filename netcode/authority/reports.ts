@@ -8,7 +8,6 @@ import { stowReported } from "../platform/cargo.ts";
 import type { Body, Verdict, Witness } from "./body.ts";
 import { couldKnock, couldReach, inHand, ROUNDING } from "./evidence.ts";
 import { beginEpoch, leaveTrail, letFall, place } from "./epoch.ts";
-import { launch } from "./commands.ts";
 import { elapsedS, legFault, parseLeg, publish, unpublish, withinBudget } from "./paths.ts";
 import type { Registry } from "./registry.ts";
 import { miss, refusal } from "./verdicts.ts";
