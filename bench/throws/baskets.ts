@@ -106,7 +106,8 @@ async function playBaskets({ play, link: preset, trials }: BasketCell): Promise<
     bots.map((bot) => ({ bot, link })),
   );
   const { authority, time, players } = court;
-  let [enteredMs, touched] = [[] as number[], false];
+  let enteredMs: number[] = [];
+  let touched: boolean;
   authority.add("ball", { position: HAND });
   authority.addZone("hoop", {
     min: vec(HOOP.x - HALF_M, SHEET_Y, -HALF_M),

@@ -1,9 +1,23 @@
 // A path is traced among the scenery alone, and only its owner decides what a free body in its way does to it. Everyone
 // else stops at that body until the owner has either hit it, which ends the flight, or got past it.
+import type { Physics } from "../../../netcode/physics.ts";
 import { sweep } from "../../../netcode/strike/sweep.ts";
+import type { Pose } from "../../../schema/pose.ts";
+import type { BodyState } from "../../../schema/shared.ts";
 import { distance, dot } from "../../../schema/vector.ts";
-import type { SeenBody } from "./body.ts";
+import type { Episode } from "./episode.ts";
 import type { Flight } from "./flight.ts";
+
+/** A body as this client draws it. */
+interface DrawnBody {
+  readonly state: BodyState;
+  readonly current: Episode;
+  readonly pose: Pose;
+  readonly flight: Flight | undefined;
+  readonly physics: Physics | undefined;
+  readonly owned: boolean;
+  readonly anchored: boolean;
+}
 
 /** An owner who has been shown this much beyond a touch has not found a hit there. */
 const PASSED_S = 0.1;
@@ -15,7 +29,7 @@ const reportedS = new WeakMap<Flight, number>();
 export const shownForOthers = (flight: Flight): number => Math.max(flight.shownS, reportedS.get(flight) ?? 0);
 
 /** Takes back the part of this frame's flight, from `fromS` on, that may be false. Returns whether there was any. */
-export function stopAtObstacle(body: SeenBody, fromS: number, bodies: readonly SeenBody[]): boolean {
+export function stopAtObstacle(body: DrawnBody, fromS: number, bodies: readonly DrawnBody[]): boolean {
   const { flight, current } = body;
   if (!flight || body.owned || body.anchored || current.owner === 0) return false;
   const sureS = (current.watches.get(current.owner)?.newest?.value.shownS ?? 0) - PASSED_S;
@@ -27,7 +41,7 @@ export function stopAtObstacle(body: SeenBody, fromS: number, bodies: readonly S
 }
 
 /** The flight time, between `fromS` and what is shown, at which the body first runs into one that lies or tumbles. */
-function touchS(body: SeenBody, { path, shownS }: Flight, fromS: number, bodies: readonly SeenBody[]): number {
+function touchS(body: DrawnBody, { path, shownS }: Flight, fromS: number, bodies: readonly DrawnBody[]): number {
   const solids = body.physics?.solids;
   if (!solids || fromS >= shownS) return Infinity;
   const timeAt = (share: number): number => fromS + share * (shownS - fromS);
