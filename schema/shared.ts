@@ -126,6 +126,8 @@ export const SharedState = schema(
     vacancies: t.map(VacancyState),
     /** The room listens for `hit`, so clients report the bodies that meet. */
     hearsHits: t.boolean().default(false),
+    /** Whether the room has zones, which need every player to report on every flight. */
+    hasZones: t.boolean().default(false),
     contests: t.map(ContestState),
     netcode: t.ref(NetcodeState),
     /** The scheme's place in `SCHEME_NAMES`: a study's participants must not be sent the condition's name. */

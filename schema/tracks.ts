@@ -79,6 +79,10 @@ export interface Watch extends OfTenure {
   meetS: number;
 }
 
+/** A report that only repeats a player's interest is sent this often, since samples can be lost, and then after pauses of this. */
+export const WATCH_COPIES = 2;
+export const WATCH_REPEAT_MS = 250;
+
 export const watchTrack = defineReservedTrack<Watch>(17, {
   tenure: field.integer,
   shownS: field.scalar(0.001),

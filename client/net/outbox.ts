@@ -35,9 +35,12 @@ export class Outbox {
     return this.#urgent || this.#samples.size > (this.#samples.has(avatarTrack.id) ? 1 : 0);
   }
 
-  /** A track's value in this frame. Most frames are not sent. */
-  write<T>(track: Track<T>, value: T): void {
-    this.#samples.set(track.id, () => track.pack(value));
+  /** A track's value in this frame. Most frames are not sent; `onSent` is called if this one is. */
+  write<T>(track: Track<T>, value: T, onSent?: () => void): void {
+    this.#samples.set(track.id, () => {
+      onSent?.();
+      return track.pack(value);
+    });
   }
 
   /** @internal */

@@ -109,7 +109,8 @@ export interface Body {
     number,
     Watch & {
       /** The time on the report. */ atMs: number;
-      /** How many reports in a row have shown no interest. */ idle: number;
+      /** How many reports in a row have shown this interest. */ count: number;
+      /** The time on the last that was passed on to the others. */ passedMs: number;
     }
   >;
   /** The owner's last sample in this epoch. */

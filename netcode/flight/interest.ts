@@ -2,6 +2,7 @@
 // Until a player's first report comes, the others judge them from their avatar.
 import { Interest, type Watch } from "../../schema/tracks.ts";
 import { addScaled, distance, flat, flatDistance, length, normalize, UP, vec, type Vec3 } from "../../schema/vector.ts";
+import { STEP_S } from "../physics.ts";
 import type { Course, Waypoint } from "./course.ts";
 
 /** How far to the side of the head, and above it, a hand can take hold of something. */
@@ -33,6 +34,8 @@ const OFFER_MPS = 1.5;
 const OFFER_M = 0.35;
 /** A flight comes towards a player if it gets this much nearer to them. */
 const APPROACH_M = 0.25;
+/** Others may draw a player this far from where they are, or with a hand this much farther out. */
+const MISPLACED_M = 1.5;
 
 /** Something with which a player can intercept a body that comes within `reachM` of it, such as a hand. */
 export interface Taker {
@@ -140,6 +143,19 @@ export class Bearing {
     }
     if (near && this.#stirred) return going(Interest.reaching, aim.meetS);
     return stance(chanceS === undefined ? Interest.none : Interest.able, coming?.point.timeS ?? 0);
+  }
+
+  /** Whether the player is so far from the known path that nobody could suppose that they might take the body. */
+  remote(head: Vec3, takers: readonly Taker[], rangeM: number): boolean {
+    const { startS, landS } = this.course.path;
+    const armM = Math.max(
+      ARM_M + rangeM,
+      ...takers.map(({ position, reachM }) => flatDistance(head, position) + NEAR * reachM),
+    );
+    const runM = (timeS: number): number => (timeS > landS + STEP_S ? 0 : SPRINT_MPS * Math.max(0, timeS - REACTION_S));
+    return this.course
+      .ahead(startS)
+      .every(({ timeS, position }) => flatDistance(position, head) > armM + runM(timeS) + MISPLACED_M);
   }
 
   /** The taker that is nearest to the path ahead, as a share of its reach, and when it would take the body. */

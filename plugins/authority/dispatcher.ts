@@ -5,11 +5,12 @@ import { LagroomError, quote } from "../../core/error.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body, PendingGrab, Verdict } from "../../netcode/authority/body.ts";
 import { Vacancies } from "../../netcode/authority/vacancies.ts";
+import { noteWatch } from "../../netcode/authority/watches.ts";
 import { Zones } from "../../netcode/authority/zones.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
 import type { Sample } from "../../schema/stream.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
-import { bodyTrack, Interest, watchTrack } from "../../schema/tracks.ts";
+import { bodyTrack, watchTrack } from "../../schema/tracks.ts";
 import { actsSchema, REFUSALS } from "./acts.ts";
 import { callHost } from "./host.ts";
 import { MovingPlatforms } from "./platforms.ts";
@@ -20,9 +21,6 @@ import { refuse } from "../guard/refusals.ts";
 import type { AuthorityEvents, BodyEvent } from "./events.ts";
 import type { AuthorityOptions } from "./options.ts";
 
-/** That a player has no interest in a flight is passed on this often, since samples can be lost, and then only now and then. */
-const IDLE_REPORTS = 2;
-const IDLE_PERIOD = 8;
 const MOST_WAITING = 2000;
 
 /** Brings players' acts and samples to the arbiter, and sends and emits its verdicts. */
@@ -100,6 +98,8 @@ export class Dispatcher {
         this.#report(body);
     if (this.#hearsHits !== this.#events.heard("hit"))
       this.#motion.shared.hearsHits = this.#hearsHits = !this.#hearsHits;
+    const { shared } = this.#motion;
+    if (shared.hasZones !== this.zones.boxes.size > 0) shared.hasZones = !shared.hasZones;
     // The patch that ends this tick will carry every push that is still unsent.
     if (this.#pushed.size > 0) this.#pushed.clear();
   }
@@ -154,12 +154,7 @@ export class Dispatcher {
     const epoch = this.arbiter.epochOf(body, player.seat, values[0]!);
     // The stream's reader keeps `values`, so they are copied to be changed.
     sample.values = values.with(0, epoch);
-    if (kind === "watch") {
-      const [watch, before] = [watchTrack.unpack(sample.values), body.watches.get(player.seat)];
-      const idle = watch.interest === Interest.none ? (before?.tenure === epoch ? before.idle : 0) + 1 : 0;
-      body.watches.set(player.seat, { ...watch, idle, atMs: sample.timeMs });
-      return epoch >= 0 && (idle <= IDLE_REPORTS || idle % IDLE_PERIOD === 0);
-    }
+    if (kind === "watch") return noteWatch(body, player.seat, watchTrack.unpack(sample.values), sample.timeMs);
     // A sample of an earlier epoch was on its way when that epoch ended, so it is dropped without a refusal.
     if (epoch !== state.tenure || state.mode === "rest") return false;
     if (state.owner !== player.seat) {

@@ -124,7 +124,7 @@ describe("a body and the world", () => {
       await table.give(player);
       table.authority.add("vase", { position: vec(1, 1, 0), kind: "urn" });
       await table.time.advance(1000);
-      assert.match(logged[0], /Body "vase" has no shape.*"urn".*ball, bouncy, block/);
+      assert.match(logged[0], /Body "vase" has no shape.*"urn".*ball, bouncy, deck, block/);
       player.throwAt(vec(-2, 0, 0));
       await table.time.until(() => table.body.mode === "rest");
       assert.ok(table.body.x < -1.9 && table.body.y < 0.11);

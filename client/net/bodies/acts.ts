@@ -4,7 +4,7 @@ import { type Motion, type Pose, relative, still } from "../../../schema/pose.ts
 import { motionFields, readMotion } from "../../../schema/shared.ts";
 import { socketPose } from "../../../schema/socket.ts";
 import { trackOf } from "../../../schema/track-ids.ts";
-import { bodyTrack, type Hand, Interest, watchTrack } from "../../../schema/tracks.ts";
+import { bodyTrack, type Hand } from "../../../schema/tracks.ts";
 import { limit } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { Bat } from "./bats.ts";
@@ -12,7 +12,6 @@ import type { SeenBody } from "./body.ts";
 import { type Episode, newEpisode } from "./episode.ts";
 import type { Flight } from "./flight.ts";
 import { Knocks } from "./knocks.ts";
-import { shownForOthers } from "./obstacles.ts";
 import type { Paths } from "./paths.ts";
 
 /** A motion as the wire will carry it, so that this client starts from the same numbers as the others. */
@@ -25,8 +24,6 @@ type How<Act> = Omit<Act, "body" | "act" | "tenure" | "motion" | "leg">;
 export class Acts {
   readonly knocks = new Knocks(this);
   #count = 0;
-  /** The interest in each flight that this client last reported. */
-  readonly #interests = new WeakMap<Flight, number>();
   /** The flights whose rest pose this client has sent. */
   readonly #ended = new WeakSet<Flight>();
   /** The flights that this client was given, and has said that it has no engine for. */
@@ -127,18 +124,6 @@ export class Acts {
     // A report of rest that crossed a change of owner is made again, or the flight would never end.
     if (body.flight) this.#ended.delete(body.flight);
     if (act !== undefined) body.refused(act);
-  }
-
-  /** Tells the server and the others how much of a flight this client has been shown, and whether its player goes for it. */
-  watch({ flight, current, state }: SeenBody): void {
-    if (!flight) return;
-    const shownS = shownForOthers(flight);
-    const { interest, clearS, meetS } = flight.stance;
-    const { outbox } = this.session;
-    // The others' views may be waiting for this player to give up, so that news does not wait for its turn.
-    if (interest < (this.#interests.get(flight) ?? Interest.none)) outbox.hurry();
-    this.#interests.set(flight, interest);
-    outbox.write(trackOf(watchTrack, state), { tenure: current.epoch, shownS, clearS, interest, meetS });
   }
 
   stream(body: SeenBody, { velocity, ...pose }: Motion): void {

@@ -20,6 +20,7 @@ import { Shield } from "./shield.ts";
 import { Simulation, streams } from "./simulation.ts";
 import { Strikes } from "./strikes.ts";
 import { Supports } from "./supports.ts";
+import { Watches } from "./watches.ts";
 
 /** A grab waits for a sample from each player who is about this near, so they must not send fewer. */
 const AWAKE_M = 2;
@@ -34,6 +35,7 @@ export class Bodies {
   /** The last frame's input, if this client plays. */
   #input: Input | undefined;
   readonly #acts: Acts;
+  readonly #watches: Watches;
   readonly #grips: Grasp[];
   readonly #simulation: Simulation;
   readonly #bats: Bats;
@@ -49,6 +51,7 @@ export class Bodies {
     check("physics for Bodies", optional(fields({ createWorld: callable })), physics);
     const decks = (): Decks => new Decks(session.platforms, ({ id, state }) => !!this.#physicsFor(id, state.kind));
     this.#acts = new Acts(session, new Paths(physics, decks()));
+    this.#watches = new Watches(session);
     this.#grips = HANDS.map((hand) => new Grasp(hand, this.#acts));
     this.#simulation = new Simulation(this.#acts, physics, decks());
     this.#bats = new Bats(session, physics?.solids);
@@ -91,7 +94,7 @@ export class Bodies {
     const bodies = this.#bodies;
     this.#input = undefined;
     for (const body of bodies) body.advance(bodies);
-    if (this.session.seat !== 0) for (const body of bodies) this.#acts.watch(body);
+    if (this.session.seat !== 0) for (const body of bodies) this.#watches.report(body);
     const bats = this.#bats.update(bodies);
     if (input && this.session.seat !== 0) {
       const hands = (this.#input = completeInput(input));

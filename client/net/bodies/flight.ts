@@ -1,3 +1,4 @@
+import { rangeOf } from "../../../netcode/authority/hold.ts";
 import { Course } from "../../../netcode/flight/course.ts";
 import { Bearing, type Stance } from "../../../netcode/flight/interest.ts";
 import { type Approach, approach, type Gate, pace } from "../../../netcode/flight/pace.ts";
@@ -31,6 +32,8 @@ export class Flight {
   shownS = 0;
   /** Whether this client's own player goes for it. */
   stance = UNINTERESTED;
+  /** Whether that player has all along been too far from it for anyone to wait for them. */
+  remote = false;
   readonly path: Path;
   readonly #course: Course;
   readonly #bearings = new Map<number, Bearing>();
@@ -118,6 +121,7 @@ export class Flight {
     const { session, episode } = this;
     const survey = this.#survey;
     if (session.nowMs - survey.atMs < SURVEY_MS || this.path.knownS === 0) return;
+    if (this.remote || !this.#bearings.has(session.seat)) this.remote = this.#outOfRange();
     let nearestM = Infinity;
     Object.assign(survey, { atMs: session.nowMs, nearest: 0 });
     for (const seat of this.landed ? [] : this.#seats) {
@@ -131,6 +135,14 @@ export class Flight {
       if (guess) survey.guesses.set(seat, guess);
     }
     this.stance = this.#judge(session.seat, this.shownS) ?? UNINTERESTED;
+  }
+
+  #outOfRange(): boolean {
+    const { session, state } = this;
+    const avatar = session.seat === 0 ? undefined : session.avatar(session.seat);
+    if (!avatar) return false;
+    const takers = takersOf(avatar, state, this.sizeM, this.heldBy(session.seat));
+    return this.#bearing(session.seat)!.remote(avatar.head.position, takers, rangeOf(state));
   }
 
   #judge(seat: number, shownS: number): Stance | undefined {
