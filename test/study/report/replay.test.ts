@@ -22,7 +22,7 @@ describe("the replay's parts", () => {
     const trails = new Trails([0, 1, 2, 3, 4].map((x) => ({ nowMs: x * 100, bodies: [body(x)] })) as any, BODIES);
     const drawn = (timeMs, lengthMs) => {
       trails.show(timeMs, lengthMs);
-      const { drawRange, attributes } = (trails.children[0] as any).geometry;
+      const { drawRange, attributes } = (trails.children.find((child: any) => child.isPoints) as any).geometry;
       return Array.from({ length: drawRange.count }, (_, i) => attributes.position.getX(drawRange.start + i));
     };
     assert.deepEqual([drawn(350, 150), drawn(100, Infinity), drawn(400, 0)], [[2, 3], [0, 1], []]);
