@@ -17,7 +17,7 @@ const CHEST_M = 0.3;
 /** A flight is meant for the player to whose chest it comes nearest, if it comes this near. */
 const MEANT_M = 1.7;
 /** A player whose chest it passes within this far may think that it is meant for them. */
-const HOPEFUL_M = 1.8;
+export const HOPEFUL_M = 1.8;
 /** One that comes this near is theirs to catch without a move until the last moment. */
 const STRAIGHT_AT_M = 0.6;
 /** A player has stirred once a hand has come this much nearer to the path, by a move of the arm or by a step. */

@@ -21,6 +21,15 @@ describe("three bots playing fire", () => {
     });
   }
 
+  it("drop on a slow link the throws that they drop on a clean one, with no ghost drop", async () => {
+    const play = async (preset) => (await simulate({ game: "fire", preset, seating: "dedicated", trials: 5 })).trials;
+    const total = (trials, field) => trials.reduce((sum, trial) => sum + trial[field], 0);
+    const [clean, slow] = [await play("fire-1"), await play("fire-2")];
+    assert.ok(total(clean, "drops") >= 3);
+    assert.ok(Math.abs(total(slow, "drops") - total(clean, "drops")) <= 1, `${total(slow, "drops")} drops`);
+    assert.equal(total(slow, "ghostDrops"), 0);
+  });
+
   it("give the same result for the same seed, and another for another", async () => {
     const run = (seed) => simulate({ game: "fire", preset: "fire-5", seed });
     const first = await run(7);

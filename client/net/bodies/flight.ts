@@ -1,6 +1,6 @@
 import { rangeOf } from "../../../netcode/authority/hold.ts";
 import { Course } from "../../../netcode/flight/course.ts";
-import { Bearing, type Stance } from "../../../netcode/flight/interest.ts";
+import { Bearing, HOPEFUL_M, type Stance } from "../../../netcode/flight/interest.ts";
 import { type Approach, approach, type Gate, pace } from "../../../netcode/flight/pace.ts";
 import type { Path } from "../../../netcode/flight/path.ts";
 import { STEP_S } from "../../../netcode/physics.ts";
@@ -37,14 +37,16 @@ export class Flight {
   readonly path: Path;
   readonly #course: Course;
   readonly #bearings = new Map<number, Bearing>();
-  /** The seat to whom it comes nearest, and the guessed stance of each who has yet to report. */
-  #survey = { atMs: -Infinity, nearest: 0, guesses: new Map<number, Stance>() };
+  /** The seat to whom it comes nearest, those whom it passes close by, and the guessed stance of each who has yet to report. */
+  #survey = { atMs: -Infinity, nearest: 0, close: new Set<number>(), guesses: new Map<number, Stance>() };
   /** How much had been shown when the flight began to wait for each player. */
   readonly #noticedS = new Map<number, number>();
   /** The players who were there when it was launched. Nobody else is waited for. */
   readonly #seats: number[];
   /** For how long it has been held back, in all. */
   #waitedMs = 0;
+  /** Whether this client's own player has reached for it at any time. */
+  #reached = false;
   #launchMs: number;
 
   constructor(
@@ -96,6 +98,7 @@ export class Flight {
     this.shownS = Math.max(path.startS, Math.min(path.knownS, nextS));
     path.forget(this.shownS - KEPT_S);
     this.stance = this.#judge(session.seat, this.shownS) ?? UNINTERESTED;
+    this.#reached ||= this.stance.interest === Interest.reaching;
     for (const gate of gates) if (!gate.opens) this.#giveWay(gate);
   }
 
@@ -127,6 +130,7 @@ export class Flight {
     for (const seat of this.landed ? [] : this.#seats) {
       const head = session.avatar(seat)?.head.position;
       const gapM = (head && this.#bearing(seat)?.meeting(head, 0)?.gapM) ?? Infinity;
+      if (gapM < HOPEFUL_M) survey.close.add(seat);
       if (gapM < nearestM) [nearestM, survey.nearest] = [gapM, seat];
     }
     survey.guesses.clear();
@@ -186,6 +190,8 @@ export class Flight {
       const theirs = episode.watches.get(seat)?.newest?.value ?? this.#survey.guesses.get(seat);
       if (!theirs || theirs.interest === Interest.none || !this.#awaited(player)) return [];
       const going = theirs.interest >= Interest.expected;
+      // A player who has missed must see the body fall. Were it to hang for someone far off, they would get a second try.
+      if (!going && this.#reached && !this.#survey.close.has(seat)) return [];
       // A guess that took the body past a bat would show it going through.
       const batS = going && this.heldBy(seat).length > 0 ? theirs.meetS : Infinity;
       const shownS = this.#shownTo(player, Math.min(hoverS, batS));
