@@ -12,6 +12,8 @@ const SLOPE_MS = 20;
 /** The recent samples of one track, in time order. */
 export class History<T> {
   readonly samples: Timed<T>[] = [];
+  /** Rises with each sample, so that a reader can tell that none has come without looking at them. */
+  pushes = 0;
 
   constructor(readonly blend: (a: T, b: T, k: number) => T) {}
 
@@ -25,6 +27,7 @@ export class History<T> {
     if (newest && timeMs < newest.timeMs) return;
     if (newest?.timeMs === timeMs) samples.pop();
     samples.push({ timeMs, value });
+    this.pushes++;
     while (samples.length > MOST_KEPT || samples[0]!.timeMs < timeMs - KEPT_MS) samples.shift();
   }
 

@@ -13,8 +13,11 @@ const HINTS_AT = avatarTrack.size - hintsTrack.size;
 export const avatarSampleTrack: Track<AvatarSample> = {
   ...avatarTrack,
   pack: (sample) => [...avatarTrack.pack(sample).slice(0, HINTS_AT), ...hintsTrack.pack(sample)],
-  unpack: (packed) =>
-    Object.assign(avatarTrack.unpack(packed), hintsTrack.unpack(Array.prototype.slice.call(packed, HINTS_AT))),
+  unpack(packed) {
+    const { head, left, right, buttons } = avatarTrack.unpack(packed);
+    const { marks, leftVelocity, rightVelocity } = hintsTrack.unpack(Array.prototype.slice.call(packed, HINTS_AT));
+    return { head, left, right, buttons, marks, leftVelocity, rightVelocity };
+  },
   blend(a, b, k) {
     const nearer = k < 1 ? a : b;
     const blend = (part: Part): Pose =>

@@ -1,6 +1,7 @@
 // Frames of samples, both ways, over a link that may lose, repeat or reorder them. Each frame acknowledges the other
 // end's, and a sample is coded only against one that has been acknowledged. docs/protocol.md has the format.
 import { BitReader, BitWriter, MalformedError } from "./bits.ts";
+import { Channels } from "./channels.ts";
 import { canFollow, readSample, readTrack, type Sample, type TieredSample, writeSample } from "./sample.ts";
 
 export { roundTime, type Sample } from "./sample.ts";
@@ -76,25 +77,14 @@ export class Outgoing implements TieredSample {
   }
 }
 
-/** What has been sent of one seat's track. */
-interface Channel {
-  /** The newest sample that the other end is known to have, and the frame that carried it. */
-  base: Outgoing | undefined;
-  baseFrame: number;
-  last: Outgoing;
-  lastFrame: number;
-}
-
 interface Frame<T> {
   number: number;
   samples: T[];
 }
 
-const keyOf = ({ seat, track }: Sample): number => (track << 8) | seat;
-
 /** One end of a connection's stream. */
 export class Stream {
-  readonly #channels = new Map<number, Channel>();
+  readonly #channels = new Channels<Outgoing>();
   /** The frames that have not been acknowledged, and those that have been read, each at its number modulo `WINDOW`. */
   readonly #sent: (Frame<Outgoing> | undefined)[] = [];
   readonly #read: (Frame<TieredSample> | undefined)[] = [];
@@ -141,7 +131,7 @@ export class Stream {
       const end = Math.min(samples.length, from + SAMPLES_PER_FRAME);
       let to = from;
       for (let seat = 0; to < end && bits.length < FULL_BYTES; seat = samples[to++]!.seat)
-        this.#append(samples[to]!, number, seat);
+        this.#append(samples, to, number, seat);
       this.#sent[number % WINDOW] = { number, samples: samples.slice(from, to) };
       if (reliable) this.#confirm(number & ACK_MASK);
       this.#unanswered = this.#unansweredBytes = 0;
@@ -183,21 +173,17 @@ export class Stream {
     this.#accept(reader.bits(16), reader.bits(16), bytes.length);
   }
 
-  #append(sample: Outgoing, frame: number, seatBefore: number): void {
-    let channel = this.#channels.get(keyOf(sample));
-    if (!channel) {
-      channel = { base: undefined, baseFrame: -WINDOW, last: sample, lastFrame: -1 };
-      this.#channels.set(keyOf(sample), channel);
-    }
-    const back = channel.lastFrame === frame ? 0 : frame - channel.baseFrame;
-    const known = back === 0 ? channel.last : channel.base;
+  #append(samples: readonly Outgoing[], at: number, frame: number, seatBefore: number): void {
+    const channels = this.#channels;
+    const sample = samples[at]!;
+    const channel = channels.of(sample);
+    const back = channels.send(channel, frame);
+    const known = back === 0 ? lastOf(samples, sample.seat, sample.track, at) : channels.base(channel);
     const base = known && back < KEY && sample.follows(known) ? known : undefined;
     const head = (sample.tier << 5) | (base ? back : KEY);
     if (sample.seat === seatBefore) bits.bits(head, 8);
     else bits.bits(((SEAT_FOLLOWS | head) << 8) | sample.seat, 16);
     sample.append(base);
-    channel.last = sample;
-    channel.lastFrame = frame;
   }
 
   #samplesOf(number: number): TieredSample[] {
@@ -222,17 +208,18 @@ export class Stream {
     const frame = this.#sent[acked % WINDOW];
     if (!frame || (frame.number & ACK_MASK) !== acked) return;
     this.#sent[acked % WINDOW] = undefined;
-    for (const sample of frame.samples) {
-      const channel = this.#channels.get(keyOf(sample))!;
-      if (frame.number < channel.baseFrame) continue;
-      channel.base = sample;
-      channel.baseFrame = frame.number;
-    }
+    for (const sample of frame.samples) this.#channels.confirm(sample, frame.number);
   }
 }
 
-function lastOf(samples: TieredSample[], seat: number, track: number): TieredSample | undefined {
-  for (let i = samples.length - 1; i >= 0; i--) {
+/** The last sample of a seat's track among those before `end`. */
+function lastOf<T extends Sample>(
+  samples: readonly T[],
+  seat: number,
+  track: number,
+  end = samples.length,
+): T | undefined {
+  for (let i = end - 1; i >= 0; i--) {
     const sample = samples[i]!;
     if (sample.seat === seat && sample.track === track) return sample;
   }

@@ -7,7 +7,7 @@ type Method = (...args: never[]) => unknown;
 export class Shadow<T extends object, K extends keyof T> {
   /** While this is false the stand-in must pass every call on: it may still be called, by what was laid over it. */
   active = false;
-  protected readonly target: T;
+  readonly target: T;
   readonly #name: K;
   readonly #prototype: T;
   /** The object's own method, if it had one. */

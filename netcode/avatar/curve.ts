@@ -28,7 +28,7 @@ function saturated(timeMs: number, mostMs: number): number {
 export class PoseCurve {
   readonly #knots: Knot[] = [];
   /** The stretch that was last asked for, in one block of memory. In a crowd, reading the knots would miss the cache. */
-  readonly #piece = new Float64Array(TERMS + 4 * CHANNELS).fill(NaN);
+  readonly #piece = Array.from({ length: TERMS + 4 * CHANNELS }, () => NaN);
 
   /** Samples must come in time order. They may be uneven, and any may be missing. */
   push(sample: PoseSample): void {

@@ -25,6 +25,8 @@ export class PredictedAvatar {
   readonly #playhead = new Playhead();
   #parts = newParts();
   #newestMs = -Infinity;
+  /** The history's count of samples when it was last read. */
+  #pushes = 0;
   #silentMs = 0;
   /** The time since `#drawn` was worked out. */
   #undrawnMs = Infinity;
@@ -32,6 +34,8 @@ export class PredictedAvatar {
   #stale = true;
   /** The time of the sample whose buttons are drawn. */
   #buttonsMs = -Infinity;
+  /** The time of the sample after that one. The buttons cannot change before it. */
+  #nextButtonsMs = -Infinity;
 
   constructor(public history: History<AvatarSample>) {}
 
@@ -40,6 +44,7 @@ export class PredictedAvatar {
     this.history = history;
     this.#parts = newParts();
     this.#newestMs = -Infinity;
+    this.#pushes = 0;
     this.#stale = true;
   }
 
@@ -84,7 +89,18 @@ export class PredictedAvatar {
 
   /** Gives the predictors the samples that have come. Returns whether there have been any. */
   #catchUp(): boolean {
-    const { samples } = this.history;
+    if (this.#pushes !== this.history.pushes) this.#read();
+    if (this.#silentMs > HALT_MS) {
+      for (const part of PARTS) this.#parts[part].halt();
+      this.#silentMs = -Infinity;
+    }
+    return this.#pushes > 0;
+  }
+
+  #read(): void {
+    const { samples, pushes } = this.history;
+    this.#pushes = pushes;
+    this.#nextButtonsMs = -Infinity;
     let next = samples.length;
     while (next > 0 && samples[next - 1]!.timeMs > this.#newestMs) next--;
     for (; next < samples.length; next++) {
@@ -101,21 +117,18 @@ export class PredictedAvatar {
       this.#newestMs = timeMs;
       this.#silentMs = 0;
     }
-    if (this.#silentMs > HALT_MS) {
-      for (const part of PARTS) this.#parts[part].halt();
-      this.#silentMs = -Infinity;
-    }
-    return samples.length > 0;
   }
 
   /** Takes at most one change of the buttons in a frame, so that a tap shows even if it came all at once. */
   #nextButtons(afresh: boolean): number {
+    if (this.timeMs < this.#nextButtonsMs) return this.#drawn!.buttons;
     const { samples } = this.history;
     let index = samples.length - 1;
     while (index > 0 && samples[index]!.timeMs > this.#buttonsMs) index--;
     for (; index + 1 < samples.length && samples[index + 1]!.timeMs <= this.timeMs; index++)
       if (!afresh && samples[index]!.value.buttons !== this.#drawn?.buttons) break;
     this.#buttonsMs = samples[index]!.timeMs;
+    this.#nextButtonsMs = samples[index + 1]?.timeMs ?? Infinity;
     return samples[index]!.value.buttons;
   }
 }

@@ -129,12 +129,13 @@ function accelerate(knot: Knot, before: Knot, group: Group): void {
   const { from, to, share, most } = GROUPS[group];
   const lagMs = knot.lagsMs[group];
   const spanMs = Math.max(LEAST_GAP_MS, knot.timeMs - lagMs - (before.timeMs - before.lagsMs[group]));
-  const measured = (i: number): number => (knot.slopes[i]! - before.slopes[i]!) / spanMs;
+  const measured = knot.accelerations;
+  for (let i = from; i < to; i++) measured[i] = (knot.slopes[i]! - before.slopes[i]!) / spanMs;
   const believed = group === "position" ? share * (1 - knot.steadiness ** 2) : share;
   let squares = 0;
-  for (let i = from; i < to; i++) squares += ((1e6 * measured(i)) / most) ** 2;
+  for (let i = from; i < to; i++) squares += ((1e6 * measured[i]!) / most) ** 2;
   for (let i = from; i < to; i++) {
-    knot.accelerations[i] = (believed * measured(i)) / Math.sqrt(1 + squares);
+    knot.accelerations[i] = (believed * measured[i]!) / Math.sqrt(1 + squares);
     knot.rates[i]! += knot.accelerations[i]! * Math.min(lagMs, SPARSE_MS / 2);
   }
 }

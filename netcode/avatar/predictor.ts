@@ -20,10 +20,9 @@ const later = zeros();
  */
 export class PosePredictor {
   readonly #curve = new PoseCurve();
-  /** The drawn pose less the curve's, and the rate of that for each millisecond. */
-  readonly #offsets = zeros();
-  readonly #offsetRates = zeros();
-  #drawnMs: number | undefined;
+  /** The drawn pose less the curve's, and then the rate of that for each millisecond. */
+  readonly #offsets = [...zeros(), ...zeros()];
+  #drawnMs = NaN;
   #drawnJumps = -1;
 
   push(sample: PoseSample): void {
@@ -49,12 +48,9 @@ export class PosePredictor {
   /** The pose to draw for a time, `stepMs` after the last was drawn. `Infinity` goes straight to the curve. */
   draw(timeMs: number, stepMs: number): Pose {
     const offsets = this.#offsets;
-    const rates = this.#offsetRates;
     const jumps = this.#curve.at(timeMs, scratch);
-    if (jumps !== this.#drawnJumps || stepMs === Infinity) {
-      offsets.fill(0);
-      rates.fill(0);
-    } else {
+    if (jumps !== this.#drawnJumps || stepMs === Infinity) offsets.fill(0);
+    else {
       const sizeM = Math.sqrt(offsets[0]! ** 2 + offsets[1]! ** 2 + offsets[2]! ** 2);
       const settleMs = SETTLE_MS * Math.min(MOST_SLOWED, 1 + sizeM / LARGE_M);
       // This is the exact step of a spring with a damping ratio of 0.7, so that it is the same at any frame rate.
@@ -64,8 +60,9 @@ export class PosePredictor {
       const sin = decay * Math.sin(angle);
       for (let i = 0; i < CHANNELS; i++) {
         const offset = offsets[i]!;
-        offsets[i] = offset * (cos + sin) + rates[i]! * settleMs * sin;
-        rates[i] = rates[i]! * (cos - sin) - (2 * offset * sin) / settleMs;
+        const rate = offsets[CHANNELS + i]!;
+        offsets[i] = offset * (cos + sin) + rate * settleMs * sin;
+        offsets[CHANNELS + i] = rate * (cos - sin) - (2 * offset * sin) / settleMs;
         scratch[i]! += offsets[i]!;
       }
     }
@@ -76,12 +73,12 @@ export class PosePredictor {
 
   /** Adds the curve at the drawn moment to the offsets, or with -1 takes it from them. */
   #addCurve(sign: 1 | -1): void {
-    if (this.#drawnMs === undefined) return;
+    if (Number.isNaN(this.#drawnMs)) return;
     const jumps = this.#curve.at(this.#drawnMs, scratch);
     const joined = this.#curve.at(this.#drawnMs + COMPARED_MS, later) === jumps;
     for (let i = 0; i < CHANNELS; i++) {
       this.#offsets[i]! += sign * scratch[i]!;
-      if (joined) this.#offsetRates[i]! += (KEPT_RATE * sign * (later[i]! - scratch[i]!)) / COMPARED_MS;
+      if (joined) this.#offsets[CHANNELS + i]! += (KEPT_RATE * sign * (later[i]! - scratch[i]!)) / COMPARED_MS;
     }
   }
 }

@@ -24,7 +24,11 @@ export class Backlog {
     this.#giveUp = giveUp;
   }
 
-  /** Call this before and after each write, so that what a write adds cannot hide what the client has read. */
+  get watched(): boolean {
+    return this.#stopWatching !== undefined;
+  }
+
+  /** Call this after each write, and before it too while `watched`, so that a write cannot hide what has been read. */
   measure(): void {
     const unread = unsentBytes(this.#client);
     if (unread <= WATCHED_BYTES) return this.#stop();
