@@ -26,11 +26,7 @@ function thrower(seat: number, random: Random): (bodies: BodyView[], nowMs: numb
     const near = distance(figure.handAt("right"), pose.position) < 0.1;
     return { walkTo: scale(pose.position, 1.06), lookAt: pose.position, right: pose, grip: near && frames++ % 24 < 16 };
   };
-  return (bodies, nowMs) => {
-    const action = decide(bodies, nowMs);
-    const { head, left, right } = figure.step(action);
-    return { head, left: { pose: left }, right: { pose: right, grip: action.grip } };
-  };
+  return (bodies, nowMs) => figure.input(decide(bodies, nowMs));
 }
 
 export async function loadThrower(version: Version): Promise<Play> {

@@ -4,20 +4,9 @@ import type { Random } from "../../core/random.ts";
 import { type Bot, FRAME_MS, Senses } from "../../gamekit/bots/bot.ts";
 import { estimate, WATCH_MS } from "../../gamekit/bots/catch.ts";
 import { Figure, Mover } from "../../gamekit/bots/figure.ts";
+import { swing } from "../../gamekit/bots/swing.ts";
 import { compose, facing, fromTurn, IDENTITY, multiply, type Pose, rotate } from "../../schema/pose.ts";
-import {
-  add,
-  addScaled,
-  clamp,
-  dot,
-  GRAVITY,
-  lerp,
-  normalize,
-  scale,
-  sub,
-  vec,
-  type Vec3,
-} from "../../schema/vector.ts";
+import { add, addScaled, dot, GRAVITY, lerp, normalize, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
 
 export const BALL_RADIUS_M = 0.02;
 export const BAT_THICKNESS_M = 0.02;
@@ -27,9 +16,6 @@ export const RESTITUTION = 0.85;
 /** The share of its level speed that a solid ball without spin keeps in a bounce. */
 const ROLLING = 5 / 7;
 const LEAST_FRAMES = 4;
-/** A swing goes this far back and through at most, and a gentle one takes about this long to each side. */
-const BACKSWING_M = 0.35;
-const SWING_S = 0.08;
 /** It is too late to change a stroke this long before it lands. */
 const COMMITTED_MS = 45;
 const RECOVERY_MS = 500;
@@ -102,7 +88,7 @@ export class Batter implements Bot {
     const plan = this.#plan;
     this.#normal = normalize(lerp(this.#normal, plan?.normal ?? ahead, 0.4));
     const centre = this.#blade.step(plan ? addScaled(add(plan.position, this.#error), plan.normal, -TOUCH_M) : ready);
-    this.#swungM = this.#swing(nowMs);
+    this.#swungM = swing(this.#swungM, nowMs, plan);
     const rotation = facing(this.#normal);
     const hand = compose({ position: centre, rotation }, { position: vec(-handleM, 0, 0), rotation: IDENTITY });
     const right = wrist
@@ -121,16 +107,6 @@ export class Batter implements Bot {
     const [random, errorM] = [this.random.fork(this.#strokes++), this.options.errorM ?? 0];
     this.#error = vec(random.normal(errorM), random.normal(errorM), 0);
     this.#plan = undefined;
-  }
-
-  /** How far the blade is ahead of the place of contact: it draws back, and swings through at its top speed. */
-  #swing(nowMs: number): number {
-    if (!this.#plan?.speedMps) return 0.9 * this.#swungM;
-    const { speedMps, timeMs } = this.#plan;
-    const reachM = clamp(speedMps * SWING_S, -BACKSWING_M, BACKSWING_M);
-    const angle = ((speedMps / reachM) * (nowMs - timeMs)) / 1000;
-    if (angle < -Math.PI / 2) return this.#swungM + 0.25 * (-reachM - this.#swungM);
-    return reachM * Math.sin(Math.min(angle, Math.PI / 2));
   }
 
   /** Where and when the ball will be met, from what has been seen since it last bounced or turned. */

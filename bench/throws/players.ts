@@ -3,7 +3,7 @@ import type { GameView, Input } from "../../client/net/index.ts";
 import type { Random } from "../../core/random.ts";
 import { type Bot, FRAME_S, Senses } from "../../gamekit/bots/bot.ts";
 import { Catch, WATCH_MS } from "../../gamekit/bots/catch.ts";
-import { Figure, type Intent } from "../../gamekit/bots/figure.ts";
+import { Figure } from "../../gamekit/bots/figure.ts";
 import { Throw } from "../../gamekit/bots/throw.ts";
 import { facing, type Pose } from "../../schema/pose.ts";
 import { addScaled, flat, flatDistance, normalize, scale, sub, type Vec3 } from "../../schema/vector.ts";
@@ -12,11 +12,6 @@ export const standing = (position: Vec3, towards: Vec3): Pose => ({
   position,
   rotation: facing(flat(sub(towards, position))),
 });
-
-function inputOf(figure: Figure, action: Intent & { grip?: boolean }): Input {
-  const { head, left, right } = figure.step(action);
-  return { head, left: { pose: left }, right: { pose: right, grip: action.grip } };
-}
 
 /** Picks the ball up when `grip` is set, and throws it when `go` is. */
 export class Thrower implements Bot {
@@ -38,9 +33,9 @@ export class Thrower implements Bot {
 
   act({ nowMs }: GameView): Input {
     const { figure } = this;
-    if (!this.go || this.thrown) return inputOf(figure, { grip: this.grip && !this.thrown });
+    if (!this.go || this.thrown) return figure.input({ grip: this.grip && !this.thrown });
     const before = figure.handAt("right");
-    const input = inputOf(figure, this.#throw.step(figure, this.target, nowMs));
+    const input = figure.input(this.#throw.step(figure, this.target, nowMs));
     this.thrown = !input.right.grip;
     // The launch is given outright, so the true flight is known without asking the netcode.
     if (this.thrown) input.right.velocity = scale(sub(figure.handAt("right"), before), 1 / FRAME_S);
@@ -61,7 +56,7 @@ export class Idler implements Bot {
 
   act(view: GameView): Input {
     if (flatDistance(this.#figure.stance.position, this.#ends[0]!) < 0.2) this.#ends.reverse();
-    return inputOf(this.#figure, { walkTo: this.#ends[0], lookAt: this.#senses.see(view).bodies[0]?.pose.position });
+    return this.#figure.input({ walkTo: this.#ends[0], lookAt: this.#senses.see(view).bodies[0]?.pose.position });
   }
 }
 
@@ -92,7 +87,7 @@ export class Catcher implements Bot {
   act(view: GameView): Input {
     const figure = this.#figure;
     const ball = this.#senses.see(view).bodies[0];
-    if (view.bodies[0]?.holder === view.seat) return inputOf(figure, { grip: true });
+    if (view.bodies[0]?.holder === view.seat) return figure.input({ grip: true });
     this.#expecting ||= ball?.mode === "held";
     const trying = this.#expecting && ball?.mode === "flight" && !this.#catch.over(view.nowMs);
     const action = trying ? this.#catch.step(figure, this.#senses.recent(), view.nowMs, Infinity) : undefined;
@@ -100,6 +95,6 @@ export class Catcher implements Bot {
     if (this.gait.sprints && action?.walkTo && flatDistance(feet, action.walkTo) > 0.3)
       action.walkTo = addScaled(feet, normalize(flat(sub(action.walkTo, feet))), 10);
     const walkTo = this.#expecting ? this.gait.walkTo : undefined;
-    return inputOf(figure, action ?? { walkTo, lookAt: ball?.pose.position });
+    return figure.input(action ?? { walkTo, lookAt: ball?.pose.position });
   }
 }

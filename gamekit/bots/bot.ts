@@ -12,7 +12,7 @@ export interface Bot<View extends GameView = GameView> {
 }
 
 /** Frames as a person has taken them in: a reaction time late. */
-export class Senses<View extends GameView> {
+export class Senses<View extends { nowMs: number } = GameView> {
   readonly #frames: View[] = [];
   #seen = 0;
 

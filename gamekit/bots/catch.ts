@@ -2,6 +2,7 @@ import { linearRegression } from "simple-statistics";
 import type { GameView } from "../../client/net/view.ts";
 import type { Random } from "../../core/random.ts";
 import { facing } from "../../schema/pose.ts";
+import type { Hand } from "../../schema/tracks.ts";
 import {
   add,
   addScaled,
@@ -50,7 +51,10 @@ export class Catch {
   #closedMs: number | undefined;
   #meeting: { timeMs: number; position: Vec3 } | undefined;
 
-  constructor(random: Random) {
+  constructor(
+    random: Random,
+    readonly hand: Hand = "right",
+  ) {
     this.#placeError = vec(random.normal(PLACE_ERROR_M), random.normal(PLACE_ERROR_M), random.normal(PLACE_ERROR_M));
     this.#timingErrorMs = random.normal(TIMING_ERROR_MS);
   }
@@ -60,7 +64,12 @@ export class Catch {
   }
 
   /** Undefined while it cannot tell where the body goes, or if that is further than `withinM`. */
-  step(figure: Figure, seen: GameView[], nowMs: number, withinM: number): (Intent & { grip: boolean }) | undefined {
+  step(
+    figure: Figure,
+    seen: Pick<GameView, "nowMs" | "bodies">[],
+    nowMs: number,
+    withinM: number,
+  ): (Intent & { grip: boolean }) | undefined {
     const feet = figure.stance.position;
     const flying = seen.slice(seen.findLastIndex(({ bodies }) => bodies[0]?.mode !== "flight") + 1);
     const sightings = flying.map(({ nowMs: timeMs, bodies }) => ({ timeMs, position: bodies[0]!.pose.position }));
@@ -75,7 +84,7 @@ export class Catch {
     return {
       walkTo: gapM > COMFORT_M ? addScaled(position, normalize(flat(sub(feet, position))), COMFORT_M) : undefined,
       lookAt: last,
-      right: { position: add(position, this.#placeError), rotation: facing(flat(sub(last, feet))) },
+      [this.hand]: { position: add(position, this.#placeError), rotation: facing(flat(sub(last, feet))) },
       grip: this.#closedMs !== undefined,
     };
   }

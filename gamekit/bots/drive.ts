@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { GameClient } from "../../client/net/game.ts";
+import type { Session } from "../../client/net/session.ts";
 import type { GameView } from "../../client/net/view.ts";
 import { listen } from "../../core/colyseus/sdk.ts";
 import { Teardown } from "../../core/events.ts";
@@ -48,13 +49,25 @@ export function drive<View extends GameView>(
     if (view.players.some(({ seat, ready }) => seat === view.seat && !ready)) client.ready();
     readyAtMs = localMs + PAUSE_MS;
   };
+  return runFrames(client.session, frame, phase, (error) => {
+    if (!onError) throw error;
+    void client.leave();
+    onError(error);
+  });
+}
+
+/** Calls `frame` at 72 Hz until it throws, the session ends or the returned function is called. */
+export function runFrames(
+  session: Session,
+  frame: (localMs: number) => void,
+  phase: number,
+  onError: (error: unknown) => void,
+): Cancel {
   const guarded = (localMs: number): void => {
     try {
       frame(localMs);
     } catch (error) {
       stop();
-      if (!onError) throw error;
-      void client.leave();
       onError(error);
     }
   };
@@ -62,8 +75,8 @@ export function drive<View extends GameView>(
   const stop = teardown.run;
   teardown.add(
     scheduler.every(FRAME_MS, guarded, performance.now() + (1 + phase) * FRAME_MS),
-    listen(client.session.room.onLeave, stop),
-    client.session.on("disposed", stop),
+    listen(session.room.onLeave, stop),
+    session.on("disposed", stop),
   );
   return stop;
 }

@@ -18,9 +18,11 @@ import {
   addScaled,
   clamp,
   flat,
+  flatDistance,
   length,
   lerp,
   limit,
+  normalize,
   scale,
   sub,
   vec,
@@ -132,6 +134,18 @@ export class Figure {
     });
   }
 
+  /** Walks up to a place, and puts a hand there once it is near enough. */
+  reachFor(position: Vec3, hand: Hand = "right"): Intent {
+    const feet = this.#feet.position;
+    const towards = normalize(flat(sub(position, feet)));
+    const gapM = flatDistance(feet, position);
+    return {
+      walkTo: gapM > 0.55 ? addScaled(position, towards, -0.4) : undefined,
+      lookAt: position,
+      [hand]: gapM < 1 ? { position, rotation: facing(towards) } : undefined,
+    };
+  }
+
   /** Moves for one frame, and returns what the trackers report. */
   step(intent: Intent): Record<"head" | Hand, Pose> {
     const feet = this.#feet.step(flat(intent.walkTo ?? this.#feet.position));
@@ -154,6 +168,12 @@ export class Figure {
       left: move("left"),
       right: move("right"),
     };
+  }
+
+  /** Moves for one frame, and returns the input of a player whose right hand presses these buttons. */
+  input(action: Intent & { grip?: boolean; trigger?: boolean }): Input {
+    const { head, left, right } = this.step(action);
+    return { head, left: { pose: left }, right: { pose: right, grip: action.grip, trigger: action.trigger } };
   }
 
   /** Moves for one frame with a stylus in the right hand, whose tip goes exactly where it is put. */

@@ -1,5 +1,6 @@
 import type { Random } from "../../core/random.ts";
 import { compose, facing, fromTurn, IDENTITY, multiply, type Pose } from "../../schema/pose.ts";
+import type { Hand } from "../../schema/tracks.ts";
 import {
   add,
   addScaled,
@@ -20,10 +21,21 @@ const STEADY_S = 0.06;
 const WIND_UP_MS = 600;
 /** The SD of where a throw arrives, on each axis, for each metre thrown. */
 const AIM_ERROR = 0.05;
-const RELEASE: Pose = { position: vec(0.2, 1.3, -0.55), rotation: IDENTITY };
+const RELEASE: Record<Hand, Pose> = {
+  left: { position: vec(-0.2, 1.3, -0.55), rotation: IDENTITY },
+  right: { position: vec(0.2, 1.3, -0.55), rotation: IDENTITY },
+};
+
+/** The time of a flight that is easy to throw and to catch. */
+export const easyFlightS = (rangeM: number): number => 0.5 + 0.09 * rangeM;
+
+/** The velocity that takes a falling body from one place to another in `flightS`. */
+export const launchTo = (from: Vec3, to: Vec3, flightS: number): Vec3 =>
+  add(scale(sub(to, from), 1 / flightS), scale(GRAVITY, -flightS / 2));
 
 /** An underarm throw: turn, wind up, swing and let go. */
 export class Throw {
+  readonly #hand: Hand;
   readonly #error: Vec3;
   readonly #spin: number;
   #startMs: number | undefined;
@@ -33,9 +45,17 @@ export class Throw {
   constructor(
     random: Random,
     readonly flightS?: number,
+    { hand = "right", aimError = AIM_ERROR }: { hand?: Hand; aimError?: number } = {},
   ) {
-    this.#error = vec(random.normal(AIM_ERROR), random.normal(AIM_ERROR), random.normal(AIM_ERROR));
+    this.#hand = hand;
+    this.#error = vec(random.normal(aimError), random.normal(aimError), random.normal(aimError));
     this.#spin = random.uniform(1, 4);
+  }
+
+  /** The velocity that the throw means to give a body which leaves from `position`. */
+  velocity(figure: Figure, position: Vec3, target: Vec3): Vec3 {
+    const rangeM = flatDistance(figure.stance.position, target);
+    return launchTo(position, addScaled(target, this.#error, rangeM), this.flightS ?? easyFlightS(rangeM));
   }
 
   step(figure: Figure, target: Vec3, nowMs: number): Intent & { grip: boolean } {
@@ -44,22 +64,19 @@ export class Throw {
       const swingS = (nowMs - fromMs) / 1000;
       const travelS = swingS < SPEEDING_S ? swingS ** 2 / (2 * SPEEDING_S) : swingS - SPEEDING_S / 2;
       const rotation = multiply(from.rotation, fromTurn(vec(this.#spin * travelS, 0, 0)));
-      const right = { position: addScaled(from.position, velocity, travelS), rotation, exact: true };
-      return { lookAt: target, right, grip: swingS < SPEEDING_S + STEADY_S };
+      const pose = { position: addScaled(from.position, velocity, travelS), rotation, exact: true };
+      return { lookAt: target, [this.#hand]: pose, grip: swingS < SPEEDING_S + STEADY_S };
     }
     const feet = figure.stance.position;
     const stance = { position: feet, rotation: facing(flat(sub(target, feet))) };
-    const release = compose(stance, RELEASE).position;
-    const rangeM = flatDistance(feet, target);
-    const flightS = this.flightS ?? 0.5 + 0.09 * rangeM;
-    const aim = addScaled(target, this.#error, rangeM);
-    const velocity = add(scale(sub(aim, release), 1 / flightS), scale(GRAVITY, -flightS / 2));
+    const release = compose(stance, RELEASE[this.#hand]).position;
+    const velocity = this.velocity(figure, release, target);
     const from = { position: addScaled(release, velocity, -(SPEEDING_S / 2 + STEADY_S)), rotation: stance.rotation };
     const waitedMs = nowMs - (this.#startMs ??= nowMs);
-    const hand = figure.handAt("right");
+    const hand = figure.handAt(this.#hand);
     if (waitedMs > WIND_UP_MS && (distance(hand, from.position) < 0.03 || waitedMs > 3 * WIND_UP_MS)) {
       this.#swing = { fromMs: nowMs, from: { ...from, position: hand }, velocity };
     }
-    return { lookAt: target, right: from, grip: true };
+    return { lookAt: target, [this.#hand]: from, grip: true };
   }
 }

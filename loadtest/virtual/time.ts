@@ -8,6 +8,8 @@ import { loads } from "../../core/loading.ts";
 import { parse } from "../../core/parse.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { provideWebSocket } from "../../core/websocket.ts";
+import type { ScriptedPlayerOptions } from "../players/options.ts";
+import { ScriptedPlayer } from "../players/player.ts";
 import { MemoryClient } from "./client.ts";
 
 /** Rooms by name, as `defineServer` takes them. */
@@ -69,6 +71,12 @@ export class VirtualTime {
   /** A new SDK client. Its promises need time to pass: wrap them in `wait`. */
   client(): Client {
     return new MemoryClient();
+  }
+
+  /** Joins or creates a room with a scripted player, whose steps let time pass by themselves. */
+  async player(roomName: string, options: ScriptedPlayerOptions, joinOptions?: object): Promise<ScriptedPlayer> {
+    const room = await this.wait(this.client().joinOrCreate(roomName, joinOptions));
+    return ScriptedPlayer.start(room, options, (step) => this.wait(step, Infinity));
   }
 
   /** The server's side of a room. */

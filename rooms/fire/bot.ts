@@ -34,9 +34,9 @@ export class FireBot implements Bot<FireView> {
     if (holding) this.#catch = undefined;
     else this.#throw = undefined;
     const action = holding ? this.#hold(figure, seen, view.nowMs) : this.#fetch(figure, seen, view.nowMs);
-    const { head, left, right } = figure.step(action);
-    this.inPlace = Vec3.flatDistance(head.position, startOf(view.seat).position) < 0.2;
-    return { head, left: { pose: left }, right: { pose: right, grip: action.grip, trigger: action.trigger } };
+    const input = figure.input(action);
+    this.inPlace = Vec3.flatDistance(input.head.position, startOf(view.seat).position) < 0.2;
+    return input;
   }
 
   #hold(figure: Figure, seen: FireView, nowMs: number): Action {
@@ -81,13 +81,8 @@ export class FireBot implements Bot<FireView> {
   }
 
   #pickUp(figure: Figure, position: Vec3): Action {
-    const feet = figure.stance.position;
-    const towards = Vec3.normalize(Vec3.flat(Vec3.sub(position, feet)));
-    const gapM = Vec3.flatDistance(feet, position);
     return {
-      walkTo: gapM > 0.55 ? Vec3.addScaled(position, towards, -0.4) : undefined,
-      lookAt: position,
-      right: gapM < 1 ? { position, rotation: facing(towards) } : undefined,
+      ...figure.reachFor(position),
       // A hand that closes on nothing opens and tries again.
       grip: distance(figure.handAt("right"), position) < 0.12 && this.#frames++ % 24 < 16,
     };

@@ -8,7 +8,7 @@ import type { SeenBody } from "./body.ts";
 import type { HeldBy } from "./takers.ts";
 
 /** A bare hand strikes as a ball of this radius. */
-const HAND_RADIUS_M = 0.05;
+export const HAND_RADIUS_M = 0.05;
 /** A hand that has let something go does not strike for this long, or it would hit what it threw. */
 const FOLLOW_THROUGH_MS = 250;
 /** No arm is this fast, so a hand that is drawn moving faster has jumped. */

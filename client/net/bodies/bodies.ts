@@ -122,6 +122,11 @@ export class Bodies {
     return this.#input && grip.wouldGrab(this.#input[hand], this.#bodies)?.id;
   }
 
+  /** @internal Scripted players read a body's episode and the path ahead of it. */
+  seen(id: string): SeenBody | undefined {
+    return this.#bodies.find((body) => body.id === id);
+  }
+
   #free(): void {
     this.#simulation.free();
     this.#acts.paths.free();
