@@ -13,13 +13,18 @@ export const rule =
     throw new LagroomError(`${path}${path.endsWith(":") ? " it" : ""} is ${shown} (${mend}).`);
   };
 
-const within = (path: string, key: string | number): string => `${path}${path.endsWith(":") ? " " : "."}${key}`;
+const within = (path: string, key: string | number): string => path && `${path}${path.endsWith(":") ? " " : "."}${key}`;
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Promise);
 
 export function check(what: string, how: Check, value: unknown): void {
-  how(value, `Bad ${what}:`);
+  try {
+    // Every frame's input is checked, and most of the cost is in building paths. So only a wrong value gets them.
+    how(value, "");
+  } catch {
+    how(value, `Bad ${what}:`);
+  }
 }
 
 export const optional =

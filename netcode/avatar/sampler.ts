@@ -2,9 +2,8 @@ import type { AvatarSample } from "../../schema/avatar.ts";
 import { countJump, PARTS, REST_MS, RESTING_BIT } from "../../schema/hints.ts";
 import { type Pose, type Quat, relative, turnBetween } from "../../schema/pose.ts";
 import { type Avatar, HANDS } from "../../schema/tracks.ts";
-import { distance, length, limit, type Vec3, ZERO } from "../../schema/vector.ts";
+import { clamp, distance, length, limit, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Swing } from "../flight/swing.ts";
-import { quantile } from "../link.ts";
 import { JumpDetector, type Jumps } from "./jumps.ts";
 
 /** A player is at rest when no part has moved or turned further than this in `REST_MS`. */
@@ -19,20 +18,21 @@ const MOST_SPEED_UP = 2;
 /** Measures a hand's velocity. A step in a single frame, such as a tracker's glitch, is not taken for motion. */
 class HandMeter {
   readonly #swing = new Swing();
-  #speeds = [0, 0, 0];
+  readonly #speeds: [number, number, number] = [0, 0, 0];
   #last: { timeMs: number; pose: Pose } | undefined;
 
   get velocity(): Vec3 {
-    return limit(this.#swing.motion().velocity, MOST_SPEED_UP * quantile(this.#speeds, 0.5));
+    const [a, b, c] = this.#speeds;
+    const median = clamp(c, Math.min(a, b), Math.max(a, b));
+    return limit(this.#swing.velocity(), MOST_SPEED_UP * median);
   }
 
   add(timeMs: number, pose: Pose, jump: Quat | undefined): void {
     const last = this.#last;
-    if (last && !jump && timeMs > last.timeMs)
-      this.#speeds = [
-        ...this.#speeds.slice(1),
-        (1000 * distance(pose.position, last.pose.position)) / (timeMs - last.timeMs),
-      ];
+    if (last && !jump && timeMs > last.timeMs) {
+      this.#speeds.shift();
+      this.#speeds.push((1000 * distance(pose.position, last.pose.position)) / (timeMs - last.timeMs));
+    }
     this.#last = { timeMs, pose };
     this.#swing.add(timeMs, pose, jump);
   }
@@ -77,7 +77,10 @@ export class AvatarSampler {
     if (!predicted || !still || timeMs < this.#stillSinceMs) this.wake();
     const moving = predicted && !this.#resting;
     return {
-      ...avatar,
+      head: avatar.head,
+      left: avatar.left,
+      right: avatar.right,
+      buttons: avatar.buttons,
       marks: this.#jumpCounts | (this.#resting ? RESTING_BIT : 0),
       leftVelocity: moving ? this.#hands.left.velocity : ZERO,
       rightVelocity: moving ? this.#hands.right.velocity : ZERO,

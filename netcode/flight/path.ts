@@ -15,7 +15,10 @@ const MOST_PATH_KNOTS = 2400;
  */
 export function between(a: PathKnot, b: PathKnot, step: number): Motion {
   const k = (step - a.step) / (b.step - a.step);
-  if (b.step - a.step === 1) return { ...blendPoses(a, b, k), velocity: a.velocity, spin: a.spin };
+  if (b.step - a.step === 1) {
+    const { position, rotation } = blendPoses(a, b, k);
+    return { position, rotation, velocity: a.velocity, spin: a.spin };
+  }
   const spanS = (b.step - a.step) * STEP_S;
   const mean = scale(sub(b.position, a.position), 1 / spanS);
   const mix = (start: number, middle: number, end: number): Vec3 =>

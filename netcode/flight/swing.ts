@@ -1,9 +1,12 @@
 import { fromTurn, type Motion, multiply, type Pose, type Quat, rotate, turnBetween } from "../../schema/pose.ts";
-import { addScaled, limit, scale, sub, ZERO } from "../../schema/vector.ts";
+import { addScaled, limit, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 
 /** The fit spans three or four frames of a headset. A longer one lags behind the swing, and a shorter one is noisy. */
 const FIT_MS = 35;
 const MOST_SPIN_RADPS = 30;
+
+const moved = (from: Pose, to: Pose): Vec3 => sub(to.position, from.position);
+const turned = (from: Pose, to: Pose): Vec3 => turnBetween(from.rotation, to.rotation);
 
 /** A held body's last few poses, from which its throw is worked out. */
 export class Swing {
@@ -18,17 +21,27 @@ export class Swing {
 
   /** The last pose, with the velocity and spin of a least-squares line through the recent ones. */
   motion(): Motion {
+    const { position, rotation } = this.#poses.at(-1)!.pose;
+    const spin = limit(this.#slope(turned), MOST_SPIN_RADPS);
+    return { position, rotation, velocity: this.velocity(), spin };
+  }
+
+  /** The velocity of `motion`, which alone costs far less. */
+  velocity(): Vec3 {
+    return this.#slope(moved);
+  }
+
+  #slope(change: (from: Pose, to: Pose) => Vec3): Vec3 {
     const last = this.#poses.at(-1)!.pose;
     const meanMs = this.#poses.reduce((sum, { timeMs }) => sum + timeMs, 0) / this.#poses.length;
-    let [velocity, spin, weight] = [ZERO, ZERO, 0];
+    let moment = ZERO;
+    let weight = 0;
     for (const { timeMs, pose } of this.#poses) {
       const offS = (timeMs - meanMs) / 1000;
-      velocity = addScaled(velocity, sub(pose.position, last.position), offS);
-      spin = addScaled(spin, turnBetween(last.rotation, pose.rotation), offS);
+      moment = addScaled(moment, change(last, pose), offS);
       weight += offS * offS;
     }
-    const k = weight > 0 ? 1 / weight : 0;
-    return { ...last, velocity: scale(velocity, k), spin: limit(scale(spin, k), MOST_SPIN_RADPS) };
+    return scale(moment, weight > 0 ? 1 / weight : 0);
   }
 
   /** Replaces the poses before a jump with ones that lead up to `pose`, at the speed that they had. */

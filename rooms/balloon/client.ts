@@ -76,16 +76,14 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
     const balloons = CENTRES.map((_, index): BalloonShown => {
       const due = [1, 2].filter((seat) => this.#pushes[seat - 1]!.index === index);
       const dents = due.flatMap((seat) => this.#pushes[seat - 1]!.dent ?? []);
-      return { ...this.#balloon(index), due, dents, pops: this.#pops[index]! };
+      return Object.assign(this.#balloon(index), { due, dents, pops: this.#pops[index]! });
     });
     const { round, tip = Vec3.ZERO } = this.#pushes[view.seat - 1] ?? {};
     const force = this.forceAt(tip);
     const known = view.phase === "results" && state.lagsMs.length > 0;
     const shared = state.sharedBalloons;
     const claims = this.#verdicts.update(state, view, contests.pending(contestOf(true, view.seat)));
-    return {
-      ...view,
-      ...standing,
+    return Object.assign(view, standing, {
       styluses,
       balloons,
       shared,
@@ -93,7 +91,7 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
       round,
       force,
       estimates: known ? estimates(state) : {},
-    };
+    });
   }
 
   /** Gives each stylus the balloon of its round. The one before has burst, unless the time is up. */

@@ -32,7 +32,7 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
 
   protected play(input: Input | undefined, view: GameView): CubesView {
     const { session, state } = this;
-    const styluses = this.hands(view).map((stylus) => ({ ...stylus, tip: tipOf(stylus.hand) }));
+    const styluses = this.hands(view).map(({ seat, hand }) => ({ seat, hand, tip: tipOf(hand) }));
     const tip = styluses.find(({ seat }) => seat === view.seat)?.tip;
     this.#aim();
     if (!state.served && input) this.#simulate(view, tip);
@@ -51,7 +51,7 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
     const standing = this.standing(view);
     const [shares, force] = [sharesOf(standing.scores), this.forceAt(tip ?? Vec3.ZERO)];
     const claims = this.#verdicts.update(state, view, this.contests.pending(TARGETS));
-    return { ...view, ...standing, styluses, cubes, bodies, target: this.#target, claims, shares, force };
+    return Object.assign(view, standing, { styluses, cubes, bodies, target: this.#target, claims, shares, force });
   }
 
   #simulate({ seat, trial }: GameView, tip: Vec3 | undefined): void {

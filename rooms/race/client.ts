@@ -72,8 +72,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     const { standings, collisions } = (this.#told ??= this.#readState());
     const shownMs = this.#shownMs(view);
     const cars = standings.map((standing) => this.#car(standing, view, stepMs, shownMs));
-    return {
-      ...view,
+    return Object.assign(view, {
       bodies: cars.map(({ seat, pose }): BodyView => ({
         id: `car-${seat}`,
         kind: "car",
@@ -86,7 +85,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
       viewpoint: VIEWS[state.view]!,
       cars,
       collisions: collisions.filter(({ atMs }) => atMs <= Math.min(view.nowMs, shownMs)),
-    };
+    });
   }
 
   /** The time up to which the server's word takes effect on this screen. */
@@ -118,7 +117,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
       rival && schemeOf(state.shared).linearPrediction
         ? forecast.straight(confirmed, atMs)
         : forecast.modelled(confirmed, atMs, stepMs);
-    return { ...standing, pose, speedMps: speedOf(car), wheel: car.wheel };
+    return Object.assign({}, standing, { pose, speedMps: speedOf(car), wheel: car.wheel });
   }
 
   #readControls(seat: number): void {

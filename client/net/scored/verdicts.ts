@@ -47,6 +47,6 @@ export class Verdicts {
       return { round, winner, behindMs };
     });
     const claims = [...settled, ...open.map((round) => ({ round }))];
-    return claims.map((claim) => ({ ...claim, position: this.positionOf(claim.round) }));
+    return claims.map((claim) => Object.assign(claim, { position: this.positionOf(claim.round) }));
   }
 }

@@ -48,7 +48,7 @@ const VOLUME_DEPTH = (1 - BURST_VOLUME) / (1 - volumeAt(1));
 
 /** `burstN` is the force at which it bursts, or 0 to burst by volume. */
 export function balloonAt(centre: Vec3, build: Build, burstN: number): Balloon {
-  return { ...build, centre, burstDepth: burstN > 0 ? burstN / build.stiffnessN : VOLUME_DEPTH };
+  return { centre, burstDepth: burstN > 0 ? burstN / build.stiffnessN : VOLUME_DEPTH, ...build };
 }
 
 export function toBall({ centre, radiiM }: Balloon, point: Vec3): Vec3 {
