@@ -1,5 +1,5 @@
 // Boxes that report the bodies which enter and leave them. A body is where its origin is.
-import { type Bounds, inside, type Vec3 } from "../../schema/vector.ts";
+import { type Bounds, inside, normalize, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 import type { Body, PendingGrab, Sighting, Witness } from "./body.ts";
 import { Journey } from "./journey.ts";
 
@@ -9,6 +9,8 @@ export interface Crossing {
   zone: string;
   /** The seat that last touched the body, or 0. */
   seat: number;
+  /** The unit vector along which it crossed, or zero if it did not travel there. */
+  heading: Vec3;
 }
 
 /** The shares of the way from `from` to `to` at which the line enters and leaves a box, if it meets it. */
@@ -50,7 +52,7 @@ export class Zones {
     this.boxes.set(zone, box);
     for (const body of bodies) {
       const { at, due } = this.#visitor(body);
-      if (at && inside(box, at.position)) due.push({ type: "enter", zone, seat: at.seat });
+      if (at && inside(box, at.position)) due.push({ type: "enter", zone, seat: at.seat, heading: ZERO });
       this.unsettled.add(body);
     }
   }
@@ -81,7 +83,7 @@ export class Zones {
     const visitor = this.#visitors.get(body);
     this.#removed.add(body);
     if (!visitor) return;
-    const due = [...visitor.within].map((zone) => ({ type: "leave" as const, zone, seat: body.toucher }));
+    const due = [...visitor.within].map((zone) => ({ type: "leave" as const, zone, seat: body.toucher, heading: ZERO }));
     Object.assign(visitor, { journey: new Journey(body), roomEpoch: body.roomEpoch, due });
     this.unsettled.add(body);
   }
@@ -104,7 +106,7 @@ export class Zones {
 
   /** The crossings from the last final sighting to the next, in order. */
   #between({ at, within }: Visitor, to: Sighting): Visitor["due"] {
-    const crossings: (Visitor["due"][number] & { share: number })[] = [];
+    const crossings: (Omit<Crossing, "body" | "heading"> & { share: number })[] = [];
     const from = at && !to.jumped ? at.position : undefined;
     for (const [zone, box] of this.boxes) {
       const [was, is] = [within.has(zone), inside(box, to.position)];
@@ -113,7 +115,8 @@ export class Zones {
       if (!is && (was || shares))
         crossings.push({ type: "leave", zone, seat: from ? to.seat : (at?.seat ?? 0), share: shares?.[1] ?? 0 });
     }
-    return crossings.sort((a, b) => a.share - b.share).map(({ type, zone, seat }) => ({ type, zone, seat }));
+    const heading = from ? normalize(sub(to.position, from)) : ZERO;
+    return crossings.sort((a, b) => a.share - b.share).map(({ type, zone, seat }) => ({ type, zone, seat, heading }));
   }
 
   /** When the room takes a body elsewhere, whatever had not been reported of it is forgotten. */

@@ -125,8 +125,8 @@ export class Dispatcher {
     const live = this.arbiter.live(body, nowMs);
     this.zones.follow(body, nowMs, taken);
     for (let crossing; (crossing = this.zones.next(body, live, nowMs));) {
-      const { type, seat, zone } = crossing;
-      callHost(`${type} listener`, () => this.#events.emit(type, { ...this.#event(body, seat), zone }));
+      const { type, seat, zone, heading } = crossing;
+      callHost(`${type} listener`, () => this.#events.emit(type, { ...this.#event(body, seat), zone, heading }));
     }
   }
 

@@ -2,6 +2,7 @@
 import type { Client } from "@colyseus/core";
 import type { DropCause } from "../../netcode/authority/body.ts";
 import { BodyState } from "../../schema/shared.ts";
+import type { Vec3 } from "../../schema/vector.ts";
 
 export interface BodyEvent {
   id: string;
@@ -29,6 +30,8 @@ export interface HitEvent extends BodyEvent {
 /** `seat` is the one that last touched the body, or 0. The body may have moved on since it crossed. */
 export interface ZoneEvent extends BodyEvent {
   zone: string;
+  /** The unit vector along which it crossed. It is zero if the body did not travel there, as when the room placed it. */
+  heading: Vec3;
 }
 
 export interface AuthorityEvents {
