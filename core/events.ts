@@ -47,9 +47,9 @@ export class Events<Map extends Listeners<Map>> {
     this.#emitter.emit<string>(name, ...args);
   }
 
-  /** Whether anything listens to an event. */
-  heard(name: keyof Map & string): boolean {
-    return Boolean(this.#emitter.events[name]?.length);
+  /** Whether an event has any listeners, besides so many that are `known`. */
+  heard(name: keyof Map & string, known = 0): boolean {
+    return (this.#emitter.events[name]?.length ?? 0) > known;
   }
 
   /** Removes every listener. */

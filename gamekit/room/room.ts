@@ -140,7 +140,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     if (asked.private) this.#seating.unlist();
     this.#condition = new RoomCondition<Rules>(this as GameRoom<GameState, Rules>, deployment.samplesPerFrame);
     this.#filling = new BotFilling(this as GameRoom, this.#seating, deployment.fillSeat, asked.bots);
-    this.motion.events.on("tick", (nowMs) => this.trials.tick(nowMs));
+    this.motion.chore((nowMs) => (this.trials.tick(nowMs), this.trials.timed));
     const askForBots = (): void => {
       this.#filling.ask();
       this.#refresh();

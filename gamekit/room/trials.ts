@@ -55,6 +55,11 @@ export class Trials {
     return this.#phase === "countdown" || this.#phase === "playing";
   }
 
+  /** Whether a tick may not be left out: a countdown is running, or a trial that the game steps. @internal */
+  get timed(): boolean {
+    return this.#phase === "countdown" || (this.running && this.rules.step !== undefined);
+  }
+
   /** Whether a room time is inside the running trial. Clients start by their own clocks, a little before the server. */
   covers(atMs: number): boolean {
     return this.running && atMs >= this.#startAtMs - 50;

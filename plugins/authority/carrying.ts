@@ -90,7 +90,10 @@ export class Carrying {
     motion.events.on("sample", (player, { track, values, timeMs }) => {
       if (track === holdTrack.id && this.#bodies.size > 0) this.#keep(player, timeMs, holdTrack.unpack(values));
     });
-    motion.events.on("tick", (nowMs) => this.#bodies.size > 0 && this.#tick(nowMs));
+    motion.chore((nowMs) => {
+      if (this.#bodies.size > 0) this.#tick(nowMs);
+      return this.#bodies.size > 0;
+    });
     // The server's own stall is no holder's silence.
     motion.events.on("stall", (stalledMs) => {
       for (const stream of this.#hands()) stream.heardMs = Math.min(motion.nowMs, stream.heardMs + stalledMs);

@@ -37,7 +37,9 @@ export class Dispatcher {
   /** The bodies whose last push or leg has not been sent. Those come in crowds, so they wait for the tick if they can. */
   readonly #pushed = new Set<Body>();
   readonly #vacancies = new Vacancies(() => this.#motion.shared.vacancies);
+  /** As in the state, whose fields are too slow to read at every tick. */
   #hearsHits = false;
+  #hasZones = false;
   #waiting: { body: Body; seat: number; run: () => void }[] = [];
 
   constructor(motion: MotionPlugin, events: Events<AuthorityEvents>, options: AuthorityOptions) {
@@ -58,7 +60,7 @@ export class Dispatcher {
       callHost(`${name} listener`, () => this.#events.emit(name, event));
     });
     this.platforms = new MovingPlatforms(motion, this.arbiter);
-    motion.events.on("tick", (nowMs) => this.#tick(nowMs));
+    motion.chore((nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
     motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
@@ -83,7 +85,9 @@ export class Dispatcher {
     return Boolean(answer);
   }
 
-  #tick(nowMs: number): void {
+  /** Returns whether anything is waiting for the next tick. */
+  #tick(nowMs: number): boolean {
+    let contested = false;
     this.platforms.tick(nowMs);
     this.sockets.review();
     for (const body of this.arbiter.active) {
@@ -91,6 +95,7 @@ export class Dispatcher {
       const { owner } = body.state;
       this.#announce(body, this.arbiter.review(body, nowMs));
       if (body.state.owner !== owner) this.#motion.patchSoon();
+      contested ||= body.pending.length > 0;
     }
     this.#followMoves(nowMs);
     if (this.zones.boxes.size > 0)
@@ -98,10 +103,10 @@ export class Dispatcher {
         this.#report(body);
     if (this.#hearsHits !== this.#events.heard("hit"))
       this.#motion.shared.hearsHits = this.#hearsHits = !this.#hearsHits;
-    const { shared } = this.#motion;
-    if (shared.hasZones !== this.zones.boxes.size > 0) shared.hasZones = !shared.hasZones;
+    if (this.#hasZones !== this.zones.boxes.size > 0) this.#motion.shared.hasZones = this.#hasZones = !this.#hasZones;
     // The patch that ends this tick will carry every push that is still unsent.
     if (this.#pushed.size > 0) this.#pushed.clear();
+    return contested || this.#hasZones || this.arbiter.platforms.size > 0;
   }
 
   /** Follows up on what the room has moved: its zones are told, and a client brings down what stood on it. */

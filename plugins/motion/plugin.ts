@@ -71,6 +71,9 @@ export class MotionPlugin extends LagroomPlugin {
   #ticksPerSample = 1;
   /** The calls of `patchSoon` since the last patch. */
   #changes = 0;
+  /** How many listeners of `tick` are chores, and whether one of them may need the next tick. */
+  #chores = 0;
+  #alert = false;
   /** The seats whose buttons have been passed on at once since the last tick. Their next change waits for the turn. */
   readonly #hurried: number[] = [];
 
@@ -157,10 +160,21 @@ export class MotionPlugin extends LagroomPlugin {
     this.#fanout.hurry(this.nowMs);
   }
 
+  /**
+   * Runs a task at each tick, or only at those that take samples if nothing else needs the others. The task returns
+   * whether it needs the very next tick, which it also gets after any message.
+   * @internal
+   */
+  chore(task: (nowMs: number) => boolean): void {
+    this.#chores++;
+    this.events.on("tick", (nowMs) => (this.#alert = task(nowMs) || this.#alert));
+  }
+
   /** Handles a message once it fits `schema`. A bad payload, or a `LagroomError` from `handle`, goes back as a refusal. */
   onMessage<T>(type: string | number, schema: z.ZodType<T>, handle: (client: Client, payload: T) => void): void {
     const handler = checkedHandler(type, schema, (client, payload) => {
       this.#ticker.stir();
+      this.#alert = true;
       handle(client, payload);
     });
     this.room.onMessage(type, this.guarded(handler));
@@ -257,6 +271,9 @@ export class MotionPlugin extends LagroomPlugin {
 
   readonly #tick = (tick: number): void => {
     const { nowMs } = this;
+    const needed = this.#alert || this.#changes > 0 || this.#hurried.length > 0;
+    if (tick % this.#ticksPerSample !== 0 && !needed && !this.events.heard("tick", this.#chores)) return;
+    this.#alert = false;
     this.#seats.markAway(nowMs);
     this.#hurried.length = 0;
     this.events.emit("tick", nowMs);
