@@ -1,5 +1,4 @@
 import { clamp } from "../schema/vector.ts";
-import { quantile } from "./link.ts";
 import type { Arrivals, Timing } from "./policies/policy.ts";
 
 const WINDOW_MS = 4000;
@@ -44,6 +43,8 @@ export class Timeline implements Arrivals {
   /** Drawing this far in the past, the next sample has usually come in time. */
   usualMs = 0;
   readonly #arrivals: Arrival[] = [];
+  /** The `waitedMs` of the arrivals in rising order. Sorting them for each frame would be most of a frame's work. */
+  readonly #waitsMs: number[] = [];
   #stale = false;
   #holed = false;
   #periodMs = 0;
@@ -58,7 +59,7 @@ export class Timeline implements Arrivals {
   arrive(sampleMs: number, nowMs: number, periodMs = 0, restMs = 0): void {
     if (sampleMs <= this.newestMs) return;
     // Room time has been set back, so what was measured by it is void.
-    if (nowMs < this.heardMs - CALM_MS) this.#arrivals.length = 0;
+    if (nowMs < this.heardMs - CALM_MS) this.#arrivals.length = this.#waitsMs.length = 0;
     const transitMs = nowMs - sampleMs;
     if (this.#restMs === 0 && Number.isFinite(this.newestMs)) this.#gapMs = sampleMs - this.newestMs;
     this.#holed ||= sampleMs - this.knownMs > HOLE_MS + Math.max(periodMs, this.#periodMs);
@@ -66,8 +67,12 @@ export class Timeline implements Arrivals {
     const last = this.#arrivals.at(-1);
     // Samples that come together count once, so a stall is one late arrival and not dozens.
     if (last && nowMs - last.atMs < 2) last.transitMs = Math.min(last.transitMs, transitMs);
-    else this.#arrivals.push({ atMs: nowMs, transitMs, waitedMs });
-    while (this.#arrivals[0]!.atMs < nowMs - WINDOW_MS) this.#arrivals.shift();
+    else {
+      this.#arrivals.push({ atMs: nowMs, transitMs, waitedMs });
+      this.#waitsMs.splice(this.#waitsUpTo(waitedMs), 0, waitedMs);
+    }
+    while (this.#arrivals[0]!.atMs < nowMs - WINDOW_MS)
+      this.#waitsMs.splice(this.#waitsUpTo(this.#arrivals.shift()!.waitedMs) - 1, 1);
     this.newestMs = sampleMs;
     this.heardMs = nowMs;
     this.#periodMs = periodMs;
@@ -79,19 +84,20 @@ export class Timeline implements Arrivals {
   measure(): this {
     if (!this.#stale) return this;
     this.#stale = false;
-    const worst = Array<number>(2 + Math.floor(this.#arrivals.length * LATE_SHARE)).fill(-Infinity);
-    this.transitMs = Infinity;
-    for (const { transitMs } of this.#arrivals) this.transitMs = Math.min(this.transitMs, transitMs);
-    for (const { waitedMs } of this.#arrivals) {
-      // The backlog of an outage can come in several lots, and no buffer should grow to hide it.
-      if (waitedMs <= worst[0]! || waitedMs > this.transitMs + SKIP_MS) continue;
-      worst[0] = waitedMs;
-      worst.sort((a, b) => a - b);
-    }
-    this.safeMs = Math.max(worst[0]! + this.#periodMs, this.transitMs);
-    const waitsMs = this.#arrivals.map(({ waitedMs }) => waitedMs + this.#periodMs);
-    this.usualMs = clamp(quantile(waitsMs, USUAL_SHARE), this.transitMs, this.safeMs);
+    const waitsMs = this.#waitsMs;
+    this.transitMs = this.#arrivals.reduce((least, { transitMs }) => Math.min(least, transitMs), Infinity);
+    // The backlog of an outage can come in several lots, and no buffer should grow to hide it.
+    const counted = this.#waitsUpTo(this.transitMs + SKIP_MS);
+    const worstMs = waitsMs[counted - 2 - Math.floor(waitsMs.length * LATE_SHARE)] ?? -Infinity;
+    this.safeMs = Math.max(worstMs + this.#periodMs, this.transitMs);
+    const usualMs = waitsMs[Math.floor(waitsMs.length * USUAL_SHARE)]! + this.#periodMs;
+    this.usualMs = clamp(usualMs, this.transitMs, this.safeMs);
     return this;
+  }
+
+  /** How many of the waits are no longer than this. */
+  #waitsUpTo(limitMs: number): number {
+    return this.#waitsMs.findLastIndex((waitedMs) => waitedMs <= limitMs) + 1;
   }
 
   /** Nothing is known of the source's motion after this. */

@@ -12,7 +12,7 @@ import {
   type Quat,
   turnBetween,
 } from "../../schema/pose.ts";
-import { type Hand, HANDS } from "../../schema/tracks.ts";
+import { type Hand } from "../../schema/tracks.ts";
 import {
   add,
   addScaled,
@@ -74,13 +74,19 @@ class Tracker {
   }
 
   report({ position, rotation }: Pose): Pose {
-    const wobble = (i: number, sway: number, noise: number): number => {
-      const wave = this.#waves[i]!;
-      return sway * Math.sin((wave.phase += wave.step)) + this.random.normal(noise);
-    };
-    const shift = vec(wobble(0, SWAY_M, NOISE_M), wobble(1, SWAY_M, NOISE_M), wobble(2, SWAY_M, NOISE_M));
-    const turn = vec(wobble(3, SWAY_RAD, NOISE_RAD), wobble(4, SWAY_RAD, NOISE_RAD), wobble(5, SWAY_RAD, NOISE_RAD));
+    const shift = this.#wobble(0, SWAY_M, NOISE_M);
+    const turn = this.#wobble(3, SWAY_RAD, NOISE_RAD);
     return { position: add(position, shift), rotation: multiply(fromTurn(turn), rotation) };
+  }
+
+  /** Moves three waves on, from the `first`. */
+  #wobble(first: number, sway: number, noise: number): Vec3 {
+    return vec(this.#wave(first, sway, noise), this.#wave(first + 1, sway, noise), this.#wave(first + 2, sway, noise));
+  }
+
+  #wave(index: number, sway: number, noise: number): number {
+    const wave = this.#waves[index]!;
+    return sway * Math.sin((wave.phase += wave.step)) + this.random.normal(noise);
   }
 }
 
@@ -149,7 +155,7 @@ export class Figure {
   /** Moves for one frame, and returns what the trackers report. */
   step(intent: Intent): Record<"head" | Hand, Pose> {
     const feet = this.#feet.step(flat(intent.walkTo ?? this.#feet.position));
-    const lowestM = Math.min(...HANDS.map((hand) => intent[hand]?.position.y ?? Infinity));
+    const lowestM = Math.min(intent.left?.position.y ?? Infinity, intent.right?.position.y ?? Infinity);
     this.#eyesM += clamp(Math.min(EYES_M, lowestM + 0.8) - this.#eyesM, -WALK_MPS * FRAME_S, WALK_MPS * FRAME_S);
     const eyes = vec(feet.x, this.#eyesM, feet.z);
     if (intent.lookAt && length(flat(sub(intent.lookAt, eyes))) > 0.1)
@@ -178,7 +184,8 @@ export class Figure {
 
   /** Moves for one frame with a stylus in the right hand, whose tip goes exactly where it is put. */
   stepWithStylus(tip: Vec3, rotation: Quat, intent: Omit<Intent, "right">): Input {
-    const { head, left, right } = this.step({ ...intent, right: { ...handWithTip(tip, rotation), exact: true } });
+    const hand = Object.assign(handWithTip(tip, rotation), { exact: true });
+    const { head, left, right } = this.step(Object.assign({}, intent, { right: hand }));
     return { head, left: { pose: left }, right: { pose: right } };
   }
 }

@@ -108,15 +108,14 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
     const pose = { position: this.#cubes.at(shownMs)!, rotation: Quat.IDENTITY };
     const cube: BodyView = { id: CUBE.id, kind: CUBE.id, pose, mode: held ? "held" : "rest", holder: held ? 1 : 0 };
     const step = this.#replied ? "hold" : this.state.step;
-    return {
-      ...view,
+    return Object.assign(view, {
       // The head is never delayed: that would make people sick.
       avatars: avatar ? [{ ...avatar, ...this.#avatars.at(shownMs), head: avatar.head }] : [],
       bodies: [cube],
       force: input && tip ? this.forceAt(tip) : Vec3.ZERO,
       progress: step === "feel" ? clamp((nowMs - handFromMs) / INTERVAL_MS, 0, 1) : 0,
       ...{ step, held, behind, answered, questions, run: this.#run() },
-    };
+    });
   }
 
   #run(): ThresholdRun | undefined {
