@@ -21,7 +21,15 @@ export { LagroomError } from "../core/error.ts";
 export type { On, Undo } from "../core/events.ts";
 export { type ForceSource, STYLUS, tipOf } from "../gamekit/stylus.ts";
 export type { ClockSync } from "../netcode/clock.ts";
-export { type BodyRole, type Physics, STEP_S, type World } from "../netcode/physics.ts";
+export {
+  type BodyRole,
+  type Physics,
+  type Placed,
+  type RayHit,
+  STEP_S,
+  type Survey,
+  type World,
+} from "../netcode/physics.ts";
 export type { Contact, Solid, Solids } from "../netcode/strike/solid.ts";
 export type { Timeline } from "../netcode/timeline.ts";
 export type { Form, FormPart, Surface, SurfaceMaterial, TriangleMesh } from "../client/net/scene.ts";

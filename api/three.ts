@@ -1,4 +1,4 @@
-// What a game's scene may import: its contract with the page, and parts to draw with.
+// The pieces of a page in Three.js, a game's contract with our page, and parts to draw with.
 export {
   blobShadow,
   clock,
@@ -41,3 +41,19 @@ export type {
   Viewpoint,
 } from "../client/app/scenes/scene.ts";
 export { Banner, scoredHud, scoreLines, verdict } from "../client/app/scenes/scored.ts";
+export type { Arc } from "../client/three/arc.ts";
+export { type AvatarLook, AvatarModel, type AvatarShown } from "../client/three/avatar-model.ts";
+export { Avatars, type AvatarsOptions, RigidAvatar } from "../client/three/avatars.ts";
+export { type ColliderOptions, hullOf, sceneryOf } from "../client/three/colliders.ts";
+export { Highlight } from "../client/three/highlight.ts";
+export { Level, type LevelHit } from "../client/three/level.ts";
+export { type Looks, Models, type ModelsOptions } from "../client/three/models.ts";
+export type { Guide, HandsOptions, PlayerSettings, Sight } from "../client/three/player.ts";
+export { Playspace, type PlayspaceOptions } from "../client/three/playspace.ts";
+export { ScreenHands } from "../client/three/screen/hands.ts";
+export { ScreenOverlay } from "../client/three/screen/overlay.ts";
+export { type Action, Screen } from "../client/three/screen/screen.ts";
+export type { SharedView } from "../client/three/view.ts";
+export { HeadsetHands } from "../client/three/xr/hands.ts";
+export { Headset, type HeadsetEvents, type HeadsetOptions } from "../client/three/xr/headset.ts";
+export type { TrackedHand } from "../client/three/xr/tracked.ts";

@@ -1,4 +1,5 @@
-import type { Motion } from "../schema/pose.ts";
+import type { Motion, Pose } from "../schema/pose.ts";
+import type { Vec3 } from "../schema/vector.ts";
 import type { Solids } from "./strike/solid.ts";
 
 export const STEP_S = 1 / 60;
@@ -11,6 +12,33 @@ export interface Physics {
   createWorld(): World;
   /** Without these nothing is struck, and a held body only shoves the others. */
   solids?: Solids;
+  /** Without this a player walks on a flat floor, and a pointer picks a body by its origin. */
+  survey?(): Survey;
+}
+
+/** A body or a platform, where it is drawn. */
+export interface Placed {
+  kind: string;
+  pose: Pose;
+}
+
+export interface RayHit {
+  /** Along the ray. */
+  gapM: number;
+  point: Vec3;
+  normal: Vec3;
+}
+
+/** What walking and pointing ask of an engine. Each query is about `body` if one is given, and else about the scenery. */
+export interface Survey {
+  readonly gravityMps2: number;
+  /** The share of its speed that a body of this kind loses to the air each second. */
+  dragOf(kind: string): number;
+  /** `direction` has length 1. */
+  cast(from: Vec3, direction: Vec3, mostM: number, body?: Placed): RayHit | undefined;
+  /** The nearest point of a body, or of the scenery's surface. Undefined if there is no shape. */
+  nearest(point: Vec3, body?: Placed): Vec3 | undefined;
+  free(): void;
 }
 
 /** `awake` and `asleep` bodies are simulated. A `driven` one goes where it is put, and pushes the others. */

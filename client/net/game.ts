@@ -49,6 +49,7 @@ export abstract class GameClient<State extends GameState = GameState, View exten
       players: session.players.map(({ seat, name, bot, ready, away }) => ({ seat, name, bot, ready, away })),
       avatars: session.avatars(),
       bodies: [],
+      ...(session.platforms.all.length > 0 && { platforms: session.platforms.views() }),
       result: state.phase === "results" ? this.#result() : undefined,
     });
     session.end();

@@ -3,7 +3,7 @@ import { check } from "../../core/check.ts";
 import { oneOf } from "../../core/error.ts";
 import { loadRapier, type Rapier } from "../../core/rapier.ts";
 import { clearOf } from "../../netcode/flight/clearance.ts";
-import { type BodyRole, type Physics, STEP_S, type World } from "../../netcode/physics.ts";
+import { type BodyRole, type Physics, STEP_S, type Survey, type World } from "../../netcode/physics.ts";
 import { compose, IDENTITY, inverse, type Motion, rotate } from "../../schema/pose.ts";
 import { add, dot, GRAVITY_MPS2, length, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
 import { coreOf, extentOf, type Piece, piecesOf, shapeOf } from "./forms.ts";
@@ -11,6 +11,7 @@ import { resistRolling, type Roller, rollerOf } from "./rolling.ts";
 import { type RapierScene, sceneCheck, type Shape } from "./scene.ts";
 import { type Fixture, fixturesOf, Scenery } from "./scenery.ts";
 import { RapierSolids } from "./solids.ts";
+import { RapierSurvey } from "./survey.ts";
 
 export type { RapierScene, Shape };
 
@@ -32,7 +33,8 @@ export async function rapierPhysics(scene: RapierScene): Promise<Physics> {
     return moulds.get(kind)!;
   };
   const solids = new RapierSolids(rapier, (kind) => mouldOf(kind).collider);
-  return { createWorld: () => new RapierWorld(rapier, scene, fixtures, mouldOf), solids };
+  const createWorld = (): RapierWorld => new RapierWorld(rapier, scene, fixtures, mouldOf);
+  return { createWorld, solids, survey: () => createWorld().survey() };
 }
 
 function mould(rapier: Rapier, shape: Shape): Mould {
@@ -140,6 +142,14 @@ class RapierWorld implements World {
   glances(id: string): boolean {
     const scenery = this.#scenery;
     return scenery.glancing && !this.#touches(this.#bodies.get(id)!, (other) => scenery.landsOn(other));
+  }
+
+  /** Gives this world over to queries. */
+  survey(): Survey {
+    const { rapier, scene, mouldOf } = this;
+    return new RapierSurvey(rapier, this.#world, (kind) =>
+      Object.hasOwn(scene.shapes, kind) ? mouldOf(kind) : undefined,
+    );
   }
 
   free(): void {

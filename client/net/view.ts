@@ -5,6 +5,7 @@ import type { Pose } from "../../schema/pose.ts";
 import type { BodyMode } from "../../schema/shared.ts";
 import type { Avatar, Hand } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
+import type { PlatformView } from "./platforms.ts";
 
 export interface HandInput {
   /** -z is where the hand points. */
@@ -88,6 +89,8 @@ export interface GameView {
   /** One's own included. */
   avatars: AvatarView[];
   bodies: BodyView[];
+  /** Missing in a room that has none. */
+  platforms?: PlatformView[];
   /** In games with a stylus: the force on one's own, in newtons. */
   force?: Vec3;
   /** Set in the results phase. */

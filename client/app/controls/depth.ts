@@ -3,7 +3,7 @@ import { addScaled, clamp, dot, sub, type Vec3 } from "../../../schema/vector.ts
 import type { StylusControls } from "../scenes/scene.ts";
 import { PALETTE } from "../kit/palette.ts";
 import { Shapes } from "../kit/shapes.ts";
-import type { Screen } from "./screen.ts";
+import type { Screen } from "../../three/screen/screen.ts";
 
 /** As shares of the workspace's depth: one notch of the wheel, and a second of a key. */
 const NOTCH = 0.04;

@@ -3,20 +3,17 @@ import { clamp } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import type { DriveControls } from "../scenes/scene.ts";
 import { preferences } from "../preferences.ts";
-import { headAt, oneHanded, restingHand, type ScreenPlayer } from "./player.ts";
-import type { Screen } from "./screen.ts";
-import { touchButton, touchStick } from "./touch.ts";
+import { headAt, oneHanded, pastDeadZone, restingHand } from "../../three/player.ts";
+import type { Screen } from "../../three/screen/screen.ts";
+import { touchButton, touchStick } from "../../three/screen/touch.ts";
+import type { ScreenTool } from "./tool.ts";
 
 /** Keys are all or nothing, so the wheel takes a moment to turn, and less to come back. Full locks a second. */
 const TURN_RATE = 5;
 const RETURN_RATE = 10;
-const DEAD_ZONE = 0.12;
-
-export const pastDeadZone = (axis = 0): number =>
-  (Math.sign(axis) * Math.max(0, Math.abs(axis) - DEAD_ZONE)) / (1 - DEAD_ZONE);
 
 /** Steering and throttle from keys, a gamepad or fingers. */
-export class ScreenDrive implements ScreenPlayer<DriveControls> {
+export class ScreenDrive implements ScreenTool<DriveControls> {
   readonly widgets: HTMLElement[];
   hint = "";
   #wheel = 0;
@@ -39,6 +36,6 @@ export class ScreenDrive implements ScreenPlayer<DriveControls> {
       y: clamp(screen.axis("back", "forward") + pedal(7) + pedal(0) - pedal(6) - pedal(1), -1, 1),
     };
     this.hint = screen.touch || view.elapsedS > 8 ? "" : "Arrow keys or W A S D to drive  ·  C for the camera";
-    return oneHanded(stand, headAt(stand), { pose: restingHand(stand, preferences.hand), stick });
+    return oneHanded(stand, headAt(stand), preferences.hand, { pose: restingHand(stand, preferences.hand), stick });
   }
 }

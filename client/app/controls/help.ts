@@ -8,28 +8,35 @@ type Rows = [string, string][];
 /** What each control does, for a panel. */
 export function help(controls: Controls, device: Device): Rows {
   if (controls.mode === "hands") {
-    const use = capital(controls.use);
+    const { use, bats, focus } = controls;
+    const when = (shown: unknown, ...rows: Rows): Rows => (shown ? rows : []);
+    const walk = focus ? "Walk and turn. The view turns by itself too" : "Walk and turn";
+    const pointer = (hold: string, click: string): Rows =>
+      use
+        ? [[hold, `Catch or pick up, then ${use}`]]
+        : [
+            [click, `Pick up, put down, open or shut${bats?.length ? ". With a bat, hit" : ""}`],
+            [hold, "Catch"],
+            ["Drag", "Look round, or move a door"],
+          ];
     return (
       {
         mouse: [
-          ["Hold click", `Catch or pick up, then ${controls.use}`],
+          ...pointer("Hold click", "Click"),
           ["Hold Space", "Aim at a player. Let go to throw"],
-          ["W A S D, Q E", "Walk and turn. The view turns by itself too"],
+          ...when(!use, ["G", "Drop"]),
+          ["W A S D, Q E", walk],
         ],
-        touch: [
-          ["Hold the scene", `Catch or pick up, then ${controls.use}`],
-          ["Hold Throw", "Aim. Let go to throw"],
-          ["Stick", "Walk and turn. The view turns by itself too"],
-        ],
+        touch: [...pointer("Hold the scene", "Tap"), ["Hold Throw", "Aim. Let go to throw"], ["Stick", walk]],
         controllers: [
           ["Grip", "Hold. Swing and let go to throw"],
-          ["Trigger", use],
+          ...when(use, ["Trigger", capital(use ?? "")]),
           ["Thumbstick", "Forward to teleport, sideways to turn"],
           ["B or Y", "Menu"],
         ],
         hands: [
           ["Pinch", "Hold. Swing and let go to throw"],
-          ["Pinch the other hand", use],
+          ...when(use, ["Pinch the other hand", capital(use ?? "")]),
         ],
       } satisfies Record<Device, Rows>
     )[device];

@@ -1,4 +1,4 @@
-import { type Camera, Plane, Ray, Vector3 } from "three";
+import { Plane, Ray, Vector3 } from "three";
 import { facing, forward, type Pose, rotate } from "../../../schema/pose.ts";
 import { addScaled, clamp, limit, scale, sub, vec } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
@@ -6,9 +6,10 @@ import type { StylusControls } from "../scenes/scene.ts";
 import { easing } from "../kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import { Depth, depthOf } from "./depth.ts";
-import { headAt, oneHanded, type ScreenPlayer, sideOf, WAIT_HINT } from "./player.ts";
-import type { Screen } from "./screen.ts";
-import { touchButton } from "./touch.ts";
+import { headAt, oneHanded, sideOf, WAIT_HINT } from "../../three/player.ts";
+import type { Screen } from "../../three/screen/screen.ts";
+import { touchButton } from "../../three/screen/touch.ts";
+import type { ScreenTool } from "./tool.ts";
 
 /** A pointer can jump, and a hand cannot. */
 const MOST_MPS = 2.5;
@@ -16,7 +17,7 @@ const plane = new Plane();
 const scratch = new Vector3();
 
 /** A stylus whose tip follows the pointer in a plane. */
-export class ScreenStylus implements ScreenPlayer<StylusControls> {
+export class ScreenStylus implements ScreenTool<StylusControls> {
   readonly aids: Depth;
   readonly widgets: HTMLElement[];
   hint = "";
@@ -28,7 +29,6 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
 
   constructor(
     readonly screen: Screen,
-    readonly camera: Camera,
     controls: StylusControls,
   ) {
     const { press } = controls;
@@ -55,7 +55,7 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
     this.#pressed = press ? clamp(this.#pressed + ((down ? 1 : -2) * stepS) / press.overS, 0, 1) : 0;
     const goal = scratch.copy(addScaled(point, normal, depth.offM - this.#pressed * (press?.depthM ?? 0)));
     plane.setFromNormalAndCoplanarPoint(normal as Vector3, goal);
-    if (screen.pointing) (this.#ray ??= new Ray()).copy(screen.ray(this.camera));
+    if (screen.pointing) (this.#ray ??= new Ray()).copy(screen.ray());
     this.#ray?.intersectPlane(plane, goal);
     goal.max(bounds.min).min(bounds.max);
     const tip = (this.#tip ??= new Vector3().copy(point));
@@ -66,7 +66,7 @@ export class ScreenStylus implements ScreenPlayer<StylusControls> {
     const rotation = facing(controls.direction ?? slant);
     const pose = { position: addScaled(tip, forward(rotation), -tipM), rotation };
     this.hint = depth.hint || this.#pressHint(press?.verb, view);
-    return oneHanded(stand, headAt(stand, point), { pose, grip: down, trigger: down });
+    return oneHanded(stand, headAt(stand, point), preferences.hand, { pose, grip: down, trigger: down });
   }
 
   #pressHint(verb: string | undefined, { phase }: GameView): string {

@@ -4,7 +4,7 @@ import type { Pose } from "../../../schema/pose.ts";
 import { dominantHand } from "../../../schema/tracks.ts";
 import type { Vec3 } from "../../../schema/vector.ts";
 import type { GameView } from "../../net/view.ts";
-import { glove } from "./avatar.ts";
+import { glove } from "./glove.ts";
 import { PALETTE, seatColour } from "./palette.ts";
 import { finish, Shapes } from "./shapes.ts";
 

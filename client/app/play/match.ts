@@ -4,6 +4,8 @@ import { facing, type Pose } from "../../../schema/pose.ts";
 import { flat, flatDistance, sub } from "../../../schema/vector.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
+import { Level } from "../../three/level.ts";
+import { catchUp, withoutHands } from "../../three/player.ts";
 import type { Scene, SceneDefinition } from "../scenes/scene.ts";
 import { place } from "../kit/place.ts";
 import { preferences } from "../preferences.ts";
@@ -14,7 +16,7 @@ import { Connection } from "./connection.ts";
 import { Cues } from "./cues.ts";
 import type { Host } from "./host.ts";
 import { Lobby } from "./lobby.ts";
-import { Pilot, withoutHands } from "./pilot.ts";
+import { Pilot } from "./pilot.ts";
 import { awaited } from "./waiting.ts";
 
 export interface MatchOptions {
@@ -26,9 +28,6 @@ export interface MatchOptions {
   planned?(this: void, seat: number): boolean;
 }
 
-/** A slow screen plays several frames for each one that it draws, so that catches and steering still work. */
-const SLOW_S = 0.04;
-const CATCH_UP_S = 0.02;
 const FIRST_PERSON_FOV_DEG = 66;
 /** A player who is further than this from their stand is put back on it as they get ready. */
 const STRAYED_M = 0.4;
@@ -46,6 +45,7 @@ export class Match {
   readonly connection: Connection;
   /** Missing where someone else runs the session. */
   readonly condition: Condition | undefined;
+  readonly #level: Level;
   readonly #cues: Cues;
   readonly #lobby: Lobby | undefined;
   /** What the player last asked for. A slow link takes a while to confirm it. */
@@ -61,10 +61,11 @@ export class Match {
     const { stage, panels } = host;
     const vibrate = (strength: number, durationMs: number): void => this.#vibrate(strength, durationMs);
     this.view = client.frame(performance.now());
-    this.show = new Show(stage, definition, { client, panels, vibrate, blind: options.managed });
+    this.#level = new Level(client.session);
+    this.show = new Show(stage, definition, { client, panels, vibrate, blind: options.managed }, this.#level);
     if (this.view.seat === 0) this.watcher = new Watcher(stage, this.scene);
     else {
-      this.pilot = new Pilot(host, this.scene, this.view, vibrate);
+      this.pilot = new Pilot(host, this.scene, this.#level, this.view, vibrate);
       this.show.root.add(this.pilot.aids);
       host.element.append(this.pilot.widgets);
     }
@@ -109,10 +110,9 @@ export class Match {
 
   frame(nowMs: number, stepS: number): void {
     const { host, pilot, client, show } = this;
-    const steps = pilot && !host.headset.active && stepS > SLOW_S ? Math.ceil(stepS / CATCH_UP_S) : 1;
-    for (let left = steps - 1; left >= 0; left--) {
-      const input = pilot?.input(this.view, stepS / steps);
-      const localMs = nowMs - (1000 * stepS * left) / steps;
+    const times = pilot && !host.headset.active ? catchUp(nowMs, stepS) : [nowMs];
+    for (const localMs of times) {
+      const input = pilot?.input(this.view, localMs, stepS / times.length);
       this.view = client.frame(localMs, input && this.connection.unsure ? withoutHands(input) : input);
       this.#cues.update(this.view);
       this.condition?.see(this.view);
@@ -133,8 +133,8 @@ export class Match {
   }
 
   dispose(): void {
-    for (const part of [this.connection, this.#lobby, this.watcher, this.show]) part?.dispose();
-    this.pilot?.widgets.remove();
+    for (const part of [this.connection, this.#lobby, this.watcher, this.pilot, this.show, this.#level])
+      part?.dispose();
   }
 
   #aim(stepS: number): void {

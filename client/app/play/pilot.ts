@@ -1,29 +1,28 @@
 import { Group } from "three";
-import { ORIGIN, type Pose } from "../../../schema/pose.ts";
+import type { Pose } from "../../../schema/pose.ts";
 import { HANDS } from "../../../schema/tracks.ts";
 import type { GameView, Input } from "../../net/view.ts";
+import { Highlight } from "../../three/highlight.ts";
+import type { Level } from "../../three/level.ts";
+import { ScreenHands } from "../../three/screen/hands.ts";
+import type { Screen } from "../../three/screen/screen.ts";
+import { HeadsetHands } from "../../three/xr/hands.ts";
 import { ScreenDrive } from "../controls/drive.ts";
 import { ForceCue } from "../controls/force.ts";
-import { ScreenHands } from "../controls/hands.ts";
-import type { ScreenPlayer } from "../controls/player.ts";
-import type { Screen } from "../controls/screen.ts";
 import { ScreenStylus } from "../controls/stylus.ts";
+import type { ScreenTool } from "../controls/tool.ts";
 import { el } from "../dom.ts";
-import type { Controls, Scene, SceneContext } from "../scenes/scene.ts";
+import type { Controls, HandsControls, Scene, SceneContext } from "../scenes/scene.ts";
 import { seatColour } from "../kit/palette.ts";
+import { preferences } from "../preferences.ts";
 import type { Stage } from "../stage/stage.ts";
-import type { Headset } from "../xr/headset.ts";
-import { HeadsetPlayer } from "../xr/player.ts";
+import type { PageHeadset } from "../xr/headset.ts";
+import { toolInput } from "../xr/tools.ts";
 
 export interface Devices {
   stage: Stage;
   screen: Screen;
-  headset: Headset;
-}
-
-function screenPlayer(controls: Controls, { screen, stage }: Devices): ScreenPlayer {
-  if (controls.mode === "hands") return new ScreenHands(screen, stage.camera);
-  return controls.mode === "stylus" ? new ScreenStylus(screen, stage.camera, controls) : new ScreenDrive(screen);
+  headset: PageHeadset;
 }
 
 /** A seated player's input, from whichever device is in use. */
@@ -31,30 +30,32 @@ export class Pilot {
   readonly aids = new Group();
   readonly widgets = el("div", { className: "pads" });
   controls: Controls;
-  stand: Pose = ORIGIN;
+  stand: Pose;
   last: Input | undefined;
-  readonly #onScreen: ScreenPlayer;
-  readonly #inHeadset: HeadsetPlayer;
-  readonly #arcs = new Group();
+  readonly #onScreen: ScreenHands | ScreenTool;
+  readonly #inHeadset: HeadsetHands;
   readonly #force: ForceCue;
+  readonly #highlight = new Highlight();
 
   constructor(
     readonly devices: Devices,
     readonly scene: Scene,
+    level: Level,
     view: GameView,
     vibrate: SceneContext["vibrate"],
   ) {
+    const { screen, headset } = devices;
     // Presses from before the match count for nothing.
-    devices.screen.release();
-    this.controls = scene.controls(view);
+    screen.release();
+    const controls = (this.controls = scene.controls(view));
     this.stand = scene.stand(view.seat, view);
-    this.#onScreen = screenPlayer(this.controls, devices);
-    this.#inHeadset = new HeadsetPlayer(devices.headset);
+    if (controls.mode === "hands") this.#onScreen = new ScreenHands(screen, level, this.stand, preferences);
+    else this.#onScreen = controls.mode === "stylus" ? new ScreenStylus(screen, controls) : new ScreenDrive(screen);
+    this.#inHeadset = new HeadsetHands(headset, level, (hand) => headset.panel?.isPointedAtBy(hand) === true);
     this.#force = new ForceCue(vibrate);
-    this.#arcs.add(this.#onScreen.aids ?? new Group(), this.#inHeadset.aids);
-    this.aids.add(this.#arcs, this.#force);
+    this.aids.add(this.#onScreen.aids ?? new Group(), this.#inHeadset.aids, this.#force, this.#highlight);
     this.widgets.append(...this.#onScreen.widgets);
-    for (const hand of HANDS) devices.headset.hands[hand].paint.color.set(seatColour(view.seat));
+    for (const hand of HANDS) headset.hands[hand].paint.color.set(seatColour(view.seat));
   }
 
   get hint(): string {
@@ -62,30 +63,37 @@ export class Pilot {
   }
 
   recentre(): void {
-    this.#onScreen.recentre?.();
+    if (this.#onScreen instanceof ScreenHands) this.#onScreen.moveTo(this.stand);
+    else this.#onScreen.recentre?.();
     this.devices.headset.recentre();
   }
 
   /** `view` is the last frame's. */
-  input(view: GameView, stepS: number): Input {
+  input(view: GameView, localMs: number, stepS: number): Input {
     const { headset, screen } = this.devices;
-    this.controls = this.scene.controls(view);
+    const controls = (this.controls = this.scene.controls(view));
+    const onScreen = this.#onScreen;
     this.stand = this.scene.stand(view.seat, view);
-    // Whichever player is in use shows its arc again, if it is still aiming.
-    for (const arc of this.#arcs.children) arc.visible = false;
-    this.last = headset.active
-      ? this.#inHeadset.input(this.controls, view, stepS)
-      : this.#onScreen.input(this.controls, view, this.stand, stepS);
+    this.#inHeadset.aids.visible = headset.active;
+    if (onScreen.aids) onScreen.aids.visible = !headset.active;
+    if (headset.active)
+      this.last =
+        controls.mode === "hands" ? this.#inHeadset.input(view, localMs, controls) : toolInput(headset, controls.mode);
+    else if (onScreen instanceof ScreenHands) this.last = onScreen.input(view, localMs, controls as HandsControls);
+    else this.last = onScreen.input(controls, view, this.stand, stepS);
     screen.endFrame();
     return this.last;
   }
 
+  /** Shows the force on a stylus, and what a hand would grab. Call it once the scene has been updated. */
   feel(view: GameView): void {
     if (this.last && this.controls.mode === "stylus") this.#force.update(view, this.last, this.controls);
+    const hands = this.devices.headset.active ? this.#inHeadset : this.#onScreen;
+    if ("targets" in hands) this.#highlight.show(hands.targets.map((id) => this.scene.objectOf?.(id)));
   }
-}
 
-/** The same poses, with nothing held or pressed. */
-export function withoutHands(input: Input): Input {
-  return { ...input, left: { pose: input.left.pose, lost: true }, right: { pose: input.right.pose, lost: true } };
+  dispose(): void {
+    this.widgets.remove();
+    this.#highlight.dispose();
+  }
 }

@@ -4,7 +4,7 @@ import { ORIGIN } from "../../../schema/pose.ts";
 import { vec } from "../../../schema/vector.ts";
 import { loadClient, type OpenClient } from "../../net/load.ts";
 import type { Device } from "../controls/help.ts";
-import { Screen } from "../controls/screen.ts";
+import { Screen } from "../../three/screen/screen.ts";
 import { el } from "../dom.ts";
 import { loadScene } from "../scenes/load.ts";
 import type { SceneDefinition } from "../scenes/scene.ts";
@@ -15,7 +15,7 @@ import { panelsOnScreen } from "../panels/screen.ts";
 import { preferences } from "../preferences.ts";
 import { homeLink, type Server } from "../server.ts";
 import { type Covered, Stage, UNCOVERED } from "../stage/stage.ts";
-import { Headset } from "../xr/headset.ts";
+import { PageHeadset } from "../xr/headset.ts";
 import { watchCover } from "./cover.ts";
 import { Hud } from "./hud.ts";
 import { Match, type MatchOptions } from "./match.ts";
@@ -46,7 +46,7 @@ export class Shell {
   readonly stage: Stage;
   readonly panels = new Panels();
   readonly screen: Screen;
-  readonly headset: Headset;
+  readonly headset: PageHeadset;
   readonly hud: Hud;
   readonly menu: Menu = new Menu(this);
   match: Match | undefined;
@@ -60,8 +60,8 @@ export class Shell {
     const stage = (this.stage = new Stage(this.element));
     document.body.replaceChildren(this.element);
     stage.drawing = server.link.get("draw") !== "off";
-    this.screen = new Screen(stage.renderer.domElement);
-    this.headset = new Headset(stage, this.panels);
+    this.screen = new Screen(stage.renderer.domElement, stage.camera);
+    this.headset = new PageHeadset(stage, this.panels);
     this.hud = new Hud(this.element);
     this.#toolbar = new Toolbar(this);
     panelsOnScreen(this.panels, this.element);
@@ -72,8 +72,8 @@ export class Shell {
       this.match?.interrupt();
       stage.sound.suspend();
     };
-    this.headset.events.on("interrupted", interrupt);
-    this.headset.events.on("menu", () => this.menu.toggle());
+    this.headset.on("interrupted", interrupt);
+    this.headset.on("menu", () => this.menu.toggle());
     document.addEventListener("visibilitychange", () => (document.hidden ? interrupt() : stage.sound.unlock()));
     stage.renderer.setAnimationLoop((nowMs, frame) => this.#frame(nowMs, frame));
     window.lagroom = this;
@@ -119,7 +119,7 @@ export class Shell {
     this.#lastMs = nowMs;
     stage.sound.muted = preferences.muted;
     this.#waitingRoom.visible = !match;
-    if (frame) headset.read(frame, match?.stand ?? ORIGIN, stepS);
+    if (frame) headset.step(match?.stand ?? ORIGIN, stepS);
     else if (!match) stage.look(WAITING_VIEW);
     // A prompt in mid-trial must not move the scene under the player's pointer.
     const between = match?.view.phase === "lobby" || match?.view.phase === "results";

@@ -1,10 +1,13 @@
 // The contract between the page and a game's scene. The module that a game's definition gives as its `scene`
 // default-exports a `SceneDefinition`. The page draws the avatars, lobby, countdown and menus.
-import type { Group } from "three";
+import type { Group, Object3D } from "three";
 import type { Pose } from "../../../schema/pose.ts";
 import type { Bounds, Vec3 } from "../../../schema/vector.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
+import type { AvatarLook } from "../../three/avatar-model.ts";
+import type { Looks } from "../../three/models.ts";
+import type { HandsOptions } from "../../three/player.ts";
 import type { Sound } from "../kit/sound.ts";
 import type { StylusShown } from "../kit/stylus.ts";
 import type { Panels } from "../panels/panels.ts";
@@ -72,6 +75,12 @@ export interface Scene<View extends GameView = GameView> {
   results(view: View): string[];
   /** With this the page draws a stylus in place of each player's main hand. `heldStyluses` is the plainest. */
   styluses?(view: View): StylusShown[];
+  /** What is drawn for a body. With this the page highlights the one that a hand would grab. */
+  objectOf?(id: string): Object3D | undefined;
+  /** The page draws the platforms with these, by kind. Default: a plain deck. */
+  platformLooks?: Looks;
+  /** Makes a seat's avatar, in place of the page's own. */
+  avatar?(this: void, seat: number): AvatarLook;
   dispose?(): void;
 }
 
@@ -97,20 +106,9 @@ export interface SceneCamera<View> {
 
 export type Controls = HandsControls | StylusControls | DriveControls;
 
-/** Grab, throw and catch `view.bodies`. The trigger uses what is held. */
-export interface HandsControls {
+/** Grab, throw and catch `view.bodies`, and walk about the level: see docs/three.md. */
+export interface HandsControls extends HandsOptions {
   mode: "hands";
-  /** Where a player may walk or teleport. Heights are ignored. */
-  floor: Bounds;
-  /** The verb for the trigger, such as "spray". */
-  use: string;
-  /**
-   * The focus is the foot of something to use it on, such as "the flames". On a screen the hint names it, pointing
-   * anywhere up its height counts, and using it from further off than `withinM` walks closer.
-   */
-  useOn?: { name: string; heightM: number; withinM: number };
-  /** What the player should attend to now. A screen turns to it, and a pointer near it snaps to it. */
-  focus?: Vec3;
 }
 
 /**

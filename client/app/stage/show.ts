@@ -1,23 +1,21 @@
 import { Group, type Mesh } from "three";
 import { dominantHand, type Hand } from "../../../schema/tracks.ts";
-import { distance } from "../../../schema/vector.ts";
+import { distance, type Vec3 } from "../../../schema/vector.ts";
 import type { AvatarView, GameView } from "../../net/view.ts";
 import type { Scene, SceneContext, SceneDefinition } from "../scenes/scene.ts";
-import { AvatarModel } from "../kit/avatar.ts";
+import type { AvatarShown } from "../../three/avatar-model.ts";
+import { Avatars } from "../../three/avatars.ts";
+import { free } from "../../three/free.ts";
+import type { Level } from "../../three/level.ts";
+import { Models } from "../../three/models.ts";
 import { place } from "../kit/place.ts";
 import { seatCircle } from "../kit/room.ts";
 import { stylusModel } from "../kit/stylus.ts";
 import { nameOf } from "../kit/words.ts";
-import { free } from "./free.ts";
 import type { Stage } from "./stage.ts";
 
 /** A body this near the eye would block the view. A scene's own cameras stand behind the players, so they need more. */
 const NEAR_M = { head: 0.5, camera: 1, own: 1.6 };
-
-interface Figure {
-  avatar: AvatarModel;
-  stylus: Mesh | undefined;
-}
 
 /** A game's scene and its players on a stage. It is driven by views alone, live or recorded. */
 export class Show {
@@ -30,16 +28,25 @@ export class Show {
   /** The seat that the camera follows. Its name tag would hang in the middle of the view. */
   followed = 0;
   readonly #blind: boolean;
-  readonly #figures = new Map<number, Figure>();
+  readonly #avatars: Avatars;
+  readonly #platforms: Models;
+  /** Each seat that has been seen, and its stylus if the game has any. */
+  readonly #styluses = new Map<number, Mesh | undefined>();
 
   constructor(
     readonly stage: Stage,
     definition: SceneDefinition,
     live: Partial<Pick<SceneContext, "client" | "panels" | "vibrate" | "blind">> = {},
+    /** With it the avatars' shadows lie on the level, and without it at height 0. */
+    level?: Level,
   ) {
     this.#blind = live.blind ?? false;
     stage.scene.add(this.root);
     this.scene = definition.create({ root: this.root, sound: stage.sound, vibrate: () => undefined, ...live });
+    const groundUnder = level && ((point: Vec3): number | undefined => level.groundUnder(point));
+    this.#avatars = new Avatars({ avatar: this.scene.avatar, groundUnder });
+    this.#platforms = new Models({ looks: this.scene.platformLooks });
+    this.root.add(this.#avatars, this.#platforms);
     // Shaders that were first needed in mid-game would stall a frame.
     if (stage.drawing) stage.renderer.compile(stage.scene, stage.camera);
   }
@@ -48,29 +55,28 @@ export class Show {
   update(view: GameView, stepS: number): void {
     this.stage.settle();
     this.scene.update(view, stepS);
-    for (const { avatar, stylus } of this.#figures.values()) {
-      avatar.visible = false;
-      if (stylus) stylus.visible = false;
-    }
+    this.#platforms.update(view.platforms);
+    this.#avatars.update(view, stepS, this.stage.eye, (avatar) => this.#shown(avatar, view));
+    for (const stylus of this.#styluses.values()) if (stylus) stylus.visible = false;
     const styluses = this.scene.styluses?.(view);
     for (const avatar of view.avatars) {
-      const figure = this.#figures.get(avatar.seat) ?? this.#add(avatar.seat, view);
-      this.#pose(figure.avatar, avatar, view, stepS);
-      const held = styluses?.find(({ seat }) => seat === avatar.seat);
-      if (!held || !figure.stylus) continue;
-      figure.stylus.visible = true;
-      figure.stylus.scale.x = dominantHand(avatar) === "left" ? -1 : 1;
-      place(figure.stylus, { position: held.tip, rotation: held.hand.rotation });
+      if (!this.#styluses.has(avatar.seat)) this.#add(avatar.seat, view);
+      const [stylus, held] = [this.#styluses.get(avatar.seat), styluses?.find(({ seat }) => seat === avatar.seat)];
+      if (!held || !stylus) continue;
+      stylus.visible = true;
+      stylus.scale.x = dominantHand(avatar) === "left" ? -1 : 1;
+      place(stylus, { position: held.tip, rotation: held.hand.rotation });
     }
   }
 
   dispose(): void {
     this.scene.dispose?.();
     this.stage.sound.stopLoops();
+    this.#avatars.dispose();
     free(this.root);
   }
 
-  #pose(model: AvatarModel, avatar: AvatarView, view: GameView, stepS: number): void {
+  #shown(avatar: AvatarView, view: GameView): Partial<AvatarShown> {
     const { scene, inHeadset } = this;
     const { seat, head } = avatar;
     const own = seat === view.seat;
@@ -80,22 +86,15 @@ export class Show {
     const drawn = (hand: Hand): boolean =>
       scene.styluses ? body && hand !== dominantHand(avatar) : !(own && inHeadset);
     const away = !this.#blind && view.players.some((player) => player.seat === seat && player.away);
-    model.visible = true;
-    const tag = seat === this.followed ? "" : nameOf(view, seat) + (away ? " (away)" : "");
-    model.update(avatar, tag, stepS, {
-      body,
-      left: drawn("left"),
-      right: drawn("right"),
-    });
+    const name = seat === this.followed ? "" : nameOf(view, seat) + (away ? " (away)" : "");
+    return { name, body, left: drawn("left"), right: drawn("right") };
   }
 
-  #add(seat: number, view: GameView): Figure {
+  #add(seat: number, view: GameView): void {
     const { scene, root } = this;
-    const figure = { avatar: new AvatarModel(seat), stylus: scene.styluses && stylusModel(seat) };
-    this.#figures.set(seat, figure);
-    root.add(figure.avatar);
-    if (figure.stylus) root.add(figure.stylus);
+    const stylus = scene.styluses && stylusModel(seat);
+    this.#styluses.set(seat, stylus);
+    if (stylus) root.add(stylus);
     if (scene.circleM) root.add(seatCircle(seat, scene.stand(seat, view), scene.circleM));
-    return figure;
   }
 }

@@ -9,7 +9,7 @@ import { PALETTE } from "../kit/palette.ts";
 import type { Panel, PanelChoice, Panels } from "../panels/panels.ts";
 import type { Stage } from "../stage/stage.ts";
 import { Atlas } from "./font.ts";
-import type { TrackedHand } from "./hand.ts";
+import type { TrackedHand } from "../../three/xr/tracked.ts";
 
 /** At this size and distance, body text is over a degree high. */
 const PIXEL_M = 0.00125;

@@ -20,6 +20,7 @@ import { Shield } from "./shield.ts";
 import { Simulation, streams } from "./simulation.ts";
 import { Strikes } from "./strikes.ts";
 import { Supports } from "./supports.ts";
+import { bodiesIn } from "./tangible.ts";
 import { Watches } from "./watches.ts";
 
 /** A grab waits for a sample from each player who is about this near, so they must not send fewer. */
@@ -58,7 +59,9 @@ export class Bodies {
     this.#strikes = new Strikes(this.#acts);
     this.#shield = new Shield(session);
     this.#supports = new Supports(this.#acts, (kind) => this.#physicsFor(kind, kind) !== undefined);
+    bodiesIn.set(session, this);
     this.#teardown.add(
+      () => void (bodiesIn.get(session) === this && bodiesIn.delete(session)),
       session.on("patch", () => this.#sync(false)),
       session.on("resumed", () => this.#sync(true)),
       session.on("bodySample", (sample) => {

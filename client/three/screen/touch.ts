@@ -1,8 +1,19 @@
-// The controls that fingers get. The style sheet hides them from a mouse.
-import { el } from "../dom.ts";
+// The controls that fingers get. They carry their own style, so that any page can show them.
+import { el } from "../../app/dom.ts";
+import { PALETTE } from "../../app/kit/palette.ts";
 import type { Action, Screen } from "./screen.ts";
 
-function track(element: HTMLElement, onChange: (event: PointerEvent, down: boolean) => void): HTMLElement {
+const RIM = "#ffffff70";
+const PAD = `display: grid; box-sizing: border-box; width: 82px; aspect-ratio: 1; border: 2px solid ${RIM};
+  border-radius: 50%; background: ${PALETTE.ink}99; color: ${PALETTE.paper}; font-weight: 600; text-transform: capitalize;
+  place-items: center; pointer-events: auto; touch-action: none`;
+
+function track(element: HTMLElement, listener: (event: PointerEvent, down: boolean) => void): HTMLElement {
+  const onChange: typeof listener = (event, down) => {
+    element.style.borderColor = down ? PALETTE.gold : RIM;
+    listener(event, down);
+  };
+  element.style.cssText = `${PAD}; ${element.style.cssText}`;
   element.onpointerdown = (event) => {
     element.setPointerCapture(event.pointerId);
     onChange(event, true);
@@ -20,6 +31,8 @@ export function touchButton(screen: Screen, label: string, action: Action): HTML
 export function touchStick(screen: Screen, label: string): HTMLElement {
   const knob = el("i");
   const pad = el("div", { className: "pad stick", role: "slider", ariaLabel: label }, knob);
+  knob.style.cssText = "width: 50px; aspect-ratio: 1; border-radius: 50%; background: #ffffffc0";
+  pad.style.cssText = "width: 120px; margin-right: auto";
   return track(pad, ({ clientX, clientY }, down) => {
     const { left, top, width } = pad.getBoundingClientRect();
     const stick = screen.stick.set(clientX - left - width / 2, top + width / 2 - clientY);

@@ -1,14 +1,16 @@
-import { type BufferGeometry, Group, LatheGeometry, Mesh, SplineCurve, Vector2 } from "three";
-import { forward, rotate } from "../../../schema/pose.ts";
-import { gripBit, type Hand, HANDS } from "../../../schema/tracks.ts";
-import { vec } from "../../../schema/vector.ts";
-import type { AvatarView } from "../../net/view.ts";
-import { Label } from "./label.ts";
-import { easing, shortest } from "./motion.ts";
-import { PALETTE, seatColour } from "./palette.ts";
-import { place } from "./place.ts";
-import { blobShadow } from "./room.ts";
-import { finish, Shapes, type Triple } from "./shapes.ts";
+import { Group, LatheGeometry, Mesh, type Object3D, SplineCurve, Vector2 } from "three";
+import { forward, rotate } from "../../schema/pose.ts";
+import { gripBit, type Hand, HANDS } from "../../schema/tracks.ts";
+import { vec } from "../../schema/vector.ts";
+import type { AvatarView } from "../net/view.ts";
+import { free } from "./free.ts";
+import { glove } from "../app/kit/glove.ts";
+import { Label } from "../app/kit/label.ts";
+import { easing, shortest } from "../app/kit/motion.ts";
+import { PALETTE, seatColour } from "../app/kit/palette.ts";
+import { place } from "../app/kit/place.ts";
+import { blobShadow } from "../app/kit/room.ts";
+import { finish, Shapes } from "../app/kit/shapes.ts";
 
 /** A head that moves this far in one frame has been teleported, and its shoulders turn with it at once. */
 const TELEPORT_M = 0.35;
@@ -27,26 +29,22 @@ const TORSO = [
   [0, -0.03],
 ] as const;
 
-/** A glove, thumb up and fingers along -z, as it holds a controller. */
-export function glove(hand: Hand, colour: string, closed: boolean): BufferGeometry {
-  const side = hand === "right" ? 1 : -1;
-  const at = (x: number, y: number, z: number): Triple => [x * side, y, z];
-  const shapes = new Shapes()
-    .box([0.032, 0.085, 0.09], at(0.035, 0, 0.025), colour, { roundM: 0.015 })
-    .cylinder([0.036, 0.033, 0.035], at(0.035, -0.003, 0.085), PALETTE.paper, { turn: [Math.PI / 2, 0, 0] })
-    .rod([at(0.025, 0.03, 0.04), at(0.005, 0.052, 0.012), at(-0.008, closed ? 0.05 : 0.066, -0.018)], 0.0115, colour);
-  [0.07, 0.078, 0.072, 0.056].forEach((lengthM, finger) => {
-    const y = 0.031 - finger * 0.021;
-    const curl = closed
-      ? [at(0.016, y, -0.045), at(-0.014, y, -0.035), at(-0.02, y, -0.012)]
-      : [at(0.031, y * 1.1, -0.015 - lengthM * 0.55), at(0.016, y * 1.2, -0.015 - lengthM)];
-    shapes.rod([at(0.036, y, -0.015), ...curl], 0.0102, colour);
-  });
-  return shapes.geometry();
+/** What to show of an avatar in a frame. `body`, `left` and `right` are false for a part that would block the view. */
+export interface AvatarShown extends Record<"body" | Hand, boolean> {
+  /** For a name tag. It may be empty. */
+  name: string;
+  stepS: number;
+  /** The height of the ground below the head, if there is any. */
+  groundM: number | undefined;
+}
+
+/** An avatar. It stands at the world's origin, and puts its own parts in place. */
+export interface AvatarLook extends Object3D {
+  update(avatar: AvatarView, shown: AvatarShown): void;
 }
 
 /** A player: head, torso, hands and name. */
-export class AvatarModel extends Group {
+export class AvatarModel extends Group implements AvatarLook {
   readonly #head: Mesh;
   readonly #torso: Mesh;
   readonly #hands: Record<Hand, { open: Mesh; closed: Mesh }>;
@@ -83,10 +81,12 @@ export class AvatarModel extends Group {
     for (const hand of HANDS) this.add(this.#hands[hand].open, this.#hands[hand].closed);
   }
 
-  update(avatar: AvatarView, name: string, stepS: number, show: { body: boolean } & Record<Hand, boolean>): void {
+  update(avatar: AvatarView, show: AvatarShown): void {
+    const { name, stepS, groundM } = show;
     const { position, rotation } = avatar.head;
     this.#head.visible = this.#torso.visible = this.#name.visible = show.body;
-    this.#shadow.position.set(position.x, 0, position.z);
+    this.#shadow.visible = groundM !== undefined;
+    this.#shadow.position.set(position.x, groundM ?? 0, position.z);
     for (const hand of HANDS) {
       const { open, closed } = this.#hands[hand];
       const gripping = (avatar.buttons & gripBit(hand)) !== 0;
@@ -104,5 +104,10 @@ export class AvatarModel extends Group {
     this.#torso.rotation.y += shortest(turn) * (stepS > 0 && !jumped ? easing(7, stepS) : 1);
     this.#torso.position.copy(position).add(rotate(rotation, NECK));
     this.#torso.position.y -= 0.03 * Math.abs(forward(rotation).y);
+  }
+
+  override dispose(): void {
+    super.dispose();
+    free(this);
   }
 }

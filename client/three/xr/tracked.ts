@@ -2,10 +2,10 @@ import { Group, InstancedMesh, Matrix4, Quaternion, SphereGeometry, Vector3 } fr
 import { ORIGIN, type Pose } from "../../../schema/pose.ts";
 import type { Hand } from "../../../schema/tracks.ts";
 import { distance, vec } from "../../../schema/vector.ts";
-import { pastDeadZone } from "../controls/drive.ts";
-import { PALETTE } from "../kit/palette.ts";
-import { place } from "../kit/place.ts";
-import { finish, Shapes } from "../kit/shapes.ts";
+import { pastDeadZone } from "../player.ts";
+import { PALETTE } from "../../app/kit/palette.ts";
+import { place } from "../../app/kit/place.ts";
+import { finish, Shapes } from "../../app/kit/shapes.ts";
 
 /** Each closes at the first figure and opens at the second, so that a hold does not flutter. */
 const PINCH_M = [0.02, 0.04] as const;

@@ -1,0 +1,66 @@
+import { Group, InstancedMesh, Matrix4, Mesh, SphereGeometry, TorusGeometry } from "three";
+import { addScaled, flatDistance, GRAVITY_MPS2, scale, sub, UP, type Vec3 } from "../../schema/vector.ts";
+import { PALETTE } from "../app/kit/palette.ts";
+import { finish } from "../app/kit/shapes.ts";
+
+const DOTS = 22;
+/** A lob to a point above the hand has been falling for this long when it gets there. */
+const FALLING_S = 0.3;
+const matrix = new Matrix4();
+
+/** The time that a gentle lob takes. */
+function flightS(from: Vec3, to: Vec3): number {
+  const riseM = to.y - from.y;
+  const gentleS = Math.min(1, 0.55 + 0.08 * flatDistance(from, to));
+  return riseM < 0.4 ? gentleS : Math.max(gentleS, FALLING_S + Math.sqrt(FALLING_S ** 2 + (2 * riseM) / GRAVITY_MPS2));
+}
+
+/** The velocity of a lob. `drag` is the share of its speed that the body loses each second. */
+export function lobVelocity(from: Vec3, to: Vec3, gravityMps2 = GRAVITY_MPS2, drag = 0): Vec3 {
+  const overS = flightS(from, to);
+  const coastS = drag > 1e-4 ? -Math.expm1(-drag * overS) / drag : overS;
+  const fallM = gravityMps2 * (drag > 1e-4 ? (overS - coastS) / drag : overS ** 2 / 2);
+  return scale(addScaled(sub(to, from), UP, fallM), 1 / coastS);
+}
+
+/** The dotted path of a lob or a teleport, and a ring that marks a place. */
+export class Arc extends Group {
+  readonly #paint = finish("glow", PALETTE.gold);
+  readonly #dots = new InstancedMesh(new SphereGeometry(0.016, 8, 6), this.#paint, DOTS);
+  readonly #ring = new Mesh(new TorusGeometry(1, 0.06, 6, 40).rotateX(Math.PI / 2), this.#paint);
+
+  constructor() {
+    super();
+    this.#dots.frustumCulled = false;
+    this.add(this.#dots, this.#ring).hide();
+  }
+
+  hide(): void {
+    this.#dots.visible = this.#ring.visible = false;
+  }
+
+  /** `at` gives the point at each share of the way. A path that leads nowhere is `refused`. */
+  trace(at: (share: number) => Vec3, nowMs: number, refused = false): void {
+    for (let i = 0; i < DOTS; i++) {
+      const { x, y, z } = at((i + 1 + ((nowMs / 250) % 1)) / (DOTS + 1));
+      const size = 0.4 + (1.4 * i) / DOTS;
+      this.#dots.setMatrixAt(i, matrix.makeScale(size, size, size).setPosition(x, y, z));
+    }
+    this.#dots.instanceMatrix.needsUpdate = this.#dots.visible = true;
+    this.#paint.color.set(refused ? PALETTE.danger : PALETTE.gold);
+  }
+
+  lob(from: Vec3, to: Vec3, nowMs: number): void {
+    const [velocity, overS] = [lobVelocity(from, to), flightS(from, to)];
+    this.trace((share) => ballistic(from, velocity, share * overS), nowMs);
+  }
+
+  mark({ x, y, z }: Vec3, radiusM: number): void {
+    this.#ring.position.set(x, y + 0.06 * radiusM, z);
+    this.#ring.scale.setScalar(radiusM);
+    this.#ring.visible = true;
+  }
+}
+
+export const ballistic = (from: Vec3, velocity: Vec3, afterS: number, gravityMps2 = GRAVITY_MPS2): Vec3 =>
+  addScaled(addScaled(from, velocity, afterS), UP, (-gravityMps2 * afterS ** 2) / 2);

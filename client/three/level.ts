@@ -1,0 +1,180 @@
+import { DEFAULT_RADIUS_M } from "../../netcode/authority/hold.ts";
+import type { Placed, RayHit, Survey } from "../../netcode/physics.ts";
+import { heightOver } from "../../netcode/platform/deck.ts";
+import {
+  add,
+  addScaled,
+  clamp,
+  distance,
+  flat,
+  flatDistance,
+  GRAVITY_MPS2,
+  length,
+  scale,
+  sub,
+  UP,
+  vec,
+  type Vec3,
+} from "../../schema/vector.ts";
+import { bodiesIn } from "../net/bodies/tangible.ts";
+import { checkSession } from "../net/misuse.ts";
+import type { Session } from "../net/session.ts";
+import type { BodyView } from "../net/view.ts";
+import type { HandsOptions } from "./player.ts";
+
+/** The highest step that a player takes, up or down. */
+const STEP_M = 0.3;
+/** A player is a column of balls of this radius, at these heights. The lowest clears a step. */
+const RADIUS_M = 0.22;
+const COLUMN_M = [0.53, 0.8, 1.1, 1.35, 1.55];
+/** The cosine of the steepest slope that can be stood on. */
+const STEEPEST = Math.cos(0.87);
+/** A teleport needs this much room overhead. */
+const EYE_ROOM_M = 1.6;
+/** A jointed body whose origin is further off than this is not in the way. */
+const NEAR_M = 4;
+const DEEPEST_M = 100;
+const FALL_MPS = 5;
+const DOWN = vec(0, -1, 0);
+const AROUND = [vec(1, 0, 0), vec(-1, 0, 0), vec(0, 0, 1), vec(0, 0, -1)].map((side) => scale(side, RADIUS_M));
+
+export interface LevelHit extends RayHit {
+  /** Missing for the scenery and for a platform. */
+  body?: BodyView;
+}
+
+export const isJointed = ({ angleRad, travelM }: BodyView): boolean => (angleRad ?? travelM) !== undefined;
+export const isLevel = ({ normal }: RayHit): boolean => normal.y >= STEEPEST;
+
+/**
+ * Where a player can stand and go: the scenery in the physics of the session's `Bodies`, the platforms, and doors and
+ * drawers. Without any physics the ground is flat, at height 0.
+ */
+export class Level {
+  #options: HandsOptions = {};
+  #jointed: BodyView[] = [];
+  #survey: Survey | undefined;
+
+  constructor(readonly session: Session) {
+    checkSession("Level", session);
+  }
+
+  /** The queries of the physics. They are made on first use, so a spectator pays nothing. */
+  get survey(): Survey | undefined {
+    return (this.#survey ??= bodiesIn.get(this.session)?.physics?.survey?.());
+  }
+
+  get gravityMps2(): number {
+    return this.survey?.gravityMps2 ?? GRAVITY_MPS2;
+  }
+
+  /** Takes a frame's bodies, of which the jointed ones stand in the way. */
+  update(bodies: readonly BodyView[], options: HandsOptions = {}): void {
+    this.#jointed = bodies.filter(isJointed);
+    this.#options = options;
+  }
+
+  /** The first thing on a ray, of the scenery, the platforms' tops and `bodies`. `direction` has length 1. */
+  cast(from: Vec3, direction: Vec3, mostM: number, bodies: readonly BodyView[] = this.#jointed): LevelHit | undefined {
+    const atHeight = (y: number): RayHit | undefined => {
+      const gapM = (y - from.y) / direction.y;
+      if (direction.y >= 0 || gapM < 0 || gapM > mostM) return undefined;
+      return { gapM, point: { ...addScaled(from, direction, gapM), y }, normal: UP };
+    };
+    let first: LevelHit | undefined = this.#scenery ? this.#scenery.cast(from, direction, mostM) : atHeight(0);
+    const nearer = (hit: RayHit | undefined): hit is RayHit =>
+      hit !== undefined && hit.gapM < (first?.gapM ?? Infinity);
+    for (const { deck, pose } of this.session.platforms.all) {
+      const hit = atHeight(pose.position.y + deck.size.y / 2);
+      if (nearer(hit) && !Number.isNaN(heightOver(deck, pose, hit.point))) first = hit;
+    }
+    for (const body of bodies) {
+      // Most bodies are far from the ray, and this spares them a call into the engine.
+      const alongM = distance(from, body.pose.position);
+      const offM = distance(addScaled(from, direction, alongM), body.pose.position);
+      if (offM > 2 * (this.session.shared.bodies.get(body.id)?.radiusM || DEFAULT_RADIUS_M)) continue;
+      const hit = this.survey?.cast(from, direction, mostM, body);
+      if (nearer(hit)) first = { ...hit, body };
+    }
+    return first;
+  }
+
+  /** The height of the first ground below a point. */
+  groundUnder(point: Vec3): number | undefined {
+    return this.cast(point, DOWN, DEEPEST_M, [])?.point.y;
+  }
+
+  /** Where feet get to that try to move by `stride`. They slide along walls, and stop at a void or a steep slope. */
+  walk(feet: Vec3, stride: Vec3): Vec3 {
+    // A longer stride than the player's radius could pass through a thin wall.
+    const parts = Math.max(1, Math.ceil((2 * length(stride)) / RADIUS_M));
+    let at = feet;
+    for (let i = 0; i < parts; i++) {
+      const next = this.#cleared(addScaled(at, stride, 1 / parts));
+      if (flatDistance(next, at) === 0) break;
+      const ground = this.#ground(next);
+      if (!ground || (ground.point.y > at.y && !isLevel(ground)) || !this.#allowed(ground.point)) break;
+      at = ground.point.y >= at.y - STEP_M ? ground.point : next;
+    }
+    return at;
+  }
+
+  /** The height that feet have after a frame: on the ground, or falling towards it. */
+  settle(feet: Vec3, stepS: number): number {
+    const groundM = this.#ground(feet)?.point.y ?? feet.y;
+    if (groundM >= feet.y - STEP_M) return groundM;
+    // Whoever leans over an edge does not fall off it.
+    const held = AROUND.some((side) => (this.#ground(add(feet, side))?.point.y ?? -Infinity) >= feet.y - STEP_M / 10);
+    return held ? feet.y : Math.max(groundM, feet.y - FALL_MPS * stepS);
+  }
+
+  /** Where a player who teleports to a hit would stand, clear of the walls. Undefined if they cannot. */
+  landing(hit: LevelHit): Vec3 | undefined {
+    if (hit.body || !isLevel(hit)) return undefined;
+    const spot = this.#cleared(hit.point);
+    const ground = this.#ground(spot);
+    if (!ground || ground.point.y < spot.y - STEP_M || !this.#allowed(ground.point)) return undefined;
+    const cramped = this.#scenery?.cast(addScaled(ground.point, UP, 0.05), UP, EYE_ROOM_M);
+    return cramped ? undefined : ground.point;
+  }
+
+  dispose(): void {
+    this.#survey?.free();
+    this.#survey = undefined;
+  }
+
+  get #scenery(): Survey | undefined {
+    return this.#options.floor ? undefined : this.survey;
+  }
+
+  #allowed(point: Vec3): boolean {
+    return this.#options.canStand?.(point) ?? true;
+  }
+
+  #ground(feet: Vec3): RayHit | undefined {
+    return this.cast(addScaled(feet, UP, STEP_M), DOWN, DEEPEST_M, []);
+  }
+
+  /** The nearest place on the same height at which a player touches nothing. */
+  #cleared(feet: Vec3): Vec3 {
+    const { floor } = this.#options;
+    if (floor) return vec(clamp(feet.x, floor.min.x, floor.max.x), feet.y, clamp(feet.z, floor.min.z, floor.max.z));
+    const { survey, session } = this;
+    if (!survey) return feet;
+    const near = this.#jointed.filter(({ pose }) => flatDistance(pose.position, feet) < NEAR_M);
+    const platforms = session.platforms.views().filter(({ id }) => id !== session.platforms.riding);
+    let at = feet;
+    // The scenery comes last, so that a door cannot push anyone through a wall.
+    for (const obstacle of [...near, ...platforms, undefined] as (Placed | undefined)[]) {
+      for (const heightM of COLUMN_M) {
+        const centre = addScaled(at, UP, heightM);
+        const touch = survey.nearest(centre, obstacle);
+        if (!touch || distance(centre, touch) >= RADIUS_M) continue;
+        const away = flat(sub(centre, touch));
+        const neededM = Math.sqrt(RADIUS_M ** 2 - (centre.y - touch.y) ** 2);
+        if (length(away) > 1e-4) at = addScaled(at, away, neededM / length(away) - 1);
+      }
+    }
+    return at;
+  }
+}

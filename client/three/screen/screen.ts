@@ -1,0 +1,149 @@
+import { type Camera, Raycaster, type Ray, Vector2 } from "three";
+import { clamp } from "../../../schema/vector.ts";
+import { typing } from "../../app/dom.ts";
+
+/** The keys' codes and buttons that stand for each action. A touch control presses an action by its name. */
+const BINDINGS = {
+  use: ["Mouse0", "Touch", "KeyF"],
+  second: ["Mouse2", "Space"],
+  drop: ["KeyG"],
+  forward: ["KeyW", "ArrowUp"],
+  back: ["KeyS", "ArrowDown"],
+  left: ["KeyA"],
+  right: ["KeyD"],
+  turnLeft: ["KeyQ", "ArrowLeft"],
+  turnRight: ["KeyE", "ArrowRight"],
+};
+export type Action = keyof typeof BINDINGS;
+
+const ACTIONS = new Map(
+  Object.entries(BINDINGS).flatMap(([action, codes]) => [action, ...codes].map((code) => [code, action as Action])),
+);
+/** A press that has moved this far is a drag, and no click. */
+const DRAG_PX = 10;
+const caster = new Raycaster();
+
+/** The mouse, keys and fingers, as a state to read in each frame. `camera` is the one that draws on the canvas. */
+export class Screen {
+  /** From -1 to 1, y up. */
+  readonly pointer = new Vector2();
+  /** The mouse is over the scene, or a finger is on it. */
+  pointing = false;
+  /** Fingers are in use, not a mouse. */
+  touch = matchMedia("(pointer: coarse)").matches;
+  /** The touch stick. */
+  readonly stick = new Vector2();
+  /** Notches since the last frame. */
+  wheel = 0;
+  /** The main button or a finger is down, and has moved since. */
+  dragging = false;
+  /** How far that has moved since the last frame, as angles at the camera: x to the right, and y up. */
+  readonly dragRad = new Vector2();
+  readonly #pressedAt = new Vector2();
+  readonly #down = new Set<string>();
+  readonly #tapped = new Set<Action>();
+  readonly #listening = new AbortController();
+
+  constructor(
+    readonly canvas: HTMLElement,
+    public camera: Camera,
+  ) {
+    const { signal } = this.#listening;
+    const { touchAction } = canvas.style;
+    // The browser would take a finger's drag for a scroll.
+    canvas.style.touchAction = "none";
+    signal.addEventListener("abort", () => (canvas.style.touchAction = touchAction));
+    for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"] as const)
+      canvas.addEventListener(type, (event) => this.#point(event), { signal });
+    canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId), { signal });
+    canvas.addEventListener("pointerleave", () => (this.pointing = false), { signal });
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+    const scroll = ({ deltaY }: WheelEvent): number => (this.wheel += clamp(deltaY / 100, -1, 1));
+    canvas.addEventListener("wheel", scroll, { passive: true, signal });
+    addEventListener("pointerdown", (event) => (this.touch = event.pointerType === "touch"), { capture: true, signal });
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+    addEventListener("keyup", (event) => this.set(event.code, false), { signal });
+    addEventListener("blur", () => this.#down.clear(), { signal });
+  }
+
+  /** Whether the keys come to this window. */
+  get focused(): boolean {
+    return this.canvas.ownerDocument.hasFocus();
+  }
+
+  /** Presses or lifts a key, by its code, or an action, by its name. */
+  set(code: string, down: boolean): void {
+    if (down && !this.#down.has(code)) this.#tapped.add(ACTIONS.get(code)!);
+    this.#down[down ? "add" : "delete"](code);
+  }
+
+  down(action: Action): boolean {
+    return this.#down.has(action) || BINDINGS[action].some((code) => this.#down.has(code));
+  }
+
+  /** As `down`, but a press that began and ended between two frames still counts for one. */
+  held(action: Action): boolean {
+    return this.#tapped.has(action) || this.down(action);
+  }
+
+  tapped(action: Action): boolean {
+    return this.#tapped.has(action);
+  }
+
+  axis(less: Action, more: Action): number {
+    return Number(this.held(more)) - Number(this.held(less));
+  }
+
+  /** The ray through the pointer. It is valid until the next call. */
+  ray(): Ray {
+    this.camera.updateWorldMatrix(true, false);
+    caster.setFromCamera(this.pointer, this.camera);
+    return caster.ray;
+  }
+
+  /** Lets go of everything. A touch pad that is removed under a finger never hears it lift. */
+  release(): void {
+    this.#down.clear();
+    this.stick.set(0, 0);
+    this.endFrame();
+  }
+
+  endFrame(): void {
+    this.#tapped.clear();
+    this.wheel = 0;
+    this.dragRad.set(0, 0);
+    this.dragging &&= this.down("use");
+  }
+
+  dispose(): void {
+    this.#listening.abort();
+    this.release();
+  }
+
+  #point({ clientX, clientY, pointerType, buttons }: PointerEvent): void {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const [x, y] = [((clientX - left) / width) * 2 - 1, 1 - ((clientY - top) / height) * 2];
+    if (this.#down.has("Mouse0") || this.#down.has("Touch")) {
+      this.dragging ||= Math.hypot(clientX - this.#pressedAt.x, clientY - this.#pressedAt.y) > DRAG_PX;
+      const lens = this.camera.projectionMatrix.elements;
+      this.dragRad.x += (x - this.pointer.x) / lens[0];
+      this.dragRad.y += (y - this.pointer.y) / lens[5];
+    } else this.#pressedAt.set(clientX, clientY);
+    this.pointer.set(x, y);
+    this.pointing = true;
+    if (pointerType === "touch") return this.set("Touch", buttons !== 0);
+    // A second button, pressed while another is down, comes as a move.
+    this.set("Mouse0", (buttons & 1) !== 0);
+    this.set("Mouse2", (buttons & 2) !== 0);
+  }
+
+  #press(event: KeyboardEvent): void {
+    const onButton = event.code === "Space" && (event.target as Element).matches?.("button:focus-visible");
+    if (typing(event) || onButton || event.ctrlKey || event.metaKey || !ACTIONS.has(event.code)) return;
+    // A button that was clicked keeps the focus, and Space would press it again.
+    if (event.target instanceof HTMLButtonElement) event.target.blur();
+    // The arrow keys still scroll a dialog.
+    if (!(event.target as Element).closest?.("dialog, [role=dialog]")) event.preventDefault();
+    this.set(event.code, true);
+  }
+}
