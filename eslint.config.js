@@ -26,7 +26,7 @@ const games = readdirSync(`${import.meta.dirname}/rooms`, { withFileTypes: true 
   .map(({ name }) => `rooms/${name}`);
 
 /** These join the library to the games, for users. They may import anything, and the layers may not import them. */
-const entries = ["index.ts", "schema/index.ts", "client/net/index.ts", "client/app/main.ts"];
+const entries = ["index.ts", "schema/index.ts", "client/net/index.ts"];
 
 const only = (target, allowed, message) => ({
   target,

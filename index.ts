@@ -1,14 +1,16 @@
 import "./core/version.ts";
+import type { Router } from "express";
 import { loading } from "./core/loading.ts";
 import { GAMES, type OwnGame } from "./rooms/index.ts";
 import type { Game, Picked } from "./gamekit/game.ts";
 import { defineRooms, type LagroomRooms, type RoomsOptions } from "./gamekit/room/define.ts";
 import type { FillSeat } from "./gamekit/room/deployment.ts";
+import { type PageOptions, pageRoutes } from "./gamekit/hosting/page.ts";
 import { limitRequests } from "./gamekit/hosting/requests.ts";
 
 export * from "./api/server.ts";
 export type { Picked } from "./gamekit/game.ts";
-export { lagroomPage, type PageOptions } from "./gamekit/hosting/page.ts";
+export type { PageOptions } from "./gamekit/hosting/page.ts";
 export { lagroomRedis, type RedisOptions } from "./gamekit/hosting/redis.ts";
 export { limitRequests } from "./gamekit/hosting/requests.ts";
 export { lagroomVitals, type Vitals, type VitalsHandler } from "./gamekit/hosting/vitals.ts";
@@ -31,6 +33,9 @@ export const fillSeat = async (
   reservation: Parameters<FillSeat>[1],
   seed: string,
 ): Promise<unknown> => (await loading(import("./loadtest/bots/fill.ts"))).fillSeat(game, reservation, seed);
+
+/** The page, with the server's games, as Express middleware that works under any path. Its server gets `limitRequests`. */
+export const lagroomPage = (options: PageOptions = {}): Router => pageRoutes(options, GAMES);
 
 /** Every game's room, for `defineServer({ rooms })`. That server gets `limitRequests`. */
 export function lagroomRooms<Prefix extends string = "", Given extends OwnGame["name"] | Game = OwnGame["name"]>(

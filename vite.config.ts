@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vite";
 import { compression } from "vite-plugin-compression2";
-import { gameParts, PAGE_PARTS } from "./scripts/game-parts.ts";
+import { sharing } from "./scripts/build/sharing.ts";
 import { recordedThrow } from "./scripts/throw/plugin.ts";
 
 const root = join(import.meta.dirname, "client/app");
@@ -12,7 +12,7 @@ export default defineConfig({
   // The page works under any path.
   base: "./",
   logLevel: "warn",
-  plugins: [gameParts(PAGE_PARTS), recordedThrow(), compression({ algorithms: ["gzip"], include: /\.(js|css)$/ })],
+  plugins: [sharing(), recordedThrow(), compression({ algorithms: ["gzip"], include: /\.(js|css)$/ })],
   build: {
     outDir: join(import.meta.dirname, "dist/page"),
     emptyOutDir: true,

@@ -2,10 +2,10 @@ import { accessSync, constants, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { LagroomError } from "../core/error.ts";
-import { GAME_NAMES } from "../rooms/index.ts";
 import type { LoadResult } from "../loadtest/load/result.ts";
 import type { SearchOptions } from "../loadtest/load/search.ts";
 import { collect, keepStdoutClean, whole } from "./arguments.ts";
+import { GAME_HELP } from "./games.ts";
 
 interface Flags extends Omit<SearchOptions, "game"> {
   duration?: number;
@@ -45,10 +45,10 @@ function checkWritable(file: string): void {
 
 export const loadtestCommand = new Command("loadtest")
   .description("have bots play on a server over real sockets, and measure how it holds up")
-  .argument("<game>", `${GAME_NAMES.join(", ")}; or, with --script, the name of your own room`)
+  .argument("<game>", `${GAME_HELP}; or, with --script, the name of your own room`)
   .option("--url <url>", "the server; default: a local one, in a process of its own")
   .option("--room <name>", "the room's name on that server, if it is not the game's")
-  .option("--script <file>", "your own bot, or your own game")
+  .option("--script <file>", "your own bot")
   .option("--rooms <n>", "how many rooms (default 10); with --search, where to start", whole)
   .option("--light", "fill all but a few rooms with light clients, which replay what bots played")
   .option("--full-rooms <n>", "the rooms that keep full bots, to judge the play (default 2); implies --light", whole)

@@ -5,9 +5,9 @@ import Table from "cli-table3";
 import { Command } from "commander";
 import { LagroomError, quote } from "../core/error.ts";
 import { literal } from "../core/literal.ts";
-import { GAME_NAMES } from "../rooms/index.ts";
 import type { SimulateOptions, Simulation } from "../loadtest/simulate/simulate.ts";
 import { collect, filePath, keepStdoutClean, whole } from "./arguments.ts";
+import { GAME_HELP } from "./games.ts";
 
 interface Flags extends Pick<SimulateOptions, "preset" | "netcode" | "scheme" | "seating" | "seats" | "seed"> {
   trials: number;
@@ -59,7 +59,7 @@ function table({ game, netcode, trials }: Simulation): string {
 
 export const simulateCommand = new Command("simulate")
   .description("have bots play a game in virtual time")
-  .argument("<game>", GAME_NAMES.join(", "))
+  .argument("<game>", GAME_HELP)
   .option("--preset <name>", "links, seated as the paper did; see `lagroom presets`")
   .option("--seating <seating>", "hosted (default), or dedicated to give every seat the preset's link")
   .option(

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { LagroomError } from "../core/error.ts";
-import { whole } from "./arguments.ts";
+import { filePath, whole } from "./arguments.ts";
 import { listenOptions } from "./listen.ts";
 import type { StudyFlags } from "./study/run.ts";
 
@@ -8,6 +8,7 @@ export const studyCommand = new Command("study")
   .description("run a study from a plan, with people or with bots")
   .argument("[plan]", "a YAML or JSON file, or the name of a paper's plan, such as fire")
   .option("--data <dir>", "the folder for the study's data; unfinished groups in it are resumed")
+  .option("--game <path>", "a game of your own, so that its name and its plans' names are known", filePath)
   .option("--bots", "run it with bots in virtual time, as a pilot")
   .option("--groups <n>", "how many groups to add (default: the plan's)", whole)
   .option("--add", "add groups to a folder that has some already")

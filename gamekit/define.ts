@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { GameClient } from "../client/net/game.ts";
 import { LagroomError } from "../core/error.ts";
@@ -24,6 +25,19 @@ const schema = z.strictObject({
 });
 
 const gamesByRoom = new WeakMap<object, Game>();
+const files = new WeakMap<Game, string>();
+
+/** The file, or its URL, of the code that called `callee`. Source maps are left out, since imports ignore them too. */
+function callerOf(callee: (...args: never[]) => unknown): string {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = { stack: "" };
+  Error.stackTraceLimit = 1;
+  Error.prepareStackTrace = (_error, [site]) => site?.getFileName() ?? "";
+  Error.captureStackTrace(holder, callee);
+  const { stack } = holder;
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return stack;
+}
 
 /** Gathers a game's parts. The result goes wherever the name of one of Lagroom's own games does. */
 export function defineGame<Name extends string, Room extends GameRoom, Client extends GameClient>(
@@ -35,8 +49,15 @@ export function defineGame<Name extends string, Room extends GameRoom, Client ex
   if (other !== game.name)
     throw new LagroomError(`${game.room.name} is the room of ${other}. Give ${game.name} a subclass of it.`);
   gamesByRoom.set(game.room, game);
+  files.set(game, callerOf(defineGame));
   (game.room as unknown as typeof GameRoom).gameName = game.name;
   return game;
+}
+
+/** The file that called `defineGame`, from which the definition's imports start. */
+export function fileOfGame(game: Game): string {
+  const file = files.get(game)!;
+  return file.startsWith("file:") ? fileURLToPath(file) : file;
 }
 
 /** The game whose room is this class, or the nearest class that it extends. */

@@ -1,6 +1,6 @@
 import type { GameClient } from "../client/net/game.ts";
 import type { Session } from "../client/net/session.ts";
-import { LagroomError, oneOf } from "../core/error.ts";
+import { LagroomError, oneOf, quote } from "../core/error.ts";
 import type { GameKit } from "./bots/kit.ts";
 import type { GameRoom } from "./room/room.ts";
 import type { GameStudy } from "./study/definition.ts";
@@ -39,7 +39,7 @@ export interface Game<
   study?: GameStudy;
 }
 
-/** What is left of a definition in the page's bundle. */
+/** What the page has of a game. */
 export type PageGame = Pick<Game, "name" | "title" | "sentence" | "paper" | "picture" | "client" | "scene">;
 
 /** The definition that `Given` stands for: itself, or the one of that name among `Known`. */
@@ -51,6 +51,8 @@ export function pickGame<Known extends PageGame>(known: readonly Known[], game: 
     if (typeof game.name === "string" && typeof game.client === "function") return game;
     throw new LagroomError("A game must be a name, or what `defineGame` returns.");
   }
+  if (typeof game === "string" && /[./\\]/.test(game))
+    throw new LagroomError(`A path such as ${quote(game)} cannot be given here. Import it, and give its definition.`);
   const names = known.map(({ name }) => name);
   return known[names.indexOf(oneOf("game", game, names))]!;
 }

@@ -7,6 +7,20 @@ export interface PageConfig {
   token?: string;
   /** The games that this server has, by name. */
   games: Record<string, ServedGame>;
+  /** Those of them that have a scene, and a study's game. */
+  cards: GameCard[];
+}
+
+/** A game as the page and the replay get it. A game that could not be bundled has no addresses. */
+export interface GameCard {
+  name: string;
+  title: string;
+  sentence: string;
+  paper?: string;
+  /** The addresses of the picture and the two modules, relative to the list that has the card. */
+  picture?: string;
+  client?: string;
+  scene?: string;
 }
 
 export interface ServedGame {

@@ -1,10 +1,9 @@
 // A game's definition names its room and its scene, but no bundle may hold both: a browser cannot load a server's
-// modules, and a server must not need three. These plugins, for Vite and Rolldown, cut definitions down as they are read.
+// modules, and a server must not need three. This plugin cuts our definitions down as the package is bundled.
 import { readFile } from "node:fs/promises";
 import { type ESTree, parseAst, type Plugin, Visitor } from "vite";
 
 const CLIENT_PARTS = ["name", "client"];
-export const PAGE_PARTS = [...CLIENT_PARTS, "title", "sentence", "paper", "picture", "scene"];
 const DRAWN_PARTS = ["picture", "scene"];
 
 /**
@@ -42,18 +41,6 @@ export function cutParts(code: string, file: string, kept: (part: string) => boo
 }
 
 const DEFINITION = /=\s*defineGame\(|default\s+defineGame\(/;
-
-/** For a browser's bundle: every definition keeps only these parts. */
-export function gameParts(parts: string[]): Plugin {
-  return {
-    name: "game-parts",
-    enforce: "pre",
-    transform: {
-      filter: { id: /\.[jt]s$/, code: DEFINITION },
-      handler: (code, id) => ({ code: cutParts(code, id, (part) => parts.includes(part), true), map: null }),
-    },
-  };
-}
 
 const COPY = "?client";
 

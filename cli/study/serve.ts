@@ -2,7 +2,9 @@ import { defineServer } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { measureWith } from "../../loadtest/study/measure.ts";
-import { lagroomPage } from "../../gamekit/hosting/page.ts";
+import type { Game } from "../../gamekit/game.ts";
+import { pageRoutes } from "../../gamekit/hosting/page.ts";
+import { GAMES } from "../../rooms/index.ts";
 import { mountStudy } from "../../study/server/mount.ts";
 import { Study } from "../../study/server/study.ts";
 import type { Group } from "../../study/group.ts";
@@ -11,16 +13,22 @@ import type { Folder } from "../../study/store/folder.ts";
 import { listen, type ListenOptions } from "../listen.ts";
 
 /** Serves a study to people, and prints their links. */
-export async function serveStudy(folder: Folder, plan: Plan, groups: Group[], options: ListenOptions): Promise<void> {
-  const study = new Study(folder, plan, groups, measureWith(await loadKit(plan.game)));
-  const { rooms, routes } = mountStudy(study);
+export async function serveStudy(
+  folder: Folder,
+  plan: Plan,
+  game: Game,
+  groups: Group[],
+  options: ListenOptions,
+): Promise<void> {
+  const study = new Study(folder, plan, groups, game.bot && measureWith(await loadKit(game)));
+  const { rooms, routes } = mountStudy(study, game);
   const [address] = await listen(options, (http) => {
     const transport = new WebSocketTransport({ server: http });
     const server = defineServer({
       greet: false,
       transport,
       rooms,
-      express: (app) => void app.use(routes, lagroomPage()),
+      express: (app) => void app.use(routes, pageRoutes({}, GAMES)),
     });
     server.onBeforeShutdown(() => study.stop());
     return server;

@@ -3,6 +3,7 @@ import { nanoid } from "nanoid";
 import type { PageGame } from "../../gamekit/game.ts";
 import type { PageConfig } from "../../schema/page.ts";
 import { PROTOCOL, ProtocolError, protocolMismatch, UNSTATED_PROTOCOL } from "../../schema/protocol.ts";
+import { gameOfCard } from "./games.ts";
 import { recall, remember } from "./storage.ts";
 
 const TOKEN_ITEM = "lagroom/seat/1";
@@ -29,7 +30,7 @@ export class Server {
   private constructor(
     readonly config: PageConfig,
     readonly link: URLSearchParams,
-    /** The games that this page was built with. The server may have fewer. */
+    /** The games that the page can show. It offers only those in `config.games`. */
     readonly games: readonly PageGame[],
   ) {
     this.sdk = new Client(new URL(config.endpoint, location.href).href);
@@ -38,13 +39,14 @@ export class Server {
   }
 
   /** The link's fragment counts as part of its query. It suits a token, since it reaches no server's log. */
-  static async open(games: readonly PageGame[]): Promise<Server> {
+  static async open(): Promise<Server> {
     const response = await fetch("config.json");
     if (!response.ok) throw new Error(`The server refused the page's settings (${response.status}).`);
     const link = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
     const config = (await response.json()) as PageConfig;
     const { protocol = UNSTATED_PROTOCOL } = config;
     if (protocol !== PROTOCOL) throw new ProtocolError(protocolMismatch(PROTOCOL, protocol));
+    const games = config.cards.map((card) => gameOfCard(card, response.url));
     return new Server(config, link, games);
   }
 

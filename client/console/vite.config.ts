@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { defineConfig } from "vite";
-import { gameParts, PAGE_PARTS } from "../../scripts/game-parts.ts";
+import { sharing } from "../../scripts/build/sharing.ts";
 
 const root = import.meta.dirname;
 const pages = ["index.html", "replay/index.html"].map((page) => join(root, page));
@@ -9,13 +9,13 @@ export default defineConfig({
   root,
   base: "./",
   logLevel: "warn",
-  // A replay only draws. The games' clients would bring a second copy of Rapier into the package.
-  plugins: [gameParts(PAGE_PARTS.filter((part) => part !== "client"))],
+  plugins: [sharing()],
   build: {
     outDir: "../../dist/console",
     emptyOutDir: true,
     license: { fileName: "licenses.md" },
     chunkSizeWarningLimit: 5000,
-    rolldownOptions: { input: pages },
+    // A replay only draws, so it never loads Rapier, and the package needs no further copy.
+    rolldownOptions: { input: pages, external: ["@dimforge/rapier3d-compat"] },
   },
 });

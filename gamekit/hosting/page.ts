@@ -1,15 +1,17 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { matchMaker } from "@colyseus/core";
 import type { Request, Router } from "express";
 import { z } from "zod";
+import { PACKAGE_ROOT } from "../../core/package.ts";
 import { callback, parse } from "../../core/parse.ts";
 import { gameOfRoom } from "../define.ts";
+import type { Game } from "../game.ts";
 import { presetNamed } from "../../impairment/presets.ts";
 import type { PageConfig, ServedGame } from "../../schema/page.ts";
 import { PROTOCOL } from "../../schema/protocol.ts";
 import { requireCalled } from "./called.ts";
 import { loadExpress, loadStaticCompressed } from "./express.ts";
+import { Bundles, definedGames } from "./games.ts";
 import type { GameRoomOptions } from "../room/deployment.ts";
 import { limitRequests } from "./requests.ts";
 import { STUDY_ROOM } from "../../schema/study.ts";
@@ -40,8 +42,7 @@ const EVERYDAY_PRESETS = ["wifi-home", "wifi-congested", "lte", "satellite"];
 /** The room of each game: the one under our name for it, or else the first of its class or a subclass. */
 function servedGames(prefix: string): Record<string, ServedGame> {
   const handlers = Object.values(matchMaker.getAllHandlers()).filter(({ name }) => name !== STUDY_ROOM);
-  const defined = new Set(handlers.flatMap(({ klass }) => gameOfRoom(klass) ?? []));
-  const games = [...defined].flatMap((game): [string, ServedGame][] => {
+  const games = definedGames().flatMap((game): [string, ServedGame][] => {
     const ours = handlers.filter(({ klass }) => gameOfRoom(klass) === game);
     const handler =
       ours.find(({ name }) => name === prefix + game.name) ?? ours.find(({ name }) => name.startsWith(prefix));
@@ -54,13 +55,19 @@ function servedGames(prefix: string): Record<string, ServedGame> {
   return Object.fromEntries(games);
 }
 
-/** The built page, as Express middleware that works under any path. Its server gets `limitRequests`. */
-export function lagroomPage(options: PageOptions = {}): Router {
+/** The games that the page may have to show: those that it offers, and a study's. */
+function shownGames(prefix: string): Game[] {
+  const [served, studied] = [servedGames(prefix), gameOfRoom(matchMaker.getAllHandlers()[STUDY_ROOM]?.klass)];
+  return definedGames().filter((game) => game === studied || Object.hasOwn(served, game.name));
+}
+
+/** Serves the page, and each of the server's games to it. The bundles of `prebuilt` come with the package. */
+export function pageRoutes(options: PageOptions, prebuilt: readonly Game[]): Router {
   requireCalled("lagroomPage", options);
   const { prefix, endpoint, token } = parse("lagroomPage options", schema, options);
   limitRequests();
-  const root = dirname(createRequire(import.meta.url).resolve("colyseus-lagroom/package.json"));
-  const folder = join(root, "dist/page");
+  const folder = join(PACKAGE_ROOT, "dist/page");
+  const bundles = new Bundles(prebuilt);
   // An asset's name changes with its contents, so it can be kept for good.
   const forGood = { index: false, serveStatic: { immutable: true, maxAge: "1y" } } as const;
   const express = loadExpress();
@@ -72,9 +79,12 @@ export function lagroomPage(options: PageOptions = {}): Router {
         endpoint,
         token: parse("result of lagroomPage's token", z.string().nullish(), await token?.(request)) ?? undefined,
         games: servedGames(prefix),
+        cards: await bundles.cards(shownGames(prefix)),
       };
       response.set("Cache-Control", "no-store").json(config);
     })
+    .use(bundles.routes(() => shownGames(prefix)))
     .use("/assets", loadStaticCompressed()(join(folder, "assets"), forGood))
+    .use("/shared", loadStaticCompressed()(join(folder, "shared"), { index: false }))
     .use(express.static(folder));
 }

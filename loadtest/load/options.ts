@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { z } from "zod";
-import { LagroomError, oneOf } from "../../core/error.ts";
+import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
-import { GAME_NAMES } from "../../rooms/index.ts";
 import { type Link, parseLink, seatProfile } from "../../impairment/index.ts";
+import { looksLikePath, openGame } from "../games/open.ts";
 import { type Limit, parseLimit } from "./limits.ts";
 
 export const MOST_ROOMS = 20_000;
@@ -13,13 +14,13 @@ const LIGHT_ROOMS_PER_WORKER = 60;
 const FULL_ROOMS = 2;
 
 export interface LoadOptions {
-  /** One of our games, or with `script` the name of any room. */
+  /** One of our games, the path of your own, or with `script` the name of any room. */
   game: string;
   /** Default: a local server, in a process of its own. */
   url?: string;
-  /** The name under which the server defines the room. Default: `game`. */
+  /** The name under which the server defines the room. Default: the game's name. */
   room?: string;
-  /** The path of a module that exports a `BotScript` as its default, or a game of your own as `game`. */
+  /** The path of a module that exports a `BotScript` as its default. */
   script?: string;
   /** Default 10. */
   rooms?: number;
@@ -78,6 +79,8 @@ const schema = z.strictObject({
 /** Checked options, with their defaults filled in. */
 export interface Plan extends Omit<z.output<typeof schema>, "links" | "limits" | "light"> {
   room: string;
+  /** The name or path that `game` was given as, for the child processes. A script's room has none. */
+  source?: string;
   /** The other rooms are light. */
   fullRooms: number;
   rampS: number;
@@ -86,10 +89,11 @@ export interface Plan extends Omit<z.output<typeof schema>, "links" | "limits" |
   limits: Limit[];
 }
 
-export function planOf(options: LoadOptions): Plan {
+export async function planOf(options: LoadOptions): Promise<Plan> {
   const { light, ...given } = parse("load test", schema, options);
-  const { game, rooms, script } = given;
-  if (script === undefined) oneOf("game", game, GAME_NAMES);
+  const { rooms } = given;
+  const isGame = given.script === undefined || (looksLikePath(given.game) && existsSync(given.game));
+  const game = isGame ? (await openGame(given.game)).name : given.game;
   if (given.vitals && !given.url)
     throw new LagroomError("A local server gives its own vitals. Add a url, or leave vitals out.");
   const limits = given.limits.map(parseLimit);
@@ -101,6 +105,8 @@ export function planOf(options: LoadOptions): Plan {
   const workers = given.workers ?? Math.min(needed, Math.max(1, availableParallelism() - 1));
   return {
     ...given,
+    game,
+    source: isGame ? given.game : undefined,
     room: given.room ?? game,
     fullRooms,
     rampS: given.rampS ?? rooms / ROOMS_PER_S,

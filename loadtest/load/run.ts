@@ -27,7 +27,7 @@ const hooksSchema = z.strictObject({ signal: z.instanceof(AbortSignal), onMoment
 
 /** Has bots play on a server over real sockets, from worker processes, and measures how it holds up. */
 export async function loadTest(options: LoadOptions, hooks: LoadHooks = {}): Promise<LoadResult> {
-  const plan = planOf(options);
+  const plan = await planOf(options);
   parse("load test hooks", hooksSchema, hooks);
   if (plan.url) await reach(plan.url);
   if (plan.vitals) await readVitals(plan.vitals);

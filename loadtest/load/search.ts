@@ -23,12 +23,12 @@ export interface SearchOptions extends LoadOptions {
 }
 
 /** Doubles the rooms until a run fails, and then halves the gap. With no `limits`, it uses `extraTripMs.p99=50`. */
-export function searchRooms(search: SearchOptions, hooks: LoadHooks = {}): Promise<Search> {
+export async function searchRooms(search: SearchOptions, hooks: LoadHooks = {}): Promise<Search> {
   parse("search", z.object(), search);
   const { maxRooms, ...given } = search;
   const options = { ...given, limits: given.limits?.length ? given.limits : [USUAL_LIMIT] };
   const most = parse("maxRooms", z.int().min(1).max(MOST_ROOMS).default(1000), maxRooms);
-  return bisect(planOf(options).rooms, most, (rooms) => loadTest({ ...options, rooms }, hooks));
+  return bisect((await planOf(options)).rooms, most, (rooms) => loadTest({ ...options, rooms }, hooks));
 }
 
 export async function bisect(

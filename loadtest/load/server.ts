@@ -4,16 +4,18 @@ import { defineRoom, defineServer, RegisteredHandler } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { GAMES } from "../../rooms/index.ts";
 import { lagroomVitals } from "../../gamekit/hosting/vitals.ts";
+import { openGame } from "../games/open.ts";
 import type { RoomDefinitions } from "../virtual/time.ts";
 import { answerParent } from "./child.ts";
 import type { Plan } from "./options.ts";
-import { loadPlayed } from "./script.ts";
+import { loadScript } from "./script.ts";
 
 const ownRooms = Object.fromEntries(GAMES.map(({ name, room }) => [name, room]));
 
 const server = {
   async listen(plan: Plan): Promise<{ url: string; vitals: string }> {
-    const { game, rooms } = await loadPlayed(plan);
+    const game = plan.source === undefined ? undefined : await openGame(plan.source);
+    const rooms = plan.script === undefined ? undefined : (await loadScript(plan.script)).rooms;
     // Light clients choose their room's seed.
     const options = { playersChoose: plan.fullRooms < plan.rooms };
     const defined: RoomDefinitions = rooms ?? (game ? { [plan.room]: defineRoom(game.room, options) } : ownRooms);

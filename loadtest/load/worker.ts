@@ -5,12 +5,13 @@ import { Client } from "@colyseus/sdk";
 import { LagroomError } from "../../core/error.ts";
 import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
+import { openGame } from "../games/open.ts";
 import { answerParent } from "./child.ts";
 import { gameScript } from "./game.ts";
 import { recordTape, type Tape, tapeCount } from "./light/record.ts";
 import type { Plan } from "./options.ts";
 import { Party, type Stage } from "./party.ts";
-import { loadPlayed } from "./script.ts";
+import { loadScript } from "./script.ts";
 import { type Packed, Tally } from "./tally.ts";
 
 const LAG_PROBE_MS = 10;
@@ -42,12 +43,13 @@ function watchLag(): void {
 const worker = {
   /** Returns this worker's share of the run's tapes. */
   async prepare(given: Plan, index: number): Promise<Tape[]> {
-    const { game, default: own, clients = game ? undefined : 1 } = await loadPlayed(given);
-    const plan = { ...given, clients: given.clients ?? clients };
-    stage = { plan, script: game ? await gameScript(game) : own!, isGame: game !== undefined, tally };
+    const own = given.script === undefined ? undefined : await loadScript(given.script);
+    const game = own ? undefined : await openGame(given.source!);
+    const plan = { ...given, clients: given.clients ?? (own && (own.clients ?? 1)) };
+    stage = { plan, script: game ? await gameScript(game) : own!.default, isGame: game !== undefined, tally };
     const tapes: Tape[] = [];
     for (let i = index; i < tapeCount(plan); i += plan.workers) {
-      if (!game) throw new LagroomError("Light clients replay a game's bot. Have the script export one as game.");
+      if (!game) throw new LagroomError("Light clients replay a game's bot. Give a game without a script.");
       tapes.push(await recordTape(game, plan, i));
     }
     return tapes;

@@ -4,17 +4,17 @@ import { callback, parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
 import { rounded } from "../../core/rounded.ts";
 import type { Game } from "../../gamekit/game.ts";
-import { findGame } from "../../rooms/index.ts";
 import type { Condition } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import type { Netcode } from "../../schema/game.ts";
 import { loadKit } from "../games/index.ts";
+import { openGame } from "../games/open.ts";
 import type { TrialRecord } from "../../gamekit/bots/kit.ts";
 import { VirtualTime } from "../virtual/time.ts";
 import { type Match, openMatch, playTrial } from "./match.ts";
 
 export interface SimulateOptions extends Condition {
-  /** The name of one of Lagroom's games, or a definition. */
+  /** The name of one of Lagroom's games, a definition, or the path of its file or folder. */
   game: string | Game;
   /** Default 1. */
   trials?: number;
@@ -47,7 +47,7 @@ const schema = z.looseObject({
 export async function simulate(options: SimulateOptions): Promise<Simulation> {
   const { trials: count, seed } = parse("simulation", schema, options);
   const { game: given, trials: _trials, skills, onMatch, onTrial, ...condition } = options;
-  const definition = findGame(given);
+  const definition = await openGame(given);
   const { name: game, room } = definition;
   const kit = await loadKit(definition);
   for (const skill of skills ?? []) oneOf("skill", skill, kit.skills ?? ["usual"]);

@@ -1,5 +1,7 @@
 import type { GameClient } from "../../client/net/game.ts";
 import { Random } from "../../core/random.ts";
+import type { Game } from "../../gamekit/game.ts";
+import { findGame } from "../../rooms/index.ts";
 import { STUDY_ROOM } from "../../schema/study.ts";
 import { defineStudyRoom } from "../../study/server/room.ts";
 import { TrialRun } from "../../study/server/trial.ts";
@@ -21,9 +23,9 @@ function verdictOn({ plan }: Group, { staircase, completed, seed }: ReadTrial): 
   return staircase.level > threshold * (1 + new Random(seed).normal(THRESHOLD_SD)) === (noticed === "higher");
 }
 
-async function play(group: Group, setup: Setup, kit: LoadedKit): Promise<void> {
+async function play(group: Group, setup: Setup, game: Game, kit: LoadedKit): Promise<void> {
   const { plan, header } = group;
-  const time = await VirtualTime.start({ [STUDY_ROOM]: defineStudyRoom(plan.game) });
+  const time = await VirtualTime.start({ [STUDY_ROOM]: defineStudyRoom(game) });
   try {
     const run = await time.wait(TrialRun.open(group, setup, (key) => setup.participants.indexOf(String(key)) + 1));
     const { room } = run;
@@ -52,15 +54,15 @@ async function play(group: Group, setup: Setup, kit: LoadedKit): Promise<void> {
 }
 
 /** Has bots play a group's remaining trials in virtual time. They answer no questionnaires. */
-export async function pilotGroup(group: Group, onTrial?: () => void): Promise<void> {
-  const kit = await loadKit(group.plan.game);
+export async function pilotGroup(group: Group, onTrial?: () => void, game = findGame(group.plan.game)): Promise<void> {
+  const kit = await loadKit(game);
   for (;;) {
     const { unjudged } = group;
     if (unjudged) group.record({ type: "verdict", trialId: unjudged.id, yes: verdictOn(group, unjudged) });
     const setup = group.next();
     if (!setup) return group.record({ type: "closed", reason: "finished" });
     group.checkWritable();
-    await play(group, setup, kit);
+    await play(group, setup, game, kit);
     const { status, id } = group.trials.at(-1)!;
     // The same seed would break it in the same way for ever.
     if (status === "broken") throw new Error(`A bot left trial ${id}.`);

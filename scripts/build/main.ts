@@ -7,9 +7,18 @@ import { ROOT } from "./entries.ts";
 import { buildLibrary } from "./library.ts";
 import { buildTypes } from "./types.ts";
 
+let games: Promise<void> | undefined;
+
+/** The page and the console both serve the games' bundles. */
+const withGames = (config: string) => () =>
+  Promise.all([
+    build({ configFile: join(ROOT, config) }),
+    (games ??= import("./games.ts").then(({ buildGames }) => buildGames())),
+  ]);
+
 const PARTS = {
-  page: () => build({ configFile: join(ROOT, "vite.config.ts") }),
-  console: () => build({ configFile: join(ROOT, "client/console/vite.config.ts") }),
+  page: withGames("vite.config.ts"),
+  console: withGames("client/console/vite.config.ts"),
   library: buildLibrary,
   types: buildTypes,
 };

@@ -24,6 +24,7 @@ export class PlanError extends LagroomError {
 
 /** What a plan must know of a game. Each method throws a `LagroomError` that says what is wrong. */
 export interface GameChecks {
+  name: string;
   /** Returns how many seats there are. */
   seats(wanted: number | undefined): number;
   setting(setting: Setting, seats: number): void;
@@ -33,7 +34,7 @@ export interface GameChecks {
 /** The games that a plan may name. */
 export interface Games {
   known: readonly Game[];
-  checks(name: string): GameChecks;
+  checks(written: string): GameChecks;
 }
 
 function at<T>(path: KeyPath, check: () => T): T {
@@ -130,7 +131,7 @@ export function expand(written: WrittenPlan, games: Games, folder: string): Plan
   const { experiment } = written.report;
   if (experiment !== undefined)
     at(["report", "experiment"], () =>
-      oneOf("experiment", experiment, [...experimentsOf(games.known, written.game).keys()]),
+      oneOf("experiment", experiment, [...experimentsOf(games.known, game.name).keys()]),
     );
   written.bots.skills?.forEach((skill, i) => at(["bots", "skills", i], () => game.skill(skill)));
 
@@ -177,6 +178,7 @@ export function expand(written: WrittenPlan, games: Games, folder: string): Plan
   const { trials = 0, ...practiceSetting } = practice ?? {};
   const plan: Plan = {
     ...rest,
+    game: game.name,
     seats,
     participants: written.participants ?? seats,
     conditions: expanded,

@@ -65,15 +65,18 @@ function mistakesOf(issue: z.core.$ZodIssue): PlanError[] {
   return [new PlanError(path, `${typeof issue.input === "object" ? "" : `It is ${quote(issue.input)}: `}${message}.`)];
 }
 
-/** Reads YAML or JSON. The error has a line for each mistake: `file:line: field: what is wrong, and the mend`. */
-export function parsePlan(text: string, file: string, games: Games): Plan {
-  const lines = new LineCounter();
-  // Text that is copied from a web page is often indented with no-break spaces.
-  const yaml = parseDocument(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " "), {
-    lineCounter: lines,
+// Text that is copied from a web page is often indented with no-break spaces.
+const documentOf = (text: string, lineCounter?: LineCounter): Document.Parsed =>
+  parseDocument(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " "), {
+    lineCounter,
     prettyErrors: false,
     merge: true,
   });
+
+/** Reads YAML or JSON. The error has a line for each mistake: `file:line: field: what is wrong, and the mend`. */
+export function parsePlan(text: string, file: string, games: Games): Plan {
+  const lines = new LineCounter();
+  const yaml = documentOf(text, lines);
   const where = (offset: number): string => `${file}:${lines.linePos(offset).line}`;
   const [broken] = yaml.errors;
   if (broken) {
@@ -99,8 +102,18 @@ export function parsePlan(text: string, file: string, games: Games): Plan {
   throw new LagroomError(told.slice(0, MOST_MISTAKES).join("\n"));
 }
 
+function textOf(file: string): string {
+  if (statSync(file).size > MOST_BYTES) throw new LagroomError(`${file} is over 1 MB, too large for a plan.`);
+  return legacyHookDecode(readFileSync(file));
+}
+
+/** A plan's `game` as it is written, before anything is checked. It is empty if the plan has none. */
+export function writtenGame(file: string): string {
+  const game = documentOf(textOf(file)).get("game");
+  return typeof game === "string" ? game : "";
+}
+
 export function readPlan(given: string, games: Games): Plan {
   const file = planFile(given, games.known);
-  if (statSync(file).size > MOST_BYTES) throw new LagroomError(`${file} is over 1 MB, too large for a plan.`);
-  return parsePlan(legacyHookDecode(readFileSync(file)), file, games);
+  return parsePlan(textOf(file), file, games);
 }

@@ -3,9 +3,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LagroomError } from "../../core/error.ts";
+import { PACKAGE_ROOT } from "../../core/package.ts";
 import type { Game } from "../../gamekit/game.ts";
 import type { Experiment } from "../../gamekit/study/definition.ts";
-import { PACKAGE_ROOT } from "../store/disk.ts";
 
 /** The file of each plan that these games bring, by its name. */
 export function plansOf(games: readonly Game[]): Map<string, string> {

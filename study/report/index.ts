@@ -4,7 +4,8 @@ import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import type { Game } from "../../gamekit/game.ts";
-import { findGame, GAMES } from "../../rooms/index.ts";
+import { openGame } from "../../loadtest/games/open.ts";
+import { GAMES } from "../../rooms/index.ts";
 import { writing } from "../store/disk.ts";
 import { readStudy } from "../store/read.ts";
 import { PATH_MS } from "../store/recording/path.ts";
@@ -16,8 +17,8 @@ import { reportPage } from "./page.ts";
 export interface ReportOptions {
   /** The step of `trajectories.csv`. 0 gives every frame. Default 100. */
   everyMs?: number;
-  /** Games of your own, from `defineGame`, for their fields' names and their experiments. Default: none. */
-  games?: readonly Game[];
+  /** Games of your own, as definitions or paths, for their fields' names and their experiments. Default: none. */
+  games?: readonly (string | Game)[];
 }
 
 export interface ReportResult {
@@ -31,18 +32,20 @@ export interface ReportResult {
   unread: string[];
   /** For each of those, a sentence that names the file and the cause. */
   problems: string[];
+  /** The name of the study's game, if that is neither ours nor among `games`. Its fields then have their bare names. */
+  unknownGame?: string;
 }
 
 /** Writes `report.html`, the CSV tables and their dictionary into a study's data folder. It is safe while the study runs. */
 export async function writeReport(dir: string, options: ReportOptions = {}): Promise<ReportResult> {
   const { everyMs = PATH_MS, games = [] } = parse(
     "writeReport options",
-    z.strictObject({ everyMs: z.unknown().optional(), games: z.array(z.custom<Game>()).optional() }),
+    z.strictObject({ everyMs: z.unknown().optional(), games: z.array(z.custom<string | Game>()).optional() }),
     options,
   );
   if (typeof everyMs !== "number" || !(everyMs >= 0))
     throw new LagroomError(`everyMs is ${quote(everyMs)}. Give 0 or more.`);
-  const data = new Data(readStudy(dir), [...GAMES, ...games.map(findGame)]);
+  const data = new Data(readStudy(dir), [...GAMES, ...(await Promise.all(games.map((game) => openGame(game))))]);
   const { study } = data;
   const write = (name: string, text: string): string => {
     const path = join(dir, name);
@@ -62,5 +65,6 @@ export async function writeReport(dir: string, options: ReportOptions = {}): Pro
     trials: data.trials.length,
     unread,
     problems: [...problems.values()],
+    ...(!data.games.some(({ name }) => name === study.plan.game) && { unknownGame: study.plan.game }),
   };
 }

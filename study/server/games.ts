@@ -8,11 +8,13 @@ import { settle } from "../../gamekit/room/settings.ts";
 export function gameChecks(
   skillsOf?: (game: string) => readonly string[] | undefined,
   known: readonly Game[] = GAMES,
+  find: (written: string) => Game = (name) => pickGame(known, name),
 ): Games {
   const checks: Games["checks"] = (given) => {
-    const { name, room } = pickGame(known, given);
+    const { name, room } = find(given);
     const { game } = new room();
     return {
+      name,
       seats: (seats) => settle(game, { seats, seed: 1 }).seats,
       setting: (setting, seats) => void settle(game, { ...setting, seats, seed: 1 }),
       skill: (skill) => void oneOf("skill", skill, skillsOf?.(name) ?? [skill]),

@@ -1,5 +1,6 @@
 import type { RegisteredHandler } from "@colyseus/core";
 import express, { type Router } from "express";
+import type { Game } from "../../gamekit/game.ts";
 import { consoleRoutes } from "./console/router.ts";
 import { participantRoutes } from "./participants.ts";
 import { STUDY_ROOM } from "../../schema/study.ts";
@@ -7,9 +8,9 @@ import { defineStudyRoom } from "./room.ts";
 import type { Study } from "./study.ts";
 
 /** What a server needs for a study, besides the page: its room, and its routes under `/study` and `/console`. */
-export function mountStudy(study: Study): { rooms: Record<string, RegisteredHandler>; routes: Router } {
+export function mountStudy(study: Study, game: Game): { rooms: Record<string, RegisteredHandler>; routes: Router } {
   return {
-    rooms: { [STUDY_ROOM]: defineStudyRoom(study.plan.game) },
+    rooms: { [STUDY_ROOM]: defineStudyRoom(game) },
     routes: express
       .Router()
       .use("/study", participantRoutes(study))

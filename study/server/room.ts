@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Client, CloseCode, defineRoom, matchMaker, type RegisteredHandler } from "@colyseus/core";
 import { LagroomError } from "../../core/error.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
+import type { Game } from "../../gamekit/game.ts";
 import { findGame } from "../../rooms/index.ts";
 import { STUDY_ROOM } from "../../schema/study.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
@@ -10,7 +11,7 @@ import type { GameRoom } from "../../gamekit/room/room.ts";
 const tickets = new Set<unknown>();
 
 /** A game's room that only a study can create. */
-export function defineStudyRoom(game: string): RegisteredHandler {
+export function defineStudyRoom(game: string | Game): RegisteredHandler {
   const Base = findGame(game).room as new () => { onCreate(options: object): Promise<void> };
   const room = class extends Base {
     override async onCreate({ ticket }: { ticket?: unknown }): Promise<void> {

@@ -4,7 +4,6 @@ import { dirname } from "node:path";
 import { LagroomError } from "../../core/error.ts";
 
 const require = createRequire(import.meta.url);
-export const PACKAGE_ROOT = dirname(require.resolve("colyseus-lagroom/package.json"));
 export const PACKAGE_VERSION = (require("colyseus-lagroom/package.json") as { version: string }).version;
 
 /** A write failed, and left the file as it was. */

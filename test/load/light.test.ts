@@ -13,7 +13,7 @@ const tapes = {};
 const tapeOf = async (game) =>
   (tapes[game] ??= await recordTape(
     findGame(game),
-    planOf({ game, rampS: 0, durationS: PLAY_S - 10, links: [{ link: "wifi-home" }] }),
+    await planOf({ game, rampS: 0, durationS: PLAY_S - 10, links: [{ link: "wifi-home" }] }),
     0,
   ));
 

@@ -38,7 +38,7 @@ describe("load tests", function () {
 
   it("mixes light clients with full bots in a user's own game, and replaces their rooms", async () => {
     const result = await runUntil(
-      { game: "stand", script: here("stand.ts"), rooms: 4, fullRooms: 1, churn: 6, links: [{ link: "lte" }] },
+      { game: here("stand.ts"), rooms: 4, fullRooms: 1, churn: 6, links: [{ link: "lte" }] },
       ({ completed, replays }) => completed > 0 && replays > 3,
     );
     assert.deepEqual([result.causes, result.refusals, result.lostReplays], [{}, 0, 0]);
@@ -46,7 +46,7 @@ describe("load tests", function () {
   });
 
   it("says that light clients need a game", async () => {
-    await assert.rejects(loadTest({ ...counter, light: true }), /export one as game/);
+    await assert.rejects(loadTest({ ...counter, light: true }), /Give a game without a script/);
   });
 
   it("tells a preset's own round trip from the rest, and has the traffic and the server's figures", async () => {
@@ -110,14 +110,14 @@ describe("load tests", function () {
     assert.equal(judge({ trials: 2 }, parseLimit("trials >= 3")).held, false);
   });
 
-  it("takes percentiles over all workers, leaves the ramp out, and judges validity by the slowest worker", () => {
+  it("takes percentiles over all workers, leaves the ramp out, and judges validity by the slowest worker", async () => {
     const worker = (count, ms) => {
       const tally = new Tally();
       for (let i = 0; i < count; i++)
         for (const name of ["extraTripMs", "generatorLagMs"]) tally.times[name].record(ms);
       return tally.take();
     };
-    const ledger = new Ledger(planOf({ game: "fire" }));
+    const ledger = new Ledger(await planOf({ game: "fire" }));
     ledger.add([worker(100, 5000), worker(100, 5000)], 1, true, null);
     ledger.add([worker(980, 2), worker(20, 400)], 1, false, null);
     const { extraTripMs, valid } = ledger.result(false);

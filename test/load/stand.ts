@@ -1,4 +1,4 @@
-// A user's own game, as a load test's script: two players stand up, and say so.
+// A user's own game, which a load test is given by its path: two players stand up, and say so.
 import { z } from "zod";
 import { GameClient } from "../../client/net/index.ts";
 import { defineGame, GameRoom } from "../../index.ts";
@@ -41,7 +41,7 @@ class StandClient extends GameClient {
 const at = (y) => ({ position: vec(0, y, 0), rotation: IDENTITY });
 const act = ({ elapsedS }) => ({ head: at(elapsedS > 0 ? 1.7 : 1), left: { pose: at(1) }, right: { pose: at(1) } });
 
-export const game = defineGame({
+export default defineGame({
   name: "stand",
   title: "Stand",
   sentence: "Stand up together.",

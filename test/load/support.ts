@@ -6,14 +6,17 @@ import { fileURLToPath } from "node:url";
 export const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 /** Runs a process, and gathers what it prints. */
-export function start(command, args, env = {}) {
-  const child = spawn(command, args, { env: { ...process.env, ...env } });
+export function start(command, args, env = {}, cwd = ".") {
+  const child = spawn(command, args, { cwd, env: { ...process.env, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].on("data", (data) => (output[name] += data));
   const ended = once(child, "close").then(([code]) => ({ code, ...output }));
   const printed = (pattern) =>
     new Promise((resolve, reject) => {
-      const look = () => pattern.test(output.stdout + output.stderr) && resolve(undefined);
+      const look = () => {
+        const found = pattern.exec(output.stdout + output.stderr);
+        if (found) resolve(found);
+      };
       for (const stream of [child.stdout, child.stderr]) stream.on("data", look);
       ended.then(() => reject(new Error(`It ended before it printed ${pattern}:\n${output.stdout}${output.stderr}`)));
       look();

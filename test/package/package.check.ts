@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { COLYSEUS, install, pack, project } from "../../bench/package/project.ts";
+import { COLYSEUS, install, project } from "../../bench/package/project.ts";
 import { addedBy, browserBytes, TARGETS } from "../../bench/package/weight.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { start } from "../load/support.ts";
-import { checkOut, ROOT, run, write } from "./project.ts";
+import { packed, ROOT, run, serving, write } from "./project.ts";
 
 const ENTRIES = Object.keys(manifest.exports)
   .filter((entry) => entry !== "./package.json")
@@ -17,21 +16,6 @@ const HOST = ["colyseus@^0.18", "@colyseus/tools@^0.18", "@colyseus/sdk@^0.18", 
 const MOST_PACKED_BYTES = 10e6;
 /** The CPU of an import goes by the code that it loads, which a check can measure on a busy machine. */
 const MOST_ROOT_BYTES = 800e3;
-
-/** Runs `visit` with the address that a server prints, while its process is up. */
-async function serving(args, visit) {
-  const server = start(process.execPath, args);
-  const address = /https?:\/\/\S+:\d+\//;
-  let printed = "";
-  server.child.stdout.on("data", (text) => (printed += text));
-  try {
-    await server.printed(address);
-    return await visit(address.exec(printed)[0]);
-  } finally {
-    server.child.kill("SIGKILL");
-    await server.ended;
-  }
-}
 
 /** Has bots play `game` on the host in `dir`, and returns what a spectator saw. */
 const play = (dir, script, game) =>
@@ -44,7 +28,7 @@ describe("the package", function () {
   this.timeout(900_000);
   const readme = snippetsOf("README.md");
   const scratch = mkdtempSync(join(tmpdir(), "lagroom-package-"));
-  let tarball, added;
+  let repository, tarball, added;
   /** It has the least of Colyseus, and the tarball. */
   const bare = join(scratch, "bare");
   /** It has all of the newest Colyseus 0.18, and the package from a git URL. */
@@ -52,10 +36,9 @@ describe("the package", function () {
   const installed = join(bare, "node_modules/colyseus-lagroom");
 
   before(async () => {
-    const repository = await checkOut(join(scratch, "repository"));
-    symlinkSync(join(ROOT, "node_modules"), join(repository, "node_modules"));
+    ({ repository, tarball } = await packed());
     const fromTarball = async () => {
-      [tarball] = await Promise.all([pack(repository, scratch), project(bare, ...COLYSEUS)]);
+      await project(bare, ...COLYSEUS);
       added = await addedBy(tarball.path, bare);
     };
     // npm builds it in a clone of its own, after installing what the lockfile lists.

@@ -9,7 +9,7 @@ import { loadKit, simulate, VirtualTime } from "../../loadtest/index.ts";
 import { GameState } from "../../schema/index.ts";
 import { IDENTITY } from "../../schema/pose.ts";
 import { vec } from "../../schema/vector.ts";
-import { cutParts, PAGE_PARTS } from "../../scripts/game-parts.ts";
+import { cutParts } from "../../scripts/game-parts.ts";
 
 /** The trial is done once both players stand. */
 class StandRoom extends GameRoom {
@@ -104,8 +104,9 @@ describe("a game of one's own", () => {
   });
 });
 
-describe("a definition in a page's bundle", () => {
-  const forPage = (code) => cutParts(code, "game.ts", (part) => PAGE_PARTS.includes(part), true).replace(/\s+/g, " ");
+describe("a definition in the package's entry for clients", () => {
+  const forPage = (code) =>
+    cutParts(code, "game.ts", (part) => ["name", "title", "client"].includes(part), true).replace(/\s+/g, " ");
 
   it("loses the server's parts, and the imports that only they used", () => {
     const code = `import { defineGame } from "colyseus-lagroom"; import { title } from "./words.ts"; import { room } from "./room.ts";

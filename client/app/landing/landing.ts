@@ -6,7 +6,7 @@ import { comparison } from "./comparison.ts";
 import { gameForm, joinForm } from "./forms.ts";
 
 export const playable = ({ config, games }: Server): PageGame[] =>
-  games.filter(({ name, scene }) => scene && Object.hasOwn(config.games, name));
+  games.filter(({ name }) => Object.hasOwn(config.games, name));
 
 function card(server: Server, game: PageGame): HTMLElement {
   const { title, sentence, paper = "", picture } = game;
@@ -60,7 +60,7 @@ export function landing(server: Server): void {
         : el(
             "p",
             { className: "problem" },
-            "This server has none of the games. Give lagroomPage the same prefix as lagroomRooms.",
+            "This server has no game to show. Give lagroomPage the same prefix as lagroomRooms, and each game a scene.",
           ),
       headset,
     ),

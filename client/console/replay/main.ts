@@ -1,8 +1,9 @@
 import { LagroomError } from "../../../core/error.ts";
-import { GAMES } from "../../../rooms/index.ts";
+import type { GameCard } from "../../../schema/page.ts";
 import { Recording } from "../../../study/store/recording/parse.ts";
 import type { ReadTrial } from "../../../study/store/types.ts";
 import { button, el, select } from "../../app/dom.ts";
+import { gameOfCard } from "../../app/games.ts";
 import { loadScene } from "../../app/scenes/load.ts";
 import { keepToken, request, takeToken, Unauthorised } from "../api.ts";
 import { alertBar, attempt, entry } from "../widgets.ts";
@@ -46,6 +47,7 @@ function failed(error: unknown): void {
 
 async function open(fetchIt: () => Promise<Blob>): Promise<void> {
   const turn = ++opening;
+  let note = "";
   status.textContent = "Opening…";
   try {
     const file = await fetchIt();
@@ -54,9 +56,13 @@ async function open(fetchIt: () => Promise<Blob>): Promise<void> {
     const bytes = new Uint8Array(await file.arrayBuffer());
     try {
       const tape = new Tape(await Recording.open(bytes));
-      const game = GAMES.find(({ name }) => name === tape.about.game);
-      const scene = game?.scene && (await loadScene(game));
+      const { game } = tape.about;
+      const list = await fetch("../games.json");
+      const card = ((await list.json()) as GameCard[]).find(({ name }) => name === game);
+      const scene = card && (await loadScene(gameOfCard(card, list.url)));
       if (turn !== opening) return;
+      if (game && !scene)
+        note = `This server has no scene for ${game}. To see one, run lagroom serve with that game's path.`;
       player?.dispose();
       [player, told, hint.hidden] = [new Player(tape, scene, failed), false, true];
       document.body.append(player.element);
@@ -64,7 +70,7 @@ async function open(fetchIt: () => Promise<Blob>): Promise<void> {
       throw explained(error);
     }
   } finally {
-    if (turn === opening) status.textContent = "";
+    if (turn === opening) status.textContent = note;
   }
 }
 

@@ -2,6 +2,8 @@ import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Zip, ZipPassThrough } from "fflate";
 import { LagroomError } from "../../../core/error.ts";
+import { definedGames } from "../../../gamekit/hosting/games.ts";
+import { GAMES } from "../../../rooms/index.ts";
 import { readHeaders, readStudy } from "../../store/read.ts";
 
 /** A plain zip counts bytes in 32 bits, and files in 16. */
@@ -27,7 +29,7 @@ export async function dataTables(dir: string): Promise<Record<string, string>> {
     import("../../report/data.ts"),
     import("../../report/csv/tables.ts"),
   ]);
-  return tablesOf(new Data(readStudy(dir)));
+  return tablesOf(new Data(readStudy(dir), [...GAMES, ...definedGames()]));
 }
 
 /** A zip file, piece by piece. Nothing is compressed: recordings already are, and trials may be running. */

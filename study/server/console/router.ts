@@ -2,11 +2,14 @@ import { join, resolve } from "node:path";
 import type { Router } from "express";
 import { z } from "zod";
 import { LagroomError } from "../../../core/error.ts";
+import { PACKAGE_ROOT } from "../../../core/package.ts";
 import { parse } from "../../../core/parse.ts";
-import { PACKAGE_ROOT } from "../../store/disk.ts";
 import { SHORTEST_TOKEN, tokenIn } from "../../store/token.ts";
+import type { Game } from "../../../gamekit/game.ts";
 import { loadExpress } from "../../../gamekit/hosting/express.ts";
 import { requireCalled } from "../../../gamekit/hosting/called.ts";
+import { Bundles, definedGames } from "../../../gamekit/hosting/games.ts";
+import { GAMES } from "../../../rooms/index.ts";
 import type { Study } from "../study.ts";
 
 export interface ConsoleOptions {
@@ -30,10 +33,15 @@ export function consoleRoutes({ data = "lagroom-data", token: given }: ConsoleOp
   const token = given ?? tokenIn(dir);
   // The API brings YAML, zip files and the study's readers, which a server without a console should not have to load.
   const api = import("./api.ts").then(({ consoleApi }) => consoleApi(dir, token, study));
+  const bundles = new Bundles(GAMES);
+  // A recording may be of one of our games that this server does not offer.
+  const replayed = (): Game[] => [...new Set([...definedGames(), ...GAMES])];
   const express = loadExpress();
   const router = express
     .Router()
     .use("/api", async (request, response, next) => (await api)(request, response, next))
+    .get("/games.json", async (_request, response) => void response.json(await bundles.cards(replayed())))
+    .use(bundles.routes(replayed))
     .use(
       express.static(join(PACKAGE_ROOT, "dist/console"), {
         setHeaders: (response) => void response.setHeader("content-security-policy", "frame-ancestors 'none'"),
