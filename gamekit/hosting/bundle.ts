@@ -1,10 +1,9 @@
 // Bundles a game's client and scene for browsers. Its definition, room and bot are not reached, so they stay private.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { isBuiltin } from "node:module";
 import { basename, dirname, extname, parse, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Loader, Message, Plugin } from "esbuild";
+import type { Loader, Message, PartialMessage, Plugin } from "esbuild";
 import { LagroomError } from "../../core/error.ts";
 import { peer } from "../../core/peer.ts";
 import { fileOfGame } from "../define.ts";
@@ -18,7 +17,7 @@ export interface Bundle {
   files: Map<string, Buffer>;
 }
 
-const SERVER_ONLY = /^(colyseus|@colyseus\/core|colyseus-lagroom(\/loadtest|\/study)?)$/;
+const SERVER_ONLY = /^(node:.+|colyseus|@colyseus\/core|colyseus-lagroom(\/loadtest|\/study)?)$/;
 const ASSET = /new URL\(\s*(["'])([^"':]+)\1,\s*import\.meta\.url,?\s*\)/g;
 
 /** The path that a part of a definition imports. It is read from the function's text, since to call it would load three. */
@@ -45,7 +44,7 @@ const imports: Plugin = {
   setup(build) {
     build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
       if (Object.hasOwn(SHARED, path)) return { path: `../../shared/${SHARED[path]}.js`, external: true };
-      if (!SERVER_ONLY.test(path) && !(path.startsWith("node:") && isBuiltin(path))) return undefined;
+      if (!SERVER_ONLY.test(path)) return undefined;
       // A client also runs in Node, as a bot's, where it may load what a browser never asks for.
       if (kind === "dynamic-import") return { external: true };
       const text = `A browser cannot load ${path}. Keep it out of what the client and scene import, or write \`import type\`.`;
@@ -60,11 +59,18 @@ const assets = (files: Bundle["files"]): Plugin => ({
   setup(build) {
     build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, ({ path }) => {
       const code = readFileSync(path, "utf8");
-      const contents = code.replace(ASSET, (written, _quote, named: string) => {
+      const errors: PartialMessage[] = [];
+      const contents = code.replace(ASSET, (written, _quote, named: string, offset: number) => {
         const file = resolve(dirname(path), named);
-        if (!existsSync(file) || !statSync(file).isFile()) return written;
-        return written.replace(named, `./${addAsset(files, file)}`);
+        const found = statSync(file, { throwIfNoEntry: false });
+        if (found?.isFile()) return written.replace(named, `./${addAsset(files, file)}`);
+        const lines = code.slice(0, offset).split("\n");
+        // A comment may name a file that is not there, and so may a library, for a feature that is not in use.
+        if (!found && !/^\s*\/?\*|\/\//.test(lines.at(-1)!) && !path.includes("node_modules"))
+          errors.push({ text: `There is no file ${file}.`, location: { file: path, line: lines.length } });
+        return written;
       });
+      if (errors.length > 0) return { errors };
       return contents === code ? undefined : { contents, loader: extname(path).replace(/^\.[cm]?/, "") as Loader };
     });
   },
@@ -99,10 +105,17 @@ export async function bundleGame(game: Game, plugins: Plugin[] = []): Promise<Bu
   const names = outputFiles.map(({ path }) => basename(path));
   outputFiles.forEach(({ contents }, i) => files.set(names[i]!, Buffer.from(contents)));
   const entry = (part: string): string => names.find((name) => name.startsWith(`${part}-`) && name.endsWith(".js"))!;
-  const picture = game.picture && fileURLToPath(game.picture);
-  if (picture && !existsSync(picture)) throw new LagroomError(`The picture of ${game.name} is not at ${picture}.`);
+  const { picture } = game;
+  if (picture && !existsSync(picture))
+    throw new LagroomError(
+      `The picture of ${game.name} must be a file on the server, and there is none at ${picture}.`,
+    );
   return {
-    entries: { client: entry("client"), scene: entry("scene"), picture: picture && addAsset(files, picture) },
+    entries: {
+      client: entry("client"),
+      scene: entry("scene"),
+      picture: picture && addAsset(files, fileURLToPath(picture)),
+    },
     files,
   };
 }
