@@ -20,6 +20,7 @@ export type { AvatarView, BodyView, GameView, HandInput, Input, PlayerView, Resu
 export { LagroomError } from "../core/error.ts";
 export type { On, Undo } from "../core/events.ts";
 export { type ForceSource, STYLUS, tipOf } from "../gamekit/stylus.ts";
+export type { NetworkPath } from "../netcode/datagrams/health.ts";
 export type { ClockSync } from "../netcode/clock.ts";
 export {
   type BodyRole,

@@ -42,6 +42,9 @@ export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "../plugi
 export type { AuthorityEvents, BodyEvent, GrabEvent, HitEvent, ZoneEvent } from "../plugins/authority/events.ts";
 export type { AuthorityOptions, BodyOptions, BodyReading, Placement } from "../plugins/authority/options.ts";
 export { AuthorityPlugin } from "../plugins/authority/plugin.ts";
+export type { NetworkPath } from "../netcode/datagrams/health.ts";
+export type { DatagramOptions } from "../plugins/datagrams/options.ts";
+export { DatagramPlugin } from "../plugins/datagrams/plugin.ts";
 export { refuse } from "../plugins/guard/refusals.ts";
 export type { MotionOptions } from "../plugins/motion/options.ts";
 export { Player } from "../plugins/motion/player.ts";

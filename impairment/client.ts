@@ -1,4 +1,5 @@
 import type { Room } from "@colyseus/sdk";
+import { isDatagram } from "../core/channel.ts";
 import { check, flag, only, optional, rule } from "../core/check.ts";
 import { listen, socketEvents } from "../core/colyseus/sdk.ts";
 import { LagroomError } from "../core/error.ts";
@@ -104,7 +105,7 @@ function tap(connection: Room["connection"], wire: Wire, datagrams: boolean, tea
     const { original } = cover(connection, name, (data) => {
       if (cut) return;
       if (wire.passes(wire.up, data.length)) original(data);
-      else wire.send(wire.up, data, socket, datagrams && name === "sendUnreliable");
+      else wire.send(wire.up, data, socket, name === "sendUnreliable" && (datagrams || isDatagram(data)));
     });
     const socket: Receiver = { deliver: (data) => void (connection.isOpen && original(data)) };
   }
@@ -119,7 +120,7 @@ function tap(connection: Room["connection"], wire: Wire, datagrams: boolean, tea
     if (cut) return;
     if (wire.passes(wire.down, event.data.byteLength)) return onMessage(event);
     const data = new Uint8Array(event.data);
-    wire.send(wire.down, data, room, data[0] === UNRELIABLE_PATCH);
+    wire.send(wire.down, data, room, data[0] === UNRELIABLE_PATCH || isDatagram(data));
   }).original;
 
   const end = (): void => {

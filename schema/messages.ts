@@ -1,3 +1,4 @@
+import { DATAGRAM_TYPE } from "../core/channel.ts";
 import type { Motion, Pose } from "./pose.ts";
 import type { Hand } from "./tracks.ts";
 import type { Vec3 } from "./vector.ts";
@@ -6,6 +7,11 @@ import type { Vec3 } from "./vector.ts";
 export const MESSAGE = {
   samples: 120,
   clock: 121,
+  numbered: 122,
+  packet: 123,
+  datagram: DATAGRAM_TYPE,
+  invite: "lagroom:invite",
+  channel: "lagroom:channel",
   acts: "lagroom:acts",
   unable: "lagroom:unable",
   refused: "lagroom:refused",

@@ -1,10 +1,12 @@
 // What the console's page and its server say to each other.
 import { z } from "zod";
 import type { LinkStats } from "../impairment/wire.ts";
+import type { NetworkPath } from "../netcode/datagrams/health.ts";
 import type { ReadTrial } from "./store/types.ts";
 
 export interface ClientOverview {
   sessionId: string;
+  path: NetworkPath;
   /** Absent for a spectator, and in a room without seats. */
   player?: { seat: number; name: string; bot: boolean; ready: boolean; away: boolean; rttMs: number };
   /** Absent in a room without `ImpairmentPlugin`. */

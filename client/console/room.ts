@@ -27,8 +27,9 @@ function plot(points: Point[], label: string, nowS: number): Element {
 }
 
 function clientRow(roomId: string, { sessionId }: ClientOverview, shown: () => boolean): Part<ClientOverview> {
-  const [who, profile, plots] = [
+  const [who, way, profile, plots] = [
     el("strong"),
+    el("span", { className: "faint" }),
     el("code", { className: "faint grow" }),
     el("div", { className: "plots" }),
   ];
@@ -39,11 +40,12 @@ function clientRow(roomId: string, { sessionId }: ClientOverview, shown: () => b
   let rates: Point[] = [];
   let before: { atS: number; up: number; down: number } | undefined;
   return {
-    element: el("div", { role: "group" }, el("div", { className: "row" }, who, profile, change), plots),
-    update({ player, link }) {
+    element: el("div", { role: "group" }, el("div", { className: "row" }, who, way, profile, change), plots),
+    update({ player, path, link }) {
       const state =
         player && [player.bot && "bot", player.away ? "away" : player.ready && "ready"].filter(Boolean).join(", ");
       setText(who, player ? `Seat ${player.seat}: ${player.name}${state ? ` (${state})` : ""}` : `Client ${sessionId}`);
+      setText(way, path === "datagrams" ? "Datagrams" : "WebSocket");
       setText(profile, link?.profile === "{}" ? "clean" : (link?.profile ?? "no ImpairmentPlugin"));
       change.hidden = !link;
       if (!link) return;

@@ -7,6 +7,7 @@ import { ClockSync } from "../../netcode/clock.ts";
 import { GONE_MS, LinkEstimate } from "../../netcode/link.ts";
 import { packPing, type Ping, timeAt } from "../../schema/clock.ts";
 import { MESSAGE } from "../../schema/messages.ts";
+import { Line } from "./datagrams/line.ts";
 
 const FIRST_PINGS_MS = [0, 100, 200, 400];
 const PING_MS = 1000;
@@ -47,6 +48,7 @@ export class Heartbeat {
       listen(room.onLeave, () => this.dispose()),
       listen(room.onReconnect, () => queueMicrotask(this.ping)),
       room.onMessage<Uint8Array>(MESSAGE.clock, this.#onPong),
+      Line.whenInvited(room),
       lift,
       () => (room.reconnection.minUptime = minUptime),
     );

@@ -4,6 +4,7 @@ import { Events, Teardown } from "../../core/events.ts";
 import { LagroomError } from "../../core/error.ts";
 import { AvatarSampler } from "../../netcode/avatar/sampler.ts";
 import type { ClockSync } from "../../netcode/clock.ts";
+import type { NetworkPath } from "../../netcode/datagrams/health.ts";
 import type { LinkEstimate } from "../../netcode/link.ts";
 import { playout } from "../../netcode/policies/basic.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
@@ -19,6 +20,7 @@ import { roundTime, type Sample } from "../../schema/stream.ts";
 import { TIERS } from "../../schema/tiers.ts";
 import { isBodyTrack } from "../../schema/track-ids.ts";
 import type { Avatar, Hand } from "../../schema/tracks.ts";
+import { Line } from "./datagrams/line.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { avatarOf, checkFrameTime, completeInput, type GivenInput } from "./input.ts";
 import { opening } from "./opening.ts";
@@ -135,6 +137,11 @@ export class Session {
   /** Whether the server has stopped answering, be it the server's fault or the link's. */
   get silent(): boolean {
     return this.#heartbeat.silent;
+  }
+
+  /** The way that motion travels now: see docs/datagrams.md. */
+  get path(): NetworkPath {
+    return Line.pathOf(this.room);
   }
 
   get shared(): SharedState {

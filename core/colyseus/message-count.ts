@@ -17,3 +17,9 @@ export function unpinMessageCount(client: Client): void {
   const counted = client as Client & ClientPrivate;
   if (counted._numMessagesLastSecond === -Infinity) counted._messageCountResetsAt = counted._numMessagesLastSecond = 0;
 }
+
+/** Takes back the count of the message that is being read, since it only wraps others. */
+export function uncountMessage(client: Client): void {
+  const counted = client as Client & ClientPrivate;
+  counted._numMessagesLastSecond = (counted._numMessagesLastSecond ?? 0) - 1;
+}

@@ -1,6 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import type { Undo } from "../events.ts";
 import { requirePart } from "./missing.ts";
+import { shadow } from "./shadow.ts";
 
 type Connection = Room["connection"];
 
@@ -23,12 +24,8 @@ export function socketEvents({ events }: Connection): Connection["events"] {
   return events;
 }
 
-/** The present socket of a connection over WebSocket. */
-export function socketOf({ transport }: Connection): WebSocket {
-  const { ws } = transport as { ws?: WebSocket };
-  requirePart(ws, "connection.transport.ws");
-  return ws;
-}
+/** The present socket of a connection, if its transport has one. */
+export const socketOf = ({ transport }: Connection): object | undefined => (transport as { ws?: object }).ws;
 
 /** Gives a connection that has not yet connected a transport of our own. */
 export function replaceTransport(
@@ -37,4 +34,23 @@ export function replaceTransport(
 ): void {
   requirePart("transport" in connection, "connection.transport");
   connection.transport = create(socketEvents(connection));
+}
+
+/** Returns the message that `write` has the SDK encode, and keeps it from being sent. */
+export function captureSend(connection: Connection, write: () => void): Uint8Array {
+  let message = new Uint8Array();
+  const { lift } = shadow(connection, "send", (data) => void (message = new Uint8Array(data)));
+  try {
+    write();
+  } finally {
+    lift();
+  }
+  return message;
+}
+
+/** Has a room read a message, which passes nothing that has been laid over its connection. */
+export function dispatch(room: Room, data: Uint8Array): void {
+  const reader = room as unknown as { onMessageCallback?(event: { data: Uint8Array }): void };
+  requirePart(reader.onMessageCallback, "Room.onMessageCallback");
+  reader.onMessageCallback({ data });
 }

@@ -2,6 +2,7 @@ import type { matchMaker } from "@colyseus/core";
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
+import { type DatagramOptions, datagramSwitch } from "../../plugins/datagrams/options.ts";
 import { samplesPerFrame } from "../../plugins/motion/plugin.ts";
 import { type Condition, CONDITION_KEYS } from "./settings.ts";
 
@@ -22,6 +23,8 @@ export interface DeploymentOptions {
   reconnectS?: number;
   /** From 1 to 4: more costs the server less, and makes poses older. Default 1. */
   samplesPerFrame?: number;
+  /** Gives each client a datagram channel, which needs the package node-datachannel. Default false. */
+  datagrams?: boolean | DatagramOptions;
   /** No room is created while the process has this many of our games' rooms. Default 2000. */
   maxRooms?: number;
   /** The most bots in all the process's rooms. A room that needs more waits for them. Default 40. */
@@ -36,6 +39,7 @@ export const deploymentSchema = z.object({
   playersChoose: z.boolean().default(false),
   reconnectS: z.number().min(0).max(3600).default(120),
   samplesPerFrame,
+  datagrams: datagramSwitch,
   maxRooms: z.int().min(1).default(2000),
   maxBots: z.int().min(0).default(40),
 });

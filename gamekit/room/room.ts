@@ -6,6 +6,7 @@ import { asRefusal, endRoom, type LagroomPlugin } from "../../core/plugin.ts";
 import { Random } from "../../core/random.ts";
 import { ImpairmentPlugin } from "../../impairment/plugin.ts";
 import type { Link } from "../../impairment/profile.ts";
+import { DatagramPlugin } from "../../plugins/datagrams/plugin.ts";
 import { OVER_LIMIT } from "../../plugins/guard/plugin.ts";
 import type { Player } from "../../plugins/motion/player.ts";
 import { MotionPlugin } from "../../plugins/motion/plugin.ts";
@@ -134,6 +135,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
     this.#capacity.admit(deployment.maxRooms, deployment.maxBots, options);
     const restarted = hasCode(this);
     if (!restarted) await assignCode(this);
+    if (deployment.datagrams) this.use(new DatagramPlugin(deployment.datagrams));
     for (const plugin of this.#own) plugin.attachTo(this);
     resumeInLobby(this, this.motion, this.#bots);
     this.plugins = { ...Object.fromEntries(this.#own.map((plugin) => [plugin.pluginName, plugin])), ...this.plugins };

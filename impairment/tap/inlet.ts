@@ -1,5 +1,6 @@
 import type { EventEmitter } from "node:events";
 import { type Client, Protocol, type Room } from "@colyseus/core";
+import { isDatagram } from "../../core/channel.ts";
 import { pinMessageCount, unpinMessageCount } from "../../core/colyseus/message-count.ts";
 import type { Pipe } from "../model/pipe.ts";
 import type { Receiver } from "../parcel.ts";
@@ -74,8 +75,8 @@ export class Inlet extends Shadow<Socket, "emit"> implements Receiver {
       this.#listener.onPass();
       return this.deliver(data);
     }
-    const datagram = ((data[0] ?? 0) & CODE_MASK) === Protocol.ROOM_INPUT_UNRELIABLE && !!this.#client.rawUnreliable;
-    this.#wire.send(this.#pipe, data, this, datagram);
+    const input = ((data[0] ?? 0) & CODE_MASK) === Protocol.ROOM_INPUT_UNRELIABLE && !!this.#client.rawUnreliable;
+    this.#wire.send(this.#pipe, data, this, input || isDatagram(data));
   }
 
   /**

@@ -1,9 +1,12 @@
 import { type Client, ClientState, CloseCode, logger, type Room } from "@colyseus/core";
 import type { Cut } from "../model/network.ts";
 import { Shadow } from "../../core/colyseus/shadow.ts";
+import type { Receiver } from "../parcel.ts";
 import type { Wire } from "../wire.ts";
 import { Inlet, type Socket } from "./inlet.ts";
 import { Outlet } from "./outlet.ts";
+
+const taps = new WeakMap<Client, Tap>();
 
 /**
  * Sends one connection's traffic through a wire, on the server's end, until the socket has closed. While the wire is
@@ -25,6 +28,7 @@ export class Tap {
   /** `cut` has lost its frames and waits for the socket to close. */
   #state: "aside" | "open" | "cut" | "ended" = "aside";
   #leaving = false;
+  #carriesDatagrams = false;
   /** The socket's close event, which the room has yet to hear. */
   #closeArgs: unknown[] | undefined;
 
@@ -42,6 +46,11 @@ export class Tap {
     wire.onCut = (cut) => this.#cut(cut);
     this.#socket.once("close", this.end);
     this.update();
+    taps.set(client, this);
+  }
+
+  static of(client: Client): Tap | undefined {
+    return taps.get(client);
   }
 
   get ended(): boolean {
@@ -50,9 +59,24 @@ export class Tap {
 
   /** Intercepts the socket's frames, or stops doing so while the wire is idle. */
   update(): void {
-    const needed = !this.wire.idle || this.#emulation || this.#inlet.onDelivery;
+    const needed = !this.wire.idle || this.#emulation || this.#carriesDatagrams || this.#inlet.onDelivery;
     if (needed && this.#state === "aside") this.#stepIn();
     else if (!needed && this.#state === "open") this.#stepAside();
+  }
+
+  /**
+   * Returns a function that sends a datagram down the wire to `channel`. The tap no longer stands aside, since it would
+   * step back in on top of whatever the caller lays over the client.
+   */
+  carryDatagrams(channel: Receiver): (datagram: Uint8Array) => void {
+    const { wire } = this;
+    this.#carriesDatagrams = true;
+    this.update();
+    return (datagram) => {
+      if (this.#state !== "open") return;
+      if (wire.passes(wire.down, datagram.length)) channel.deliver(datagram);
+      else wire.send(wire.down, datagram, channel, true);
+    };
   }
 
   /** Discards what is on its way, and gives the socket its own methods back for good. */

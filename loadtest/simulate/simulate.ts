@@ -1,3 +1,4 @@
+import { defineRoom, type Room } from "@colyseus/core";
 import { z } from "zod";
 import { oneOf } from "../../core/error.ts";
 import { callback, parse } from "../../core/parse.ts";
@@ -20,6 +21,8 @@ export interface SimulateOptions extends Condition {
   trials?: number;
   /** The bots' skill levels by seat, in games that have several. The last one repeats. */
   skills?: string[];
+  /** Gives each client a datagram channel, on which a loss drops a frame and stalls nothing. Default false. */
+  datagrams?: boolean;
   /** Called before each trial, once its clients have joined. */
   onMatch?(match: Match): void;
   /** Called after each trial, numbered from 1, with everything that was drawn. Timers are virtual while it runs. */
@@ -39,6 +42,7 @@ const schema = z.looseObject({
   trials: z.int().min(1).max(10_000).default(1),
   seed: z.int().default(1),
   skills: z.array(z.string()).optional(),
+  datagrams: z.boolean().optional(),
   onMatch: callback().optional(),
   onTrial: callback().optional(),
 });
@@ -46,14 +50,14 @@ const schema = z.looseObject({
 /** Has bots play a game in virtual time, each trial in a room of its own. One seed (default 1) gives one result. */
 export async function simulate(options: SimulateOptions): Promise<Simulation> {
   const { trials: count, seed } = parse("simulation", schema, options);
-  const { game: given, trials: _trials, skills, onMatch, onTrial, ...condition } = options;
+  const { game: given, trials: _trials, skills, datagrams, onMatch, onTrial, ...condition } = options;
   const definition = await openGame(given);
   const { name: game, room } = definition;
   const kit = await loadKit(definition);
   for (const skill of skills ?? []) oneOf("skill", skill, kit.skills ?? ["usual"]);
   const trials: Trial[] = [];
   for (let trial = 1; trial <= count; trial++) {
-    const time = await VirtualTime.start({ [game]: room });
+    const time = await VirtualTime.start({ [game]: defineRoom(room as unknown as new () => Room, { datagrams }) });
     try {
       const trialSeed = Math.floor(new Random(seed).fork(trial).uniform(0, 2 ** 31));
       const match = await openMatch(time, game, kit, { ...condition, seed: trialSeed });

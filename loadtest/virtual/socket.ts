@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { CloseCode } from "@colyseus/core";
+import type { Channel, ChannelSocket, Receive } from "../../core/channel.ts";
 import { scheduler } from "../../core/scheduler.ts";
 
 const OPEN = 1;
@@ -8,10 +9,13 @@ const CLOSED = 3;
 const NO_STATUS = 1005;
 
 /** One end of an in-memory connection, with as much of a `ws` socket as Colyseus uses. */
-export class MemorySocket extends EventEmitter {
+export class MemorySocket extends EventEmitter implements ChannelSocket {
   readyState: number = OPEN;
   readonly bufferedAmount = 0;
+  /** This end's datagrams are dropped, as by a firewall. */
+  blocksDatagrams = false;
   #peer: MemorySocket = this;
+  #receive: Receive | undefined;
 
   static pair(): [MemorySocket, MemorySocket] {
     const [a, b] = [new MemorySocket(), new MemorySocket()];
@@ -29,6 +33,19 @@ export class MemorySocket extends EventEmitter {
       });
     }
     if (sent) queueMicrotask(sent);
+  }
+
+  openChannel(receive: Receive): Channel {
+    const peer = this.#peer;
+    this.#receive = receive;
+    return {
+      send: (datagram) => {
+        if (this.blocksDatagrams || this.#receive !== receive) return;
+        const copy = Buffer.from(datagram);
+        scheduler.at(performance.now(), () => peer.#receive?.(copy));
+      },
+      close: () => void (this.#receive === receive && (this.#receive = undefined)),
+    };
   }
 
   close(code: number = NO_STATUS, reason = ""): void {

@@ -12,6 +12,8 @@ const MESSAGE_BYTES = 250;
 /** A stalled link releases its messages all at once, so a client may save up this long. */
 const BURST_S = 10;
 
+const inspectors = new WeakMap<Client, Inspector>();
+
 /** Looks at every frame of one connection, both ways. It runs for each of them, so it keeps its state in one object. */
 export class Inspector {
   expelled = false;
@@ -36,6 +38,14 @@ export class Inspector {
     this.#emit.cover(this.#receive.bind(this));
     this.#raw = new Shadow(client, "raw");
     this.#raw.cover(this.#send.bind(this));
+    inspectors.set(client, this);
+  }
+
+  /** Charges a client for a message that came inside another, and returns whether it may be read. */
+  static admitsAnother(client: Client): boolean {
+    const inspector = inspectors.get(client)!;
+    inspector.#charge(0);
+    return !inspector.expelled;
   }
 
   expel(reason: string): void {

@@ -62,6 +62,10 @@ export class MotionPlugin extends LagroomPlugin {
   readonly intake: Intake;
   /** Whether a patch goes before each turn of frames, if the state has changed. Otherwise the room's `patchRate` decides. */
   patchesWithFrames = false;
+  /** Rises whenever the next patch is one that no later sample may overtake. @internal */
+  news = 0;
+  /** Whether frames may be lost on the way, whatever the netcode counts on. @internal */
+  losesFrames = false;
   readonly #options: z.output<typeof motionSchema>;
   readonly #seats: Seats;
   readonly #fanout: Fanout;
@@ -138,7 +142,7 @@ export class MotionPlugin extends LagroomPlugin {
 
   /** Sets the netcode on the server and on every client. An option that is left out returns to its default. */
   setNetcode(options: Partial<NetcodeOptions>): void {
-    Object.assign(this.shared.netcode, parseNetcode(options));
+    Object.assign(this.shared.netcode, parseNetcode(options), this.losesFrames && { reliableFrames: false });
     this.patchSoon();
   }
 
@@ -149,6 +153,7 @@ export class MotionPlugin extends LagroomPlugin {
 
   /** Has the next tick, at the latest, send a patch, whatever the room's `patchRate`. No later sample overtakes it. */
   patchSoon(): void {
+    this.news++;
     if (++this.#changes >= CHANGES_PER_PATCH && this.room.clients.length > 0) this.#patch();
     this.#ticker.stir();
   }
@@ -156,6 +161,7 @@ export class MotionPlugin extends LagroomPlugin {
   /** Sends a patch now, and then the samples so far. */
   flush(): void {
     this.#ticker.stir();
+    this.news++;
     this.#patch();
     this.#fanout.hurry(this.nowMs);
   }

@@ -1,6 +1,7 @@
 import { rounded } from "../../core/rounded.ts";
 import { type LinkStats, nominalDelays } from "../../impairment/index.ts";
 import type { PathStats } from "../../impairment/model/tally.ts";
+import { DatagramPlugin } from "../../plugins/datagrams/plugin.ts";
 import type { DirectionDelay, SeatDelay } from "../store/types.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 
@@ -13,6 +14,8 @@ interface Watched {
   maxMs: { up: number; down: number };
   sumRttMs: number;
   count: number;
+  /** How many of the samples found the seat on the datagram channel. */
+  onChannel: number;
 }
 
 const arrived = ({ frames, queued, dropped }: PathStats): number => frames - queued - dropped;
@@ -35,20 +38,21 @@ export class DelayMeter {
       const last = this.room.impairment.stats(client.sessionId);
       if (!last) continue;
       const watched = this.#seats.get(seat) ?? {
-        ...{ first: last, last, maxMs: { up: 0, down: 0 }, sumRttMs: 0, count: 0 },
+        ...{ first: last, last, maxMs: { up: 0, down: 0 }, sumRttMs: 0, count: 0, onChannel: 0 },
         nominal: nominalDelays(this.room.settings.links[seat - 1] ?? {}),
       };
       for (const way of ["up", "down"] as const)
         watched.maxMs[way] = Math.max(watched.maxMs[way], last[way].maxDelayMs);
+      if (DatagramPlugin.pathOf(this.room, client) === "datagrams") watched.onChannel++;
       this.#seats.set(seat, { ...watched, last, sumRttMs: watched.sumRttMs + rttMs, count: watched.count + 1 });
     }
   }
 
   get delays(): SeatDelay[] {
-    return [...this.#seats].map(([seat, { first, last, nominal, maxMs, sumRttMs, count }]) => {
+    return [...this.#seats].map(([seat, { first, last, nominal, maxMs, sumRttMs, count, onChannel }]) => {
       const up = direction(first.up, last.up, nominal.upMs, maxMs.up);
       const down = direction(first.down, last.down, nominal.downMs, maxMs.down);
-      return rounded({ seat, rttMs: sumRttMs / count, up, down });
+      return rounded({ seat, rttMs: sumRttMs / count, datagramShare: onChannel / count, up, down });
     });
   }
 }

@@ -15,6 +15,7 @@ import { RecordingWriter } from "../store/recording/writer.ts";
 import { loadCompression } from "../store/recording/zstd.ts";
 import type { About, EventMessage, Frame } from "../store/recording/format.ts";
 import { PATH_MS, pathOf } from "../store/recording/path.ts";
+import { DatagramPlugin } from "../../plugins/datagrams/plugin.ts";
 import { GameRoom } from "../../gamekit/room/room.ts";
 import { EVENTS } from "../../plugins/authority/events.ts";
 import type { AuthorityPlugin } from "../../plugins/authority/plugin.ts";
@@ -196,7 +197,7 @@ export class RecorderPlugin extends LagroomPlugin {
     for (const { seat, client, rttMs } of motion.players) {
       const stats = pluginOf<ImpairmentPlugin>(this.room, "impairment")?.stats(client.sessionId);
       const link = { seat, rttMs, upMs: stats?.up.meanDelayMs ?? 0, downMs: stats?.down.meanDelayMs ?? 0 };
-      this.#writer?.write("/link", motion.nowMs, link);
+      this.#writer?.write("/link", motion.nowMs, { ...link, path: DatagramPlugin.pathOf(this.room, client) });
     }
     if (this.#loaded) this.#reporting(() => this.#writer?.flush());
   });

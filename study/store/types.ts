@@ -48,6 +48,8 @@ export interface SeatDelay {
   seat: number;
   /** The mean round trip that the server measured, the real network included. */
   rttMs: number;
+  /** The share of the trial in which its motion went by datagram. Trials of 0.1.0 lack it, and had only the WebSocket. */
+  datagramShare?: number;
   /** What the impairment added. */
   up: DirectionDelay;
   down: DirectionDelay;

@@ -1,6 +1,7 @@
 import "../style/overlay.css";
 import type { Room } from "@colyseus/sdk";
-import { socketOf } from "../../../core/colyseus/sdk.ts";
+import { socketEvents } from "../../../core/colyseus/sdk.ts";
+import { shadow } from "../../../core/colyseus/shadow.ts";
 import { el, setText } from "../dom.ts";
 import { PALETTE, seatColour } from "../kit/palette.ts";
 import { nameOf } from "../kit/words.ts";
@@ -29,19 +30,16 @@ interface Reading {
 function meter(room: Room): { up: number; down: number } {
   const bytes = { up: 0, down: 0 };
   const { connection } = room;
-  const send = connection.send.bind(connection);
-  connection.send = (data) => {
-    bytes.up += data.byteLength;
-    send(data);
-  };
-  const listen = (): void => {
-    socketOf(connection).addEventListener(
-      "message",
-      ({ data }: MessageEvent<ArrayBuffer>) => (bytes.down += data.byteLength),
-    );
-  };
-  room.onReconnect(listen);
-  listen();
+  for (const name of ["send", "sendUnreliable"] as const) {
+    const { original: send } = shadow(connection, name, (data) => {
+      bytes.up += data.byteLength;
+      send(data);
+    });
+  }
+  const { original: receive } = shadow(socketEvents(connection), "onmessage", (event: { data: ArrayBuffer }) => {
+    bytes.down += event.data.byteLength;
+    receive(event);
+  });
   return bytes;
 }
 
@@ -76,7 +74,8 @@ export class Overlay {
       .filter((body) => body.holder !== 0)
       .map((body) => `${nameOf(match.view, body.holder)}: ${body.id}`);
     const texts = [...PLOTS.map(([, unit], i) => `${Math.round(values[i]!)} ${unit}`), held.join(", ") || "nothing"];
-    const counts = match.condition?.counts ?? [];
+    const path = match.client.session.path === "datagrams" ? "datagrams" : "WebSocket";
+    const counts = [`Motion goes by ${path}.`, ...(match.condition?.counts ?? [])];
     setText(this.#counts, counts.join("\n"));
     this.element.ariaLabel = [...this.#rows.map(({ name }, i) => `${name} ${texts[i]}.`), ...counts].join(" ");
     this.#rows.forEach(({ value, plot }, i) => {

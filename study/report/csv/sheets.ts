@@ -140,7 +140,16 @@ export function seatsSheet(data: Data): Sheet {
       ["participant", PARTICIPANT, ({ trial, seat }) => trial.participants[seat - 1]],
       ...[COUNTS, SIMULATED, CONDITION],
     ],
-    [...fields, ["rttMs", "The mean round trip, the real network included", (row) => delay(row)?.rttMs], ...delays],
+    [
+      ...fields,
+      ["rttMs", "The mean round trip, the real network included", (row) => delay(row)?.rttMs],
+      ...delays,
+      [
+        "datagramShare",
+        "The share of the trial in which motion went by datagram, and not by WebSocket",
+        (row) => delay(row) && (delay(row)!.datagramShare ?? 0),
+      ],
+    ],
   );
   return sheet(
     data.study.trials.flatMap((trial) => trial.participants.map((_, i) => ({ trial, seat: i + 1 }))),

@@ -4,6 +4,7 @@ import { LagroomError, quote } from "../../../core/error.ts";
 import { type ImpairmentPlugin, parseLink } from "../../../impairment/index.ts";
 import type { Command, RoomOverview } from "../../overview.ts";
 import { GameRoom } from "../../../gamekit/room/room.ts";
+import { DatagramPlugin } from "../../../plugins/datagrams/plugin.ts";
 import type { MotionPlugin } from "../../../plugins/motion/plugin.ts";
 import { pluginOf } from "../../../core/plugin-of.ts";
 
@@ -21,9 +22,10 @@ export function overviewOf(room: Room): RoomOverview {
       const { sessionId } = client;
       const [player, stats] = [motion?.playerOf(client), impairment?.stats(sessionId)];
       const link = stats && { profile: JSON.stringify(impairment?.profileOf(sessionId) ?? {}, brief), stats };
-      if (!player) return { sessionId, link };
+      const path = DatagramPlugin.pathOf(room, client);
+      if (!player) return { sessionId, path, link };
       const { seat, name, bot, ready, away } = player.state;
-      return { sessionId, link, player: { seat, name, bot, ready, away, rttMs: player.rttMs } };
+      return { sessionId, path, link, player: { seat, name, bot, ready, away, rttMs: player.rttMs } };
     }),
   };
 }

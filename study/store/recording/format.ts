@@ -1,4 +1,5 @@
 // The channels of a recording. Every time in them is room time, in ms.
+import type { NetworkPath } from "../../../netcode/datagrams/health.ts";
 import type { Vec3 } from "../../../schema/vector.ts";
 import type { StoredTrial } from "../types.ts";
 import type { PathMessage } from "./path.ts";
@@ -55,6 +56,8 @@ export interface LinkMessage {
   /** The mean delay that the impairment has added so far. */
   upMs: number;
   downMs: number;
+  /** Recordings of 0.1.0 lack it, and had only the WebSocket. */
+  path?: NetworkPath;
 }
 
 export interface Channels<View extends Frame = Frame> {

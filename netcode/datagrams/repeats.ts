@@ -1,0 +1,56 @@
+import { ahead, type Copy, COPY_HEADER_BYTES, ROOM_BYTES } from "../../schema/packet.ts";
+import { WINDOW } from "./order.ts";
+
+/** The wait before a copy is repeated, on a link that loses datagrams and on one that does not. It doubles each time. */
+const LOSSY_WAIT_MS = 20;
+const CLEAN_WAIT_MS = 150;
+const LONGEST_WAIT_MS = 600;
+
+interface Unconfirmed extends Copy {
+  /** It is `Infinity` until this message, or one after it, is urgent. */
+  dueMs: number;
+  tries: number;
+}
+
+/** The numbered messages that the other end has not confirmed, and when each is next copied to a datagram. */
+export class Repeats {
+  /** How many messages must be read before any loose one that is sent now. */
+  barrier = 0;
+  #sent = 0;
+  readonly #waiting: Unconfirmed[] = [];
+
+  get nextMs(): number {
+    let nextMs = Infinity;
+    for (const { dueMs } of this.#waiting) nextMs = Math.min(nextMs, dueMs);
+    return nextMs;
+  }
+
+  /** An urgent message cannot be read without those before it, so they are copied with it. It keeps `message`. */
+  add(message: Uint8Array, urgent: boolean, nowMs: number): void {
+    const waiting = this.#waiting;
+    const number = this.#sent++;
+    if (message.length > 0 && COPY_HEADER_BYTES + message.length <= ROOM_BYTES)
+      waiting.push({ number, message, dueMs: Infinity, tries: 0 });
+    if (waiting.length > WINDOW) waiting.shift();
+    if (!urgent) return;
+    this.barrier = this.#sent;
+    for (const entry of waiting) if (entry.dueMs === Infinity) entry.dueMs = nowMs;
+  }
+
+  confirm(read: number): void {
+    const waiting = this.#waiting;
+    while (waiting.length > 0 && ahead(read, waiting[0]!.number) > 0) waiting.shift();
+  }
+
+  /** The copies that are due, as far as they fit in `bytes`. Each is then due again later. */
+  take(bytes: number, lossy: boolean, nowMs: number): Copy[] {
+    const copies: Copy[] = [];
+    for (const entry of this.#waiting) {
+      if (entry.dueMs > nowMs) continue;
+      if ((bytes -= COPY_HEADER_BYTES + entry.message.length) < 0) break;
+      entry.dueMs = nowMs + Math.min(LONGEST_WAIT_MS, (lossy ? LOSSY_WAIT_MS : CLEAN_WAIT_MS) * 2 ** entry.tries++);
+      copies.push(entry);
+    }
+    return copies;
+  }
+}
