@@ -48,7 +48,7 @@ export const planSchema = z
     version: z.literal(1, { error: "this Lagroom reads plans of version 1" }).default(1),
     name: identifier.describe("One data folder holds one plan."),
     title: z.string().min(1).max(200).optional().describe("For the console and the report."),
-    game: z.string(),
+    game: z.string().describe("A game's name, or the path of your own from this file's folder."),
     seed: z.int().default(1).describe("Fixes the order of trials, and every link's chance events."),
     groups: z.int().min(1).max(MOST_GROUPS).default(1).describe("How many groups a run adds."),
     seats: z.int().min(1).max(16).optional().describe("Default: the game's usual number."),
