@@ -8,10 +8,17 @@ import { vec } from "../../schema/vector.ts";
 const kit = await loadKit("fire");
 
 describe("three bots playing fire", () => {
+  /** Our netcode's trials under a preset. Several tests look at them, and they are played once. */
+  const played = {};
+  const play = async (preset) => {
+    const trials = ["fire-1", "fire-2"].includes(preset) ? 5 : 1;
+    return (played[preset] ??= (await simulate({ game: "fire", preset, seating: "dedicated", trials })).trials);
+  };
+
   for (const preset of ["fire-1", "fire-2", "fire-3", "fire-4", "fire-5"]) {
     it(`finish under ${preset} with both netcodes, and only reference shows ghost drops`, async () => {
       const [reference] = (await simulate({ game: "fire", preset, netcode: "reference" })).trials;
-      const [adaptive] = (await simulate({ game: "fire", preset, seating: "dedicated" })).trials;
+      const [adaptive] = await play(preset);
       assert.deepEqual(
         [reference.completed, reference.throws, adaptive.completed, adaptive.throws],
         [true, 8, true, 8],
@@ -22,7 +29,6 @@ describe("three bots playing fire", () => {
   }
 
   it("drop on a slow link the throws that they drop on a clean one, with no ghost drop", async () => {
-    const play = async (preset) => (await simulate({ game: "fire", preset, seating: "dedicated", trials: 5 })).trials;
     const total = (trials, field) => trials.reduce((sum, trial) => sum + trial[field], 0);
     const [clean, slow] = [await play("fire-1"), await play("fire-2")];
     assert.ok(total(clean, "drops") >= 3);

@@ -38,9 +38,10 @@ describe("a server on a bad day, with a healthy room playing", function () {
   const data = mkdtempSync(join(tmpdir(), "lagroom-hostile-"));
   const racers = [];
   const results = new Map();
-  let server, url, ended, atFirst;
+  let server, url, ended, firstMb;
 
   const census = async () => (await fetch(`${url}census`)).json();
+  const usedMb = async () => (await fetch(`${url}memory`)).json();
   const post = (path, options = {}, headers = {}) =>
     fetch(`${url}matchmake/${path}`, {
       method: "POST",
@@ -95,7 +96,7 @@ describe("a server on a bad day, with a healthy room playing", function () {
       });
       racers.push(racer);
     }
-    atFirst = await census();
+    firstMb = await usedMb();
   });
   afterEach(function () {
     if (!this.currentTest.title.includes("SIGTERM")) assert.equal(ended, undefined, ended?.stderr.slice(-2000));
@@ -237,8 +238,8 @@ describe("a server on a bad day, with a healthy room playing", function () {
     await until(() => results.has(trial));
     assert.ok([...results.values()].every(Boolean));
     await Promise.all(racers.splice(0).map((racer) => racer.leave()));
-    const { memoryMb } = await census();
-    assert.ok(memoryMb < atFirst.memoryMb + 40, `${atFirst.memoryMb} MB grew to ${memoryMb} MB.`);
+    const memoryMb = await usedMb();
+    assert.ok(memoryMb < firstMb + 40, `${firstMb} MB grew to ${memoryMb} MB.`);
   });
 
   it("opens 500 rooms for one address, bounds their bots, and keeps some for others", async () => {
@@ -248,7 +249,7 @@ describe("a server on a bad day, with a healthy room playing", function () {
         ...(await Promise.all(Array.from({ length: 50 }, () => enter(i < 400 ? "create/fire" : "create/demo_fire")))),
       );
     await until(async () => (await census()).bots >= 30);
-    const { rooms, bots, memoryMb } = await census();
+    const [{ rooms, bots }, memoryMb] = [await census(), await usedMb()];
     // A room's two bots are admitted together, while its address is under 30.
     assert.ok(rooms.length >= 500 && bots <= 31, `${rooms.length} rooms and ${bots} bots`);
     assert.ok(memoryMb < 400, `${memoryMb} MB`);

@@ -32,11 +32,16 @@ class Recorded extends lagroom.FireRoom {
 }
 
 async function census(_request, response) {
-  globalThis.gc();
   const rooms = (await matchMaker.query()).map(({ roomId }) => matchMaker.getLocalRoomById(roomId));
   const bots = rooms.flatMap((room) => room?.motion?.players ?? []).filter(({ state }) => state.bot);
+  response.json({ rooms: rooms.map((room) => room?.roomId), bots: bots.length });
+}
+
+/** It is apart from the census, which tests poll, since each full collection is slow. */
+function memory(_request, response) {
+  globalThis.gc();
   const { heapUsed, external } = process.memoryUsage();
-  response.json({ rooms: rooms.map((room) => room?.roomId), bots: bots.length, memoryMb: (heapUsed + external) / 1e6 });
+  response.json((heapUsed + external) / 1e6);
 }
 
 const echo = ({ headers, body }, response) => response.json([headers["x-forwarded-proto"], body.length]);
@@ -53,7 +58,7 @@ const server = defineServer({
     recorded: defineRoom(Recorded, { links: [0, 1500, 0] }),
   },
   express(app) {
-    app.get("/census", census).use("/console", lagroom.lagroomConsole({ data }));
+    app.get("/census", census).get("/memory", memory).use("/console", lagroom.lagroomConsole({ data }));
     app.post("/matchmakers", express.text({ limit: "5mb" }), echo);
   },
 });

@@ -16,13 +16,10 @@ export * from "./touch.ts";
  */
 export type Open = (link?: string, options?: VisitOptions & { keep?: boolean }) => Promise<Visit>;
 
+/** Both end with this process. A root hook would end them after the first file that a parallel worker runs. */
 let shared: Promise<[Served, Browser]> | undefined;
 const missed: string[] = [];
 
-after(async () => {
-  const [server, browser] = (await shared) ?? [];
-  await Promise.all([browser?.close(), server?.stop()]);
-});
 process.once("exit", () => {
   if (missed.length > 0)
     console.warn(`These browser tests DID NOT RUN, because ${NO_BROWSER}\n  ${missed.join("\n  ")}`);
