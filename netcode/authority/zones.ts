@@ -83,7 +83,12 @@ export class Zones {
     const visitor = this.#visitors.get(body);
     this.#removed.add(body);
     if (!visitor) return;
-    const due = [...visitor.within].map((zone) => ({ type: "leave" as const, zone, seat: body.toucher, heading: ZERO }));
+    const due = [...visitor.within].map((zone) => ({
+      type: "leave" as const,
+      zone,
+      seat: body.toucher,
+      heading: ZERO,
+    }));
     Object.assign(visitor, { journey: new Journey(body), roomEpoch: body.roomEpoch, due });
     this.unsettled.add(body);
   }

@@ -114,6 +114,20 @@ describe("a zone", () => {
     assert.deepEqual(story, [...through("door", 1), "ball enter room 1"]);
   });
 
+  it("says which way a body crossed, and no way for one that was placed", async () => {
+    const { table } = current;
+    const thrower = await table.join(0, 0);
+    await table.give(thrower);
+    const rises = [];
+    table.authority.on("enter", ({ heading }) => rises.push(heading.y));
+    zones({ layer: { min: vec(-9, 2, -9), max: vec(9, 2.01, 9) } });
+    thrower.throwAt(vec(2, 1, 0), 1.4);
+    await rested();
+    table.authority.place("ball", { position: vec(0, 2.005, 0) });
+    await table.time.advance(100);
+    assert.deepEqual(rises.map(Math.round), [1, -1, 0]);
+  });
+
   it("pairs each enter with a leave as the room adds, places and removes, and sweeps no placement", async () => {
     const { table } = current;
     await table.join(0, 0);

@@ -22,6 +22,8 @@ export class Playback {
   landed = false;
   /** Set by the simulation while this client owns the body in a streamed flight. */
   simulated: Pose | undefined;
+  /** The velocity that its owner gave with the sample that is drawn, while someone else streams it. */
+  streamedVelocity: Vec3 | undefined;
   /** The episode's own pose, before easing. */
   #target: Pose;
   readonly #ease = new Ease();
@@ -147,7 +149,7 @@ export class Playback {
 
   #start(episode: Episode, atMs: number): void {
     this.episode = episode;
-    this.simulated = undefined;
+    this.simulated = this.streamedVelocity = undefined;
     if (intercepts(episode) || episode.by === 0) this.landed = false;
     this.#target = this.#poseAt(atMs);
   }
@@ -165,6 +167,7 @@ export class Playback {
       const bufferedMs = Math.min(timeMs, source.timeline.timeMs, samples.newest?.timeMs ?? Infinity);
       const sample = samples.at(bufferedMs);
       if (sample?.landed) this.landed = true;
+      this.streamedVelocity = sample?.velocity;
       if (sample)
         return this.#aboard.place(this.episode, sample.pose, Math.max(bufferedMs, samples.samples[0]!.timeMs));
     }

@@ -45,8 +45,13 @@ export class Strikes {
     const { flight, current } = body;
     if (current.mode === "rest" && !isBlow(meeting)) return;
     // A flight that is slowed on this screen is struck at its true speed, unless the bat could not catch up with that.
-    const { velocity, spin } = flight?.path.at(body.flightSAt(touch.share)) ?? meeting.struck.motion;
-    const unslowed = { ...meeting.struck, motion: { ...meeting.struck.motion, velocity, spin } };
+    // So is a streamed body, which may be drawn standing still in one frame and leaping in the next.
+    const drawn = meeting.struck.motion;
+    const { velocity, spin } = flight?.path.at(body.flightSAt(touch.share)) ?? {
+      velocity: body.playback.streamedVelocity ?? drawn.velocity,
+      spin: drawn.spin,
+    };
+    const unslowed = { ...meeting.struck, motion: { ...drawn, velocity, spin } };
     const struck = closingMps(striking, unslowed, touch) > 0 ? unslowed : meeting.struck;
     const speedMps = closingMps(striking, struck, touch);
     const motion = rebound(striking, struck, touch);
