@@ -1,0 +1,83 @@
+import { Meters } from "colyseus-lagroom/client";
+import { vec } from "colyseus-lagroom/schema";
+import { type Controls, lengthOf, Models, type SceneDefinition } from "colyseus-lagroom/three";
+import { DirectionalLight, HemisphereLight } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import type { WorkshopView } from "../client.ts";
+import { ballStep, strokeGap } from "../meters.ts";
+import { HOOP, sideOf, STACK, standOf } from "../rules/layout.ts";
+import { Effects } from "./effects.ts";
+import { lift, LOOKS } from "./looks.ts";
+import { PointerBat } from "./pointer.ts";
+import { Signs } from "./signs.ts";
+import { batHint, hasBat, hud, results, verb } from "./words.ts";
+
+const level = await new GLTFLoader().loadAsync(new URL("../level/level.glb", import.meta.url).href);
+
+const AIMS = [HOOP.centre, { ...STACK, y: 0.55 }];
+
+const workshop: SceneDefinition<WorkshopView> = {
+  instructions: [
+    "Take your bat from the table, and hit the hanging ball over the net to serve.",
+    "Or look around: shoot hoops, topple the crates, and find the lift's battery.",
+  ],
+  choices: [
+    {
+      label: "Table tennis",
+      option: "rules.match",
+      values: ["casual", "scored", "timed"],
+      labels: ["To 11, with all the toys", "To 11, with no other toys", "One minute, with no other toys"],
+    },
+  ],
+  netcodes: {
+    watchFor: {
+      adaptive: "Watch your own shot: on a slow network it flies more slowly, and comes back off the other bat.",
+      reference: "Watch your own shot: on a slow network it flies through the other bat, and then jumps back.",
+    },
+    meters: () => [
+      Meters.worded(ballStep(), (stepM) => `The ball's largest jump: ${lengthOf(stepM)}.`),
+      Meters.worded(strokeGap(), (gapS) => `From one stroke to the next: ${gapS.toFixed(2)} s.`),
+    ],
+  },
+  picture: {
+    from: { position: vec(-2.5, 2.1, 3.3), target: vec(0.9, 1.15, -1.2), fovDeg: 50 },
+    when: ({ strokes, bodies }) => strokes > 1 && Math.abs(bodies[0]!.pose.position.z - 0.3) < 0.1,
+  },
+  create(context) {
+    const [models, signs, effects] = [new Models({ looks: LOOKS }), new Signs(), new Effects(context)];
+    // The level's light is baked in, so these light only what moves.
+    const sun = new DirectionalLight("#fff3df", 1.4);
+    sun.position.set(3, 5, 4);
+    context.root.add(level.scene.clone(), new HemisphereLight("white", "#b89b78", 2), sun, models, signs, effects);
+
+    let bat: PointerBat | undefined;
+    function controls(view: WorkshopView): Controls {
+      if (!hasBat(view)) bat = undefined;
+      const stand = { ...standOf(view.seat), position: vec(0, 0, 2.75 * sideOf(view.seat)) };
+      return {
+        mode: "hands",
+        aims: AIMS,
+        verb,
+        guide: hasBat(view)
+          ? { stand, hint: batHint(view), hand: (...given) => (bat ??= new PointerBat(view)).hand(view, ...given) }
+          : undefined,
+      };
+    }
+    return {
+      stand: standOf,
+      overview: { position: vec(-2.9, 2.6, 3.6), target: vec(0.8, 1, -1), fovDeg: 60 },
+      controls,
+      objectOf: (id) => models.get(id),
+      platformLooks: { lift: lift() },
+      update(view, stepS) {
+        models.update(view.bodies);
+        signs.update(view);
+        effects.update(view, stepS);
+      },
+      hud,
+      results,
+    };
+  },
+};
+
+export default workshop;
