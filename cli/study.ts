@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { LagroomError } from "../core/error.ts";
 import { filePath, whole } from "./arguments.ts";
+import { datagramsOption } from "./datagrams.ts";
 import { listenOptions } from "./listen.ts";
 import type { StudyFlags } from "./study/run.ts";
 
@@ -27,4 +28,4 @@ export const studyCommand = new Command("study")
     if (flags.groups !== undefined && flags.groups < 1) throw new LagroomError("--groups must be at least 1.");
     await (await import("./study/run.ts")).runStudy(plan, flags);
   });
-for (const option of listenOptions()) studyCommand.addOption(option);
+for (const option of [...listenOptions(), datagramsOption()]) studyCommand.addOption(option);

@@ -22,6 +22,7 @@ export interface StudyFlags extends Omit<ListenOptions, "data"> {
   data?: string;
   game?: string;
   bots?: boolean;
+  datagrams?: boolean;
   groups?: number;
   add?: boolean;
   check?: boolean;
@@ -55,7 +56,7 @@ function tell({ groups, resumed, added }: Run): void {
   console.log(added.length > 0 ? `Added ${ids(added)}.` : "No groups were added. To add some, give --add.");
 }
 
-async function pilot({ resumed, added }: Run, game: Game, dir: string): Promise<void> {
+async function pilot({ resumed, added }: Run, game: Game, dir: string, datagrams?: boolean): Promise<void> {
   const { pilotGroup } = await import("../../loadtest/study/pilot.ts");
   const groups = [...resumed, ...added];
   const left = (): number => groups.reduce((sum, { remaining }) => sum + remaining.length, 0);
@@ -68,7 +69,7 @@ async function pilot({ resumed, added }: Run, game: Game, dir: string): Promise<
     bar.update(total - left());
   };
   try {
-    for (const group of groups) await pilotGroup(group, onTrial, game);
+    for (const group of groups) await pilotGroup(group, onTrial, game, datagrams);
   } finally {
     bar.stop();
   }
@@ -97,6 +98,6 @@ export async function runStudy(given: string | undefined, flags: StudyFlags): Pr
   const folder = holdFolder(flags);
   const run = await resumeOrAdd(folder, plan, flags.bots ?? false, flags);
   tell(run);
-  if (flags.bots) await pilot(run, game, folder.dir);
+  if (flags.bots) await pilot(run, game, folder.dir, flags.datagrams);
   else await (await import("./serve.ts")).serveStudy(folder, plan, game, run.groups, { ...flags, data: folder.dir });
 }

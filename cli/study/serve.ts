@@ -10,6 +10,7 @@ import { Study } from "../../study/server/study.ts";
 import type { Group } from "../../study/group.ts";
 import type { Plan } from "../../study/plan/schema.ts";
 import type { Folder } from "../../study/store/folder.ts";
+import { requireWebRtc } from "../datagrams.ts";
 import { listen, type ListenOptions } from "../listen.ts";
 
 /** Serves a study to people, and prints their links. */
@@ -18,10 +19,11 @@ export async function serveStudy(
   plan: Plan,
   game: Game,
   groups: Group[],
-  options: ListenOptions,
+  options: ListenOptions & { datagrams?: boolean },
 ): Promise<void> {
+  if (options.datagrams) await requireWebRtc();
   const study = new Study(folder, plan, groups, game.bot && measureWith(await loadKit(game)));
-  const { rooms, routes } = mountStudy(study, game);
+  const { rooms, routes } = mountStudy(study, game, options.datagrams);
   const [address] = await listen(options, (http) => {
     const transport = new WebSocketTransport({ server: http });
     const server = defineServer({

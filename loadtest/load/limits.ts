@@ -16,7 +16,7 @@ export interface Verdict extends Limit {
 
 const FIGURES = [
   ...["joined", "errors", "disconnects", "trials", "completed", "drops", "upBytesPerS", "downBytesPerS"],
-  ...["refusals", "lostReplays"],
+  ...["refusals", "lostReplays", "datagramShare"],
   ...["server.cpuPercent", "server.memoryMb"],
   ...[...TIMES, "server.loopDelayMs"].flatMap((name) => Object.keys(PERCENTILES).map((part) => `${name}.${part}`)),
 ];

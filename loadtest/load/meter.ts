@@ -1,4 +1,6 @@
 import { Protocol, type Room } from "@colyseus/sdk";
+import { Line } from "../../client/net/datagrams/line.ts";
+import { isDatagram } from "../../core/channel.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { impairRoom, type Link } from "../../impairment/index.ts";
 import { socketEvents } from "../../core/colyseus/sdk.ts";
@@ -9,6 +11,8 @@ import type { Tally, Time } from "./tally.ts";
 const PING_MS = 1000;
 const PING = Uint8Array.of(Protocol.PING);
 const MASK_BYTES = 4;
+/** SCTP's headers frame a datagram, as WebSocket's do a message. */
+const DATAGRAM_BYTES = 28;
 /** Counted in pings and not in time, so that a stall of our own is not blamed on the server. */
 const MOST_UNANSWERED = 5;
 
@@ -39,12 +43,19 @@ export function meter(room: Room, link: Link | undefined, seed: string, tally: T
       const pong = byteLength === 1 && new Uint8Array(event.data)[0] === Protocol.PING;
       if (pong && pingsMs[trip].length > 0) tally.times[trip].record(performance.now() - pingsMs[trip].shift()!);
       if (trip === "extraTripMs") {
-        tally.counts.bytesDown += framed(byteLength);
+        tally.counts.bytesDown += isDatagram(new Uint8Array(event.data))
+          ? byteLength + DATAGRAM_BYTES
+          : framed(byteLength);
         tally.counts.messagesDown++;
       }
       original(event);
     });
   };
+  const { original: sendUnreliable } = shadow(connection, "sendUnreliable", (data) => {
+    tally.counts.bytesUp += data.length + DATAGRAM_BYTES;
+    tally.counts.messagesUp++;
+    sendUnreliable(data);
+  });
   // The last tap is the first to see a frame, whichever way it goes.
   tapSends("extraTripMs");
   tapArrivals("roundTripMs");
@@ -69,6 +80,8 @@ export function meter(room: Room, link: Link | undefined, seed: string, tally: T
     const hung = pingsMs.extraTripMs.length >= MOST_UNANSWERED;
     if (hung && !silent) tally.error(`The server answered none of the last ${MOST_UNANSWERED} pings.`);
     silent = hung;
+    tally.counts.pathChecks++;
+    if (Line.pathOf(room) === "datagrams") tally.counts.onChannel++;
     connection.send(PING);
   };
   room.onLeave(scheduler.every(PING_MS, ping, performance.now() + PING_MS / 10));

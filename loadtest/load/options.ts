@@ -42,6 +42,8 @@ export interface LoadOptions {
   links?: { link: Link; weight?: number }[];
   /** `dedicated` gives every seat a preset's link, even one that hosted in the paper. Default `hosted`. */
   seating?: "hosted" | "dedicated";
+  /** The bots take a datagram channel where the room has one, and a local server's games have one. Default false. */
+  datagrams?: boolean;
   /** Sent with each create and join, for a deployment's `onAuth` or `onCreate`. */
   joinOptions?: Record<string, unknown>;
   /** Such as `extraTripMs.p99=50` or `trials>=1`. `errors=0` applies unless one names `errors`. */
@@ -70,6 +72,7 @@ const schema = z.strictObject({
   workers: z.int().min(1).max(128).optional(),
   links: z.array(z.strictObject({ link: z.unknown(), weight: z.number().positive().default(1) })).default([]),
   seating: z.enum(["hosted", "dedicated"]).default("hosted"),
+  datagrams: z.boolean().default(false),
   joinOptions: z.record(z.string(), z.unknown()).default({}),
   limits: z.array(z.string()).default([]),
   vitals: address(/^https?$/, "http://localhost:2567/vitals"),

@@ -33,6 +33,8 @@ export interface Figures extends Record<Time, Percentiles | null> {
   downBytesPerS: number;
   upMessagesPerS: number;
   downMessagesPerS: number;
+  /** The share of the bots' time in which their motion went by datagram. */
+  datagramShare: number;
   /** The share of one core that all the workers used together. */
   generatorCpuPercent: number;
 }
@@ -95,7 +97,8 @@ class Stretch {
   }
 
   get figures(): Figures {
-    const { left: _left, bytesUp, bytesDown, messagesUp, messagesDown, cpuMs, ...counts } = this.tally.counts;
+    const { left: _left, bytesUp, bytesDown, messagesUp, messagesDown, cpuMs, ...rest } = this.tally.counts;
+    const { pathChecks, onChannel, ...counts } = rest;
     const rate = (sum: number): number => (this.#botSeconds > 0 ? sum / this.#botSeconds : 0);
     const lags = this.#lags.flatMap((lag) => lag.percentiles ?? []).sort((a, b) => b.p95 - a.p95);
     return {
@@ -104,6 +107,7 @@ class Stretch {
       downBytesPerS: Math.round(rate(bytesDown)),
       upMessagesPerS: tenths(rate(messagesUp)),
       downMessagesPerS: tenths(rate(messagesDown)),
+      datagramShare: pathChecks > 0 ? Math.round((100 * onChannel) / pathChecks) / 100 : 0,
       generatorCpuPercent: this.seconds > 0 ? tenths(cpuMs / this.seconds / 10) : 0,
       ...recordOf(TIMES, (name) => this.tally.times[name].percentiles),
       generatorLagMs: lags[0] ?? null,

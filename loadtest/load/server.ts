@@ -17,7 +17,7 @@ const server = {
     const game = plan.source === undefined ? undefined : await openGame(plan.source);
     const rooms = plan.script === undefined ? undefined : (await loadScript(plan.script)).rooms;
     // Light clients choose their room's seed.
-    const options = { playersChoose: plan.fullRooms < plan.rooms };
+    const options = { playersChoose: plan.fullRooms < plan.rooms, datagrams: plan.datagrams };
     const defined: RoomDefinitions = rooms ?? (game ? { [plan.room]: defineRoom(game.room, options) } : ownRooms);
     const handlers = Object.entries(defined).map(([name, it]) => [
       name,

@@ -17,6 +17,8 @@ export const COUNTS = [
   "messagesUp",
   "messagesDown",
   "cpuMs",
+  "pathChecks",
+  "onChannel",
 ] as const;
 export const TIMES = ["joinMs", "roundTripMs", "extraTripMs", "patchGapMs", "generatorLagMs"] as const;
 export type Count = (typeof COUNTS)[number];

@@ -52,6 +52,9 @@ export function facts(result: LoadResult): string[] {
     `${count(trials, "trial")} finished in ${result.durationS} s: ${completed} completed, ${count(drops, "drop")}, ${count(result.refusals, "refusal")}.`,
     ...lightFacts(result),
     `Each bot sent ${result.upBytesPerS} B/s and received ${result.downBytesPerS} B/s.`,
+    ...(result.datagramShare > 0
+      ? [`Motion went by datagram for ${Math.round(100 * result.datagramShare)}% of the time.`]
+      : []),
     `The generator used ${result.generatorCpuPercent}% of a core.`,
     ...(server ? [`The server used ${server.cpuPercent}% of a core, and at most ${server.memoryMb} MB.`] : []),
     ...Object.entries(result.causes).map(([cause, times]) => `${count(times, "error")}: ${cause}`),

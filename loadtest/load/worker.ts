@@ -13,6 +13,7 @@ import type { Plan } from "./options.ts";
 import { Party, type Stage } from "./party.ts";
 import { loadScript } from "./script.ts";
 import { type Packed, Tally } from "./tally.ts";
+import { provideWebRtc } from "./webrtc.ts";
 
 const LAG_PROBE_MS = 10;
 const tally = new Tally();
@@ -43,6 +44,7 @@ function watchLag(): void {
 const worker = {
   /** Returns this worker's share of the run's tapes. */
   async prepare(given: Plan, index: number): Promise<Tape[]> {
+    if (given.datagrams) await provideWebRtc(given.url ?? "ws://127.0.0.1");
     const own = given.script === undefined ? undefined : await loadScript(given.script);
     const game = own ? undefined : await openGame(given.source!);
     const plan = { ...given, clients: given.clients ?? (own && (own.clients ?? 1)) };

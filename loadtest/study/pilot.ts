@@ -23,9 +23,9 @@ function verdictOn({ plan }: Group, { staircase, completed, seed }: ReadTrial): 
   return staircase.level > threshold * (1 + new Random(seed).normal(THRESHOLD_SD)) === (noticed === "higher");
 }
 
-async function play(group: Group, setup: Setup, game: Game, kit: LoadedKit): Promise<void> {
+async function play(group: Group, setup: Setup, game: Game, kit: LoadedKit, datagrams: boolean): Promise<void> {
   const { plan, header } = group;
-  const time = await VirtualTime.start({ [STUDY_ROOM]: defineStudyRoom(game) });
+  const time = await VirtualTime.start({ [STUDY_ROOM]: defineStudyRoom(game, datagrams) });
   try {
     const run = await time.wait(TrialRun.open(group, setup, (key) => setup.participants.indexOf(String(key)) + 1));
     const { room } = run;
@@ -54,7 +54,12 @@ async function play(group: Group, setup: Setup, game: Game, kit: LoadedKit): Pro
 }
 
 /** Has bots play a group's remaining trials in virtual time. They answer no questionnaires. */
-export async function pilotGroup(group: Group, onTrial?: () => void, game = findGame(group.plan.game)): Promise<void> {
+export async function pilotGroup(
+  group: Group,
+  onTrial?: () => void,
+  game = findGame(group.plan.game),
+  datagrams = false,
+): Promise<void> {
   const kit = await loadKit(game);
   for (;;) {
     const { unjudged } = group;
@@ -62,7 +67,7 @@ export async function pilotGroup(group: Group, onTrial?: () => void, game = find
     const setup = group.next();
     if (!setup) return group.record({ type: "closed", reason: "finished" });
     group.checkWritable();
-    await play(group, setup, game, kit);
+    await play(group, setup, game, kit, datagrams);
     const { status, id } = group.trials.at(-1)!;
     // The same seed would break it in the same way for ever.
     if (status === "broken") throw new Error(`A bot left trial ${id}.`);

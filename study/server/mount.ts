@@ -8,9 +8,13 @@ import { defineStudyRoom } from "./room.ts";
 import type { Study } from "./study.ts";
 
 /** What a server needs for a study, besides the page: its room, and its routes under `/study` and `/console`. */
-export function mountStudy(study: Study, game: Game): { rooms: Record<string, RegisteredHandler>; routes: Router } {
+export function mountStudy(
+  study: Study,
+  game: Game,
+  datagrams = false,
+): { rooms: Record<string, RegisteredHandler>; routes: Router } {
   return {
-    rooms: { [STUDY_ROOM]: defineStudyRoom(game) },
+    rooms: { [STUDY_ROOM]: defineStudyRoom(game, datagrams) },
     routes: express
       .Router()
       .use("/study", participantRoutes(study))

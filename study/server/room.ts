@@ -11,7 +11,7 @@ import type { GameRoom } from "../../gamekit/room/room.ts";
 const tickets = new Set<unknown>();
 
 /** A game's room that only a study can create. */
-export function defineStudyRoom(game: string | Game): RegisteredHandler {
+export function defineStudyRoom(game: string | Game, datagrams = false): RegisteredHandler {
   const Base = findGame(game).room as new () => { onCreate(options: object): Promise<void> };
   const room = class extends Base {
     override async onCreate({ ticket }: { ticket?: unknown }): Promise<void> {
@@ -19,7 +19,7 @@ export function defineStudyRoom(game: string | Game): RegisteredHandler {
       await super.onCreate({ private: true, bots: false });
     }
   };
-  return defineRoom(room as unknown as new () => GameRoom);
+  return defineRoom(room as unknown as new () => GameRoom, { datagrams });
 }
 
 /** Creates a study's room in this process, where its data folder is. */

@@ -1,0 +1,114 @@
+import type { ChildProcess } from "node:child_process";
+import { mean } from "simple-statistics";
+import type { Benchmark, Table } from "../benchmark.ts";
+import type { Juggled } from "../datagrams/juggle.ts";
+import type { Cost } from "../datagrams/load.ts";
+import { spawnIsolated, whyNoNamespace } from "../datagrams/namespace.ts";
+import type { Carried } from "../datagrams/ring.ts";
+import { against } from "../markdown.ts";
+import { inProcesses } from "../pool.ts";
+
+const PATHS = [false, true];
+const nameOf = (datagrams: boolean): string => (datagrams ? "Datagrams" : "WebSocket");
+const isolated = (file: string, args: string[]): ChildProcess =>
+  spawnIsolated([file, ...args], ["ignore", 2, 2, "ipc"]);
+
+/** Cells in real time mostly sleep, so all run at once, each in a namespace of its own. */
+const play = <Result>(name: string, jobs: object[], most = jobs.length): Promise<Result[]> =>
+  inProcesses<object, Result>(new URL(`../datagrams/${name}.ts`, import.meta.url), jobs, most, isolated);
+
+async function motion(seconds: number): Promise<Table> {
+  const jobs = (real: boolean): object[] => PATHS.map((datagrams) => ({ real, datagrams, loss: 0.05, seconds }));
+  const [socket, channel] = (await play<Juggled>("juggle", jobs(true))) as [Juggled, Juggled];
+  const [model, channelModel] = (await play<Juggled>("juggle", jobs(false), 1)) as [Juggled, Juggled];
+  const measures = [
+    ["Gap between a remote hand's updates", "gapMs"],
+    ["From a release until another client draws it", "releaseMs"],
+  ] as const;
+  const show = ({ p50, p99 }: Juggled["gapMs"]): string => `${p99.toFixed(0)} (${p50.toFixed(0)})`;
+  return {
+    title: "Motion and throws at 5% loss",
+    method:
+      `In each of four rooms, three scripted players toss and catch a ball for ${seconds} s, and each watches the others: ${socket.releaseMs.count} releases seen. ` +
+      "nftables drops each packet by itself, each way, on every client's link, from when all have joined. The network is loopback, " +
+      "so there is no delay, which lets TCP recover sooner than on a real link. The models are the same play in virtual time under " +
+      "`{ loss: { rate: 0.05 } }`. Cells give the p99 in ms, and the median. Targets: a share of 0.5, and a `tcp` model within a third.",
+    head: ["Measure", "WebSocket", "Datagrams", "Share", "`tcp` model", "Model / real", "Datagram model"],
+    rows: measures.map(([name, key]) => {
+      const fit = model[key].p99 / socket[key].p99;
+      return [
+        ...[name, show(socket[key]), show(channel[key]), against(channel[key].p99 / socket[key].p99, 0.5)],
+        ...[show(model[key]), fit.toFixed(2) + (Math.abs(fit - 1) > 1 / 3 ? " (missed)" : ""), show(channelModel[key])],
+      ];
+    }),
+  };
+}
+
+/** The time played for each trial that was completed, which counts against a path the trials that it did not finish. */
+function secondsEach({ timesS, unfinishedS }: Carried): number {
+  const usualS = timesS.length > 0 ? mean(timesS) : 0;
+  // A trial that the cell's end cut short says nothing, unless it had already taken longer than the others.
+  const all = [...timesS, ...unfinishedS.filter((ranS) => ranS > usualS)];
+  return all.length > 0 ? mean(all) : NaN;
+}
+
+async function ring(seconds: number): Promise<Table> {
+  const cells = [
+    { real: true, datagrams: true, loss: 0, rooms: 1 },
+    ...[true, false].flatMap((real) => PATHS.map((datagrams) => ({ real, datagrams, loss: 0.3, rooms: 2 }))),
+  ].map((cell) => ({ ...cell, seconds }));
+  const results = [
+    ...(await play<Carried>("ring", cells.slice(0, 3))),
+    ...(await play<Carried>("ring", cells.slice(3), 1)),
+  ];
+  const cleanS = secondsEach(results[0]!);
+  return {
+    title: "The ring at 30% loss",
+    method:
+      `Simulated players: the ring's bots play trial after trial under \`adaptive\` for ${seconds} s, in two rooms a lossy cell. ` +
+      "Both seats lose packets as above. A trial that was not finished counts as long as it had run, if that is over the mean of the " +
+      "others, so a time with such trials is a lower bound. Target: 1.2 times the clean time, by datagram over real sockets.",
+    head: ["Path", "Loss", "Finished", "Mean time (s)", "Times the clean", "Waiting", "On the channel"],
+    rows: cells.map(({ real, datagrams, loss }, i) => {
+      const result = results[i]!;
+      const ratio = secondsEach(result) / cleanS;
+      return [
+        ...[nameOf(datagrams), loss === 0 ? "none" : real ? "real" : "modelled", result.timesS.length],
+        ...[secondsEach(result).toFixed(1), real && datagrams ? against(ratio, 1.2) : ratio.toFixed(2)],
+        ...[result.waiting, result.onChannel].map((share) => `${(100 * share).toFixed(0)}%`),
+      ];
+    }),
+  };
+}
+
+async function cost(rooms: number, seconds: number): Promise<Table> {
+  const jobs = PATHS.map((datagrams) => ({ datagrams, rooms, seconds }));
+  const [socket, channel] = (await play<Cost>("load", jobs)) as [Cost, Cost];
+  return {
+    title: "The server's cost",
+    method:
+      `\`lagroom loadtest fire\` with ${rooms} rooms of light clients for ${seconds} s on clean links, with and without \`--datagrams\`, ` +
+      "side by side. CPU is the whole process's, with the library's threads. The channel is encrypted and this WebSocket is not. " +
+      "Target: at most 1.5 times the CPU.",
+    head: ["Measure", "WebSocket", "Datagrams", "Ratio"],
+    rows: [
+      [
+        ...["CPU ms for each room-second", socket.cpuMsPerRoomS.toFixed(2), channel.cpuMsPerRoomS.toFixed(2)],
+        against(channel.cpuMsPerRoomS / socket.cpuMsPerRoomS, 1.5),
+      ],
+      ["Resident memory, MB", socket.memoryMb, channel.memoryMb, (channel.memoryMb / socket.memoryMb).toFixed(2)],
+    ],
+  };
+}
+
+const benchmark: Benchmark = async ({ quick, only = "" }) => {
+  const why = whyNoNamespace();
+  if (why) return [{ title: "Not run", method: `These checks did not run, because ${why}`, head: ["-"], rows: [] }];
+  const wanted = (name: string): boolean => new RegExp(only).test(name);
+  const seconds = quick ? 28 : 78;
+  const tables = await Promise.all([wanted("motion") && motion(seconds), wanted("ring") && ring(seconds)]);
+  if (wanted("cost")) tables.push(await cost(quick ? 5 : 40, quick ? 5 : 20));
+  return tables.filter((table) => table !== false);
+};
+
+export default benchmark;
