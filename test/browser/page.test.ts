@@ -28,7 +28,7 @@ describeInBrowser("the page", (open) => {
     const { bytes, files } = await firstViewBytes(page);
     assert.ok(bytes > 100_000 && bytes < 400_000, `${bytes} bytes`);
     assert.deepEqual(
-      files.filter((file) => /rapier|shell|panel|fire/.test(file)),
+      files.filter((file) => /rapier|shell|panel|three|games\/.*\.js$/.test(file)),
       [],
     );
   });
