@@ -16,9 +16,11 @@ const library = {
   netcode: ["core", "schema"],
   plugins: server,
   "client/net": browser,
+  "client/panel": ["core"],
   gamekit: [...server, "client/net"],
-  "client/app": [...browser, "client/net"],
-  api: [...server, "gamekit", "client/net", "client/app"],
+  "client/three": [...browser, "client/net", "client/app/kit", "client/app/dom.ts"],
+  "client/app": [...browser, "client/net", "client/three"],
+  api: [...server, "gamekit", "client/net", "client/three", "client/app"],
 };
 const lab = ["study", "loadtest", "cli", "client/console"];
 const games = readdirSync(`${import.meta.dirname}/rooms`, { withFileTypes: true })

@@ -2,14 +2,14 @@ import { type Camera, Group, type Object3D, Vector3, type WebGLRenderer } from "
 import { check, fields, rule } from "../../core/check.ts";
 import { LagroomError } from "../../core/error.ts";
 import { Teardown } from "../../core/events.ts";
-import { facing, ORIGIN, type Pose } from "../../schema/pose.ts";
+import { ORIGIN, type Pose } from "../../schema/pose.ts";
 import { HANDS } from "../../schema/tracks.ts";
-import { scale, vec } from "../../schema/vector.ts";
 import { seatColour } from "../app/kit/palette.ts";
 import { place } from "../app/kit/place.ts";
 import type { Bodies } from "../net/bodies/bodies.ts";
 import { checkSession } from "../net/misuse.ts";
 import type { Session } from "../net/session.ts";
+import { onCircle } from "../net/stand.ts";
 import type { Input } from "../net/view.ts";
 import { Avatars, type AvatarsOptions } from "./avatars.ts";
 import { Highlight } from "./highlight.ts";
@@ -44,7 +44,6 @@ export interface PlayspaceOptions extends ModelsOptions, Pick<AvatarsOptions, "a
 }
 
 const LONGEST_STEP_S = 0.5;
-const STAND_M = 2;
 const has = (key: string, mend: string): ReturnType<typeof rule> =>
   rule((value) => typeof value === "object" && value !== null && key in value, mend);
 const isOptions = fields({
@@ -52,13 +51,6 @@ const isOptions = fields({
   scene: has("isObject3D", "give the scene"),
   camera: has("isCamera", "give the camera"),
 });
-
-/** Seats 1 and 2 face each other, and each later seat halves one of the widest gaps. */
-function onCircle(seat: number): Pose {
-  const turns = [...(seat - 1).toString(2)].reverse().reduce((sum, bit, i) => sum + Number(bit) / 2 ** (i + 1), 0);
-  const position = scale(vec(Math.sin(2 * Math.PI * turns), 0, Math.cos(2 * Math.PI * turns)), STAND_M);
-  return { position, rotation: facing(scale(position, -1)) };
-}
 
 /** All the pieces joined: one's own player by any device, and the room's avatars, bodies and platforms in your scene. */
 export class Playspace {

@@ -1,5 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 import { Session } from "../../client/net/session.ts";
+import { onCircle } from "../../client/net/stand.ts";
 import type { BodyView } from "../../client/net/view.ts";
 import { callable, check, notNegative, vector } from "../../core/check.ts";
 import { listen } from "../../core/colyseus/sdk.ts";
@@ -8,7 +9,7 @@ import { Random } from "../../core/random.ts";
 import { runFrames } from "../../gamekit/bots/drive.ts";
 import { impairRoom } from "../../impairment/client.ts";
 import type { Hand } from "../../schema/tracks.ts";
-import { plain, vec, type Vec3 } from "../../schema/vector.ts";
+import { plain, type Vec3 } from "../../schema/vector.ts";
 import { Actor, metres, type Step } from "./actor.ts";
 import { catchBody, grab, release, throwTo } from "./holds.ts";
 import { pause, reach, trigger, until, walk } from "./moves.ts";
@@ -36,12 +37,6 @@ interface Running {
   withinMs: number;
   resolve(): void;
   reject(error: unknown): void;
-}
-
-/** Seats 1 and 2 face each other across the origin, 3 and 4 stand to their sides, and so on. */
-function placeOf(seat: number): Vec3 {
-  const turns = [...(seat - 1).toString(2)].reverse().reduce((sum, bit, i) => sum + Number(bit) / 2 ** (i + 1), 0);
-  return vec(1.5 * Math.sin(2 * Math.PI * turns), 0, 1.5 * Math.cos(2 * Math.PI * turns));
 }
 
 /**
@@ -78,7 +73,7 @@ export class ScriptedPlayer {
     if (session.seat === 0) throw new LagroomError(`Room ${quote(room.name)} has given the scripted player no seat.`);
     const random = new Random(seed).fork(session.seat);
     if (link !== undefined) impairRoom(room, link, { seed: `${seed} ${session.seat}` });
-    return new ScriptedPlayer(new Actor(session, physics, at ?? placeOf(session.seat), random), wait);
+    return new ScriptedPlayer(new Actor(session, physics, at ?? onCircle(session.seat).position, random), wait);
   }
 
   get session(): Session {
