@@ -16,6 +16,6 @@ export default function arena(server?: HttpServer, data?: string, trusted = fals
     greet: false,
     transport: new WebSocketTransport({ server }),
     rooms: lagroomRooms({ games, bots: trusted, playersChoose: trusted }),
-    express: (app) => void app.use("/console", lagroomConsole({ data })).use(lagroomPage()),
+    express: (app) => void app.use("/console", lagroomConsole({ data, quiet: true })).use(lagroomPage()),
   });
 }

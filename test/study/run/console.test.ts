@@ -26,6 +26,9 @@ describe("the console in someone else's deployment", function () {
       const server = spawnNode(["test/study/run/deployment.ts"], env);
       processes.push(server);
       await server.printed(/listening/);
+      await server.printed(
+        new RegExp(`console is at http://localhost:${PORT}/admin/lag/, and its token in .*console-token`),
+      );
       return env.PUBLIC_ADDRESS;
     };
     const hosts = await Promise.all([serve(), serve()]);
