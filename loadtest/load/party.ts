@@ -142,6 +142,13 @@ export class Party {
       random,
       fail,
       count: (what, amount = 1) => void (present && (tally.counts[what] += amount)),
+      repeat(task) {
+        const run = async (): Promise<void> => {
+          // A task that awaits nothing real must not keep the worker's timers from running.
+          for (; present; await sleep(0)) await task();
+        };
+        run().catch(fail);
+      },
       every(periodMs, task) {
         if (!(periodMs >= 1)) throw new Error(`bot.every needs a period of 1 ms or more, not ${periodMs}.`);
         const firstMs = performance.now() + random.uniform(0, periodMs);
@@ -170,7 +177,11 @@ export class Party {
       depart();
     });
     const started = (async () => script(room, context))();
-    await within(JOIN_LIMIT_MS, started, "The bot script did not return. Repeat work with bot.every.").catch(fail);
+    await within(
+      JOIN_LIMIT_MS,
+      started,
+      "The bot script did not return. Repeat work with bot.every or bot.repeat.",
+    ).catch(fail);
     return present ? room : undefined;
   }
 

@@ -11,6 +11,8 @@ export interface BotContext {
   random: Random;
   /** Repeats a task until the bot leaves. An error in it is counted, and the bot leaves. */
   every(periodMs: number, task: () => void): void;
+  /** Starts a task again whenever it has finished, until the bot leaves. An error in it is counted, and the bot leaves. */
+  repeat(task: () => Promise<unknown>): void;
   /** Adds to one of the report's counts of play. */
   count(what: "trials" | "completed" | "drops", amount?: number): void;
   /** Counts an error, and leaves. */
