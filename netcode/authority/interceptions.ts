@@ -81,6 +81,8 @@ export class Interceptions {
     if (!reason && body.thrower && grab.landed) return miss(body).map(taken);
     body.pending.shift();
     body.ready.push(...pending.later);
+    // Clients hold a flight still while it names a socket. A later epoch's socket is not this claim's.
+    if (grab.type === "insert" && pending.epoch === body.state.tenure) body.state.socket = "";
     return reason ? refusal(body, seat, grab.act, reason) : this.#grant(body, pending, nowMs).map(taken);
   }
 
@@ -119,10 +121,8 @@ export class Interceptions {
   /** The loser of a race for a socket keeps the flight that letting go began. */
   #insert(body: Body, { seat, epoch, atMs }: PendingGrab, { act, socket: id }: Insert): Verdict[] {
     const socket = this.registry.sockets.get(id);
-    if (!socket || occupant(socket) || epoch !== body.state.tenure) {
-      body.state.socket = "";
+    if (!socket || occupant(socket) || epoch !== body.state.tenure)
       return refusal(body, seat, act, socket ? "too-late" : "not-allowed");
-    }
     const start = { mode: "rest", owner: 0, by: seat, act, atMs, streamed: false, takenS: 0 } as const;
     beginEpoch(body, still(socketPose(socket.state)), start);
     Object.assign(body, { takenEpoch: body.state.tenure, thrower: 0 });

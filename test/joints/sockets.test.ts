@@ -109,6 +109,22 @@ describe("a socket", () => {
     assert.equal(table.authority.sockets.read("slot"), undefined);
   });
 
+  it("lets a body fall whose claim comes after the room has been told that it left a zone", async () => {
+    const [table, first] = await open([{}]);
+    table.authority.addZone("shelf", { min: vec(-1, 1.2, -1), max: vec(0.5, 2, 1) });
+    await moveTo(table, first, add(SLOT, vec(-0.3, 0, 0)));
+    // The client knows of no socket in reach, so it sends no claim of its own.
+    first.grip = false;
+    await table.time.advance(300);
+    table.authority.sockets.add("wide", { position: SLOT, reachM: 1 });
+    const state = table.room.state.shared.bodies.get("a");
+    const act = { type: "insert", body: "a", act: 99, tenure: state.tenure, socket: "wide", flightS: 0, landed: false };
+    first.session.room.send(MESSAGE.acts, [act]);
+    await table.time.advance(150);
+    assert.deepEqual([reasons(first), state.socket], [["too-late"], ""]);
+    await table.time.until(() => table.puppets.every(({ seen }) => seen.mode === "rest"), 5000);
+  });
+
   it("is filled, emptied and removed by the room", async () => {
     const [table, first] = await open(["3g"], "block");
     const { authority } = table;
