@@ -11,7 +11,7 @@ import { VirtualTime } from "../../loadtest/index.ts";
 import type { Part } from "../../schema/hints.ts";
 import type { Refusal } from "../../schema/messages.ts";
 import { compose, IDENTITY, ORIGIN, type Pose, relative } from "../../schema/pose.ts";
-import { distance, lerp, vec, type Vec3 } from "../../schema/vector.ts";
+import { distance, flatDistance, lerp, vec, type Vec3 } from "../../schema/vector.ts";
 
 export const SIZE = vec(4, 0.2, 4);
 /** The deck's top is level with a quay beside it, and 2 m above the ground. */
@@ -149,6 +149,13 @@ export class Ride {
   async skip(spanMs: number): Promise<void> {
     await this.time.advance(spanMs);
     for (const passenger of this.passengers) passenger.frames = passenger.frames.slice(-1);
+  }
+
+  /** The farthest that any screen drew something from `place`, along the deck and below that place. */
+  strayM(subject: Subject, place: Vec3): { along: number; below: number } {
+    const track = this.passengers.flatMap((passenger) => passenger.track(subject));
+    const most = (gapOf: (position: Vec3) => number): number => Math.max(...track.map(gapOf));
+    return { along: most((position) => flatDistance(position, place)), below: most(({ y }) => place.y - y) };
   }
 
   /** The worst slip on any screen. */

@@ -31,9 +31,9 @@ async function row(motion: keyof typeof MOTIONS, link: Profile, rideMs: number):
   const held = rider.track("crate")[0]!;
   rider.grip = false;
   await ride.time.advance(3000);
-  const setDown = ride.slipM("crate", { ...held, y: CRATE.y + 0.015 });
+  const { along, below } = ride.strayM("crate", { ...held, y: CRATE.y });
   await ride.time.stop();
-  return [cm(head), cm(crate), cm(setDown)];
+  return [cm(head), cm(crate), cm(along), cm(below)];
 }
 
 const platforms: Benchmark = async ({ quick }) => {
@@ -48,8 +48,8 @@ const platforms: Benchmark = async ({ quick }) => {
         `A scripted rider stands by a crate for ${rideMs / 1000} s of virtual time, while a second player watches from the side. ` +
         "The shuttle and the lift reverse every 3 s. Slip is the farthest that either screen draws a thing from its place on the deck. " +
         "Target: 1 cm on 100 ms links. A resting crate is drawn in the deck's frame, so its figure is only rounding. " +
-        "The last column shows what that cannot: the rider then lets the crate fall 3 cm, which gives 1.5 cm with no slip at all.",
-      head: ["Platform", "Link", "Rider's head (cm)", "Resting crate (cm)", "Crate as it is set down (cm)"],
+        "The last two columns show what that cannot: the rider then lets the crate fall 3 cm, and it strays this far along the deck and into it.",
+      head: ["Platform", "Link", "Rider's head (cm)", "Resting crate (cm)", "Set down: along (cm)", "Into (cm)"],
       rows,
     },
   ];

@@ -62,6 +62,11 @@ export class Tracer {
     return this.last.step * STEP_S;
   }
 
+  /** When the body first lands, or `Infinity` until that has been traced. */
+  get landS(): number {
+    return (this.#landStep ?? Infinity) * STEP_S;
+  }
+
   /** Whether the leg must be taken before another step is added. */
   get full(): boolean {
     return this.ended || this.#knots.length >= MOST_KNOTS - 1;

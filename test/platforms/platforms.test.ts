@@ -155,6 +155,17 @@ describe("platforms", () => {
     under(rider.largestStepM([1, "head"]), 0.1);
   });
 
+  it("a crate that is let go just above a turntable lands where it was held", async () => {
+    const [rider] = await board("turntable", LINK);
+    await lift(rider);
+    rider.reach(vec(1.5, 0.29, 0.5));
+    await ride.skip(1500);
+    const [held] = rider.track("crate");
+    rider.grip = false;
+    await ride.time.advance(1500);
+    under(ride.strayM("crate", held).along, 0.01);
+  });
+
   it("the room sees a load pass through a zone, and a stack falls when it takes the base away", async () => {
     await board("lift", LINK);
     const { authority } = ride;

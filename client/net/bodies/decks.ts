@@ -12,6 +12,8 @@ const STEP_MS = 1000 * STEP_S;
 const STILL_MPS = 0.03;
 const STILL_RADPS = 0.15;
 const STILL_STEPS = 15;
+/** A body that moves this slowly across a platform, as in a fall of a few centimetres, is being set down on it. */
+const SET_DOWN_MPS = 1.2;
 /** A platform's name in a world is longer than any body's id can be. */
 const PREFIX = "platform".padEnd(65);
 
@@ -65,6 +67,17 @@ export class Decks {
   /** A motion of the time `atMs`, brought to the start of this step by the platform that it is aboard. */
   bring(motion: Motion, atMs: number): Motion {
     return carryAlong(this.platforms.all, motion, atMs, this.#timeMs);
+  }
+
+  /** Has a body that is being set down start, stop and turn with the platform under it, for the step that is being taken. */
+  steady(world: World, id: string, kind: string): void {
+    if (this.#driven.size === 0) return;
+    const motion = world.read(id);
+    const route = platformUnder(this.#driven.keys(), motion.position, this.#timeMs)?.route;
+    const local = route && intoFrame(route.at(this.#timeMs), motion);
+    if (!local || length(local.velocity) > SET_DOWN_MPS) return;
+    const { velocity, spin } = outOfFrame(route.at(this.#timeMs + STEP_MS), local);
+    world.put(id, kind, { ...motion, velocity, spin }, "awake");
   }
 
   /** The motion with which a body's episode begins, at the start of this step. */

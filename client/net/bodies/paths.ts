@@ -14,6 +14,10 @@ const LEAD_S = 0.6;
 const LEAD_BEFORE_LANDING_S = 2;
 /** A leg is traced this many times faster than it is flown, so that no frame does much of it. */
 const HASTE = 8;
+/** The first leg is traced in one frame, and steps on the ground cost most. So it ends this soon after a landing. */
+const FIRST_LANDED_S = 0.5;
+/** A body that is let go just above a platform meets it within this long. */
+const SET_DOWN_S = 0.15;
 
 /**
  * Computes the flights that this client owns, a little in each frame. Its world has the scenery, the platforms and one body, and lasts
@@ -43,7 +47,7 @@ export class Paths {
   begin(body: SeenBody, episode: Episode): string {
     if (!body.physics) return addLeg(episode, writeLeg({ fromStep: 0, knots: [], ends: true }));
     const tracer = this.#tracerOf(body, episode.path);
-    this.#trace(body, episode, tracer, LEG_S);
+    this.#trace(body, episode, tracer, () => Math.min(LEG_S, tracer.landS + FIRST_LANDED_S));
     return addLeg(episode, writeLeg(tracer.take()));
   }
 
@@ -57,7 +61,8 @@ export class Paths {
     const goalS = path.knownS + LEG_S;
     // Nobody is shown a flight that the room has launched until its first leg is there, so that is traced at once.
     const stepS = path.knownS === 0 ? LEG_S : (HASTE * session.stepMs) / 1000;
-    this.#trace(body, episode, tracer, Math.min(goalS, tracer.tracedS + stepS));
+    const untilS = Math.min(goalS, tracer.tracedS + stepS);
+    this.#trace(body, episode, tracer, () => untilS);
     return tracer.full || tracer.tracedS >= goalS - STEP_S / 2 ? addLeg(episode, writeLeg(tracer.take())) : undefined;
   }
 
@@ -74,15 +79,16 @@ export class Paths {
     return tracer;
   }
 
-  #trace({ state: { kind } }: SeenBody, { atMs }: Episode, tracer: Tracer, untilS: number): void {
+  #trace({ state: { kind } }: SeenBody, { atMs }: Episode, tracer: Tracer, untilS: () => number): void {
     const world = this.#house(kind);
     if (this.#resident?.tracer !== tracer) {
       this.decks.clear(world);
       world.put(kind, kind, tracer.last, "awake");
     }
     this.#resident = { kind, tracer };
-    while (!tracer.full && tracer.tracedS < untilS - STEP_S / 2) {
+    while (!tracer.full && tracer.tracedS < untilS() - STEP_S / 2) {
       this.decks.drive(world, atMs + 1000 * tracer.tracedS);
+      if (tracer.tracedS < SET_DOWN_S) this.decks.steady(world, kind, kind);
       world.step();
       tracer.add(world.read(kind), world.asleep(kind), world.glances?.(kind));
     }
