@@ -43,6 +43,14 @@ export class BitWriter {
     this.bits(shifted, count);
   }
 
+  /** Three signed numbers, each below 2^30, after five bits that give the width of all three. */
+  triple(values: readonly number[]): void {
+    const codes = values.map(zigzag);
+    const width = 32 - Math.clz32(Math.max(...codes));
+    this.bits(width, 5);
+    for (const code of codes) this.bits(code, width);
+  }
+
   /** Pads the last unit with zeros. */
   align(): void {
     this.bits(0, (this.width - this.#heldBits) % this.width);
@@ -87,6 +95,11 @@ export class BitReader {
     let count = order;
     while (this.bits(1) === 0) if (++count >= MOST_BITS) throw new MalformedError("a number is too large");
     return ((1 << count) | this.bits(count)) - (1 << order);
+  }
+
+  triple(): [number, number, number] {
+    const width = this.bits(5);
+    return [unzigzag(this.bits(width)), unzigzag(this.bits(width)), unzigzag(this.bits(width))];
   }
 
   /** Skips the rest of the unit. */

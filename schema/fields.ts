@@ -7,6 +7,9 @@ type PoseFields<Value> = Record<"x" | "y" | "z" | "qx" | "qy" | "qz" | "qw", Val
 
 export const real = (): FieldBuilder<number, true> => t.float32().default(0);
 
+/** A number that takes fewer bytes when it is small or whole. Any other is exact to 0.0001. */
+export const compact = (): FieldBuilder<number, true> => t.number().default(0);
+
 export function poseSchema(): PoseFields<FieldBuilder<number, true>> {
   return { x: real(), y: real(), z: real(), qx: real(), qy: real(), qz: real(), qw: real() };
 }

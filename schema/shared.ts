@@ -1,7 +1,8 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
+import { readAttitude, writeAttitude } from "./attitude.ts";
 import { CarriedState } from "./carry.ts";
 import { ContestState } from "./contest.ts";
-import { poseSchema, real } from "./fields.ts";
+import { compact, real } from "./fields.ts";
 import { JointState } from "./joint.ts";
 import { NetcodeState } from "./netcode.ts";
 import { PlatformState } from "./platform.ts";
@@ -52,7 +53,7 @@ export const BodyState = schema(
     lock: t.string().default(""),
     mode: t.string<BodyMode>().default("rest"),
     /** The hand-over counter. Every grab, launch and placement raises it; coming to rest does not. */
-    tenure: t.uint32().default(0),
+    tenure: compact(),
     /** The seat that holds or simulates the body. 0 is the server. */
     owner: t.uint8().default(0),
     /** The seat that holds it, or 0. */
@@ -60,23 +61,21 @@ export const BodyState = schema(
     hand: t.string<Hand>().default("right"),
     /** The seat whose act began this tenure, and that seat's number for the act. 0 is the server. */
     by: t.uint8().default(0),
-    act: t.uint32().default(0),
+    act: compact(),
     /** When the mode began, in room time. */
-    atMs: t.float64().default(0),
+    atMs: compact(),
     /** The owner streams it. Otherwise it is in a hand, or on the path in `legs`. */
     streamed: t.boolean().default(false),
     /** A strike began this tenure. */
     struck: t.boolean().default(false),
     /** Held or struck: the flight time at which it was taken, or -1 if it was not in flight. */
     takenS: t.float32().default(-1),
-    // At rest, its pose. In flight, its launch state. Held, its pose in the hand's frame, and in v a second hand's place.
-    ...poseSchema(),
-    vx: real(),
-    vy: real(),
-    vz: real(),
-    wx: real(),
-    wy: real(),
-    wz: real(),
+    // At rest, its pose. In flight, its launch state. Held, its pose in the hand's frame.
+    x: real(),
+    y: real(),
+    z: real(),
+    /** The rotation, velocity and spin, which `readMotion` unpacks. A held body's velocity is a second hand's place. */
+    attitude: t.string().default(""),
     /** The latest legs of a flight's path, oldest first. docs/protocol.md has their layout. */
     legs: t.array("string"),
     joint: t.ref(JointState).optional(),
@@ -94,26 +93,16 @@ export type BodyState = SchemaType<typeof BodyState>;
 export const anchored = ({ joint, socket }: Partial<Pick<BodyState, "joint" | "socket">>): boolean =>
   !!(joint ?? socket);
 
-type MotionFields = Pick<BodyState, "x" | "y" | "z" | `q${"x" | "y" | "z" | "w"}` | `${"v" | "w"}${"x" | "y" | "z"}`>;
+type MotionFields = Pick<BodyState, "x" | "y" | "z" | "attitude">;
 
-export function readMotion({ x, y, z, qx, qy, qz, qw, vx, vy, vz, wx, wy, wz }: MotionFields): Motion {
-  return {
-    position: vec(x, y, z),
-    rotation: { x: qx, y: qy, z: qz, w: qw },
-    velocity: vec(vx, vy, vz),
-    spin: vec(wx, wy, wz),
-  };
+export function readMotion({ x, y, z, attitude }: MotionFields): Motion {
+  return { position: vec(x, y, z), ...readAttitude(attitude) };
 }
 
 /** Rounded as the wire rounds them. Everyone, the thrower too, then draws from the same numbers. */
-export function motionFields({ position: p, rotation: q, velocity: v, spin: w }: Motion): MotionFields {
-  const f = Math.fround;
-  return {
-    ...{ x: f(p.x), y: f(p.y), z: f(p.z) },
-    ...{ qx: f(q.x), qy: f(q.y), qz: f(q.z), qw: f(q.w) },
-    ...{ vx: f(v.x), vy: f(v.y), vz: f(v.z) },
-    ...{ wx: f(w.x), wy: f(w.y), wz: f(w.z) },
-  };
+export function motionFields(motion: Motion): MotionFields {
+  const { x, y, z } = motion.position;
+  return { x: Math.fround(x), y: Math.fround(y), z: Math.fround(z), attitude: writeAttitude(motion) };
 }
 
 /** What our plugins keep in a room's state. The room declares it as `shared: t.ref(SharedState)`. */

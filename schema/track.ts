@@ -1,5 +1,6 @@
 import { LagroomError, quote } from "../core/error.ts";
 import { blendPoses, type Pose } from "./pose.ts";
+import { fromRodrigues, toRodrigues } from "./rodrigues.ts";
 import { clamp, lerp, vec, type Vec3 } from "./vector.ts";
 
 /** No packed number is larger than this. */
@@ -65,22 +66,19 @@ const flag: Field<boolean> = {
 
 /** A position in steps of 1 mm, so it is off by at most 0.87 mm. */
 export const position = vector(0.001);
-/** Modified Rodrigues parameters: any three numbers are a valid rotation, and this step errs by at most 0.2 degrees. */
+/** With this step a rotation errs by at most 0.2 degrees. */
 const rodrigues = vector(1 / 1024);
 
 const pose: Field<Pose> = {
   size: 6,
   pack(value, into) {
-    const { x, y, z, w } = value.rotation;
-    const k = (w < 0 ? -1 : 1) / (1 + Math.abs(w));
     position.pack(value.position, into);
-    rodrigues.pack(vec(x * k, y * k, z * k), into);
+    rodrigues.pack(toRodrigues(value.rotation), into);
   },
-  unpack(packed, at) {
-    const { x, y, z } = rodrigues.unpack(packed, at + 3);
-    const k = 2 / (1 + x * x + y * y + z * z);
-    return { position: position.unpack(packed, at), rotation: { x: x * k, y: y * k, z: z * k, w: k - 1 } };
-  },
+  unpack: (packed, at) => ({
+    position: position.unpack(packed, at),
+    rotation: fromRodrigues(rodrigues.unpack(packed, at + 3)),
+  }),
   blend: blendPoses,
 };
 

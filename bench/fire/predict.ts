@@ -5,7 +5,7 @@ import { SeenBody } from "../../client/net/bodies/body.ts";
 import type { Session } from "../../client/net/session.ts";
 import { EXTINGUISHER } from "../../rooms/fire/rules/layout.ts";
 import { FireRoom } from "../../rooms/fire/room.ts";
-import type { BodyState } from "../../schema/shared.ts";
+import { SocketState } from "../../schema/socket.ts";
 import { bodyTrack } from "../../schema/tracks.ts";
 import { vec } from "../../schema/vector.ts";
 import type { Match } from "../../loadtest/simulate/match.ts";
@@ -19,6 +19,7 @@ export type SmoothingOptions = {
   serverTime?: boolean;
 };
 
+const COPY = "copy";
 const predictors = new WeakMap<Session, Predict<unknown>>();
 
 /** Has every body that a client does not own be drawn, and grabbed, where `Predict` puts it. It changes the process. */
@@ -33,33 +34,40 @@ export function drawWithPredict({ serverTime }: SmoothingOptions): void {
   const { draw } = SeenBody.prototype;
   SeenBody.prototype.draw = function (this: SeenBody): void {
     draw.call(this);
-    const predict = predictors.get(this.session);
-    if (!predict || this.owned || this.current.mode === "rest") return;
+    const [predict, copy] = [predictors.get(this.session), this.session.shared.sockets.get(COPY)];
+    if (!predict || !copy || this.owned || this.current.mode === "rest") return;
     predict.tick(performance.now());
-    const value = (field: "wx" | "wy" | "wz"): number => predict.value(this.state, field);
-    this.pose = { position: vec(value("wx"), value("wy"), value("wz")), rotation: this.pose.rotation };
+    const value = (field: "x" | "y" | "z"): number => predict.value(copy, field);
+    this.pose = { position: vec(value("x"), value("y"), value("z")), rotation: this.pose.rotation };
   };
 }
 
-/** `Predict` reads plain schema fields, so the streamed position is copied into three that `reference` leaves unread. */
+/** `Predict` reads plain schema fields, so the streamed position is copied into those of a socket that nothing fits. */
 export function attachPredict({ room, clients }: Match, options: SmoothingOptions): void {
-  const body = (shared: { bodies: Map<string, BodyState> }): BodyState => shared.bodies.get(EXTINGUISHER.id)!;
   const { intake } = room.motion;
   const accept = intake.acceptBodySample!;
-  const state = body(room.state.shared);
+  const state = room.state.shared.bodies.get(EXTINGUISHER.id)!;
   let position = vec(state.x, state.y, state.z);
   intake.acceptBodySample = (player, sample) => {
     const accepted = accept(player, sample);
     if (accepted) position = bodyTrack.unpack(sample.values).pose.position;
     return accepted;
   };
+  const copy = new SocketState({ ...position });
+  copy.accepts.push("nothing");
+  room.state.shared.sockets.set(COPY, copy);
   room.onBeforePatch = () => {
     if (state.mode === "rest") position = vec(state.x, state.y, state.z);
-    Object.assign(state, { wx: position.x, wy: position.y, wz: position.z });
+    Object.assign(copy, position);
   };
   for (const { session } of clients) {
     const predict = Predict.get(session.room, options);
-    predict.attach(body(session.shared), { ...options, fields: ["wx", "wy", "wz"] });
-    predictors.set(session, predict);
+    const stop = session.on("patch", () => {
+      const heard = session.shared.sockets.get(COPY);
+      if (!heard) return;
+      stop();
+      predict.attach(heard, { ...options, fields: ["x", "y", "z"] });
+      predictors.set(session, predict);
+    });
   }
 }

@@ -2,7 +2,7 @@ import type { Extend, Launch, RefusalReason, Rest, Strike } from "../../schema/m
 import { still } from "../../schema/pose.ts";
 import { motionFields } from "../../schema/shared.ts";
 import type { BodySample } from "../../schema/tracks.ts";
-import { inside, length, type Vec3 } from "../../schema/vector.ts";
+import { inside, length, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Path } from "../flight/path.ts";
 import { stowReported } from "../platform/cargo.ts";
 import type { Body, Verdict, Witness } from "./body.ts";
@@ -77,7 +77,9 @@ export class Reports {
     atMs: number,
     nowMs: number,
   ): void {
-    beginEpoch(body, motion, { mode: "flight", owner: seat, by: seat, act, atMs, streamed, struck: type === "strike" });
+    // Pushes come in crowds, and only their owner needs their spin.
+    const shared = type === "push" && streamed ? { ...motion, spin: ZERO } : motion;
+    beginEpoch(body, shared, { mode: "flight", owner: seat, by: seat, act, atMs, streamed, struck: type === "strike" });
     if (leg !== undefined && !streamed && !body.state.joint) publish(body, parseLeg(leg)!, leg, nowMs);
     this.registry.active.add(body);
     if (type === "release" && !body.state.joint) body.thrower = seat;

@@ -1,7 +1,8 @@
 // A leg is a stretch of a path as it crosses the wire: a string of 7-bit characters. docs/protocol.md has the layout.
-import { BitReader, BitWriter, MalformedError, unzigzag, zigzag } from "../../schema/bits.ts";
+import { BitReader, BitWriter, MalformedError } from "../../schema/bits.ts";
 import type { Motion } from "../../schema/pose.ts";
-import { vec } from "../../schema/vector.ts";
+import { fromRodrigues, toRodrigues } from "../../schema/rodrigues.ts";
+import { clamp, length, vec, type Vec3 } from "../../schema/vector.ts";
 
 /** A body's motion at one physics step of its flight. The launch is step 0. */
 export interface PathKnot extends Motion {
@@ -19,22 +20,34 @@ export interface Leg {
 }
 
 export const MOST_KNOTS = 32;
-/** A knot takes about 20 characters, and under 90 at the farthest and fastest that the wire allows. */
+/** A knot takes about 17 characters, and under 90 at the farthest and fastest that the wire allows. */
 export const LONGEST_LEG = 3000;
 
-/** The resolution of each of a knot's numbers: position, rotation, velocity and spin. */
-const UNITS = [1e-4, 1e-4, 1e-4, 1e-3, 1e-3, 1e-3, 1e-3, 0.01, 0.01, 0.01, 0.05, 0.05, 0.05];
-/** Numbers are kept within this many units, so that the difference of two fits a code. */
+/** The resolution of each of a knot's vectors: velocity, spin, rotation and position. */
+const UNITS = [0.01, 0.05, 1 / 1024, 1e-4];
+const [VELOCITY, SPIN, ROTATION, POSITION] = [0, 1, 2, 3];
+/** Numbers are kept within this many units, so that the difference between one and its forecast fits a code. */
 const MOST_UNITS = 1.2e8;
-const ORDER = 6;
 
-function numbersOf({ position: p, rotation: q, velocity: v, spin: w }: Motion): number[] {
-  return [p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z];
-}
+/** A knot's vectors, in whole units. */
+type Units = number[][];
+
+const unitsOf = ({ position, rotation, velocity, spin }: Motion): Units =>
+  [velocity, spin, toRodrigues(rotation), position].map(({ x, y, z }, i) =>
+    [x, y, z].map((value) => Math.round(value / UNITS[i]!)),
+  );
 
 /** Whether a motion can be written as a knot. An engine that has blown up gives ones that cannot. */
-export const fitsWire = (motion: Motion): boolean =>
-  numbersOf(motion).every((value, i) => Math.abs(value / UNITS[i]!) < MOST_UNITS);
+export const fitsWire = ({ position, rotation, velocity, spin }: Motion): boolean =>
+  [velocity, spin, rotation, position].every((vector, i) => length(vector) / UNITS[i]! < MOST_UNITS);
+
+/** What a number is coded against: its value at the knot before, from where a position moves on at the mean velocity. */
+function forecast(units: Units, before: Units | undefined, steps: number, vector: number, axis: number): number {
+  if (!before) return 0;
+  // One unit of velocity covers 5/3 units of position in a step.
+  const moved = vector === POSITION ? ((before[VELOCITY]![axis]! + units[VELOCITY]![axis]!) * steps * 5) / 6 : 0;
+  return clamp(before[vector]![axis]! + Math.round(moved), -MOST_UNITS, MOST_UNITS);
+}
 
 export function writeLeg({ fromStep, knots, landStep, ends }: Leg): string {
   const writer = new BitWriter(7);
@@ -42,11 +55,14 @@ export function writeLeg({ fromStep, knots, landStep, ends }: Leg): string {
   writer.unsigned(landStep === undefined ? 0 : landStep + 1);
   writer.unsigned(Number(ends));
   writer.unsigned(knots.length);
-  let [step, before] = [fromStep, UNITS.map(() => 0)];
+  let step = fromStep;
+  let before: Units | undefined;
   for (const knot of knots) {
-    const units = numbersOf(knot).map((value, i) => Math.round(value / UNITS[i]!));
-    writer.unsigned(knot.step - step - 1);
-    units.forEach((value, i) => writer.unsigned(zigzag(value - before[i]!), ORDER));
+    const [units, steps] = [unitsOf(knot), knot.step - step];
+    writer.unsigned(steps - 1);
+    units.forEach((vector, i) =>
+      writer.triple(vector.map((value, axis) => value - forecast(units, before, steps, i, axis))),
+    );
     [step, before] = [knot.step, units];
   }
   return String.fromCharCode(...writer.finish());
@@ -59,26 +75,24 @@ export function readLeg(text: string): Leg {
   const reader = new BitReader(characters, 7);
   const [fromStep, landing, ends, count] = [reader.unsigned(), reader.unsigned(), reader.unsigned(), reader.unsigned()];
   if (count > MOST_KNOTS) throw new MalformedError("a leg has too many knots");
-  let [step, units] = [fromStep, UNITS.map(() => 0)];
+  let step = fromStep;
+  let before: Units | undefined;
   const knots = Array.from({ length: count }, () => {
-    step += reader.unsigned() + 1;
-    units = units.map((value) => value + unzigzag(reader.unsigned(ORDER)));
-    return knotOf(step, units);
+    const steps = reader.unsigned() + 1;
+    const units: Units = [];
+    for (const i of UNITS.keys())
+      units.push(reader.triple().map((value, axis) => value + forecast(units, before, steps, i, axis)));
+    before = units;
+    return knotOf((step += steps), units);
   });
   const landStep = landing === 0 ? undefined : landing - 1;
   if (!reader.done || (landStep ?? step) > step) throw new MalformedError("a leg goes on past its last knot");
   return { fromStep, knots, landStep, ends: ends > 0 };
 }
 
-function knotOf(step: number, units: number[]): PathKnot {
-  const value = (i: number): number => units[i]! * UNITS[i]!;
-  const size = Math.hypot(value(3), value(4), value(5), value(6));
-  if (Math.abs(size - 1) > 0.01) throw new MalformedError("a knot's rotation is not a unit quaternion");
-  return {
-    step,
-    position: vec(value(0), value(1), value(2)),
-    rotation: { x: value(3) / size, y: value(4) / size, z: value(5) / size, w: value(6) / size },
-    velocity: vec(value(7), value(8), value(9)),
-    spin: vec(value(10), value(11), value(12)),
-  };
+function knotOf(step: number, units: Units): PathKnot {
+  const vector = (i: number): Vec3 =>
+    vec(units[i]![0]! * UNITS[i]!, units[i]![1]! * UNITS[i]!, units[i]![2]! * UNITS[i]!);
+  const rotation = fromRodrigues(vector(ROTATION));
+  return { step, position: vector(POSITION), rotation, velocity: vector(VELOCITY), spin: vector(SPIN) };
 }

@@ -1,0 +1,36 @@
+// A body's rotation, velocity and spin as one string of 7-bit characters. As ten fields of a schema they would be most of
+// every patch in a room with many bodies. docs/protocol.md has the layout.
+import { BitReader, BitWriter } from "./bits.ts";
+import type { Motion } from "./pose.ts";
+import { fromRodrigues, toRodrigues } from "./rodrigues.ts";
+import { clamp, vec, type Vec3, ZERO } from "./vector.ts";
+
+type Attitude = Omit<Motion, "position">;
+
+/** Steps in one unit. A rotation is exact to 0.003 degrees, and a velocity to 1 mm/s. */
+const ROTATION_STEPS = 65_000;
+const SPEED_STEPS = 1000;
+const MOST_STEPS = 2 ** 26;
+
+export function writeAttitude({ rotation, velocity, spin }: Attitude): string {
+  const bits = new BitWriter(7);
+  const write = ({ x, y, z }: Vec3, steps: number): void =>
+    bits.triple([x, y, z].map((value) => clamp(Math.round(value * steps), -MOST_STEPS, MOST_STEPS)));
+  write(toRodrigues(rotation), ROTATION_STEPS);
+  write(velocity, SPEED_STEPS);
+  write(spin, SPEED_STEPS);
+  return String.fromCharCode(...bits.finish());
+}
+
+/** An empty string, which a new body has, is unrotated and still. */
+export function readAttitude(text: string): Attitude {
+  const characters: number[] = [];
+  for (let i = 0; i < text.length; i++) characters.push(text.charCodeAt(i));
+  const bits = new BitReader(characters, 7);
+  const read = (steps: number): Vec3 => {
+    if (bits.done) return ZERO;
+    const [x, y, z] = bits.triple();
+    return vec(x / steps, y / steps, z / steps);
+  };
+  return { rotation: fromRodrigues(read(ROTATION_STEPS)), velocity: read(SPEED_STEPS), spin: read(SPEED_STEPS) };
+}
