@@ -1,5 +1,5 @@
 // Which tier a receiver gets each avatar in. It goes by rank of nearness, since in a packed crowd everyone is near.
-import type { Vec3 } from "../schema/vector.ts";
+import { dot, normalize, sub, type Vec3 } from "../schema/vector.ts";
 
 /** With no more others than this, everyone is in the first tier. */
 export const SMALL_ROOM = 15;
@@ -16,6 +16,8 @@ export const UNRANKED = 3;
 export interface Placed {
   seat: number;
   position: Vec3;
+  /** The way that the player looks. It is given in a busy room, where those who are far off are in no first tier. */
+  gaze?: Vec3;
 }
 
 /** A seat that holds or has launched a body, and the stretch that the body is about to cover. */
@@ -27,6 +29,10 @@ export interface Involvement {
 
 /** A body that comes this near to a receiver's head puts whoever is involved with it in the first tier. */
 const BODY_NEAR_M = 2;
+/** In a busy room, what is farther than this from a receiver's head is far off. */
+const FAR_M = 6;
+/** People look at those whom they watch, wave to or throw to. This is the cosine of 20 degrees. */
+const LOOKS_AT = 0.94;
 const scores = new Float64Array(256);
 const sorted = new Float64Array(256);
 
@@ -44,20 +50,33 @@ export function rank(tiers: Uint8Array, receiver: Placed, everyone: Placed[], in
   const first = Math.max(FEWEST_FIRST, SMALL_ROOM - Math.ceil(Math.max(0, others - SMALL_ROOM) / PLAYERS_PER_PLACE));
   const firstBelow = order[first] ?? Infinity;
   const secondBelow = order[first + SECOND] ?? Infinity;
-  for (const { seat } of everyone) {
-    const wanted = scores[seat]! < firstBelow ? 0 : scores[seat]! < secondBelow ? 1 : LAST_TIER;
+  for (const other of everyone) {
+    const { seat } = other;
+    const score = scores[seat]!;
+    const farOff =
+      receiver.gaze && score > FAR_M ** 2 * LOYALTY[1]! && !looks(receiver, other) && !looks(other, receiver);
+    const wanted = score < firstBelow && !farOff ? 0 : score < secondBelow ? 1 : LAST_TIER;
     const tier = tiers[seat]!;
     tiers[seat] = tier === UNRANKED ? wanted : tier + Math.sign(wanted - tier);
   }
   promote(tiers, receiver.position, involved);
 }
 
+const looks = ({ position, gaze }: Placed, at: Placed): boolean =>
+  gaze !== undefined && dot(gaze, normalize(sub(at.position, position))) > LOOKS_AT;
+
+export const isFar = (head: Vec3, { x, y, z }: Vec3): boolean =>
+  (head.x - x) ** 2 + (head.y - y) ** 2 + (head.z - z) ** 2 > FAR_M ** 2;
+
+/** Whether a body comes near `head`. */
+export function concerns({ from, to }: Involvement, head: Vec3): boolean {
+  const [dx, dy, dz] = [to.x - from.x, to.y - from.y, to.z - from.z];
+  const [hx, hy, hz] = [head.x - from.x, head.y - from.y, head.z - from.z];
+  const k = Math.min(1, Math.max(0, (hx * dx + hy * dy + hz * dz) / (dx * dx + dy * dy + dz * dz || 1)));
+  return (hx - k * dx) ** 2 + (hy - k * dy) ** 2 + (hz - k * dz) ** 2 < BODY_NEAR_M ** 2;
+}
+
 /** Puts everyone who is involved with a body near `head` in the first tier. */
 export function promote(tiers: Uint8Array, head: Vec3, involved: Involvement[]): void {
-  for (const { seat, from, to } of involved) {
-    const [dx, dy, dz] = [to.x - from.x, to.y - from.y, to.z - from.z];
-    const [hx, hy, hz] = [head.x - from.x, head.y - from.y, head.z - from.z];
-    const k = Math.min(1, Math.max(0, (hx * dx + hy * dy + hz * dz) / (dx * dx + dy * dy + dz * dz || 1)));
-    if ((hx - k * dx) ** 2 + (hy - k * dy) ** 2 + (hz - k * dz) ** 2 < BODY_NEAR_M ** 2) tiers[seat] = 0;
-  }
+  for (const involvement of involved) if (concerns(involvement, head)) tiers[involvement.seat] = 0;
 }

@@ -16,6 +16,8 @@ export class Source {
   readonly timeline = new Timeline();
   /** `timeMs` one frame ago. */
   previousMs = -Infinity;
+  /** Whether the avatar comes in a later tier, as that of a player who is far off does. @internal */
+  sparse = false;
   readonly #histories = new Map<number, { track: Track<unknown>; history: History<unknown> }>();
   /** The newest sample of each track that nobody has asked for yet. */
   readonly #unread = new Map<number, Sample>();
@@ -35,6 +37,7 @@ export class Source {
 
   /** `nowMs` is unknown until the clock is set. `periodMs` is the time between samples at their present rate. */
   receive(sample: Sample, nowMs: number | undefined, periodMs = 0): void {
+    if (sample.track === avatarSampleTrack.id) this.sparse = periodMs > 0;
     if (nowMs !== undefined) this.timeline.arrive(sample.timeMs, nowMs, periodMs, announcesRest(sample) ? REST_MS : 0);
     const known = this.#histories.get(sample.track);
     if (known) known.history.push(sample.timeMs, known.track.unpack(sample.values));

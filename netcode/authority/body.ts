@@ -110,6 +110,7 @@ export interface Body {
     Watch & {
       /** The time on the report. */ atMs: number;
       /** How many reports in a row have shown this interest. */ count: number;
+      /** Whether the player has gone for this flight at any time. */ went: boolean;
       /** The time on the last that was passed on to the others. */ passedMs: number;
     }
   >;

@@ -8,13 +8,14 @@ import { Vacancies } from "../../netcode/authority/vacancies.ts";
 import { noteWatch } from "../../netcode/authority/watches.ts";
 import { Zones } from "../../netcode/authority/zones.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
-import type { Sample } from "../../schema/stream.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../schema/tracks.ts";
 import { actsSchema, REFUSALS } from "./acts.ts";
 import { callHost } from "./host.ts";
 import { MovingPlatforms } from "./platforms.ts";
 import { Sockets } from "./sockets.ts";
+import type { Accepted } from "../motion/intake.ts";
+import { involvementOf } from "../motion/involved.ts";
 import type { MotionPlugin } from "../motion/plugin.ts";
 import type { Player } from "../motion/player.ts";
 import { refuse } from "../guard/refusals.ts";
@@ -150,7 +151,7 @@ export class Dispatcher {
     for (let verdicts; (verdicts = this.arbiter.step(body, nowMs));) this.#announce(body, verdicts);
   }
 
-  #acceptSample(player: Player, sample: Sample): boolean {
+  #acceptSample(player: Player, sample: Accepted): boolean {
     const { track, values } = sample;
     const { kind, index } = decodeTrack(track)!;
     const body = this.byIndex[index];
@@ -159,7 +160,11 @@ export class Dispatcher {
     const epoch = this.arbiter.epochOf(body, player.seat, values[0]!);
     // The stream's reader keeps `values`, so they are copied to be changed.
     sample.values = values.with(0, epoch);
-    if (kind === "watch") return noteWatch(body, player.seat, watchTrack.unpack(sample.values), sample.timeMs);
+    if (kind === "watch") {
+      const audience = noteWatch(body, player.seat, watchTrack.unpack(sample.values), sample.timeMs);
+      sample.local = audience === "near";
+      return audience !== "nobody";
+    }
     // A sample of an earlier epoch was on its way when that epoch ended, so it is dropped without a refusal.
     if (epoch !== state.tenure || state.mode === "rest") return false;
     if (state.owner !== player.seat) {
@@ -211,24 +216,28 @@ export class Dispatcher {
   }
 
   /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
-  #patch({ type, body }: Verdict): void {
+  #patch(verdict: Verdict): void {
+    const { type, body } = verdict;
     if (type === "meet") return;
     const waits = type === "push" || type === "extend";
     if (waits) this.#pushed.add(body);
     const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);
     if (type === "grab" || type === "regrip" || type === "release" || type === "hit" || type === "insert" || overtaken)
-      this.#flush();
+      this.#flush(body, verdict.type === "grab" && verdict.caught ? verdict.from : 0);
     else this.#motion.patchSoon();
   }
 
   /** Sends the body's last push or leg, if that is still waiting for the tick. */
   #sendPush(body: Body): void {
-    if (this.#pushed.has(body)) this.#flush();
+    if (this.#pushed.has(body)) this.#flush(body);
   }
 
-  #flush(): void {
+  /** The view of a `thrower` whose throw has been caught is waiting for that news, as are those along the way. */
+  #flush({ state }: Body, thrower = 0): void {
+    const motion = this.#motion;
+    const news = involvementOf(state, (seat) => motion.player(seat));
     this.#pushed.clear();
-    this.#motion.flush();
+    motion.announce({ ...news, to: motion.player(thrower)?.avatar()?.head.position ?? news.to });
   }
 
   #runJudged(): void {

@@ -1,18 +1,31 @@
 import type { Client } from "@colyseus/core";
-import { type Involvement, type Placed, promote, rank, SMALL_ROOM, UNRANKED } from "../../netcode/ranks.ts";
-import { coarsen, type Sample } from "../../schema/sample.ts";
-import { Outgoing } from "../../schema/stream.ts";
+import {
+  concerns,
+  type Involvement,
+  isFar,
+  type Placed,
+  promote,
+  rank,
+  SMALL_ROOM,
+  UNRANKED,
+} from "../../netcode/ranks.ts";
+import { forward } from "../../schema/pose.ts";
 import { BUTTONS_AT, TIERS } from "../../schema/tiers.ts";
-import { position } from "../../schema/track.ts";
-import { isBodyTrack } from "../../schema/track-ids.ts";
-import { avatarTrack } from "../../schema/tracks.ts";
-import { ZERO } from "../../schema/vector.ts";
+import { field, position } from "../../schema/track.ts";
+import { isBodyTrack, isPoseTrack } from "../../schema/track-ids.ts";
+import { avatarTrack, bodyTrack, Interest, watchTrack } from "../../schema/tracks.ts";
+import { type Vec3, ZERO } from "../../schema/vector.ts";
+import { Bustle } from "./bustle.ts";
+import type { Accepted } from "./intake.ts";
 import { Receiver } from "./receiver.ts";
+import { Relayed } from "./relayed.ts";
 
 /** A body's track that has been still this long is not repeated for a newcomer. */
 const STALE_MS = 1000;
 /** How often each receiver's neighbours are ranked. */
 const RANK_MS = 500;
+/** This many receivers are ranked in one turn, and share one search for the bodies that are in play. */
+const RANKED_TOGETHER = 16;
 /** A session that opens this soon after the connection's last waits for the turn. */
 const WELCOME_MS = 100;
 /** A player's track is relayed at up to twice the tick rate, or at this if it is more. Acts add samples between ticks. */
@@ -20,38 +33,34 @@ const LEAST_LIMIT_HZ = 120;
 /** A stalled link releases its samples all at once, so a track may save up this long. */
 const BURST_MS = 2000;
 const AVATAR = avatarTrack.id;
+const POSE_AT = bodyTrack.positionsAt[0]!;
+const VELOCITY_AT = POSE_AT + field.pose.size;
 
 const isDue = (turn: number, turns: number): boolean => turn % Math.max(1, Math.round(turns)) === 0;
 
-/** A sample that is being passed on. */
-class Relayed extends Outgoing {
-  /** Whether it is an avatar's with a change of buttons, which every tier is sent. */
-  pressed = false;
-  /** Whether its sender has left, so that it would be taken for a sample of the seat's next player. */
-  orphaned = false;
-  /** The time by which its track will have earned all the samples that it has been relayed. */
-  paidMs = 0;
-  #coarse: Outgoing[] | undefined;
-
-  inTier(tier: number): Outgoing {
-    return tier === 0 ? this : ((this.#coarse ??= [])[tier] ??= new Outgoing(coarsen(this, tier), tier));
-  }
+/** Only the server reads a streamed body's velocity. */
+function withoutVelocity(sample: Accepted): Accepted {
+  return { ...sample, values: [...sample.values].fill(0, VELOCITY_AT, VELOCITY_AT + 3) };
 }
 
 /** Passes samples on: each client gets a frame of its own, with everyone else's avatars in their tiers. */
 export class Fanout {
   /** The netcode's `reliableFrames`. */
   reliable = false;
+  readonly #bustle = new Bustle();
   readonly #receivers = new Map<string, Receiver>();
   /** The newest sample of each seat's avatar, and of every other track. */
   readonly #avatars = new Map<number, Relayed>();
   readonly #others = new Map<number, Relayed>();
   /** The samples since the last turn, in the order in which they came. */
   readonly #fresh: Relayed[] = [];
+  /** The newest sample of each body's track that those who are far off have yet to be sent. */
+  readonly #deferred = new Map<number, Relayed>();
   #turns = 0;
-  #crowded = false;
+  /** Whether there are tiers, as in a crowd or a busy room. */
+  #tiered = false;
 
-  /** `involved` is asked only in a crowd. */
+  /** `involved` is asked only while there are tiers. */
   constructor(
     readonly involved: () => Involvement[],
     readonly tickHz: number,
@@ -60,7 +69,7 @@ export class Fanout {
   /** A client has joined or reconnected. One that had a session goes on with it. */
   connect(client: Client, seat: number): void {
     const listening = this.#receivers.get(client.sessionId)?.listening ?? false;
-    const receiver = new Receiver(client, (seat) => this.#place(seat).position);
+    const receiver = new Receiver(client, (seat) => this.#head(seat));
     this.#receivers.set(client.sessionId, Object.assign(receiver, { seat, listening }));
   }
 
@@ -90,15 +99,16 @@ export class Fanout {
     // Opening and closing sessions without end must not keep the server coding keys.
     if (nowMs - receiver.welcomedMs < WELCOME_MS) return;
     receiver.welcomedMs = nowMs;
-    if (this.#crowded) rank(receiver.tiers, this.#place(receiver.seat), this.#everyone(), this.involved());
+    if (this.#tiered) rank(receiver.tiers, this.#place(receiver.seat), this.#everyone(), this.involved());
     this.#serve(receiver, nowMs, []);
   }
 
   /** Forgets a seat that has been freed. */
   vacate(seat: number): void {
     this.#avatars.delete(seat);
-    for (const sample of this.#fresh) if (sample.seat === seat) sample.orphaned = true;
+    for (const sample of this.#fresh) if (sample.seat === seat) sample.needless = true;
     for (const [key, sample] of this.#others) if (sample.seat === seat) this.#others.delete(key);
+    for (const [key, sample] of this.#deferred) if (sample.seat === seat) this.#deferred.delete(key);
     for (const receiver of this.#receivers.values()) {
       receiver.tiers[seat] = UNRANKED;
       if (receiver.seat === seat) receiver.seat = 0;
@@ -106,56 +116,104 @@ export class Fanout {
   }
 
   /** Returns whether the sample is an avatar's whose buttons have changed. One over its track's limit is not passed on. */
-  add(sample: Sample, nowMs: number): boolean {
-    const relayed = new Relayed(sample);
+  add(sample: Accepted, nowMs: number): boolean {
+    const relayed = new Relayed(this.#bustle.busy && isPoseTrack(sample.track) ? withoutVelocity(sample) : sample);
     const { seat, track, values } = sample;
     const newest = track === AVATAR ? this.#avatars : this.#others;
     const key = (track << 8) | seat;
     const before = newest.get(key);
     relayed.paidMs = Math.max(before?.paidMs ?? 0, nowMs) + 1000 / Math.max(LEAST_LIMIT_HZ, 2 * this.tickHz);
     if (seat !== 0 && relayed.paidMs > nowMs + BURST_MS) return false;
-    relayed.pressed = track === AVATAR && before !== undefined && before.values[BUTTONS_AT] !== values[BUTTONS_AT];
+    relayed.pressing = track === AVATAR && before !== undefined && before.values[BUTTONS_AT] !== values[BUTTONS_AT];
     newest.set(key, relayed);
+    if (this.#bustle.busy && seat !== 0 && isBodyTrack(track)) this.#defer(key, relayed, before, sample.local);
     // Turns begin with the first client, and the server may publish for long before that.
     if (this.#receivers.size > 0) this.#fresh.push(relayed);
-    return relayed.pressed;
+    return track === AVATAR && relayed.pressing;
   }
 
-  /** Sends the samples so far without waiting for the turn: to everyone, or to those who have `seat` in their first tier. */
-  hurry(nowMs: number, seat?: number): void {
-    if (seat === undefined && this.#crowded) {
-      const involved = this.involved();
-      for (const receiver of this.#receivers.values())
-        if (receiver.seat !== 0) promote(receiver.tiers, this.#place(receiver.seat).position, involved);
-    }
+  /** Sends everyone the samples so far without waiting for the turn. In a busy room, only those whom `news` concerns. */
+  hurry(nowMs: number, news?: Involvement): void {
+    const involved = !this.#tiered ? [] : news ? [news] : this.involved();
     for (const receiver of this.#receivers.values()) {
-      if (receiver.behind) continue;
-      if (seat === undefined || (receiver.seat !== seat && this.#tierOf(receiver, seat) === 0))
-        this.#serve(receiver, nowMs, []);
+      if (involved.length > 0 && receiver.seat !== 0) promote(receiver.tiers, this.#head(receiver.seat), involved);
+      if (!receiver.behind && !(news && this.#canWait(receiver, news))) this.#serve(receiver, nowMs, []);
     }
   }
 
-  /** Sends everyone their frame. Turns come `turnMs` apart. */
-  turn(nowMs: number, turnMs: number): void {
-    const wasCrowded = this.#crowded;
-    this.#crowded = this.#avatars.size > SMALL_ROOM + 1;
-    const due = this.#crowded ? this.#planTiers(turnMs, !wasCrowded) : [];
+  /** Sends the samples so far to those who have `seat` in their first tier, and in a busy room stand by it. */
+  hurrySeat(nowMs: number, seat: number): void {
+    const head = this.#head(seat);
+    const news = { seat, from: head, to: head };
     for (const receiver of this.#receivers.values()) {
-      this.#serve(receiver, nowMs, due);
+      if (receiver.behind || receiver.seat === seat || this.#tierOf(receiver, seat) !== 0) continue;
+      if (!this.#canWait(receiver, news)) this.#serve(receiver, nowMs, []);
+    }
+  }
+
+  /** Sends everyone their frame. Turns come `turnMs` apart, and `changes` counts the room's news so far. */
+  turn(nowMs: number, turnMs: number, changes: number): void {
+    const bustle = this.#bustle;
+    const wasTiered = this.#tiered;
+    bustle.turn(nowMs, turnMs, this.#avatars.size, changes);
+    this.#tiered = bustle.busy || this.#avatars.size > SMALL_ROOM + 1;
+    const due = this.#tiered ? this.#planTiers(turnMs, !wasTiered) : [];
+    const deferred = this.#deferred.size > 0 ? this.#takeDeferred(turnMs) : undefined;
+    for (const receiver of this.#receivers.values()) {
+      this.#serve(receiver, nowMs, due, deferred);
       receiver.offered = 0;
+      receiver.holdPatches(bustle.busy && receiver.listening && receiver.open && !receiver.behind);
     }
     this.#fresh.length = 0;
   }
 
+  /** Whoever made the news has already shown it. */
+  #canWait({ seat }: Receiver, news: Involvement): boolean {
+    return this.#bustle.busy && (seat === 0 || seat === news.seat || !concerns(news, this.#head(seat)));
+  }
+
+  /** Keeps a sample of a body's track for the turn of its sender's second tier. The one before it need no longer be sent. */
+  #defer(key: number, sample: Relayed, before: Relayed | undefined, local = false): void {
+    const { seat, track, values } = sample;
+    if (!local) this.#deferred.set(key, sample);
+    sample.place = isPoseTrack(track) ? position.unpack(values, POSE_AT) : this.#head(seat);
+    if (!before) return;
+    before.needless = !before.pressing;
+    if (isPoseTrack(track) || local) return;
+    const [was, is] = [watchTrack.unpack(before.values), watchTrack.unpack(values)];
+    sample.pressing = was.tenure === is.tenure && was.interest !== Interest.none && is.interest === Interest.none;
+  }
+
+  /** They go in the same frame as their sender's avatar, by whose time they are drawn. */
+  #takeDeferred(turnMs: number): Relayed[] {
+    const taken: Relayed[] = [];
+    for (const [key, sample] of this.#deferred) {
+      if (this.#bustle.busy && !isDue(this.#turns + sample.seat, TIERS[1]!.periodMs / turnMs)) continue;
+      taken.push(sample);
+      this.#deferred.delete(key);
+    }
+    return taken;
+  }
+
+  /** Whether a receiver gets a body's sample only at the second tier's rate. */
+  #isFarOff(receiver: Receiver, { seat, place }: Relayed): boolean {
+    return place !== undefined && this.#tierOf(receiver, seat) !== 0 && isFar(this.#head(receiver.seat), place);
+  }
+
   /** A spectator stands nowhere, and gets everything. A newcomer is in the second tier until it has been ranked. */
   #tierOf({ seat: own, tiers }: Receiver, seat: number): number {
-    if (!this.#crowded || own === 0 || seat === 0) return 0;
+    if (!this.#tiered || own === 0 || seat === 0) return 0;
     return tiers[seat] === UNRANKED ? 1 : tiers[seat]!;
   }
 
-  #place(seat: number): Placed {
+  #head(seat: number): Vec3 {
     const avatar = this.#avatars.get(seat);
-    return { seat, position: avatar ? position.unpack(avatar.values, 0) : ZERO };
+    return avatar ? (avatar.place ??= position.unpack(avatar.values, 0)) : ZERO;
+  }
+
+  #place(seat: number): Placed {
+    const avatar = this.#bustle.busy ? this.#avatars.get(seat) : undefined;
+    return { seat, position: this.#head(seat), gaze: avatar && forward(field.pose.unpack(avatar.values, 0).rotation) };
   }
 
   #everyone(): Placed[] {
@@ -164,27 +222,30 @@ export class Fanout {
 
   /** Ranks some of the receivers, and returns by tier the avatars whose turn it is. Both are spread over the turns. */
   #planTiers(turnMs: number, afresh: boolean): Relayed[][] {
-    const turn = this.#turns++;
+    const turn = ++this.#turns;
     const avatars = [...this.#avatars.values()];
-    const everyone = this.#everyone();
-    const involved = this.involved();
+    let everyone: Placed[] | undefined;
+    let involved: Involvement[] | undefined;
     for (const { seat, tiers } of this.#receivers.values()) {
       if (afresh) tiers.fill(UNRANKED);
-      if (seat !== 0 && (afresh || isDue(turn + seat, RANK_MS / turnMs)))
-        rank(tiers, this.#place(seat), everyone, involved);
+      if (seat !== 0 && (afresh || isDue(turn + Math.ceil(seat / RANKED_TOGETHER), RANK_MS / turnMs)))
+        rank(tiers, this.#place(seat), (everyone ??= this.#everyone()), (involved ??= this.involved()));
     }
     return TIERS.map(({ periodMs }) =>
       periodMs === 0 ? [] : avatars.filter(({ seat }) => isDue(turn + seat, periodMs / turnMs)),
     );
   }
 
-  #serve(receiver: Receiver, nowMs: number, due: Relayed[][]): void {
+  #serve(receiver: Receiver, nowMs: number, due: Relayed[][], deferred?: Relayed[]): void {
     if (!receiver.listening || !receiver.open) return;
     if (receiver.congested) return void (receiver.behind = true);
     if (receiver.behind) this.#pickNewest(receiver, nowMs);
     else {
       this.#pickFresh(receiver);
       for (let tier = 1; tier < due.length; tier++) this.#pickDue(receiver, due[tier]!, tier);
+      if (deferred)
+        for (const sample of deferred)
+          if (!receiver.sits(sample.seat) && this.#isFarOff(receiver, sample)) receiver.add(sample);
     }
     receiver.behind = false;
     receiver.offered = this.#fresh.length;
@@ -202,9 +263,10 @@ export class Fanout {
     const fresh = this.#fresh;
     for (let i = receiver.offered; i < fresh.length; i++) {
       const sample = fresh[i]!;
-      if (sample.orphaned || receiver.sits(sample.seat)) continue;
+      if (sample.needless || receiver.sits(sample.seat)) continue;
       const tier = sample.track === AVATAR ? this.#tierOf(receiver, sample.seat) : 0;
-      if (tier === 0 || sample.pressed) receiver.add(sample.inTier(tier));
+      const waits = sample.track === AVATAR ? tier !== 0 : this.#isFarOff(receiver, sample);
+      if (!waits || sample.pressing) receiver.add(sample.inTier(tier));
     }
   }
 

@@ -13,10 +13,16 @@ import { refuse } from "../guard/refusals.ts";
 /** An honest clock is wrong by less than half a round trip. This allows for a link that has just got quicker. */
 const AHEAD_MS = 2000;
 
+/** A sample that has passed its checks. */
+export interface Accepted extends Sample {
+  /** In a busy room, those who are far off are not sent it at all. */
+  local?: boolean;
+}
+
 /** Decodes and checks the samples that players send. */
 export class Intake {
   /** Judges the samples of bodies' tracks, and may rewrite their counter. Without it they are ignored. */
-  acceptBodySample: ((player: Player, sample: Sample) => boolean) | undefined;
+  acceptBodySample: ((player: Player, sample: Accepted) => boolean) | undefined;
   readonly #tracks: (Track<unknown> | undefined)[] = [];
 
   constructor(
@@ -37,8 +43,8 @@ export class Intake {
   }
 
   /** Returns copies of the sound samples, with the player's seat. The player is told about any others. */
-  check(player: Player, samples: Sample[], nowMs: number): Sample[] {
-    const sound: Sample[] = [];
+  check(player: Player, samples: Sample[], nowMs: number): Accepted[] {
+    const sound: Accepted[] = [];
     try {
       for (const { seat, track, timeMs, values } of samples) {
         if (seat !== 0) throw new MalformedError("a client's samples must name no seat");

@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
+import type { Involvement } from "../../netcode/ranks.ts";
 import { schemeOf } from "../../netcode/policies/links.ts";
 import { SCHEMES } from "../../netcode/policies/index.ts";
 import { holdTrack } from "../../schema/carry.ts";
@@ -160,10 +161,15 @@ export class MotionPlugin extends LagroomPlugin {
 
   /** Sends a patch now, and then the samples so far. */
   flush(): void {
+    this.announce();
+  }
+
+  /** As `flush`, but in a busy room those whom `about` does not concern get both with their next frame. @internal */
+  announce(about?: Involvement): void {
     this.#ticker.stir();
     this.news++;
     this.#patch();
-    this.#fanout.hurry(this.nowMs);
+    this.#fanout.hurry(this.nowMs, about);
   }
 
   /**
@@ -267,7 +273,7 @@ export class MotionPlugin extends LagroomPlugin {
     if (!pressed || this.#hurried.includes(player.seat)) return;
     this.#hurried.push(player.seat);
     if (this.#changes > 0) this.#patch();
-    this.#fanout.hurry(nowMs, player.seat);
+    this.#fanout.hurrySeat(nowMs, player.seat);
   };
 
   readonly #onStall = (stalledMs: number, nowMs: number): void => {
@@ -286,6 +292,6 @@ export class MotionPlugin extends LagroomPlugin {
     const ticks = this.#ticksPerSample * this.#samplesPerFrame;
     const due = tick % ticks === 0;
     if (this.#changes > 0 || (due && this.patchesWithFrames)) this.#patch();
-    if (due) this.#fanout.turn(nowMs, ticks * this.#ticker.tickMs);
+    if (due) this.#fanout.turn(nowMs, ticks * this.#ticker.tickMs, this.news);
   };
 }

@@ -1,4 +1,5 @@
 import { type Client, Protocol } from "@colyseus/core";
+import { Batch } from "../../core/colyseus/batch.ts";
 import { unsentBytes } from "../../core/colyseus/gauges.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { Budget } from "../../netcode/budget.ts";
@@ -36,6 +37,8 @@ export class Receiver {
   readonly #budget = new Budget();
   /** It is made when the first body is streamed. */
   #ration: Ration | undefined;
+  /** It is made when the room first gets busy. */
+  #batch: Batch | undefined;
 
   /** `eye` gives the position of a seat's head. */
   constructor(
@@ -58,7 +61,21 @@ export class Receiver {
     if (sample.track === avatarTrack.id) this.sentMs[sample.seat] = sample.timeMs;
   }
 
+  /** Whether patches wait for the next frame. Those that are waiting go when this is turned off. */
+  holdPatches(holding: boolean): void {
+    if (holding) (this.#batch ??= new Batch(this.client)).holding = true;
+    else if (this.#batch?.holding) {
+      this.#batch.holding = false;
+      this.#batch.send();
+    }
+  }
+
   send(reliable: boolean, nowMs: number): void {
+    if (this.#batch?.holding) this.#batch.send(() => this.#write(reliable, nowMs));
+    else this.#write(reliable, nowMs);
+  }
+
+  #write(reliable: boolean, nowMs: number): void {
     const samples = this.#frame;
     this.#budget.answered(this.stream.acknowledged, nowMs);
     if (this.#ration?.empty === false)

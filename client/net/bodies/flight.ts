@@ -43,6 +43,8 @@ export class Flight {
   readonly #noticedS = new Map<number, number>();
   /** The players who were there when it was launched. Nobody else is waited for. */
   readonly #seats: number[];
+  /** The players who have been far off at any time since. Only a report that they go for it makes it wait for them. */
+  readonly #distant = new Set<number>();
   /** For how long it has been held back, in all. */
   #waitedMs = 0;
   /** Whether this client's own player has reached for it at any time. */
@@ -187,9 +189,12 @@ export class Flight {
     const hoverS = this.landed ? Infinity : this.#course.hoverS;
     return session.players.flatMap((player): Gate[] => {
       const { seat } = player;
-      const theirs = episode.watches.get(seat)?.newest?.value ?? this.#survey.guesses.get(seat);
+      if (session.source(seat).sparse) this.#distant.add(seat);
+      const distant = this.#distant.has(seat);
+      const theirs = episode.watches.get(seat)?.newest?.value ?? (distant ? undefined : this.#survey.guesses.get(seat));
       if (!theirs || theirs.interest === Interest.none || !this.#awaited(player)) return [];
       const going = theirs.interest >= Interest.expected;
+      if (distant && !going) return [];
       // A player who has missed must see the body fall. Were it to hang for someone far off, they would get a second try.
       if (!going && this.#reached && !this.#survey.close.has(seat)) return [];
       // A guess that took the body past a bat would show it going through.

@@ -1,0 +1,44 @@
+import type { Writable } from "node:stream";
+import { type Client, Protocol } from "@colyseus/core";
+import { shadow } from "./shadow.ts";
+
+/** Keeps one client's patches back, and later sends them in one write. A server's CPU goes by the write. */
+export class Batch {
+  /** Whether patches wait. Any other message sends those that are waiting first, so the order never changes. */
+  holding = false;
+  readonly #patches: Uint8Array[] = [];
+  readonly #raw: Client["raw"];
+  /** A reconnect points the old client at the new socket, which must not get the old one's patches. */
+  readonly #ref: Client["ref"];
+
+  constructor(readonly client: Client) {
+    this.#ref = client.ref;
+    this.#raw = shadow(client, "raw", (data, options, sent): void => {
+      // Patches share one buffer, so one that waits is copied.
+      if (this.holding && data[0] === Protocol.ROOM_STATE_PATCH) return void this.#patches.push(Buffer.from(data));
+      this.#release();
+      this.#raw(data, options, sent);
+    }).original;
+    const { original: leave } = shadow(client, "leave", (code, reason): void => {
+      this.#release();
+      leave(code, reason);
+    });
+  }
+
+  /** Sends the patches that wait, and then whatever `more` sends. Only the sockets of `ws` can join them. */
+  send(more?: () => void): void {
+    const socket = (this.#ref as { _socket?: Writable | null })._socket;
+    socket?.cork();
+    try {
+      this.#release();
+      more?.();
+    } finally {
+      socket?.uncork();
+    }
+  }
+
+  #release(): void {
+    if (this.#patches.length === 0) return;
+    for (const patch of this.#patches.splice(0)) if (this.client.ref === this.#ref) this.#raw(patch);
+  }
+}

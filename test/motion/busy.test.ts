@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { Protocol } from "@colyseus/core";
+import { socketEvents } from "../../core/colyseus/sdk.ts";
+import { shadow } from "../../core/colyseus/shadow.ts";
+import { scheduler } from "../../core/scheduler.ts";
+import { decodeTrack } from "../../schema/track-ids.ts";
+import { distance, vec } from "../../schema/vector.ts";
+import { useTable } from "../support/table.ts";
+
+const LINK = { delayMs: 30 };
+
+describe("a busy room", () => {
+  const current = useTable();
+  let table, thrower, catcher, onlooker, ahead, stop;
+  afterEach(() => stop());
+
+  /** Everyone looks towards -z. The room keeps itself busy by moving a block that lies out of the way. */
+  async function open() {
+    ({ table } = current);
+    [thrower, catcher] = [await table.join(0, 0, LINK), await table.join(-4, 0, LINK)];
+    [onlooker, ahead] = [await table.join(-14, 0, LINK), await table.join(0, -12, LINK)];
+    for (let i = 0; i < 4; i++) await table.join(-30, 3 * i, LINK, 16);
+    await table.give(thrower);
+    table.authority.add("block", { position: vec(-40, 0.1, 30) });
+    let moves = 0;
+    stop = scheduler.every(20, () => table.authority.place("block", { position: vec(-40, 0.1, 30 + (moves++ % 2)) }));
+    await table.time.advance(4000);
+    table.forget();
+  }
+
+  /** Notes when each patch and sample reaches a puppet. */
+  function listen({ session }) {
+    const got = { patchesMs: new Set(), samples: [] };
+    const socket = shadow(socketEvents(session.room.connection), "onmessage", (event) => {
+      if (new Uint8Array(event.data)[0] === Protocol.ROOM_STATE_PATCH) got.patchesMs.add(table.time.nowMs);
+      socket.original(event);
+    });
+    const outbox = shadow(session.outbox, "receive", (frame) => {
+      const samples = outbox.original(frame);
+      got.samples.push(...samples);
+      return samples;
+    });
+    return got;
+  }
+  const tierOf = ({ samples }, { seat }) => samples.findLast((it) => it.seat === seat && it.track === 0).tier;
+
+  it("sends patches with the frames, and far players less often unless one looks at the other, until it calms down", async () => {
+    await open();
+    const [got, gotAhead] = [listen(thrower), listen(ahead)];
+    await table.time.advance(2000);
+    assert.ok(got.patchesMs.size <= 33, `patches came at ${got.patchesMs.size} moments`);
+    assert.deepEqual(
+      [catcher, onlooker, ahead].map((other) => tierOf(got, other)),
+      [0, 1, 0],
+    );
+    assert.equal(tierOf(gotAhead, thrower), 0);
+    stop();
+    await table.time.advance(6000);
+    assert.equal(tierOf(got, onlooker), 0);
+    assert.deepEqual(onlooker.session.shared.bodies.toJSON(), table.room.state.shared.bodies.toJSON());
+  });
+
+  it("tells a catcher of a throw at once, and shows the catch to a far onlooker without a fall", async () => {
+    await open();
+    const idler = await table.join(-2, 2.5, LINK);
+    await table.time.advance(2000);
+    const got = listen(onlooker);
+    catcher.catchWithin(0.7);
+    thrower.throwAt(catcher.hand);
+    await table.time.until(() => table.body.mode === "flight");
+    await table.time.advance(LINK.delayMs + 2);
+    assert.equal(catcher.session.shared.bodies.get("ball").mode, "flight");
+    await table.time.advance(2500);
+    for (const puppet of [thrower, catcher, onlooker]) {
+      assert.deepEqual([puppet.holders, puppet.refusals], [[thrower.seat, catcher.seat], []]);
+      assert.ok(puppet.lowestM > 1 && puppet.largestStepM < 0.15, `${puppet.lowestM}, ${puppet.largestStepM}`);
+    }
+    const reporters = got.samples.filter(({ track }) => decodeTrack(track)?.kind === "watch").map(({ seat }) => seat);
+    assert.ok(reporters.includes(catcher.seat) && !reporters.includes(idler.seat));
+  });
+
+  it("shows a far onlooker a missed throw and the block that it knocks, and every view ends the same", async () => {
+    await open();
+    table.authority.add("target", { kind: "block", position: vec(-2, 0.1, 0) });
+    await table.time.advance(500);
+    thrower.throwAt(vec(-1.9, 0.15, 0), 0.4);
+    await table.time.advance(6000);
+    const { position } = table.authority.read("target");
+    assert.ok(distance(position, vec(-2, 0.1, 0)) > 0.2);
+    for (const { seen } of table.puppets)
+      assert.deepEqual([seen.mode, seen.bodies[2].pose.position], ["rest", position]);
+    assert.ok(onlooker.largestStepM < 0.2, `${onlooker.largestStepM}`);
+  });
+
+  it("sends the patches that are waiting before a message or a kick", async () => {
+    await open();
+    const { room } = onlooker.session;
+    const client = table.room.clients.get(room.sessionId);
+    const locks = [];
+    const note = () => locks.push(room.state.shared.bodies.get("block").lock);
+    const lock = (seats) => ((table.room.state.shared.bodies.get("block").lock = seats), table.room.broadcastPatch());
+    room.onMessage("note", note);
+    room.onLeave(note);
+    lock("1");
+    client.send("note");
+    lock("2");
+    client.leave(4000);
+    await table.time.advance(200);
+    assert.deepEqual(locks, ["1", "2"]);
+  });
+});
