@@ -6,7 +6,10 @@ import { median } from "simple-statistics";
 import { build, type Rolldown } from "vite";
 import { install, run, write } from "./project.ts";
 
-export const TARGETS = { packages: 30, bytes: 40e6, importCpuShare: 0.5, impairmentBytes: 25e3 };
+export const TARGETS = { packages: 30, bytes: 40e6, importCpuShare: 0.5, impairmentBytes: 25e3, threeBytes: 40e3 };
+
+/** What a page has without `/three`. Three's addons are not among them. */
+export const PAGE_HAS = [/^three$/, /^@colyseus\//];
 
 export interface Footprint {
   packages: number;
@@ -31,7 +34,7 @@ export async function addedBy(tarball: string, dir: string): Promise<Footprint> 
 }
 
 /** Bundles all that an entry exports for a page, and returns its gzipped size. It throws if the entry needs Node. */
-export async function browserBytes(dir: string, entry: string): Promise<number> {
+export async function browserBytes(dir: string, entry: string, external: RegExp[] = []): Promise<number> {
   write(dir, "page.js", `import * as all from "${entry}"; globalThis.all = all;`);
   const { output } = (await build({
     root: dir,
@@ -46,7 +49,7 @@ export async function browserBytes(dir: string, entry: string): Promise<number> 
         },
       },
     ],
-    build: { write: false, rolldownOptions: { input: join(dir, "page.js") } },
+    build: { write: false, rolldownOptions: { input: join(dir, "page.js"), external } },
   })) as Rolldown.RolldownOutput;
   return output.reduce((sum, file) => sum + gzipSync(file.type === "chunk" ? file.code : file.source).length, 0);
 }

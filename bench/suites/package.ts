@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Benchmark } from "../benchmark.ts";
 import { COLYSEUS, pack, project } from "../package/project.ts";
-import { addedBy, browserBytes, importCpuMs, TARGETS } from "../package/weight.ts";
+import { addedBy, browserBytes, importCpuMs, PAGE_HAS, TARGETS } from "../package/weight.ts";
 import { RELEASE, releaseFolder } from "../release.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
@@ -26,10 +26,14 @@ async function measure(scratch: string, turns: number): Promise<string[][]> {
     const added = await addedBy(path, dir);
     installs.push({ dir, ...added, pageBytes: await browserBytes(dir, "colyseus-lagroom/impairment") });
   }
+  // Three is an optional peer, and its addons count as ours.
+  symlinkSync(join(ROOT, "node_modules/three"), join(installs[1]!.dir, "node_modules/three"));
+  const threeBytes = await browserBytes(installs[1]!.dir, "colyseus-lagroom/three", PAGE_HAS);
   const rows = [
     ["Packages added", ...installs.map(({ packages }) => String(packages)), String(TARGETS.packages)],
     ["Disk added", ...[...installs, TARGETS].map(({ bytes }) => megabytes(bytes))],
     ["`/impairment` in a page", ...[...installs.map((it) => it.pageBytes), TARGETS.impairmentBytes].map(kilobytes)],
+    ["`/three` in a page, beyond three and the SDK", "", ...[threeBytes, TARGETS.threeBytes].map(kilobytes)],
   ];
   for (const modules of SERVERS) {
     const withLagroom = installs.map(({ dir }) => ({ dir, modules: [...modules, "colyseus-lagroom"] }));

@@ -73,7 +73,7 @@ export interface Surface extends SurfaceMaterial, Partial<Pose> {
   form: Form | TriangleMesh;
 }
 
-/** A client has two of Rapier's worlds, and the hooks are called for both. */
+/** A client has two of Rapier's worlds, and the hooks are called for both. Walking adds a third, without bodies. */
 export interface RapierScene {
   /** The floor, walls and furniture that are boxes along the axes. */
   boxes?: (Bounds & SurfaceMaterial)[];

@@ -59,7 +59,7 @@ export class Level {
     checkSession("Level", session);
   }
 
-  /** The queries of the physics. They are made on first use, so a spectator pays nothing. */
+  /** The queries of the physics. They are made on first use. */
   get survey(): Survey | undefined {
     return (this.#survey ??= bodiesIn.get(this.session)?.physics?.survey?.());
   }

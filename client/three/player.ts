@@ -33,7 +33,7 @@ export interface HandsOptions {
   useOn?: { name: string; heightM: number; withinM: number };
   /** What the player should attend to now. A screen turns to it, and a pointer near it snaps to it. */
   focus?: Vec3;
-  /** The kinds of body that a click swings. A bat's face is its -z, and its centre of mass must be on that face. */
+  /** The kinds of body that a click swings. A bat hits with its flat side, at its centre of mass. */
   bats?: readonly string[];
   /** Points that a screen's throw snaps to and comes down on, such as a hoop. Other players always are. */
   aims?: readonly Vec3[];

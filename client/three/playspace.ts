@@ -7,6 +7,7 @@ import { HANDS } from "../../schema/tracks.ts";
 import { seatColour } from "../app/kit/palette.ts";
 import { place } from "../app/kit/place.ts";
 import type { Bodies } from "../net/bodies/bodies.ts";
+import { bodiesIn } from "../net/bodies/tangible.ts";
 import { checkSession } from "../net/misuse.ts";
 import type { Session } from "../net/session.ts";
 import { onCircle } from "../net/stand.ts";
@@ -21,9 +22,10 @@ import { ScreenOverlay } from "./screen/overlay.ts";
 import { Screen } from "./screen/screen.ts";
 import type { SharedView } from "./view.ts";
 import { HeadsetHands } from "./xr/hands.ts";
-import { Headset } from "./xr/headset.ts";
+import { Headset, type HeadsetOptions } from "./xr/headset.ts";
 
-export interface PlayspaceOptions extends ModelsOptions, Pick<AvatarsOptions, "avatar"> {
+export interface PlayspaceOptions
+  extends ModelsOptions, Pick<AvatarsOptions, "avatar">, Pick<HeadsetOptions, "handModels"> {
   renderer: Pick<WebGLRenderer, "xr" | "domElement">;
   /** It must stand at the world's origin, unturned and unscaled. */
   scene: Object3D;
@@ -91,7 +93,7 @@ export class Playspace {
     this.controls = watch ? undefined : this.#takeControls();
     this.#teardown.add(
       () => void this.root.removeFromParent(),
-      session.on("disposed", () => this.dispose()),
+      session.on("disposed", () => this.#end()),
     );
   }
 
@@ -129,8 +131,20 @@ export class Playspace {
 
   /** Undoes all that it did to the page. The session, the bodies, the renderer and a WebXR session go on. */
   dispose(): void {
+    if (!this.#disposed) this.#letGo();
+    this.#end();
+  }
+
+  #end(): void {
     this.#disposed = true;
     this.#teardown.run();
+  }
+
+  /** Drops whatever is held, now, since no more frames may come. */
+  #letGo(): void {
+    const { input, seat } = this.session;
+    const holding = bodiesIn.has(this.session) && this.view.bodies.some(({ holder }) => holder === seat);
+    if (input && holding) this.#play(performance.now(), withoutHands(input));
   }
 
   #own(...pieces: { dispose(): void }[]): void {
@@ -139,9 +153,17 @@ export class Playspace {
 
   #takeControls(): Playspace["controls"] {
     const { session, level } = this;
-    const { renderer, camera, rig = this.#newRig(), stand = onCircle, settings, overlay = true } = this.options;
+    const {
+      renderer,
+      camera,
+      rig = this.#newRig(),
+      stand = onCircle,
+      settings,
+      handModels,
+      overlay = true,
+    } = this.options;
     const screen = new Screen(renderer.domElement, camera);
-    const headset = new Headset({ renderer, rig, settings });
+    const headset = new Headset({ renderer, rig, settings, handModels });
     const controls = {
       screen: new ScreenHands(screen, level, stand(session.seat), settings),
       headset: new HeadsetHands(headset, level),
@@ -150,8 +172,7 @@ export class Playspace {
     this.root.add(controls.screen.aids, controls.headset.aids);
     this.#own(screen, headset, controls.screen, controls.headset);
     if (overlay) this.#own((this.#overlay = new ScreenOverlay(controls.screen)));
-    // No more frames may come, so whatever is held is dropped now.
-    const interrupt = (): void => session.input && this.#play(performance.now(), withoutHands(session.input));
+    const interrupt = (): void => this.#letGo();
     const hidden = (): unknown => document.hidden && !headset.active && interrupt();
     headset.on("interrupted", interrupt);
     document.addEventListener("visibilitychange", hidden);
@@ -188,7 +209,9 @@ export class Playspace {
     const input = given && !session.room.connection.isOpen ? withoutHands(given) : given;
     session.begin(localMs, input);
     const bodies = this.options.bodies?.update(input) ?? [];
-    const { nowMs, seat, players } = session;
+    const { nowMs, seat } = session;
+    // Only a game's room gives its players names.
+    const players = session.players.map(({ seat, name, away }) => ({ seat, name: name || `Player ${seat}`, away }));
     this.view = { nowMs, seat, players, avatars: session.avatars(), bodies, platforms: session.platforms.views() };
     session.end();
   }

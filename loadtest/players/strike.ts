@@ -26,7 +26,7 @@ import {
 import type { Actor, Step } from "./actor.ts";
 import { checkSpeed } from "./holds.ts";
 import type { StrikeOptions } from "./options.ts";
-import { type Stroke, strokeFor } from "./stroke.ts";
+import { type Stroke, strokeFor } from "../../netcode/strike/stroke.ts";
 
 /** It goes for a body that comes this near to where it waits, and looks this far ahead in these steps. */
 const RANGE_M = 1.5;

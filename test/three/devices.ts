@@ -75,6 +75,8 @@ export class Page {
     setPointerCapture() {},
   });
   pointerType = "mouse";
+  /** No frames run. */
+  hidden = false;
   space: Playspace;
   #pointer = { clientX: 0, clientY: 0, buttons: 0 };
 
@@ -91,7 +93,7 @@ export class Page {
     const room = await table.time.wait(table.time.client().joinOrCreate("table", { link: BAD_LINK }));
     const session = await table.time.wait(Session.open(room));
     const page = new Page(table.time, session, { bodies: new Bodies(session, physics), ...options });
-    room.onLeave(scheduler.every(1000 / hz, (localMs) => void page.space.frame(localMs)));
+    room.onLeave(scheduler.every(1000 / hz, (localMs) => void (page.hidden || page.space.frame(localMs))));
     await table.time.advance(2000);
     return page;
   }

@@ -3,8 +3,8 @@ import { getEventListeners } from "node:events";
 import { BoxGeometry, Group, Mesh } from "three";
 import { sceneryOf } from "../../api/three.ts";
 import { rapierPhysics } from "../../client/net/index.ts";
-import { fromTurn, IDENTITY } from "../../schema/pose.ts";
-import { distance, flatDistance, vec } from "../../schema/vector.ts";
+import { facing, fromTurn, IDENTITY } from "../../schema/pose.ts";
+import { distance, flatDistance, sub, vec } from "../../schema/vector.ts";
 import { useTable } from "../support/table.ts";
 import { Page, useWindow } from "./devices.ts";
 
@@ -79,7 +79,7 @@ describe("a Playspace in a plain room, on a bad link", () => {
     const lit = async (point) => {
       page.pointAt(point);
       await table.time.advance(600);
-      return page.space.highlight.children.map(({ matrixWorld }) => Math.round(matrixWorld.elements[12]));
+      return page.space.highlight.children.map(({ children }) => Math.round(children[1].matrixWorld.elements[12]));
     };
     assert.deepEqual([await lit(bodies.a), await lit(bodies.hidden)], [[2], []]);
     table.authority.lock("a");
@@ -138,6 +138,49 @@ describe("a Playspace in a plain room, on a bad link", () => {
       assert.deepEqual(hits, [["pong", 2]]);
     });
   }
+
+  it("lets a scene refuse a body, name the click, and move what is held until the player walks off", async () => {
+    const wielded = { position: vec(0.2, 1, -0.9), rotation: fromTurn(vec(0, 1, 0)) };
+    const guide = { stand: at(0, -0.5).stand(), hint: "Wield it", hand: () => wielded };
+    const verb = ({ kind }) => (kind === "block" ? "lift the block" : undefined);
+    const bodies = { ball: { position: vec(-1, 0.1, -1) }, block: { position: vec(1, 0.1, -1) } };
+    const page = await open(bodies, { hands: { guide, verb } });
+    page.click(bodies.ball.position);
+    await table.time.advance(3000);
+    assert.equal(read("ball").holder, 0);
+    page.pointAt(bodies.block.position);
+    await table.time.advance(100);
+    assert.equal(page.hint, "Click to lift the block");
+    await take(page, "block");
+    await table.time.advance(1000);
+    near(distance(page.body("block").pose.position, wielded.position), 0, 0.01);
+    await page.key("KeyS", 100);
+    await until(() => read("block").holder === 0);
+  });
+
+  it("highlights and fetches from afar in a headset, but not through a wall", async () => {
+    const page = await open(
+      { a: { kind: "ball", position: vec(2, 0.1, -1) }, b: { kind: "ball", position: vec(4, 0.1, -1) } },
+      at(3.3, 2),
+    );
+    page.xr.isPresenting = true;
+    const grip = async (id) => {
+      page.xr.right.orientation = facing(sub(read(id).position, vec(3.5, 1.2, 1.7)));
+      await table.time.advance(100);
+      const lit = page.space.highlight.children.length;
+      page.xr.gamepad.buttons[1].value = 1;
+      await table.time.advance(1000);
+      page.xr.gamepad.buttons[1].value = 0;
+      return [lit, read(id).holder];
+    };
+    assert.deepEqual(
+      [await grip("b"), await grip("a")],
+      [
+        [0, 0],
+        [1, 2],
+      ],
+    );
+  });
 
   it("is stopped by a shut door, opens it with a click, and walks through", async () => {
     const page = await open({ door: DOOR }, at(8.1, 2));
@@ -227,6 +270,13 @@ describe("a Playspace in a plain room, on a bad link", () => {
     page.mount();
     await table.time.advance(100);
     await take(page, "ball");
+    page.space.dispose();
+    page.hidden = true;
+    await table.time.advance(500);
+    assert.equal(read("ball").holder, 0, "what was held is dropped at once");
+    page.mount();
+    page.hidden = false;
+    await table.time.advance(100);
     assert.equal(page.space.avatars.children.length, 2);
     await table.time.wait(other.session.room.leave());
     table.authority.remove("ball");

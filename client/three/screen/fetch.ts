@@ -1,5 +1,5 @@
 import { compose, facing, IDENTITY, relative } from "../../../schema/pose.ts";
-import { addScaled, flat, flatDistance, length, limit, sub, type Vec3 } from "../../../schema/vector.ts";
+import { addScaled, flat, flatDistance, limit, sub, type Vec3 } from "../../../schema/vector.ts";
 import { easing } from "../../app/kit/motion.ts";
 import type { BodyView, HandInput } from "../../net/view.ts";
 import { isJointed } from "../level.ts";
@@ -11,6 +11,8 @@ import { ARM_M, BLOCKED_HINT, type Moment, TRYING_S } from "./arm.ts";
 const CLOSED_S = 0.045;
 /** A door is taken from further off than a thing is, so that it stays in view and has room to swing. */
 const HANDLE_M = 1.3;
+/** A netcode that draws each update as it comes makes steps that would send the hand too far ahead. */
+const LEAD_MPS = 8;
 const POINTING = { mostM: 30, coneRad: 0.04 };
 /** A body that is lower than this has been missed, and is fetched and not waited for. */
 const CATCHABLE_M = 0.35;
@@ -55,7 +57,7 @@ export class Fetch {
     const jointed = body !== undefined && isJointed(body);
     const handle = body && this.#handleOf(body, moment);
     const near = handle !== undefined && arm.reaches(handle, jointed ? HANDLE_M : ARM_M);
-    const goal = trying && !near && (!flying || length(moment.velocityOf(body.id)) < 1) ? handle : undefined;
+    const goal = trying && !near && !flying ? handle : undefined;
     const focus = flying && gapM(body) < 1.5 ? undefined : (options.focus ?? goal);
     moment.walk({ focus, goal, dragLooks });
 
@@ -68,7 +70,7 @@ export class Fetch {
     this.#closedS = taking ? this.#closedS + stepS : 0;
     if (!trying || !body || !handle || gapM(body) > 2.5 * ARM_M) return { pose: arm.move(ready, easing(10, stepS)) };
     // The body moves once more before the grip is tested.
-    const next = addScaled(handle, moment.velocityOf(body.id), stepS);
+    const next = addScaled(handle, limit(moment.velocityOf(body.id), LEAD_MPS), stepS);
     const position = near ? next : addScaled(ready.position, limit(sub(next, ready.position), 0.35), 1);
     // A hand that is turned as the body is holds it upright and facing forwards, however it lay.
     const rotation = near && !jointed ? body.pose.rotation : facing(flat(sub(position, feet)));

@@ -1,13 +1,12 @@
-import { compose, facing, IDENTITY, type Pose } from "../../../schema/pose.ts";
+import { strokeFor } from "../../../netcode/strike/stroke.ts";
+import { type Pose, rotate, still } from "../../../schema/pose.ts";
 import {
   addScaled,
   distance,
   dot,
   flat,
   flatDistance,
-  length,
   normalize,
-  scale,
   sub,
   UP,
   type Vec3,
@@ -64,13 +63,10 @@ export class Stroke {
     // A ball that is about to bounce is hit after it has.
     if (gravityMps2 > 0 && level.cast(position, normalize(sub(at, position)), distance(at, position) + radiusM)) return;
 
-    // The bat keeps pace with the ball along its face, so that friction bends nothing.
-    const before = addScaled(seen, UP, -gravityMps2 * aheadS);
-    const change = sub(lobVelocity(at, aim, level.gravityMps2, survey.dragOf(ball.kind)), before);
-    const velocity = addScaled(before, change, 1 / (1 + Math.max(ballSolid.restitution, batSolid.restitution)));
-    if (length(change) === 0) return;
-    const face = { position: addScaled(at, normalize(change), -radiusM - 0.01), rotation: facing(change) };
-    return new Stroke(compose(face, { position: scale(batSolid.centre, -1), rotation: IDENTITY }), velocity);
+    const motion = { ...still(ball.pose), position: at, velocity: addScaled(seen, UP, -gravityMps2 * aheadS) };
+    const wanted = lobVelocity(at, aim, level.gravityMps2, survey.dragOf(ball.kind));
+    const { rotation, centre, velocity } = strokeFor(solids, batSolid, bat.pose.rotation, ballSolid, motion, wanted);
+    return new Stroke({ position: sub(centre, rotate(rotation, batSolid.centre)), rotation }, velocity);
   }
 
   /** In its first frame the bat jumps to the start, and so hits nothing on the way there. */

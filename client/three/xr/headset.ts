@@ -26,6 +26,8 @@ export interface HeadsetOptions {
   /** The parent of the camera in VR. It is moved to the real room's place in the world, and carries the hands' models. */
   rig: Object3D;
   settings?: PlayerSettings;
+  /** Draws the controllers or bare hands. Default true. */
+  handModels?: boolean;
 }
 
 /** Follows a renderer's WebXR session, whoever starts it: the head and hands, and where the real room lies in the world. */
@@ -41,6 +43,7 @@ export class Headset {
   /** The real room's place in the world, at the height of the player's feet. */
   origin: Pose = ORIGIN;
   readonly #xr: WebGLRenderer["xr"];
+  readonly #handModels: boolean;
   readonly #teardown = new Teardown();
   /** Undoes all that belongs to the session that is being followed. */
   readonly #leave = new Teardown();
@@ -53,8 +56,9 @@ export class Headset {
   /** Where the head was at the last recentring. */
   #seat = this.head;
 
-  constructor({ renderer: { xr }, rig, settings = {} }: HeadsetOptions) {
+  constructor({ renderer: { xr }, rig, settings = {}, handModels = true }: HeadsetOptions) {
     [this.#xr, this.rig, this.settings] = [xr, rig, settings];
+    this.#handModels = handModels;
     xr.enabled = true;
     const ended = (): void => {
       this.#leave.run();
@@ -164,7 +168,7 @@ export class Headset {
     const reset = (): void => this.recentre();
     session.addEventListener("visibilitychange", seen);
     space.addEventListener("reset", reset);
-    rig.add(hands.left, hands.right);
+    if (this.#handModels) rig.add(hands.left, hands.right);
     this.#session = session;
     this.recentre();
     this.#leave.add(() => {

@@ -1,5 +1,5 @@
 // The geometry of a stroke: how a bat must lie and move to send a body off as wanted.
-import type { Solid, Solids } from "../../netcode/strike/solid.ts";
+import type { Solid, Solids } from "./solid.ts";
 import { fromTurn, type Motion, multiply, type Quat, rotate } from "../../schema/pose.ts";
 import { add, addScaled, cross, dot, length, normalize, scale, sub, vec, type Vec3 } from "../../schema/vector.ts";
 
