@@ -13,6 +13,8 @@ import { facing } from "../../schema/pose.ts";
 import { type Hand, HANDS } from "../../schema/tracks.ts";
 import { flat, scale, type Vec3 } from "../../schema/vector.ts";
 
+const APPEAR_MS = 5000;
+
 type Sight = Pick<GameView, "nowMs" | "bodies">;
 
 /** A step yields what the body does in each frame, with the words for what it is waiting for, and throws to fail. */
@@ -66,6 +68,13 @@ export class Actor {
     if (body) return body;
     const ids = this.shown.map((it) => it.id);
     throw new LagroomError(`The room has no such body. It has ${ids.length > 0 ? quote(ids) : "none"}.`);
+  }
+
+  /** Waits for a body that the room may only just have added. */
+  *shownBody(id: string): Step {
+    const endMs = this.session.nowMs + APPEAR_MS;
+    while (!this.shown.some((body) => body.id === id) && this.session.nowMs < endMs)
+      yield { awaits: "it had not been shown such a body" };
   }
 
   heldIn(hand: Hand): BodyView | undefined {

@@ -30,6 +30,7 @@ function heldIn(actor: Actor, hand: Hand): BodyView {
 
 export function* grab(actor: Actor, hand: Hand, id: string, at?: Vec3): Step {
   const inReach = (): boolean => actor.bodies.wouldGrab(hand) === id;
+  yield* actor.shownBody(id);
   checkFree(actor, hand, id);
   actor.hands[hand] = { target: id };
   yield { awaits: "it had yet to look" };
@@ -95,6 +96,7 @@ export function checkSpeed(actor: Actor, id: string, velocity: Vec3): void {
 
 export function* catchBody(actor: Actor, hand: Hand, id: string): Step {
   const { figure, session } = actor;
+  yield* actor.shownBody(id);
   checkFree(actor, hand, id);
   actor.posture = {};
   const isComing = (): boolean => {

@@ -85,6 +85,7 @@ function meet(
 export function* strike(actor: Actor, hand: Hand, id: string, target: () => Vec3, options: StrikeOptions): Step {
   const { figure, session, random } = actor;
   const { solids } = actor.physics;
+  yield* actor.shownBody(id);
   const held = actor.heldIn(hand);
   if (!solids) throw new LagroomError("Its physics has no `solids`, which strikes need.");
   if (held?.id === id)

@@ -37,10 +37,6 @@ describe("scripted players", () => {
     room = time.room(ada.room.roomId);
     authority = room.plugins.authority;
   }
-  async function add(id, options) {
-    authority.add(id, options);
-    await time.until(() => ada.body(id) && bob.body(id));
-  }
   beforeEach(async () => (time = await VirtualTime.start({ yard: YardRoom })));
   afterEach(() => time.stop());
 
@@ -76,7 +72,7 @@ describe("scripted players", () => {
 
   it("pull a drawer, and let go", async () => {
     await join("3g");
-    await add("drawer", { position: vec(0, 0.9, 0), slider: { axis: vec(0, 0, 1), maxM: 0.4 } });
+    authority.add("drawer", { position: vec(0, 0.9, 0), slider: { axis: vec(0, 0, 1), maxM: 0.4 } });
     await ada.grab("drawer", { at: vec(0, 0.9, 0.2) });
     await ada.reach(vec(0, 0.9, 0.5));
     await ada.release();
@@ -87,9 +83,9 @@ describe("scripted players", () => {
   for (const link of ["clean", "3g"]) {
     it(`serve and rally across a table on ${link}`, async () => {
       await join(link, [vec(9.7, 0, 2.2), vec(10.3, 0, -2.2)]);
-      await add("a", { kind: "bat", position: vec(10, 1, 1.8) });
-      await add("b", { kind: "bat", position: vec(10, 1, -1.8) });
-      await add("pong", { position: vec(10, 1.1, 1.4) });
+      authority.add("a", { kind: "bat", position: vec(10, 1, 1.8) });
+      authority.add("b", { kind: "bat", position: vec(10, 1, -1.8) });
+      authority.add("pong", { position: vec(10, 1.1, 1.4) });
       await Promise.all([ada.grab("a"), bob.grab("b")]);
       const hits = [];
       authority.on("hit", ({ id, seat }) => id === "pong" && hits.push(seat));
@@ -104,7 +100,7 @@ describe("scripted players", () => {
 
   it("volley a throw with a bare hand to where they aim", async () => {
     await join("3g");
-    await add("light", { kind: "ball", position: vec(0.5, 1, 1.5), bareHands: true });
+    authority.add("light", { kind: "ball", position: vec(0.5, 1, 1.5), bareHands: true });
     await ada.grab("light");
     const target = vec(2, 0.1, 1);
     await Promise.all([ada.throw(bob, { flightS: 1 }), bob.strike("light", target)]);
@@ -114,7 +110,7 @@ describe("scripted players", () => {
 
   it("say why a step failed, and can go on", async () => {
     await join("3g");
-    await add("high", { kind: "ball", position: vec(0, 3, 1) });
+    authority.add("high", { kind: "ball", position: vec(0, 3, 1) });
     await assert.rejects(ada.grab("bal"), /Seat 1 could not grab "bal". The room has no such body. It has \["ball"/);
     await assert.rejects(ada.grab("high"), /out of reach: it lies at \(0, 3, 1\)/);
     await assert.rejects(ada.reach(vec(0, 3, 1)), /Its arm ends at/);
