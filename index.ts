@@ -1,4 +1,6 @@
 import "./core/version.ts";
+import type { Server as HttpServer } from "node:http";
+import type { Server } from "@colyseus/core";
 import type { Router } from "express";
 import { loading } from "./core/loading.ts";
 import { GAMES, type OwnGame } from "./rooms/index.ts";
@@ -36,6 +38,15 @@ export const fillSeat = async (
 
 /** The page, with the server's games, as Express middleware that works under any path. Its server gets `limitRequests`. */
 export const lagroomPage = (options: PageOptions = {}): Router => pageRoutes(options, GAMES);
+
+/**
+ * Starts the server that `define` builds on a web server, prints its addresses and resolves to them. `args` are the flags
+ * of `lagroom serve` that say where to listen, such as `--lan` for the https that headsets need.
+ */
+export const lagroomListen = async (
+  define: (server: HttpServer) => Server,
+  args: string[] = process.argv.slice(2),
+): Promise<string[]> => (await import("./cli/listen.ts")).listenByFlags(define, args);
 
 /** Every game's room, for `defineServer({ rooms })`. That server gets `limitRequests`. */
 export function lagroomRooms<Prefix extends string = "", Given extends OwnGame["name"] | Game = OwnGame["name"]>(

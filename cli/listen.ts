@@ -3,9 +3,10 @@ import { createServer as createSecureServer } from "node:https";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
 import type { Server } from "@colyseus/core";
-import { Option } from "commander";
+import { Command, Option } from "commander";
 import { renderUnicodeCompact } from "uqr";
 import { LagroomError } from "../core/error.ts";
+import { limitRequests } from "../gamekit/hosting/requests.ts";
 import { filePath, whole } from "./arguments.ts";
 
 export interface ListenOptions {
@@ -74,3 +75,30 @@ export async function listen(options: ListenOptions, define: (server: HttpServer
 }
 
 export const qrCode = (url: string): string => renderUnicodeCompact(url, { border: 2 });
+
+/** Says how headsets and phones get to a server that has these addresses. */
+export function printWayIn([url, ...others]: string[], { lan, cert }: ListenOptions): void {
+  if (!lan) return console.log("For headsets and phones on your network, add --lan.");
+  if (others.length > 0) console.log(`Or, on another of this machine's networks: ${others.join(" ")}`);
+  console.log(qrCode(url!));
+  if (!cert) console.log("Each browser warns once about the certificate. Choose Advanced, then Proceed.");
+}
+
+/** Serves a user's own server as `lagroom serve` does ours. A mistake in `args` ends the process, with its cause. */
+export async function listenByFlags(define: (server: HttpServer) => Server, args: string[]): Promise<string[]> {
+  if (typeof define !== "function")
+    throw new LagroomError(
+      "lagroomListen needs a function: (server) => defineServer({ transport: new WebSocketTransport({ server }) }).",
+    );
+  const command = new Command().option("--data <folder>", "where a generated certificate is kept", "lagroom-data");
+  for (const option of listenOptions()) command.addOption(option);
+  const options = command.parse(args, { from: "user" }).opts<ListenOptions>();
+  limitRequests();
+  const urls = await listen(options, define).catch((error: unknown) => {
+    if (error instanceof LagroomError) command.error(error.message);
+    throw error;
+  });
+  console.log(`Play at ${urls[0]}`);
+  printWayIn(urls, options);
+  return urls;
+}

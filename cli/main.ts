@@ -2,6 +2,7 @@
 import "../core/version.ts";
 import { program } from "commander";
 import { LagroomError } from "../core/error.ts";
+import { initCommand } from "./init.ts";
 import { loadtestCommand } from "./loadtest.ts";
 import { presetsCommand } from "./presets.ts";
 import { reportCommand } from "./report.ts";
@@ -12,6 +13,7 @@ import { traceCommand } from "./trace.ts";
 
 program.name("lagroom").description("Shared objects in VR over bad networks");
 for (const command of [
+  initCommand,
   serveCommand,
   simulateCommand,
   loadtestCommand,

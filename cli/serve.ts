@@ -4,7 +4,7 @@ import type { Game } from "../gamekit/game.ts";
 import { openGame } from "../loadtest/games/open.ts";
 import { GAMES } from "../rooms/index.ts";
 import { GAME_HELP, withoutScene } from "./games.ts";
-import { listen, type ListenOptions, listenOptions, qrCode } from "./listen.ts";
+import { listen, type ListenOptions, listenOptions, printWayIn } from "./listen.ts";
 
 export const serveCommand = new Command("serve")
   .description("serve games and the page")
@@ -20,16 +20,12 @@ serveCommand
     const games = new Set<Game>(options.all || given.length === 0 ? GAMES : []);
     for (const game of given) games.add(await openGame(game));
     const unseen = await withoutScene([...games]);
-    const [url, ...others] = await listen(options, (server) =>
-      arena(server, options.data, !options.public, [...games]),
-    );
+    const urls = await listen(options, (server) => arena(server, options.data, !options.public, [...games]));
+    const [url] = urls;
     console.log(`Play at ${url}`);
     for (const { name } of unseen) console.log(`The page does not offer ${name}, which has no scene.`);
     console.log(`The console is at ${url}console/, and its token in ${join(options.data, "console-token")}.`);
     if (!options.public)
       console.log("Visitors can start bots and choose links. If strangers can get here, add --public.");
-    if (!options.lan) return console.log("For headsets and phones on your network, add --lan.");
-    if (others.length > 0) console.log(`Or, on another of this machine's networks: ${others.join(" ")}`);
-    console.log(qrCode(url!));
-    if (!options.cert) console.log("Each browser warns once about the certificate. Choose Advanced, then Proceed.");
+    printWayIn(urls, options);
   });

@@ -59,8 +59,9 @@ describe("the package", function () {
       .map(({ path }) => path)
       .filter(
         (path) =>
-          !/^(dist\/|docs\/|(study|rooms\/\w+)\/plans\/|((README|CHANGELOG)\.md|LICENSE|package\.json)$)/.test(path) ||
-          /\b(bench|test|examples)\/|\.map$/.test(path),
+          !/^(dist\/|docs\/|template\/|(study|rooms\/\w+)\/plans\/|((README|CHANGELOG)\.md|LICENSE|package\.json)$)/.test(
+            path,
+          ) || /(?<!^template\/)\b(bench|test|examples)\/|\.map$/.test(path),
       );
     assert.deepEqual(stray, []);
     assert.ok(tarball.size < MOST_PACKED_BYTES, `It is ${tarball.size} bytes.`);

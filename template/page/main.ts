@@ -1,0 +1,31 @@
+import { Client } from "@colyseus/sdk";
+import { Bodies, rapierPhysics, Session } from "colyseus-lagroom/client";
+import { impairmentPanel } from "colyseus-lagroom/panel";
+import { Playspace, roomShell } from "colyseus-lagroom/three";
+import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import { VRButton } from "three/addons/webxr/VRButton.js";
+import { world } from "../src/world.ts";
+
+const physics = await rapierPhysics(world);
+const session = await Session.open(await new Client(location.origin).joinOrCreate("my_room"));
+impairmentPanel(session.room);
+
+const renderer = new WebGLRenderer({ antialias: true });
+renderer.xr.enabled = true;
+document.body.append(renderer.domElement, VRButton.createButton(renderer));
+const scene = new Scene().add(roomShell({ furnished: false }));
+const camera = new PerspectiveCamera(70);
+function resize(): void {
+  renderer.setSize(innerWidth, innerHeight);
+  camera.aspect = innerWidth / innerHeight;
+  camera.updateProjectionMatrix();
+}
+addEventListener("resize", resize);
+resize();
+
+const bodies = new Bodies(session, physics);
+const space = new Playspace(session, { renderer, scene, camera, bodies, shapes: world.shapes });
+renderer.setAnimationLoop((nowMs) => {
+  space.frame(nowMs);
+  renderer.render(scene, camera);
+});
