@@ -7,6 +7,8 @@ import { bundleGame } from "../../gamekit/hosting/bundle.ts";
 import { lagroomRooms } from "../../index.ts";
 import { openGame } from "../../loadtest/games/open.ts";
 import { simulate } from "../../loadtest/index.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { GAME_NAMES } from "../../rooms/index.ts";
 import { openPlan } from "../../study/plan/open.ts";
 import { serve } from "../browser/support/server.ts";
 import { here } from "../load/support.ts";
@@ -140,6 +142,19 @@ describe("a game's path", () => {
       for (const room of [path, "served"]) await get(`matchmake/create/${room}`, request);
       assert.ok(!existsSync(ran));
       assert.ok(server.output.includes("The page does not offer unseen, which has no scene."));
+    } finally {
+      await server.stop();
+    }
+  });
+
+  it("puts the workshop beside our games under npm start", async () => {
+    const server = await serve([...manifest.scripts.start.split(" ").slice(1), "--port", "0", "--data", root]);
+    try {
+      const { cards } = await (await fetch(`${server.url}config.json`)).json();
+      assert.deepEqual(
+        cards.filter(({ scene }) => scene).map(({ name }) => name),
+        [...GAME_NAMES, "workshop"],
+      );
     } finally {
       await server.stop();
     }
