@@ -35,6 +35,12 @@ export interface Round {
 
 /** A server, and the tapes that are played to it. It has no rooms between rounds. */
 export class Contender {
+  /**
+   * Whether rounds weigh the server's memory. That takes a full collection with no room open, after which the engine has
+   * to compile most of the room's code again. Few rooms then pay more for that than for their work.
+   */
+  weighs = true;
+
   private constructor(
     readonly server: Child<CostServer>,
     readonly replay: Replay,
@@ -64,7 +70,9 @@ export class Contender {
     const { call } = this.server;
     const { lengthMs, parts } = this.tapes[0]!;
     const [replay, arrivals] = [{ ...this.replay, idle, refusals: 0 }, new Arrivals()];
-    const empty = await call.memory();
+    const weigh = async (): ReturnType<CostServer["memory"]> =>
+      this.weighs ? call.memory() : { liveMb: NaN, residentMb: NaN };
+    const empty = await weigh();
     const startMs = performance.now();
     const leave = await this.#openMany(rooms, replay, arrivals);
     await sleep(SETTLE_MS + (idle ? IDLE_MS : 0));
@@ -72,7 +80,7 @@ export class Contender {
     const { cpuMs, bytesUp, bytesDown } = await call.measure(ms);
     const seen = { ...arrivals, agesMs: [...arrivals.agesMs], refusals: replay.refusals };
     if (performance.now() - startMs > lengthMs) throw new Error("The tapes ran out. The machine is too busy for this.");
-    const memory = await call.memory();
+    const memory = await weigh();
     await leave();
     const clients = rooms * parts.length;
     return {

@@ -14,11 +14,15 @@ const QUICK = { blocks: 100, rooms: 1, turns: 1 };
 const BLOCKS = { game: "blocks" };
 const TAPE_MS = 11_000;
 const ROUND_MS = 4000;
+/** In these turns the servers are still compiling their code. The first weighs their memory. */
+const FIRST_TURNS = 2;
+/** Every preset of a real link, and the worst of each paper's. */
+const PRESETS: PresetName[] = [
+  ...(["clean", "fibre", "cable", "dsl", "wifi-home", "wifi-congested", "5g", "lte", "3g", "2g", "satellite"] as const),
+  ...(["fire-5", "ring-30-400", "cubes-60-100", "balloon-500-500", "race-500"] as const),
+];
 const LINKS: [PresetName, PresetName][] = [
-  ["clean", "clean"],
-  ["wifi-congested", "wifi-congested"],
-  ["3g", "3g"],
-  ["2g", "2g"],
+  ...PRESETS.map((name): [PresetName, PresetName] => [name, name]),
   ["clean", "2g"],
 ];
 
@@ -44,16 +48,22 @@ async function crowded({ rooms, turns }: typeof FULL): Promise<Table> {
   const today = await warmed("lagroom", BLOCKS, await tapesOf(BLOCKS, [1], TAPE_MS), rooms);
   const release = await warmed("release", BLOCKS, await tapesOf(BLOCKS, [1], TAPE_MS, recordReleaseTape), rooms);
   const [ours, theirs]: [Round[], Round[]] = [[], []];
-  for (let turn = 0; turn < turns; turn++) {
+  for (let turn = 0; turn < FIRST_TURNS + turns; turn++) {
+    today.weighs = release.weighs = turn === 0;
     ours.push(await today.round(rooms, ROUND_MS));
     theirs.push(await release.round(rooms, ROUND_MS));
   }
   await Promise.all([today, release].map(({ server }) => server.stop()));
-  const cpu = median(ours.map(({ cpuMs }, turn) => cpuMs / theirs[turn]!.cpuMs));
+  const shares = ours.map(({ cpuMs }, turn) => cpuMs / theirs[turn]!.cpuMs);
+  const cpu = median(shares.slice(FIRST_TURNS));
+  for (const rounds of [ours, theirs]) {
+    const { roomMb } = rounds.splice(0, FIRST_TURNS)[0]!;
+    for (const round of rounds) round.roomMb = roomMb;
+  }
   const [up, down] = (["bytesUp", "bytesDown"] as const).map((key) => middle(ours, key) / middle(theirs, key));
   return {
     title: `${PLAYERS} players and ${BODIES} bodies`,
-    method: `Every player throws blocks in among the next one's, without a pause. Each version's own clients are recorded, and replayed in ${rooms} rooms as under [cost](#cost), in ${turns} turns. ${UNITS} Target: half of ${RELEASE}'s CPU and bytes down.`,
+    method: `Every player throws blocks in among the next one's, without a pause. Each version's own clients are recorded, and replayed in ${rooms} rooms as under [cost](#cost), in ${turns} turns after ${FIRST_TURNS} in which the servers compile their code. In the very first, the share of CPU is ${shares[0]!.toFixed(2)}. This is a [busy room](many-bodies.md#busy-rooms), so the worst error is that of a far avatar. ${UNITS} Target: half of ${RELEASE}'s CPU and bytes down.`,
     head: ["Server", ...HEAD],
     rows: [
       ["Lagroom", ...cells(ours)],
