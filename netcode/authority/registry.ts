@@ -13,6 +13,9 @@ export interface ArbiterOptions {
   mayTopple(seat: number, position: Vec3): boolean;
 }
 
+const lives = ({ connected, link }: Witness, body: Body, nowMs: number): boolean =>
+  connected && link.silenceMs(nowMs) <= body.silenceMs + link.rttMs;
+
 /** What the arbiter and its parts know of the room: its bodies, platforms, sockets and players. */
 export class Registry {
   readonly bodies = new Map<string, Body>();
@@ -32,13 +35,12 @@ export class Registry {
   }
 
   isLive(body: Body, seat: number, nowMs: number): boolean {
-    return this.live(body, nowMs).some((witness) => witness.seat === seat);
+    const witness = this.witness(seat);
+    return witness !== undefined && lives(witness, body, nowMs);
   }
 
   /** The players who are connected, and have not been silent for longer than this body allows. */
   live(body: Body, nowMs: number): Witness[] {
-    return this.options
-      .witnesses()
-      .filter(({ connected, link }) => connected && link.silenceMs(nowMs) <= body.silenceMs + link.rttMs);
+    return this.options.witnesses().filter((witness) => lives(witness, body, nowMs));
   }
 }

@@ -13,9 +13,10 @@ import { forward } from "../../schema/pose.ts";
 import { BUTTONS_AT, TIERS } from "../../schema/tiers.ts";
 import { field, position } from "../../schema/track.ts";
 import { isBodyTrack, isPoseTrack } from "../../schema/track-ids.ts";
-import { avatarTrack, bodyTrack, Interest, watchTrack } from "../../schema/tracks.ts";
+import { avatarTrack } from "../../schema/tracks.ts";
 import { type Vec3, ZERO } from "../../schema/vector.ts";
 import { Bustle } from "./bustle.ts";
+import { Deferred, withoutVelocity } from "./deferred.ts";
 import type { Accepted } from "./intake.ts";
 import { Receiver } from "./receiver.ts";
 import { Relayed } from "./relayed.ts";
@@ -32,16 +33,11 @@ const WELCOME_MS = 100;
 const LEAST_LIMIT_HZ = 120;
 /** A stalled link releases its samples all at once, so a track may save up this long. */
 const BURST_MS = 2000;
+/** Acts add samples between turns. In a busy room, one that has yet to be sent gives way to another this soon after. */
+const CLOSE_MS = 60;
 const AVATAR = avatarTrack.id;
-const POSE_AT = bodyTrack.positionsAt[0]!;
-const VELOCITY_AT = POSE_AT + field.pose.size;
 
 const isDue = (turn: number, turns: number): boolean => turn % Math.max(1, Math.round(turns)) === 0;
-
-/** Only the server reads a streamed body's velocity. */
-function withoutVelocity(sample: Accepted): Accepted {
-  return { ...sample, values: [...sample.values].fill(0, VELOCITY_AT, VELOCITY_AT + 3) };
-}
 
 /** Passes samples on: each client gets a frame of its own, with everyone else's avatars in their tiers. */
 export class Fanout {
@@ -54,8 +50,7 @@ export class Fanout {
   readonly #others = new Map<number, Relayed>();
   /** The samples since the last turn, in the order in which they came. */
   readonly #fresh: Relayed[] = [];
-  /** The newest sample of each body's track that those who are far off have yet to be sent. */
-  readonly #deferred = new Map<number, Relayed>();
+  readonly #deferred = new Deferred();
   #turns = 0;
   /** Whether there are tiers, as in a crowd or a busy room. */
   #tiered = false;
@@ -108,7 +103,7 @@ export class Fanout {
     this.#avatars.delete(seat);
     for (const sample of this.#fresh) if (sample.seat === seat) sample.needless = true;
     for (const [key, sample] of this.#others) if (sample.seat === seat) this.#others.delete(key);
-    for (const [key, sample] of this.#deferred) if (sample.seat === seat) this.#deferred.delete(key);
+    this.#deferred.take((sender) => sender === seat);
     for (const receiver of this.#receivers.values()) {
       receiver.tiers[seat] = UNRANKED;
       if (receiver.seat === seat) receiver.seat = 0;
@@ -126,7 +121,11 @@ export class Fanout {
     if (seat !== 0 && relayed.paidMs > nowMs + BURST_MS) return false;
     relayed.pressing = track === AVATAR && before !== undefined && before.values[BUTTONS_AT] !== values[BUTTONS_AT];
     newest.set(key, relayed);
-    if (this.#bustle.busy && seat !== 0 && isBodyTrack(track)) this.#defer(key, relayed, before, sample.local);
+    if (this.#bustle.busy && seat !== 0) {
+      if (isBodyTrack(track)) this.#deferred.add(key, relayed, before, this.#head(seat), sample.local);
+      const ours = track === AVATAR || isBodyTrack(track);
+      if (ours && before && !before.pressing && sample.timeMs - before.timeMs < CLOSE_MS) before.needless = true;
+    }
     // Turns begin with the first client, and the server may publish for long before that.
     if (this.#receivers.size > 0) this.#fresh.push(relayed);
     return track === AVATAR && relayed.pressing;
@@ -154,11 +153,14 @@ export class Fanout {
   /** Sends everyone their frame. Turns come `turnMs` apart, and `changes` counts the room's news so far. */
   turn(nowMs: number, turnMs: number, changes: number): void {
     const bustle = this.#bustle;
-    const wasTiered = this.#tiered;
+    const [wasTiered, wasBusy] = [this.#tiered, bustle.busy];
     bustle.turn(nowMs, turnMs, this.#avatars.size, changes);
     this.#tiered = bustle.busy || this.#avatars.size > SMALL_ROOM + 1;
     const due = this.#tiered ? this.#planTiers(turnMs, !wasTiered) : [];
-    const deferred = this.#deferred.size > 0 ? this.#takeDeferred(turnMs) : undefined;
+    // They go in the same frame as their sender's avatar, by whose time they are drawn.
+    const deferred = wasBusy
+      ? this.#deferred.take((seat) => !bustle.busy || isDue(this.#turns + seat, TIERS[1]!.periodMs / turnMs))
+      : undefined;
     for (const receiver of this.#receivers.values()) {
       this.#serve(receiver, nowMs, due, deferred);
       receiver.offered = 0;
@@ -170,29 +172,6 @@ export class Fanout {
   /** Whoever made the news has already shown it. */
   #canWait({ seat }: Receiver, news: Involvement): boolean {
     return this.#bustle.busy && (seat === 0 || seat === news.seat || !concerns(news, this.#head(seat)));
-  }
-
-  /** Keeps a sample of a body's track for the turn of its sender's second tier. The one before it need no longer be sent. */
-  #defer(key: number, sample: Relayed, before: Relayed | undefined, local = false): void {
-    const { seat, track, values } = sample;
-    if (!local) this.#deferred.set(key, sample);
-    sample.place = isPoseTrack(track) ? position.unpack(values, POSE_AT) : this.#head(seat);
-    if (!before) return;
-    before.needless = !before.pressing;
-    if (isPoseTrack(track) || local) return;
-    const [was, is] = [watchTrack.unpack(before.values), watchTrack.unpack(values)];
-    sample.pressing = was.tenure === is.tenure && was.interest !== Interest.none && is.interest === Interest.none;
-  }
-
-  /** They go in the same frame as their sender's avatar, by whose time they are drawn. */
-  #takeDeferred(turnMs: number): Relayed[] {
-    const taken: Relayed[] = [];
-    for (const [key, sample] of this.#deferred) {
-      if (this.#bustle.busy && !isDue(this.#turns + sample.seat, TIERS[1]!.periodMs / turnMs)) continue;
-      taken.push(sample);
-      this.#deferred.delete(key);
-    }
-    return taken;
   }
 
   /** Whether a receiver gets a body's sample only at the second tier's rate. */

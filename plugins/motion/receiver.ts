@@ -89,7 +89,7 @@ export class Receiver {
   /** Patches and the game's own messages cannot be held back, so from now on they leave less for the bodies. */
   #startRation(): Ration {
     const { original: raw } = shadow(this.client, "raw", (data, options, sent): void => {
-      if (data[0] !== Protocol.ROOM_DATA_BYTES) this.#budget.spend(data.length);
+      if (data[0] !== Protocol.ROOM_DATA_BYTES || data[1] === MESSAGE.numbered) this.#budget.spend(data.length);
       raw(data, options, sent);
     });
     return new Ration(this.#budget);
