@@ -108,7 +108,7 @@ export const holdTrack = defineReservedTrack<Hold>(15, {
 /** The server's simulation of a carried body at one instant. A seat of 0 is no grip. */
 export interface CarriedSample {
   pose: Pose;
-  /** The share of the stiffness that is left against the hands' moving out of line. */
+  /** The share of the stiffness that is left against a moving hand's getting out of line, at the holders' delay. */
   firmness: number;
   firstSeat: number;
   firstAnchor: Vec3;

@@ -1,7 +1,8 @@
 import { CARRY_STEP_S, type Grip, type Hold, type Load, type Touch } from "../../schema/carry.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { add, distance, length } from "../../schema/vector.ts";
-import { firmnessFor, outOfLine, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
+import { between, outOfLine, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
+import { FIRM, firmnessFor, Give, KNEE_M } from "./give.ts";
 import type { HandStream } from "./hand.ts";
 import { Slack } from "./slack.ts";
 
@@ -19,10 +20,8 @@ const NEAR_M = 2;
 /** If the body's clock falls further behind than this, it skips, since the hands' histories go back no further. */
 const LONGEST_REPLAY_MS = 3000;
 
-/** While a holder is guessing, the coupling softens so that no spring is pulled further out of line than this. */
-const EXCUSED_M = 0.008;
-/** The coupling firms up again slowly enough for the holders to feel it and get back in line. */
-const FIRMING_PER_S = 0.15;
+/** While a holder is guessing, the coupling softens so that no spring is pulled further past the knee than this. */
+const EXCUSED_M = 0.004;
 
 interface Holder {
   seat: number;
@@ -37,7 +36,7 @@ export class CarryJudge {
   timeMs = 0;
   /** If true, both hands are read at `timeMs`, and the coupling softens with delay. If false, the latest samples act. */
   sameInstant = true;
-  firmness = 1;
+  #give = new Give();
   /** The holder that the body waits for, or 0; and when it will drop. */
   waitingFor = 0;
   dropAtMs = 0;
@@ -52,6 +51,11 @@ export class CarryJudge {
     readonly load: Load,
     readonly addedMs: number,
   ) {}
+
+  /** The share of the stiffness that suits the holders' delay. */
+  get firmness(): number {
+    return this.sameInstant ? this.#give.near : 1;
+  }
 
   get holders(): number[] {
     return this.#holders.map(({ seat }) => seat);
@@ -144,16 +148,21 @@ export class CarryJudge {
       point: slack.follow(holds[i]!.point),
       anchor: load.grips.find((grip) => grip.seat === seat)!.anchor,
     }));
+    const { pressed } = load.feel;
     if (this.sameInstant) {
-      const suited = firmnessFor(streams[0]!.delayMs + streams[1]!.delayMs);
-      const guessing = holds.some((hold) => hold!.guessing);
-      const excused = guessing ? EXCUSED_M / length(outOfLine(hands[0]!, hands[1]!)) : 1;
-      this.firmness = Math.min(suited, excused, this.firmness + FIRMING_PER_S * CARRY_STEP_S);
-    } else this.firmness = 1;
+      const [a, b] = [hands[0]!, hands[1]!];
+      const delayMs = streams[0]!.delayMs + streams[1]!.delayMs;
+      const near = firmnessFor(delayMs);
+      const outM = length(outOfLine(a, b, pressed));
+      const beyondM = holds.some((hold) => hold!.guessing) ? outM - KNEE_M / near : 0;
+      // A held body is lost by distance and not by force, so delay alone does not let its hands part further.
+      const far = Math.min(pressed ? near : 1, EXCUSED_M / Math.max(0, beyondM));
+      this.#give.step(between(a, b), outM, CARRY_STEP_S, delayMs, { near, far });
+    }
     load.step(
       holders.map(({ seat }, i) => ({
         seat,
-        point: softened(hands[i]!, hands[1 - i]!, this.firmness),
+        point: softened(hands[i]!, hands[1 - i]!, pressed, this.sameInstant ? this.#give : FIRM),
         gripping: holds[i]!.gripping,
       })),
     );
@@ -187,7 +196,7 @@ export class CarryJudge {
 
   #letGo(): void {
     this.#holders = [];
-    this.firmness = 1;
+    this.#give = new Give();
     this.#blindSeat = this.waitingFor = this.dropAtMs = 0;
   }
 }

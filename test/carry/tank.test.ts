@@ -31,6 +31,14 @@ describe("the energy tanks of two holders", () => {
     assert.ok(workOut({ lag: 30, period: 40, amplitudeM: 0.03 }, false) > 5);
   });
 
+  it("keep the weight on a hand that lowers the body with nothing in its tank, so that it does not creep up", () => {
+    const tank = new EnergyTank();
+    tank.steady = vec(0, -1, 0);
+    let force;
+    for (let frame = 0; frame < 200; frame++) force = tank.render(vec(frame / 1000, -frame / 1000, 0), vec(2, -1, 0));
+    assert.ok(Math.abs(force.x) < 0.01 && Math.abs(force.y + 1) < 0.01, JSON.stringify(force));
+  });
+
   it("never give out more than their reserves, at any delay, rhythm or size of movement", () => {
     const shakes = fc.record({
       lag: fc.integer({ min: 0, max: 100 }),

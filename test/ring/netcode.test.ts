@@ -171,6 +171,11 @@ describe("two bots carrying the ring", () => {
     assert.deepEqual(await play({ preset: "ring-30-400" }), ours);
   });
 
+  it("finish on 2g without a drop", async () => {
+    const { completed, drops } = await play({ preset: "2g" });
+    assert.deepEqual([completed, drops], [true, 0]);
+  });
+
   it("finish over TCP's stalls", async () => {
     const { completed, drops } = await play({ links: [0, { delayMs: 50, loss: LOSS }], seed: 2 });
     assert.deepEqual([completed, drops], [true, 0]);

@@ -107,6 +107,11 @@ export class CarriedBody {
     return { ...view, holder: partner === 0 ? state.first : seat, partnerPoint: this.#pair?.partnerPoint };
   }
 
+  /** The part of its force on one's own hand that does not change during a carry. */
+  get steadyForce(): Vec3 {
+    return this.#pair?.steadyForce ?? ZERO;
+  }
+
   forceAt(point: Vec3): Vec3 {
     if (!this.session.netcode.alignHands)
       return (this.#sample && !this.state.resting && gripOf(this.#sample, this.session.seat)?.force) || ZERO;

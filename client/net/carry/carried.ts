@@ -84,6 +84,7 @@ export class Carried {
     if (session.netcode.alignHands) {
       if (length(this.force) > 0 || views.some(({ holders }) => holders.includes(session.seat))) this.#feltMs = nowMs;
       else if (nowMs - this.#feltMs > CLEAR_MS) hand.tank.reset();
+      hand.tank.steady = this.#bodies.reduce((sum, body) => add(sum, body.steadyForce), ZERO);
       this.force = hand.tank.render(point, this.force);
     }
     const silenceMs = Math.max(0, ...this.#bodies.map((body) => body.silenceMs));

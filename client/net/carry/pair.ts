@@ -1,14 +1,33 @@
-import { between, type Holding, softened } from "../../../netcode/carry/coupling.ts";
+import { between, type Holding, outOfLine, softened } from "../../../netcode/carry/coupling.ts";
+import { FIRM, Give, Speedometer } from "../../../netcode/carry/give.ts";
+import { reserveFor } from "../../../netcode/carry/tank.ts";
 import { aligned } from "../../../netcode/carry/handles.ts";
 import { PartnerPredictor } from "../../../netcode/carry/partner.ts";
 import { type CarriedSample, type CarriedState, GIVEN_WRAP_MJ, type Grip, holdTrack } from "../../../schema/carry.ts";
 import { multiply, type Pose } from "../../../schema/pose.ts";
-import { add, addScaled, dot, lerp, scale, sub, UP, type Vec3, ZERO } from "../../../schema/vector.ts";
+import {
+  add,
+  addScaled,
+  clamp,
+  dot,
+  length,
+  lerp,
+  normalize,
+  scale,
+  sub,
+  UP,
+  type Vec3,
+  ZERO,
+} from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { OwnHand } from "./hand.ts";
 
-/** The anchors move only as the grip slips. News of that is taken in over this long. */
-const SLIP_MS = 120;
+/** A slip of the grip, or a change of firmness, is taken in over this long. */
+const EASE_MS = 120;
+/** The squeeze has settled this long after the lift. */
+const SETTLING_MS = 1500;
+/** A hand that only sways is slower than the first of these. One that carries is faster than the second. */
+const [STILL_MPS, MOVING_MPS] = [0.02, 0.05];
 
 export function gripOf(sample: CarriedSample, seat: number): Grip | undefined {
   if (seat === 0) return undefined;
@@ -22,11 +41,13 @@ export class Pair {
   waiting = false;
   #predictor: PartnerPredictor | undefined;
   #anchors: [own: Vec3, other: Vec3] | undefined;
-  #firmness = 1;
+  readonly #firmness = { ...FIRM };
+  readonly #speed = new Speedometer();
+  #heldMs = 0;
+  #squeeze = ZERO;
   /** The server's latest pose. The anchors are given for its rotation. */
   #judged: Pose;
-  /** The height at which the carry began. After a stall, the first pose that is heard of may be well above it. */
-  readonly #fromM: number;
+  readonly #give = new Give();
 
   constructor(
     readonly session: Session,
@@ -38,12 +59,16 @@ export class Pair {
     private receivedMj: number | undefined,
   ) {
     this.#judged = pose;
-    this.#fromM = Math.min(pose.position.y, state.y);
   }
 
   /** Where the partner's hand is taken to be. */
   get partnerPoint(): Vec3 | undefined {
     return this.#predictor?.point;
+  }
+
+  /** The part of the force that does not change during the carry: the weight, and the squeeze that the grip settled at. */
+  get steadyForce(): Vec3 {
+    return addScaled(this.#squeeze, UP, -this.state.stiffnessNpm * this.state.sagM);
   }
 
   /** Predicts one frame. `stepMs` must be finite. */
@@ -55,39 +80,58 @@ export class Pair {
     if (!holds.newest || !own || !other || !hand.point) return;
 
     const { givenMj, point } = holds.newest.value;
-    const liftedJ = state.stiffnessNpm * state.sagM * Math.max(0, this.pose.position.y - this.#fromM);
+    const { safeMs, transitMs } = source.timeline;
+    const stepS = stepMs / 1000;
+    const axis = state.pressed ? normalize(sub(own.anchor, other.anchor)) : ZERO;
+    if (!this.#predictor) hand.tank.reset();
     const giftMj = (givenMj - (this.receivedMj ?? givenMj)) & (GIVEN_WRAP_MJ - 1);
-    hand.tank.share(stepMs / 1000, giftMj / 1000, liftedJ);
+    hand.tank.share(stepS, giftMj / 1000, reserveFor(state, safeMs));
     this.receivedMj = givenMj;
     this.#predictor ??= new PartnerPredictor(point);
     if (this.waiting && this.#anchors) return;
 
-    const { safeMs, transitMs } = source.timeline;
     this.#predictor.step(
       { newestMs: holds.newest.timeMs, at: (timeMs) => holds.at(timeMs)!.point },
       { newestMs: session.nowMs, at: (timeMs) => hand.trail.at(timeMs)! },
       stepMs,
       safeMs - transitMs,
+      axis,
     );
-    const share = this.#anchors && state.pressed ? 1 - Math.exp(-stepMs / SLIP_MS) : 1;
+    const eased = this.#anchors ? 1 - Math.exp(-stepMs / EASE_MS) : 1;
     const [ownBefore, otherBefore] = this.#anchors ?? [own.anchor, other.anchor];
-    this.#anchors = [lerp(ownBefore, own.anchor, share), lerp(otherBefore, other.anchor, share)];
-    this.#firmness += (sample.firmness * hand.tank.firmness - this.#firmness) * share;
+    const slipped = state.pressed ? eased : 1;
+    this.#anchors = [lerp(ownBefore, own.anchor, slipped), lerp(otherBefore, other.anchor, slipped)];
+
+    // A hand that keeps still cannot swing against the other, so it feels a push at the whole stiffness.
+    const moving = clamp((this.#speed.step(hand.point, stepS) - STILL_MPS) / (MOVING_MPS - STILL_MPS), 0, 1);
+    const most = { near: 1 + (sample.firmness - 1) * moving, far: sample.firmness };
+    const hands = this.#hands(hand.point)!;
+    const outM = length(outOfLine(...hands, state.pressed));
+    this.#give.step(between(...hands), outM, stepS, session.nowMs - holds.newest.timeMs, most);
+    for (const zone of ["near", "far"] as const)
+      this.#firmness[zone] += (this.#give[zone] - this.#firmness[zone]) * eased;
     this.#judged = sample.pose;
-    this.pose = this.#solve(hand.point).pose;
+    const { pose, force } = this.#solve(hand.point);
+    this.pose = pose;
+    if ((this.#heldMs += stepMs) < SETTLING_MS) this.#squeeze = scale(axis, dot(force, axis));
   }
 
   forceAt(point: Vec3): Vec3 {
     return this.#solve(point).force;
   }
 
-  #solve(point: Vec3): { pose: Pose; force: Vec3 } {
-    if (!this.#anchors || !this.#predictor) return { pose: this.pose, force: ZERO };
-    const { pressed, sagM, stiffnessNpm } = this.state;
-    let hands: [Holding, Holding] = [
+  #hands(point: Vec3): [own: Holding, other: Holding] | undefined {
+    if (!this.#anchors || !this.#predictor) return undefined;
+    return [
       { point, anchor: this.#anchors[0] },
       { point: this.#predictor.point, anchor: this.#anchors[1] },
     ];
+  }
+
+  #solve(point: Vec3): { pose: Pose; force: Vec3 } {
+    let hands = this.#hands(point);
+    if (!hands) return { pose: this.pose, force: ZERO };
+    const { pressed, sagM, stiffnessNpm } = this.state;
     let { rotation } = this.#judged;
     if (!pressed) {
       const turned = aligned(...hands);
@@ -96,7 +140,7 @@ export class Pair {
     const [own, other] = hands;
     const wanted = addScaled(between(own, other), UP, -sagM);
     const pose = this.waiting ? this.pose : { position: this.confine(this.pose.position, wanted), rotation };
-    const stretch = sub(add(pose.position, own.anchor), softened(own, other, this.#firmness));
+    const stretch = sub(add(pose.position, own.anchor), softened(own, other, pressed, this.#firmness));
     // A pressed body cannot be pulled. It stays until the server says that it has fallen.
     if (pressed && dot(stretch, sub(own.anchor, other.anchor)) <= 0) return { pose: this.pose, force: ZERO };
     return { pose, force: scale(stretch, stiffnessNpm) };
