@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse } from "csv-parse/sync";
 import { blendPoses, IDENTITY, type Pose } from "../../schema/pose.ts";
-import { clamp, length, vec } from "../../schema/vector.ts";
+import { clamp, distance, length, vec } from "../../schema/vector.ts";
 
 export type Figure = Record<"head" | "left" | "right", Pose>;
 
@@ -61,6 +61,12 @@ function readHandover(person: string): Recording {
     heads.map((_, i) => (1000 * i) / HANDOVER_HZ),
     heads.map((head, i) => ({ head, left: lefts[i]!, right: rights[i]! })),
   );
+}
+
+/** The speed of the baton that those two hand over, in metres a second, over each tenth of a second. */
+export function readBatonSpeeds(): number[] {
+  const points = rowsOf(HANDOVER, "baton_pose_saved.csv").map(([x, y, z]) => vec(x!, y!, z!));
+  return points.slice(HANDOVER_HZ / 10).map((point, i) => 10 * distance(point, points[i]!));
 }
 
 /** Every recording in the folder that `LAGROOM_MOTION` names. */

@@ -11,8 +11,9 @@ export interface Job {
 export interface Cell {
   trials: number;
   completed: number;
-  /** Means. A trial that is not completed counts as its limit. */
-  completionS: number;
+  /** By trial. One that is not completed counts as its limit. */
+  timesS: number[];
+  /** The mean over the trials. */
   forceJumpN: number;
   drops: number;
   /** Drops after a wait that ran its whole time, which is a stall of over 10 s. */
@@ -22,7 +23,7 @@ export interface Cell {
 }
 
 /** Plays one condition's trials with the ring's bots. */
-export default async function cell({ condition, trials: count, skills }: Job): Promise<Cell> {
+async function cell({ condition, trials: count, skills }: Job): Promise<Cell> {
   let [timedOut, waits, frameCount] = [0, 0, 0];
   const { trials } = await simulate({
     game: "ring",
@@ -44,10 +45,17 @@ export default async function cell({ condition, trials: count, skills }: Job): P
   return {
     trials: count,
     completed: sum("completed"),
-    completionS: sum("completionS") / count,
+    timesS: trials.map(({ completionS }) => completionS),
     forceJumpN: sum("forceJumpN") / count,
     drops: sum("drops"),
     timedOut,
     waiting: waits / frameCount,
   };
+}
+
+/** Cells share a process, since loading and warming one up costs as much as six trials. */
+export default async function cells(jobs: Job[]): Promise<Cell[]> {
+  const played: Cell[] = [];
+  for (const job of jobs) played.push(await cell(job));
+  return played;
 }

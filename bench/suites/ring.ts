@@ -10,59 +10,60 @@ const CELL = new URL("../ring/cell.ts", import.meta.url);
 const NETCODES = ["reference", "adaptive"] as const;
 const TCP = { delayMs: 50, loss: { rate: 0.3, burstMs: 60.18, recovery: "tcp" } } as const;
 
-const ROWS: [name: string, paper: string, target: string, condition: Condition][] = [
-  ["Clean link", "20.1 s", "no slower than reference", { preset: "ring-0" }],
-  ["30% loss", "45.1 s, 2.24x", "1.1x", { preset: "ring-30" }],
-  ["30% loss, 200 ms", "the last that they could manage", "1.25x", { preset: "ring-30-200" }],
-  ["30% loss, 400 ms", "not possible", "95% finish, 1.5x", { preset: "ring-30-400" }],
-  ["30% loss, tcp, 50 ms", "not tried", "95% finish", { links: ["clean", TCP] }],
-];
+/** The trials under each netcode. They are few where `reference` runs to the limit of 180 s, and 20 for a target of 95%. */
+type Trials = [reference: number, adaptive: number];
 
-async function thresholds(runs: number): Promise<Table> {
+const ROWS: [name: string, paper: string, target: string, condition: Condition, trials: Trials][] = [
+  ["Clean link", "20.1 s", "no slower than reference", { preset: "ring-0" }, [20, 20]],
+  ["30% loss", "45.1 s, 2.24x", "1.1x", { preset: "ring-30" }, [6, 6]],
+  ["30% loss, 200 ms", "the last that they could manage", "1.25x", { preset: "ring-30-200" }, [3, 6]],
+  ["30% loss, 400 ms", "not possible", "95% finish, 1.5x", { preset: "ring-30-400" }, [1, 20]],
+  ["30% loss, tcp, 50 ms", "not tried", "95% finish", { links: ["clean", TCP] }, [2, 20]],
+  ["`2g`, for both seats", "not tried", "95% finish", { preset: "2g" }, [1, 20]],
+];
+const UNSHAKEN = ROWS.slice(0, 2);
+const UNSHAKEN_TRIALS = 4;
+
+async function thresholds(): Promise<Table> {
   const rows: Table["rows"] = [];
   for (const [skill, knownMs] of Object.entries(OBSERVERS_MS)) {
-    const { trials } = await simulate({ game: "threshold", trials: runs, skills: [skill] });
-    const found = trials.map(({ thresholdMs }) => Number(thresholdMs));
-    const worst = Math.max(...found.map((foundMs) => Math.abs(foundMs / knownMs - 1)));
-    rows.push([knownMs, found.map((foundMs) => foundMs.toFixed(1)).join(", "), (100 * worst).toFixed(1)]);
+    const { trials } = await simulate({ game: "threshold", skills: [skill] });
+    const foundMs = Number(trials[0]!.thresholdMs);
+    rows.push([knownMs, foundMs.toFixed(1), (100 * Math.abs(foundMs / knownMs - 1)).toFixed(1)]);
   }
   return {
     title: "Threshold",
     method:
-      "Simulated observers play whole runs of 50 answers in the room, and judge only the force that they are given. Target: within 5%.",
-    head: ["Known threshold (ms)", "Recovered (ms)", "Largest error (%)"],
+      "Each simulated observer plays a whole run of 50 answers in the room, and judges only the force that it is given. Target: within 5%.",
+    head: ["Known threshold (ms)", "Recovered (ms)", "Error (%)"],
     rows,
   };
 }
 
-const timeAgainst = (cell: Cell, clean: Cell): string =>
-  `${cell.completionS.toFixed(1)} s, ${(cell.completionS / clean.completionS).toFixed(2)}x; ${cell.completed} of ${cell.trials} finish`;
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-export async function withoutJoltRule(trials: number): Promise<Table> {
-  const rows = [ROWS[0]!, ROWS[1]!, ROWS[4]!];
-  const jobs = rows.flatMap(([, , , condition]) =>
-    NETCODES.map((netcode): Job => ({ condition: { ...condition, netcode }, trials, skills: ["unshaken"] })),
-  );
-  const cells = await inProcesses<Job, Cell>(CELL, jobs);
-  return {
-    title: "Completion time without the fitted rule",
-    method:
-      `Simulated: ${trials} trials a cell, as above, but with \`--skill unshaken\`: the bots do not stop after a jolt. ` +
-      "That rule was fitted to make reference as slow as the paper's pairs, so this shows how much of the gain rests on it.",
-    head: ["Seat 2's link", ...NETCODES],
-    rows: rows.map(([name], row) => [name, ...[0, 1].map((i) => timeAgainst(cells[2 * row + i]!, cells[i]!))]),
-  };
+/** Pairs differ in pace, so a cell is compared with the clean trials of the same seeds. */
+function timeAgainst({ timesS, completed, trials }: Cell, clean: Cell): string {
+  const ratio = mean(timesS) / mean(clean.timesS.slice(0, trials));
+  return `${mean(timesS).toFixed(1)} s, ${ratio.toFixed(2)}x; ${completed} of ${trials} finish`;
 }
 
 const benchmark: Benchmark = async ({ quick }) => {
-  const trials = quick ? 1 : 30;
-  const jobs = ROWS.flatMap(([, , , condition]): Job[] => [
-    { condition: { ...condition, netcode: "reference" }, trials },
-    { condition: { ...condition, netcode: "adaptive" }, trials },
+  const jobs = NETCODES.map((netcode, i): Job[] => [
+    ...ROWS.map(([, , , condition, trials]) => ({
+      condition: { ...condition, netcode },
+      trials: quick ? 1 : trials[i]!,
+    })),
+    ...UNSHAKEN.map(([, , , condition]) => ({
+      condition: { ...condition, netcode },
+      trials: quick ? 1 : UNSHAKEN_TRIALS,
+      skills: ["unshaken"],
+    })),
   ]);
-  const cells = await inProcesses<Job, Cell>(CELL, jobs);
-  const pairs = ROWS.map((_, row) => cells.slice(2 * row, 2 * row + 2) as [Cell, Cell]);
-  const time = (cell: Cell, i: number): string => timeAgainst(cell, cells[i]!);
+  const [references = [], adaptives = []] = await inProcesses<Job[], Cell[]>(CELL, jobs);
+  const all = references.map((reference, row): [Cell, Cell] => [reference, adaptives[row]!]);
+  const [pairs, unshaken] = [all.slice(0, ROWS.length), all.slice(ROWS.length)];
+  const time = (cell: Cell, i: number): string => timeAgainst(cell, pairs[0]![i]!);
   const drops = ({ drops, timedOut, waiting }: Cell): string =>
     `${drops} (${timedOut}); ${(100 * waiting).toFixed(0)}%`;
   const { callUs, meanN, apartM } = await deviceAndRest(quick ? 10_000 : 1_000_000);
@@ -70,13 +71,23 @@ const benchmark: Benchmark = async ({ quick }) => {
     {
       title: "Completion time",
       method:
-        `Simulated: ${trials} trials a cell, with the same bots and seeds. The bots are fitted so that reference gives the paper's times. ` +
-        "Each cell gives the mean, and that as a multiple of the same netcode's clean time. A trial that is not finished counts as 180 s. " +
-        "Only the tcp row is what a WebSocket does with loss: the other lossy rows model a datagram link, which no transport of ours has yet.",
+        "Simulated, with the same bots and seeds. The bots are fitted so that reference gives the paper's times, and neither needs the other: [carrying](#carrying) has partners who do. " +
+        "Each cell gives the mean, and that as a multiple of the same netcode's clean time with the same seeds. A trial that is not finished counts as 180 s. " +
+        "The tcp row is what a WebSocket does with loss, and the other lossy rows model a datagram link.",
       head: ["Seat 2's link", "The paper's pairs", "reference", "adaptive", "Target for adaptive"],
       rows: ROWS.map(([name, paper, target], row) => [name, paper, ...pairs[row]!.map(time), target]),
     },
-    await withoutJoltRule(quick ? 1 : 10),
+    {
+      title: "Completion time without the fitted rule",
+      method:
+        "As above, but with `--skill unshaken`: the bots do not stop after a jolt. " +
+        "That rule was fitted to make reference as slow as the paper's pairs, so this shows how much of the gain rests on it.",
+      head: ["Seat 2's link", ...NETCODES],
+      rows: unshaken.map((pair, row) => [
+        UNSHAKEN[row]![0],
+        ...pair.map((cell, i) => timeAgainst(cell, unshaken[0]![i]!)),
+      ]),
+    },
     {
       title: "Force jumps (N)",
       method:
@@ -102,7 +113,7 @@ const benchmark: Benchmark = async ({ quick }) => {
       head: ["forceAt (µs)", "Its mean force (N)", "Apart at rest (mm)"],
       rows: [[callUs.toFixed(2), meanN.toFixed(1), (1000 * apartM).toFixed(1)]],
     },
-    await thresholds(quick ? 1 : 3),
+    await thresholds(),
   ];
 };
 

@@ -13,7 +13,7 @@ export type Build = (typeof BUILDS)[number];
 
 export type Library = Pick<typeof colyseus, "Room" | "definePlugins"> &
   Pick<typeof schema, "schema" | "t"> &
-  Pick<typeof client, "Bodies" | "Session" | "rapierPhysics"> &
+  Pick<typeof client, "Bodies" | "Carried" | "Session" | "rapierPhysics"> &
   Pick<typeof impairment, "ImpairmentPlugin"> &
   Pick<typeof server, "AuthorityPlugin" | "MotionPlugin" | "SharedState" | "REFERENCE"> &
   Pick<typeof loadtest, "VirtualTime">;

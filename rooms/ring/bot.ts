@@ -131,7 +131,7 @@ function pushedBy(view: RingView): Vec3 {
 }
 
 /** Up off the pole, across, and down. Its length is at most 1, and less as the ring nears the second pole's axis. */
-function heading(centre: Vec3): Vec3 {
+export function heading(centre: Vec3): Vec3 {
   const across = Vec3.flat(Vec3.sub(GOAL, centre));
   const awayM = Vec3.flatDistance(centre, GOAL);
   if (threaded(centre, GOAL) || (awayM < 0.03 && centre.y > CLEAR_M - 0.05))
