@@ -22,14 +22,17 @@ export interface Spread {
 export interface Juggled {
   gapMs: Spread;
   releaseMs: Spread;
+  /** How late the process's own frames ran. On a busy machine this swamps the rest. */
+  lateMs: Spread;
 }
 
 interface Log {
   gapsMs: number[];
   delaysMs: number[];
+  lateMs: number[];
 }
 
-const [ROOMS, SEATS] = [4, 3];
+const [ROOMS, SEATS] = [3, 3];
 const FRAME_MS = 1000 / 72;
 const HAND_M = 1.2;
 const TOSS_MPS = 3;
@@ -78,8 +81,9 @@ function play(session: Session, physics: Physics, releasesMs: number[][], log: L
   let [grip, changeAtMs] = [false, 0];
   let hand = vec(2 * seat, HAND_M, 0);
   let ball: BodyView | undefined;
-  const frame = (): void => {
+  const frame = (dueMs: number): void => {
     const nowMs = performance.now();
+    log.lateMs.push(nowMs - dueMs);
     const held = ball?.mode === "held";
     if (nowMs >= changeAtMs) {
       grip = !grip;
@@ -116,7 +120,7 @@ export default async function juggle(setting: Setting): Promise<Juggled> {
   const floor = { min: vec(-20, -1, -20), max: vec(20, 0, 20) };
   const physics = await rapierPhysics({ boxes: [floor], shapes: { ball: { form: 0.05 } } });
   const stage = await openStage(setting, { juggle: defineRoom(roomWith(setting.datagrams)) });
-  const log: Log = { gapsMs: [], delaysMs: [] };
+  const log: Log = { gapsMs: [], delaysMs: [], lateMs: [] };
   const rooms: Session[][] = [];
   while (rooms.length < ROOMS) {
     const joined = [await stage.wait(stage.client().create("juggle"))];
@@ -130,9 +134,9 @@ export default async function juggle(setting: Setting): Promise<Juggled> {
   await stage.advance(3000);
   stage.impair(rooms.map(([first]) => first!.room.roomId));
   await stage.advance(3000);
-  log.gapsMs.length = log.delaysMs.length = 0;
+  log.gapsMs.length = log.delaysMs.length = log.lateMs.length = 0;
   await stage.advance(1000 * setting.seconds);
   if (rooms.flat().some(({ path }) => (path === "datagrams") !== setting.datagrams))
     throw new Error("A client was on the wrong path.");
-  return { gapMs: spread(log.gapsMs), releaseMs: spread(log.delaysMs) };
+  return { gapMs: spread(log.gapsMs), releaseMs: spread(log.delaysMs), lateMs: spread(log.lateMs) };
 }

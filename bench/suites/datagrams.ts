@@ -5,6 +5,7 @@ import type { Juggled } from "../datagrams/juggle.ts";
 import type { Cost } from "../datagrams/load.ts";
 import { spawnIsolated, whyNoNamespace } from "../datagrams/namespace.ts";
 import type { Carried } from "../datagrams/ring.ts";
+import type { Setting } from "../datagrams/stage.ts";
 import { against } from "../markdown.ts";
 import { inProcesses } from "../pool.ts";
 
@@ -14,13 +15,24 @@ const isolated = (file: string, args: string[]): ChildProcess =>
   spawnIsolated([file, ...args], ["ignore", 2, 2, "ipc"]);
 
 /** Cells in real time mostly sleep, so all run at once, each in a namespace of its own. */
-const play = <Result>(name: string, jobs: object[], most = jobs.length): Promise<Result[]> =>
-  inProcesses<object, Result>(new URL(`../datagrams/${name}.ts`, import.meta.url), jobs, most, isolated);
+const play = <Result>(name: string, jobs: object[]): Promise<Result[]> =>
+  inProcesses<object, Result>(new URL(`../datagrams/${name}.ts`, import.meta.url), jobs, jobs.length, isolated);
+
+const motionCells = (real: boolean, seconds: number): Setting[] => [
+  ...(real ? [{ real, datagrams: true, loss: 0, seconds }] : []),
+  ...PATHS.map((datagrams) => ({ real, datagrams, loss: 0.05, seconds })),
+];
+
+const ringCells = (real: boolean, seconds: number): (Setting & { rooms: number })[] => [
+  ...(real ? [{ real, datagrams: true, loss: 0, rooms: 1, seconds }] : []),
+  ...PATHS.map((datagrams) => ({ real, datagrams, loss: 0.3, rooms: datagrams ? 3 : 2, seconds })),
+];
 
 async function motion(seconds: number): Promise<Table> {
-  const jobs = (real: boolean): object[] => PATHS.map((datagrams) => ({ real, datagrams, loss: 0.05, seconds }));
-  const [socket, channel] = (await play<Juggled>("juggle", jobs(true))) as [Juggled, Juggled];
-  const [model, channelModel] = (await play<Juggled>("juggle", jobs(false), 1)) as [Juggled, Juggled];
+  // Virtual time takes all the processor that it can, so it waits for the cells in real time.
+  const [clean, socket, channel] = (await play("juggle", motionCells(true, seconds))) as [Juggled, Juggled, Juggled];
+  const [model, channelModel] = (await play("juggle", motionCells(false, seconds))) as [Juggled, Juggled];
+  const lateMs = Math.max(socket.lateMs.p99, channel.lateMs.p99).toFixed(0);
   const measures = [
     ["Gap between a remote hand's updates", "gapMs"],
     ["From a release until another client draws it", "releaseMs"],
@@ -29,15 +41,23 @@ async function motion(seconds: number): Promise<Table> {
   return {
     title: "Motion and throws at 5% loss",
     method:
-      `In each of four rooms, three scripted players toss and catch a ball for ${seconds} s, and each watches the others: ${socket.releaseMs.count} releases seen. ` +
+      `In each of three rooms, three scripted players toss and catch a ball for ${seconds} s, and each watches the others: ${socket.releaseMs.count} releases seen. ` +
       "nftables drops each packet by itself, each way, on every client's link, from when all have joined. The network is loopback, " +
       "so there is no delay, which lets TCP recover sooner than on a real link. The models are the same play in virtual time under " +
-      "`{ loss: { rate: 0.05 } }`. Cells give the p99 in ms, and the median. Targets: a share of 0.5, and a `tcp` model within a third.",
-    head: ["Measure", "WebSocket", "Datagrams", "Share", "`tcp` model", "Model / real", "Datagram model"],
+      "`{ loss: { rate: 0.05 } }`. Cells give the p99 in ms, and the median. " +
+      `The players' own frames ran up to ${lateMs} ms late (p99), which adds to the real figures. ` +
+      "Targets: a share of 0.5, and a `tcp` model within a third.",
+    head: ["Measure", "No loss", "WebSocket", "Datagrams", "Share", "`tcp` model", "Model / real", "Datagram model"],
     rows: measures.map(([name, key]) => {
       const fit = model[key].p99 / socket[key].p99;
       return [
-        ...[name, show(socket[key]), show(channel[key]), against(channel[key].p99 / socket[key].p99, 0.5)],
+        ...[
+          name,
+          show(clean[key]),
+          show(socket[key]),
+          show(channel[key]),
+          against(channel[key].p99 / socket[key].p99, 0.5),
+        ],
         ...[show(model[key]), fit.toFixed(2) + (Math.abs(fit - 1) > 1 / 3 ? " (missed)" : ""), show(channelModel[key])],
       ];
     }),
@@ -53,19 +73,13 @@ function secondsEach({ timesS, unfinishedS }: Carried): number {
 }
 
 async function ring(seconds: number): Promise<Table> {
-  const cells = [
-    { real: true, datagrams: true, loss: 0, rooms: 1 },
-    ...[true, false].flatMap((real) => PATHS.map((datagrams) => ({ real, datagrams, loss: 0.3, rooms: 2 }))),
-  ].map((cell) => ({ ...cell, seconds }));
-  const results = [
-    ...(await play<Carried>("ring", cells.slice(0, 3))),
-    ...(await play<Carried>("ring", cells.slice(3), 1)),
-  ];
+  const cells = [...ringCells(true, seconds), ...ringCells(false, seconds)];
+  const results = await play<Carried>("ring", cells);
   const cleanS = secondsEach(results[0]!);
   return {
     title: "The ring at 30% loss",
     method:
-      `Simulated players: the ring's bots play trial after trial under \`adaptive\` for ${seconds} s, in two rooms a lossy cell. ` +
+      `Simulated players: the ring's bots play trial after trial under \`adaptive\` for ${seconds} s, in one to three rooms a cell. ` +
       "Both seats lose packets as above. A trial that was not finished counts as long as it had run, if that is over the mean of the " +
       "others, so a time with such trials is a lower bound. Target: 1.2 times the clean time, by datagram over real sockets.",
     head: ["Path", "Loss", "Finished", "Mean time (s)", "Times the clean", "Waiting", "On the channel"],
@@ -104,11 +118,14 @@ async function cost(rooms: number, seconds: number): Promise<Table> {
 const benchmark: Benchmark = async ({ quick, only = "" }) => {
   const why = whyNoNamespace();
   if (why) return [{ title: "Not run", method: `These checks did not run, because ${why}`, head: ["-"], rows: [] }];
-  const wanted = (name: string): boolean => new RegExp(only).test(name);
-  const seconds = quick ? 28 : 78;
-  const tables = await Promise.all([wanted("motion") && motion(seconds), wanted("ring") && ring(seconds)]);
-  if (wanted("cost")) tables.push(await cost(quick ? 5 : 40, quick ? 5 : 20));
-  return tables.filter((table) => table !== false);
+  const parts = {
+    motion: () => motion(quick ? 5 : 45),
+    ring: () => ring(quick ? 28 : 52),
+    cost: () => cost(quick ? 5 : 40, quick ? 5 : 15),
+  };
+  const tables: Table[] = [];
+  for (const [name, measure] of Object.entries(parts)) if (new RegExp(only).test(name)) tables.push(await measure());
+  return tables;
 };
 
 export default benchmark;

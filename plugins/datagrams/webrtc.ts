@@ -88,7 +88,7 @@ export function acceptWebRtc(
   }
   data.onOpen(() => (open = true));
   data.onClosed(() => (open = false));
-  data.onMessage((message) => (typeof message === "string" ? close() : receive(Buffer.from(message as ArrayBuffer))));
+  data.onMessage((message) => (typeof message === "string" ? close() : receive(message as Buffer)));
   // What came on a second channel would pile up unread, outside the connection's limits.
   peer.onDataChannel((other) => {
     other.close();

@@ -13,6 +13,7 @@ export default {
     "test/load/run.test.ts",
     "test/load/command.test.ts",
     "test/study/run/server.test.ts",
+    "test/datagrams/webrtc.test.ts",
     "test/load/redis.test.ts",
     "test/hostile/study.test.ts",
     "test/study/run/console.test.ts",
