@@ -21,7 +21,7 @@ const ROWS: [name: string, paper: string, target: string, condition: Condition, 
   ["30% loss, tcp, 50 ms", "not tried", "95% finish", { links: ["clean", TCP] }, [2, 20]],
   ["`2g`, for both seats", "not tried", "95% finish", { preset: "2g" }, [1, 20]],
 ];
-const UNSHAKEN = ROWS.slice(0, 2);
+const UNSHAKEN = [ROWS[0]!, ROWS[1]!, ROWS[4]!];
 const UNSHAKEN_TRIALS = 4;
 
 async function thresholds(): Promise<Table> {

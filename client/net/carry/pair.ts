@@ -26,6 +26,8 @@ import type { OwnHand } from "./hand.ts";
 const EASE_MS = 120;
 /** The squeeze has settled this long after the lift. */
 const SETTLING_MS = 1500;
+/** Samples that are later than usual by the first of these are a stall, which is remembered for the second. */
+const [STALLED_MS, WARY_MS] = [500, 5000];
 /** A hand that only sways is slower than the first of these. One that carries is faster than the second. */
 const [STILL_MPS, MOVING_MPS] = [0.02, 0.05];
 
@@ -44,6 +46,7 @@ export class Pair {
   readonly #firmness = { ...FIRM };
   readonly #speed = new Speedometer();
   #heldMs = 0;
+  #sinceStallMs = Infinity;
   #squeeze = ZERO;
   /** The server's latest pose. The anchors are given for its rotation. */
   #judged: Pose;
@@ -88,6 +91,7 @@ export class Pair {
     hand.tank.share(stepS, giftMj / 1000, reserveFor(state, safeMs));
     this.receivedMj = givenMj;
     this.#predictor ??= new PartnerPredictor(point);
+    if (this.waiting) this.#sinceStallMs = 0;
     if (this.waiting && this.#anchors) return;
 
     this.#predictor.step(
@@ -104,10 +108,14 @@ export class Pair {
 
     // A hand that keeps still cannot swing against the other, so it feels a push at the whole stiffness.
     const moving = clamp((this.#speed.step(hand.point, stepS) - STILL_MPS) / (MOVING_MPS - STILL_MPS), 0, 1);
-    const most = { near: 1 + (sample.firmness - 1) * moving, far: sample.firmness };
+    // After a stall, though, the gap between the hands is no push.
+    const ageMs = session.nowMs - holds.newest.timeMs;
+    this.#sinceStallMs = ageMs - transitMs > STALLED_MS ? 0 : this.#sinceStallMs + stepMs;
+    const softness = this.#sinceStallMs < WARY_MS ? 1 : moving;
+    const most = { near: 1 + (sample.firmness - 1) * softness, far: sample.firmness };
     const hands = this.#hands(hand.point)!;
     const outM = length(outOfLine(...hands, state.pressed));
-    this.#give.step(between(...hands), outM, stepS, session.nowMs - holds.newest.timeMs, most);
+    this.#give.step(between(...hands), outM, stepS, ageMs, most);
     for (const zone of ["near", "far"] as const)
       this.#firmness[zone] += (this.#give[zone] - this.#firmness[zone]) * eased;
     this.#judged = sample.pose;
