@@ -92,13 +92,13 @@ describe("the workshop's toys, on a bad link,", () => {
   });
 
   it("let the bowling ball out of the locker, to topple the crates, until the next trial stacks them", async () => {
-    await start(vec(1.2, 0, -3));
-    await ada.grab("door", { at: Vec3.add(DOOR.position, vec(0.35, 0, 0.05)) });
-    for (const at of [vec(1, 1, -3.3), vec(0.4, 1, -3.05)]) await ada.reach(at);
+    await start(vec(1.1, 0, -3));
+    await ada.grab("door", { at: Vec3.add(DOOR.position, vec(-0.35, 0, 0.05)) });
+    for (const at of [vec(1.3, 1, -3.3), vec(1.9, 1, -3.05)]) await ada.reach(at);
     await ada.release();
-    assert.ok(read("door").angleRad < -1.4);
+    assert.ok(read("door").angleRad > 1.4);
     await ada.grab("bowl");
-    await ada.walk(vec(0.9, 0, -2.9));
+    await ada.walk(vec(1.4, 0, -2.9));
     await ada.walk(vec(-1.2, 0, STACK.z));
     await ada.throw(Vec3.add(STACK, vec(0, 0.6, 0)), { flightS: 0.3 });
     await ada.until(() => read("crate 6").position.y < 0.7, { withinMs: 5000 });

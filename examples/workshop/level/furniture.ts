@@ -35,13 +35,14 @@ function table(shapes: Shapes): void {
 }
 
 function court(shapes: Shapes): void {
-  const { centre, radiusM, boardZ } = HOOP;
+  const { centre, radiusM, board } = HOOP;
+  const boardZ = board.z;
   shapes.at([centre.x, 0, 0]).ring(radiusM, 0.014, [0, centre.y, centre.z], orange);
   shapes.box([0.14, 0.04, 0.07], [0, centre.y - 0.01, boardZ + 0.05], orange);
-  shapes.box([0.3, 0.3, boardZ - HALL.min.z], [0, 2.9, (boardZ + HALL.min.z) / 2], steel);
+  shapes.box([0.3, 0.3, boardZ - HALL.min.z], [0, board.y, (boardZ + HALL.min.z) / 2], steel);
   for (const [wideM, highM, y] of [
-    [0.6, 0.42, 2.83],
-    [1.37, 0.87, 2.92],
+    [0.6, 0.42, board.y - 0.09],
+    [1.37, 0.87, board.y],
   ] as const) {
     for (const side of [-1, 1]) {
       shapes.box([wideM + 0.035, 0.035, 0.01], [0, y + (side * highM) / 2, boardZ + 0.033], orange);
@@ -54,7 +55,7 @@ function court(shapes: Shapes): void {
   };
   for (let i = 0; i < 12; i++)
     for (const way of [-1, 1]) shapes.rod([knot(i, 1, 0), knot(i + 1.5 * way, 0.55, 0.42)], 0.004, white);
-  shapes.add(new RingGeometry(2.3, 2.36, 40, 1, 0.95 * Math.PI, 0.85 * Math.PI), [0, 0.004, centre.z], white, FLAT);
+  shapes.add(new RingGeometry(2.6, 2.66, 40, 1, 1.15 * Math.PI, 0.7 * Math.PI), [0, 0.004, centre.z], white, FLAT);
   shapes.at(triple(RACK.centre));
   for (const x of RACK.slots) shapes.add(new RingGeometry(0.06, 0.085, 16), [x, 0.002, 0], darkWood, FLAT);
 }
@@ -67,8 +68,7 @@ function lift(shapes: Shapes): void {
   stripe(shapes, [size.x + 0.16, size.z + 0.16], [0, 0.003, 0], steel);
   const { x, y, z } = SOCKET.position;
   const topM = y - BATTERY.y / 2;
-  stripe(shapes.at([0, 0, 0]), [low.x - x - size.x / 2, 0.04], [(x + low.x - size.x / 2) / 2, 0.005, low.z], orange);
-  stripe(shapes, [0.04, z - low.z], [x, 0.005, (z + low.z) / 2], orange);
+  stripe(shapes.at([0, 0, 0]), [0.04, z - low.z], [x, 0.006, (z + low.z) / 2], orange);
   shapes.box([0.27, 0.08, 0.27], [x, topM - 0.045, z], yellow);
   stripe(shapes, [0.12, 0.12], [x, topM + 0.002, z], "#101a24");
 }
@@ -100,7 +100,7 @@ function lounge(shapes: Shapes): void {
   for (const at of [
     [-3.5, 0, 4],
     [5.5, 0, 4],
-    [5.55, 0, -1.9],
+    [5.55, 0, 0],
   ] as const) {
     shapes.at(at).add(new CylinderGeometry(0.24, 0.17, 0.42, 12), [0, 0.21, 0], "#c4663c");
     for (let i = 0; i < 9; i++) {

@@ -5,7 +5,7 @@ import { Color, PlaneGeometry } from "three";
 import { HALL } from "../rules/layout.ts";
 import { COLOURS } from "./solids.ts";
 
-export const LAMPS = [vec(0, 3.3, -1), vec(0, 3.3, 1), vec(3.6, 3.7, 1), vec(-2.2, 2.6, -3.8)];
+export const LAMPS = [vec(0, 3.3, -1), vec(0, 3.3, 1), vec(3.6, 3.7, 1), vec(-2.2, 3, -3.3)];
 
 const { min, max } = HALL;
 const [WIDE_M, DEEP_M, MIDDLE_X] = [max.x - min.x, max.z - min.z, (min.x + max.x) / 2];
@@ -36,7 +36,7 @@ function floor(lit: Shapes): void {
 
 /** In the frame of the wall, which is at z = 0. */
 function wall(lit: Shapes, longM: number): void {
-  lit.add(new PlaneGeometry(longM, max.y, 16, 8), [0, max.y / 2, -0.012], "#cdbba6");
+  lit.add(new PlaneGeometry(longM + 0.04, max.y + 0.04, 16, 8), [0, max.y / 2, -0.012], "#cdbba6");
   cut(max.y - PANEL_M, BRICK.highM).forEach(([y], row) => {
     for (const [x, brickM] of cut(longM, BRICK.longM, BRICK.longM / (1 + (row % 2)))) {
       const brick = new PlaneGeometry(brickM - BRICK.jointM, BRICK.highM - BRICK.jointM);
@@ -72,7 +72,7 @@ export function build(lit: Shapes, glowing: Shapes): void {
   floor(lit);
   roof(lit, glowing);
   const walls = [
-    { at: [MIDDLE_X, 0, min.z], longM: WIDE_M, windows: [-0.9] },
+    { at: [MIDDLE_X, 0, min.z], longM: WIDE_M, windows: [-1.1] },
     { at: [min.x, 0, 0], longM: DEEP_M, windows: [-2.6, 0, 2.6] },
     { at: [MIDDLE_X, 0, max.z], longM: WIDE_M, windows: [-3, 0, 3] },
     { at: [max.x, 0, 0], longM: DEEP_M, windows: [-1.2, 1.2] },

@@ -104,7 +104,7 @@ export const BOXES: Box[] = [
   ...rack(),
   ...sofa(),
   { form: vec(0.24, chargerM, 0.24), position: { ...SOCKET.position, y: chargerM / 2 }, colour: COLOURS.steel },
-  { form: vec(1.4, 0.9, 0.06), position: vec(HOOP.centre.x, 2.92, HOOP.boardZ), colour: COLOURS.white },
+  { form: vec(1.4, 0.9, 0.06), position: HOOP.board, colour: COLOURS.white },
 ];
 
 const RIM_PIECES = 12;

@@ -1,6 +1,7 @@
 import { AuthorityPlugin, GameRoom, type GameRoomConfig, REFERENCE, type TrialFields } from "colyseus-lagroom";
 import { vec } from "colyseus-lagroom/schema";
 import { z } from "zod";
+import { FLOOR } from "../rules/layout.ts";
 import { WorkshopState } from "../state.ts";
 import { Toys } from "./toys.ts";
 import { Umpire } from "./umpire.ts";
@@ -35,6 +36,7 @@ export class WorkshopRoom extends GameRoom<WorkshopState, Rules> {
   }
 
   protected setUpRoom(): void {
+    this.authority.addZone(FLOOR.id, { min: FLOOR.min, max: FLOOR.max });
     this.#umpire = new Umpire(this.state, this.authority, this.motion, this.trials);
     this.#toys = new Toys(this.state, this.authority, this.motion);
   }

@@ -7,6 +7,7 @@ import {
   CRATE_M,
   DOOR,
   DRAWER,
+  FLOOR,
   HOOP,
   LIFT,
   LOCKER,
@@ -29,7 +30,7 @@ const crates = [3, 2, 1].flatMap((wide, row) =>
 const TOYS: Record<string, BodyOptions> = {
   door: {
     position: DOOR.position,
-    hinge: { pivot: Vec3.add(DOOR.position, vec(-DOOR.size.x / 2, 0, 0)), minRad: DOOR.openRad },
+    hinge: { pivot: Vec3.add(DOOR.position, vec(DOOR.size.x / 2, 0, 0)), maxRad: DOOR.openRad },
   },
   bowl: { position: Vec3.add(LOCKER.centre, vec(0, LOCKER.shelfM + BOWL_M, 0)), reachM: 0.12 },
   drawer: { position: DRAWER.position, slider: { axis: vec(0, 0, 1), maxM: DRAWER.travelM, damping: 6 } },
@@ -78,7 +79,7 @@ export class Toys {
     const landed = ({ id }: { id: string }): void => {
       if (isBasketball(id) && !this.#rerackMs.has(id)) this.#rerackMs.set(id, motion.nowMs + RERACK_MS);
     };
-    authority.on("drop", landed);
+    authority.on("enter", (event) => event.zone === FLOOR.id && event.body.mode !== "held" && landed(event));
     authority.on("rest", landed);
     authority.on("grab", ({ id }) => this.#rerackMs.delete(id));
     motion.on("tick", (nowMs) => this.#tick(nowMs));

@@ -1,12 +1,11 @@
 import type { AuthorityPlugin, MotionPlugin, TrialFields, Trials } from "colyseus-lagroom";
 import { vec } from "colyseus-lagroom/schema";
-import { BALL, batHomeOf, batOf, rivalOf, SEATS, sideOf, TABLE, teeOf } from "../rules/layout.ts";
+import { BALL, batHomeOf, batOf, FLOOR, rivalOf, SEATS, sideOf, TABLE, teeOf } from "../rules/layout.ts";
 import { type Point, Rally, serverOf, winnerOf } from "../rules/rally.ts";
 import type { WorkshopState } from "../state.ts";
 
 /** A ball has bounced if it falls into this much air over a half, and rises out. A streamed one is seen no lower. */
 const CUSHION_M = 0.12;
-const FALLEN_M = 0.45;
 const PAUSE_MS = 1500;
 /** A ball that has done nothing for this long, plus a few round trips, is dribbling along the table. */
 const STALE_MS = 2500;
@@ -32,11 +31,10 @@ export class Umpire {
     state.points.push(0, 0);
     authority.add(BALL.id, { ...teeOf(1), reachM: 0.08, maxSpeedMps: 30 });
     authority.lock(BALL.id);
-    authority.addZone("floor", { min: vec(-Infinity, -Infinity, -Infinity), max: vec(Infinity, FALLEN_M, Infinity) });
     for (const seat of SEATS) this.#addEnd(seat);
     authority.on("hit", ({ id, seat, other }) => id === BALL.id && other === batOf(seat) && this.#struck(seat));
     authority.on("grab", ({ id, seat }) => id === BALL.id && this.#award(this.#rally?.caught(seat)));
-    authority.on("enter", ({ id, zone }) => id === BALL.id && zone === "floor" && this.#dead());
+    authority.on("enter", ({ id, zone }) => id === BALL.id && zone === FLOOR.id && this.#dead());
     authority.on("rest", ({ id }) => id === BALL.id && this.#dead());
     motion.on("tick", (nowMs) => this.#tick(nowMs));
   }

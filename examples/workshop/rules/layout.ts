@@ -3,6 +3,8 @@ import type { Form, Shape } from "colyseus-lagroom/client";
 import { type Bounds, Pose, Quat, vec, Vec3 } from "colyseus-lagroom/schema";
 
 export const HALL: Bounds = { min: vec(-4, 0, -4.5), max: vec(6, 4.6, 4.5) };
+/** The zone in which a ball counts as having fallen. */
+export const FLOOR = { id: "floor", min: vec(-Infinity, -Infinity, -Infinity), max: vec(Infinity, 0.45, Infinity) };
 
 export const SEATS = [1, 2] as const;
 export const rivalOf = (seat: number): number => 3 - seat;
@@ -26,19 +28,19 @@ export const batHomeOf = (seat: number): Pose =>
 /** The ball hangs here for a seat's serve. */
 export const teeOf = (seat: number): Pose => atEnd(seat, vec(0, 1.05, 1.35));
 
-export const HOOP = { centre: vec(3.3, 2.6, -3.8), radiusM: 0.28, boardZ: -4.15 };
+export const HOOP = { centre: vec(3.3, 2.4, -3.8), radiusM: 0.28, board: vec(3.3, 2.72, -4.15) };
 export const BASKETBALL_M = 0.12;
-export const RACK = { centre: vec(2.6, 0.8, -0.3), slots: [-0.3, 0, 0.3] };
+export const RACK = { centre: vec(2.1, 0.8, -0.7), slots: [-0.3, 0, 0.3] };
 
-export const LIFT = { id: "lift", low: vec(4.7, 0.06, -3.6), size: vec(1.5, 0.12, 1.5), riseM: 1.5 };
-export const SOCKET = { id: "charger", position: vec(3.6, 1.13, -2.5) };
+export const LIFT = { id: "lift", low: vec(4.7, 0.06, -3.6), size: vec(1.5, 0.12, 1.5), riseM: 1.3 };
+export const SOCKET = { id: "charger", position: vec(4.3, 1.13, -2.3) };
 
 export const BENCH = { centre: vec(-2.2, 0, -4.1), size: vec(2.4, 0.95, 0.8) };
 export const DRAWER = { position: vec(-2.2, 0.78, -3.95), size: vec(0.7, 0.18, 0.5), travelM: 0.42 };
 export const BATTERY = vec(0.09, 0.14, 0.09);
 
-export const LOCKER = { centre: vec(0.9, 0, -4.2), size: vec(0.9, 2, 0.6), shelfM: 1 };
-export const DOOR = { position: vec(0.9, 1.02, -3.87), size: vec(0.88, 1.92, 0.04), openRad: -1.9 };
+export const LOCKER = { centre: vec(1.4, 0, -4.2), size: vec(0.9, 2, 0.6), shelfM: 1 };
+export const DOOR = { position: vec(1.4, 1.02, -3.87), size: vec(0.88, 1.92, 0.04), openRad: 2.3 };
 export const BOWL_M = 0.11;
 
 export const CRATE_M = 0.36;

@@ -1,5 +1,5 @@
 import { Meters } from "colyseus-lagroom/client";
-import { vec } from "colyseus-lagroom/schema";
+import { vec, Vec3 } from "colyseus-lagroom/schema";
 import { type Controls, lengthOf, Models, type SceneDefinition } from "colyseus-lagroom/three";
 import { DirectionalLight, HemisphereLight } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
@@ -8,13 +8,17 @@ import { ballStep, strokeGap } from "../meters.ts";
 import { HOOP, sideOf, STACK, standOf } from "../rules/layout.ts";
 import { Effects } from "./effects.ts";
 import { lift, LOOKS } from "./looks.ts";
-import { PointerBat } from "./pointer.ts";
+import { batHint, PointerBat } from "./pointer.ts";
 import { Signs } from "./signs.ts";
-import { batHint, hasBat, hud, results, verb } from "./words.ts";
+import { hasBat, hud, results, verb } from "./words.ts";
 
 const level = await new GLTFLoader().loadAsync(new URL("../level/level.glb", import.meta.url).href);
 
-const AIMS = [HOOP.centre, { ...STACK, y: 0.55 }];
+/** On a screen a throw snaps to these. The aim at the hoop sways across it, so that a basket takes timing. */
+const aimsAt = (nowMs: number): Vec3[] => [
+  Vec3.add(HOOP.centre, vec(0.32 * Math.sin(nowMs / 450), 0, 0)),
+  { ...STACK, y: 0.55 },
+];
 
 const workshop: SceneDefinition<WorkshopView> = {
   instructions: [
@@ -56,7 +60,7 @@ const workshop: SceneDefinition<WorkshopView> = {
       const stand = { ...standOf(view.seat), position: vec(0, 0, 2.75 * sideOf(view.seat)) };
       return {
         mode: "hands",
-        aims: AIMS,
+        aims: aimsAt(view.nowMs),
         verb,
         guide: hasBat(view)
           ? { stand, hint: batHint(view), hand: (...given) => (bat ??= new PointerBat(view)).hand(view, ...given) }

@@ -80,16 +80,16 @@ function drawer(): Mesh {
 
 function door(): Mesh {
   const { x, y, z } = DOOR.size;
-  const shapes = new Shapes().box([x, y, z], MIDDLE, locker).box([0.035, 0.24, 0.1], [x / 2 - 0.09, 0.05, 0], white);
+  const shapes = new Shapes().box([x, y, z], MIDDLE, locker).box([0.035, 0.24, 0.1], [0.09 - x / 2, 0.05, 0], white);
   for (const slitY of [0.6, 0.67, 0.74, -0.67, -0.74]) shapes.box([0.45, 0.022, z + 0.006], [0, slitY, 0], steel);
   return shapes.mesh();
 }
 
 export function lift(): Mesh {
   const { x, y, z } = LIFT.size;
-  const shapes = new Shapes().box([x, y, z], MIDDLE, yellow).box([x - 0.2, y + 0.006, z - 0.2], MIDDLE, "#6d7d8a");
+  const shapes = new Shapes().box([x, y, z], MIDDLE, yellow).box([x - 0.2, y + 0.02, z - 0.2], MIDDLE, "#6d7d8a");
   for (let at = -0.6; at < 0.7; at += 0.3)
-    shapes.box([0.13, y + 0.003, z + 0.004], [at, 0, 0], steel).box([x + 0.004, y + 0.003, 0.13], [0, 0, at], steel);
+    shapes.box([0.13, y + 0.008, z + 0.01], [at, 0, 0], steel).box([x + 0.01, y + 0.008, 0.13], [0, 0, at], steel);
   return shapes.mesh();
 }
 

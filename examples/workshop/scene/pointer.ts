@@ -11,6 +11,15 @@ const ARM_MPS = 6;
 const FLIGHT_S = { easy: 0.62, hard: 0.42 };
 /** A hard shot from the very edge of the bat's cover goes this much too far. */
 const OVERHIT_M = 0.9;
+/** A finger presses all the time that it points, so its press cannot ask for a hard shot. */
+const FINGERS = matchMedia("(pointer: coarse)").matches;
+
+export function batHint({ stage, server, seat }: WorkshopView): string {
+  const serving = stage === "serve" && server === seat;
+  if (FINGERS) return serving ? "Tap to serve" : "Drag the bat sideways into the ball's way";
+  if (serving) return "Click to serve  ·  G to put the bat down";
+  return `Move the bat sideways into the ball's way  ·  ${stage === "rally" ? "Hold click to hit hard" : "G to put it down"}`;
+}
 
 /**
  * Table tennis with a mouse or a finger. The pointer puts the bat in the ball's way, and the arm times the stroke. A
@@ -45,8 +54,9 @@ export class PointerBat {
     }
     const across = coming ? ((coming.position.x - ready.x) * sideOf(seat)) / COVER_M : Infinity;
     if (!coming || Math.abs(across) > 1 || stage === "point") return this.#arm.step(nowMs, ready);
-    const error = vec(0, 0, pressed ? -sideOf(seat) * OVERHIT_M * across ** 2 : 0);
-    const shot = { aim: aimOf(seat, across), flightS: FLIGHT_S[pressed ? "hard" : "easy"], error };
+    const hard = pressed && !FINGERS;
+    const error = vec(0, 0, hard ? -sideOf(seat) * OVERHIT_M * across ** 2 : 0);
+    const shot = { aim: aimOf(seat, across), flightS: FLIGHT_S[hard ? "hard" : "easy"], error };
     return this.#arm.step(nowMs, ready, { meeting: coming, shot });
   }
 }

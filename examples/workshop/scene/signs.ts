@@ -1,9 +1,9 @@
-import { vec, Vec3 } from "colyseus-lagroom/schema";
+import { clamp, vec, Vec3 } from "colyseus-lagroom/schema";
 import { Label } from "colyseus-lagroom/three";
 import { Group } from "three";
 import { bodyIn, type WorkshopView } from "../client.ts";
 import { DRAWER, HOOP, LOCKER, SOCKET, STACK } from "../rules/layout.ts";
-import { call, tally } from "./words.ts";
+import { call, hasBat, tally } from "./words.ts";
 
 interface Sign {
   at: Vec3;
@@ -12,50 +12,57 @@ interface Sign {
 }
 
 const above = (point: Vec3, byM: number, outM = 0): Vec3 => Vec3.add(point, vec(0, byM, outM));
+const isNear = (view: WorkshopView, id: string, place: Vec3): boolean =>
+  Vec3.flatDistance(bodyIn(view, id)?.pose.position ?? Vec3.ZERO, place) < 0.6;
 const running = ({ phase }: WorkshopView): boolean => phase === "playing" || phase === "countdown";
 
 /** During a trial the page's own lines tell of the table. */
 const TABLE_SIGN: Sign = {
   at: vec(0, 2.15, 0),
-  heightM: 0.13,
+  heightM: 0.24,
   words: (view) => (running(view) || view.stage === "waiting" ? "" : `${call(view)}\nWarm-up: no points are counted`),
 };
 
 const TOY_SIGNS: Sign[] = [
-  { at: above(HOOP.centre, 1.1), heightM: 0.26, words: (view) => `Baskets\n${tally(view, view.baskets)}` },
-  { at: above(STACK, 1.4), heightM: 0.16, words: () => "Knock them down" },
-  { at: above(LOCKER.centre, 2.2, 0.4), heightM: 0.17, words: () => "Bowling ball inside" },
+  { at: above(HOOP.centre, 1.1), heightM: 0.34, words: (view) => `Baskets\n${tally(view, view.baskets)}` },
+  { at: above(STACK, 1.4), heightM: 0.2, words: () => "Knock them down" },
+  { at: above(LOCKER.centre, 2.15, 0.4), heightM: 0.24, words: (view) => (isNear(view, "bowl", LOCKER.centre) ? "Bowling ball inside" : "") },
   {
     at: above(DRAWER.position, 0.42, 0.1),
-    heightM: 0.14,
+    heightM: 0.22,
     words: (view) =>
-      Vec3.distance(bodyIn(view, "battery")?.pose.position ?? Vec3.ZERO, DRAWER.position) < 0.7
-        ? "The lift's battery is in the drawer"
+      isNear(view, "battery", DRAWER.position)
+        ? "The battery is in here"
         : "",
   },
   {
-    at: above(SOCKET.position, 0.36),
-    heightM: 0.14,
+    at: above(SOCKET.position, 0.42),
+    heightM: 0.2,
     words: (view) =>
-      bodyIn(view, "battery")?.socket ? "The lift is running\nStep on, and dunk a ball" : "Lift\nPut its battery here",
+      bodyIn(view, "battery")?.socket ? "Step on the lift" : "Put the battery here",
   },
 ];
 
+/** A sign has its full size from this far away, and shrinks for whoever comes nearer. */
+const FULL_SIZE_M = 6;
+
 /** The words that hang beside each toy. */
 export class Signs extends Group {
-  readonly #labels = new Map(
-    [TABLE_SIGN, ...TOY_SIGNS].map((sign) => [sign, new Label("", { heightM: sign.heightM })]),
-  );
-
-  constructor() {
-    super();
-    for (const [{ at }, label] of this.#labels) {
-      label.position.copy(at);
-      this.add(label);
-    }
-  }
+  readonly #hung = [TABLE_SIGN, ...TOY_SIGNS].map((sign) => {
+    const label = new Label("", { heightM: sign.heightM });
+    const hook = new Group().add(label);
+    hook.position.copy(sign.at);
+    this.add(hook);
+    return { sign, label, hook };
+  });
 
   update(view: WorkshopView): void {
-    for (const [sign, label] of this.#labels) label.set(view.toys || sign === TABLE_SIGN ? sign.words(view) : "");
+    // Whoever is playing table tennis has no use for the toys' signs.
+    const browsing = view.toys && !hasBat(view);
+    const eye = view.avatars.find(({ seat }) => seat === view.seat)?.head.position;
+    for (const { sign, label, hook } of this.#hung) {
+      label.set(browsing || sign === TABLE_SIGN ? sign.words(view) : "");
+      hook.scale.setScalar(eye ? clamp(Vec3.distance(eye, sign.at) / FULL_SIZE_M, 0.3, 1) : 1);
+    }
   }
 }

@@ -16,6 +16,9 @@ const FAULTS: Record<Fault, string> = {
 
 export const hasBat = (view: WorkshopView, seat = view.seat): boolean => bodyIn(view, batOf(seat))?.holder === seat;
 
+export const heldBy = ({ bodies, seat }: WorkshopView): BodyView | undefined =>
+  bodies.find(({ holder }) => holder !== 0 && holder === seat);
+
 /** A line with each player's share of something, such as "● Ada 3 : 5 ■ Bot 2". */
 export const tally = (view: WorkshopView, [one, two]: number[]): string =>
   `${nameOf(view, 1)}   ${one} : ${two}   ${nameOf(view, 2)}`;
@@ -27,12 +30,21 @@ export function call(view: WorkshopView): string {
   if (stage === "serve") return server === seat ? "Your serve: hit the ball" : `${nameOf(view, server)} serves`;
   if (stage === "point")
     return `${FAULTS[view.fault]}. ${winner === seat ? "Your point" : `Point to ${nameOf(view, winner)}`}`;
-  if (seat !== 0 && !hasBat(view)) return view.toys ? "Take your bat to play, or try the toys" : "Take your bat";
+  if (seat !== 0 && !hasBat(view)) return view.toys ? "Take your bat, or try a toy" : "Take your bat";
   const late = SEATS.find((other) => !hasBat(view, other));
   return late ? `Waiting for ${nameOf(view, late)} to take a bat` : "Get ready";
 }
 
+const ERRANDS: Record<string, string> = {
+  basketball: "Throw it through the hoop",
+  bowl: "Throw it at the crates",
+  battery: "Take it to the lift's post",
+};
+
 export function hud(view: WorkshopView): string[] {
+  const kind = heldBy(view)?.kind ?? "";
+  if (!hasBat(view) && ERRANDS[kind])
+    return [ERRANDS[kind], ...(kind === "basketball" ? [`Baskets: ${view.baskets[view.seat - 1]}`] : [])];
   const { toPoints, forS, elapsedS } = view;
   const goal = forS > 0 ? `${clock(Math.min(forS, forS + 1 - elapsedS))} left` : `First to ${toPoints}`;
   return [call(view), tally(view, view.points), goal];
@@ -57,8 +69,3 @@ export function verb({ kind, angleRad, travelM }: BodyView): string | undefined 
   if (!Number.isNaN(opened)) return `${opened > 0.5 ? "shut" : "open"} the ${kind}`;
   return `pick up the ${kind === "bowl" ? "bowling ball" : kind}`;
 }
-
-export const batHint = ({ stage, server, seat }: WorkshopView): string =>
-  stage === "serve" && server === seat
-    ? "Point left or right, and click to serve"
-    : "Move the bat sideways into the ball's way  ·  Hold click to hit hard";
