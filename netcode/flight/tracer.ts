@@ -20,6 +20,8 @@ const STILL_STEPS = 30;
 /** A landing changes the velocity this much more in one step than in the step before. Lift and drag change gently. */
 const JOLT_MPS = 0.05;
 const FIRST_JOLT_MPS = 0.3;
+/** A step whose change of velocity stands out by this much has a knot at each end, or a curve could dip through the floor. */
+const BOUNCE_MPS = 1;
 
 /** Whether a change of velocity is a push from below, as a floor gives and a wall does not. */
 const upwards = (change: Vec3): boolean => change.y > 0.7 * length(change);
@@ -82,12 +84,11 @@ export class Tracer {
     const jolted = change.y - (this.#change ?? ZERO).y > (this.#change ? JOLT_MPS : FIRST_JOLT_MPS);
     if (jolted && !glances && upwards(change)) this.#landStep ??= before.step;
     const strayM = distance(next.position, addScaled(before.position, next.velocity, STEP_S));
-    const coasts =
-      strayM < TOLERANCE_M / 2 &&
-      distance(change, this.#change ?? ZERO) < COAST_MPS &&
-      distance(next.spin, before.spin) < COAST_RADPS;
+    const jerkMps = distance(change, this.#change ?? ZERO);
+    const coasts = strayM < TOLERANCE_M / 2 && jerkMps < COAST_MPS && distance(next.spin, before.spin) < COAST_RADPS;
     this.#change = change;
-    if (!(coasts && this.#span.length % COAST_STEPS !== 0) && !this.#fits(next)) this.#tie();
+    const unchecked = coasts && this.#span.length % COAST_STEPS !== 0;
+    if (jerkMps > BOUNCE_MPS || (!unchecked && !this.#fits(next))) this.#tie();
     this.#span.push(next);
     const slow = length(next.velocity) < STILL_MPS && length(next.spin) < STILL_RADPS;
     this.#stillSteps = slow ? this.#stillSteps + 1 : 0;

@@ -40,6 +40,14 @@ describe("a path", () => {
     fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
+  it("does not dip into the floor between two steps of a bounce", () => {
+    for (let cm = 0; cm < 12; cm++) {
+      const { path, steps } = trace("bouncy", { ...at(vec(0, 0.7 + cm / 100, 0)), velocity: vec(2, 0, 0) });
+      const lowestM = Math.min(...steps.map(({ position }) => position.y));
+      for (let s = 0; s < 2; s += 0.002) assert.ok(path.at(s).position.y > lowestM - 0.005, `from ${cm} cm, at ${s} s`);
+    }
+  });
+
   it("needs only a few knots until a plain throw lands", () => {
     const { path } = trace("ball", { ...at(vec(0, 1.5, 0)), velocity: vec(-4, 3, 0) });
     assert.ok(Math.abs(path.landS - 0.92) < 0.03);
