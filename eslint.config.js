@@ -23,9 +23,11 @@ const library = {
   api: [...server, "gamekit", "client/net", "client/three", "client/app"],
 };
 const lab = ["study", "loadtest", "cli", "client/console"];
-const games = readdirSync(`${import.meta.dirname}/rooms`, { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .map(({ name }) => `rooms/${name}`);
+const foldersIn = (parent) =>
+  readdirSync(`${import.meta.dirname}/${parent}`, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => `${parent}/${name}`);
+const [games, examples] = [foldersIn("rooms"), foldersIn("examples")];
 
 /** These join the library to the games, for users. They may import anything, and the layers may not import them. */
 const entries = ["index.ts", "schema/index.ts", "client/net/index.ts"];
@@ -41,6 +43,7 @@ const zones = [
     only(folder, allowed, `The library's ${folder} may import only: ${allowed.join(", ") || "itself"}.`),
   ),
   ...games.map((game) => only(game, ["api"], "A game may import only its own folder and api/.")),
+  ...examples.map((example) => only(example, ["dist"], "An example imports the package by name, as its users do.")),
   { target: lab, from: [...games, "bench", "test", "scripts"], message: "The lab finds games in rooms/index.ts." },
   { target: [...Object.keys(library), ...lab], from: entries, message: "Import the module itself, not an entry." },
 ];

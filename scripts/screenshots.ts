@@ -3,11 +3,11 @@ import { writeFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import type { GameView } from "../client/net/view.ts";
 import { oneOf } from "../core/error.ts";
-import { GAME_NAMES } from "../rooms/index.ts";
 import { launch, leave, until, visit } from "../test/browser/support/browser.ts";
 import { serve } from "../test/browser/support/server.ts";
+import { SHOWN_GAMES, WITH_WORKSHOP } from "../test/browser/support/workshop.ts";
 
-/** Six of these are part of the first view, which has 400 kB in all. */
+/** Seven of these are part of the first view, which has 400 kB in all. */
 const SIZE = { width: 768, height: 432 };
 const QUALITY = 0.76;
 const USUAL_MOMENT_S = 4;
@@ -33,15 +33,15 @@ function capture(page: Page): Promise<string> {
   );
 }
 
-const asked = process.argv.slice(2).map((name) => oneOf("game", name, GAME_NAMES));
-const [server, browser] = await Promise.all([serve(), launch()]);
+const asked = process.argv.slice(2).map((name) => oneOf("game", name, SHOWN_GAMES));
+const [server, browser] = await Promise.all([serve(WITH_WORKSHOP), launch()]);
 try {
-  for (const game of asked.length > 0 ? asked : GAME_NAMES) {
+  for (const game of asked.length > 0 ? asked : SHOWN_GAMES) {
     const link = `${server.url}?game=${game}&start=watch&seed=1`;
     const page = await visit(browser, link, { viewport: SIZE, deviceScaleFactor: 2 });
     await until(page, () => true);
     const picture = Buffer.from((await capture(page)).split(",")[1]!, "base64");
-    const file = `rooms/${game}/scene/picture.jpg`;
+    const file = `${game === "workshop" ? "examples" : "rooms"}/${game}/scene/picture.jpg`;
     await writeFile(new URL(`../${file}`, import.meta.url), picture);
     console.log(`${file}: ${Math.round(picture.length / 1000)} kB`, ...page.faults);
     await leave(page);

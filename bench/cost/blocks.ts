@@ -1,4 +1,4 @@
-// The room of examples/blocks at a larger size: a plain `Room` with `AuthorityPlugin`, and a patch of blocks for each
+// A crowded room: a plain `Room` with `AuthorityPlugin`, and a patch of blocks for each
 // player. The example itself imports the built package, whose classes are not those that the benchmark drives.
 import type { Room } from "@colyseus/core";
 import { add, vec, type Vec3 } from "../../schema/vector.ts";

@@ -4,6 +4,7 @@ import { quantile } from "simple-statistics";
 import { drawCost, leave, until, visit } from "../../test/browser/support/browser.ts";
 import { enterVr } from "../../test/browser/support/headset.ts";
 import { playFireByKeys } from "../../test/browser/support/keyboard.ts";
+import { playTennisByMouse } from "../../test/browser/support/workshop.ts";
 
 const WARM_UP_S = 4;
 
@@ -49,7 +50,8 @@ export async function frameCost(
   if (game === "fire" && !headset) await playFireByKeys(page);
   else await page.evaluate("lagroom.match.ready()");
   await until(page, (view) => view.phase === "playing");
-  if (game !== "fire") await page.keyboard.down(game === "race" ? "KeyW" : "Space");
+  if (game === "workshop") await playTennisByMouse(page);
+  else if (game !== "fire") await page.keyboard.down(game === "race" ? "KeyW" : "Space");
   await sleep(1000 * WARM_UP_S);
   const times = await scriptTimes(browser, page, forS);
   await leave(page);

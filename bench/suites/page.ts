@@ -1,12 +1,12 @@
-import { GAME_NAMES } from "../../rooms/index.ts";
 import { firstViewBytes, launch, leave, visit } from "../../test/browser/support/browser.ts";
 import { serve } from "../../test/browser/support/server.ts";
+import { SHOWN_GAMES, WITH_WORKSHOP } from "../../test/browser/support/workshop.ts";
 import type { Benchmark } from "../benchmark.ts";
 import { heapOverTime } from "../page/heap.ts";
 import { frameCost, sceneCost } from "../page/play.ts";
 
 const benchmark: Benchmark = async ({ quick }) => {
-  const [{ url, stop }, browser] = await Promise.all([serve(), launch()]);
+  const [{ url, stop }, browser] = await Promise.all([serve(WITH_WORKSHOP), launch()]);
   try {
     const landing = await visit(browser, url);
     await landing.locator(".card").first().waitFor();
@@ -16,9 +16,9 @@ const benchmark: Benchmark = async ({ quick }) => {
     const frames = [];
     const scenes = [];
     const forS = quick ? 3 : 10;
-    for (const game of GAME_NAMES) frames.push(await frameCost(browser, url, game, forS));
+    for (const game of SHOWN_GAMES) frames.push(await frameCost(browser, url, game, forS));
     frames.push(await frameCost(browser, url, "fire", forS, true));
-    for (const game of GAME_NAMES) scenes.push(await sceneCost(browser, url, game));
+    for (const game of SHOWN_GAMES) scenes.push(await sceneCost(browser, url, game));
     const heap = await heapOverTime(browser, url, quick ? 20 : 600);
 
     return [

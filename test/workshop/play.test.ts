@@ -91,7 +91,7 @@ describe("the workshop's toys, on a bad link,", () => {
     await ada.until(() => ada.body("cargo").pose.position.y > LIFT.riseM + 0.29, { withinMs: 9000 });
   });
 
-  it("let the bowling ball out of the locker, to topple the crates, until the next trial stacks them", async () => {
+  it("let the bowling ball out of the locker, to topple the crates, which are then stacked again", async () => {
     await start(vec(1.1, 0, -3));
     await ada.grab("door", { at: Vec3.add(DOOR.position, vec(-0.35, 0, 0.05)) });
     for (const at of [vec(1.3, 1, -3.3), vec(1.9, 1, -3.05)]) await ada.reach(at);
@@ -101,9 +101,10 @@ describe("the workshop's toys, on a bad link,", () => {
     await ada.walk(vec(1.4, 0, -2.9));
     await ada.walk(vec(-1.2, 0, STACK.z));
     await ada.throw(Vec3.add(STACK, vec(0, 0.6, 0)), { flightS: 0.3 });
-    await ada.until(() => read("crate 6").position.y < 0.7, { withinMs: 5000 });
+    await ada.until(() => ada.body("crate 6").pose.position.y < 0.7, { withinMs: 5000 });
+    await ada.until(() => ada.body("crate 6").pose.position.y > 0.89, { withinMs: 15_000 });
     room.trials.start();
-    await ada.until(() => ada.body("crate 6").pose.position.y > 0.89 && Math.abs(ada.body("door").angleRad) < 0.01, {
+    await ada.until(() => Math.abs(ada.body("door").angleRad) < 0.01, {
       withinMs: 3000,
     });
   });

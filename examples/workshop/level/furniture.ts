@@ -55,7 +55,7 @@ function court(shapes: Shapes): void {
   };
   for (let i = 0; i < 12; i++)
     for (const way of [-1, 1]) shapes.rod([knot(i, 1, 0), knot(i + 1.5 * way, 0.55, 0.42)], 0.004, white);
-  shapes.add(new RingGeometry(2.6, 2.66, 40, 1, 1.15 * Math.PI, 0.7 * Math.PI), [0, 0.004, centre.z], white, FLAT);
+  shapes.add(new RingGeometry(2.6, 2.66, 40, 1, 1.1 * Math.PI, 0.65 * Math.PI), [0, 0.004, centre.z], white, FLAT);
   shapes.at(triple(RACK.centre));
   for (const x of RACK.slots) shapes.add(new RingGeometry(0.06, 0.085, 16), [x, 0.002, 0], darkWood, FLAT);
 }
@@ -80,7 +80,7 @@ function tin(shapes: Shapes, [x, y, z]: Triple, colour: string, highM: number): 
 
 function bench(shapes: Shapes): void {
   const { centre, size } = BENCH;
-  shapes.at([centre.x, 0, HALL.min.z]).box([size.x, 0.85, 0.04], [0, 1.68, 0.03], darkWood);
+  shapes.at([centre.x, 0, HALL.min.z]).box([size.x, 0.92, 0.04], [0, 1.66, 0.03], darkWood);
   for (let i = 0; i < 8; i++) {
     const [x, longM] = [0.27 * i - 0.95, 0.26 + 0.05 * ((5 * i) % 4)];
     shapes.box([0.03, longM, 0.02], [x, 1.95 - longM / 2, 0.07], i % 2 ? "#b9c4cb" : wood);

@@ -17,8 +17,8 @@ import {
 } from "../rules/layout.ts";
 import type { WorkshopState } from "../state.ts";
 
-/** A basketball goes back to its rack this long after it lands. */
-const RERACK_MS = 2500;
+/** A basketball goes back this long after it lands. So does the bowling ball, and the crates are then stacked again. */
+const RETURN_MS = { basketball: 2500, bowl: 8000 };
 const LIFT_WAIT_MS = 3000;
 const LIFT_TRIP_S = 3;
 
@@ -45,14 +45,15 @@ const TOYS: Record<string, BodyOptions> = {
   ),
 };
 
+const CRATES = Object.keys(TOYS).filter((id) => id.startsWith("crate"));
 const isBasketball = (id: string): boolean => TOYS[id]?.kind === "basketball";
 
 /** Everything but the table: the hoop, the crates, the door, the drawer, and the lift that the battery runs. */
 export class Toys {
   /** The basketballs that have scored since they left the rack. */
   readonly #scored = new Set<string>();
-  /** When each landed basketball goes back. */
-  readonly #rerackMs = new Map<string, number>();
+  /** When each toy that has been left lying goes back. */
+  readonly #returnMs = new Map<string, number>();
   /** The lift's next start is at `goMs`, which is `Infinity` while it moves. */
   readonly #lift = { up: false, goMs: 0 };
 
@@ -77,18 +78,20 @@ export class Toys {
       state.baskets[seat - 1]!++;
     });
     const landed = ({ id }: { id: string }): void => {
-      if (isBasketball(id) && !this.#rerackMs.has(id)) this.#rerackMs.set(id, motion.nowMs + RERACK_MS);
+      if (this.#returnMs.has(id)) return;
+      if (isBasketball(id)) this.#returnMs.set(id, motion.nowMs + RETURN_MS.basketball);
+      else if (id === "bowl") for (const toy of [id, ...CRATES]) this.#returnMs.set(toy, motion.nowMs + RETURN_MS.bowl);
     };
     authority.on("enter", (event) => event.zone === FLOOR.id && event.body.mode !== "held" && landed(event));
     authority.on("rest", landed);
-    authority.on("grab", ({ id }) => this.#rerackMs.delete(id));
+    authority.on("grab", ({ id }) => this.#returnMs.delete(id));
     motion.on("tick", (nowMs) => this.#tick(nowMs));
   }
 
   /** Puts back whatever nobody holds, and clears the baskets. */
   reset(): void {
     this.state.baskets[0] = this.state.baskets[1] = 0;
-    for (const id of Object.keys(TOYS)) if (id !== "cargo" && !this.authority.read(id).holder) this.#putBack(id);
+    for (const id of Object.keys(TOYS)) if (id !== "cargo") this.#putBack(id);
   }
 
   allow(allowed: boolean): void {
@@ -97,7 +100,7 @@ export class Toys {
   }
 
   #tick(nowMs: number): void {
-    for (const [id, dueMs] of this.#rerackMs) if (nowMs >= dueMs) this.#putBack(id);
+    for (const [id, dueMs] of this.#returnMs) if (nowMs >= dueMs) this.#putBack(id);
     const { authority } = this;
     const lift = this.#lift;
     // Without its battery the lift still comes down.
@@ -109,7 +112,7 @@ export class Toys {
 
   #putBack(id: string): void {
     this.#scored.delete(id);
-    this.#rerackMs.delete(id);
-    this.authority.place(id, { position: TOYS[id]!.position });
+    this.#returnMs.delete(id);
+    if (!this.authority.read(id).holder) this.authority.place(id, { position: TOYS[id]!.position });
   }
 }

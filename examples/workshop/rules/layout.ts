@@ -28,12 +28,12 @@ export const batHomeOf = (seat: number): Pose =>
 /** The ball hangs here for a seat's serve. */
 export const teeOf = (seat: number): Pose => atEnd(seat, vec(0, 1.05, 1.35));
 
-export const HOOP = { centre: vec(3.3, 2.4, -3.8), radiusM: 0.28, board: vec(3.3, 2.72, -4.15) };
+export const HOOP = { centre: vec(3.3, 2.4, -3.78), radiusM: 0.3, board: vec(3.3, 2.72, -4.15) };
 export const BASKETBALL_M = 0.12;
 export const RACK = { centre: vec(2.1, 0.8, -0.7), slots: [-0.3, 0, 0.3] };
 
 export const LIFT = { id: "lift", low: vec(4.7, 0.06, -3.6), size: vec(1.5, 0.12, 1.5), riseM: 1.3 };
-export const SOCKET = { id: "charger", position: vec(4.3, 1.13, -2.3) };
+export const SOCKET = { id: "charger", position: vec(5.3, 1.13, -2.45) };
 
 export const BENCH = { centre: vec(-2.2, 0, -4.1), size: vec(2.4, 0.95, 0.8) };
 export const DRAWER = { position: vec(-2.2, 0.78, -3.95), size: vec(0.7, 0.18, 0.5), travelM: 0.42 };

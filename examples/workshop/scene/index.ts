@@ -16,7 +16,7 @@ const level = await new GLTFLoader().loadAsync(new URL("../level/level.glb", imp
 
 /** On a screen a throw snaps to these. The aim at the hoop sways across it, so that a basket takes timing. */
 const aimsAt = (nowMs: number): Vec3[] => [
-  Vec3.add(HOOP.centre, vec(0.32 * Math.sin(nowMs / 450), 0, 0)),
+  Vec3.add(HOOP.centre, vec(0.3 * Math.sin(nowMs / 600), 0, 0)),
   { ...STACK, y: 0.55 },
 ];
 

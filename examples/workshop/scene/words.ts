@@ -30,15 +30,15 @@ export function call(view: WorkshopView): string {
   if (stage === "serve") return server === seat ? "Your serve: hit the ball" : `${nameOf(view, server)} serves`;
   if (stage === "point")
     return `${FAULTS[view.fault]}. ${winner === seat ? "Your point" : `Point to ${nameOf(view, winner)}`}`;
-  if (seat !== 0 && !hasBat(view)) return view.toys ? "Take your bat, or try a toy" : "Take your bat";
+  if (seat !== 0 && !hasBat(view)) return view.toys ? "Take a bat, or a toy" : "Take your bat";
   const late = SEATS.find((other) => !hasBat(view, other));
   return late ? `Waiting for ${nameOf(view, late)} to take a bat` : "Get ready";
 }
 
 const ERRANDS: Record<string, string> = {
-  basketball: "Throw it through the hoop",
-  bowl: "Throw it at the crates",
-  battery: "Take it to the lift's post",
+  basketball: "Throw at the hoop",
+  bowl: "Throw at the crates",
+  battery: "Take it to the lift",
 };
 
 export function hud(view: WorkshopView): string[] {
