@@ -46,7 +46,7 @@ async function otherRooms(size: Size, only: RegExp): Promise<Table> {
   }
   return {
     title: "The other rooms",
-    method: `Measured in the same way, in one turn each. \`blocks\` is the example's room with ${BODIES} bodies, whose ${PLAYERS} players all throw blocks in among each other's.`,
+    method: `Measured in the same way, in one turn each. \`blocks\` is a plain room with ${BODIES} bodies, whose ${PLAYERS} players all throw blocks in among each other's.`,
     head: ["Room", "Players", "Rooms", ...HEAD],
     rows,
   };

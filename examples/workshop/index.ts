@@ -5,6 +5,7 @@ export default defineGame({
   name: "workshop",
   title: "Workshop",
   sentence: "Play table tennis, shoot hoops, topple crates and ride a lift.",
+  picture: new URL("./scene/picture.jpg", import.meta.url),
   room: WorkshopRoom,
   client: () => import("./client.ts"),
   bot: () => import("./kit.ts"),

@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { BAT, batHomeOf, DRAWER, SOCKET, teeOf } from "../../examples/workshop/rules/layout.ts";
 import { add, lerp, vec } from "../../schema/vector.ts";
-import { describeInBrowser, drawCost, enterVr, headsetFrames, press, putHand, serve, setButton, until, viewOf } from "./support/index.ts";
+import {
+  describeInBrowser,
+  drawCost,
+  enterVr,
+  headsetFrames,
+  press,
+  putHand,
+  serve,
+  setButton,
+  until,
+  viewOf,
+} from "./support/index.ts";
 import { playTennisByMouse, WITH_WORKSHOP } from "./support/workshop.ts";
 
 describeInBrowser("the workshop", (open) => {
@@ -40,7 +51,11 @@ describeInBrowser("the workshop", (open) => {
     async function take(id, at) {
       await move(at, at, 2);
       await grip(1);
-      await until(page, (view, wanted) => view.bodies.some((body) => body.id === wanted && body.holder === 1 && !body.claim), id);
+      await until(
+        page,
+        (view, wanted) => view.bodies.some((body) => body.id === wanted && body.holder === 1 && !body.claim),
+        id,
+      );
     }
 
     await take("bat 1", batHomeOf(1).position);

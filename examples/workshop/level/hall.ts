@@ -36,7 +36,11 @@ function floor(lit: Shapes): void {
 
 /** In the frame of the wall, which is at z = 0. */
 function wall(lit: Shapes, longM: number): void {
-  lit.add(new PlaneGeometry(longM + 0.04, max.y - PANEL_M + 0.04, 16, 6), [0, (max.y + PANEL_M) / 2, -0.012], "#cdbba6");
+  lit.add(
+    new PlaneGeometry(longM + 0.04, max.y - PANEL_M + 0.04, 16, 6),
+    [0, (max.y + PANEL_M) / 2, -0.012],
+    "#cdbba6",
+  );
   cut(max.y - PANEL_M, BRICK.highM).forEach(([y], row) => {
     for (const [x, brickM] of cut(longM, BRICK.longM, BRICK.longM / (1 + (row % 2)))) {
       const brick = new PlaneGeometry(brickM - BRICK.jointM, BRICK.highM - BRICK.jointM);

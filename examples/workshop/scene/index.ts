@@ -44,7 +44,7 @@ const workshop: SceneDefinition<WorkshopView> = {
     ],
   },
   picture: {
-    from: { position: vec(-2.5, 2.1, 3.3), target: vec(0.9, 1.15, -1.2), fovDeg: 50 },
+    from: { position: vec(2.7, 2.4, 3.9), target: vec(0.5, 1.15, -1.5), fovDeg: 52 },
     when: ({ strokes, bodies }) => strokes > 1 && Math.abs(bodies[0]!.pose.position.z - 0.3) < 0.1,
   },
   create(context) {

@@ -26,20 +26,20 @@ const TABLE_SIGN: Sign = {
 const TOY_SIGNS: Sign[] = [
   { at: above(HOOP.centre, 1.1), heightM: 0.34, words: (view) => `Baskets\n${tally(view, view.baskets)}` },
   { at: above(STACK, 1.4), heightM: 0.2, words: () => "Knock them down" },
-  { at: above(LOCKER.centre, 2.15, 0.4), heightM: 0.24, words: (view) => (isNear(view, "bowl", LOCKER.centre) ? "Bowling ball inside" : "") },
+  {
+    at: above(LOCKER.centre, 2.15, 0.4),
+    heightM: 0.24,
+    words: (view) => (isNear(view, "bowl", LOCKER.centre) ? "Bowling ball inside" : ""),
+  },
   {
     at: above(DRAWER.position, 0.42, 0.1),
     heightM: 0.22,
-    words: (view) =>
-      isNear(view, "battery", DRAWER.position)
-        ? "The battery is in here"
-        : "",
+    words: (view) => (isNear(view, "battery", DRAWER.position) ? "The battery is in here" : ""),
   },
   {
     at: above(SOCKET.position, 0.42),
     heightM: 0.2,
-    words: (view) =>
-      bodyIn(view, "battery")?.socket ? "Step on the lift" : "Put the battery here",
+    words: (view) => (bodyIn(view, "battery")?.socket ? "Step on the lift" : "Put the battery here"),
   },
 ];
 
