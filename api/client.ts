@@ -6,6 +6,17 @@ export { Contests } from "../client/net/contests.ts";
 export { DelayedInput } from "../client/net/delayed-input.ts";
 export type { Meter } from "../client/net/effects/meter.ts";
 export { Meters } from "../client/net/effects/meters.ts";
+export {
+  ForceDevice,
+  type ForceDeviceOptions,
+  type ForceReading,
+  type ForceStatus,
+  type Workspace,
+} from "../client/net/force/device.ts";
+export type { DriverEvents, DriverLink, ForceDriver } from "../client/net/force/driver.ts";
+export { inverse3 } from "../client/net/force/inverse3.ts";
+export { serveForce } from "../client/net/force/loop.ts";
+export type { ForcePort } from "../client/net/force/messages.ts";
 export { type Choice, GameClient } from "../client/net/game.ts";
 export type { GivenInput } from "../client/net/input.ts";
 export type { Outbox } from "../client/net/outbox.ts";
@@ -19,7 +30,7 @@ export type { JointReading } from "../netcode/joint/joint.ts";
 export type { AvatarView, BodyView, GameView, HandInput, Input, PlayerView, ResultView } from "../client/net/view.ts";
 export { LagroomError } from "../core/error.ts";
 export type { On, Undo } from "../core/events.ts";
-export { type ForceSource, STYLUS, tipOf } from "../gamekit/stylus.ts";
+export { type ForceSource, STYLUS, type TimedForce, tipOf } from "../gamekit/stylus.ts";
 export type { NetworkPath } from "../netcode/datagrams/health.ts";
 export type { ClockSync } from "../netcode/clock.ts";
 export {

@@ -42,4 +42,13 @@ export interface ForceSource {
    * frame's own tip it is `view.force`. It changes nothing and steps no physics, so a 1 kHz loop can call it.
    */
   forceAt(tip: Vec3): Vec3;
+  /** For a force that is switched off and on between frames. A `ForceDevice` then renders this instead. */
+  timedForce?(): TimedForce;
+}
+
+export interface TimedForce {
+  /** The force outside the breaks. */
+  forceAt(tip: Vec3): Vec3;
+  /** The start and the end of each break, in order, in milliseconds from now. */
+  breaksMs: number[];
 }

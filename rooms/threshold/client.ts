@@ -1,4 +1,11 @@
-import { type BodyView, GameClient, type GameView, type Input, type Session } from "../../api/client.ts";
+import {
+  type BodyView,
+  GameClient,
+  type GameView,
+  type Input,
+  type Session,
+  type TimedForce,
+} from "../../api/client.ts";
 import {
   type Avatar,
   avatarTrack,
@@ -66,10 +73,19 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
 
   /** Given the device's time, on the clock of `performance.now()`, the breaks are exact to the millisecond. */
   forceAt(tip: Vec3, localMs?: number): Vec3 {
-    const { handFromMs, fromMs } = this.state;
+    const { handFromMs } = this.state;
     const atMs = localMs === undefined ? undefined : this.session.clock.roomMs(localMs) - handFromMs;
     const share = atMs === undefined ? this.#share : unbroken(this.#edges, atMs, atMs + 1);
-    return Vec3.scale(handFromMs > fromMs ? this.#late : pushOn(tip, this.#x), share);
+    return Vec3.scale(this.#push(tip), share);
+  }
+
+  timedForce(): TimedForce {
+    const sinceMs = this.session.clock.roomMs(performance.now()) - this.state.handFromMs;
+    return { forceAt: (tip) => this.#push(tip), breaksMs: this.#edges.map((edgeMs) => edgeMs - sinceMs) };
+  }
+
+  #push(tip: Vec3): Vec3 {
+    return this.state.handFromMs > this.state.fromMs ? this.#late : pushOn(tip, this.#x);
   }
 
   get #replied(): boolean {
