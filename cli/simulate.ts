@@ -43,10 +43,14 @@ function table({ game, netcode, trials }: Simulation): string {
         : value
           ? "yes"
           : "no";
-  const mean = (values: unknown[]): unknown =>
-    Array.isArray(values[0])
-      ? values[0].map((_, i) => mean(values.map((value) => (value as unknown[])[i])))
-      : meanOfKnown(values.map(Number));
+  const mean = (values: unknown[]): unknown => {
+    const [first] = values;
+    if (!Array.isArray(first)) return meanOfKnown(values.map(Number));
+    // Lists of different lengths, such as each rally's strokes, have no mean place by place.
+    const lists = values as unknown[][];
+    if (lists.some((list) => list?.length !== first.length)) return NaN;
+    return first.map((_, i) => mean(lists.map((list) => list[i])));
+  };
   const rows = new Table({
     head: ["trial", ...names],
     style: { head: [], border: [], compact: true },

@@ -32,7 +32,7 @@ export class WorkshopClient extends GameClient<WorkshopState, WorkshopView> {
   protected play(input: Input | undefined, view: GameView): WorkshopView {
     const { toPoints, forS, toys, stage, server, strokes, longest, winner, fault, points, baskets } = this.state;
     const table = { toPoints, forS, stage, server, strokes, longest, winner, fault, points: [...points] };
-    return { ...view, ...table, toys, baskets: [...baskets], bodies: this.#bodies.update(input) };
+    return Object.assign(view, table, { toys, baskets: [...baskets], bodies: this.#bodies.update(input) });
   }
 }
 

@@ -109,6 +109,14 @@ describe("the workshop's toys, on a bad link,", () => {
     });
   });
 
+  it("offer the serve only while the players hold their bats", async () => {
+    await start(vec(0, 0, 2));
+    await ada.grab("bat 1");
+    await ada.until(() => !ada.body("ball").locked, { withinMs: 1000 });
+    await ada.release();
+    await ada.until(() => ada.body("ball").locked, { withinMs: 1000 });
+  });
+
   it("are locked in a match, and so is the other player's bat", async () => {
     await start(vec(0, 0, 2));
     room.configure({ rules: { match: "scored" } });

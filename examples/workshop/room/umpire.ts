@@ -91,10 +91,12 @@ export class Umpire {
   #tick(nowMs: number): void {
     const { state, authority } = this;
     if (nowMs >= this.#dueMs) return this.#rally ? this.#dead() : this.#offer();
-    if (state.stage !== "waiting" || state.phase === "countdown") return;
+    const { players } = this.motion;
+    if (this.#dueMs < Infinity || players.length === 0) return;
     // Someone who is alone in the room may still serve.
-    const armed = this.motion.players.every(({ seat }) => state.shared.bodies.get(batOf(seat))?.holder === seat);
-    if (!armed) return;
+    const armed = players.every(({ seat }) => state.shared.bodies.get(batOf(seat))?.holder === seat);
+    if (!this.motion.player(state.server) || (state.stage === "serve" && !armed)) return this.#offer();
+    if (!armed || state.stage === "serve" || state.phase === "countdown") return;
     state.stage = "serve";
     authority.unlock(BALL.id);
   }
