@@ -9,7 +9,7 @@ import { SHOWN_GAMES, WITH_WORKSHOP } from "../test/browser/support/workshop.ts"
 
 /** Seven of these are part of the first view, which has 400 kB in all. */
 const SIZE = { width: 768, height: 432 };
-const QUALITY = 0.76;
+const QUALITY = 0.7;
 const USUAL_MOMENT_S = 4;
 
 /** Draws the one frame in which the scene says that the moment has come. */

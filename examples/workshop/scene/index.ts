@@ -16,7 +16,7 @@ const level = await new GLTFLoader().loadAsync(new URL("../level/level.glb", imp
 
 /** On a screen a throw snaps to these. The aim at the hoop sways across it, so that a basket takes timing. */
 const aimsAt = (nowMs: number): Vec3[] => [
-  Vec3.add(HOOP.centre, vec(0.3 * Math.sin(nowMs / 600), 0, 0)),
+  Vec3.add(HOOP.centre, vec(0.26 * Math.sin(nowMs / 700), 0, 0)),
   { ...STACK, y: 0.55 },
 ];
 
@@ -44,7 +44,7 @@ const workshop: SceneDefinition<WorkshopView> = {
     ],
   },
   picture: {
-    from: { position: vec(2.7, 2.4, 3.9), target: vec(0.5, 1.15, -1.5), fovDeg: 52 },
+    from: { position: vec(2.7, 2.4, 3.9), target: vec(0.15, 1.1, -1.5), fovDeg: 52 },
     when: ({ strokes, bodies }) => strokes > 1 && Math.abs(bodies[0]!.pose.position.z - 0.3) < 0.1,
   },
   create(context) {
