@@ -16,6 +16,7 @@ export type PresetName =
   | "5g"
   | "satellite"
   | `fire-${1 | 2 | 3 | 4 | 5}`
+  | `fire-${0 | 500 | 1000}-${"none" | "mild" | "heavy"}`
   | `ring-${LossPercent}`
   | `ring-${LossPercent}-${To300 | 400}`
   | `cubes-${0 | 20 | 40 | 50 | 60}-${0 | 10 | 20 | 30 | 40 | 50 | 60 | 70 | 80 | 90 | 100}`

@@ -57,10 +57,14 @@ function radio(name: string, delayMs: number, jitterMs: number, lossPercent: num
   return single(UNITY, [name, description, { delayMs, jitterMs, loss: { rate: lossPercent / 100 } }]);
 }
 
-function fire(number: number, delayMs: number, holdMs = 0, chance = 0): PresetFamily {
+const FIRE_BURSTS = { none: [0, 0], mild: [15, 0.25], heavy: [30, 0.5] } as const;
+type Bursts = keyof typeof FIRE_BURSTS;
+
+function fire(name: string, delayMs: number, level: Bursts = "none"): Member {
+  const [holdMs, chance] = FIRE_BURSTS[level];
   const profile = { delayMs, ...(chance > 0 && { burst: { holdMs, chance, pollMs: 40 } }) };
   const bursts = chance > 0 ? `, ${holdMs} ms bursts with chance ${chance}` : "";
-  return single(FIRE, [`fire-${number}`, `${delayMs} ms each way${bursts}`, profile, [{}, profile, profile]]);
+  return [name, `${delayMs} ms each way${bursts}`, profile, [{}, profile, profile]];
 }
 
 function ring(name: string, percent: number, delayMs: number): Member {
@@ -88,11 +92,22 @@ export const presetFamilies: readonly PresetFamily[] = [
   access("lte", "sitespeed.io", 70, 12000, 12000),
   radio("5g", 30, 20, 4),
   radio("satellite", 100, 10, 0),
-  fire(1, 0),
-  fire(2, 500),
-  fire(3, 1000),
-  fire(4, 500, 15, 0.25),
-  fire(5, 500, 30, 0.5),
+  single(FIRE, fire("fire-1", 0)),
+  single(FIRE, fire("fire-2", 500)),
+  single(FIRE, fire("fire-3", 1000)),
+  single(FIRE, fire("fire-4", 500, "mild")),
+  single(FIRE, fire("fire-5", 500, "heavy")),
+  family(
+    {
+      pattern: "fire-D-B",
+      values: "D: 0, 500, 1000; B: none, mild, heavy",
+      description: "D ms each way, with no bursts or those of fire-4 or fire-5",
+      source: FIRE,
+    },
+    upTo(1000, 500).flatMap((ms) =>
+      (Object.keys(FIRE_BURSTS) as Bursts[]).map((it) => fire(`fire-${ms}-${it}`, ms, it)),
+    ),
+  ),
   family(
     { pattern: "ring-L", values: "L: 0, 10, 20, 30", description: "L% burst loss for seat 2", source: RING },
     upTo(30, 10).map((percent) => ring(`ring-${percent}`, percent, 0)),

@@ -7,6 +7,7 @@ export { type ReportOptions, type ReportResult, writeReport } from "./report/ind
 export { anova, type Anova, type AnovaOptions } from "./stats/anova.ts";
 export { type Contrast, type ContrastOptions, contrasts } from "./stats/contrasts.ts";
 export { StatsError } from "./stats/error.ts";
+export { holm } from "./stats/holm.ts";
 export { type LinearOptions, linearRegression, type LinearRegression } from "./stats/linear.ts";
 export { type LogisticOptions, logisticRegression, type LogisticRegression } from "./stats/logistic.ts";
 export { meanInterval, type MeanInterval } from "./stats/mean.ts";

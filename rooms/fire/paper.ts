@@ -9,6 +9,25 @@ const BURSTS = byPreset("Bursts", { "fire-2": "none", "fire-4": "15 ms @ 25%", "
 
 const SEAT: Axis = { label: "Seat", of: ({ seat }) => `P${seat}` };
 
+/** What people said of themselves beforehand, in the order of the paper's sentence. */
+function participants({ questions, simulated }: StudyMeasures, { summarise, num }: ReportTools): string {
+  if (simulated) return "Bots have no background.";
+  const given = (id: string): Level[] =>
+    questions
+      .filter(({ when, item }) => when === "before" && item.id === id)
+      .flatMap(({ answers }) => answers.flatMap(({ value }) => value ?? []));
+  const share = (id: string, words: string, yes = (value: Level): boolean => value === true): string | false =>
+    given(id).length > 0 && `${given(id).filter(yes).length} of ${given(id).length} ${words}.`;
+  const age = summarise(given("age").filter((value) => typeof value === "number"));
+  const sentences = [
+    age && `Mean age ${num(age.mean)}.`,
+    share("vr", "had used VR", (value) => value !== "Never" && value !== false),
+    share("gaming", "played video games weekly"),
+    share("sickness", "had been motion sick in VR"),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
 export function fire(data: StudyMeasures, tools: ReportTools): PaperResults {
   const { summarise, anovaOf, contrastsOf, meansPlot, radarPlot, num, meansText, compare, compareOpinion } = tools;
   const time = data.field("completionS");
@@ -30,6 +49,11 @@ export function fire(data: StudyMeasures, tools: ReportTools): PaperResults {
   const disliked = "Every item fell, each with p < 0.0005.";
   return {
     comparisons: [
+      compare(
+        "Participants",
+        "Mean age 22.15. 11 of 20 had used VR, 8 played video games weekly, and none had been motion sick in VR.",
+        participants(data, tools),
+      ),
       compare("Completion time", "Mean 59.77 s, SD 7.57.", times ? `Mean ${num(times.mean)} s${spread}.` : ""),
       effect("Delay and time (s)", "Delay lengthened trials, p = 0.001.", time, DELAY),
       effect("Delay and drops", "No effect: F(2, 38) = 0.23, p = 0.796.", drops, DELAY),

@@ -4,6 +4,8 @@ import type { Game } from "../../gamekit/game.ts";
 import { type Link, linkFromText, parseLink, presetNamed, seatProfile } from "../../impairment/index.ts";
 import { withLevel } from "../../gamekit/study/staircase.ts";
 import { experimentsOf } from "./named.ts";
+import { pairingsOf } from "./pairings.ts";
+import { isRating } from "./questions.ts";
 import { countTrials } from "./schedule.ts";
 import type { Level, Plan, PlanCondition, Setting, WrittenPlan } from "./schema.ts";
 
@@ -117,6 +119,21 @@ function checkWhole(plan: Plan): void {
     const ids = items.map(({ id }) => id);
     checkUnique(ids, (j) => ["questionnaires", i, "items", j, "id"], "items");
   });
+  if (report.compare) {
+    const { factor, primary } = report.compare;
+    const path = ["report", "compare", "factor"];
+    checkFactor(factor, path);
+    const cells = conditions.flatMap(({ factors }) => (factor in factors ? Object.entries(factors).sort().join() : []));
+    const alike = new Set(cells).size < cells.length;
+    refuse(alike, path, "Two conditions have the same factors, and would be pooled. Add one that tells them apart.");
+    refuse(pairingsOf(plan).length === 0, path, `No two conditions differ in ${quote(factor)} alone. Add such a pair.`);
+    const rated = questionnaires.flatMap(({ when, items }) => (when === "trial" ? items.filter(isRating) : []));
+    const outcomes = [...rated.map(({ id }) => id), ...(report.measures ?? [])];
+    const mend = `Name a rating that follows each trial, or one of report.measures: ${outcomes.join(", ") || "none"}.`;
+    primary.forEach((name, i) =>
+      refuse(!outcomes.includes(name), ["report", "compare", "primary", i], `It is ${quote(name)}. ${mend}`),
+    );
+  }
   if (!staircase) return;
   for (const { setting } of conditions)
     for (const level of [staircase.steps.min, staircase.steps.max])

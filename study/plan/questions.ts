@@ -63,6 +63,9 @@ export type Questionnaire = z.output<typeof questionnaireSchema>;
 /** Scales count from 1. `null` is an optional item that was passed by. */
 export type AnswerValue = number | boolean | string | null;
 
+/** Whether its answers can be averaged. */
+export const isRating = ({ type }: Item): boolean => type !== "choice" && type !== "text";
+
 function valuesOf(item: Item): z.ZodType<AnswerValue> {
   switch (item.type) {
     case "likert":

@@ -100,6 +100,16 @@ export const planSchema = z
           .describe("The paper's experiment that the plan repeats, as its game names it."),
         measures: z.array(identifier).optional().describe("The trial fields to analyse. Default: all."),
         factors: z.array(identifier).optional().describe("The factors to compare. Default: all."),
+        compare: z
+          .strictObject({
+            factor: identifier.describe("Each later level is set against its first, with the other factors the same."),
+            primary: z
+              .array(identifier)
+              .default([])
+              .describe("The items and measures that the study is meant to decide. They are corrected apart."),
+          })
+          .optional()
+          .describe("Asks for paired differences, corrected for multiple tests."),
       })
       .default({}),
   })

@@ -25,7 +25,10 @@ export function colours(levels: readonly Level[]): Plot.ScaleOptions {
 }
 
 /** Left to itself, Plot takes a level such as "none" or "red" for a colour. */
-const colourOf = (level: Level | undefined): Plot.ChannelValueSpec => ({ value: () => String(level), scale: "color" });
+export const colourOf = (level: Level | undefined): Plot.ChannelValueSpec => ({
+  value: () => String(level),
+  scale: "color",
+});
 
 export const figure = (options: Plot.PlotOptions): Content =>
   plot({ style: { fontSize: "11px" }, marginTop: 26, marginBottom: 38, ...options });

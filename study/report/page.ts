@@ -3,6 +3,7 @@ import type { Data } from "./data.ts";
 import { answersSection } from "./sections/answers.ts";
 import { measuresSection } from "./sections/measures.ts";
 import { risingSection, staircaseSection } from "./sections/orders.ts";
+import { pairedSection } from "./sections/paired.ts";
 import { paperSection } from "./sections/paper.ts";
 import { headline, qualitySection } from "./sections/quality.ts";
 import { tracesSection } from "./sections/traces.ts";
@@ -17,6 +18,8 @@ nav a { margin-right: 1rem; white-space: nowrap } a { color: #0072b2 }
 details { margin: .8rem 0; overflow-x: auto } summary { cursor: pointer; color: #0072b2 }
 .words table { width: 100% } .words th, .words td { text-align: left; vertical-align: top }
 .words td:last-child { overflow-wrap: anywhere } .beside td:first-child { width: 18%; font-weight: 600 } .beside td { white-space: pre-line } .beside td:nth-child(2) { width: 30% }
+.paired table { width: 100% } .paired td { white-space: nowrap } .paired td:first-child { white-space: normal }
+.paired :is(th, td):nth-child(2) { text-align: left } .paired small { display: block; color: #5b6472 }
 .thin { margin: .2rem 0; color: #7a5200; font-size: .9rem }
 .warning { padding: .6rem 1rem; border-left: 4px solid #e69f00; background: #fff7e6 }
 .simulated figure h2::after { content: " (simulated)"; font-weight: normal; color: #7a5200 }
@@ -28,12 +31,14 @@ const METHOD = html`<ul>
   <li>Only trials that count are analysed: those that finished, were not practice, and were not repeated.</li>
   <li>
     The group is the subject of measures. The participant is the subject of answers, thresholds and drops by seat. A
-    subject's repeats are averaged first. Participants who played together are treated as independent, as in the papers.
+    subject's repeats are averaged first. Participants who played together are treated as independent, as in the papers,
+    but for paired differences.
   </li>
   <li>Intervals are from Student's t, and the figures cut them at zero and at the ends of a rating scale.</li>
   <li>
-    “Significant” means p &lt; 0.05, two-sided, with no correction for the number of tests. A “corrected” result has the
-    Greenhouse-Geisser (GG) correction, used where Mauchly's test rejects sphericity or cannot be computed.
+    “Significant” means p &lt; 0.05, two-sided. “p (Holm)” is corrected for the number of tests in its table, and no
+    other p is. A “corrected” ANOVA has the Greenhouse-Geisser (GG) correction, used where Mauchly's test rejects
+    sphericity or cannot be computed.
   </li>
   <li>A regression treats its rows as independent, although each subject gives several.</li>
   <li>
@@ -47,6 +52,7 @@ const METHOD = html`<ul>
 export async function reportPage(data: Data, unread: string[]): Promise<string> {
   const { plan, study, trials } = data;
   const results = async (): Promise<Record<string, Content>> => ({
+    "Paired differences": pairedSection(data),
     "Beside the paper": paperSection(data),
     Staircases: staircaseSection(data),
     "Giving up": risingSection(data),

@@ -3,7 +3,15 @@ import { mean } from "simple-statistics";
 import { count } from "../../core/count.ts";
 import type { Tested as AnyTested } from "../../gamekit/study/tools.ts";
 import { type Content, html, table } from "../plot.ts";
-import { anova, contrasts, type Effect, linearRegression, logisticRegression, StatsError } from "../stats/index.ts";
+import {
+  anova,
+  contrasts,
+  type Effect,
+  holm,
+  linearRegression,
+  logisticRegression,
+  StatsError,
+} from "../stats/index.ts";
 import {
   type Axis,
   cellsOf,
@@ -21,7 +29,7 @@ interface Tested extends AnyTested {
   detail: Content;
 }
 
-const ALPHA = 0.05;
+export const ALPHA = 0.05;
 const SUBJECT = { group: "the group", participant: "the participant" };
 
 function attempt(title: string, measure: Measure, test: () => Tested): Tested {
@@ -122,7 +130,8 @@ export function contrastsOf(whole: Measure, axis: Axis, against: "previous" | "f
       }
     });
     if (results.every(({ error }) => error)) throw results[0]!.error!;
-    const body = results.map(({ name, it }) =>
+    const family = holm(results.map(({ it }) => it?.p ?? 1));
+    const body = results.map(({ name, it }, i) =>
       it
         ? [
             name,
@@ -131,14 +140,15 @@ export function contrastsOf(whole: Measure, axis: Axis, against: "previous" | "f
             `${it.df1}, ${it.df2}`,
             num(it.F),
             pValue(it.p),
+            pValue(family[i]!),
             num(it.partialEta2),
           ]
-        : [name, "not tested", "", "", "", "", ""],
+        : [name, "not tested", "", "", "", "", "", ""],
     );
     const refused = results.find(({ error }) => error);
     return {
       summary: results.map(({ name, it }) => `${name}: ${it ? pEquals(it.p) : "not tested"}`).join("; "),
-      detail: html`${table(["Levels", "Difference", "95% interval", "df", "F", "p", "Partial η²"], body)}
+      detail: html`${table(["Levels", "Difference", "95% interval", "df", "F", "p", "p (Holm)", "Partial η²"], body)}
       ${refused && html`<p class="note">${refused.name}: ${refused.error!.message}</p>`}`,
     };
   });

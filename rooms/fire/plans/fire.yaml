@@ -37,6 +37,8 @@ questionnaires:
       - { id: age, type: number, min: 18, max: 99, optional: true, text: How old are you? }
       - { id: gender, type: choice, choices: [Woman, Man, Another], optional: true, text: What is your gender? }
       - { id: vr, type: choice, choices: [Never, A few times, Often], text: How often have you used VR? }
+      - { id: gaming, type: yesno, text: Do you play video games every week? }
+      - { id: sickness, type: yesno, optional: true, text: Has VR ever made you feel motion sick? }
   - name: experience
     when: trial
     items:

@@ -1,3 +1,4 @@
+import { isRating } from "../../plan/questions.ts";
 import { type Content, html } from "../../plot.ts";
 import { meanInterval } from "../../stats/index.ts";
 import { folded, wordsTable } from "../blocks.ts";
@@ -32,7 +33,7 @@ function questionnaire(data: Data, all: Question[]): Content {
     ...it,
     answers: it.answers.filter(({ trialId }) => !trialId || conditions.has(trialId)),
   }));
-  const rated = questions.filter(({ item }) => when === "trial" && item.type !== "choice" && item.type !== "text");
+  const rated = questions.filter(({ item }) => when === "trial" && isRating(item));
   const ratings = rated.map((question) => data.rating(question));
   const radars = grouped(ratings, ({ scale }) => scale ?? null)
     .filter(([first]) => levelsOf(first!, data.condition).length <= COLOURS.length)

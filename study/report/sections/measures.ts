@@ -74,29 +74,44 @@ function bySeat(measure: Measure): Measure[] {
   return seats.map((seat) => ofSeat(measure, seat, `${measure.label} of P${seat}`));
 }
 
-export function measuresSection(data: Data): Content {
+/** The fields that the plan wants analysed, each with its measures, and those of them that the trials lack. */
+export function chosenFields(data: Data): { found: Map<string, Measure[]>; unknown: string[]; known: string[] } {
   const { plan, fields, trials } = data;
   // With one seat, these repeat the trial's own fields.
   const seated = fields.seat.filter((name) => plan.seats > 1 || !name.startsWith("seat"));
   const every = ["completionS", "completed", ...fields.trial, ...seated].filter((name) => !name.endsWith("Mos"));
-  const short = trials.filter(({ completed }) => !completed).length;
-  const names = distinct([...(plan.report.measures ?? every), ...(short > 0 ? ["completed"] : [])]);
+  const short = trials.some(({ completed }) => !completed);
+  const names = distinct([...(plan.report.measures ?? every), ...(short ? ["completed"] : [])]);
   const known = ["completionS", "completed", ...fields.trial, ...fields.seat];
   const unknown = names.filter((name) => !known.includes(name));
-  const measures = names.filter((name) => known.includes(name)).flatMap((name) => bySeat(data.field(name)));
+  const found = new Map(names.filter((name) => known.includes(name)).map((name) => [name, bySeat(data.field(name))]));
+  return { found, unknown, known };
+}
+
+/** A warning of completion times that were cut short, if there are any. */
+export function shortOfGoal({ trials }: Data): Content {
+  const short = trials.filter(({ completed }) => !completed).length;
+  return (
+    short > 0 &&
+    html`<p class="warning">
+      ${short} of ${trials.length} trials ended short of the goal. Each has the time at which it ended as its completion
+      time, so those means are too low.
+    </p>`
+  );
+}
+
+export function measuresSection(data: Data): Content {
+  const { found, unknown, known } = chosenFields(data);
+  const measures = [...found.values()].flat();
   const values = ({ points }: Measure): number[] => distinct(points.map(({ value }) => value));
-  const same = measures.filter((measure) => values(measure).length === 1 && trials.length > 1);
+  const same = measures.filter((measure) => values(measure).length === 1 && data.trials.length > 1);
   return [
     unknown.length > 0 &&
       html`<p class="warning">
         The plan's report.measures names ${unknown.join(", ")}, which these trials do not have. They have:
         ${known.join(", ")}.
       </p>`,
-    short > 0 &&
-      html`<p class="warning">
-        ${short} of ${trials.length} trials ended short of the goal. Each has the time at which it ended as its
-        completion time, so those means are too low.
-      </p>`,
+    shortOfGoal(data),
     analysis(
       data,
       measures.filter((measure) => !same.includes(measure)),

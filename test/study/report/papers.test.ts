@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { presets } from "../../../impairment/presets.ts";
 import { shippedPlans } from "../../../study/plan/load.ts";
 import { planOf } from "../run/support.ts";
 import { reported, shipped, synthetic } from "./synthetic.ts";
@@ -7,6 +8,7 @@ import { reported, shipped, synthetic } from "./synthetic.ts";
 const EXPECTED = {
   fire: [
     {
+      Participants: /^Mean age 30\. \d+ of 12 had used VR\. \d+ of 12 played video games weekly\. \d+ of 12 had been/,
       "Delay and time (s)": /^0 ms: (49|50)\.\d; 500 ms: 5[45]\.\d; 1000 ms: (59|60)\.\d\. Delay \(ms\): significant/,
       "Delay and drops": /: not significant/,
       "Drops by seat": /Bursts × Seat: significant/,
@@ -54,8 +56,10 @@ const EXPECTED = {
   ],
 } as Record<string, [Record<string, RegExp>, string[]]>;
 
+const PAPERS = shippedPlans().filter((name) => shipped(name).report.experiment);
+
 describe("the report of a paper's plan", () => {
-  for (const name of shippedPlans()) {
+  for (const name of PAPERS) {
     it(`finds the effects that were put into made-up ${name} data`, async () => {
       const { here, titles, text, all } = await reported(synthetic(shipped(name)));
       const [results, figures] = EXPECTED[name];
@@ -65,8 +69,28 @@ describe("the report of a paper's plan", () => {
     });
   }
 
+  it("finds delay and bursts apart in made-up data that crosses them", async () => {
+    const plan = shipped("fire-crossed");
+    const profile = (delayMs, bursts) =>
+      presets[
+        plan.conditions.find(({ factors }) => factors.delayMs === delayMs && factors.bursts === bursts)!.setting.preset!
+      ];
+    assert.deepEqual(profile(500, "mild"), presets["fire-4"]);
+    assert.deepEqual(profile(1000, "heavy").profile, { ...presets["fire-5"].profile, delayMs: 1000 });
+    const { rows } = await reported(synthetic(plan));
+    const [time, drops] = [1, 2].map((nth) =>
+      ["delayMs", "bursts"].map(
+        (factor) => rows(`#measures details:nth-of-type(${nth})`).find(([it]) => it === factor)![3],
+      ),
+    );
+    assert.deepEqual(
+      [time[0], Number(time[1]) > 0.05, Number(drops[0]) > 0.05, drops[1]],
+      ["< 0.001", true, true, "< 0.001"],
+    );
+  });
+
   it("does not fail where a plan names an experiment that its game cannot answer", async () => {
-    for (const experiment of shippedPlans()) {
+    for (const experiment of PAPERS) {
       const plan = planOf({ game: "race", seats: 1, conditions: [{ preset: "race-50" }], report: { experiment } });
       const { text, here } = await reported(synthetic(plan, { groups: 2 }));
       assert.doesNotMatch(text, /NaN|undefined/, experiment);

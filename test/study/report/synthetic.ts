@@ -87,10 +87,16 @@ function answerTo(item, liking, random) {
   return { yesno: random.uniform(0, 1) < 0.7, number: 30, text: "Made up" }[item.type];
 }
 
-/** Writes a data folder without recordings. `edit` may change each group's entries. */
+/** Writes a data folder without recordings. `model` gives each outcome, and `edit` may change each group's entries. */
 export function synthetic(
   plan,
-  { groups = 4, simulated = false, dir = scratch(), edit = (entries, _group) => entries } = {},
+  {
+    groups = 4,
+    simulated = false,
+    dir = scratch(),
+    edit = (entries, _group) => entries,
+    model = MODELS[plan.game],
+  } = {},
 ) {
   const folder = new Folder(dir);
   for (const { id: group, number, participants, schedule } of folder.addGroups(plan, simulated, groups)) {
@@ -115,7 +121,7 @@ export function synthetic(
         ...{ status: "finished", completed: true, completionS: 30, flags: [], recording: recordingPath(id) },
         delays: delaysOf(setting, plan.seats),
       };
-      const { liking, ...outcome } = MODELS[plan.game](trial, (sd) => random.normal(sd));
+      const { liking, ...outcome } = model(trial, (sd) => random.normal(sd));
       entries.push({ ...trial, ...outcome });
       if (!trial.practice) ask("trial", trial.participants, liking, { trialId: id });
     }

@@ -12,6 +12,7 @@ import { GAMES } from "../../../rooms/index.ts";
 import { planOf, scratch, SMALL } from "./support.ts";
 
 const HEAD = "name: mine\ngame: balloon\nconditions:\n  - preset: balloon-0\n";
+const COMPARE = "report:\n  compare: { factor: side }\n";
 
 describe("a study's plan", () => {
   const mistakes: [string, string, RegExp][] = [
@@ -35,6 +36,18 @@ describe("a study's plan", () => {
       "an unknown experiment",
       `${HEAD}report: { experiment: fier }\n`,
       /^mine\.yaml:5: report\.experiment: .*"fier".*ring-delay/,
+    ],
+    ["a comparison of no factor", `${HEAD}report: { compare: { factor: side } }\n`, /^mine\.yaml:5: .*factor "side"/],
+    ["a comparison of one level", `${HEAD}    factors: { side: a }\n${COMPARE}`, /^mine\.yaml:7: .*"side" alone/],
+    [
+      "a comparison that would pool two links",
+      `${HEAD}    factors: { side: [a, b] }\n  - { name: far, preset: 3g, factors: { side: a } }\n${COMPARE}`,
+      /^mine\.yaml:8: .*tells them apart/,
+    ],
+    [
+      "a primary outcome that is not measured",
+      `${HEAD}    factors: { side: [a, b] }\nreport: { measures: [scores], compare: { factor: side, primary: [fun] } }\n`,
+      /^mine\.yaml:6: report\.compare\.primary\.0: It is "fun".*scores/,
     ],
     ["a tab", `${HEAD}practice:\n\ttrials: 1\n`, /^mine\.yaml:6: .*indent/],
     ["a later version", `version: 2\n${HEAD}`, /^mine\.yaml:1: version: .*version 1/],
@@ -101,7 +114,7 @@ describe("a study's plan", () => {
   });
 
   it("is shipped for each of the papers' experiments", () => {
-    const experiments = shippedPlans().map((name) => readPlan(name, gameChecks()).report.experiment);
+    const experiments = shippedPlans().flatMap((name) => readPlan(name, gameChecks()).report.experiment ?? []);
     assert.deepEqual(experiments.sort(), GAMES.flatMap(({ study }) => Object.keys(study!.experiments!)).sort());
   });
 

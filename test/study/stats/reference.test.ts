@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
-import { anova, linearRegression, logisticRegression, meanInterval } from "../../../study/stats/index.ts";
+import { anova, contrasts, linearRegression, logisticRegression, meanInterval } from "../../../study/stats/index.ts";
 import { close, tidy } from "./support.ts";
 
 const folder = new URL("../../../../shared/data/stats/", import.meta.url);
@@ -53,6 +53,11 @@ describe("statistics against R and published values", () => {
       1,
     );
     for (const effect of effects) matchesR(effect, R.rm_anova2[effect.name]);
+  });
+
+  it("gives a paired difference, whose test is the ANOVA's over two levels", () => {
+    const [paired] = contrasts(csv("rm_anova2.csv"), { value: "Performance", subject: "Subject", within: "Time" });
+    close(paired, { F: published.rm_anova2.F[0], p: R.rm_anova2.Time.p, df2: 9 }, 5e-7);
   });
 
   const columns = ({ coefficients }) => ({
