@@ -22,6 +22,8 @@ export class Stall {
   /** The time-out that `nextMs` ends, or 0 if it is a fast retry. */
   #timeoutMs = 0;
   #retried = false;
+  /** Whether the last thing to be sent was a fast retry, which was lost too. */
+  #lostAgain = false;
 
   constructor(pass: Pass) {
     this.#pass = pass;
@@ -38,8 +40,13 @@ export class Stall {
       return this.#pass(frame, nowMs);
     }
     this.park(frame, nowMs);
+    const lostAgain = this.#lostAgain;
+    this.#lostAgain = false;
     if (recovery.redundant) this.nextMs = nowMs + REPEAT_MS;
-    else if (this.#waiting.length === 1 || (this.#waiting.length === 2 && !this.#retried)) this.#plan(recovery);
+    else if (lostAgain && !frame.lost && nowMs + recovery.roundTripMs < this.nextMs) {
+      // The acknowledgement of the next frame shows the loss of a retry, as it does that of a first try.
+      [this.nextMs, this.#timeoutMs] = [nowMs + recovery.roundTripMs, 0];
+    } else if (this.#waiting.length === 1 || (this.#waiting.length === 2 && !this.#retried)) this.#plan(recovery);
   }
 
   /** Keeps a frame with no plan to send it, as in an outage. */
@@ -52,6 +59,7 @@ export class Stall {
   retry(nowMs: number, recovery: Recovery): void {
     const { isLost, redundant, roundTripMs } = recovery;
     if (isLost(nowMs)) {
+      this.#lostAgain = !this.#retried && this.#timeoutMs === 0;
       this.#retried = true;
       this.#timeoutMs = Math.max(roundTripMs + TIMEOUT_MS, Math.min(2 * this.#timeoutMs, LONGEST_TIMEOUT_MS));
       this.nextMs = nowMs + (redundant ? REPEAT_MS : this.#timeoutMs);
@@ -72,7 +80,7 @@ export class Stall {
 
   discard(): Frame[] {
     this.nextMs = Infinity;
-    this.#retried = false;
+    this.#retried = this.#lostAgain = false;
     return this.#waiting.splice(0);
   }
 

@@ -121,6 +121,14 @@ describe("link models", () => {
         near(up[hz - 1].delayMs, 40, 1e-6);
       });
 
+      it("retries a lost retry a round trip after the next frame, and not at the time-out", () => {
+        const retryMs = 1000 + Math.max(periodMs, 20.5) + 82;
+        const timesMs = [0, 999.9, 1000.1, retryMs - 0.01, retryMs + 0.01];
+        const trace = { version: 1, kind: "delay", timesMs, delaysMs: [0, null, 0, null, 0], periodMs: 9e3 };
+        const { up } = play({ delayMs: 41, trace }, { hz, seconds: 2 });
+        near(up[hz].delayMs, Math.ceil(retryMs / periodMs) * periodMs - 1000 + 82 + 41, 1e-6);
+      });
+
       it("sends no faster than the rate limit", () => {
         const bytes = 30_000 / hz;
         const under = play({ rateKbps: 480 }, { hz, seconds: 5, bytes });
