@@ -1,5 +1,6 @@
 import { openStage, type Setting } from "./stage.ts";
 import { defineRoom, matchMaker } from "@colyseus/core";
+import type { Session } from "../../client/net/session.ts";
 import { Random } from "../../core/random.ts";
 import { drive } from "../../gamekit/bots/drive.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
@@ -24,6 +25,8 @@ export default async function ring(setting: Setting & { rooms: number }): Promis
   const [timesS, unfinishedS]: [number[], number[]] = [[], []];
   let [frames, waits, onChannel] = [0, 0, 0];
   const rooms: GameRoom[] = [];
+  const sessions: Session[] = [];
+  let waited = 0;
   const starts: (() => void)[] = [];
   for (let seed = 1; seed <= setting.rooms; seed++) {
     const { roomId } = await stage.wait(matchMaker.createRoom("ring", {}));
@@ -35,6 +38,7 @@ export default async function ring(setting: Setting & { rooms: number }): Promis
     rooms.push(room);
     for (const seat of [1, 2]) {
       const client = await stage.wait(kit.open(await stage.wait(stage.client().joinById(roomId, { seat }))));
+      sessions.push(client.session);
       const random = new Random(`${seed}/${seat}`);
       const onFrame = (view: unknown): void => {
         if ((view as RingView).phase !== "playing") return;
@@ -45,7 +49,8 @@ export default async function ring(setting: Setting & { rooms: number }): Promis
       starts.push(() => drive(client, kit.bot(random), { onFrame, phase: random.uniform() }));
     }
   }
-  await stage.advance(2000);
+  do await stage.advance(500);
+  while (setting.datagrams && sessions.some(({ path }) => path !== "datagrams") && ++waited < 60);
   stage.impair(rooms.map(({ roomId }) => roomId));
   for (const start of starts) start();
   await stage.advance(1000 * setting.seconds);

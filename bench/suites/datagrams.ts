@@ -74,13 +74,14 @@ function secondsEach({ timesS, unfinishedS }: Carried): number {
 
 async function ring(seconds: number): Promise<Table> {
   const cells = [...ringCells(true, seconds), ...ringCells(false, seconds)];
-  const results = await play<Carried>("ring", cells);
+  const results = await play<Carried>("ring", ringCells(true, seconds));
+  results.push(...(await play<Carried>("ring", ringCells(false, seconds))));
   const cleanS = secondsEach(results[0]!);
   return {
     title: "The ring at 30% loss",
     method:
       `Simulated players: the ring's bots play trial after trial under \`adaptive\` for ${seconds} s, in one to three rooms a cell. ` +
-      "Both seats lose packets as above. A trial that was not finished counts as long as it had run, if that is over the mean of the " +
+      "Both seats lose packets as above, from when their channels are open. A trial that was not finished counts as long as it had run, if that is over the mean of the " +
       "others, so a time with such trials is a lower bound. Target: 1.2 times the clean time, by datagram over real sockets.",
     head: ["Path", "Loss", "Finished", "Mean time (s)", "Times the clean", "Waiting", "On the channel"],
     rows: cells.map(({ real, datagrams, loss }, i) => {
