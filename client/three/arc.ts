@@ -1,18 +1,19 @@
 import { Group, InstancedMesh, Matrix4, Mesh, SphereGeometry, TorusGeometry } from "three";
-import { addScaled, flatDistance, GRAVITY_MPS2, scale, sub, UP, type Vec3 } from "../../schema/vector.ts";
+import { addScaled, clamp, flatDistance, GRAVITY_MPS2, scale, sub, UP, type Vec3 } from "../../schema/vector.ts";
 import { PALETTE } from "../app/kit/palette.ts";
 import { finish } from "../app/kit/shapes.ts";
 
 const DOTS = 22;
-/** A lob to a point above the hand has been falling for this long when it gets there. */
-const FALLING_S = 0.3;
+/** A lob to a point above the hand has been falling for this long when it gets there, so it is steep enough for a hoop. */
+const FALLING = { leastS: 0.3, mostS: 0.55, perMetreS: 0.12 };
 const matrix = new Matrix4();
 
 /** The time that a gentle lob takes. */
 function flightS(from: Vec3, to: Vec3): number {
   const riseM = to.y - from.y;
   const gentleS = Math.min(1, 0.55 + 0.08 * flatDistance(from, to));
-  return riseM < 0.4 ? gentleS : Math.max(gentleS, FALLING_S + Math.sqrt(FALLING_S ** 2 + (2 * riseM) / GRAVITY_MPS2));
+  const fallingS = clamp(FALLING.perMetreS * flatDistance(from, to), FALLING.leastS, FALLING.mostS);
+  return riseM < 0.4 ? gentleS : Math.max(gentleS, fallingS + Math.sqrt(fallingS ** 2 + (2 * riseM) / GRAVITY_MPS2));
 }
 
 /** The velocity of a lob. `drag` is the share of its speed that the body loses each second. */
