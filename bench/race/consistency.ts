@@ -10,17 +10,18 @@ import { FRAME_MS } from "../../gamekit/bots/bot.ts";
 import { Rig, type Script } from "./rig.ts";
 
 const TOLERANCE_M = 0.05;
-/** A new input cannot be known until it arrives. Screens must agree this long after that. */
-const SETTLE_MS = 250;
 
 export interface Verdict {
   passed: boolean;
+  /** Whether all else that the test asks for held, such as both screens listing the same collision. */
+  sound: boolean;
   /** The worst disagreement. */
   errorM: number;
+  /** For how long in all the disagreement was over the tolerance. */
+  overMs: number;
 }
 
-/** `delayMs` is from one player to the other. */
-type Test = (rig: Rig, delayMs: number) => Promise<Verdict>;
+type Test = (rig: Rig) => Promise<Verdict>;
 
 const throttle =
   (...bySeat: number[]): Script =>
@@ -29,19 +30,22 @@ const throttle =
 /** Along the main straight, on one screen. */
 const leadM = ({ cars }: RaceView): number => cars[0]!.pose.position.x - cars[1]!.pose.position.x;
 
-/** How far apart the two screens draw the same car, or differ on the lead, at the worst. */
-function disagreementM(frames: RaceView[][]): number {
+/** How far apart the two screens draw the same car, or differ on the lead, at one instant. */
+function disagreementM([a, b]: RaceView[]): number {
   return Math.max(
-    ...frames.flatMap(([a, b]) => [
-      Math.abs(leadM(a!) - leadM(b!)),
-      ...a!.cars.map(({ pose }, i) => distance(pose.position, b!.cars[i]!.pose.position)),
-    ]),
+    Math.abs(leadM(a!) - leadM(b!)),
+    ...a!.cars.map(({ pose }, i) => distance(pose.position, b!.cars[i]!.pose.position)),
   );
 }
 
-const unlevelM = (frames: RaceView[][]): number => Math.max(...frames.flat().map((view) => Math.abs(leadM(view))));
+const unlevelM = (views: RaceView[]): number => Math.max(...views.map((view) => Math.abs(leadM(view))));
 const after = (frames: RaceView[][], ms: number): RaceView[][] => frames.slice(Math.ceil(ms / FRAME_MS));
-const verdict = (errorM: number, holds = true): Verdict => ({ passed: holds && errorM <= TOLERANCE_M, errorM });
+
+/** Judges the error of every frame. */
+function verdict(errorsM: number[], sound: boolean): Verdict {
+  const overMs = errorsM.filter((errorM) => errorM > TOLERANCE_M).length * FRAME_MS;
+  return { passed: sound && overMs === 0, sound, errorM: Math.max(...errorsM), overMs };
+}
 
 /** Creeps to a place on the centre line. */
 function park({ pose }: CarView, alongM: number): ReturnType<Script> {
@@ -55,22 +59,25 @@ const startRelease: Test = async (rig) => {
   const [first, second] = [0, 1].map((i) => frames.findIndex((views) => views[i]!.phase === "playing"));
   const ownM = (views: RaceView[]): number =>
     Math.abs(views[0]!.cars[0]!.pose.position.x - views[1]!.cars[1]!.pose.position.x);
-  return verdict(Math.max(...frames.map(ownM)), first! > 0 && Math.abs(first! - second!) <= 1);
+  return verdict(frames.map(ownM), first! > 0 && Math.abs(first! - second!) <= 1);
 };
 
 const startProcess: Test = async (rig) => {
   await rig.countDown(throttle(1));
   const frames = await rig.drive(2500, throttle(1));
-  return verdict(unlevelM(frames), rig.screens[0]!.cars[0]!.speedMps > 4);
+  return verdict(frames.map(unlevelM), rig.screens[0]!.cars[0]!.speedMps > 4);
 };
 
-const restart: Test = async (rig, delayMs) => {
+const restart: Test = async (rig) => {
   await rig.countDown(throttle(0.5));
   await rig.drive(800, throttle(0.5));
   await rig.drive(3000, throttle(0));
   const stopped = rig.screens.every(({ cars }) => cars.every(({ speedMps }) => speedMps === 0));
-  const frames = after(await rig.drive(2000, throttle(1)), delayMs + SETTLE_MS);
-  return verdict(Math.max(disagreementM(frames), unlevelM(frames)), stopped);
+  const frames = await rig.drive(2000, throttle(1));
+  return verdict(
+    frames.map((views) => Math.max(disagreementM(views), unlevelM(views))),
+    stopped,
+  );
 };
 
 const constantSpeed: Test = async (rig) => {
@@ -78,25 +85,24 @@ const constantSpeed: Test = async (rig) => {
   await rig.drive(50, throttle(0.5, 0));
   const frames = after(await rig.drive(4500, throttle(0.5)), 3000);
   return verdict(
-    disagreementM(frames),
+    frames.map(disagreementM),
     frames.flat().every((view) => leadM(view) > 0),
   );
 };
 
-const collision: Test = async (rig, delayMs) => {
+const collision: Test = async (rig) => {
   await rig.countDown();
   const parking: Script = (seat, { cars }) => park(cars[seat - 1]!, seat === 1 ? 3 : 2.25);
   await rig.drive(2000, (seat, ...rest) => (seat === 1 ? parking(seat, ...rest) : IDLE));
   await rig.drive(10_000, parking);
-  const together = after(await rig.drive(1200, throttle(1)), delayMs + SETTLE_MS);
+  const together = await rig.drive(1200, throttle(1));
   const clear = rig.room.race.collisions === 0;
   // The car in front lifts off first, and is run into.
-  await rig.drive(250, throttle(0, 1));
+  const closing = await rig.drive(250, throttle(0, 1));
   const coasting = await rig.drive(2000, throttle(0));
   const [first, second] = rig.screens.map(({ collisions }) => collisions);
-  const settled = after(coasting, delayMs + SETTLE_MS);
   return verdict(
-    disagreementM([...together, ...settled]),
+    [...together, ...closing, ...coasting].map(disagreementM),
     clear && first!.length === 1 && isDeepStrictEqual(first, second),
   );
 };
@@ -108,6 +114,6 @@ export type TestName = keyof typeof TESTS;
 export const linksFor = (delayMs: number, equal: boolean): { delayMs: number }[] =>
   (equal ? [0.5, 0.5] : [0.1, 0.9]).map((share) => ({ delayMs: delayMs * share }));
 
-export function runTest(name: TestName, condition: Condition, delayMs: number): Promise<Verdict> {
-  return Rig.run(condition, (rig) => TESTS[name](rig, delayMs));
+export function runTest(name: TestName, condition: Condition): Promise<Verdict> {
+  return Rig.run(condition, TESTS[name]);
 }

@@ -16,7 +16,7 @@ export interface SchemeTraits {
   ordersInputs?: boolean;
   /** Every screen shows the outcome of a first-come contest at the same moment. */
   delaysVerdicts?: boolean;
-  /** Every screen draws the same picture, so the server's corrections wait for the slowest. */
+  /** Every screen draws all players for one instant, and the server's news waits until it has reached the slowest. */
   samePicture?: boolean;
   /** Remote motion is predicted along a straight line, even by a game that has a model of it. */
   linearPrediction?: boolean;

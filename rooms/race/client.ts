@@ -1,9 +1,11 @@
 import { type BodyView, GameClient, type GameView, type Input, type Session } from "../../api/client.ts";
 import { linksOf, type Pose, schemeOf } from "../../api/schema.ts";
 import { gridCar, IDLE, speedOf, STEP_MS, stepAt } from "./rules/car.ts";
+import { ControlLog } from "./rules/controls.ts";
 import type { Collision } from "./rules/race.ts";
 import { carTracks, type Controls, controlsTrack, MOST_CARS, notched, type RaceState, VIEWS } from "./state.ts";
-import { type Confirmed, Forecast } from "./forecast.ts";
+import { type CarAt, DrawnCar } from "./drawn.ts";
+import { Forecast, type Known } from "./forecast.ts";
 import { SharedNews } from "./news.ts";
 
 /** A driver's race, as the server has confirmed it. */
@@ -47,9 +49,14 @@ function controlsOf({ left, right }: Input): Controls {
 }
 
 export class RaceClient extends GameClient<RaceState, RaceView> {
-  readonly #forecasts = Array.from({ length: MOST_CARS }, () => new Forecast());
-  /** By seat, from 0: the time of the last sample of controls that has been read. */
-  readonly #readMs = this.#forecasts.map(() => -Infinity);
+  /** By seat, from 0. `readMs` is the time of the last sample of controls that has been read. */
+  readonly #seats = Array.from({ length: MOST_CARS }, () => ({
+    controls: new ControlLog(),
+    readMs: -Infinity,
+    alone: new Forecast(),
+    drawn: new DrawnCar(),
+  }));
+  readonly #together = new Forecast();
   #told: { standings: Standing[]; collisions: Collision[] } | undefined;
   #trial = 0;
   readonly #news = new SharedNews();
@@ -61,7 +68,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
 
   protected play(input: Input | undefined, view: GameView): RaceView {
     const { session, state } = this;
-    const own = this.#forecasts[view.seat - 1]?.controls;
+    const own = this.#seats[view.seat - 1]?.controls;
     if (own) {
       const driving = view.phase === "countdown" || view.phase === "playing";
       own.set(stepAt(view.nowMs + session.holdMs), input && driving ? controlsOf(input) : IDLE);
@@ -71,7 +78,8 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     this.#trial = state.trial;
     const { standings, collisions } = (this.#told ??= this.#readState());
     const shownMs = this.#shownMs(view);
-    const cars = standings.map((standing) => this.#car(standing, view, stepMs, shownMs));
+    const known = standings.map((standing) => this.#known(standing, view));
+    const cars = standings.map((standing) => this.#car(standing, known, view, stepMs));
     return Object.assign(view, {
       bodies: cars.map(({ seat, pose }): BodyView => ({
         id: `car-${seat}`,
@@ -88,7 +96,7 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     });
   }
 
-  /** The time up to which the server's word takes effect on this screen. */
+  /** The time up to which the server's collisions are announced on this screen. */
   #shownMs({ nowMs, seat }: GameView): number {
     const { session, state } = this;
     if (seat === 0 || !schemeOf(state.shared).samePicture) return Infinity;
@@ -97,35 +105,46 @@ export class RaceClient extends GameClient<RaceState, RaceView> {
     return this.#news.upToMs(nowMs, confirmedMs, linksOf(state.shared, seat)) + STEP_MS / 2;
   }
 
-  #car(standing: Standing, view: GameView, stepMs: number, shownMs: number): CarView {
+  #known({ seat, retired, finishS }: Standing, view: GameView): Known {
+    const { session, state } = this;
+    if (seat !== view.seat) this.#readControls(seat);
+    const startMs = state.phase === "lobby" ? Infinity : stepAt(state.startAtMs) * STEP_MS;
+    return {
+      grid: { timeMs: startMs, value: gridCar(seat, state.drivers.length) },
+      samples: session.source(0).history(carTracks[seat - 1]!).samples,
+      controls: this.#seats[seat - 1]!.controls,
+      solid: !retired && finishS === undefined,
+    };
+  }
+
+  #car(standing: Standing, known: Known[], view: GameView, stepMs: number): CarView {
     const { session, state } = this;
     const { seat } = standing;
-    const forecast = this.#forecasts[seat - 1]!;
-    const startMs = state.phase === "lobby" ? Infinity : stepAt(state.startAtMs) * STEP_MS;
-    const { samples } = session.source(0).history(carTracks[seat - 1]!);
-    const confirmed: Confirmed = {
-      grid: { timeMs: startMs, value: gridCar(seat, state.drivers.length) },
-      samples: samples.filter(({ timeMs }) => timeMs <= shownMs),
-    };
-    const confirmedMs = confirmed.samples.at(-1)?.timeMs ?? 0;
+    const { alone, drawn, controls } = this.#seats[seat - 1]!;
+    const { samePicture, linearPrediction } = schemeOf(state.shared);
+    // Cars can be shown to meet only where all are drawn for one instant, by one model.
+    const carAt: CarAt = samePicture
+      ? (atMs) => this.#together.carAt(known, seat - 1, atMs)
+      : (atMs) => alone.carAt([known[seat - 1]!], 0, atMs);
+    const confirmedMs = known[seat - 1]!.samples.at(-1)?.timeMs ?? 0;
     const rival = seat !== view.seat;
-    if (rival) this.#readControls(seat);
     let atMs = rival ? Math.max(0, session.timeOf(seat) + session.holdMs) : view.nowMs;
     // A silent driver's timeline stands still, but the car rolls on, and can be pushed.
     if (view.players.find((player) => player.seat === seat)?.away ?? true) atMs = Math.max(atMs, confirmedMs);
     const { car, pose } =
-      rival && schemeOf(state.shared).linearPrediction
-        ? forecast.straight(confirmed, atMs)
-        : forecast.modelled(confirmed, atMs, stepMs);
+      rival && linearPrediction
+        ? drawn.straight(carAt, atMs, Math.max(controls.lastStep * STEP_MS, confirmedMs))
+        : drawn.modelled(carAt, atMs, stepMs);
     return Object.assign({}, standing, { pose, speedMps: speedOf(car), wheel: car.wheel });
   }
 
   #readControls(seat: number): void {
+    const rival = this.#seats[seat - 1]!;
     const { samples } = this.session.source(seat).history(controlsTrack);
-    const firstNew = samples.findLastIndex(({ timeMs }) => timeMs <= this.#readMs[seat - 1]!) + 1;
+    const firstNew = samples.findLastIndex(({ timeMs }) => timeMs <= rival.readMs) + 1;
     for (const { timeMs, value } of samples.slice(firstNew)) {
-      this.#forecasts[seat - 1]!.controls.receive(timeMs, value);
-      this.#readMs[seat - 1] = timeMs;
+      rival.controls.receive(timeMs, value);
+      rival.readMs = timeMs;
     }
   }
 

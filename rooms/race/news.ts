@@ -4,8 +4,8 @@ import { headStartMs, type Links } from "../../api/schema.ts";
 const MOST_WAIT_MS = 250;
 
 /**
- * How much of the confirmed race a client shows. The server's word reaches a quick link first, so that client waits
- * until it has reached the slowest, and a collision takes effect on all screens together.
+ * How much of the confirmed race a client announces. The server's word reaches a quick link first, so that client waits
+ * until it has reached the slowest, and a collision's sparks fly on all screens together.
  */
 export class SharedNews {
   readonly #heard: { atMs: number; confirmedMs: number }[] = [];

@@ -9,6 +9,10 @@ export const study: GameStudy = {
     departuresPerLap: { label: "Departures per lap", meaning: "How often a whole car left the road" },
     zigzagM: { label: "Zigzag (m)", meaning: "The RMS distance from the ideal line" },
     meanErrorM: { label: "Rival's error (m)", meaning: "How far a rival was drawn from where it truly was" },
+    worstOwnErrorM: {
+      label: "Own car's error (m)",
+      meaning: "The furthest that one's own car was drawn from its true place",
+    },
     collisions: { label: "Collisions", meaning: "Collisions between cars" },
     places: { label: "Place", meaning: "The finishing place" },
     seatMeanLapS: { label: "Mean lap (s)", meaning: "The mean of the seat's completed laps" },

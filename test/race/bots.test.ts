@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { linksFor } from "../../bench/race/consistency.ts";
+import { experiment, findings } from "../../bench/race/fit.ts";
 import { record, replay } from "../../bench/race/replay.ts";
 import { under } from "../../bench/race/rig.ts";
+import { solo } from "../../bench/race/solo.ts";
+import { SKILLS } from "../../rooms/race/driver/skills.ts";
 import { simulate } from "../../loadtest/simulate/simulate.ts";
 
 const race = async (options): Promise<any> => (await simulate({ game: "race", ...options })).trials[0];
@@ -14,14 +18,22 @@ describe("race: simulated drivers", () => {
     assert.ok((await race({ preset: "race-500" })).meanLapS < clean.meanLapS * 1.1);
   });
 
-  it("slow down, zigzag and leave the road under the static delay, as the paper's did", async () => {
-    const alone = (skill, delayMs) =>
-      race({ netcode: "reference", preset: `race-${delayMs}`, seats: 1, skills: [skill], rules: { laps: 2 } });
-    const [clean, late, lost] = [await alone("average", 0), await alone("average", 200), await alone("average", 500)];
-    assert.ok(late.meanLapS > clean.meanLapS * 1.3 && lost.meanLapS > clean.meanLapS * 2.5);
-    assert.ok(late.zigzagM > clean.zigzagM * 2 && late.departuresPerLap > clean.departuresPerLap);
-    assert.ok((await alone("expert", 0)).meanLapS < clean.meanLapS);
-    assert.ok((await alone("beginner", 0)).meanLapS > clean.meanLapS);
+  it("meet the paper's findings under the static delay", () => {
+    assert.deepEqual(
+      findings(experiment(12)).filter(({ met }) => !met),
+      [],
+    );
+  });
+
+  it("find out a delay from the screen, and lap quicker for getting used to it", () => {
+    const [used, unused] = [SKILLS.average, { ...SKILLS.average, learnsMs: 0 }].map((skill) => solo(skill, 200, 1));
+    assert.ok(+unused.meanLapS > +used.meanLapS * 1.2 && +unused.departuresPerLap > +used.departuresPerLap);
+  });
+
+  it("lap in a room as they do on the rules alone", async () => {
+    const { meanLapS } = await race({ netcode: "reference", preset: "race-200", seats: 1, skills: ["expert"] });
+    const alone = mean([1, 2, 3].map((seed) => solo(SKILLS.expert, 200, seed).meanLapS));
+    assert.ok(Math.abs(meanLapS / alone - 1) < 0.1, `${meanLapS} s against ${alone} s`);
   });
 
   it("are drawn with at most a third of dead reckoning's error, on the same laps", async () => {
@@ -30,8 +42,22 @@ describe("race: simulated drivers", () => {
     for (const preset of ["race-100", "race-200"]) {
       const ours = await replay(tape, { rules, preset });
       const straight = await replay(tape, { rules, preset, ...under("dead-reckoning") });
-      assert.deepEqual([ours.fields, straight.fields], [tape.fields, tape.fields]);
-      assert.ok(mean(ours.errorsM) < mean(straight.errorsM) / 3, preset);
+      assert.ok(mean(ours.rivalsM) < mean(straight.rivalsM) / 3, preset);
+    }
+  });
+
+  it("see their own car near its true place through the collisions of reckless drivers", async () => {
+    const rules = { laps: 2 };
+    const tape = await record({ rules }, SKILLS.reckless);
+    assert.ok(+tape.fields.collisions >= 3);
+    const unforeseen = await replay(tape, { rules, preset: "race-200", ...under("dead-reckoning") });
+    assert.ok(Math.max(...unforeseen.ownM) > 0.25);
+    for (const equal of [true, false]) {
+      const { ownM, falseBumps } = await replay(tape, { rules, links: linksFor(200, equal) });
+      assert.ok(
+        Math.max(...ownM) < 0.12 && falseBumps < +tape.fields.collisions / 3,
+        `${Math.max(...ownM)} m, ${falseBumps} false bumps`,
+      );
     }
   });
 

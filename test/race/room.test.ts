@@ -3,7 +3,7 @@ import { Random } from "../../core/random.ts";
 import { CAR_LENGTH_M, IDLE } from "../../rooms/race/rules/car.ts";
 import { LAP_M } from "../../rooms/race/rules/course.ts";
 import { Rig, type Script, under } from "../../bench/race/rig.ts";
-import { RaceBot } from "../../rooms/race/bot.ts";
+import { Driver } from "../../rooms/race/driver/driver.ts";
 import { loadKit } from "../../loadtest/games/index.ts";
 import { carTracks, controlsTrack } from "../../rooms/race/state.ts";
 import { distance } from "../../schema/vector.ts";
@@ -12,11 +12,8 @@ const FULL = { steer: 0, throttle: 1 };
 const ONE_LAP = { preset: "race-200", rules: { laps: 1 } };
 
 function bots(): Script {
-  const drivers = [1, 2, 3, 4].map((seat) => new RaceBot(new Random(seat)));
-  return (seat, view) => {
-    const { left, right } = drivers[seat - 1]!.act(view);
-    return { steer: left.stick!.x, throttle: right.stick!.y };
-  };
+  const drivers = [1, 2, 3, 4].map((seat) => new Driver(new Random(seat)));
+  return (seat, view) => drivers[seat - 1]!.drive(view);
 }
 
 describe("race: the room", () => {
@@ -56,7 +53,7 @@ describe("race: the room", () => {
       assert.ok(longestM < 0.15, `${longestM} m in a frame`);
     }));
 
-  it("lets no collision take effect that was only predicted", () =>
+  it("only nudges a car for a collision that was wrongly predicted, takes that back, and announces none", () =>
     Rig.run({ preset: "race-500" }, async (rig) => {
       await rig.countDown(() => FULL);
       await rig.drive(1000, () => FULL);
@@ -66,14 +63,20 @@ describe("race: the room", () => {
         [90, -1],
         [180, 1],
         [90, -1],
-        [600, 0],
+        [900, 0],
       ] as const) {
         frames.push(...(await rig.drive(forMs, (seat) => ({ steer: seat === 2 ? steer : 0, throttle: 1 }))));
       }
       const sides = frames.map(([view]) => view!.cars.map(({ pose }) => pose.position.z));
       assert.equal(rig.room.race.collisions, 0);
       assert.ok(sides.some(([own, rival]) => Math.abs(own! - rival!) < 0.2));
-      assert.ok(sides.every(([own]) => Math.abs(own! - sides[0]![0]!) < 0.005));
+      const nudgesM = sides.map(([own]) => Math.abs(own! - sides[0]![0]!));
+      assert.ok(Math.max(...nudgesM) < 0.05, `nudged by ${Math.max(...nudgesM)} m`);
+      assert.ok(nudgesM.at(-1)! < 0.005, `left ${nudgesM.at(-1)} m off`);
+      assert.deepEqual(
+        frames.flat().flatMap(({ collisions }) => collisions),
+        [],
+      );
     }));
 
   it("holds a driver's own input as each scheme says, and follows a change of link", async () => {

@@ -16,7 +16,8 @@ const BRAKES_MPS2 = 9;
 const REVERSE_MPS2 = 3;
 const ROLLING_MPS2 = 0.6;
 const TIGHTEST_TURN_M = 0.8;
-const SERVO_S = 0.07;
+/** The front wheels follow the stick with this time constant. */
+export const SERVO_S = 0.07;
 /** A slide dies away in this time, as far as grip allows. */
 const SLIDE_S = 0.07;
 /** At speed, full lock asks for this much more than the tyres have, so the car drifts a little. */

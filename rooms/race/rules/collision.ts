@@ -42,3 +42,17 @@ export function collide(a: Car, b: Car): [Car, Car] | undefined {
     });
   return [pushed(a, -0.5), pushed(b, 0.5)];
 }
+
+/** Bounces every two solid cars that touch, in place, and returns the indices of those pairs. */
+export function bounceAll(cars: Car[], solid: (index: number) => boolean): [number, number][] {
+  const pairs: [number, number][] = [];
+  for (let a = 0; a < cars.length; a++) {
+    for (let b = a + 1; b < cars.length; b++) {
+      const bounced = solid(a) && solid(b) && collide(cars[a]!, cars[b]!);
+      if (!bounced) continue;
+      [cars[a], cars[b]] = bounced;
+      pairs.push([a, b]);
+    }
+  }
+  return pairs;
+}

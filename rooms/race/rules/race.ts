@@ -1,7 +1,7 @@
 import { vec, Vec3 } from "../../../api/schema.ts";
 import type { Car, Controls } from "../state.ts";
 import { gridCar, STEP_MS, stepCar } from "./car.ts";
-import { collide } from "./collision.ts";
+import { bounceAll } from "./collision.ts";
 import { Progress } from "./progress.ts";
 
 /** Two cars that touch again within this many steps are still in the same collision. */
@@ -59,21 +59,17 @@ export class Race {
 
   /** Takes one step, and returns the collisions that began in it. */
   advance(controlsOf: (seat: number, step: number) => Controls): Collision[] {
-    const { racing } = this;
+    const { entrants, racing } = this;
     const step = ++this.step;
-    for (const entrant of this.entrants) entrant.car = stepCar(entrant.car, controlsOf(entrant.seat, step));
+    const cars = entrants.map(({ seat, car }) => stepCar(car, controlsOf(seat, step)));
     const begun: Collision[] = [];
-    for (const a of racing) {
-      for (const b of racing) {
-        const bounced = a.seat < b.seat && collide(a.car, b.car);
-        if (!bounced) continue;
-        [a.car, b.car] = bounced;
-        const pair = a.seat * this.entrants.length + b.seat;
-        if (step - (this.#touchedAt.get(pair) ?? -Infinity) > SAME_COLLISION_STEPS)
-          begun.push({ number: ++this.collisions, atMs: step * STEP_MS, a: a.seat, b: b.seat });
-        this.#touchedAt.set(pair, step);
-      }
+    for (const [a, b] of bounceAll(cars, (i) => entrants[i]!.status === "racing")) {
+      const pair = a * cars.length + b;
+      if (step - (this.#touchedAt.get(pair) ?? -Infinity) > SAME_COLLISION_STEPS)
+        begun.push({ number: ++this.collisions, atMs: step * STEP_MS, a: a + 1, b: b + 1 });
+      this.#touchedAt.set(pair, step);
     }
+    for (const entrant of entrants) entrant.car = cars[entrant.seat - 1]!;
     for (const entrant of racing) {
       entrant.progress.visit(entrant.car.x, entrant.car.z, this.elapsedS);
       if (entrant.progress.lapsS.length === this.laps) entrant.status = "finished";
