@@ -12,6 +12,8 @@ const PROBE_MS = 250;
 /** Everything that is sent more than once shares this allowance, which keeps a client well within the server's limit. */
 const SPARE_BYTES_PER_S = 8000;
 const MOST_SPARE_BYTES = 6000;
+/** A link that takes longer than this to confirm may be full, so its allowance shrinks by the square of the excess. */
+const PROMPT_MS = 500;
 /** A copy that the allowance has held back is looked at again after this long. */
 const RETRY_MS = 50;
 const NO_COPIES: Copy[] = [];
@@ -100,7 +102,7 @@ export class Courier {
     const packet = readPacket(payload);
     const { copies, loose } = packet;
     const nowMs = performance.now();
-    this.#repeats.confirm(packet.read);
+    this.#repeats.confirm(packet.read, nowMs);
     if (type === MESSAGE.datagram) this.#health.hear(packet, nowMs);
     if (type === MESSAGE.datagram && !this.#begun) {
       this.#begun = true;
@@ -131,17 +133,22 @@ export class Courier {
     this.#ends.toChannel(this.#write(MESSAGE.datagram, copies, loose, nowMs));
   }
 
+  /** The share of the full allowance that this link gets. */
+  get #share(): number {
+    return Math.min(1, PROMPT_MS / this.#repeats.confirmMs) ** 2;
+  }
+
   #spareBytes(nowMs: number): number {
-    return MOST_SPARE_BYTES - (Math.max(0, this.#paidMs - nowMs) * SPARE_BYTES_PER_S) / 1000;
+    return this.#share * (MOST_SPARE_BYTES - (Math.max(0, this.#paidMs - nowMs) * SPARE_BYTES_PER_S) / 1000);
   }
 
   #spend({ length }: Uint8Array, nowMs: number): void {
-    this.#paidMs = Math.max(this.#paidMs, nowMs) + (1000 * length) / SPARE_BYTES_PER_S;
+    this.#paidMs = Math.max(this.#paidMs, nowMs) + (1000 * length) / (this.#share * SPARE_BYTES_PER_S);
   }
 
   /** Pays for sending a loose message a second time, if that leaves half of the allowance for copies. */
   #affordsTwice(message: Uint8Array, nowMs: number): boolean {
-    const affords = this.#spareBytes(nowMs) - message.length > MOST_SPARE_BYTES / 2;
+    const affords = this.#spareBytes(nowMs) - message.length > (this.#share * MOST_SPARE_BYTES) / 2;
     if (affords) this.#spend(message, nowMs);
     return affords;
   }

@@ -7,15 +7,19 @@ const CLEAN_WAIT_MS = 150;
 const LONGEST_WAIT_MS = 600;
 
 interface Unconfirmed extends Copy {
-  /** It is `Infinity` until this message, or one after it, is urgent. */
+  /** It is `Infinity` until this message, or one after it, is urgent. An empty message is never due. */
   dueMs: number;
   tries: number;
+  sentMs: number;
+  urgent: boolean;
 }
 
 /** The numbered messages that the other end has not confirmed, and when each is next copied to a datagram. */
 export class Repeats {
   /** How many messages must be read before any loose one that is sent now. */
   barrier = 0;
+  /** About how long an urgent message takes to be confirmed, or 0 until one has been. */
+  confirmMs = 0;
   #sent = 0;
   readonly #waiting: Unconfirmed[] = [];
 
@@ -29,17 +33,22 @@ export class Repeats {
   add(message: Uint8Array, urgent: boolean, nowMs: number): void {
     const waiting = this.#waiting;
     const number = this.#sent++;
-    if (message.length > 0 && COPY_HEADER_BYTES + message.length <= ROOM_BYTES)
-      waiting.push({ number, message, dueMs: Infinity, tries: 0 });
+    if (COPY_HEADER_BYTES + message.length <= ROOM_BYTES)
+      waiting.push({ number, message, dueMs: Infinity, tries: 0, sentMs: nowMs, urgent });
     if (waiting.length > WINDOW) waiting.shift();
     if (!urgent) return;
     this.barrier = this.#sent;
-    for (const entry of waiting) if (entry.dueMs === Infinity) entry.dueMs = nowMs;
+    for (const entry of waiting) if (entry.dueMs === Infinity && entry.message.length > 0) entry.dueMs = nowMs;
   }
 
-  confirm(read: number): void {
+  confirm(read: number, nowMs: number): void {
     const waiting = this.#waiting;
-    while (waiting.length > 0 && ahead(read, waiting[0]!.number) > 0) waiting.shift();
+    while (waiting.length > 0 && ahead(read, waiting[0]!.number) > 0) {
+      const { urgent, sentMs } = waiting.shift()!;
+      const longerMs = nowMs - sentMs - this.confirmMs;
+      // One quick answer shows that the link is quick, but a slow one may have met a stall.
+      if (urgent) this.confirmMs += this.confirmMs === 0 || longerMs < 0 ? longerMs : longerMs / 4;
+    }
   }
 
   /** The copies that are due, as far as they fit in `bytes`. Each is then due again later. */
@@ -48,7 +57,8 @@ export class Repeats {
     for (const entry of this.#waiting) {
       if (entry.dueMs > nowMs) continue;
       if ((bytes -= COPY_HEADER_BYTES + entry.message.length) < 0) break;
-      entry.dueMs = nowMs + Math.min(LONGEST_WAIT_MS, (lossy ? LOSSY_WAIT_MS : CLEAN_WAIT_MS) * 2 ** entry.tries++);
+      const waitMs = Math.min(LONGEST_WAIT_MS, (lossy ? LOSSY_WAIT_MS : CLEAN_WAIT_MS) * 2 ** entry.tries++);
+      entry.dueMs = nowMs + (lossy ? waitMs : Math.max(waitMs, this.confirmMs));
       copies.push(entry);
     }
     return copies;

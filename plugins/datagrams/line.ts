@@ -16,7 +16,7 @@ import { refuse } from "../guard/refusals.ts";
 /** The low bits of a message's first byte. The rest are modifiers. */
 const CODE_MASK = 0x1f;
 /** Heavy loss can stall a socket for longer than its pings allow. While datagrams come, it is given this long. */
-const LONGEST_STALL_MS = 30_000;
+const LONGEST_STALL_MS = 120_000;
 const REFUSAL = Buffer.from(MESSAGE.refused);
 
 const isRefusal = (message: Uint8Array): boolean =>

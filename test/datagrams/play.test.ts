@@ -148,6 +148,19 @@ describe("a room with a datagram channel", () => {
       resume();
     });
 
+  it("does not fill a slow link with copies", async () => {
+    const { table } = current;
+    const [a] = await pair("2g");
+    a.session.room.onMessage("note", () => {});
+    for (let n = 0; n < 100; n++) {
+      a.session.room.send("note", "x".repeat(400));
+      await table.time.advance(200);
+    }
+    await table.time.until(() => table.room.heard.length === 100, 1500);
+    // This link drops a datagram only when it has a second's backlog.
+    assert.equal(table.room.plugins.impairment.stats(a.session.room.sessionId).up.dropped, 0);
+  });
+
   it("opens a new channel after a reconnect, and for a new session", async () => {
     const { table } = current;
     const [a, b] = await pair(STEADY);
