@@ -56,4 +56,6 @@ export { type Action, Screen } from "../client/three/screen/screen.ts";
 export type { SharedView } from "../client/three/view.ts";
 export { HeadsetHands } from "../client/three/xr/hands.ts";
 export { Headset, type HeadsetEvents, type HeadsetOptions } from "../client/three/xr/headset.ts";
-export type { TrackedHand } from "../client/three/xr/tracked.ts";
+export type { Layout } from "../client/three/xr/layout.ts";
+export type { XrRenderer } from "../client/three/xr/start.ts";
+export type { InputKind, TrackedHand } from "../client/three/xr/tracked.ts";

@@ -56,6 +56,8 @@ export interface Launch extends ActBase {
   leg?: string;
   /** A push that waited for the link's budget: how long ago the body was hit. `motion` is where it is now. */
   agoMs?: number;
+  /** A release that was made in a gap of the hand's tracking. */
+  untracked?: boolean;
 }
 
 /** Intercepts a free body, as a grab does, and launches it in the same instant. `motion` starts where it was hit. */

@@ -2,6 +2,7 @@ import { check, flag, only, optional, rule } from "../../core/check.ts";
 import type { PresetName } from "../../impairment/preset-name.ts";
 import type { GameState, Netcode } from "../../schema/game.ts";
 import { MESSAGE } from "../../schema/messages.ts";
+import { HANDS } from "../../schema/tracks.ts";
 import type { GivenInput } from "./input.ts";
 import { checkSession } from "./misuse.ts";
 import type { Session } from "./session.ts";
@@ -52,6 +53,7 @@ export abstract class GameClient<State extends GameState = GameState, View exten
       ...(session.platforms.all.length > 0 && { platforms: session.platforms.views() }),
       result: state.phase === "results" ? this.#result() : undefined,
     });
+    if (input?.left?.untracked || input?.right?.untracked) view.untracked = HANDS.filter((hand) => input[hand]?.untracked);
     session.end();
     return view;
   }

@@ -18,6 +18,8 @@ const hand = only({
   target: optional(rule((value) => typeof value === "string", "give a body's id")),
   stick: optional(fields({ x: axis, y: axis })),
   velocity: optional(vector),
+  spin: optional(vector),
+  untracked: optional(flag),
   lost: optional(flag),
 });
 const wholeInput = only({

@@ -18,6 +18,10 @@ export interface HandInput {
   stick?: { x: number; y: number };
   /** The velocity to throw with, where the device knows better than the hand's recent poses. */
   velocity?: Vec3;
+  /** The hand's spin, in rad/s. With it, `velocity` is the hand's own, and a body gains what its lever gives it. */
+  spin?: Vec3;
+  /** Tracking has a gap here, so `pose` and `velocity` are estimates. A throw is then not the player's fault. */
+  untracked?: boolean;
   /** Tracking or focus is lost, and `pose` is the last known one. What the hand holds is dropped, not thrown. */
   lost?: boolean;
 }
@@ -93,6 +97,8 @@ export interface GameView {
   platforms?: PlatformView[];
   /** In games with a stylus: the force on one's own, in newtons. */
   force?: Vec3;
+  /** One's own hands whose tracking has a gap in this frame. Missing while there is none. */
+  untracked?: Hand[];
   /** Set in the results phase. */
   result?: ResultView;
 }

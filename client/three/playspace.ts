@@ -23,10 +23,11 @@ import { Screen } from "./screen/screen.ts";
 import type { SharedView } from "./view.ts";
 import { HeadsetHands } from "./xr/hands.ts";
 import { Headset, type HeadsetOptions } from "./xr/headset.ts";
+import { startSession, type XrRenderer } from "./xr/start.ts";
 
 export interface PlayspaceOptions
-  extends ModelsOptions, Pick<AvatarsOptions, "avatar">, Pick<HeadsetOptions, "handModels"> {
-  renderer: Pick<WebGLRenderer, "xr" | "domElement">;
+  extends ModelsOptions, Pick<AvatarsOptions, "avatar">, Pick<HeadsetOptions, "handModels" | "frameRateHz"> {
+  renderer: XrRenderer & Pick<WebGLRenderer, "domElement">;
   /** It must stand at the world's origin, unturned and unscaled. */
   scene: Object3D;
   /** The camera of the screen. It is put at the player's head. */
@@ -98,11 +99,14 @@ export class Playspace {
   }
 
   /** Plays a frame, and brings the scene and the camera up to it. Call it in the renderer's loop, before rendering. */
-  frame(localMs = performance.now()): SharedView {
+  frame(frameMs?: number): SharedView {
     if (this.#disposed) throw new LagroomError("This Playspace has been disposed of. Make another.");
     const { controls, options } = this;
+    const active = this.#readHeadset(frameMs);
+    // A session's frame times may have any origin, so only a headset that has been read can make use of them.
+    const pageMs = (options.renderer.xr.isPresenting ? undefined : frameMs) ?? performance.now();
+    const localMs = active ? controls!.headset.headset.localMs : pageMs;
     const stepS = this.#stepS(localMs);
-    const active = this.#readHeadset();
     if (!controls) this.#play(localMs);
     else if (active) this.#play(localMs, controls.headset.input(this.view, localMs, this.hands));
     else
@@ -120,6 +124,11 @@ export class Playspace {
     this.highlight.show(controls?.[active ? "headset" : "screen"].targets.map((id) => this.models.get(id)) ?? []);
     this.#overlay?.update(!active);
     return view;
+  }
+
+  /** Starts a WebXR session with hand tracking. Call it from a click. After a failure it can be called again. */
+  enterVr(): Promise<void> {
+    return startSession(this.options.renderer);
   }
 
   /** Puts the player's feet somewhere else, as for a new round. */
@@ -160,10 +169,11 @@ export class Playspace {
       stand = onCircle,
       settings,
       handModels,
+      frameRateHz,
       overlay = true,
     } = this.options;
     const screen = new Screen(renderer.domElement, camera);
-    const headset = new Headset({ renderer, rig, settings, handModels });
+    const headset = new Headset({ renderer, rig, settings, handModels, frameRateHz });
     const controls = {
       screen: new ScreenHands(screen, level, stand(session.seat), settings),
       headset: new HeadsetHands(headset, level),
@@ -190,11 +200,11 @@ export class Playspace {
   }
 
   /** Whether this is a headset's frame. A player who changes device stays where they were. */
-  #readHeadset(): boolean {
+  #readHeadset(frameMs: number | undefined): boolean {
     if (!this.controls) return false;
     const { screen, headset: hands } = this.controls;
     const { headset } = hands;
-    const active = headset.read(this.#inHeadset ? headset.stance : screen.stance);
+    const active = headset.read(this.#inHeadset ? headset.stance : screen.stance, frameMs);
     if (this.#inHeadset && !active) screen.moveTo(headset.stance);
     if (active) screen.screen.release();
     else place(headset.rig, ORIGIN);

@@ -151,7 +151,8 @@ export type Verdict = {
 } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
   | { type: "hit" | "meet"; other: string | undefined; speedMps: number }
-  | { type: "regrip" | "release" | "insert" | "push" | "extend" | "rest" | "return" }
+  | { type: "release" | "push"; untracked?: boolean }
+  | { type: "regrip" | "insert" | "extend" | "rest" | "return" }
   | { type: "drop"; cause: DropCause }
   | { type: "refused"; act: number | undefined; reason: RefusalReason }
 );

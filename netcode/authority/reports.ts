@@ -44,7 +44,7 @@ export class Reports {
       this.launch(body, seat, { ...act, type: "push", motion: still(act.pose), streamed: true }, atMs, nowMs);
     if (act.type === "rest") return this.rest(body, act, atMs);
     this.launch(body, seat, act, atMs, nowMs);
-    return [{ type: act.type, body, seat }];
+    return [{ type: act.type, body, seat, ...(act.untracked && { untracked: true }) }];
   }
 
   /** Keeps a sample that the body's owner has streamed in the current epoch, or returns what is wrong with it. */

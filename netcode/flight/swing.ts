@@ -3,7 +3,7 @@ import { addScaled, limit, scale, sub, type Vec3, ZERO } from "../../schema/vect
 
 /** The fit spans three or four frames of a headset. A longer one lags behind the swing, and a shorter one is noisy. */
 const FIT_MS = 35;
-const MOST_SPIN_RADPS = 30;
+export const MOST_SPIN_RADPS = 30;
 
 const moved = (from: Pose, to: Pose): Vec3 => sub(to.position, from.position);
 const turned = (from: Pose, to: Pose): Vec3 => turnBetween(from.rotation, to.rotation);

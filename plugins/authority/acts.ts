@@ -35,7 +35,7 @@ export const actsSchema: z.ZodType<Act[]> = z
         speedMps: real.min(0),
         agoMs: z.number().min(0).max(500),
       }),
-      z.object({ type: z.enum(["release", "push"]), ...head, ...launch, agoMs }),
+      z.object({ type: z.enum(["release", "push"]), ...head, ...launch, agoMs, untracked: z.boolean().optional() }),
       z.object({
         type: z.literal("insert"),
         ...head,

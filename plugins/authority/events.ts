@@ -40,7 +40,8 @@ export interface AuthorityEvents {
   catch(event: GrabEvent): void;
   /** Its holder's other hand has taken hold too, or one of the two has let go. */
   regrip(event: BodyEvent): void;
-  release(event: BodyEvent): void;
+  /** `untracked`: its client says that the hand's tracking had a gap, so this may not be the throw that was meant. */
+  release(event: BodyEvent & { untracked?: boolean }): void;
   /** `seat` struck it, or last touched it before it ran into another free body. */
   hit(event: HitEvent): void;
   /** Its origin has entered a zone, and no delayed player can undo that. */

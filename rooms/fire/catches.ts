@@ -33,7 +33,7 @@ export function catches(): Meter<FireView, Catches> {
       if (!started && earlier !== 0) seen.grab(earlier, false, before.nowMs);
       started ||= earlier !== 0;
       if (!started) return;
-      trueDrops += view.drops - before.drops;
+      trueDrops += view.drops - before.drops + view.trackingDrops - before.trackingDrops;
       landed ||= onFloor(view);
       if (holder === 0 && !landed) flightMs += view.nowMs - before.nowMs;
       if (holder === earlier) return;

@@ -12,6 +12,8 @@ export interface FireView extends GameView {
   spraying: boolean;
   throws: number;
   drops: number;
+  /** Falls that followed a gap in the holder's tracking. */
+  trackingDrops: number;
 }
 
 /** A slow page must not put a fire out in a frame or two. */
@@ -40,7 +42,7 @@ export class FireClient extends GameClient<FireState, FireView> {
 
   protected play(input: Input | undefined, view: GameView): FireView {
     const { session, state } = this;
-    const { order, outAtMs, throws, drops } = state;
+    const { order, outAtMs, throws, drops, trackingDrops } = state;
     if (state.trial !== this.#trial) [this.#trial, this.#out, this.#progress] = [state.trial, 0, 0];
     const bodies = this.#bodies.update(input);
     const { holder = 0, hand = "right", pose } = bodies[0] ?? {};
@@ -69,7 +71,7 @@ export class FireClient extends GameClient<FireState, FireView> {
     }
     const location = burning();
     const fire = location === undefined ? undefined : { location, owner: ownerOf(location), progress: this.#progress };
-    return Object.assign(view, { bodies, fire, firesOut: this.#out, spraying, throws, drops });
+    return Object.assign(view, { bodies, fire, firesOut: this.#out, spraying, throws, drops, trackingDrops });
   }
 }
 

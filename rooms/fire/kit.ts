@@ -15,6 +15,11 @@ export function landedBefore(frames: FireView[], index: number): boolean {
   return false;
 }
 
+/** Whether the hand that let go in the frame at `index` had a gap in its tracking. */
+function letGoUntracked(own: FireView[], index: number): boolean {
+  return own[index]!.untracked?.some((hand) => hand === own[index - 1]!.bodies[0]!.hand) === true;
+}
+
 export interface Touch {
   seat: number;
   /** Of the frame, in that seat's own view. */
@@ -45,7 +50,7 @@ const kit: GameKit<FireView> = {
     for (const { seat, index, atMs, grab } of touches(frames)) {
       const { throws, drops } = count;
       if (grab) count.grab(seat, landedBefore(frames[seat - 1]!, index), atMs);
-      else count.release(atMs);
+      else count.release(atMs, letGoUntracked(frames[seat - 1]!, index));
       if (count.throws === throws || count.drops > drops) continue;
       const sawFloor = (view: FireView[]): boolean => {
         const caught = view.findIndex((frame) => frame.nowMs >= atMs && holderIn(frame) === seat);
@@ -54,7 +59,8 @@ const kit: GameKit<FireView> = {
       if (frames.some(sawFloor)) ghostDrops++;
     }
     const maxJumpM = Math.max(...frames.map((view) => Meters.measure(extinguisherStep(), view) ?? 0));
-    return { throws: count.throws, drops: count.drops, ghostDrops, maxJumpM, seatDrops: count.seatDrops };
+    const { throws, drops, trackingDrops, seatDrops } = count;
+    return { throws, drops, trackingDrops, ghostDrops, maxJumpM, seatDrops };
   },
 };
 

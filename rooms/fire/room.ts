@@ -43,7 +43,7 @@ export class FireRoom extends GameRoom<FireState> {
     const { authority, motion, state, trials } = this;
     // Its reach is measured to its middle, so that the difficulty of a catch does not depend on how it tumbles.
     authority.add(EXTINGUISHER.id, { ...STAND, reachM: EXTINGUISHER.reachM, radiusM: 0, snap: true });
-    authority.on("release", ({ body }) => this.#count.release(body.atMs));
+    authority.on("release", ({ body, untracked }) => this.#count.release(body.atMs, untracked));
     authority.on("grab", ({ seat, from, landed, body }) => {
       // A grab that was held up on its way is dated later than it was made, and so after the spraying that follows it.
       if (from !== seat) this.#takenMs = Math.min(body.atMs, motion.player(seat)?.sampleMs ?? Infinity);
@@ -89,7 +89,8 @@ export class FireRoom extends GameRoom<FireState> {
   }
 
   protected trialFields(): TrialFields {
-    return { throws: this.#count.throws, drops: this.#count.drops };
+    const { throws, drops, trackingDrops } = this.#count;
+    return { throws, drops, trackingDrops };
   }
 
   #mayDouse({ seat }: Player, index: number, atMs: number): boolean {

@@ -9,6 +9,7 @@ export const FireState = GameState.extend(
     outAtMs: t.array("float64"),
     throws: t.uint16().default(0),
     drops: t.uint16().default(0),
+    trackingDrops: t.uint16().default(0),
   },
   "LagroomFire",
 );

@@ -7,6 +7,10 @@ export const study: GameStudy = {
     throws: { label: "Throws", meaning: "Passes from one player to another" },
     drops: { label: "Drops", meaning: "How often the shared object was dropped" },
     seatDrops: { label: "Drops", meaning: "Drops by the player who was to catch" },
+    trackingDrops: {
+      label: "Lost to tracking",
+      meaning: "Falls that followed a gap in the holder's tracking. They count as neither throws nor drops",
+    },
     ghostDrops: { label: "Ghost drops", meaning: "Catches that someone else saw hit the floor" },
     maxJumpM: {
       label: "Largest jump (m)",

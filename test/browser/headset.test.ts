@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { STAND, startOf } from "../../rooms/fire/rules/layout.ts";
-import { flatDistance, vec } from "../../schema/vector.ts";
+import { readMotion } from "../../schema/shared.ts";
+import { flatDistance, length, vec } from "../../schema/vector.ts";
 import {
   describeInBrowser,
   enterVr,
@@ -21,10 +22,10 @@ const headOf = async (page: Page) => (await viewOf(page)).avatars[0].head.positi
 const swingUntil = (interrupt: string) => `new Promise((resolve) => {
   const { room } = lagroom.match.client.session;
   const watch = () => {
-    const { holder, vx, vy, vz } = room.state.shared.bodies.get("extinguisher");
-    if (holder !== 0) return;
+    const body = room.state.shared.bodies.get("extinguisher");
+    if (body.holder !== 0) return;
     room.onStateChange.remove(watch);
-    resolve(Math.hypot(vx, vy, vz));
+    resolve(body.toJSON());
   };
   room.onStateChange(watch);
   let frame = 0;
@@ -48,7 +49,7 @@ describeInBrowser("a headset that is interrupted in mid-swing", (open) => {
     await setButton(page, "right", "squeeze", 1);
     await held(page, "right");
     await headsetFrames(page);
-    const speedMps = await page.evaluate<number>(swingUntil(interrupt));
+    const speedMps = length(readMotion(await page.evaluate(swingUntil(interrupt))).velocity);
     await page.evaluate(`${letGo}; ${recover}; window.resumed`);
     await headsetFrames(page);
     await page.waitForFunction("!lagroom.headset.hands.right.lost && !lagroom.match.connection.unsure");

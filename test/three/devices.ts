@@ -1,12 +1,13 @@
-// A page without a browser: a canvas that takes events, a WebXR session that reports poses, and a Playspace on them.
+// A page without a browser: a canvas that takes events, a WebXR session, and a Playspace on them.
 import { setMaxListeners } from "node:events";
-import { EventDispatcher, Object3D, PerspectiveCamera, Scene, Vector3 } from "three";
+import { Object3D, PerspectiveCamera, Scene, Vector3 } from "three";
 import { Playspace, RigidAvatar } from "../../api/three.ts";
 import { Bodies, Session } from "../../client/net/index.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { facing, IDENTITY } from "../../schema/pose.ts";
 import { vec } from "../../schema/vector.ts";
 import { BAD_LINK } from "../support/table.ts";
+import { Xr } from "./xr.ts";
 
 const [WIDTH, HEIGHT] = [1200, 800];
 const send = (target, type, fields = {}) => target.dispatchEvent(Object.assign(new Event(type), fields));
@@ -39,31 +40,6 @@ export function useWindow() {
   });
 }
 
-class Xr extends EventDispatcher<any> {
-  isPresenting = false;
-  head = vec(0, 1.6, 0);
-  /** The right controller, in the real room. */
-  right = { position: vec(0.2, 1.2, -0.3), orientation: IDENTITY };
-  gamepad = { buttons: [{ value: 0 }, { value: 0 }], axes: [0, 0, 0, 0] };
-  #space = new EventTarget();
-  #session = Object.assign(new EventTarget(), {
-    visibilityState: "visible",
-    inputSources: [{ handedness: "right", gamepad: this.gamepad, gripSpace: {}, targetRaySpace: {} }],
-  });
-
-  getReferenceSpace = () => this.#space;
-  getFrame = () => ({
-    session: this.#session,
-    getViewerPose: () => ({ transform: { position: this.head, orientation: IDENTITY } }),
-    getPose: () => ({ transform: this.right }),
-  });
-
-  end() {
-    this.isPresenting = false;
-    this.dispatchEvent({ type: "sessionend" });
-  }
-}
-
 export class Page {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(66, WIDTH / HEIGHT);
@@ -93,7 +69,7 @@ export class Page {
     const room = await table.time.wait(table.time.client().joinOrCreate("table", { link: BAD_LINK }));
     const session = await table.time.wait(Session.open(room));
     const page = new Page(table.time, session, { bodies: new Bodies(session, physics), ...options });
-    room.onLeave(scheduler.every(1000 / hz, (localMs) => void (page.hidden || page.space.frame(localMs))));
+    room.onLeave(scheduler.every(1000 / hz, (localMs) => void (page.hidden || page.space.frame(page.xr.timeOf(localMs)))));
     await table.time.advance(2000);
     return page;
   }

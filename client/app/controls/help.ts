@@ -1,12 +1,16 @@
+import type { Layout } from "../../three/xr/layout.ts";
+import type { InputKind } from "../../three/xr/tracked.ts";
 import type { Controls } from "../scenes/scene.ts";
 import { capital } from "../kit/words.ts";
 import { depthOf } from "./depth.ts";
 
-export type Device = "mouse" | "touch" | "controllers" | "hands";
+export type Device = "mouse" | "touch" | InputKind;
 type Rows = [string, string][];
 
 /** What each control does, for a panel. */
-export function help(controls: Controls, device: Device): Rows {
+export function help(controls: Controls, { device, layout }: { device: Device; layout: Layout }): Rows {
+  const stick = layout.pad === undefined ? "Thumbstick" : "Click the touchpad's edge";
+  const menu = (what: string): Rows => (layout.menuName ? [[layout.menuName, what]] : []);
   if (controls.mode === "hands") {
     const { use, bats, focus } = controls;
     const when = (shown: unknown, ...rows: Rows): Rows => (shown ? rows : []);
@@ -31,12 +35,19 @@ export function help(controls: Controls, device: Device): Rows {
         controllers: [
           ["Grip", "Hold. Swing and let go to throw"],
           ...when(use, ["Trigger", capital(use ?? "")]),
-          ["Thumbstick", "Forward to teleport, sideways to turn"],
-          ["B or Y", "Menu"],
+          [stick, "Forward to teleport, sideways to turn"],
+          ...menu("Menu"),
         ],
         hands: [
           ["Pinch", "Hold. Swing and let go to throw"],
           ...when(use, ["Pinch the other hand", capital(use ?? "")]),
+          ["Pinch twice", "Teleport to where you point"],
+        ],
+        pinch: [
+          ["Look and pinch", "Pick up. Swing and let go to throw"],
+          ["Pinch as it comes", "Catch"],
+          ...when(use, ["Pinch the other hand", capital(use ?? "")]),
+          ["Pinch twice", "Teleport to where you look"],
         ],
       } satisfies Record<Device, Rows>
     )[device];
@@ -51,9 +62,13 @@ export function help(controls: Controls, device: Device): Rows {
         touch: [["Drag", "Move the tip"], ...depth("Far and Near"), ...press(`Hold ${verb}`)],
         controllers: [
           ["Your stylus hand", "Move the tip. It shakes with the force"],
-          ["B or Y", "Menu"],
+          ...menu("Menu"),
         ],
         hands: [["Your stylus hand", "Move the tip. The arrow shows the force"]],
+        pinch: [
+          ["Pinch and move", "Move the tip. It stops when you let go"],
+          ["Needs hand tracking", "To play well, exit VR, enter again and allow it"],
+        ],
       } satisfies Record<Device, Rows>
     )[device];
   }
@@ -70,13 +85,17 @@ export function help(controls: Controls, device: Device): Rows {
         ["Go and Brake", "Throttle and brake"],
       ],
       controllers: [
-        ["Thumbstick", "Steer"],
+        [stick, "Steer"],
         ["Triggers", "Your main hand drives, the other brakes"],
-        ["B or Y", "Menu and camera"],
+        ...menu("Menu and camera"),
       ],
       hands: [
         ["Turn a wheel", "Steer with both hands"],
         ["Pinch", "Your main hand drives, the other brakes"],
+      ],
+      pinch: [
+        ["Hold a pinch", "Drive. Move it sideways to steer"],
+        ["Pinch the other hand", "Ease off, and brake once the first lets go"],
       ],
     } satisfies Record<Device, Rows>
   )[device];

@@ -66,14 +66,18 @@ const heard = new Vector3();
 /** Synthesised sound, placed round the listener's head. It is silent until `unlock`, as browsers require. */
 export class Sound {
   muted = false;
+  #wanted = false;
   #audio: { context: AudioContext; noise: AudioBuffer } | undefined;
   readonly #toHead = new Matrix4();
   readonly #loops = new Set<Loop>();
 
   /** Call it from a click or a key press. */
   unlock(): void {
+    this.#wanted = true;
     if (this.#audio) return void this.#audio.context.resume();
     const context = new AudioContext();
+    // Safari stops a context by itself when its window hides behind a session.
+    context.onstatechange = () => this.#wanted && context.state !== "running" && void context.resume();
     const noise = context.createBuffer(1, 2 * context.sampleRate, context.sampleRate);
     noise.copyToChannel(
       new Float32Array(noise.length).map(() => 2 * Math.random() - 1),
@@ -84,6 +88,7 @@ export class Sound {
 
   /** Holds the loops still while no frames come to set them. */
   suspend(): void {
+    this.#wanted = false;
     void this.#audio?.context.suspend();
   }
 

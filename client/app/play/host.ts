@@ -1,3 +1,4 @@
+import type { Layout } from "../../three/xr/layout.ts";
 import type { Device } from "../controls/help.ts";
 import type { Panels } from "../panels/panels.ts";
 import type { Server } from "../server.ts";
@@ -11,6 +12,8 @@ export interface Host extends Devices {
   panels: Panels;
   hud: Hud;
   device: Device;
+  /** Of the controller in the main hand. */
+  layout: Layout;
   menu: { toggle(): void };
   quit(): Promise<void>;
 }

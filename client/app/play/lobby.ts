@@ -96,7 +96,7 @@ export class Lobby {
       const played = view.result.players.map(({ seat }) => nameOf(view.result!, seat)).join(", ");
       text.push(`Before you came, ${played} played. ${title}. ${view.result.whyStopped}`.trim());
     }
-    const table = own ? help(stay.scene.controls(view), host.device) : [];
+    const table = own ? help(stay.scene.controls(view), host) : [];
     return {
       title: stay.game.title,
       text: [...stay.definition.instructions, ...text],

@@ -21,7 +21,7 @@ export class Menu {
   }
 
   #panel(): Panel {
-    const { match, headset, device, stage } = this.host;
+    const { match, headset, stage } = this.host;
     const setting = <Key extends keyof Preferences>(
       label: string,
       key: Key,
@@ -57,7 +57,7 @@ export class Menu {
     }
     if (match && !match.options.managed) buttons.push({ label: "Leave", press: () => void this.host.quit() });
     if (headset.active) return { title: "Menu", text: match?.condition?.text, choices, buttons };
-    const table = match?.pilot && help(match.pilot.controls, device);
+    const table = match?.pilot && help(match.pilot.controls, this.host);
     return { title: "Menu", text: match?.definition.instructions, table, choices, buttons };
   }
 }

@@ -1,10 +1,12 @@
 import type { Room } from "@colyseus/sdk";
+import { createNanoEvents } from "nanoevents";
 import { type PageGame, pickGame } from "../../../gamekit/game.ts";
 import { ORIGIN } from "../../../schema/pose.ts";
 import { vec } from "../../../schema/vector.ts";
 import { loadClient, type OpenClient } from "../../net/load.ts";
 import type { Device } from "../controls/help.ts";
 import { Screen } from "../../three/screen/screen.ts";
+import type { Layout } from "../../three/xr/layout.ts";
 import { el } from "../dom.ts";
 import { loadScene } from "../scenes/load.ts";
 import type { SceneDefinition } from "../scenes/scene.ts";
@@ -43,6 +45,8 @@ export async function preload(game: PageGame): Promise<[OpenClient, SceneDefinit
 /** The page once it is in 3D: the stage, panels, devices and frame loop. Between matches it shows an empty room. */
 export class Shell {
   readonly element = el("div", { className: "play" });
+  /** `frameMs` is the time that the browser gave the frame, and `localMs` is that on the page's clock. */
+  readonly events = createNanoEvents<{ frame(localMs: number, frameMs: number): void }>();
   readonly stage: Stage;
   readonly panels = new Panels();
   readonly screen: Screen;
@@ -68,20 +72,22 @@ export class Shell {
     this.#covered = watchCover(this.element);
     stage.scene.add(this.#waitingRoom);
     stage.rig.add(this.hud.floating);
-    const interrupt = (): void => {
-      this.match?.interrupt();
-      stage.sound.suspend();
-    };
-    this.headset.on("interrupted", interrupt);
+    this.headset.on("interrupted", () => this.match?.interrupt());
+    // Whoever recentres between trials wants to face the game again. In a trial, nobody is moved.
+    this.headset.on("reset", (recovered) => recovered || this.#running || this.headset.recentre());
     this.headset.on("menu", () => this.menu.toggle());
-    document.addEventListener("visibilitychange", () => (document.hidden ? interrupt() : stage.sound.unlock()));
-    stage.renderer.setAnimationLoop((nowMs, frame) => this.#frame(nowMs, frame));
+    document.addEventListener("visibilitychange", () => this.headset.visible || this.match?.interrupt());
+    stage.renderer.setAnimationLoop((frameMs) => this.#frame(frameMs));
     window.lagroom = this;
   }
 
   get device(): Device {
-    if (this.headset.active) return this.headset.hands[preferences.hand].bare ? "hands" : "controllers";
+    if (this.headset.active) return this.headset.kind;
     return this.screen.touch ? "touch" : "mouse";
+  }
+
+  get layout(): Layout {
+    return this.headset.hands[preferences.hand].layout;
   }
 
   /** Plays in a room that the SDK has joined, instead of the one before, which the caller leaves. */
@@ -113,19 +119,26 @@ export class Shell {
     location.reload();
   }
 
-  #frame(nowMs: number, frame: XRFrame | undefined): void {
+  get #running(): boolean {
+    return this.match?.view.phase === "countdown" || this.match?.view.phase === "playing";
+  }
+
+  #frame(frameMs: number): void {
     const { stage, headset, match } = this;
+    const inVr = headset.read(match?.stand ?? ORIGIN, frameMs);
+    const nowMs = inVr ? headset.localMs : frameMs;
     const stepS = Math.min(LONGEST_STEP_S, Math.max(0, nowMs - this.#lastMs) / 1000);
     this.#lastMs = nowMs;
     stage.sound.muted = preferences.muted;
     this.#waitingRoom.visible = !match;
-    if (frame) headset.step(match?.stand ?? ORIGIN, stepS);
+    if (inVr) headset.step(stepS);
     else if (!match) stage.look(WAITING_VIEW);
     // A prompt in mid-trial must not move the scene under the player's pointer.
     const between = match?.view.phase === "lobby" || match?.view.phase === "results";
-    stage.avoid(between && !frame ? this.#covered() : UNCOVERED);
+    stage.avoid(between && !inVr ? this.#covered() : UNCOVERED);
     match?.frame(nowMs, stepS);
-    this.hud.step(stepS, frame && headset.head);
+    this.events.emit("frame", nowMs, frameMs);
+    this.hud.step(stepS, inVr ? headset.head : undefined);
     this.#toolbar.update(nowMs);
     stage.render();
   }

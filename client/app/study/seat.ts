@@ -70,7 +70,7 @@ export class Seat {
     const listening = new AbortController();
     // A headset's page has no focus of its own while the headset shows it.
     addEventListener("blur", () => shell.headset.active || blur(), listening);
-    document.addEventListener("visibilitychange", () => document.hidden && blur(), listening);
+    document.addEventListener("visibilitychange", () => shell.headset.visible || blur(), listening);
     this.#stops = [
       () => listening.abort(),
       shell.headset.events.on("interrupted", blur),
@@ -102,7 +102,7 @@ export class Seat {
     return {
       title: `You are ${nameOf(view, step.seat)}`,
       text: [empty > 0 ? `Waiting for ${empty} more to come.` : start],
-      table: help(match.scene.controls(view), this.shell.device),
+      table: help(match.scene.controls(view), this.shell),
       buttons: readyButtons(this.shell, match, "I am ready", this.changed),
       aside: true,
     };

@@ -1,5 +1,4 @@
 import { place } from "../kit/place.ts";
-import type { Pose } from "../../../schema/pose.ts";
 import { Headset } from "../../three/xr/headset.ts";
 import type { Panels } from "../panels/panels.ts";
 import { preferences } from "../preferences.ts";
@@ -15,9 +14,14 @@ export class PageHeadset extends Headset {
     readonly panels: Panels,
   ) {
     super({ renderer: stage.renderer, rig: stage.rig, settings: preferences });
-    this.on("resumed", () => stage.sound.unlock());
-    this.on("recentred", () => this.panel?.summon());
-    stage.renderer.xr.addEventListener("sessionend", () => {
+    const sound = (): void => (this.visible ? stage.sound.unlock() : stage.sound.suspend());
+    for (const event of ["resumed", "interrupted"] as const) this.on(event, sound);
+    document.addEventListener("visibilitychange", sound);
+    for (const event of ["recentred", "reset"] as const) this.on(event, () => this.panel?.summon());
+    // Foveation blurs the edges of the view. A panel at one side reaches 50° into them, where its words would be lost.
+    const { xr } = stage.renderer;
+    panels.events.on("change", (panel) => xr.setFoveation(panel ? 0 : 1));
+    xr.addEventListener("sessionend", () => {
       this.panel?.removeFromParent();
       stage.resize();
     });
@@ -31,9 +35,8 @@ export class PageHeadset extends Headset {
     if (this.active) stage.rig.add(this.panel);
   }
 
-  /** Call it in each frame of a session. */
-  step(stand: Pose, stepS: number): void {
-    this.read(stand);
+  /** Call it in each frame of a session, after `read`. */
+  step(stepS: number): void {
     place(this.stage.camera, this.head);
     this.panel?.step(this.head, stepS);
   }

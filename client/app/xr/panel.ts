@@ -116,7 +116,7 @@ export class HeadsetPanel extends Group {
 
   isPointedAtBy(hand: Hand): boolean {
     const hit = this.#pointers[hand].pointer.getIntersection()?.object;
-    return this.#root !== undefined && hit !== undefined && hit.isVoidObject !== true;
+    return this.#root !== undefined && !!this.hands[hand].pointing && hit !== undefined && hit.isVoidObject !== true;
   }
 
   step(head: Pose, stepS: number): void {
@@ -144,17 +144,19 @@ export class HeadsetPanel extends Group {
 
   #point(hand: Hand, stepS: number): void {
     const state = this.#pointers[hand];
-    const { trigger, lost, stick, ray } = this.hands[hand];
+    const { trigger, lost, stick, ray, pointing } = this.hands[hand];
     const event = { timeStamp: performance.now(), button: 0 };
     const down = trigger > 0.5;
     if (this.#root) {
       ray.updateWorldMatrix(true, false);
+      state.pointer.setEnabled(pointing !== undefined || state.down, event);
       state.pointer.move(this.#card, event);
       if (down && !state.down) state.pointer.down(event);
       if (!down && state.down) state.pointer[lost ? "cancel" : "up"](event);
     }
     state.down = down;
-    state.beam.visible = this.#root !== undefined;
+    // A beam along the gaze would start between the eyes.
+    state.beam.visible = this.#root !== undefined && pointing === "hand";
     const pointed = this.isPointedAtBy(hand);
     state.beam.scale.z = pointed ? (state.pointer.getIntersection()?.distance ?? 0) / this.stage.rig.scale.x : 0.12;
     const body = this.#body;

@@ -7,10 +7,14 @@ import type { PageHeadset } from "./headset.ts";
 
 /** The difference in the hands' heights that is full lock. */
 const WHEEL_M = 0.25;
+/** How far a pinch is moved sideways for full lock. */
+const PINCH_M = 0.15;
 
-function steering({ hands }: PageHeadset): HandInput["stick"] {
+function steering({ hands, kind }: PageHeadset): HandInput["stick"] {
   const { left, right } = hands;
-  const wheel = left.bare && right.bare ? (left.pose.position.y - right.pose.position.y) / WHEEL_M : 0;
+  let wheel = left.bare && right.bare ? (left.pose.position.y - right.pose.position.y) / WHEEL_M : 0;
+  // Of two pinches the throttle's steers, since neither hand is known while it is open.
+  if (kind === "pinch") wheel = (left.grip && right.grip ? hands[preferences.hand] : left.grip ? left : right).draggedM / PINCH_M;
   const pedals = hands[preferences.hand].trigger - hands[otherHand(preferences.hand)].trigger;
   return {
     x: clamp(left.stick.x + right.stick.x + wheel, -1, 1),

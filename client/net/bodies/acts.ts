@@ -51,8 +51,8 @@ export class Acts {
     body.predict(this.#episode(body, head.act, { hand }, holdOf(offset, second)));
   }
 
-  release(body: SeenBody, motion: Motion): void {
-    this.#launch(body, motion, { type: "release", streamed: this.#streams(body) });
+  release(body: SeenBody, motion: Motion, untracked = false): void {
+    this.#launch(body, motion, { type: "release", streamed: this.#streams(body), ...(untracked && { untracked }) });
   }
 
   /** Puts a body that has just been let go into a socket. If the server refuses, the flight goes on instead. */

@@ -1,8 +1,9 @@
 import { otherHand, rangeOf, secondOf } from "../../../netcode/authority/hold.ts";
 import { Swing } from "../../../netcode/flight/swing.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
-import { type Pose, still } from "../../../schema/pose.ts";
+import { type Motion, type Pose, still } from "../../../schema/pose.ts";
 import type { Hand } from "../../../schema/tracks.ts";
+import { add, cross, sub } from "../../../schema/vector.ts";
 import type { HandInput, Input } from "../view.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
@@ -76,7 +77,7 @@ export class Grasp {
   #lead(body: SeenBody, hands: Input, wasClosed: boolean, bodies: readonly SeenBody[]): void {
     const { acts, hand } = this;
     const [input, other] = [hands[hand], hands[otherHand(hand)]];
-    const { pose, lost, velocity } = input;
+    const { pose, lost, untracked } = input;
     const both = secondOf(body.current.motion) !== undefined;
     if (isClosed(input)) {
       if (both && !isClosed(other)) acts.regrip(body, hand, pose);
@@ -89,8 +90,17 @@ export class Grasp {
       // So is finding a body in a hand that is already open, as after a reconnect that lost the release.
       const thrown = wasClosed && !lost && acts.session.stepMs !== Infinity;
       const socket = socketFor(body, bodies);
-      acts.release(body, thrown ? { ...this.#swing.motion(), ...(velocity && { velocity }) } : still(body.pose));
+      acts.release(body, thrown ? this.#throwOf(input, both) : still(body.pose), untracked);
       if (socket !== undefined) acts.insert(body, socket);
     }
+  }
+
+  #throwOf({ pose, velocity, spin }: HandInput, both: boolean): Motion {
+    const motion = this.#swing.motion();
+    if (!velocity) return motion;
+    if (!spin) return { ...motion, velocity };
+    // Two hands turn a body otherwise than either turns itself.
+    const turning = both ? motion.spin : spin;
+    return { ...motion, velocity: add(velocity, cross(turning, sub(motion.position, pose.position))), spin: turning };
   }
 }

@@ -43,13 +43,15 @@ export class HeadsetHands {
     this.#teleport = new Teleport(headset, level, this.aids);
   }
 
-  /** A frame's input. `view` is the last frame's. Call it after `headset.read`, and before `session.begin(localMs)`. */
+  /** A frame's input. `view` is the last frame's. Call it between `headset.read` and `session.begin`, with `headset.localMs`. */
   input(view: SharedView, localMs: number, options: HandsOptions = {}): Input {
     const { headset, level } = this;
     const stepS = this.#stepS(localMs);
     level.update(view.bodies, options);
     this.aids.hide();
-    this.#teleport.step(view.nowMs);
+    const holds = (hand: Hand): boolean =>
+      view.bodies.some((body) => body.holder !== 0 && body.holder === view.seat && (body.hand === hand || body.bothHands));
+    this.#teleport.step(view.nowMs, (hand) => !holds(hand) && !this.busy(hand));
     const { origin, stance } = headset;
     const grounded = { ...origin, position: { ...origin.position, y: level.settle(stance.position, stepS) } };
     headset.carryTo(level.session.platforms.carry(localMs, grounded));
@@ -58,9 +60,7 @@ export class HeadsetHands {
     const input = headset.input();
     for (const hand of HANDS) {
       const { bare } = headset.hands[hand];
-      const holding = view.bodies.some(
-        (body) => body.holder !== 0 && body.holder === view.seat && (body.hand === hand || body.bothHands),
-      );
+      const holding = holds(hand);
       const available = holding || !this.busy(hand);
       // A bare hand's pinch is its grip, so the other hand's pinch is its trigger.
       const pulled = bare ? headset.hands[otherHand(hand)].grip : input[hand].trigger;
@@ -83,14 +83,16 @@ export class HeadsetHands {
     const touched = bodiesIn.get(level.session)?.wouldGrab(hand);
     const aided = bodies && !touched && !input.lost && !fetch.gripped && headset.settings.reachAid !== false;
     const how = { mostM: FETCH_M, coneRad: FETCH_CONE_RAD[bodies?.length === 1 ? 0 : 1], wanted: isLying };
-    const far = aided ? pick(level, { origin: position, direction: forward(rotation) }, bodies, how)?.body : undefined;
+    const aim = headset.inWorld(headset.hands[hand].aim);
+    const sight = { origin: aim.position, direction: forward(aim.rotation) };
+    const far = aided && headset.hands[hand].pointing ? pick(level, sight, bodies, how)?.body : undefined;
     if (far && input.grip)
       fetch.offset = sub(level.survey?.nearest(far.pose.position, far) ?? far.pose.position, position);
     const target = touched ?? far?.id;
     if (target !== undefined) this.targets.push(target);
     fetch.gripped = input.grip === true;
     // During a fetch, the hand's recent poses are no guide to a throw.
-    const velocity = length(fetch.offset) > 0.05 ? ZERO : input.velocity;
-    return { ...input, pose: { position: add(position, fetch.offset), rotation }, velocity };
+    if (length(fetch.offset) > 0.05) Object.assign(input, { velocity: ZERO, spin: ZERO });
+    return { ...input, pose: { position: add(position, fetch.offset), rotation } };
   }
 }

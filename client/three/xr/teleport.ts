@@ -1,8 +1,11 @@
 import { forward } from "../../../schema/pose.ts";
+import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { distance, normalize, scale, sub, type Vec3 } from "../../../schema/vector.ts";
 import { type Arc, ballistic } from "../arc.ts";
 import type { Level } from "../level.ts";
+import { inSight } from "../pick.ts";
 import type { Headset } from "./headset.ts";
+import { DoubleTap } from "./taps.ts";
 import type { TrackedHand } from "./tracked.ts";
 
 const PUSHED = 0.6;
@@ -12,13 +15,17 @@ const SNAP_TURN_RAD = Math.PI / 6;
 const ARC_MPS = 5.5;
 const ARC_STEP_S = 0.05;
 const LONGEST_ARC_S = 2;
+/** How far off a pinch's teleport can land. */
+const POINTED_M = 8;
 
-/** Thumbsticks: forwards aims a teleport, which letting go makes, and sideways turns by a step. */
+/** Thumbsticks: forwards aims a teleport, which letting go makes, and sideways turns by a step. Bare hands pinch twice. */
 export class Teleport {
   /** The hand that is aiming. */
   #by: TrackedHand | undefined;
   #destination: Vec3 | undefined;
   #turned = false;
+  readonly #taps = { left: new DoubleTap(), right: new DoubleTap() };
+  #tapped: Vec3 | undefined;
 
   constructor(
     readonly headset: Headset,
@@ -26,7 +33,9 @@ export class Teleport {
     readonly arc: Arc,
   ) {}
 
-  step(nowMs: number): void {
+  /** `idle` says whether a hand has nothing else to do with a pinch. */
+  step(nowMs: number, idle: (hand: Hand) => boolean): void {
+    for (const hand of HANDS) this.#pinch(hand, idle(hand), nowMs);
     const { headset, level, arc } = this;
     const { left, right } = headset.hands;
     const sideways = left.stick.x + right.stick.x;
@@ -55,5 +64,20 @@ export class Teleport {
     }
     arc.trace((share) => at(share * timeS), nowMs, !this.#destination);
     if (this.#destination) arc.mark(this.#destination, 0.3);
+  }
+
+  #pinch(hand: Hand, idle: boolean, nowMs: number): void {
+    const { headset, level, arc } = this;
+    const { bare, grip, aim } = headset.hands[hand];
+    const tap = this.#taps[hand].step(grip, bare && idle, nowMs);
+    if (tap === "aimed") {
+      const { position, rotation } = headset.inWorld(aim);
+      const eye = headset.inWorld(headset.head).position;
+      const hit = inSight(level, eye, position, 0) && level.cast(position, forward(rotation), POINTED_M);
+      this.#tapped = hit ? level.landing(hit) : undefined;
+    }
+    if (!tap || !this.#tapped) return;
+    if (tap === "done") headset.moveTo(this.#tapped);
+    else arc.mark(this.#tapped, 0.3);
   }
 }

@@ -1,126 +1,166 @@
-import { Group, InstancedMesh, Matrix4, Quaternion, SphereGeometry, Vector3 } from "three";
-import { ORIGIN, type Pose } from "../../../schema/pose.ts";
+import { Group } from "three";
+import { fromTurn, inverse, multiply, ORIGIN, type Pose, relative, rotate } from "../../../schema/pose.ts";
 import type { Hand } from "../../../schema/tracks.ts";
-import { distance, vec } from "../../../schema/vector.ts";
-import { pastDeadZone } from "../player.ts";
+import { distance, plain, sub, vec, ZERO } from "../../../schema/vector.ts";
 import { PALETTE } from "../../app/kit/palette.ts";
 import { place } from "../../app/kit/place.ts";
-import { finish, Shapes } from "../../app/kit/shapes.ts";
+import { finish } from "../../app/kit/shapes.ts";
+import { sideOf } from "../player.ts";
+import { layoutOf, type Pressed, readButtons, UNPRESSED } from "./buttons.ts";
+import { HandModel, type Joint } from "./hand-model.ts";
+import type { Layout } from "./layout.ts";
+import { type HandSources, type Pinch, poseOf, sightingOf } from "./sources.ts";
+import { type Sighting, Tracker } from "./tracker.ts";
 
-/** Each closes at the first figure and opens at the second, so that a hold does not flutter. */
+/** A `hand` is tracked all the time. Of a `pinch` nothing is known but while the fingers are together. */
+export type InputKind = "controllers" | "hands" | "pinch";
+
+/** A pinch closes at the first figure and opens at the second, so that a hold does not flutter. */
 const PINCH_M = [0.02, 0.04] as const;
-const SQUEEZE = [0.55, 0.35] as const;
-const JOINTS = 25;
-const OVER_PANELS = 35;
-/** The `xr-standard` layout. */
-const [TRIGGER, GRIP, MENU] = [0, 1, 5];
-const [matrix, joint, size, unturned] = [new Matrix4(), new Vector3(), new Vector3(), new Quaternion()];
+const FINGERTIPS: Joint[] = [{ position: ZERO, radiusM: 0.012 }];
 
-export function poseOf(position: DOMPointReadOnly, { x, y, z, w }: DOMPointReadOnly): Pose {
-  return { position: vec(position.x, position.y, position.z), rotation: { x, y, z, w } };
-}
+const kindOf = ({ hand, profiles }: XRInputSource): InputKind =>
+  hand || profiles.some((id) => id.includes("-hand")) ? "hands" : "controllers";
 
 /** One hand in a headset, holding a controller or bare, and its model. Everything is in the real room's frame. */
 export class TrackedHand extends Group {
-  /** At the palm, and turned the way that the device points. */
-  pose: Pose = { ...ORIGIN, position: vec(0, 1, 0) };
-  /** For pointing at panels. */
+  /** What the hand points at. */
   readonly ray = new Group();
+  /** The pose of `ray`. */
+  aim: Pose = ORIGIN;
+  /** What `ray` follows. A device that points by gaze has no ray between pinches. */
+  pointing: "hand" | "gaze" | undefined;
+  /** How far a `pinch` has been moved to its right since it began. */
+  draggedM = 0;
   source: XRInputSource | undefined;
-  lost = true;
-  grip = false;
-  /** From 0 to 1. A pinch is both grip and trigger. */
-  trigger = 0;
-  menu = false;
-  stick = { x: 0, y: 0 };
+  /** Of the last device in this hand. */
+  kind: InputKind | undefined;
+  layout: Layout;
   readonly paint = finish("matte", PALETTE.mist);
-  readonly #joints = new InstancedMesh(new SphereGeometry(1, 10, 8), this.paint, JOINTS);
-  readonly #controller = new Shapes()
-    .rod(
-      [
-        [0, -0.005, -0.01],
-        [0, -0.055, 0.05],
-      ],
-      0.019,
-      PALETTE.mist,
-    )
-    .cylinder([0.033, 0.027, 0.018], [0, 0.012, -0.022], PALETTE.mist)
-    .cylinder([0.031, 0.031, 0.004], [0, 0.022, -0.022], PALETTE.ink)
-    .cylinder([0.008, 0.005, 0.012], [0, 0.029, -0.034], PALETTE.slate)
-    .cylinder([0.005, 0.005, 0.004], [-0.011, 0.025, -0.012], PALETTE.paper)
-    .cylinder([0.005, 0.005, 0.004], [0.011, 0.025, -0.012], PALETTE.paper)
-    .box([0.016, 0.024, 0.012], [0, -0.01, -0.04], PALETTE.slate, { roundM: 0.005 })
-    .mesh("gloss");
+  /** @internal */
+  readonly tracker = new Tracker();
+  readonly #model = new HandModel(this.paint);
+  #pressed = UNPRESSED;
+  #joints = FINGERTIPS;
+  #pinchedAt: Pose = ORIGIN;
 
   constructor(readonly hand: Hand) {
     super();
-    this.#joints.frustumCulled = false;
-    // Panels are drawn over the scene, and hands over panels.
-    for (const model of [this.#joints, this.#controller]) {
-      model.renderOrder = OVER_PANELS;
-      Object.assign(model.material, { transparent: true });
-    }
-    this.add(this.#joints, this.#controller, this.ray);
+    this.layout = layoutOf([], hand);
+    this.add(this.#model, this.ray);
   }
 
+  /** At the palm, with -z along the fingers or the controller, and y towards the thumb. */
+  get pose(): Pose {
+    return this.tracker.pose;
+  }
+
+  /** There is no device, or its tracking has been out for too long to bridge. */
+  get lost(): boolean {
+    return this.tracker.lost;
+  }
+
+  /** It has nothing to squeeze, so one action is both its grip and its trigger. */
   get bare(): boolean {
-    return this.source?.hand !== undefined && this.source.hand !== null;
+    return this.kind !== undefined && (this.kind !== "controllers" || this.layout.squeeze === undefined);
   }
 
-  read(frame: XRFrame, space: XRReferenceSpace): void {
-    const before = this.source;
-    const source = [...frame.session.inputSources].find(({ handedness }) => handedness === this.hand);
-    this.source = source;
-    // Another device in the same hand starts from another place, and has not taken hold of anything.
-    const steady = source === before && frame.session.visibilityState === "visible";
-    const ray = source && steady ? frame.getPose(source.targetRaySpace, space)?.transform : undefined;
-    const palm =
-      source &&
-      ray &&
-      (source.hand ? this.#readJoints(source.hand, frame, space) : this.#readPad(source, frame, space));
-    this.lost = !palm;
-    this.visible = !this.lost;
-    if (!ray || !palm) return void Object.assign(this, { grip: false, trigger: 0, menu: false, stick: { x: 0, y: 0 } });
-    this.pose = poseOf(palm, ray.orientation);
-    place(this.ray, poseOf(ray.position, ray.orientation));
-    place(this.#controller, this.pose);
-    this.#joints.visible = this.bare;
-    this.#controller.visible = !this.bare;
+  get grip(): boolean {
+    return this.#pressed.grip;
   }
 
+  /** From 0 to 1. */
+  get trigger(): number {
+    return this.#pressed.trigger;
+  }
+
+  get menu(): boolean {
+    return this.#pressed.menu;
+  }
+
+  /** A thumbstick, or a touchpad while its edge is clicked: x to the right and y forwards. */
+  get stick(): { x: number; y: number } {
+    return this.#pressed.stick;
+  }
+
+  /** `gaze` says that the device points by where the player looks. @internal */
+  read(frame: XRFrame, space: XRReferenceSpace, { device, pinch }: HandSources, gaze: boolean, nowMs: number): void {
+    const { tracker, source: before } = this;
+    const kind = device ? kindOf(device) : pinch && this.lost ? "pinch" : this.kind;
+    if (device && device !== before) this.layout = layoutOf(device.profiles, this.hand);
+    // Another kind of device starts from another place, and has not taken hold of anything.
+    const swapped = kind !== this.kind && !this.lost;
+    if (kind !== this.kind) tracker.forget();
+    [this.source, this.kind] = [device, kind];
+    if (swapped || frame.session.visibilityState !== "visible") tracker.forget();
+    else if (kind === "pinch") this.#readPinch(pinch, nowMs);
+    else tracker.step(device && device === before ? this.#readDevice(device, frame, space) : undefined, nowMs);
+
+    if (pinch) this.aim = pinch.ray;
+    if (gaze && kind === "hands") this.#pressed = { ...this.#pressed, trigger: Number(pinch?.down === true) };
+    if (this.lost) this.#pressed = UNPRESSED;
+    if (this.lost) this.pointing = undefined;
+    else this.pointing = pinch ? "gaze" : !gaze || kind === "controllers" ? "hand" : undefined;
+    this.#model.visible = !this.lost;
+    this.#model.show(this.pose, kind === "controllers" ? undefined : this.#joints);
+    place(this.ray, this.aim);
+  }
+
+  /** A device that has no motor, or that refuses, does nothing. */
   vibrate(strength: number, durationMs: number): void {
-    void this.source?.gamepad?.hapticActuators?.[0]?.pulse(strength, durationMs);
+    const { hapticActuators, vibrationActuator } = this.source?.gamepad ?? {};
+    const [pulser] = hapticActuators ?? [];
+    const effect = { duration: durationMs, strongMagnitude: strength, weakMagnitude: strength };
+    const played = pulser?.pulse
+      ? pulser.pulse(strength, durationMs)
+      : vibrationActuator?.playEffect("dual-rumble", effect);
+    void played?.catch(() => undefined);
   }
 
-  #readPad(
-    { gamepad, gripSpace }: XRInputSource,
-    frame: XRFrame,
-    space: XRReferenceSpace,
-  ): DOMPointReadOnly | undefined {
-    const value = (index: number): number => gamepad?.buttons[index]?.value ?? 0;
-    this.grip = value(GRIP) > SQUEEZE[this.grip ? 1 : 0];
-    this.trigger = value(TRIGGER);
-    this.menu = value(MENU) > 0;
-    this.stick = { x: pastDeadZone(gamepad?.axes[2]), y: -pastDeadZone(gamepad?.axes[3]) };
-    return gripSpace && frame.getPose(gripSpace, space)?.transform.position;
+  #readPinch(pinch: Pinch | undefined, nowMs: number): void {
+    const { tracker } = this;
+    this.draggedM = 0;
+    if (!pinch) return tracker.forget();
+    if (pinch.down || pinch.sighting) tracker.step(pinch.sighting, nowMs);
+    else tracker.coast(nowMs);
+    if (!this.grip) this.#pinchedAt = this.pose;
+    if (pinch.down) this.draggedM = relative(this.#pinchedAt, this.pose).position.x;
+    this.#pressed = { ...UNPRESSED, grip: pinch.down, trigger: Number(pinch.down) };
+    this.#joints = FINGERTIPS;
   }
 
-  #readJoints(hand: XRHand, frame: XRFrame, space: XRReferenceSpace): DOMPointReadOnly | undefined {
-    const at = (name: XRHandJoint): DOMPointReadOnly | undefined =>
-      frame.getJointPose?.(hand.get(name)!, space)?.transform.position;
-    const [thumb, finger] = [at("thumb-tip"), at("index-finger-tip")];
-    if (!thumb || !finger) return undefined;
-    this.grip = distance(thumb, finger) < PINCH_M[this.grip ? 1 : 0];
-    this.trigger = Number(this.grip);
-    let i = 0;
-    for (const jointSpace of hand.values()) {
-      const pose = frame.getJointPose?.(jointSpace, space);
-      if (pose)
-        matrix.compose(joint.copy(pose.transform.position), unturned, size.setScalar(1.15 * (pose.radius ?? 0.008)));
-      this.#joints.setMatrixAt(i++, matrix);
-    }
-    this.#joints.instanceMatrix.needsUpdate = true;
+  /** What cannot be read in this frame stays as it was. */
+  #readDevice(source: XRInputSource, frame: XRFrame, space: XRReferenceSpace): Sighting | undefined {
+    const { targetRaySpace, gripSpace, gamepad, hand } = source;
+    const ray = frame.getPose(targetRaySpace, space);
+    if (ray) this.aim = poseOf(ray.transform);
+    const pressed = gamepad ? readButtons(this.layout, gamepad, this.#pressed) : UNPRESSED;
+    if (hand) return this.#readJoints(hand, frame, space, pressed);
+    this.#pressed = pressed;
+    const palm = ray && frame.getPose(gripSpace ?? targetRaySpace, space);
+    return palm ? sightingOf(palm, this.aim.rotation) : undefined;
+  }
+
+  #readJoints(hand: XRHand, frame: XRFrame, space: XRReferenceSpace, { menu }: Pressed): Sighting | undefined {
+    const poses = new Map([...hand.entries()].map(([name, joint]) => [name, frame.getJointPose?.(joint, space)]));
+    const [wrist, knuckle, thumb, finger] = (
+      ["wrist", "index-finger-phalanx-proximal", "thumb-tip", "index-finger-tip"] as const
+    ).map((name) => poses.get(name));
+    if (!wrist || !knuckle || !thumb || !finger) return undefined;
+    // A joint's y is the back of the hand. The ray would not do: on a Quest it faces forwards whatever the wrist does.
+    const rotation = multiply(poseOf(wrist.transform).rotation, fromTurn(vec(0, 0, (sideOf(this.hand) * Math.PI) / 2)));
     // The knuckle stays still as the fingers open, so letting go adds nothing to a throw.
-    return at("index-finger-phalanx-proximal");
+    const sighting = sightingOf(knuckle, rotation);
+    if (wrist.angularVelocity) sighting.spin = plain(wrist.angularVelocity);
+    if (sighting.guessed) return sighting;
+    const grip = distance(thumb.transform.position, finger.transform.position) < PINCH_M[this.grip ? 1 : 0];
+    this.#pressed = { ...UNPRESSED, grip, trigger: Number(grip), menu };
+    const back = inverse(rotation);
+    this.#joints = [...poses.values()].flatMap((joint) =>
+      joint
+        ? { position: rotate(back, sub(joint.transform.position, sighting.pose.position)), radiusM: joint.radius ?? 0.008 }
+        : [],
+    );
+    return sighting;
   }
 }

@@ -7,25 +7,31 @@ export class ThrowCount {
   drops = 0;
   /** By seat, from 0: the drops of those who were to catch. */
   readonly seatDrops = [0, 0, 0];
+  /** Falls that followed a gap in the holder's tracking. They are neither throws nor drops. */
+  trackingDrops = 0;
+  #untracked = false;
   #holder = 0;
   #caughtMs = -Infinity;
   #slipped = false;
 
   /** `landed`: this player saw the extinguisher touch the floor since it was last held. */
   grab(seat: number, landed: boolean, atMs: number): void {
+    const excused = landed && this.#untracked;
+    if (excused) this.trackingDrops++;
     // A thrower who picks up their own fumble has made neither a throw nor a drop.
     const received = this.#holder !== 0 && seat !== this.#holder;
-    if (received && !(this.#slipped && landed)) this.throws++;
-    if (landed && (received || this.#slipped)) {
+    if (!excused && received && !(this.#slipped && landed)) this.throws++;
+    if (!excused && landed && (received || this.#slipped)) {
       this.drops++;
       this.seatDrops[(this.#slipped ? this.#holder : seat) - 1]!++;
     }
     this.#caughtMs = received && !landed ? atMs : -Infinity;
-    this.#slipped = false;
+    this.#slipped = this.#untracked = false;
     this.#holder = seat;
   }
 
-  release(atMs: number): void {
+  release(atMs: number, untracked = false): void {
+    this.#untracked = untracked;
     this.#slipped = atMs - this.#caughtMs < LOST_MS;
   }
 }

@@ -72,11 +72,11 @@ const fire: SceneDefinition<FireView> = {
         extinguisher.update(view, stepS);
       },
       hud: (view) => [headline(view), `${view.firesOut} of ${LOCATIONS.length} out`, clock(view.elapsedS)],
-      results: ({ result, throws, drops, firesOut }) => [
+      results: ({ result, throws, drops, trackingDrops, firesOut }) => [
         result?.completed
           ? `All nine out in ${result.completionS.toFixed(1)} s`
           : `Stopped with ${firesOut} of nine out`,
-        `Throws: ${throws}. Drops: ${drops}.`,
+        `Throws: ${throws}. Drops: ${drops}.${trackingDrops > 0 ? ` Lost to tracking: ${trackingDrops}.` : ""}`,
       ],
     };
   },

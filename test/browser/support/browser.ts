@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { installHeadset } from "./headset.ts";
+import { installProfile, type Profile } from "./profiles.ts";
 
 /** The headless shell comes first, since it builds no browser window round each page. */
 const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -33,8 +34,8 @@ export function launch(args: string[] = []): Promise<Browser> {
 }
 
 export interface VisitOptions extends BrowserContextOptions {
-  /** Gives the page an emulated Quest 3, as `window.device`. */
-  headset?: boolean;
+  /** Gives the page an emulated Quest 3, as `window.device`. A profile makes that behave as another device. */
+  headset?: boolean | Profile;
   /** Drawing in software is slow, so it is off unless this is set. Everything else in a frame still runs. */
   draw?: boolean;
   /** Runs before the page is opened. */
@@ -65,6 +66,7 @@ export async function visit(browser: Browser, url: string, options: VisitOptions
   // tsx wraps named functions in a helper, which those that are sent to the page then need.
   await page.addInitScript("globalThis.__name = (named) => named");
   if (headset) await installHeadset(page);
+  if (typeof headset === "string") await installProfile(page, headset);
   await before?.(page);
   if (!draw) link.searchParams.set("draw", "off");
   await page.goto(link.href);

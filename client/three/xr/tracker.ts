@@ -1,0 +1,99 @@
+import { MOST_SPIN_RADPS, Swing } from "../../../netcode/flight/swing.ts";
+import { compose, fromTurn, type Motion, multiply, ORIGIN, type Pose, type Quat, rotate, still } from "../../../schema/pose.ts";
+import { addScaled, distance, length, limit, scale, vec, type Vec3 } from "../../../schema/vector.ts";
+
+/** What a device says of a hand in one frame. */
+export interface Sighting {
+  pose: Pose;
+  /** The position is the device's guess. The rotation, which comes from a gyroscope, is still true. */
+  guessed?: boolean;
+  velocity?: Vec3 | undefined;
+  spin?: Vec3 | undefined;
+}
+
+/** A gap of up to this long is bridged. */
+export const BRIDGE_MS = 250;
+/** In a gap the hand glides to a stop with this time constant, so a fast one ends within an arm's length. */
+const GLIDE_S = 0.08;
+/** A hand that comes back further than this from where it was shown has jumped there. */
+const JUMP_M = 0.02;
+/** The poses that a game was given in a gap may be in its own fit of a throw for this long afterwards. */
+const TAINTED_MS = 50;
+
+/** Follows one hand through the gaps in its tracking. */
+export class Tracker {
+  pose: Pose = { ...ORIGIN, position: vec(0, 1, 0) };
+  /** There is nothing to go by, and `pose` is the last one. */
+  lost = true;
+  /** Tracking is out, or has come back only in this frame. */
+  untracked = false;
+  /** The way from the last frame's pose to this one is no motion of the hand's. */
+  jumped = false;
+  /** The hand's motion, where that is known better than its recent poses would tell. */
+  motion: Pick<Motion, "velocity" | "spin"> | undefined;
+  /** It has only the poses that were really tracked. */
+  #swing = new Swing();
+  #seen: { motion: Motion; atMs: number } | undefined;
+  #gapMs = -Infinity;
+  #inGap = false;
+  #turn: Quat | undefined;
+
+  step(sighting: Sighting | undefined, nowMs: number): void {
+    const seen = this.#seen;
+    this.jumped = false;
+    if (sighting && !sighting.guessed) return this.#follow(sighting, nowMs);
+    if (!seen) {
+      // A controller that has never had a position is where the device puts it, and throws nothing.
+      [this.lost, this.pose, this.motion] = [!sighting, sighting?.pose ?? this.pose, still(ORIGIN)];
+      return;
+    }
+    const bridged = nowMs - seen.atMs <= BRIDGE_MS;
+    const glidedS = GLIDE_S * (1 - Math.exp((seen.atMs - nowMs) / 1000 / GLIDE_S));
+    const { position, rotation, velocity, spin } = seen.motion;
+    [this.untracked, this.#inGap, this.#gapMs] = [true, true, nowMs];
+    this.lost = !sighting && !bridged;
+    this.motion = bridged ? seen.motion : still(ORIGIN);
+    if (this.lost) return;
+    this.pose = {
+      position: addScaled(position, velocity, glidedS),
+      rotation: sighting?.pose.rotation ?? multiply(fromTurn(scale(spin, glidedS)), rotation),
+    };
+  }
+
+  /** Goes on for one frame as the hand last moved, for a device that says nothing of the moment of letting go. */
+  coast(nowMs: number): void {
+    const { untracked } = this;
+    this.step(undefined, nowMs);
+    this.untracked = untracked;
+  }
+
+  /** The hand has gone for a reason other than tracking, so nothing is bridged. */
+  forget(): void {
+    [this.lost, this.untracked, this.jumped, this.#inGap] = [true, false, false, false];
+    this.motion = this.#seen = undefined;
+  }
+
+  /** The frame of the poses has changed. `shift` takes one from the old frame into the new. */
+  rebase(shift: Pose): void {
+    this.pose = compose(shift, this.pose);
+    this.#turn = shift.rotation;
+    if (!this.#seen) return;
+    const { motion } = this.#seen;
+    const [velocity, spin] = [rotate(shift.rotation, motion.velocity), rotate(shift.rotation, motion.spin)];
+    this.#seen.motion = Object.assign(compose(shift, motion), { velocity, spin });
+  }
+
+  #follow({ pose, velocity, spin }: Sighting, nowMs: number): void {
+    if (!this.#seen || nowMs - this.#seen.atMs > BRIDGE_MS) this.#swing = new Swing();
+    this.#swing.add(nowMs, pose, this.#turn);
+    const fitted = this.#swing.motion();
+    // Some browsers fill these in with zeros when they have none.
+    const given = velocity !== undefined && length(velocity) > 0;
+    const turning = spin && length(spin) > 0 ? limit(spin, MOST_SPIN_RADPS) : fitted.spin;
+    const motion = given ? { ...fitted, velocity, spin: turning } : fitted;
+    this.jumped = (this.#inGap || this.lost) && distance(pose.position, this.pose.position) > JUMP_M;
+    this.motion = given || nowMs - this.#gapMs <= TAINTED_MS ? motion : undefined;
+    [this.pose, this.lost, this.untracked] = [pose, false, this.#inGap];
+    [this.#seen, this.#inGap, this.#turn] = [{ motion, atMs: nowMs }, false, undefined];
+  }
+}
