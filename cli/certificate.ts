@@ -42,28 +42,46 @@ export async function readCertificate(certFile: string, keyFile: string): Promis
   return pair;
 }
 
-/** A self-signed certificate, kept so that a headset's exception for it lasts. A new one replaces it only as it expires. */
+/** The second certificate of a chain. */
+export const authorityOf = ({ cert }: Certificate): string | undefined => cert.split(/(?=-----BEGIN)/)[1];
+
+/**
+ * A certificate, kept so that a headset's exception for it lasts. A new one replaces it as it expires. Apple's devices
+ * can be told to trust only an authority, so one signs it. That one's key is thrown away, so it can sign nothing else.
+ */
 export async function keptCertificate(dataFolder: string, hosts: string[]): Promise<Certificate> {
   const folder = join(dataFolder, "tls");
   const [certFile, keyFile] = [join(folder, "cert.pem"), join(folder, "key.pem")];
   if (existsSync(certFile)) {
     const kept = await readCertificate(certFile, keyFile);
-    if (Date.parse(new X509Certificate(kept.cert).validTo) > Date.now() + DAY_MS) return kept;
+    if (authorityOf(kept) && Date.parse(new X509Certificate(kept.cert).validTo) > Date.now() + DAY_MS) return kept;
   }
   const altNames = hosts.map((host) =>
     isIP(host) ? { type: 7 as const, ip: host } : { type: 2 as const, value: host },
   );
-  const { private: key, cert } = await generate([{ name: "commonName", value: "Lagroom" }], {
-    keyType: "ec",
+  const common = {
+    keyType: "ec" as const,
     algorithm: "sha256",
     // A headset's clock may be behind.
     notBeforeDate: new Date(Date.now() - DAY_MS),
     notAfterDate: new Date(Date.now() + LASTS_DAYS * DAY_MS),
+  };
+  const authority = await generate([{ name: "commonName", value: "Lagroom" }], {
+    ...common,
+    extensions: [
+      { name: "basicConstraints", cA: true, critical: true },
+      { name: "keyUsage", keyCertSign: true, critical: true },
+    ],
+  });
+  const { private: key, cert: own } = await generate([{ name: "commonName", value: "Lagroom server" }], {
+    ...common,
+    ca: { key: authority.private, cert: authority.cert },
     extensions: [
       { name: "subjectAltName", altNames },
       { name: "extKeyUsage", serverAuth: true },
     ],
   });
+  const cert = `${own.trim()}\n${authority.cert.trim()}\n`;
   await mkdir(folder, { recursive: true });
   await writeFile(keyFile, key, { mode: 0o600 });
   await writeFile(certFile, cert);

@@ -7,6 +7,7 @@ import { Command, Option } from "commander";
 import { renderUnicodeCompact } from "uqr";
 import { LagroomError } from "../core/error.ts";
 import { limitRequests } from "../gamekit/hosting/requests.ts";
+import { authorities } from "../gamekit/hosting/trust.ts";
 import { filePath, whole } from "./arguments.ts";
 
 export interface ListenOptions {
@@ -45,9 +46,13 @@ export function hostsFor(bound: string, interfaces = networkInterfaces()): strin
 async function webServer({ lan, cert, key, data }: ListenOptions, hosts: string[]): Promise<HttpServer> {
   if ((cert === undefined) !== (key === undefined)) throw new LagroomError("Give --cert and --key together.");
   if (!lan && !cert) return createServer();
-  const { keptCertificate, readCertificate } = await import("./certificate.ts");
+  const { authorityOf, keptCertificate, readCertificate } = await import("./certificate.ts");
   const names = [...new Set(["localhost", "127.0.0.1", ...hosts])];
-  return createSecureServer(await (cert && key ? readCertificate(cert, key) : keptCertificate(data, names)));
+  if (cert && key) return createSecureServer(await readCertificate(cert, key));
+  const kept = await keptCertificate(data, names);
+  const server = createSecureServer(kept);
+  authorities.set(server, authorityOf(kept)!);
+  return server;
 }
 
 /** Starts the Colyseus server that `define` builds on a web server, and returns its addresses, the likeliest first. */

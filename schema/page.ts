@@ -5,6 +5,8 @@ export interface PageConfig {
   /** Where matchmaking and the sockets are: a URL, or a path on the page's host. */
   endpoint: string;
   token?: string;
+  /** Where to get the authority that signed the server's certificate, if that was generated. */
+  certificate?: string;
   /** The games that this server has, by name. */
   games: Record<string, ServedGame>;
   /** Those of them that have a scene, and a study's game. */

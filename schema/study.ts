@@ -1,4 +1,5 @@
 // What a study and a participant's page say to each other, over HTTP. Nothing here names a condition.
+import type { DeviceCheck, DeviceInput } from "./device.ts";
 
 /** Stands for the participant in the link with which the experimenter watches a group. */
 export const WATCHER = "watcher";
@@ -35,6 +36,8 @@ export interface StudyStatus {
   step: StudyStep;
   /** What the study has of this participant. After a withdrawal it is `deleting`, and then `deleted`. */
   data: "none" | "held" | "deleting" | "deleted";
+  /** The devices of this participant's that have been checked. A page checks any other before it takes a seat. */
+  checked: Pick<DeviceCheck, "browser" | "headset">[];
 }
 
 /** What a participant was shown since the last upload. */
@@ -46,6 +49,8 @@ export interface ViewUpload {
   blursMs: number[];
   /** The numbers of one's own acts that the server refused. */
   refused: number[];
+  /** What the participant is playing with. */
+  input?: DeviceInput | undefined;
   /** The page has shown the trial's end. */
   last: boolean;
 }

@@ -18,6 +18,10 @@ async function open(): Promise<void> {
     const [{ Shell }, { takePart }] = await Promise.all([loadShell(), import("./study/index.ts")]);
     return takePart(new Shell(server));
   }
+  if (link.has("check")) {
+    const [{ Shell }, { checkPage }] = await Promise.all([loadShell(), import("./check/index.ts")]);
+    return checkPage(new Shell(server));
+  }
   followHistory();
   const [code, game, start] = [link.get("room"), link.get("game"), link.get("start")];
   const kept = code && (await server.resume(code));

@@ -1,5 +1,6 @@
 import { LagroomError } from "../../core/error.ts";
 import { rounded } from "../../core/rounded.ts";
+import type { DeviceCheck, DeviceInput } from "../../schema/device.ts";
 import type { Reply, StudyStatus, ViewUpload } from "../../schema/study.ts";
 import type { GameView } from "./view.ts";
 
@@ -30,6 +31,12 @@ export class StudyClient {
   async reply(prompt: string, value: Reply, onDelay?: () => void): Promise<StudyStatus> {
     const response = await this.deliver("reply", JSON.stringify({ prompt, value }), {}, onDelay);
     return response.status === 400 ? this.status() : ((await response.json()) as StudyStatus);
+  }
+
+  /** Stores the result of a device's check. It keeps trying, as `reply` does. */
+  async checked(check: DeviceCheck, onDelay?: () => void): Promise<StudyStatus> {
+    await this.deliver("device", JSON.stringify(check), {}, onDelay);
+    return this.status();
   }
 
   /** Ends the participant's part, and has their data deleted. It keeps trying, as `reply` does. */
@@ -84,9 +91,10 @@ export class ViewUploader {
   ) {}
 
   /** Takes every frame that is drawn, and keeps those from the countdown to the first of the results. */
-  add(view: GameView): void {
+  add(view: GameView, input?: DeviceInput): void {
     if (this.#over || view.phase === "lobby") return;
     this.#nowMs = view.nowMs;
+    this.#batch.input = input;
     this.#startedMs ??= view.nowMs;
     const count = this.#batch.frames.push(rounded(view));
     this.#over = this.#batch.last = view.phase === "results";

@@ -14,6 +14,7 @@ import { loadExpress, loadStaticCompressed } from "./express.ts";
 import { Bundles, definedGames } from "./games.ts";
 import type { GameRoomOptions } from "../room/deployment.ts";
 import { limitRequests } from "./requests.ts";
+import { authorityFor, CERTIFICATE } from "./trust.ts";
 import { STUDY_ROOM } from "../../schema/study.ts";
 
 export interface PageOptions {
@@ -78,10 +79,16 @@ export function pageRoutes(options: PageOptions, prebuilt: readonly Game[]): Rou
         protocol: PROTOCOL,
         endpoint,
         token: parse("result of lagroomPage's token", z.string().nullish(), await token?.(request)) ?? undefined,
+        certificate: authorityFor(request) && CERTIFICATE,
         games: servedGames(prefix),
         cards: await bundles.cards(shownGames(prefix)),
       };
       response.set("Cache-Control", "no-store").json(config);
+    })
+    .get(`/${CERTIFICATE}`, (request, response, next) => {
+      const authority = authorityFor(request);
+      if (authority) response.type("application/x-x509-ca-cert").send(authority);
+      else next();
     })
     .use(bundles.routes(() => shownGames(prefix)))
     .use("/assets", loadStaticCompressed()(join(folder, "assets"), forGood))

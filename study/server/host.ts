@@ -1,8 +1,10 @@
 import { logger } from "@colyseus/core";
 import { LagroomError } from "../../core/error.ts";
+import type { DeviceCheck } from "../../schema/device.ts";
 import { type StudyStatus, type StudyStep, WATCHER } from "../../schema/study.ts";
 import type { Group } from "../group.ts";
 import { DiskError } from "../store/disk.ts";
+import { entriesOf } from "../store/read.ts";
 import type { Entry } from "../store/types.ts";
 import { taskOf } from "../tasks.ts";
 import { decide, type GroupCommand } from "./commands.ts";
@@ -12,6 +14,7 @@ import { TrialRun } from "./trial.ts";
 /** How long after a trial's end its last frames may take, beyond the slowest link. */
 const UPLOAD_MS = 8000;
 const ONLINE_MS = 5000;
+const MOST_CHECKS = 20;
 
 /** Leads one group of people through its trials. */
 export class Host {
@@ -59,6 +62,10 @@ export class Host {
     return held ? "held" : "none";
   }
 
+  checksOf(participant: string): DeviceCheck[] {
+    return entriesOf(this.group.journal.entries, "device").flatMap((it) => (it.participant === participant ? it.check : []));
+  }
+
   /** What a participant, or a watcher, is to do now. */
   step(participant: string): StudyStep {
     const { run, group } = this;
@@ -84,6 +91,17 @@ export class Host {
     if (task?.prompt.id !== promptId) return false;
     this.#record(task.entry(value));
     this.tick();
+    return true;
+  }
+
+  /** Returns false, and stores nothing, for someone who has yet to consent or whose part is over. */
+  checked(participant: string, check: DeviceCheck): boolean {
+    const { group } = this;
+    if (participant === WATCHER || group.closed || taskOf(group, participant)) return false;
+    const known = this.checksOf(participant).map((other) => JSON.stringify(other));
+    if (known.length >= MOST_CHECKS) return false;
+    // A request whose answer was lost is made again.
+    if (!known.includes(JSON.stringify(check))) this.#record({ type: "device", participant, check });
     return true;
   }
 

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { LagroomError } from "../../core/error.ts";
 import { parse } from "../../core/parse.ts";
+import { rounded } from "../../core/rounded.ts";
+import { type DeviceInput, INPUTS } from "../../schema/device.ts";
 import type { Frame } from "../store/recording/format.ts";
 import type { Fields } from "../store/types.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 import type { TrialResult } from "../../gamekit/room/trials.ts";
+import { gapsOf, seatDevice } from "./devices.ts";
 import type { TrialRun } from "./trial.ts";
 
 /** What one seat's page has sent of a trial. */
@@ -26,13 +29,14 @@ const upload = z.strictObject({
   frames: z.array(z.looseObject({ nowMs: z.number().min(0) })),
   blursMs: z.array(z.number().min(0)).max(20),
   refused: z.array(z.int()).max(1000),
+  input: z.enum(INPUTS).optional(),
   last: z.boolean(),
 });
 
 /** Takes in what a trial's players were shown. */
 export class Inbox {
   /** By seat, from 0. */
-  readonly shown: (Shown & { sequence: number; bytes: number; whole: boolean; done: boolean })[];
+  readonly shown: (Shown & { sequence: number; bytes: number; whole: boolean; done: boolean; input?: DeviceInput })[];
 
   constructor(readonly run: TrialRun) {
     const empty = { sequence: 0, bytes: 0, whole: true, done: false };
@@ -46,7 +50,7 @@ export class Inbox {
   add(seat: number, body: unknown, bytes: number): void {
     const { run } = this;
     const own = this.shown[seat - 1]!;
-    const { sequence, frames, blursMs, refused, last } = parse("upload", upload, body);
+    const { sequence, frames, blursMs, refused, input, last } = parse("upload", upload, body);
     if (sequence <= own.sequence || own.done) return;
     const { nowMs } = run.room.motion;
     if (own.bytes + bytes > FIRST_BYTES + Math.max(0, nowMs - run.room.state.startAtMs) * BYTES_PER_MS)
@@ -56,6 +60,7 @@ export class Inbox {
     for (const frame of frames) own.frames.push(frame);
     own.refused.push(...refused);
     own.bytes += bytes;
+    if (input) own.input = input;
     for (const atMs of blursMs) run.flag("blur", seat, atMs);
     Object.assign(own, { whole: own.whole && sequence === own.sequence + 1, sequence, done: last });
   }
@@ -65,6 +70,7 @@ export class Inbox {
     const { run, shown } = this;
     const missing = shown.flatMap(({ whole, done }, i) => (whole && done ? [] : [i + 1]));
     for (const seat of missing) run.flag("views-missing", seat);
+    this.#noteDevices();
     let measures: Fields | undefined;
     try {
       if (run.result && missing.length === 0) measures = measure?.({ result: run.result, room: run.room, shown });
@@ -73,5 +79,19 @@ export class Inbox {
       run.flag("views-missing");
     }
     run.close(measures);
+  }
+
+  #noteDevices(): void {
+    const { run } = this;
+    const devices = this.shown.flatMap(({ frames, input }, i) => {
+      const seat = i + 1;
+      const gaps = gapsOf(frames, seat);
+      for (const { disturbed, ...gap } of gaps) {
+        run.recorder.event({ type: "gap", seat, ...gap });
+        if (disturbed) run.flag("tracking", seat, gap.fromMs);
+      }
+      return input ? seatDevice(seat, input, frames, gaps) : [];
+    });
+    if (devices.length > 0) run.stored.devices = rounded(devices);
   }
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { parse } from "../../core/parse.ts";
 import type { StudyStatus } from "../../schema/study.ts";
 import { DiskError } from "../store/disk.ts";
+import { checkSchema } from "./devices.ts";
 import { bearer, errorsAsJson } from "./http.ts";
 import type { Study, Visitor } from "./study.ts";
 
@@ -26,6 +27,7 @@ export function participantRoutes(study: Study): Router {
     game: study.plan.game,
     step: host.step(participant),
     data: host.dataOf(participant),
+    checked: host.checksOf(participant).map(({ browser, headset }) => ({ browser, headset })),
   });
   const counted = (request: unknown, _response: unknown, body: Buffer): void =>
     void Object.assign(request as object, { bytes: body.length });
@@ -42,6 +44,11 @@ export function participantRoutes(study: Study): Router {
       const { prompt, value } = parse("reply", reply, request.body);
       const stored = discreetly(() => visitor.host.reply(visitor.participant, prompt, value));
       response.status(stored ? 200 : 409).json(statusOf(visitor));
+    })
+    .post("/device", express.json({ limit: "32kb" }), (request, response) => {
+      const { host, participant } = visitorOf(response);
+      const check = parse("check of the device", checkSchema, request.body);
+      response.status(discreetly(() => host.checked(participant, check)) ? 200 : 409).json({});
     })
     .post("/withdraw", (_request, response) => {
       const visitor = visitorOf(response);

@@ -31,7 +31,7 @@ export interface RecorderOptions {
 const FLUSH_MS = 1000;
 const STATE_MS = 30;
 
-type Detail = "cause" | "socket" | "zone" | "other" | "speedMps";
+type Detail = "cause" | "socket" | "zone" | "other" | "speedMps" | "untracked";
 
 const optionsSchema = z.strictObject({ dir: z.string().min(1).optional() });
 const aboutSchema = z.looseObject({ game: z.string().optional(), startAtMs: z.number().optional() });
@@ -180,8 +180,8 @@ export class RecorderPlugin extends LagroomPlugin {
     const authority = pluginOf<AuthorityPlugin>(this.room, "authority");
     const events = EVENTS.map((type) =>
       authority?.on(type, (event: { id: string; seat: number } & Partial<Record<Detail, unknown>>) => {
-        const { id, seat, cause, socket, zone, other, speedMps } = event;
-        this.event({ type, body: id, seat, cause, socket, zone, other, speedMps });
+        const { id, seat, cause, socket, zone, other, speedMps, untracked } = event;
+        this.event({ type, body: id, seat, cause, socket, zone, other, speedMps, untracked });
         bodies();
       }),
     );

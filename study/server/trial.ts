@@ -82,7 +82,7 @@ export class TrialRun {
 
   /** Marks the trial as disturbed. One that a player leaves, or that is stopped, ends there and is played again. */
   flag(kind: Flag["kind"], seat?: number, atMs = this.room.motion.nowMs): void {
-    const late = this.stage === "ended" && (kind === "blur" || kind === "views-missing");
+    const late = this.stage === "ended" && (kind === "blur" || kind === "tracking" || kind === "views-missing");
     if (this.stage !== "running" && !late) return;
     const known = this.#flags.some((flag) => flag.kind === kind && flag.seat === seat);
     if (known && (kind === "silent" || kind === "disk" || this.#flags.length >= MOST_FLAGS)) return;

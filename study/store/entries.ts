@@ -33,6 +33,7 @@ const SHAPES: Record<Entry["type"], z.ZodRawShape> = {
     fields: z.object({}),
     flags: z.array(z.object({ kind: text })),
     delays: z.array(z.object({ seat: whole, rttMs: figure, up: direction, down: direction })),
+    devices: z.array(z.object({ seat: whole, input: text, frameHz: z.number() })).optional(),
     recording: text,
   },
   answer: {
@@ -45,6 +46,7 @@ const SHAPES: Record<Entry["type"], z.ZodRawShape> = {
     round: whole.optional(),
   },
   consent: { participant: text, agreed: yes },
+  device: { participant: text, check: z.object({ browser: text, input: text, frameHz: z.number(), steps: z.object({}) }) },
   read: { participant: text, page: whole },
   verdict: { trialId: text, yes },
   skip: { trial: whole },

@@ -14,7 +14,7 @@ import type { Topic } from "./recording/format.ts";
 import type { Recording } from "./recording/parse.ts";
 import type { Entry, Stamped, StoredTrial } from "./types.ts";
 
-const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|notes|events|trajectories)\.csv)$/;
+const REPORT_FILES = /^(report\.html|(trials|seats|steps|answers|notes|events|devices|trajectories)\.csv)$/;
 
 /** Parts of a view that show another player's motion without naming their seat. */
 const OF_OTHERS = new Set(["partnerPoint"]);

@@ -6,7 +6,7 @@ import type { Entry, Stamped } from "./types.ts";
 
 const FORMAT = { format: "lagroom-journal", version: 2 };
 /** Version 2 is version 1 with these entries added. */
-const SINCE_2: Entry["type"][] = ["unskip", "restore", "pause", "resume", "withdrawn"];
+const SINCE_2: Entry["type"][] = ["unskip", "restore", "pause", "resume", "withdrawn", "device"];
 /** Virtual time replaces the global one. */
 const RealDate = Date;
 

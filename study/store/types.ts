@@ -1,4 +1,5 @@
 // What a data folder holds. docs/formats.md describes the files.
+import type { DeviceCheck, DeviceInput, FrameRate } from "../../schema/device.ts";
 import type { AnswerValue, Questionnaire } from "../plan/questions.ts";
 import type { Slot } from "../plan/schedule.ts";
 import type { Level, Plan, Setting } from "../plan/schema.ts";
@@ -23,7 +24,7 @@ export interface GroupHeader {
 }
 
 export type FlagKind =
-  "unfinished" | "stopped" | "left" | "reconnect" | "blur" | "silent" | "link-changed" | "views-missing" | "disk";
+  "unfinished" | "stopped" | "left" | "reconnect" | "blur" | "silent" | "link-changed" | "views-missing" | "disk" | "tracking";
 
 /** Something that disturbed a trial. */
 export interface Flag {
@@ -53,6 +54,15 @@ export interface SeatDelay {
   /** What the impairment added. */
   up: DirectionDelay;
   down: DirectionDelay;
+}
+
+/** What one seat played a trial with, and how well that ran. */
+export interface SeatDevice extends FrameRate {
+  seat: number;
+  input: DeviceInput;
+  /** The gaps in its hands' tracking, and their total length. */
+  gaps: number;
+  gapMs: number;
 }
 
 export type Fields = Record<string, number | number[] | boolean>;
@@ -88,6 +98,8 @@ export interface StoredTrial extends Pick<Slot, "trial" | "round" | "block"> {
   fields: Fields;
   flags: Flag[];
   delays: SeatDelay[];
+  /** Bots' trials lack it, and so do those of 0.1.0. */
+  devices?: SeatDevice[];
   /** Its path in the data folder. */
   recording: string;
 }
@@ -112,6 +124,7 @@ export type Entry =
   | ({ type: "trial" } & StoredTrial)
   | ({ type: "answer" } & Answer)
   | { type: "consent"; participant: string; agreed: boolean }
+  | { type: "device"; participant: string; check: DeviceCheck }
   | { type: "read"; participant: string; page: number }
   /** The answer that steers a `staircase` (noticed) or a `rising` order (can go on). */
   | { type: "verdict"; trialId: string; yes: boolean }

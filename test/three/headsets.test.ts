@@ -121,6 +121,7 @@ describe("a Playspace in a headset that behaves as real ones do, on a bad link",
   it("teleports by two pinches, even ones that are over between frames", async () => {
     xr.session.inputSources = [];
     await advance(300);
+    xr.right.position = vec(-0.3, 1, 0.2);
     for (const expected of [vec(0, 0, 2), vec(-2, 0, 1)]) {
       xr.pinch(facing(sub(vec(-2, 0, -1), xr.head)))();
       await advance(150);

@@ -12,12 +12,14 @@ import { prefer, preferences } from "../preferences.ts";
 import { seatingFor } from "../seating.ts";
 import { explain, type Server } from "../server.ts";
 import { create, join, loadShell } from "./entry.ts";
+import { showTrustGuide, socketRefused } from "./trust.ts";
 
 type Value = RoomChoice["values"][number];
 type Offer = Omit<RoomChoice, "option"> & { option: string };
 
 /** A dialog whose actions get into a room. The first is the one that Enter presses. */
 function dialog(
+  server: Server,
   title: string,
   about: string,
   fields: HTMLElement[],
@@ -33,6 +35,7 @@ function dialog(
     try {
       await actions[action]!();
     } catch (error) {
+      if (socketRefused(server, error)) return showTrustGuide(server);
       problem.textContent = explain(error);
       controls.disabled = false;
       if (box.isConnected) return;
@@ -120,7 +123,7 @@ export async function gameForm(server: Server, game: PageGame, start?: string | 
   if (scene?.netcodes) fields.push(watchLine(scene.netcodes, chosen, fields));
   const starting = (options: object) => (): Promise<void> =>
     create(server, game, { ...nested([...chosen]), ...options });
-  const run = dialog(game.title, game.sentence, fields, {
+  const run = dialog(server, game.title, game.sentence, fields, {
     ...(bots && { "Play with bots": starting({ bots: true }) }),
     "Create a room": starting({ bots: false }),
     ...(bots && { "Watch bots": starting({ bots: true, spectate: true }) }),
@@ -132,7 +135,7 @@ export async function gameForm(server: Server, game: PageGame, start?: string | 
 export async function joinForm(server: Server, code: string, start?: string | null): Promise<void> {
   const input = el("input", { value: code, required: true, maxLength: 500, className: "code", autocomplete: "off" });
   const seat = Object.fromEntries(linkOptions(server.link).filter(([key]) => key === "seat"));
-  const run = dialog("Join a room", "Take a seat, or watch the others.", [field("Room code", input)], {
+  const run = dialog(server, "Join a room", "Take a seat, or watch the others.", [field("Room code", input)], {
     Join: () => join(server, input.value, seat),
     Watch: () => join(server, input.value, { spectate: true }),
   });

@@ -1,6 +1,6 @@
 import type { PageGame } from "../../../gamekit/game.ts";
 import { button, el } from "../dom.ts";
-import type { Server } from "../server.ts";
+import { homeLink, type Server } from "../server.ts";
 import { whyNoHeadset } from "../xr/support.ts";
 import { comparison } from "./comparison.ts";
 import { gameForm, joinForm } from "./forms.ts";
@@ -35,8 +35,10 @@ export function landing(server: Server): void {
     void joinForm(server, code.value);
   };
   const headset = el("p", { className: "headset" });
-  void whyNoHeadset().then(
-    (why) => (headset.textContent = why ?? "A headset is ready. Start a game, then press Enter VR."),
+  const check = homeLink();
+  check.searchParams.set("check", "");
+  void whyNoHeadset().then((why) =>
+    headset.append(why ?? "A headset is ready. Start a game, then press Enter VR.", " ", el("a", { href: check.href }, "Check this device")),
   );
   const games = playable(server).map((game) => card(server, game));
   document.body.replaceChildren(

@@ -3,6 +3,8 @@ import { ProtocolError } from "../../../schema/protocol.ts";
 import { pickGame } from "../../../gamekit/game.ts";
 import { type StudyStatus } from "../../../schema/study.ts";
 import { StudyClient } from "../../net/study.ts";
+import { browserName, Check } from "../check/check.ts";
+import { showTrustGuide, socketRefused } from "../landing/trust.ts";
 import type { OpenPanel, Panel } from "../panels/panels.ts";
 import { preload, type Shell } from "../play/shell.ts";
 import { farewellPanel, withdrawalPanel } from "./data.ts";
@@ -20,6 +22,9 @@ class Participant {
   #status: StudyStatus | undefined;
   #form: PromptForm | undefined;
   #seat: Seat | undefined;
+  #check: Check | undefined;
+  /** Whether each check that this page has made was of a headset. */
+  readonly #checked = new Set<boolean>();
   #open: OpenPanel | undefined;
   #trouble: string | undefined;
   /** Counts replies, since a status that was asked for before one is out of date. */
@@ -48,6 +53,7 @@ class Participant {
         [this.#status, this.#trouble] = [status, undefined];
         await this.#follow(status);
       } catch (error) {
+        if (socketRefused(this.shell.server, error)) return showTrustGuide(this.shell.server);
         if (error instanceof ProtocolError) {
           this.#trouble = error.message;
           return this.#draw();
@@ -59,8 +65,14 @@ class Participant {
     }
   }
 
-  async #follow({ step, game }: StudyStatus): Promise<void> {
+  async #follow(status: StudyStatus): Promise<void> {
+    const { step, game } = status;
     const seat = this.#seat;
+    // Whoever puts a headset on while they wait in the room leaves it for the check.
+    const waiting = !seat || (!seat.gone && seat.match.view.phase === "lobby" && !seat.match.isReady);
+    if (step.kind === "play" && step.seat > 0 && waiting && (this.#check || !this.#isChecked(status)))
+      return this.#runCheck();
+    this.#check = void this.#check?.dispose();
     if (seat && !seat.gone && step.kind === "play" && step.roomId === seat.step.roomId) return seat.follow(step);
     if (seat?.lingering) return;
     seat?.leave();
@@ -73,6 +85,25 @@ class Participant {
     this.#draw();
     await loaded;
     this.#seat = await Seat.take(this.shell, this.study, definition, step, () => this.#draw());
+  }
+
+  #isChecked({ checked }: StudyStatus): boolean {
+    const { active } = this.shell.headset;
+    return this.#checked.has(active) || checked.some((it) => it.headset === active && it.browser === browserName());
+  }
+
+  #runCheck(): void {
+    this.#seat = void this.#seat?.leave();
+    this.#check ??= new Check(
+      this.shell,
+      true,
+      () => this.#draw(),
+      (result) => {
+        this.#check = undefined;
+        this.#checked.add(result.headset);
+        void this.#send((onDelay) => this.study.checked(result, onDelay));
+      },
+    );
   }
 
   async #send(request: (onDelay: () => void) => Promise<StudyStatus>): Promise<void> {
@@ -112,10 +143,10 @@ class Participant {
     }
     if (!status)
       return this.#trouble ? { title: "The study cannot start", text: [this.#trouble] } : { title: "Loading…" };
-    const panel = this.#seat ? this.#seat.panel() : this.#stepPanel(status);
+    const panel = this.#seat ? this.#seat.panel() : (this.#check?.panel ?? this.#stepPanel(status));
     if (!panel) return undefined;
     // Trouble is told on the page that is open, so that whoever is typing can go on.
-    const state = { notice: this.#trouble, locked: this.#saving || this.#settling !== undefined };
+    const state = { notice: this.#trouble, locked: panel.locked || this.#saving || this.#settling !== undefined };
     if (status.data !== "held" || this.#seat?.lingering) return { ...panel, ...state };
     if (this.#leaving) {
       const withdraw = (): void => void this.#send((onDelay) => this.study.withdraw(onDelay));

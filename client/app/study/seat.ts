@@ -74,7 +74,7 @@ export class Seat {
     this.#stops = [
       () => listening.abort(),
       shell.headset.events.on("interrupted", blur),
-      match.events.on("view", (view) => uploader.add(view)),
+      match.events.on("view", (view) => uploader.add(view, shell.device)),
       session.events.on("refused", ({ act }) => act !== undefined && uploader.refused(act)),
     ];
   }

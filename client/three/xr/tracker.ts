@@ -31,6 +31,8 @@ export class Tracker {
   jumped = false;
   /** The hand's motion, where that is known better than its recent poses would tell. */
   motion: Pick<Motion, "velocity" | "spin"> | undefined;
+  /** That is the device's own measurement. */
+  measured = false;
   /** It has only the poses that were really tracked. */
   #swing = new Swing();
   #seen: { motion: Motion; atMs: number } | undefined;
@@ -40,7 +42,7 @@ export class Tracker {
 
   step(sighting: Sighting | undefined, nowMs: number): void {
     const seen = this.#seen;
-    this.jumped = false;
+    this.jumped = this.measured = false;
     if (sighting && !sighting.guessed) return this.#follow(sighting, nowMs);
     if (!seen) {
       // A controller that has never had a position is where the device puts it, and throws nothing.
@@ -92,6 +94,7 @@ export class Tracker {
     const turning = spin && length(spin) > 0 ? limit(spin, MOST_SPIN_RADPS) : fitted.spin;
     const motion = given ? { ...fitted, velocity, spin: turning } : fitted;
     this.jumped = (this.#inGap || this.lost) && distance(pose.position, this.pose.position) > JUMP_M;
+    this.measured = given;
     this.motion = given || nowMs - this.#gapMs <= TAINTED_MS ? motion : undefined;
     [this.pose, this.lost, this.untracked] = [pose, false, this.#inGap];
     [this.#seen, this.#inGap, this.#turn] = [{ motion, atMs: nowMs }, false, undefined];

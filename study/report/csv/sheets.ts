@@ -3,6 +3,7 @@ import { trialId } from "../../store/layout.ts";
 import type { Answer, DirectionDelay, ReadGroup, ReadTrial, SeatDelay } from "../../store/types.ts";
 import { type Data, fieldOf, itemOf, type Question } from "../data.ts";
 import { type Column, type Sheet, sheet, type Value } from "./columns.ts";
+import { SEAT_DEVICE } from "./devices.ts";
 
 /** A row of any table. An answer that followed no trial has none. */
 type OfTrial = { trial?: ReadTrial | SkippedTrial };
@@ -149,6 +150,11 @@ export function seatsSheet(data: Data): Sheet {
         "The share of the trial in which motion went by datagram, and not by WebSocket",
         (row) => delay(row) && (delay(row)!.datagramShare ?? 0),
       ],
+      ...SEAT_DEVICE.map(([key, meaning]): Column<OfSeat> => [
+        key,
+        meaning,
+        ({ trial, seat }) => trial.devices?.find((it) => it.seat === seat)?.[key],
+      ]),
     ],
   );
   return sheet(

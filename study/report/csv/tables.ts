@@ -1,6 +1,7 @@
 import type { Item } from "../../plan/questions.ts";
 import type { Data } from "../data.ts";
 import { csvFile } from "./columns.ts";
+import { devicesSheet } from "./devices.ts";
 import { eventsSheet, notesSheet } from "./log.ts";
 import { answersSheet, seatsSheet, stepsSheet, trialsSheet } from "./sheets.ts";
 import { TRAJECTORY_COLUMNS } from "./trajectories.ts";
@@ -22,6 +23,7 @@ export function tablesOf(data: Data): Record<string, string> {
     "answers.csv": answersSheet(data),
     "notes.csv": notesSheet(data),
     "events.csv": eventsSheet(data),
+    "devices.csv": devicesSheet(data),
   };
   const dictionary = csvFile([
     ["version", "file", "column", "meaning"],

@@ -8,6 +8,7 @@ import { folded, wordsTable } from "../blocks.ts";
 import { type Data, itemOf } from "../data.ts";
 import { distinct, grouped } from "../points.ts";
 import { num, some } from "../words.ts";
+import { devicesTable } from "./devices.ts";
 
 export function headline({ study, plan, trials }: Data): Content {
   const { groups, simulated } = study;
@@ -104,5 +105,6 @@ export function qualitySection(data: Data, unread: string[]): Content {
       folded("Flagged and broken trials", wordsTable(["Trial", "Condition", "Analysed", "Flags"], flagRows)),
     notes.length > 0 && folded("The experimenter's notes", wordsTable(["Group", "Trial", "Note"], notes)),
     trials.length > 0 && folded("The delay that each seat really had", delaysTable(data)),
+    devicesTable(data),
   ];
 }

@@ -44,7 +44,7 @@ export interface AuthorityMessage {
 }
 
 export interface EventMessage {
-  /** `phase`, `result`, `flag`, `grab`, `catch`, `release`, `drop`, `rest`, or a room's own. */
+  /** `phase`, `result`, `flag`, `gap`, `grab`, `catch`, `release`, `drop`, `rest`, or a room's own. */
   type: string;
   seat?: number;
   [detail: string]: unknown;

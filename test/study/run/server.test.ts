@@ -106,7 +106,7 @@ describe("lagroom study, over real sockets", function () {
 
     const files = unzipSync(await third.ask("data.zip"));
     assert.deepEqual(Object.keys(files).sort(), [
-      ...["answers.csv", "dictionary.csv", "events.csv"],
+      ...["answers.csv", "devices.csv", "dictionary.csv", "events.csv"],
       "groups/g001/g001-t001-a1.mcap",
       "groups/g001/group.json",
       "groups/g001/journal.jsonl",

@@ -1,0 +1,31 @@
+import { ServerError } from "@colyseus/sdk";
+import { el } from "../dom.ts";
+import type { Server } from "../server.ts";
+
+const ABNORMAL_CLOSURE = 1006;
+
+/** Whether a seat was reserved over https, under a generated certificate, and its socket then failed to open. */
+export function socketRefused({ config }: Server, error: unknown): boolean {
+  const unopened = error instanceof ServerError && (error.code === undefined || error.code === ABNORMAL_CLOSURE);
+  return unopened && config.certificate !== undefined;
+}
+
+/** On Apple's devices, accepting a certificate's warning may not cover `wss`. Trusting its authority does. */
+export function showTrustGuide({ config }: Server): void {
+  const steps = [
+    [el("a", { href: config.certificate }, "Download this server's certificate"), ", and choose Allow."],
+    ["In Settings, open General, then VPN & Device Management. Choose Lagroom, and install it."],
+    ["In General, open About, then Certificate Trust Settings. Turn Lagroom on."],
+  ];
+  const box = el(
+    "dialog",
+    { ariaLabel: "Trust this server" },
+    el("h2", {}, "Trust this server"),
+    el("p", {}, "The page loaded, but this browser refuses the game's connection. On a Vision Pro, iPhone or iPad, accepting the warning is not enough:"),
+    el("ol", {}, ...steps.map((step) => el("li", {}, ...step))),
+    el("p", {}, "Do this only for a server that you know, and remove the profile when you are done. On another device, check that no firewall or proxy blocks WebSockets."),
+    el("div", { className: "actions" }, el("button", { className: "primary", onclick: () => location.reload() }, "Try again")),
+  );
+  document.querySelector("dialog")?.remove();
+  document.body.appendChild(box).showModal();
+}
