@@ -16,7 +16,8 @@ const read = <T>(url: URL): T => JSON.parse(readFileSync(url, "utf8")) as T;
 
 function layoutFrom({ selectComponentId, components, gamepad }: Registered): Layout {
   const { buttons = [], axes = [] } = gamepad ?? {};
-  const ofType = (type: string): string | undefined => Object.keys(components).find((id) => components[id]!.type === type);
+  const ofType = (type: string): string | undefined =>
+    Object.keys(components).find((id) => components[id]!.type === type);
   const indexes = (...ids: (string | undefined)[]): number[] =>
     ids.map((id) => buttons.indexOf(id ?? "")).filter((index) => index >= 0);
   const [stick, pad] = [ofType("thumbstick"), ofType("touchpad")];
@@ -46,7 +47,9 @@ function layoutFrom({ selectComponentId, components, gamepad }: Registered): Lay
 export function registeredLayouts(): Row[] {
   const rows = new Map<string, Row>();
   for (const [id, { path }] of Object.entries(read<Record<string, { path: string }>>(LIST))) {
-    const layouts = Object.entries(read<{ layouts: Record<string, Registered> }>(new URL(`profiles/${path}`, LIST)).layouts);
+    const layouts = Object.entries(
+      read<{ layouts: Record<string, Registered> }>(new URL(`profiles/${path}`, LIST)).layouts,
+    );
     const [left, right] = ["left", "right"].map((hand) =>
       JSON.stringify(layoutFrom((layouts.find(([hands]) => hands.includes(hand)) ?? layouts[0]!)[1])),
     );

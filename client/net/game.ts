@@ -53,7 +53,8 @@ export abstract class GameClient<State extends GameState = GameState, View exten
       ...(session.platforms.all.length > 0 && { platforms: session.platforms.views() }),
       result: state.phase === "results" ? this.#result() : undefined,
     });
-    if (input?.left?.untracked || input?.right?.untracked) view.untracked = HANDS.filter((hand) => input[hand]?.untracked);
+    if (input?.left?.untracked || input?.right?.untracked)
+      view.untracked = HANDS.filter((hand) => input[hand]?.untracked);
     session.end();
     return view;
   }

@@ -211,7 +211,8 @@ export class Dispatcher {
     } else if (verdict.type === "drop") this.#events.emit("drop", { ...event, cause: verdict.cause });
     else if (verdict.type === "hit" || verdict.type === "meet")
       this.#events.emit("hit", { ...event, other: verdict.other, speedMps: verdict.speedMps });
-    else if (verdict.type === "release" && verdict.untracked) this.#events.emit("release", { ...event, untracked: true });
+    else if (verdict.type === "release" && verdict.untracked)
+      this.#events.emit("release", { ...event, untracked: true });
     else if (verdict.type !== "insert" && verdict.type !== "push" && verdict.type !== "extend")
       this.#events.emit(verdict.type, event);
   }

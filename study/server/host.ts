@@ -63,7 +63,9 @@ export class Host {
   }
 
   checksOf(participant: string): DeviceCheck[] {
-    return entriesOf(this.group.journal.entries, "device").flatMap((it) => (it.participant === participant ? it.check : []));
+    return entriesOf(this.group.journal.entries, "device").flatMap((it) =>
+      it.participant === participant ? it.check : [],
+    );
   }
 
   /** What a participant, or a watcher, is to do now. */

@@ -46,7 +46,10 @@ const SHAPES: Record<Entry["type"], z.ZodRawShape> = {
     round: whole.optional(),
   },
   consent: { participant: text, agreed: yes },
-  device: { participant: text, check: z.object({ browser: text, input: text, frameHz: z.number(), steps: z.object({}) }) },
+  device: {
+    participant: text,
+    check: z.object({ browser: text, input: text, frameHz: z.number(), steps: z.object({}) }),
+  },
   read: { participant: text, page: whole },
   verdict: { trialId: text, yes },
   skip: { trial: whole },

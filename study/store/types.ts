@@ -24,7 +24,16 @@ export interface GroupHeader {
 }
 
 export type FlagKind =
-  "unfinished" | "stopped" | "left" | "reconnect" | "blur" | "silent" | "link-changed" | "views-missing" | "disk" | "tracking";
+  | "unfinished"
+  | "stopped"
+  | "left"
+  | "reconnect"
+  | "blur"
+  | "silent"
+  | "link-changed"
+  | "views-missing"
+  | "disk"
+  | "tracking";
 
 /** Something that disturbed a trial. */
 export interface Flag {

@@ -41,7 +41,9 @@ describeInBrowser("the check of a device", (open) => {
     void act(page, "press", "Exit VR to copy it").catch(() => undefined);
     await press(page, "Copy the result");
     await page.getByText("Copied.").waitFor();
-    const { steps, profiles, gaps, throwMps, clockOffsetMs } = JSON.parse(await page.evaluate("navigator.clipboard.readText()"));
+    const { steps, profiles, gaps, throwMps, clockOffsetMs } = JSON.parse(
+      await page.evaluate("navigator.clipboard.readText()"),
+    );
     const failed = Object.keys(steps).filter((name) => steps[name] !== "passed");
     assert.deepEqual([Object.keys(steps).length, failed, profiles, gaps], [10, ["sound"], ["htc-vive"], 1]);
     assert.ok(throwMps > 1.5 && Math.abs(clockOffsetMs + 2000) < 100);
@@ -50,15 +52,30 @@ describeInBrowser("the check of a device", (open) => {
   it("runs in short before a study's first trial, and leads an Apple device to trust the server", async () => {
     const dir = scratch();
     const plan = planFile({ seats: 1, conditions: [{ preset: "clean" }] });
-    const server = await serve(["cli/main.ts", "study", plan, "--data", dir, "--lan", "--host", "127.0.0.1", "--port", "0"]);
+    const server = await serve([
+      "cli/main.ts",
+      "study",
+      plan,
+      "--data",
+      dir,
+      "--lan",
+      "--host",
+      "127.0.0.1",
+      "--port",
+      "0",
+    ]);
     try {
       const desk = await open(server.url, { ignoreHTTPSErrors: true });
-      const link = await desk.getByRole("row", { name: /g001-p1/ }).getByRole("link").getAttribute("href");
+      const link = await desk
+        .getByRole("row", { name: /g001-p1/ })
+        .getByRole("link")
+        .getAttribute("href");
       await desk.close();
       let trusted = false;
       const page = await open(link!, {
         ...{ headset: "vision-pro", ignoreHTTPSErrors: true },
-        before: (page) => page.routeWebSocket(/./, (socket) => (trusted ? socket.connectToServer() : socket.close({ code: 1006 }))),
+        before: (page) =>
+          page.routeWebSocket(/./, (socket) => (trusted ? socket.connectToServer() : socket.close({ code: 1006 }))),
       });
       await page.getByText("Before the first trial").waitFor();
       await enterAs(page, "vision-pro");

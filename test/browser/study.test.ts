@@ -79,7 +79,8 @@ describeInBrowser("a study in the browser", (open) => {
           ["=1+1", undefined],
         ],
       );
-      const [{ counts, flags, delays, recording }] = trials;
+      const [{ counts, flags, delays, devices, recording }] = trials;
+      assert.ok(devices![0].input === "mouse" && devices![0].frameHz > 0);
       assert.deepEqual(
         [counts, flags.some(({ kind }) => kind === "blur"), delays[0].down.meanMs >= 60],
         [true, true, true],

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { createPrivateKey, X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { request } from "node:https";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { buffer, json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { WebSocket } from "ws";
 import { keptCertificate, readCertificate } from "../../cli/certificate.ts";
@@ -34,6 +35,10 @@ describe("lagroom serve", function () {
       );
       await once(socket, "message");
       socket.terminate();
+      const [offer] = await once(request(`${server.url}lagroom.crt`, { ca }).end(), "response");
+      const authority = new X509Certificate(await buffer(offer));
+      assert.deepEqual([authority.ca, new X509Certificate(ca).verify(authority.publicKey)], [true, true]);
+      assert.ok(!authority.checkPrivateKey(createPrivateKey(readFileSync(join(data, "tls/key.pem")))));
       assert.ok(server.output.filter((line) => /^[ █▀▄]+$/.test(line)).length > 10, "it prints a QR code");
       assert.equal((await keptCertificate(data, ["192.0.2.1"])).cert, ca);
       assert.equal(statSync(join(data, "tls/key.pem")).mode & 0o077, 0);

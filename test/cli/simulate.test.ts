@@ -25,7 +25,11 @@ describe("lagroom simulate", () => {
     const { game, netcode, trials } = JSON.parse(stdout);
     assert.deepEqual(
       [game, netcode, Object.keys(trials[0])],
-      ["fire", "reference", ["completed", "completionS", "throws", "drops", "ghostDrops", "maxJumpM", "seatDrops"]],
+      [
+        "fire",
+        "reference",
+        ["completed", "completionS", "throws", "drops", "trackingDrops", "ghostDrops", "maxJumpM", "seatDrops"],
+      ],
     );
     assert.ok(text.startsWith("trial,viewer,tMs,body,x,y,z,holder\n"));
     const rows = parse(text, { columns: true, cast: true }).filter(({ viewer }) => viewer === 1);

@@ -69,7 +69,9 @@ export class Page {
     const room = await table.time.wait(table.time.client().joinOrCreate("table", { link: BAD_LINK }));
     const session = await table.time.wait(Session.open(room));
     const page = new Page(table.time, session, { bodies: new Bodies(session, physics), ...options });
-    room.onLeave(scheduler.every(1000 / hz, (localMs) => void (page.hidden || page.space.frame(page.xr.timeOf(localMs)))));
+    room.onLeave(
+      scheduler.every(1000 / hz, (localMs) => void (page.hidden || page.space.frame(page.xr.timeOf(localMs)))),
+    );
     await table.time.advance(2000);
     return page;
   }

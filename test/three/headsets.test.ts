@@ -7,7 +7,10 @@ import { useTable } from "../support/table.ts";
 import { Page, useWindow } from "./devices.ts";
 import { gamepadOf } from "./xr.ts";
 
-const physics = await rapierPhysics({ boxes: [{ min: vec(-20, -1, -20), max: vec(20, 0, 20) }], shapes: { ball: { form: 0.1 } } });
+const physics = await rapierPhysics({
+  boxes: [{ min: vec(-20, -1, -20), max: vec(20, 0, 20) }],
+  shapes: { ball: { form: 0.1 } },
+});
 const SWING = vec(0, 2, -4);
 const close = (actual, expected, within) =>
   assert.ok(distance(actual, expected) <= within, `${JSON.stringify(actual)} is not ${JSON.stringify(expected)}`);

@@ -70,6 +70,14 @@ describe("a hand's tracker", () => {
     assert.ok(distance(guessing.pose.position, at(2).position) < 0.35);
   });
 
+  it("follows a device that only ever guesses, and throws nothing as it first finds the hand", () => {
+    const tracker = new Tracker();
+    for (let i = 0; i < 3; i++) tracker.step({ pose: at(i), guessed: true }, i * STEP_MS);
+    assert.deepEqual([tracker.pose, tracker.untracked, tracker.motion], [at(2), false, undefined]);
+    tracker.step({ pose: at(30) }, 3 * STEP_MS);
+    assert.equal(tracker.jumped, true);
+  });
+
   it("does not take a velocity of zeros for the device's word", () => {
     const tracker = new Tracker();
     for (let i = 0; i < 3; i++) tracker.step({ pose: at(i), velocity: vec(0, 0, 0) }, i * STEP_MS);

@@ -64,7 +64,9 @@ export class Bench extends Group {
       this.#rods[hand].visible = prop === "rods" && !lost;
     }
 
-    const taker = HANDS.find((hand) => input[hand].grip && !(headset.hands[hand].bare && headset.panel?.isPointedAtBy(hand)));
+    const taker = HANDS.find(
+      (hand) => input[hand].grip && !(headset.hands[hand].bare && headset.panel?.isPointedAtBy(hand)),
+    );
     if (prop === "ball" && taker) this.#hold ??= { hand: taker, swing: new Swing(), fromMs: nowMs };
     this.heldMs = nowMs - (this.#hold?.fromMs ?? nowMs);
     if (this.#hold) {

@@ -72,7 +72,7 @@ export class Check {
 
   #end(): void {
     if (this.#run) free(this.#run.bench);
-    this.#run = undefined;
+    [this.#run, this.shell.menuButton] = [undefined, true];
   }
 
   #frame(nowMs: number, frameMs: number): void {
@@ -95,6 +95,8 @@ export class Check {
       this.#step.cuedMs = nowMs;
       step.cue?.();
     }
+    // The step that tries the menu button must stay in view.
+    shell.menuButton = step.name !== "buttons";
     if (step.passed) run.steps[step.name] = "passed";
     else this.#show(this.#panelOf(run, step, steps, nowMs));
   }
@@ -110,9 +112,16 @@ export class Check {
     const what = this.short
       ? "Before the first trial, we check that your hands are tracked. It takes about 20 seconds."
       : "In two minutes this tries tracking, grip, a throw, vibration and sound, and gives you a result to copy.";
-    const screen = { label: this.short ? "I play on this screen" : "Check this screen", press: () => (this.#onScreen = true) };
+    const screen = {
+      label: this.short ? "I play on this screen" : "Check this screen",
+      press: () => (this.#onScreen = true),
+    };
     const vr = { label: "Enter VR", primary: true, press: () => void enterVr(this.shell) };
-    return { title: "Check your headset", text: [what, ...(whyNot ? [whyNot] : [])], buttons: whyNot ? [screen] : [vr, screen] };
+    return {
+      title: "Check your headset",
+      text: [what, ...(whyNot ? [whyNot] : [])],
+      buttons: whyNot ? [screen] : [vr, screen],
+    };
   }
 
   #panelOf(run: Run, step: Step, steps: Step[], nowMs: number): Panel {
@@ -124,7 +133,10 @@ export class Check {
       title: run.headset ? "Check your headset" : "Check this screen",
       text: [`${asked.indexOf(step) + 1} of ${asked.length}: ${title}`, text],
       table,
-      buttons: passed === undefined ? [answer("Yes", "passed"), answer("No", "failed")] : [answer("It does not work", "failed")],
+      buttons:
+        passed === undefined
+          ? [answer("Yes", "passed"), answer("No", "failed")]
+          : [answer("It does not work", "failed")],
       locked: nowMs - this.#step.sinceMs < SETTLE_MS,
       aside: run.headset,
     };

@@ -8,7 +8,10 @@ import { Check } from "./check.ts";
 
 function summary(result: DeviceCheck): [string, string][] {
   const { input, profiles = [], steps, frameHz, slowShare, clockOffsetMs, gaps, longestGapMs = 0, throwMps } = result;
-  const named = (verdict: string): string => Object.keys(steps).filter((name) => steps[name] === verdict && name !== "frames").join(", ");
+  const named = (verdict: string): string =>
+    Object.keys(steps)
+      .filter((name) => steps[name] === verdict && name !== "frames")
+      .join(", ");
   const rows: [string, string | false][] = [
     ["Input", capital([input, ...profiles].join(", "))],
     ["Works", capital(named("passed"))],
@@ -42,7 +45,11 @@ export function checkPage(shell: Shell): void {
           () => "This browser did not let the page copy. The result is selected: copy it by hand.",
         );
     };
-    const exit = { label: "Exit VR to copy it", primary: true, press: () => void shell.stage.renderer.xr.getSession()?.end() };
+    const exit = {
+      label: "Exit VR to copy it",
+      primary: true,
+      press: () => void shell.stage.renderer.xr.getSession()?.end(),
+    };
     const panel = (): Panel => ({
       title: "The result",
       table: summary(result),

@@ -81,7 +81,7 @@ export function stepsOf({ headset, stage, layout }: Shell, bench: Bench, elapsed
       passed: localMs - (bench.thrown?.atMs ?? Infinity) > FLIGHT_MS,
       short: true,
     },
-    { name: "flight", title: "Throw", text: "Throw a few more. Do they fly where you mean them to?", prop: "ball" },
+    { name: "flight", title: "Flight", text: "Throw a few more. Do they fly where you mean them to?", prop: "ball" },
     kind === "controllers" && {
       name: "buttons",
       title: "Buttons",

@@ -60,10 +60,7 @@ export function help(controls: Controls, { device, layout }: { device: Device; l
       {
         mouse: [["Mouse", "Move the tip"], ...depth("Wheel, or W and S"), ...press("Hold click or Space")],
         touch: [["Drag", "Move the tip"], ...depth("Far and Near"), ...press(`Hold ${verb}`)],
-        controllers: [
-          ["Your stylus hand", "Move the tip. It shakes with the force"],
-          ...menu("Menu"),
-        ],
+        controllers: [["Your stylus hand", "Move the tip. It shakes with the force"], ...menu("Menu")],
         hands: [["Your stylus hand", "Move the tip. The arrow shows the force"]],
         pinch: [
           ["Pinch and move", "Move the tip. It stops when you let go"],

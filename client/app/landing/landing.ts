@@ -38,7 +38,11 @@ export function landing(server: Server): void {
   const check = homeLink();
   check.searchParams.set("check", "");
   void whyNoHeadset().then((why) =>
-    headset.append(why ?? "A headset is ready. Start a game, then press Enter VR.", " ", el("a", { href: check.href }, "Check this device")),
+    headset.append(
+      why ?? "A headset is ready. Start a game, then press Enter VR.",
+      " ",
+      el("a", { href: check.href }, "Check this device"),
+    ),
   );
   const games = playable(server).map((game) => card(server, game));
   document.body.replaceChildren(

@@ -21,11 +21,25 @@ export function showTrustGuide({ config }: Server): void {
     "dialog",
     { ariaLabel: "Trust this server" },
     el("h2", {}, "Trust this server"),
-    el("p", {}, "The page loaded, but this browser refuses the game's connection. On a Vision Pro, iPhone or iPad, accepting the warning is not enough:"),
+    el(
+      "p",
+      {},
+      "The page loaded, but this browser refuses the game's connection. On a Vision Pro, iPhone or iPad, accepting the warning is not enough:",
+    ),
     el("ol", {}, ...steps.map((step) => el("li", {}, ...step))),
-    el("p", {}, "Do this only for a server that you know, and remove the profile when you are done. On another device, check that no firewall or proxy blocks WebSockets."),
-    el("div", { className: "actions" }, el("button", { className: "primary", onclick: () => location.reload() }, "Try again")),
+    el(
+      "p",
+      {},
+      "Do this only for a server that you know, and remove the profile when you are done. On another device, check that no firewall or proxy blocks WebSockets.",
+    ),
+    el(
+      "div",
+      { className: "actions" },
+      el("button", { className: "primary", onclick: () => location.reload() }, "Try again"),
+    ),
   );
+  // A headset shows none of the page.
+  void window.lagroom?.stage.renderer.xr.getSession()?.end();
   document.querySelector("dialog")?.remove();
   document.body.appendChild(box).showModal();
 }

@@ -54,6 +54,8 @@ export class Shell {
   readonly hud: Hud;
   readonly menu: Menu = new Menu(this);
   match: Match | undefined;
+  /** Whether a controller's menu button opens the menu. */
+  menuButton = true;
 
   readonly #toolbar: Toolbar;
   readonly #waitingRoom = roomShell();
@@ -75,7 +77,7 @@ export class Shell {
     this.headset.on("interrupted", () => this.match?.interrupt());
     // Whoever recentres between trials wants to face the game again. In a trial, nobody is moved.
     this.headset.on("reset", (recovered) => recovered || this.#running || this.headset.recentre());
-    this.headset.on("menu", () => this.menu.toggle());
+    this.headset.on("menu", () => this.menuButton && this.menu.toggle());
     document.addEventListener("visibilitychange", () => this.headset.visible || this.match?.interrupt());
     stage.renderer.setAnimationLoop((frameMs) => this.#frame(frameMs));
     window.lagroom = this;

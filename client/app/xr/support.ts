@@ -13,8 +13,15 @@ export async function whyNoHeadset(): Promise<string | undefined> {
 }
 
 /** Starts a session, or says why it cannot. Call it from a click. */
-export async function enterVr({ headset, panels }: { headset: { enter(): Promise<void> }; panels: Panels }): Promise<void> {
-  const failed = (error: unknown): string => `${explain(error)} Check that the headset is awake, and press Enter VR again.`;
+export async function enterVr({
+  headset,
+  panels,
+}: {
+  headset: { enter(): Promise<void> };
+  panels: Panels;
+}): Promise<void> {
+  const failed = (error: unknown): string =>
+    `${explain(error)} Check that the headset is awake, and press Enter VR again.`;
   const why = (await whyNoHeadset()) ?? (await headset.enter().catch(failed));
   if (why) await panels.ask({ title: "VR cannot start", text: [why], answers: ["Close"] });
 }

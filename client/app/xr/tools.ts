@@ -14,7 +14,8 @@ function steering({ hands, kind }: PageHeadset): HandInput["stick"] {
   const { left, right } = hands;
   let wheel = left.bare && right.bare ? (left.pose.position.y - right.pose.position.y) / WHEEL_M : 0;
   // Of two pinches the throttle's steers, since neither hand is known while it is open.
-  if (kind === "pinch") wheel = (left.grip && right.grip ? hands[preferences.hand] : left.grip ? left : right).draggedM / PINCH_M;
+  if (kind === "pinch")
+    wheel = (left.grip && right.grip ? hands[preferences.hand] : left.grip ? left : right).draggedM / PINCH_M;
   const pedals = hands[preferences.hand].trigger - hands[otherHand(preferences.hand)].trigger;
   return {
     x: clamp(left.stick.x + right.stick.x + wheel, -1, 1),

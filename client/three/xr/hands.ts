@@ -50,7 +50,9 @@ export class HeadsetHands {
     level.update(view.bodies, options);
     this.aids.hide();
     const holds = (hand: Hand): boolean =>
-      view.bodies.some((body) => body.holder !== 0 && body.holder === view.seat && (body.hand === hand || body.bothHands));
+      view.bodies.some(
+        (body) => body.holder !== 0 && body.holder === view.seat && (body.hand === hand || body.bothHands),
+      );
     this.#teleport.step(view.nowMs, (hand) => !holds(hand) && !this.busy(hand));
     const { origin, stance } = headset;
     const grounded = { ...origin, position: { ...origin.position, y: level.settle(stance.position, stepS) } };

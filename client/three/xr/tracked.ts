@@ -158,7 +158,10 @@ export class TrackedHand extends Group {
     const back = inverse(rotation);
     this.#joints = [...poses.values()].flatMap((joint) =>
       joint
-        ? { position: rotate(back, sub(joint.transform.position, sighting.pose.position)), radiusM: joint.radius ?? 0.008 }
+        ? {
+            position: rotate(back, sub(joint.transform.position, sighting.pose.position)),
+            radiusM: joint.radius ?? 0.008,
+          }
         : [],
     );
     return sighting;

@@ -1,5 +1,15 @@
 import { MOST_SPIN_RADPS, Swing } from "../../../netcode/flight/swing.ts";
-import { compose, fromTurn, type Motion, multiply, ORIGIN, type Pose, type Quat, rotate, still } from "../../../schema/pose.ts";
+import {
+  compose,
+  fromTurn,
+  type Motion,
+  multiply,
+  ORIGIN,
+  type Pose,
+  type Quat,
+  rotate,
+  still,
+} from "../../../schema/pose.ts";
 import { addScaled, distance, length, limit, scale, vec, type Vec3 } from "../../../schema/vector.ts";
 
 /** What a device says of a hand in one frame. */
@@ -38,17 +48,21 @@ export class Tracker {
   #seen: { motion: Motion; atMs: number } | undefined;
   #gapMs = -Infinity;
   #inGap = false;
+  /** The device has given a position that was no guess. */
+  #positioned = false;
   #turn: Quat | undefined;
 
   step(sighting: Sighting | undefined, nowMs: number): void {
     const seen = this.#seen;
     this.jumped = this.measured = false;
-    if (sighting && !sighting.guessed) return this.#follow(sighting, nowMs);
-    if (!seen) {
-      // A controller that has never had a position is where the device puts it, and throws nothing.
-      [this.lost, this.pose, this.motion] = [!sighting, sighting?.pose ?? this.pose, still(ORIGIN)];
-      return;
+    if (sighting && !sighting.guessed && !this.#positioned) {
+      // The way from a guess to the first true position is no motion.
+      this.forget();
+      this.#positioned = true;
     }
+    // Guesses are followed where they are all that a device has, as in an emulator.
+    if (sighting && (!sighting.guessed || !this.#positioned)) return this.#follow(sighting, nowMs);
+    if (!seen) return;
     const bridged = nowMs - seen.atMs <= BRIDGE_MS;
     const glidedS = GLIDE_S * (1 - Math.exp((seen.atMs - nowMs) / 1000 / GLIDE_S));
     const { position, rotation, velocity, spin } = seen.motion;
@@ -73,6 +87,7 @@ export class Tracker {
   forget(): void {
     [this.lost, this.untracked, this.jumped, this.#inGap] = [true, false, false, false];
     this.motion = this.#seen = undefined;
+    this.#positioned = false;
   }
 
   /** The frame of the poses has changed. `shift` takes one from the old frame into the new. */

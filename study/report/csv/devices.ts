@@ -46,7 +46,11 @@ export function devicesSheet(data: Data): Sheet {
   return sheet(checksOf(data), [
     ["group", "The group of participants", ({ group }) => group],
     ["participant", "The participant's pseudonym", ({ participant }) => participant],
-    ["profiles", "The hands' devices, by their ids in the WebXR input profiles registry", ({ check }) => check.profiles?.join(" ")],
+    [
+      "profiles",
+      "The hands' devices, by their ids in the WebXR input profiles registry",
+      ({ check }) => check.profiles?.join(" "),
+    ],
     ...CHECKED.map(([key, meaning]): Column<Checked> => [key, meaning, ({ check }) => check[key]]),
     ["failed", "The steps of the check that did not work, with spaces between", ({ check }) => failedSteps(check)],
     ["checkedAt", "When, in UTC", ({ at }) => at],

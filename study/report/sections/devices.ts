@@ -14,11 +14,21 @@ export function devicesTable(data: Data): Content {
   );
   const rows = grouped(seats, ({ participant, input }) => [participant, input]).map((own) => {
     const { participant, input } = own[0]!;
-    const checked = checks.flatMap((it) => (it.participant === participant && it.check.input === input ? it.check : []));
+    const checked = checks.flatMap((it) =>
+      it.participant === participant && it.check.input === input ? it.check : [],
+    );
     const rates = own.map(({ frameHz }) => frameHz);
     const device = [input, ...distinct(checked.flatMap(({ profiles = [] }) => profiles))].join(", ");
     const failed = distinct(checked.map(failedSteps)).join(" ");
-    return [participant, device, own.length, num(mean(rates)), num(min(rates)), sum(own.map(({ gaps }) => gaps)), failed];
+    return [
+      participant,
+      device,
+      own.length,
+      num(mean(rates)),
+      num(min(rates)),
+      sum(own.map(({ gaps }) => gaps)),
+      failed,
+    ];
   });
   const head = ["Participant", "Device", "Trials", "Mean Hz", "Slowest trial", "Tracking gaps", "Failed in the check"];
   const note = html`<p class="note">Each check, with its browser, is in <a href="devices.csv">devices.csv</a>.</p>`;

@@ -21,7 +21,8 @@ function behave({ input, firstFrame, hides, failsOnce, guesses }: any): void {
   const { device } = page;
   const [Session, Frame] = [page.XRSession.prototype, page.XRFrame.prototype];
   const override = (target: object, values: object) => {
-    for (const [key, value] of Object.entries(values)) Object.defineProperty(target, key, { value, configurable: true });
+    for (const [key, value] of Object.entries(values))
+      Object.defineProperty(target, key, { value, configurable: true });
   };
   const inputs = input === "hand" ? device.hands : device.controllers;
   if (input === "hand") device.primaryInputMode = "hand";
@@ -44,7 +45,9 @@ function behave({ input, firstFrame, hides, failsOnce, guesses }: any): void {
   if (input === "hand")
     for (const hand of Object.values<any>(inputs))
       rays.set(hand.inputSource.targetRaySpace, { orientation: { x: 0, y: 0, z: 0, w: 1 } });
-  const ownSpaces = new Set(Object.values<any>(inputs).flatMap(({ inputSource: it }) => [it.targetRaySpace, it.gripSpace]));
+  const ownSpaces = new Set(
+    Object.values<any>(inputs).flatMap(({ inputSource: it }) => [it.targetRaySpace, it.gripSpace]),
+  );
   Frame.getPose = function (space: object, base: object) {
     const ray = rays.get(space);
     if (ray?.position) return { transform: ray };
@@ -52,7 +55,8 @@ function behave({ input, firstFrame, hides, failsOnce, guesses }: any): void {
     const { position, orientation } = pose.transform;
     if (person.hidden && ownSpaces.has(space))
       return guesses ? { emulatedPosition: true, transform: { position: { x: 0, y: 0, z: 0 }, orientation } } : null;
-    return ray ? { transform: { position, ...ray } } : pose;
+    // The emulator calls every position a guess.
+    return ray ? { transform: { position, ...ray } } : { transform: pose.transform, emulatedPosition: false };
   };
   const getJointPose = Frame.getJointPose;
   Frame.getJointPose = function (...given: object[]) {
@@ -67,9 +71,20 @@ function behave({ input, firstFrame, hides, failsOnce, guesses }: any): void {
       const { targetRaySpace, gripSpace } = inputs[handedness].inputSource;
       const playEffect = async (_type: string, { strongMagnitude: strength, duration: durationMs }: any) =>
         page.pulses.push({ hand: handedness, strength, durationMs });
-      const gamepad = { buttons: [0, 0, 0].map((value) => ({ value })), axes: [0, 0], vibrationActuator: { playEffect } };
+      const gamepad = {
+        buttons: [0, 0, 0].map((value) => ({ value })),
+        axes: [0, 0],
+        vibrationActuator: { playEffect },
+      };
       const profiles = ["htc-vive", "generic-trigger-squeeze-touchpad"];
-      wands[handedness] = { handedness, targetRayMode: "tracked-pointer", targetRaySpace, gripSpace, profiles, gamepad };
+      wands[handedness] = {
+        handedness,
+        targetRayMode: "tracked-pointer",
+        targetRaySpace,
+        gripSpace,
+        profiles,
+        gamepad,
+      };
     }
     Object.defineProperty(Session, "inputSources", { get: () => Object.values(wands) });
     override(Session, { supportedFrameRates: undefined });
@@ -125,10 +140,20 @@ function behave({ input, firstFrame, hides, failsOnce, guesses }: any): void {
       const targetRaySpace = {};
       rays.set(targetRaySpace, gazes[hand]);
       const gripSpace = inputs[hand].inputSource.targetRaySpace;
-      const source = { handedness: "none", targetRayMode: "transient-pointer", profiles: [], targetRaySpace, gripSpace };
+      const source = {
+        handedness: "none",
+        targetRayMode: "transient-pointer",
+        profiles: [],
+        targetRaySpace,
+        gripSpace,
+      };
       const inputSource = (pinches[hand] ??= source);
-      const frame = { getPose: (space: object) => ({ transform: rays.get(space) ?? { position: inputs[hand].position } }) };
-      device.activeSession.dispatchEvent(Object.assign(new Event(on ? "selectstart" : "selectend"), { inputSource, frame }));
+      const frame = {
+        getPose: (space: object) => ({ transform: rays.get(space) ?? { position: inputs[hand].position } }),
+      };
+      device.activeSession.dispatchEvent(
+        Object.assign(new Event(on ? "selectstart" : "selectend"), { inputSource, frame }),
+      );
       if (!on) delete pinches[hand];
     },
     async tap(hand: string, what: string) {

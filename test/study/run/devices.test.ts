@@ -48,8 +48,14 @@ describe("a study's devices", () => {
       rows("devices.csv").map(({ participant, browser, frameHz, failed }) => [participant, browser, frameHz, failed]),
       [["g001-p1", "'=Wolvic", "71.5", "throw"]],
     );
-    assert.deepEqual(rows("seats.csv").map(({ input, gaps }) => [input, gaps]), [["controllers", "1"]]);
-    assert.match(readFileSync(join(dir, "report.html"), "utf8"), /controllers, &lt;b(>|&gt;)pico-4/);
+    assert.deepEqual(
+      rows("seats.csv").map(({ input, gaps }) => [input, gaps]),
+      [["controllers", "1"]],
+    );
+    assert.match(
+      /Devices and frame[^]*?<\/table>/.exec(readFileSync(join(dir, "report.html"), "utf8"))![0],
+      /controllers, &[#\w]+;b&[#\w]+;pico-4/,
+    );
 
     const again = await open({ seats: 1, conditions: [{ preset: "clean" }], consent: "May we?" }, dir);
     await again.command("delete", { participant: "g001-p1" });

@@ -38,7 +38,11 @@ export async function open(changes = {}, dir = scratch()) {
     /** The page cannot reach the server, and so asks for no step. */
     offline: false,
   }));
-  const script = { answer: (prompt): unknown => prompt.choices[0]?.value ?? prompt.field.min ?? "text", upload: true };
+  const script = {
+    answer: (prompt): unknown => prompt.choices[0]?.value ?? prompt.field.min ?? "text",
+    upload: true,
+    batch: (batch) => batch,
+  };
 
   const enter = async (person, { roomId, upload }) => {
     person.roomId = roomId;
@@ -51,7 +55,7 @@ export async function open(changes = {}, dir = scratch()) {
         if (view.phase !== "results") return;
         stop();
         const batch = { sequence: 1, frames, blursMs: [], refused: [], last: true };
-        if (script.upload) host.upload(person.id, upload.split("/")[1], batch, 0);
+        if (script.upload) host.upload(person.id, upload.split("/")[1], script.batch(batch), 0);
       },
     });
   };
