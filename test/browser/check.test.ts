@@ -8,6 +8,14 @@ import { act, enterAs } from "./support/profiles.ts";
 
 const step = (page: Page, name: string) => page.waitForFunction(`lagroom.panels.top.text?.[0].endsWith(": ${name}")`);
 
+/** Sockets fail before they open, and with no reason, until the certificate is trusted. */
+const UNTRUSTING = `window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(url);
+    if (!localStorage.trusted) this.close();
+  }
+}`;
+
 async function wave(page: Page) {
   await step(page, "Tracking");
   await page.evaluate(`(async () => {
@@ -45,7 +53,7 @@ describeInBrowser("the check of a device", (open) => {
       await page.evaluate("navigator.clipboard.readText()"),
     );
     const failed = Object.keys(steps).filter((name) => steps[name] !== "passed");
-    assert.deepEqual([Object.keys(steps).length, failed, profiles, gaps], [10, ["sound"], ["htc-vive"], 1]);
+    assert.deepEqual([Object.keys(steps).length, failed, profiles, gaps], [10, ["sound"], ["htc-vive"], 2]);
     assert.ok(throwMps > 1.5 && Math.abs(clockOffsetMs + 2000) < 100);
   });
 
@@ -71,11 +79,9 @@ describeInBrowser("the check of a device", (open) => {
         .getByRole("link")
         .getAttribute("href");
       await desk.close();
-      let trusted = false;
       const page = await open(link!, {
         ...{ headset: "vision-pro", ignoreHTTPSErrors: true },
-        before: (page) =>
-          page.routeWebSocket(/./, (socket) => (trusted ? socket.connectToServer() : socket.close({ code: 1006 }))),
+        before: (page) => page.addInitScript(UNTRUSTING),
       });
       await page.getByText("Before the first trial").waitFor();
       await enterAs(page, "vision-pro");
@@ -92,7 +98,7 @@ describeInBrowser("the check of a device", (open) => {
         checks().map(({ headset, input, steps }) => [headset, input, Object.values(steps)]),
         [[true, "pinch", Array(4).fill("passed")]],
       );
-      trusted = true;
+      await page.evaluate("localStorage.trusted = true");
       await press(page, "Try again");
       await page.getByText("Before the first trial").waitFor();
       await enterAs(page, "vision-pro");

@@ -1,13 +1,11 @@
-import { ServerError } from "@colyseus/sdk";
+import { MatchMakeError } from "@colyseus/sdk";
 import { el } from "../dom.ts";
 import type { Server } from "../server.ts";
 
-const ABNORMAL_CLOSURE = 1006;
-
 /** Whether a seat was reserved over https, under a generated certificate, and its socket then failed to open. */
 export function socketRefused({ config }: Server, error: unknown): boolean {
-  const unopened = error instanceof ServerError && (error.code === undefined || error.code === ABNORMAL_CLOSURE);
-  return unopened && config.certificate !== undefined;
+  // A browser gives no reason for that, and every other failure has a message.
+  return error instanceof MatchMakeError && !error.message && config.certificate !== undefined;
 }
 
 /** On Apple's devices, accepting a certificate's warning may not cover `wss`. Trusting its authority does. */
