@@ -29,7 +29,7 @@ async function wave(page: Page) {
 describeInBrowser("the check of a device", (open) => {
   it("walks a Vive's wearer through every step, to a result that can be copied", async () => {
     const page = await open("", { headset: "vive", permissions: ["clipboard-read", "clipboard-write"] });
-    await page.goto(`${await page.getByRole("link", { name: "Check this device" }).getAttribute("href")}`);
+    await page.goto(`${await page.getByRole("link", { name: "Check this device" }).getAttribute("href")}&draw=off`);
     await page.getByText("In two minutes").waitFor();
     await enterAs(page, "vive");
     await wave(page);

@@ -47,7 +47,8 @@ export function stepsOf({ headset, stage, layout }: Shell, bench: Bench, elapsed
   const { kind, localMs } = headset;
   const close = kind === "controllers" ? "Squeeze the grip" : "Look away from this panel, pinch";
   // A pinch does not say whose hand it is.
-  const hands = kind === "pinch" ? ([bench.travelledM.left > bench.travelledM.right ? "left" : "right"] as const) : HANDS;
+  const hands =
+    kind === "pinch" ? ([bench.travelledM.left > bench.travelledM.right ? "left" : "right"] as const) : HANDS;
   const share = (hand: (typeof HANDS)[number]): number => Math.min(1, bench.travelledM[hand] / TRAVEL_M);
   const stick = layout.pad === undefined ? "Push the thumbstick forwards" : "Click the touchpad's top edge";
   const steps: (Step | false)[] = [

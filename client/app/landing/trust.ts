@@ -17,7 +17,7 @@ export function showTrustGuide({ config }: Server): void {
   ];
   const box = el(
     "dialog",
-    { ariaLabel: "Trust this server" },
+    { className: "guide", ariaLabel: "Trust this server" },
     el("h2", {}, "Trust this server"),
     el(
       "p",

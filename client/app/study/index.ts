@@ -70,8 +70,7 @@ class Participant {
     const seat = this.#seat;
     // Whoever puts a headset on while they wait in the room leaves it for the check.
     const waiting = !seat || (!seat.gone && seat.match.view.phase === "lobby" && !seat.match.isReady);
-    if (step.kind === "play" && step.seat > 0 && waiting && (this.#check || !this.#isChecked(status)))
-      return this.#runCheck();
+    if (step.kind === "play" && step.seat > 0 && waiting && !this.#isChecked(status)) return this.#runCheck();
     this.#check = void this.#check?.dispose();
     if (seat && !seat.gone && step.kind === "play" && step.roomId === seat.step.roomId) return seat.follow(step);
     if (seat?.lingering) return;
