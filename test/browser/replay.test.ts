@@ -78,4 +78,36 @@ describeInBrowser("the replay", (open) => {
       server.close();
     }
   });
+
+  // Each fixture has twelve of seat 1's frames, from the start to the result of a trial that 0.1.0's bots played.
+  it("draws the frames that 0.1.0 stored of each game in today's scenes", async () => {
+    const RESULTS = {
+      fire: /All nine out in 43\.1 s/,
+      ring: /18\.1 s/,
+      cubes: /Player 1: 19/,
+      balloon: /Player 1: 13/,
+      race: /Player 1: 13\.74 s/,
+      threshold: /6 of 6/,
+    };
+    const page = await open("console/replay/");
+    for (const [game, result] of Object.entries(RESULTS)) {
+      await page.setInputFiles("[type=file]", `test/fixtures/views-v1/${game}.mcap`);
+      await page.getByText(`g001-t001-a1 · ${game} ·`).waitFor();
+      const said = await page.evaluate(async () => {
+        const slider = document.querySelector<HTMLInputElement>("[type=range]")!;
+        slider.value = slider.min;
+        slider.dispatchEvent(new Event("input"));
+        const lines: string[] = [];
+        for (let frame = 0; frame < 12; frame++) {
+          await new Promise(requestAnimationFrame);
+          lines.push(document.querySelector(".pane p")!.textContent!);
+          dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+        }
+        return lines;
+      });
+      assert.deepEqual(await page.getByRole("alert").allInnerTexts(), [], game);
+      assert.doesNotMatch(said.join(), /undefined|NaN/);
+      assert.match(said.at(-1)!, result);
+    }
+  });
 });
