@@ -18,7 +18,7 @@ nav a { margin-right: 1rem; white-space: nowrap } a { color: #0072b2 }
 details { margin: .8rem 0; overflow-x: auto } summary { cursor: pointer; color: #0072b2 }
 .words table { width: 100% } .words th, .words td { text-align: left; vertical-align: top }
 .words td:last-child { overflow-wrap: anywhere } .beside td:first-child { width: 18%; font-weight: 600 } .beside td { white-space: pre-line } .beside td:nth-child(2) { width: 30% }
-.paired table { width: 100% } .paired td { white-space: nowrap } .paired td:first-child { white-space: normal }
+.paired table { width: 100% } .paired :is(th, td) { white-space: nowrap } .paired td:first-child { white-space: normal }
 .paired :is(th, td):nth-child(2) { text-align: left } .paired small { display: block; color: #5b6472 }
 .thin { margin: .2rem 0; color: #7a5200; font-size: .9rem }
 .warning { padding: .6rem 1rem; border-left: 4px solid #e69f00; background: #fff7e6 }

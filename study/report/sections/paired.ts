@@ -30,10 +30,10 @@ function outcomesOf(data: Data): Outcome[] {
 }
 
 function wording(item: Item): string {
-  if (item.type === "likert") return `${item.text} 1: ${item.low}. ${item.points}: ${item.high}.`;
-  return item.type === "mos"
-    ? `${item.text} 1: ${item.grades[0]}. ${item.grades.length}: ${item.grades.at(-1)}.`
-    : item.text;
+  const ends = (low: string, points: number, high: string): string =>
+    `${item.text} 1:\u00a0${low}. ${points}:\u00a0${high}.`;
+  if (item.type === "likert") return ends(item.low, item.points, item.high);
+  return item.type === "mos" ? ends(item.grades[0]!, item.grades.length, item.grades.at(-1)!) : item.text;
 }
 
 /** Names a pairing by what is held still, and by its later level where the factor has several. */
@@ -41,6 +41,11 @@ function labelOf({ to, held }: Pairing, all: Pairing[]): string {
   const several = all.some((other) => other.to !== to);
   const parts = Object.entries(held).map(([name, level]) => `${name}: ${level}`);
   return [...(several ? [to] : []), ...parts].join(", ") || "all";
+}
+
+function subtraction(pairings: Pairing[]): string {
+  const { from, to } = pairings[0]!;
+  return `${pairings.every((other) => other.to === to) ? to : "each later level"} minus ${from}`;
 }
 
 const signed = (value: number): string => `${value > 0 ? "+" : ""}${num(value)}`;
@@ -67,7 +72,6 @@ function familyTable(title: string, rows: Row[], pairings: Pairing[]): Content {
 
 /** The ratings on one scale, each with its difference and interval. */
 function forest(rows: Row[], pairings: Pairing[]): Content {
-  const { from, to } = pairings[0]!;
   const places = pairings.map((pairing) => labelOf(pairing, pairings));
   const labels = distinct(rows.map(({ measure }) => measure.label));
   const [least, most] = rows[0]!.measure.scale!;
@@ -81,9 +85,8 @@ function forest(rows: Row[], pairings: Pairing[]): Content {
       Plot.dot(own, { ...at, x: ({ means }: Row) => means[1] - means[0], fill: colour, r: 3.5 }),
     ];
   });
-  const later = pairings.every((pairing) => pairing.to === to) ? to : "each level";
   return figure({
-    title: `Ratings: ${later} minus ${from}`,
+    title: `Ratings: ${subtraction(pairings)}`,
     caption: `Mean differences with 95% intervals, over groups, on a scale of ${least} to ${most}.`,
     ...{ marginLeft: 100, marginTop: 10, height: 50 + labels.length * (16 + 9 * pairings.length) },
     x: { label: "Difference", labelArrow: "none", labelAnchor: "center", grid: true, nice: true, inset: 8 },
@@ -132,9 +135,9 @@ export function pairedSection(data: Data): Content {
   );
   return [
     html`<p>
-      Each group is compared with itself, in conditions that differ only in ${compare.factor}. A difference is the later
-      level minus ${String(pairings[0]!.from)}. Those in bold have p &lt; 0.05 after Holm's correction for all the
-      comparisons in their table.
+      Each group is compared with itself, in conditions that differ only in ${compare.factor}. A difference is
+      ${subtraction(pairings)}. Those in bold have p&nbsp;&lt;&nbsp;0.05 after Holm's correction for all the comparisons
+      in their table.
       ${data.simulated && "Bots played, so there are no ratings, and nothing here says what people prefer."}
     </p>`,
     balance(data, pairings),
