@@ -1,18 +1,23 @@
-// Reads the package's public names from its declarations. `npm run api` writes them to api/names.txt.
+// Reads the package's public names from its declarations. `npm run api` writes them to api/names.txt, and
+// their doc comments to docs/api.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import ts from "typescript";
 import manifest from "../package.json" with { type: "json" };
+import { apiPages, type Exported } from "./api-pages.ts";
 import { ROOT } from "./build/entries.ts";
 import { emitDeclarations } from "./build/types.ts";
 
 export const NAMES_FILE = join(ROOT, "api/names.txt");
+export const PAGES_FOLDER = join(ROOT, "docs/api");
 
 export interface PublicNames {
   /** Sorted lines such as `/client Session` and `/client Input (type)`. */
   names: string[];
   /** A line for each of our types that a public signature names, and that no entry exports. */
   unexported: string[];
+  /** The text of each page of docs/api, by its file's name. */
+  pages: Map<string, string>;
 }
 
 /** Each entry of the package, with its declaration file's path from `dist`. */
@@ -37,13 +42,13 @@ const isSignature = (node: ts.Node): boolean => ts.isFunctionLike(node) && !ts.i
 
 function read(folder: string): PublicNames {
   const files = ENTRIES.map(([, path]) => join(folder, path));
-  const program = ts.createProgram(files, { module: ts.ModuleKind.NodeNext, noLib: true, types: [] });
+  const program = ts.createProgram(files, { module: ts.ModuleKind.NodeNext, lib: ["lib.es2023.d.ts"], types: [] });
   const checker = program.getTypeChecker();
   const resolved = (symbol: ts.Symbol): ts.Symbol =>
     symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 
   const names: string[] = [];
-  const exported = new Set<ts.Symbol>();
+  const all: Exported[] = [];
   for (const [entry, path] of ENTRIES)
     for (const symbol of checker.getExportsOfModule(
       checker.getSymbolAtLocation(program.getSourceFile(join(folder, path))!)!,
@@ -51,8 +56,9 @@ function read(folder: string): PublicNames {
       const typeOnly = symbol.declarations?.some(ts.isTypeOnlyExportDeclaration);
       const isValue = !typeOnly && resolved(symbol).flags & ts.SymbolFlags.Value;
       names.push(`${entry} ${symbol.name}${isValue ? "" : " (type)"}`);
-      exported.add(resolved(symbol));
+      all.push({ entry, name: symbol.name, symbol: resolved(symbol) });
     }
+  const exported = new Set(all.map(({ symbol }) => symbol));
 
   const unexported = new Map<ts.Symbol, string>();
   const reached = new Set(exported);
@@ -77,7 +83,8 @@ function read(folder: string): PublicNames {
     for (const node of owner.declarations ?? [])
       visit(node, !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node));
   }
-  return { names: names.sort(), unexported: [...unexported.values()].sort() };
+  const pages = apiPages(checker, all, (node) => node.getSourceFile().fileName.startsWith(folder));
+  return { names: names.sort(), unexported: [...unexported.values()].sort(), pages };
 }
 
 export async function publicNames(): Promise<PublicNames> {
@@ -93,8 +100,11 @@ export async function publicNames(): Promise<PublicNames> {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const { names, unexported } = await publicNames();
+  const { names, unexported, pages } = await publicNames();
   writeFileSync(NAMES_FILE, `${names.join("\n")}\n`);
+  rmSync(PAGES_FOLDER, { recursive: true, force: true });
+  mkdirSync(PAGES_FOLDER);
+  for (const [file, text] of pages) writeFileSync(join(PAGES_FOLDER, file), text);
   console.log(`The package exports ${names.length} names.`);
   if (unexported.length > 0) {
     console.error(`Export these types, or mark the members that use them @internal:\n${unexported.join("\n")}`);
