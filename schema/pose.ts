@@ -76,6 +76,10 @@ export function relative(parent: Pose, pose: Pose): Pose {
   return { position: rotate(back, sub(pose.position, parent.position)), rotation: multiply(back, pose.rotation) };
 }
 
+const sameVector = (a: Vec3, b: Vec3): boolean => a.x === b.x && a.y === b.y && a.z === b.z;
+export const samePose = (a: Pose, b: Pose): boolean =>
+  sameVector(a.position, b.position) && sameVector(a.rotation, b.rotation) && a.rotation.w === b.rotation.w;
+
 export function blendPoses(a: Pose, b: Pose, k: number): Pose {
   return { position: lerp(a.position, b.position, k), rotation: slerp(a.rotation, b.rotation, k) };
 }

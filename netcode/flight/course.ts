@@ -21,6 +21,8 @@ export class Course {
   #firstStep = 0;
   /** The path's last knot when the points were worked out. */
   #last: PathKnot | undefined;
+  /** `hoverS` as it was last worked out, and the landing and the last knot from which that was done. */
+  #hover: { atS: number; landS: number; last: PathKnot } | undefined;
 
   constructor(readonly path: Path) {}
 
@@ -48,6 +50,12 @@ export class Course {
 
   /** Where the flight waits, clear of the ground, while someone may yet catch it. */
   get hoverS(): number {
+    const { landS, last } = this.path;
+    if (this.#hover?.last !== last || this.#hover.landS !== landS) this.#hover = { atS: this.#findHoverS(), landS, last };
+    return this.#hover.atS;
+  }
+
+  #findHoverS(): number {
     const { path } = this;
     const { landS } = path;
     if (landS === Infinity) return landS;

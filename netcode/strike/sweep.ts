@@ -28,9 +28,11 @@ export interface Touch extends Contact {
 /** The first touch of `a` and `b` in the frame, if there is one. */
 export function sweep(solids: Solids, a: Mover, b: Mover): Touch | undefined {
   const contactAt = (share: number): Contact | undefined => solids.contact(a.solid, a.at(share), b.solid, b.at(share));
+  let [a1, b1] = [a.at(0), b.at(0)];
   for (let piece = 0; piece < PIECES; piece++) {
     const [from, to] = [piece / PIECES, (piece + 1) / PIECES];
-    const [a0, a1, b0, b1] = [a.at(from), a.at(to), b.at(from), b.at(to)];
+    const [a0, b0] = [a1, b1];
+    [a1, b1] = [a.at(to), b.at(to)];
     const shiftM = distance(sub(b1.position, a1.position), sub(b0.position, a0.position));
     if (distance(a0.position, b0.position) - shiftM > a.solid.radiusM + b.solid.radiusM) continue;
     // No point of one solid moves farther than this towards the other, so a step as long as the gap is safe.

@@ -2,7 +2,7 @@
 import { STEP_S, type World } from "../../../netcode/physics.ts";
 import { carryAlong, intoFrame, outOfFrame, platformUnder, velocityAt } from "../../../netcode/platform/deck.ts";
 import type { Rest } from "../../../schema/messages.ts";
-import { type Motion, type Pose, relative, still, turnBetween } from "../../../schema/pose.ts";
+import { type Motion, type Pose, relative, samePose, still, turnBetween } from "../../../schema/pose.ts";
 import { add, addScaled, cross, length, scale, sub } from "../../../schema/vector.ts";
 import type { Platforms, SeenPlatform } from "../platforms.ts";
 import type { SeenBody } from "./body.ts";
@@ -25,6 +25,8 @@ function stepBetween(from: Pose, to: Pose): Motion {
 
 /** Drives the platforms through one world, and has what stands on them keep its place whatever they do. */
 export class Decks {
+  /** Whether the step that is being taken moves, adds or removes a platform. */
+  moving = false;
   /** Each platform's pose at the end of the last step, and its motion in that step. */
   readonly #driven = new Map<SeenPlatform, { pose: Pose; step: Motion }>();
   /** The bodies that stand on a platform, or on others that do, with the number of steps for which they have been still. */
@@ -41,12 +43,15 @@ export class Decks {
   /** Has the world's next step start at `timeMs`. Call it before any body is put for that step. */
   drive(world: World, timeMs: number): void {
     this.#timeMs = timeMs;
+    this.moving = false;
     for (const platform of this.#driven.keys()) if (!this.platforms.all.includes(platform)) this.#take(world, platform);
     for (const platform of this.platforms.all) {
       if (!this.shaped(platform)) continue;
       const { id, state, route } = platform;
       const last = this.#driven.get(platform);
       const [from, pose] = [last?.pose ?? route.at(timeMs), route.at(timeMs + STEP_MS)];
+      if (last && samePose(pose, last.pose) && samePose(pose, last.step)) continue;
+      this.moving = true;
       if (!last) world.put(PREFIX + id, state.kind, still(from), "driven");
       const step = stepBetween(from, pose);
       world.put(PREFIX + id, state.kind, { ...still(pose), spin: step.spin }, "driven");
@@ -154,6 +159,7 @@ export class Decks {
   }
 
   #take(world: World | undefined, platform: SeenPlatform): void {
+    this.moving = true;
     world?.remove(PREFIX + platform.id);
     for (const [body, load] of this.#load) if (load.platform === platform) this.#load.delete(body);
     this.#driven.delete(platform);

@@ -1,13 +1,14 @@
 import { KNOCK_M } from "../../../netcode/authority/evidence.ts";
 import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
-import { blendPoses, type Motion, still } from "../../../schema/pose.ts";
+import { blendPoses, type Motion, samePose, still } from "../../../schema/pose.ts";
 import { clamp, distance, type Vec3 } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
 import type { Decks } from "./decks.ts";
 import type { Episode } from "./episode.ts";
 import { Impacts } from "./impacts.ts";
+import { outOfPlay } from "./nearby.ts";
 
 /** A resting body that has moved this far has been hit, or has lost its support. */
 const MOVED_M = 0.01;
@@ -48,13 +49,16 @@ const sleepsAt = (world: World, { id, current, session }: SeenBody, { position }
 
 /**
  * The live physics world of a client that owns something. It moves the flights that this client streams, and takes over
- * the bodies that its own bodies hit. Everyone else's bodies go where they are drawn.
+ * the bodies that its own bodies hit. Everyone else's bodies go where they are drawn. It takes no steps while all of it
+ * sleeps and nothing that moves is near.
  */
 export class Simulation {
   #world: World | undefined;
   readonly #entries = new Map<SeenBody, Entry>();
   readonly #impacts: Impacts;
   #aheadS = 0;
+  /** Whether the last step left everything in the world at rest, and nothing has been taken out since. */
+  #calm = false;
 
   constructor(
     readonly acts: Acts,
@@ -79,8 +83,16 @@ export class Simulation {
     const { stepMs, nowMs } = this.acts.session;
     const launched = alone && bodies[0]!.current.atMs === nowMs;
     this.#aheadS -= launched ? 0 : Math.min(stepMs / 1000, MOST_STEPS * STEP_S);
-    for (; this.#aheadS < 0; this.#aheadS += STEP_S)
-      this.#step(world, bodies, clamp(1 + (1000 * this.#aheadS) / stepMs, 0, 1));
+    const { solids } = this.physics;
+    const apart = !solids || bodies.some(streams) ? new Set<SeenBody>() : outOfPlay(bodies, this.decks, solids);
+    for (const body of apart) this.#takeOut(body);
+    const present = bodies.filter((body) => !apart.has(body));
+    for (; this.#aheadS < 0; this.#aheadS += STEP_S) {
+      this.decks.drive(world, nowMs + 1000 * this.#aheadS);
+      if (this.#calm && this.#unmoved(present)) continue;
+      this.#step(world, present, bodies, clamp(1 + (1000 * this.#aheadS) / stepMs, 0, 1));
+      this.#calm = this.#unmoved(present) && present.every(({ id, anchored }) => anchored || world.asleep(id));
+    }
     for (const body of bodies) {
       const entry = this.#entries.get(body);
       if (entry?.key !== body.current.key || !streams(body)) continue;
@@ -95,8 +107,7 @@ export class Simulation {
 
   forget(body: SeenBody): void {
     this.acts.knocks.forget(body);
-    this.decks.forget(body);
-    if (this.#entries.delete(body)) this.#world?.remove(body.id);
+    this.#takeOut(body);
   }
 
   free(): void {
@@ -108,6 +119,22 @@ export class Simulation {
     this.#aheadS = 0;
   }
 
+  #takeOut(body: SeenBody): void {
+    this.decks.forget(body);
+    if (!this.#entries.delete(body)) return;
+    this.#world?.remove(body.id);
+    this.#calm = false;
+  }
+
+  /** Whether the platforms stand still, and each of `bodies` rests where the world has it. */
+  #unmoved(bodies: readonly SeenBody[]): boolean {
+    const rests = (body: SeenBody): boolean =>
+      body.current.mode === "rest" &&
+      this.#entries.get(body)?.key === body.current.key &&
+      (!body.anchored || samePose(body.before, body.pose));
+    return !this.decks.moving && bodies.every(rests);
+  }
+
   /** Takes the bodies out of the world, and keeps its scenery. */
   #empty(): void {
     for (const body of this.#entries.keys()) this.forget(body);
@@ -115,10 +142,12 @@ export class Simulation {
     this.#aheadS = 0;
   }
 
-  /** The step starts when `share` of the frame has passed. Driven bodies are taken from then, so they move evenly. */
-  #step(world: World, bodies: readonly SeenBody[], share: number): void {
+  /**
+   * Steps those of `all` that are in the world. The step starts when `share` of the frame has passed. Driven bodies are
+   * taken from then, so they move evenly.
+   */
+  #step(world: World, bodies: readonly SeenBody[], all: readonly SeenBody[], share: number): void {
     const { decks } = this;
-    decks.drive(world, this.acts.session.nowMs + 1000 * this.#aheadS);
     for (const body of bodies) {
       const { id, state, current: episode } = body;
       const flight = body.owned && !body.anchored ? body.flight : undefined;
@@ -144,7 +173,7 @@ export class Simulation {
         if (lands(entry.before, entry.after) && !world.glances?.(body.id)) body.playback.landed = true;
       } else if (this.#disturbed(world, body, bodies)) {
         const { position, rotation } = body.pose;
-        if (body.current.mode === "rest" && !ownsNearest(bodies, position)) {
+        if (body.current.mode === "rest" && !ownsNearest(all, position)) {
           // It is put back awake, so that it falls again if it has lost its support and nobody else takes it.
           world.put(body.id, body.state.kind, decks.restOf(body), "awake");
           continue;
