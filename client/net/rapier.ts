@@ -141,7 +141,11 @@ class RapierWorld implements World {
 
   glances(id: string): boolean {
     const scenery = this.#scenery;
-    return scenery.glancing && !this.#touches(this.#bodies.get(id)!, (other) => scenery.landsOn(other));
+    if (!scenery.glancing) return false;
+    const body = this.#bodies.get(id)!;
+    const floorM = this.#gapM(body, (other) => scenery.landsOn(other));
+    // A fast body crosses a wide gap and bounces within one step, so it has met whichever surface was nearer.
+    return floorM > this.#nearM && floorM > this.#gapM(body, (other) => !scenery.landsOn(other));
   }
 
   /** Gives this world over to queries. */
@@ -168,18 +172,27 @@ class RapierWorld implements World {
     return add(motion.position, sub(clearOf(this.#scenery, centre, extentM), centre));
   }
 
+  get #nearM(): number {
+    return this.#world.integrationParameters.normalizedPredictionDistance;
+  }
+
   #touches(body: RAPIER.RigidBody, counts: (other: RAPIER.Collider) => boolean): boolean {
+    return this.#gapM(body, counts) <= this.#nearM;
+  }
+
+  /** The least gap that the last step found between a body and what `counts`, or the first that is a touch. */
+  #gapM(body: RAPIER.RigidBody, counts: (other: RAPIER.Collider) => boolean): number {
     const own = body.collider(0);
-    const nearM = this.#world.integrationParameters.normalizedPredictionDistance;
-    let touches = false;
+    const nearM = this.#nearM;
+    let gapM = Infinity;
     // Rapier lists no solver contacts for a mesh or a compound shape, so the gaps are read instead.
     const read = (manifold: RAPIER.TempContactManifold): void => {
-      for (let i = manifold.numContacts() - 1; i >= 0; i--) touches ||= manifold.contactDist(i) <= nearM;
+      for (let i = manifold.numContacts() - 1; i >= 0; i--) gapM = Math.min(gapM, manifold.contactDist(i));
     };
     this.#world.contactPairsWith(own, (other) => {
-      if (!touches && counts(other)) this.#world.contactPair(own, other, read);
+      if (gapM > nearM && counts(other)) this.#world.contactPair(own, other, read);
     });
-    return touches;
+    return gapM;
   }
 
   #create(id: string, kind: string, { position, rotation }: Motion): RAPIER.RigidBody {

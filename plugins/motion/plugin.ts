@@ -264,6 +264,8 @@ export class MotionPlugin extends LagroomPlugin {
     const player = this.playerOf(client);
     if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
     this.#ticker.stir();
+    // A player who was away is shown as back at the very next tick.
+    if (player.away) this.#alert = true;
     const { nowMs } = this;
     let pressed = false;
     for (const sample of this.intake.check(player, sent, nowMs)) {

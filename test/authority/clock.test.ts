@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readMotion } from "../../schema/shared.ts";
 import { addScaled, distance, vec } from "../../schema/vector.ts";
 import { stepClock } from "../support/clock.ts";
 import { reasons, useTable } from "../support/table.ts";
@@ -32,8 +33,8 @@ describe("a throw, 3 s after the thrower's clock stepped", () => {
       };
       catcher.catchWithin(0.8);
       await time.until(() => catcher.seen.mode === "flight", 500);
-      const { vx, vy, vz } = table.body;
-      assert.ok(distance(vec(vx, vy, vz), SWING_MPS) < 0.2, `it left at ${[vx, vy, vz]} m/s`);
+      const { velocity } = readMotion(table.body);
+      assert.ok(distance(velocity, SWING_MPS) < 0.2, `it left at ${Object.values(velocity)} m/s`);
       await time.until(() => thrower.seen.holder === catcher.seat, 1500);
       const story = table.events.map(({ name }) => name);
       assert.deepEqual([story, reasons(thrower), reasons(catcher)], [["grab", "release", "grab", "catch"], [], []]);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { rapierPhysics } from "../../client/net/index.ts";
+import { readMotion } from "../../schema/shared.ts";
 import { add, vec } from "../../schema/vector.ts";
 import { useTable } from "../support/table.ts";
 
@@ -28,7 +29,9 @@ describe("a bat that is held by its end", () => {
         });
         const [player] = [await table.join(0, 0, "3g"), await table.join(5, 0, "wifi-congested")];
         const hits = [];
-        table.authority.on("hit", ({ id, other, body }) => hits.push([id, other, Math.round(body.vz)]));
+        table.authority.on("hit", ({ id, other, body }) =>
+          hits.push([id, other, Math.round(readMotion(body).velocity.z)]),
+        );
         table.authority.add("bat", { position: add(player.hand, vec(0, 0.45, 0)), twoHands });
         await table.put(add(player.hand, vec(0, 0.85, -0.5)));
         player.grip = true;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { rapierPhysics } from "../../client/net/index.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { compose, fromTurn, IDENTITY, ORIGIN, rotate } from "../../schema/pose.ts";
+import { readMotion } from "../../schema/shared.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
 import { sample } from "../support/samples.ts";
@@ -215,7 +216,8 @@ describe("a hand", () => {
       await wait(apartMs);
       player.second.grip = false;
       await table.time.until(() => table.body.mode === "flight");
-      assert.ok(Math.abs(table.body.vz - 3) < 0.1, `${table.body.vz}`);
+      const { z } = readMotion(table.body).velocity;
+      assert.ok(Math.abs(z - 3) < 0.1, `${z}`);
       assert.deepEqual(player.refusals, []);
     });
 

@@ -33,6 +33,21 @@ const endOf = async (...how) => (await drop(...how)).at(-1).position;
 const near = (got, wanted, withinM = 0.015) => assert.ok(distance(got, wanted) < withinM, JSON.stringify(got));
 
 describe("a level", () => {
+  for (const landing of [true, false])
+    it(`knows a bounce on a mesh for ${landing ? "a" : "no"} landing, wherever in a step it comes`, async () => {
+      const other = { min: vec(10, 0, 0), max: vec(11, 1, 1), landing: !landing };
+      const physics = await rapierPhysics({ shapes, boxes: [other], scenery: [{ ...GROUND, landing }] });
+      const world = physics.createWorld();
+      for (let heightM = 0.5; heightM < 4; heightM += 0.013) {
+        const launch = { position: vec(0, heightM, 0), rotation: IDENTITY, velocity: vec(1, -heightM, 0), spin: ZERO };
+        world.put("it", "bouncy", launch, "awake");
+        while (world.read("it").velocity.y < 0) world.step();
+        assert.equal(world.glances("it"), !landing, `from ${heightM} m`);
+        world.remove("it");
+      }
+      world.free();
+    });
+
   for (const [name, scene] of Object.entries({ box: { boxes: [FLOOR] }, mesh: { scenery: [GROUND] } }))
     for (const [kind, restM, rotation] of [
       ["ball", 0.1],

@@ -1,7 +1,8 @@
 import { outOfFrame } from "../../../netcode/platform/deck.ts";
 import { MESSAGE } from "../../../schema/messages.ts";
 import type { Motion } from "../../../schema/pose.ts";
-import { type VacancyState, vacatedPose } from "../../../schema/vacancy.ts";
+import { readPose } from "../../../schema/fields.ts";
+import type { VacancyState } from "../../../schema/vacancy.ts";
 import { distance } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
@@ -44,7 +45,7 @@ function stoodOn(body: SeenBody, vacancy: VacancyState): boolean {
   const { physics, state, current, behind, anchored } = body;
   const solids = physics?.solids;
   if (!solids || current.mode !== "rest" || behind || anchored) return false;
-  const [support, solid, pose] = [solids.of(vacancy.kind), solids.of(state.kind), vacatedPose(vacancy)];
+  const [support, solid, pose] = [solids.of(vacancy.kind), solids.of(state.kind), readPose(vacancy)];
   const lying = motionAt(body, vacancy.atMs);
   if (distance(pose.position, lying.position) > support.radiusM + solid.radiusM + TOUCH_M) return false;
   const contact = solids.contact(support, pose, solid, lying);
