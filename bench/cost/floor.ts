@@ -2,7 +2,7 @@ import type { Server } from "node:http";
 import { type WebSocket, WebSocketServer } from "ws";
 import { Ticker } from "../../plugins/motion/ticker.ts";
 
-const TICK_MS = 1000 / 30;
+const TICK_MS = 1000 / 15;
 const FRAME = Buffer.alloc(4);
 
 /**

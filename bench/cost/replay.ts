@@ -79,7 +79,7 @@ export async function replayTape(
     if (kind === "floor") {
       const socket = new WebSocket(`${replay.url}/${opened.roomId}`);
       await once(socket, "open");
-      play(poses, () => socket.send(FLOOR_FRAME));
+      play(part.poses, () => socket.send(FLOOR_FRAME));
       return () => (socket.close(), once(socket, "close"));
     }
     const room: Room = await replay.client.consumeSeatReservation(opened.reservations[i]!);

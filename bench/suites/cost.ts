@@ -7,7 +7,7 @@ import { recordReleaseTape } from "../cost/tape.ts";
 import { against } from "../markdown.ts";
 import { RELEASE } from "../release.ts";
 
-const FULL = { rooms: 100, turns: 3, ms: 2000, seeds: [1, 2, 3], tapeMs: 30_000 };
+const FULL = { rooms: 100, turns: 3, ms: 3000, seeds: [1, 2, 3], tapeMs: 30_000 };
 const QUICK = { rooms: 10, turns: 1, ms: 1000, seeds: [1], tapeMs: 20_000 };
 
 const LABELS: Record<Kind, string> = {
@@ -39,11 +39,14 @@ const cost: Benchmark = async ({ quick, only = "" }) => {
   const entries = [];
   for (const kind of (Object.keys(LABELS) as Kind[]).filter((name) => new RegExp(only).test(name))) {
     const own = kind === "release" ? await tapesOf(FIRE, seeds, tapeMs, recordReleaseTape) : tapes;
-    entries.push({ kind, label: LABELS[kind], contender: await warmed(kind, FIRE, own, rooms), rounds: [] as Round[] });
+    const contender = await warmed(kind, FIRE, own, rooms);
+    const first = await contender.round(rooms, ms);
+    contender.weighs = false;
+    entries.push({ kind, label: LABELS[kind], contender, first, rounds: [] as Round[] });
   }
   for (let turn = 0; turn < turns; turn++)
-    for (const { contender, rounds } of turn % 2 ? entries.toReversed() : entries)
-      rounds.push(await contender.round(rooms, ms));
+    for (const { contender, first, rounds } of turn % 2 ? entries.toReversed() : entries)
+      rounds.push({ ...(await contender.round(rooms, ms)), roomMb: first.roomMb });
   const idle = [];
   for (const { kind, label, contender } of entries) {
     if (kind === "plain" || kind === "lagroom")
@@ -56,13 +59,14 @@ const cost: Benchmark = async ({ quick, only = "" }) => {
       method:
         "Bots play in virtual time, and their motion (a head and two hands) is replayed over loopback WebSockets in each server's own format. Stock clients and 0.1.0 send it at 30 Hz, and Lagroom at its default 15 Hz, from which [its drawn hands are nearer](#motion). " +
         "Plain stock has object messages, float32 fields and a 60 Hz Rapier world. Compact stock has `defineInput`, 16-bit fields and `setFixedTimestep`. Neither has rules or checks. " +
-        "The floor reads each frame and sends four bytes at each tick, 30 times a second. " +
-        `Each server has a process of its own, and they take ${turns} turns of ${ms / 1000} s; figures are medians. ${UNITS} ` +
+        "The floor reads each frame and sends four bytes at each tick, 15 times a second. " +
+        `Each server has a process of its own, and they take ${turns} turns of ${ms / 1000} s; figures are medians. ` +
+        `A turn before those weighs the memory, which makes each server compile its code again. Its CPU has the last column. ${UNITS} ` +
         "Bytes include WebSocket framing. Pose age is the mean time from a player's frame to another's client, and error is the worst seen. " +
         "Lagroom's clients aim their frames at the server's ticks; stock clients spread theirs evenly. " +
         "Refusals would show a replay that had lost its place.",
-      head: ["Server", ...HEAD],
-      rows: entries.map(({ label, rounds }) => [label, ...cells(rounds)]),
+      head: ["Server", ...HEAD, "CPU while compiling (ms)"],
+      rows: entries.map(({ label, first, rounds }) => [label, ...cells(rounds), first.cpuMs.toFixed(2)]),
     },
     targets(Object.fromEntries(entries.map(({ kind, rounds }) => [kind, rounds]))),
     {
