@@ -18,8 +18,14 @@ export interface HandTrail {
 const velocityOf = (trail: HandTrail, overMs: number, untilMs = trail.newestMs): Vec3 =>
   scale(sub(trail.at(untilMs), trail.at(untilMs - overMs)), 1 / overMs);
 
-/** The mean of two velocities, but hardly faster than the slower: a hand that has stopped is not carried past. */
-const agreed = (a: Vec3, b: Vec3): Vec3 => limit(lerp(a, b, 0.5), Math.min(length(a), length(b)) + SWAY);
+/**
+ * The mean of two velocities, but hardly faster than the slower: a hand that has stopped is not carried past. It fades
+ * out for a hand that only sways, or two that keep still on a slow link would keep each other trembling.
+ */
+function agreed(a: Vec3, b: Vec3): Vec3 {
+  const slower = Math.min(length(a), length(b));
+  return limit(lerp(a, b, 0.5), (slower + SWAY) * Math.min(1, (slower / SWAY) ** 2));
+}
 
 /** A velocity, less the share of it that the other hand was undoing. Hands that swing against each other go nowhere. */
 const unopposed = (a: Vec3, other: Vec3): Vec3 => scale(a, clamp(1 + dot(a, other) / (dot(a, a) + SWAY ** 2), 0, 1));
