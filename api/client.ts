@@ -6,17 +6,11 @@ export { Contests } from "../client/net/contests.ts";
 export { DelayedInput } from "../client/net/delayed-input.ts";
 export type { Meter } from "../client/net/effects/meter.ts";
 export { Meters } from "../client/net/effects/meters.ts";
-export {
-  ForceDevice,
-  type ForceDeviceOptions,
-  type ForceReading,
-  type ForceStatus,
-  type Workspace,
-} from "../client/net/force/device.ts";
+export { ForceDevice, type ForceDeviceOptions, type ForceStatus, type Workspace } from "../client/net/force/device.ts";
 export type { DriverEvents, DriverLink, ForceDriver } from "../client/net/force/driver.ts";
 export { inverse3 } from "../client/net/force/inverse3.ts";
 export { serveForce } from "../client/net/force/loop.ts";
-export type { ForcePort } from "../client/net/force/messages.ts";
+export type { ForcePort, ForceReading } from "../client/net/force/messages.ts";
 export { type Choice, GameClient } from "../client/net/game.ts";
 export type { GivenInput } from "../client/net/input.ts";
 export type { Outbox } from "../client/net/outbox.ts";

@@ -11,7 +11,7 @@ import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { AuthorityPlugin, SharedState } from "../../index.ts";
 import { VirtualTime } from "../../loadtest/index.ts";
 import { facing, ORIGIN } from "../../schema/pose.ts";
-import { distance, length, vec, ZERO } from "../../schema/vector.ts";
+import { clamp, distance, length, vec, ZERO } from "../../schema/vector.ts";
 import { holdBack } from "../support/stall.ts";
 
 const WardState = schema({ shared: t.ref(SharedState) }, "WardState");
@@ -232,9 +232,14 @@ describe("a force-feedback device", () => {
     }
     // A command answers the position of the turn before.
     const all = since(fromMs + 200);
-    const errors = all.slice(1).map(({ force }, i) => Math.abs(force.y - Math.max(0, -all[i].at.y * 800)));
+    const errors = all.slice(2).map(({ force }, i) => {
+      const [before, { y }] = [all[i].at.y, all[i + 1].at];
+      const [springN, dampingN] = [Math.max(0, -y * 800), 4 * 1000 * (before - y)];
+      return Math.abs(force.y - springN - clamp(dampingN, -springN, springN));
+    });
     assert.ok(Math.max(...all.map(({ force }) => force.y)) > 1.3);
-    assert.ok(errors.filter((errorN) => errorN > 0.001).length < 0.03 * errors.length);
+    // In one frame the spring alone changes by up to 0.5 N. What is left here is the smoothing of the velocity.
+    assert.ok(Math.max(...errors) < 0.05);
     assert.ok(Math.min(...all.map(({ force }) => force.y)) > -0.05);
   });
 

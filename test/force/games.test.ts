@@ -52,13 +52,15 @@ describe("our games on a force-feedback device", () => {
     time = device = undefined;
   });
 
-  it("keeps a hold on the ring stable at 30% loss and 400 ms", async () => {
-    const { held, knockedMm, settledMm, meanN } = await hold({ preset: "ring-30-400" });
-    assert.ok(
-      held && meanN > 1 && knockedMm > 3 && settledMm < knockedMm / 10,
-      `${[held, meanN, knockedMm, settledMm]}`,
-    );
-  });
+  // A link without loss is the harder case, since the coupling is then at its stiffest.
+  for (const preset of ["ring-0-300", "ring-30-400"] as const)
+    it(`keeps a hold on the ring stable under ${preset}`, async () => {
+      const { held, knockedMm, settledMm, meanN } = await hold({ preset });
+      assert.ok(
+        held && meanN > 1 && knockedMm > 3 && settledMm < knockedMm / 10,
+        `${[held, meanN, knockedMm, settledMm]}`,
+      );
+    });
 
   it("gives the threshold's breaks their length to the millisecond, with the whole force between them", async () => {
     const scale = 1.25;

@@ -8,7 +8,7 @@ import { add, addScaled, scale, sub, type Vec3, ZERO } from "../../../schema/vec
 import { checkSession } from "../misuse.ts";
 import type { Session } from "../session.ts";
 import { FORCE_LIMITS } from "./limiter.ts";
-import { type ForcePort, type ToLoop, type ToPage, TRIAL_STALL_MS, type Turn } from "./messages.ts";
+import { type ForcePort, type ForceReading, type ToLoop, type ToPage, TRIAL_STALL_MS, type Turn } from "./messages.ts";
 import { fitModel } from "./model.ts";
 
 export type ForceStatus = "off" | "connecting" | "on" | "failed";
@@ -32,20 +32,6 @@ export interface Workspace {
   scale?: number;
   /** Newtons at the handle for each newton in the scene. Default 1. */
   gain?: number;
-}
-
-/** What the device's loop last did. */
-export interface ForceReading {
-  name: string;
-  /** The force that it sent, in the scene's axes. */
-  force: Vec3;
-  /** The share of the wanted force that the limits let through, from 0 to 1. */
-  strength: number;
-  rateHz: number;
-  /** How often the force has been cut because a frame was late. */
-  stalls: number;
-  scale: number;
-  gain: number;
 }
 
 const { mostN, defaultN } = FORCE_LIMITS;

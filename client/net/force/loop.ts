@@ -1,5 +1,6 @@
 // The device's loop and its watchdog. They run in a worker, since a page that has stalled cannot send a zero.
 import { addScaled, length, limit, sub, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { Damper } from "./damper.ts";
 import type { DriverLink, ForceDriver } from "./driver.ts";
 import { FORCE_LIMITS, Limiter } from "./limiter.ts";
 import { type ForcePort, type ToLoop, type ToPage, TRIAL_STALL_MS } from "./messages.ts";
@@ -39,6 +40,7 @@ function unbrokenForce({ model, step, cameMs, blendMs }: Frame, at: Vec3, nowMs:
 
 class Loop {
   readonly #limiter: Limiter;
+  readonly #damper = new Damper();
   readonly #watchdog = setInterval(() => this.#watch(), WATCH_MS);
   #link: DriverLink | undefined;
   #phase: "opening" | "trying" | "running" | "stopping" | "ended" = "opening";
@@ -91,7 +93,9 @@ class Loop {
     const limiter = this.#limiter;
     const frame = this.#frame;
     const broken = frame && frame.breaksMs.filter((edgeMs) => edgeMs <= nowMs - frame.cameMs).length % 2 === 1;
-    const force = limiter.step(nowMs, at, frame && unbrokenForce(frame, at, nowMs), frame?.stiffnessNpm, broken);
+    this.#damper.follow(nowMs, at);
+    const wanted = frame && this.#damper.damped(unbrokenForce(frame, at, nowMs), frame.stiffnessNpm);
+    const force = limiter.step(nowMs, at, wanted, frame?.stiffnessNpm, broken);
     this.#link?.push(force);
 
     if (this.#phase !== "running" || nowMs - this.#toldMs < (nowMs - this.#framedMs < GONE_MS ? TELL_MS : TELL_IDLE_MS))

@@ -14,15 +14,21 @@ export type ToLoop =
   | { type: "release" }
   | { type: "stop" };
 
-export interface Turn {
-  type: "turn";
+/** What the device's loop last did. */
+export interface ForceReading {
   name: string;
-  at: Vec3;
+  /** The force that it sent. A `ForceDevice` gives it in the scene's axes. */
   force: Vec3;
+  /** The share of the wanted force that the limits let through, from 0 to 1. */
   strength: number;
   rateHz: number;
+  /** How often the force has been cut because a frame was late. */
   stalls: number;
+  scale: number;
+  gain: number;
 }
+
+export type Turn = Omit<ForceReading, "scale" | "gain"> & { type: "turn"; at: Vec3 };
 
 export type ToPage = { type: "stall" } | Turn | { type: "failed"; why: string };
 
