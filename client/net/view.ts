@@ -5,6 +5,7 @@ import type { Pose } from "../../schema/pose.ts";
 import type { BodyMode } from "../../schema/shared.ts";
 import type { Avatar, Hand } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
+import type { ForceReading } from "./force/messages.ts";
 import type { PlatformView } from "./platforms.ts";
 
 export interface HandInput {
@@ -97,6 +98,8 @@ export interface GameView {
   platforms?: PlatformView[];
   /** In games with a stylus: the force on one's own, in newtons. */
   force?: Vec3;
+  /** Our page adds this while a force-feedback device is on, so that a study stores it. */
+  forceDevice?: ForceReading;
   /** One's own hands whose tracking has a gap in this frame. Missing while there is none. */
   untracked?: Hand[];
   /** Set in the results phase. */

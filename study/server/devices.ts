@@ -67,7 +67,25 @@ export function gapsOf(frames: readonly (Frame & { untracked?: unknown })[], sea
   });
 }
 
+const forceView = z.object({ forceDevice: z.object({ name, strength: z.number() }) });
+
+function forceOf(frames: readonly Frame[]): Pick<SeatDevice, "forceDevice" | "fullForceShare"> {
+  const readings = frames.flatMap(
+    (frame) => ("forceDevice" in frame && forceView.safeParse(frame).data?.forceDevice) || [],
+  );
+  if (!readings[0]) return {};
+  const full = readings.filter(({ strength }) => strength >= 1);
+  return { forceDevice: readings[0].name, fullForceShare: full.length / frames.length };
+}
+
 export function seatDevice(seat: number, input: DeviceInput, frames: readonly Frame[], gaps: Gap[]): SeatDevice {
   const gapMs = gaps.reduce((sum, { fromMs, toMs }) => sum + toMs - fromMs, 0);
-  return { seat, input, ...frameRateOf(frames.map(({ nowMs }) => nowMs)), gaps: gaps.length, gapMs };
+  return {
+    seat,
+    input,
+    ...frameRateOf(frames.map(({ nowMs }) => nowMs)),
+    gaps: gaps.length,
+    gapMs,
+    ...forceOf(frames),
+  };
 }

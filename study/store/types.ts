@@ -72,6 +72,10 @@ export interface SeatDevice extends FrameRate {
   /** The gaps in its hands' tracking, and their total length. */
   gaps: number;
   gapMs: number;
+  /** The name of its force-feedback device, if one was on. */
+  forceDevice?: string;
+  /** The share of its frames in which that device was on, and gave its force at full strength. */
+  fullForceShare?: number;
 }
 
 export type Fields = Record<string, number | number[] | boolean>;

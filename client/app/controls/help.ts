@@ -1,3 +1,4 @@
+import type { ForceStatus } from "../../net/force/device.ts";
 import type { Layout } from "../../three/xr/layout.ts";
 import type { InputKind } from "../../three/xr/tracked.ts";
 import type { Controls } from "../scenes/scene.ts";
@@ -7,8 +8,14 @@ import { depthOf } from "./depth.ts";
 export type Device = "mouse" | "touch" | InputKind;
 type Rows = [string, string][];
 
+interface InUse {
+  device: Device;
+  layout: Layout;
+  force?: { device: { status: ForceStatus } };
+}
+
 /** What each control does, for a panel. */
-export function help(controls: Controls, { device, layout }: { device: Device; layout: Layout }): Rows {
+export function help(controls: Controls, { device, layout, force }: InUse): Rows {
   const stick = layout.pad === undefined ? "Thumbstick" : "Click the touchpad's edge";
   const menu = (what: string): Rows => (layout.menuName ? [[layout.menuName, what]] : []);
   if (controls.mode === "hands") {
@@ -53,6 +60,11 @@ export function help(controls: Controls, { device, layout }: { device: Device; l
     )[device];
   }
   if (controls.mode === "stylus") {
+    if (force?.device.status === "on")
+      return [
+        ["The handle", "Move the tip, and feel the force"],
+        ["Esc", "Turn the force off"],
+      ];
     const verb = controls.press && capital(controls.press.verb);
     const press = (control: string): Rows => (verb ? [[control, verb]] : []);
     const depth = (control: string): Rows => (depthOf(controls) > 0 ? [[control, "Further and nearer"]] : []);

@@ -1,6 +1,6 @@
 import { Plane, Ray, Vector3 } from "three";
 import { facing, forward, type Pose, rotate } from "../../../schema/pose.ts";
-import { addScaled, clamp, limit, scale, sub, vec } from "../../../schema/vector.ts";
+import { addScaled, clamp, dot, limit, scale, sub, vec, type Vec3 } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import type { StylusControls } from "../scenes/scene.ts";
 import { easing } from "../kit/motion.ts";
@@ -15,6 +15,12 @@ import type { ScreenTool } from "./tool.ts";
 const MOST_MPS = 2.5;
 const plane = new Plane();
 const scratch = new Vector3();
+
+/** The pose of a made-up hand that has its stylus's tip at `tip`. */
+export function stylusPose(tip: Vec3, { direction, tipM = 0 }: StylusControls, stand: Pose): Pose {
+  const rotation = facing(direction ?? rotate(stand.rotation, vec(-0.85 * sideOf(preferences.hand), -0.6, -1)));
+  return { position: addScaled(tip, forward(rotation), -tipM), rotation };
+}
 
 /** A stylus whose tip follows the pointer in a plane. */
 export class ScreenStylus implements ScreenTool<StylusControls> {
@@ -44,7 +50,7 @@ export class ScreenStylus implements ScreenTool<StylusControls> {
 
   input(controls: StylusControls, view: GameView, stand: Pose, stepS: number): Input {
     const { screen, aids: depth } = this;
-    const { bounds, press, tipM = 0 } = controls;
+    const { bounds, press } = controls;
     const { point, normal } = controls.plane;
     if (view.trial !== this.#trial) this.recentre();
     this.#trial = view.trial;
@@ -62,11 +68,21 @@ export class ScreenStylus implements ScreenTool<StylusControls> {
     tip.add(limit(scale(sub(goal, tip), easing(30, stepS)), MOST_MPS * stepS));
     depth.draw(tip, normal);
 
-    const slant = rotate(stand.rotation, vec(-0.85 * sideOf(preferences.hand), -0.6, -1));
-    const rotation = facing(controls.direction ?? slant);
-    const pose = { position: addScaled(tip, forward(rotation), -tipM), rotation };
+    const pose = stylusPose(tip, controls, stand);
     this.hint = depth.hint || this.#pressHint(press?.verb, view);
     return oneHanded(stand, headAt(stand, point), preferences.hand, { pose, grip: down, trigger: down });
+  }
+
+  /** The input while a force-feedback device has the tip. A screen hides depth, so the line to the plane stays. */
+  inputAt(tip: Vec3, controls: StylusControls, stand: Pose): Input {
+    const { point, normal } = controls.plane;
+    const offM = dot(sub(tip, point), normal);
+    // Pressing goes behind the plane on purpose.
+    this.aids.offM = controls.press ? Math.max(0, offM) : offM;
+    this.aids.draw(tip, normal);
+    this.recentre();
+    this.hint = "";
+    return oneHanded(stand, headAt(stand, point), preferences.hand, { pose: stylusPose(tip, controls, stand) });
   }
 
   #pressHint(verb: string | undefined, { phase }: GameView): string {

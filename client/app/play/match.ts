@@ -14,6 +14,7 @@ import { Watcher } from "../stage/watcher.ts";
 import { Condition } from "./condition.ts";
 import { Connection } from "./connection.ts";
 import { Cues } from "./cues.ts";
+import { givesForce } from "./force.ts";
 import type { Host } from "./host.ts";
 import { Lobby } from "./lobby.ts";
 import { Pilot } from "./pilot.ts";
@@ -65,7 +66,7 @@ export class Match {
     this.show = new Show(stage, definition, { client, panels, vibrate, blind: options.managed }, this.#level);
     if (this.view.seat === 0) this.watcher = new Watcher(stage, this.scene);
     else {
-      this.pilot = new Pilot(host, this.scene, this.#level, this.view, vibrate);
+      this.pilot = new Pilot(host, this.scene, this.#level, this.view, vibrate, givesForce(client));
       this.show.root.add(this.pilot.aids);
       host.element.append(this.pilot.widgets);
     }
@@ -104,6 +105,7 @@ export class Match {
 
   /** Drops whatever is held, now, since no more frames may come. */
   interrupt(): void {
+    this.host.force.device.release();
     const last = this.pilot?.last;
     if (last) this.view = this.client.frame(performance.now(), withoutHands(last));
   }
@@ -118,6 +120,11 @@ export class Match {
       this.condition?.see(this.view);
     }
     const { view } = this;
+    if (pilot?.takesHandle && givesForce(client)) {
+      host.force.render(client);
+      const { reading } = host.force.device;
+      if (reading) view.forceDevice = reading;
+    }
     this.#aim(stepS);
     show.inHeadset = host.headset.active;
     show.followed = this.watcher?.following ?? 0;
@@ -127,7 +134,8 @@ export class Match {
     const count = view.phase === "countdown" ? String(Math.ceil(-view.elapsedS)) : "";
     host.hud.show(running ? this.scene.hud(view) : [], count, (view.phase !== "results" && pilot?.hint) || "");
     const { planned = () => false } = this.options;
-    host.hud.warning = this.connection.warnings(awaited(client, view, planned), planned(view.seat)).join("\n");
+    const warnings = this.connection.warnings(awaited(client, view, planned), planned(view.seat));
+    host.hud.warning = [...warnings, host.force.warning].join("\n").trim();
     this.#lobby?.update(view);
     this.events.emit("view", view);
   }

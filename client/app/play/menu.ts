@@ -53,6 +53,8 @@ export class Menu {
       );
       if (match?.pilot?.controls.mode === "hands")
         choices.push(setting("Fetch from afar", "reachAid", { On: true, Off: false }));
+      const { force } = this.host;
+      if (match?.pilot?.takesHandle) buttons.push({ label: force.label, press: () => force.toggle() });
       buttons.push({ label: "Exit VR", press: () => void stage.renderer.xr.getSession()?.end() });
     }
     if (match && !match.options.managed) buttons.push({ label: "Leave", press: () => void this.host.quit() });

@@ -19,6 +19,7 @@ import { homeLink, type Server } from "../server.ts";
 import { type Covered, Stage, UNCOVERED } from "../stage/stage.ts";
 import { PageHeadset } from "../xr/headset.ts";
 import { watchCover } from "./cover.ts";
+import { PageForce } from "./force.ts";
 import { Hud } from "./hud.ts";
 import { Match, type MatchOptions } from "./match.ts";
 import { Menu } from "./menu.ts";
@@ -51,6 +52,7 @@ export class Shell {
   readonly panels = new Panels();
   readonly screen: Screen;
   readonly headset: PageHeadset;
+  readonly force: PageForce;
   readonly hud: Hud;
   readonly menu: Menu = new Menu(this);
   match: Match | undefined;
@@ -68,6 +70,7 @@ export class Shell {
     stage.drawing = server.link.get("draw") !== "off";
     this.screen = new Screen(stage.renderer.domElement, stage.camera);
     this.headset = new PageHeadset(stage, this.panels);
+    this.force = new PageForce(this.panels, server.link.get("forcePort"));
     this.hud = new Hud(this.element);
     this.#toolbar = new Toolbar(this);
     panelsOnScreen(this.panels, this.element);

@@ -15,6 +15,7 @@ export class Toolbar {
   readonly #choices = el("div", { className: "choices" });
   readonly #invite = button("", () => void this.#copyLink());
   readonly #stats = button("Stats", () => this.#overlay.toggle());
+  readonly #force = button("", () => this.host.force.toggle());
   readonly #overlay = new Overlay();
   readonly #condition = new ConditionStrip();
   #live: PanelChoice[] = [];
@@ -25,11 +26,13 @@ export class Toolbar {
     const vr = button("Enter VR", () => void this.#enter());
     void whyNoHeadset().then((why) => vr.classList.toggle("primary", why === undefined));
     this.#invite.title = "Copy a link to this room";
+    this.#force.title = "A force-feedback device: the Haply Inverse3";
     const buttons = el(
       "div",
       {},
       this.#invite,
       this.#stats,
+      this.#force,
       button("Menu", () => host.menu.toggle()),
       vr,
     );
@@ -57,13 +60,17 @@ export class Toolbar {
   update(nowMs: number): void {
     if (nowMs - this.#refreshedMs < REFRESH_MS) return;
     this.#refreshedMs = nowMs;
-    const { match, menu, element, screen, headset } = this.host;
+    const { match, menu, element, screen, headset, force } = this.host;
     menu.refresh();
     if (headset.active) return;
     element.classList.toggle("touch", screen.touch);
     const open = match?.options.managed ? undefined : match;
     this.#invite.hidden = this.#stats.hidden = !open;
     setText(this.#invite, `Room ${open?.client.session.room.roomId}`);
+    const { status } = force.device;
+    this.#force.hidden = status === "off" && (screen.touch || !match?.pilot?.takesHandle);
+    this.#force.className = `force ${status}`;
+    setText(this.#force, force.label);
     this.#overlay.update(open);
     this.#condition.update(match?.condition);
     this.#live = match ? liveChoices(match) : [];

@@ -131,8 +131,13 @@ export interface StylusControls {
    * pointer, and so meets what is pointed at. `verb` names that, such as "push".
    */
   press?: { depthM: number; overS: number; verb: string };
-  /** The `view.force` at which vibration and the arrow are full. */
+  /** The `view.force` at which vibration, the arrow and a force-feedback device are full. */
   fullForceN: number;
+  /**
+   * Where a force-feedback device's handle starts, and how many metres the tip goes for each of the handle's. Default:
+   * the middle of `bounds`, whose width is 40 cm of the handle's. The game's client must be a `ForceSource`.
+   */
+  handle?: { position: Vec3; scale: number };
 }
 
 /** Both hands' `stick` gets the steering (x) and the throttle or brake (y). */

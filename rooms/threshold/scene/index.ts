@@ -22,6 +22,8 @@ const CONTROLS: StylusControls = {
   tipM: STYLUS.lengthM,
   direction: Vec3.normalize(vec(-1, -0.25, -0.5)),
   fullForceN: 1.5 * CUBE.pushN,
+  // A hand lurches at each break. At a larger scale that would take the cube off its mark.
+  handle: { position: vec(0.16, 1.15, 0), scale: 1.25 },
 };
 
 const FRONT = { position: vec(0.02, 1.3, 0.9), target: vec(0.02, 1.14, 0), fovDeg: 45 };

@@ -5,19 +5,25 @@ import type { SeatDevice } from "../../store/types.ts";
 import type { Data } from "../data.ts";
 import { type Column, type Sheet, sheet } from "./columns.ts";
 
-export const SEAT_DEVICE: [Exclude<keyof SeatDevice, "seat">, string][] = [
+const SHARED: [keyof DeviceCheck & keyof SeatDevice, string][] = [
   ["input", "mouse, touch, controllers, hands or pinch. Empty for bots"],
   ["frameHz", "Frames drawn in a second, on average"],
   ["slowShare", "The share of frames that took half as long again as the usual one"],
   ["longestFrameMs", "The longest time from one frame to the next"],
   ["gaps", "How often a hand's tracking went out"],
+];
+
+export const SEAT_DEVICE: [Exclude<keyof SeatDevice, "seat">, string][] = [
+  ...SHARED,
   ["gapMs", "The total length of those gaps"],
+  ["forceDevice", "The force-feedback device that was on, if any"],
+  ["fullForceShare", "The share of frames in which that device gave its force at full strength"],
 ];
 
 const CHECKED: [Exclude<keyof DeviceCheck, "steps" | "profiles">, string][] = [
   ["browser", "The browser's user agent"],
   ["headset", "It was checked in VR"],
-  ...SEAT_DEVICE.filter((column): column is [keyof DeviceCheck & keyof SeatDevice, string] => column[0] !== "gapMs"),
+  ...SHARED,
   ["longestGapMs", "The longest of those gaps"],
   ["nominalHz", "The frame rate that the headset said it ran at"],
   ["clockOffsetMs", "How far the frames' own times were behind the page's clock"],

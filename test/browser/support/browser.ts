@@ -38,6 +38,8 @@ export interface VisitOptions extends BrowserContextOptions {
   headset?: boolean | Profile;
   /** Drawing in software is slow, so it is off unless this is set. Everything else in a frame still runs. */
   draw?: boolean;
+  /** Another host and port that the page may reach, such as a mock's. */
+  alsoAt?: string;
   /** Runs before the page is opened. */
   before?(page: Page): unknown;
 }
@@ -49,12 +51,13 @@ export interface Visit extends Page {
 
 /** Opens a page in a browser profile of its own. */
 export async function visit(browser: Browser, url: string, options: VisitOptions = {}): Promise<Visit> {
-  const { headset, draw, before, ...settings } = options;
+  const { headset, draw, alsoAt, before, ...settings } = options;
   const context = await browser.newContext({ viewport: { width: 800, height: 500 }, ...settings });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = Object.assign(await context.newPage(), { faults: [] as string[] });
   const link = new URL(url);
-  const local = (address: string): boolean => !/^(http|ws)/.test(address) || new URL(address).host === link.host;
+  const local = (address: string): boolean =>
+    !/^(http|ws)/.test(address) || [link.host, alsoAt].includes(new URL(address).host);
   page.on("pageerror", (error) => page.faults.push(error.stack ?? error.message));
   page.on("console", (message) => {
     // The browser logs each refused request and closed socket itself, and the page explains those.
