@@ -36,8 +36,23 @@ async function throwBody(page: Page, id: string) {
 
 describeInBrowser("devices that behave as their sources say", (open) => {
   let server: Served;
-  before(async () => (server = await serve(["cli/main.ts", "serve", "fire", "examples/workshop", "--port", "0"])));
+  before(
+    async () => (server = await serve(["cli/main.ts", "serve", "fire", "race", "examples/workshop", "--port", "0"])),
+  );
   after(() => server.stop());
+
+  it("vision-pro: drives by a pinch in the race, and steers by moving it", async () => {
+    const page = await open(`${server.url}?game=race&start=room`, { headset: "vision-pro" });
+    await enterAs(page, "vision-pro");
+    await page.evaluate(
+      "person.aim('right', lagroom.headset.rig.localToWorld(lagroom.stage.eye.clone().set(0, 1.6, -5)))",
+    );
+    await act(page, "set", "right", "grip", true);
+    await act(page, "frames");
+    await page.evaluate("person.inputs.right.position.x -= 0.075; person.frames()");
+    const { x, y } = await page.evaluate<any>("lagroom.match.pilot.last.right.stick");
+    assert.ok(Math.abs(x + 0.5) < 0.05 && y === 1, `the stick is at ${x}, ${y}`);
+  });
 
   for (const profile of Object.keys(PROFILES) as Profile[]) {
     const inVr = async (game: string) => {
