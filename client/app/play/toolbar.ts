@@ -1,7 +1,6 @@
 import { button, el, field, select, setText, typing } from "../dom.ts";
 import type { PanelChoice } from "../panels/panels.ts";
-import { explain } from "../server.ts";
-import { whyNoHeadset } from "../xr/support.ts";
+import { enterVr, whyNoHeadset } from "../xr/support.ts";
 import { liveChoices } from "./choices.ts";
 import { ConditionStrip } from "./condition.ts";
 import type { Host } from "./host.ts";
@@ -23,7 +22,7 @@ export class Toolbar {
   #refreshedMs = -Infinity;
 
   constructor(readonly host: Host & { match?: Match; menu: { refresh(): void } }) {
-    const vr = button("Enter VR", () => void this.#enter());
+    const vr = button("Enter VR", () => void enterVr(host));
     void whyNoHeadset().then((why) => vr.classList.toggle("primary", why === undefined));
     this.#invite.title = "Copy a link to this room";
     this.#force.title = "A force-feedback device: the Haply Inverse3";
@@ -86,12 +85,6 @@ export class Toolbar {
       return field(label, Object.assign(list, { selectedIndex: chosen }));
     });
     this.#choices.replaceChildren(...lists);
-  }
-
-  async #enter(): Promise<void> {
-    const { headset, panels } = this.host;
-    const why = (await whyNoHeadset()) ?? (await headset.enter().catch(explain));
-    if (why) await panels.ask({ title: "VR cannot start", text: [why], answers: ["Close"] });
   }
 
   async #copyLink(): Promise<void> {
