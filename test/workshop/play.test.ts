@@ -19,6 +19,20 @@ describe("the workshop's bots", () => {
     });
   }
 
+  it("hit no harder under reference on a clean link, where the other's screen bounces the ball off their bat first", async () => {
+    let highestM = 0;
+    const onTrial = ({ frames: [views] }) =>
+      (highestM = Math.max(...views.map(({ bodies }) => bodies[0].pose.position.y)));
+    await simulate({
+      game: workshop,
+      netcode: "reference",
+      preset: "clean",
+      rules: { match: "timed", seconds: 12 },
+      onTrial,
+    });
+    assert.ok(highestM > 1.2 && highestM < 1.9, `The ball rose to ${highestM} m.`);
+  });
+
   it("play a scored match to its end, in which the server's calls are those that the screens show", async () => {
     const shown = [0, 0];
     const onTrial = ({ frames: [views] }) => {

@@ -22,8 +22,8 @@ export class Playback {
   landed = false;
   /** Set by the simulation while this client owns the body in a streamed flight. */
   simulated: Pose | undefined;
-  /** The velocity that its owner gave with the sample that is drawn, while someone else streams it. */
-  streamedVelocity: Vec3 | undefined;
+  /** The time of the sample that is drawn, while someone else streams it. */
+  #streamedMs: number | undefined;
   /** The episode's own pose, before easing. */
   #target: Pose;
   readonly #ease = new Ease();
@@ -147,9 +147,15 @@ export class Playback {
     this.#target = this.#poseAt(handOverMs);
   }
 
+  /** The velocities that its owner gave with the samples up to the one that is drawn, while someone else streams it. */
+  get streamedVelocities(): Vec3[] {
+    const { samples } = this.episode.samples;
+    return samples.filter(({ timeMs }) => timeMs <= (this.#streamedMs ?? -Infinity)).map(({ value }) => value.velocity);
+  }
+
   #start(episode: Episode, atMs: number): void {
     this.episode = episode;
-    this.simulated = this.streamedVelocity = undefined;
+    this.simulated = this.#streamedMs = undefined;
     if (intercepts(episode) || episode.by === 0) this.landed = false;
     this.#target = this.#poseAt(atMs);
   }
@@ -167,7 +173,7 @@ export class Playback {
       const bufferedMs = Math.min(timeMs, source.timeline.timeMs, samples.newest?.timeMs ?? Infinity);
       const sample = samples.at(bufferedMs);
       if (sample?.landed) this.landed = true;
-      this.streamedVelocity = sample?.velocity;
+      this.#streamedMs = bufferedMs;
       if (sample)
         return this.#aboard.place(this.episode, sample.pose, Math.max(bufferedMs, samples.samples[0]!.timeMs));
     }

@@ -11,6 +11,8 @@ const CARRY_MPS = 1;
 const AGAIN_MS = 100;
 /** A body whose act was refused eases back for this long, perhaps through the bat. */
 const EASING_MS = 500;
+/** On a quick link a streamed body's owner may have bounced it off this very bat, so it is traced back to its approach. */
+const RECENT_SAMPLES = 3;
 
 /** Launches the free bodies that this client's own bats hit, as they are drawn on this screen. */
 export class Strikes {
@@ -47,12 +49,13 @@ export class Strikes {
     // A flight that is slowed on this screen is struck at its true speed, unless the bat could not catch up with that.
     // So is a streamed body, which may be drawn standing still in one frame and leaping in the next.
     const drawn = meeting.struck.motion;
-    const { velocity, spin } = flight?.path.at(body.flightSAt(touch.share)) ?? {
-      velocity: body.playback.streamedVelocity ?? drawn.velocity,
-      spin: drawn.spin,
-    };
-    const unslowed = { ...meeting.struck, motion: { ...drawn, velocity, spin } };
-    const struck = closingMps(striking, unslowed, touch) > 0 ? unslowed : meeting.struck;
+    const truths = flight
+      ? [flight.path.at(body.flightSAt(touch.share))]
+      : body.playback.streamedVelocities.slice(-RECENT_SAMPLES).map((velocity) => ({ velocity, spin: drawn.spin }));
+    const struck =
+      truths
+        .map(({ velocity, spin }) => ({ ...meeting.struck, motion: { ...drawn, velocity, spin } }))
+        .findLast((unslowed) => closingMps(striking, unslowed, touch) > 0) ?? meeting.struck;
     const speedMps = closingMps(striking, struck, touch);
     const motion = rebound(striking, struck, touch);
     const agoMs = (1 - touch.share) * acts.session.stepMs;
