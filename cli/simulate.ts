@@ -68,7 +68,7 @@ export const simulateCommand = new Command("simulate")
   .option("--seating <seating>", "hosted (default), or dedicated to give every seat the preset's link")
   .option(
     "--link <link>",
-    "once for each seat: a preset, a one-way delay in ms, a JSON profile or a trace file",
+    "once for all or once for each seat: a preset, a one-way delay in ms, a JSON profile or a trace file",
     collect,
   )
   .option("--netcode <netcode>", "adaptive (default), or the paper's: reference")

@@ -5,7 +5,7 @@ import { callback, parse } from "../../core/parse.ts";
 import { Random } from "../../core/random.ts";
 import { rounded } from "../../core/rounded.ts";
 import type { Game } from "../../gamekit/game.ts";
-import type { Condition } from "../../gamekit/room/settings.ts";
+import { type Condition, settle } from "../../gamekit/room/settings.ts";
 import type { TrialFields } from "../../gamekit/room/trials.ts";
 import type { Netcode } from "../../schema/game.ts";
 import { loadKit } from "../games/index.ts";
@@ -47,7 +47,10 @@ const schema = z.looseObject({
   onTrial: callback().optional(),
 });
 
-/** Has bots play a game in virtual time, each trial in a room of its own. One seed (default 1) gives one result. */
+/**
+ * Has bots play a game in virtual time, each trial in a room of its own. One seed (default 1) gives one result.
+ * A single link is every seat's.
+ */
 export async function simulate(options: SimulateOptions): Promise<Simulation> {
   const { trials: count, seed } = parse("simulation", schema, options);
   const { game: given, trials: _trials, skills, datagrams, onMatch, onTrial, ...condition } = options;
@@ -55,6 +58,12 @@ export async function simulate(options: SimulateOptions): Promise<Simulation> {
   const { name: game, room } = definition;
   const kit = await loadKit(definition);
   for (const skill of skills ?? []) oneOf("skill", skill, kit.skills ?? ["usual"]);
+  const { links } = condition;
+  if (links?.length === 1) {
+    const config = new room().game;
+    const { seats } = settle(config, { seats: condition.seats ?? config.seats.min, seed });
+    condition.links = Array.from({ length: seats }, () => links[0]!);
+  }
   const trials: Trial[] = [];
   for (let trial = 1; trial <= count; trial++) {
     const time = await VirtualTime.start({ [game]: defineRoom(room as unknown as new () => Room, { datagrams }) });

@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
+import { simulate } from "../../loadtest/index.ts";
 import { lagroom } from "../support/cli.ts";
 
 describe("lagroom simulate", () => {
@@ -52,10 +53,25 @@ describe("lagroom simulate", () => {
     assert.match(stdout, /simulated players[^]*ghostDrops[^]*yes/);
   });
 
+  it("gives a single link to every seat", async () => {
+    const seated = async (options) => {
+      let links;
+      const onMatch = ({ room }) => {
+        links = room.settings.links;
+        throw new Error("Seated");
+      };
+      await assert.rejects(simulate({ ...options, links: [{ delayMs: 40 }], onMatch }), /Seated/);
+      return links.map(({ delayMs }) => delayMs);
+    };
+    assert.deepEqual(await seated({ game: "fire" }), [40, 40, 40]);
+    assert.deepEqual(await seated({ game: "balloon" }), [40]);
+    assert.deepEqual(await seated({ game: "balloon", seats: 2 }), [40, 40]);
+  });
+
   const mistakes = [
     [["chess"], /Unknown game "chess". Choose from: fire/],
     [["fire", "--preset", "fire-6"], /Unknown preset "fire-6".*fire-5/],
-    [["fire", "--link", "40"], /3 seats and needs a link for each/],
+    [["fire", "--link", "40", "--link", "40"], /3 seats and needs a link for each/],
     [["fire", "--link", "0", "--link", '{"loss":{"rate":1}}', "--link", "0"], /Seat 2 could not join. A link lets too/],
     [["fire", "--views", ""], /--views.*must be a file's path/],
     [["fire", "--trials", "0"], /trials is 0/],
