@@ -53,6 +53,10 @@ describeInBrowser("a study in the browser", (open) => {
       await desk.locator('svg[aria-label="Delay, ms"]').waitFor();
       await press(desk, "Start trial");
       await until(page, (view) => view.phase === "playing");
+      await press(page, "Menu");
+      await page.getByText("Main hand").waitFor();
+      assert.doesNotMatch(await page.innerText("body"), /netcode|network|round trip|\d ms|stats|secret/i);
+      await press(page, "Close");
       await page.evaluate("dispatchEvent(new Event('blur'))");
       await desk.getByText("running", { exact: true }).waitFor();
       await desk.getByLabel("A note", { exact: true }).fill("<i>Phone rang</i>");
