@@ -12,6 +12,8 @@ const PROBE_MS = 250;
 /** Everything that is sent more than once shares this allowance, which keeps a client well within the server's limit. */
 const SPARE_BYTES_PER_S = 8000;
 const MOST_SPARE_BYTES = 6000;
+/** About what IP, UDP, DTLS and SCTP add. A datagram of nothing but copies pays it, so small messages make no flood. */
+const WRAPPING_BYTES = 100;
 /** A link that takes longer than this to confirm may be full, so its allowance shrinks by the square of the excess. */
 const PROMPT_MS = 500;
 /** A copy that the allowance has held back is looked at again after this long. */
@@ -142,20 +144,20 @@ export class Courier {
     return this.#share * (MOST_SPARE_BYTES - (Math.max(0, this.#paidMs - nowMs) * SPARE_BYTES_PER_S) / 1000);
   }
 
-  #spend({ length }: Uint8Array, nowMs: number): void {
-    this.#paidMs = Math.max(this.#paidMs, nowMs) + (1000 * length) / (this.#share * SPARE_BYTES_PER_S);
+  #spend(bytes: number, nowMs: number): void {
+    this.#paidMs = Math.max(this.#paidMs, nowMs) + (1000 * bytes) / (this.#share * SPARE_BYTES_PER_S);
   }
 
   /** Pays for sending a loose message a second time, if that leaves half of the allowance for copies. */
   #affordsTwice(message: Uint8Array, nowMs: number): boolean {
     const affords = this.#spareBytes(nowMs) - message.length > (this.#share * MOST_SPARE_BYTES) / 2;
-    if (affords) this.#spend(message, nowMs);
+    if (affords) this.#spend(message.length, nowMs);
     return affords;
   }
 
   #copies(roomBytes: number, nowMs: number): Copy[] {
     const copies = this.#repeats.take(Math.min(roomBytes, this.#spareBytes(nowMs)), this.#health.losesOurs, nowMs);
-    for (const { message } of copies) this.#spend(message, nowMs);
+    for (const { message } of copies) this.#spend(message.length, nowMs);
     return copies;
   }
 
@@ -171,7 +173,10 @@ export class Courier {
     const nowMs = performance.now();
     this.#armedMs = Infinity;
     if (this.#health.path(nowMs) === "websocket") return;
-    for (let copies; (copies = this.#copies(ROOM_BYTES, nowMs)).length > 0;) this.#datagram(copies, undefined, nowMs);
+    for (let copies; (copies = this.#copies(ROOM_BYTES, nowMs)).length > 0;) {
+      this.#spend(WRAPPING_BYTES, nowMs);
+      this.#datagram(copies, undefined, nowMs);
+    }
     const { nextMs } = this.#repeats;
     this.#arm(nextMs > nowMs ? nextMs : nowMs + RETRY_MS);
   };

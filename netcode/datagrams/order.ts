@@ -20,7 +20,9 @@ export class Order {
     if (this.#fromSocket++ === this.read) this.#advance(message);
   }
 
+  /** An empty message must come by the socket. */
   copy({ number, message }: Copy): void {
+    if (message.length === 0) return;
     if (number === this.read) this.#advance(message);
     else if (number > this.read && number < this.read + WINDOW) this.#early.set(number, new Uint8Array(message));
   }

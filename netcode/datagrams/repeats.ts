@@ -41,8 +41,11 @@ export class Repeats {
     for (const entry of waiting) if (entry.dueMs === Infinity && entry.message.length > 0) entry.dueMs = nowMs;
   }
 
+  /** `read` is the low 16 bits of how many the other end has read. */
   confirm(read: number, nowMs: number): void {
     const waiting = this.#waiting;
+    // The barrier travels in 16 bits too, so one that was left far behind would seem to lie ahead.
+    this.barrier = Math.max(this.barrier, this.#sent - ((this.#sent - read) & 0xffff));
     while (waiting.length > 0 && ahead(read, waiting[0]!.number) > 0) {
       const { urgent, sentMs } = waiting.shift()!;
       const longerMs = nowMs - sentMs - this.confirmMs;

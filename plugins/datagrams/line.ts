@@ -22,6 +22,20 @@ const REFUSAL = Buffer.from(MESSAGE.refused);
 const isRefusal = (message: Uint8Array): boolean =>
   message[0] === Protocol.ROOM_DATA && REFUSAL.equals(message.subarray(2, 2 + REFUSAL.length));
 
+/** Returns a function that is shown each message in turn, and says whether it is a refusal or a patch that has news. */
+function urgency(news: () => number): (message: Uint8Array) => boolean {
+  let [published, publishing] = [news(), news()];
+  return (message) => {
+    if ((message[0]! & CODE_MASK) !== Protocol.ROOM_STATE_PATCH) {
+      published = publishing;
+      return isRefusal(message);
+    }
+    // A busy room sends several patches together. Any of them may have the news, so all count until the run ends.
+    publishing = news();
+    return publishing !== published;
+  };
+}
+
 /** The server's end of one connection that has asked for a channel. It outlasts each channel, but not the socket. */
 export class Line {
   /** When the client's last offer was taken. */
@@ -44,19 +58,16 @@ export class Line {
     const channel = { deliver: (datagram: Uint8Array) => this.#channel?.send(datagram) };
     // The link is asked first, so that it stays beneath what is laid over `raw` here.
     const toChannel = Tap.of(client)?.carryDatagrams(channel) ?? channel.deliver;
-    let [published, publishing] = [news(), news()];
+    const isUrgent = urgency(news);
+    // The courier passes on only the bytes, so the other arguments of `raw` wait here for `toSocket`.
     let [, options, sent]: Partial<Parameters<Client["raw"]>> = [];
     const { original: raw } = shadow(client, "raw", (message, ...rest): void => {
       // Colyseus's own ping times the socket.
       if (this.#ended || !courier.begun || message[0] === Protocol.PING) return raw(message, ...rest);
-      const isPatch = (message[0]! & CODE_MASK) === Protocol.ROOM_STATE_PATCH;
-      const publishes = isPatch && published !== news();
-      // A busy room sends several patches together, and any of them may have the news.
-      if (publishes) publishing = news();
-      else if (!isPatch) published = publishing;
+      const urgent = isUrgent(message);
       if (isLoose(message)) return courier.sendLoose(message);
       [options, sent] = rest;
-      courier.send(message, publishes || isRefusal(message));
+      courier.send(message, urgent);
       options = sent = undefined;
     });
     const toSocket = (message: Uint8Array): void => raw(message, options, sent);
@@ -98,6 +109,8 @@ export class Line {
     this.#delivered = 0;
     try {
       this.#courier.receive(type, payload);
+      const overtaken = type === MESSAGE.numbered && payload.length > 0 && this.#delivered === 0;
+      if (overtaken) Inspector.refund(this.#client);
     } catch (error) {
       if (!(error instanceof MalformedError)) throw error;
       refuse(this.#client, { reason: "malformed", message: `Bad datagram: ${error.message}.` });

@@ -73,9 +73,7 @@ export class DatagramPlugin extends LagroomPlugin {
   }
 
   readonly #onOffer = (client: Client, offer: Offer): void => {
-    const motion = MotionPlugin.of(this.room);
-    const line = this.#lines.get(client) ?? new Line(client, () => motion.news);
-    this.#lines.set(client, line);
+    const line = this.#lines.get(client) ?? this.#openLine(client);
     const nowMs = performance.now();
     if (nowMs - line.offeredMs < OFFER_MS)
       throw new LagroomError(`A connection may ask for a channel once in ${OFFER_MS / 1000} s.`);
@@ -84,6 +82,15 @@ export class DatagramPlugin extends LagroomPlugin {
     if (offer.webrtc) this.#answer(client, line, offer).catch(logOnce);
     else line.use((client.ref as ChannelSocket).openChannel?.(line.fromChannel));
   };
+
+  #openLine(client: Client): Line {
+    const motion = MotionPlugin.of(this.room);
+    // A batch beneath the line would see only numbered messages, and could not tell which are patches.
+    motion.endBatch(client);
+    const line = new Line(client, () => motion.news);
+    this.#lines.set(client, line);
+    return line;
+  }
 
   async #answer(client: Client, line: Line, { attempt, webrtc }: Offer): Promise<void> {
     const library = await loadWebRtc();

@@ -48,6 +48,11 @@ export class Inspector {
     return !inspector.expelled;
   }
 
+  /** Takes back the charge for a message that had come before, inside another, and was paid for then. */
+  static refund(client: Client): void {
+    inspectors.get(client)!.#leftBytes += MESSAGE_BYTES;
+  }
+
   expel(reason: string): void {
     if (this.expelled) return;
     this.expelled = true;

@@ -76,6 +76,8 @@ export class MotionPlugin extends LagroomPlugin {
   #ticksPerSample = 1;
   /** The calls of `patchSoon` since the last patch. */
   #changes = 0;
+  /** The calls of `patchSoon` and `announce` so far, by which the room is judged to be busy. */
+  #allChanges = 0;
   /** How many listeners of `tick` are chores, and whether one of them may need the next tick. */
   #chores = 0;
   #alert = false;
@@ -155,6 +157,7 @@ export class MotionPlugin extends LagroomPlugin {
   /** Has the next tick, at the latest, send a patch, whatever the room's `patchRate`. No later sample overtakes it. */
   patchSoon(): void {
     this.news++;
+    this.#allChanges++;
     if (++this.#changes >= CHANGES_PER_PATCH && this.room.clients.length > 0) this.#patch();
     this.#ticker.stir();
   }
@@ -168,8 +171,14 @@ export class MotionPlugin extends LagroomPlugin {
   announce(about?: Involvement): void {
     this.#ticker.stir();
     this.news++;
+    this.#allChanges++;
     this.#patch();
     this.#fanout.hurry(this.nowMs, about);
+  }
+
+  /** Call it before standing in for a client's `raw`, so that a busy room's batch comes to lie on top. @internal */
+  endBatch(client: Client): void {
+    this.#fanout.receiverOf(client)?.endBatch();
   }
 
   /**
@@ -231,7 +240,11 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   #patch(): void {
-    if (this.#changes > 0) this.#setRate();
+    if (this.#changes > 0) {
+      this.#setRate();
+      // Since `patchSoon`, a batch of older patches may have left, and been taken for the one that has the news.
+      this.news++;
+    }
     this.#changes = 0;
     this.room.broadcastPatch();
   }
@@ -294,6 +307,6 @@ export class MotionPlugin extends LagroomPlugin {
     const ticks = this.#ticksPerSample * this.#samplesPerFrame;
     const due = tick % ticks === 0;
     if (this.#changes > 0 || (due && this.patchesWithFrames)) this.#patch();
-    if (due) this.#fanout.turn(nowMs, ticks * this.#ticker.tickMs, this.news);
+    if (due) this.#fanout.turn(nowMs, ticks * this.#ticker.tickMs, this.#allChanges);
   };
 }

@@ -70,6 +70,12 @@ export class Receiver {
     }
   }
 
+  /** Sends the patches that wait. If the room is still busy, the next turn lays a new batch over the client's `raw`. */
+  endBatch(): void {
+    this.holdPatches(false);
+    this.#batch = undefined;
+  }
+
   send(reliable: boolean, nowMs: number): void {
     if (this.#batch?.holding) this.#batch.send(() => this.#write(reliable, nowMs));
     else this.#write(reliable, nowMs);

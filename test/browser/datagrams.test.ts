@@ -20,12 +20,12 @@ function define() {
     it("is used, left when UDP is lost, and used again when that comes back", async () => {
       const [server, browser] = await Promise.all([
         serve(["cli/main.ts", "serve", "fire", "--port", "0", "--datagrams"]),
-        // Chromium ignores loopback for WebRTC, and here there is nothing else.
-        launch(["--allow-loopback-in-peer-connection"]),
+        // Chromium ignores loopback for WebRTC, and here there is nothing else, not even for it to register an mDNS name on.
+        launch(["--allow-loopback-in-peer-connection", "--disable-features=WebRtcHideLocalIpsWithMdns"]),
       ]);
       try {
-        // Without this permission it uses only the default route, which the namespace lacks.
-        const page = await visit(browser, `${server.url}?game=fire&start=play`, { permissions: ["microphone"] });
+        // The page has no permission, as a visitor's has none, so it learns no address of its own.
+        const page = await visit(browser, `${server.url}?game=fire&start=play`);
         const on = (path) => page.waitForFunction(`window.lagroom?.match?.client.session.path === "${path}"`);
         /** What comes while 30 more frames are read. */
         const during = async (): Promise<any> => {

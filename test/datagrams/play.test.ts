@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { Session } from "../../client/net/index.ts";
+import { scheduler } from "../../core/scheduler.ts";
 import { impairRoom } from "../../impairment/index.ts";
-import { DatagramPlugin } from "../../index.ts";
+import { DatagramPlugin, MotionPlugin } from "../../index.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { writePacket } from "../../schema/packet.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
@@ -12,11 +13,12 @@ const STEADY = { delayMs: 20 };
 
 class ChannelRoom extends TableRoom {
   heard = [];
+  echoes = true;
   onCreate() {
     new DatagramPlugin().attachTo(this);
     this.onMessage("note", (client, n) => {
       this.heard.push(n);
-      client.send("note", n);
+      if (this.echoes) client.send("note", n);
     });
   }
 }
@@ -159,6 +161,87 @@ describe("a room with a datagram channel", () => {
     await table.time.until(() => table.room.heard.length === 100, 1500);
     // This link drops a datagram only when it has a second's backlog.
     assert.equal(table.room.plugins.impairment.stats(a.session.room.sessionId).up.dropped, 0);
+  });
+
+  for (const [hz, link] of [
+    [150, { delayMs: 100, loss: { rate: 0.1 } }],
+    [300, { delayMs: 20, loss: { rate: 0.1 } }],
+  ] as const)
+    it(`takes ${hz} messages a second from a client, as the socket alone would, on ${JSON.stringify(link)}`, async () => {
+      const { table } = current;
+      const [a] = await pair(link);
+      table.room.echoes = false;
+      const sent = Array.from({ length: 30 * hz }, (_, n) => n);
+      let next = 0;
+      const stop = scheduler.every(1000 / hz, () =>
+        next < sent.length ? a.session.room.send("note", next++) : stop(),
+      );
+      a.hidden = true;
+      await table.time.advance(33_000);
+      assert.deepEqual([table.room.clients.length, table.room.heard.length], [2, sent.length]);
+      assert.deepEqual(table.room.heard, sent);
+    });
+
+  it("goes on sending motion after 32,768 messages of which none was an act", async () => {
+    const { time } = current.table;
+    const [a, b] = await pair(null);
+    wave(b);
+    a.session.room.onMessage("note", () => {});
+    const gap = gapsOf(a);
+    for (let n = 0; n < 34_000; n++) {
+      clientOf(a).send("note");
+      if (n % 1000 === 0) await time.advance(100);
+    }
+    await time.advance(1000);
+    assert.ok(gap() < 300, `a gap of ${gap()} ms`);
+  });
+
+  describe("that is busy", () => {
+    let stop;
+    afterEach(() => stop());
+
+    async function open() {
+      const { table } = current;
+      const [early] = await pair(STEADY);
+      for (let i = 0; i < 6; i++) await table.join(-30, 3 * i, STEADY, 16);
+      table.authority.add("block", { position: vec(-40, 0.1, 30) });
+      let moves = 0;
+      stop = scheduler.every(20, () => table.authority.place("block", { position: vec(-40, 0.1, 30 + (moves++ % 2)) }));
+      await table.time.advance(3000);
+      return early;
+    }
+
+    it("sends patches with the frames, also to those who open their channel then", async () => {
+      const { table } = current;
+      const puppets = [await open(), await table.join(-10, 0, { delayMs: 100 })];
+      await table.time.advance(2000);
+      const moments = puppets.map(({ session }) => {
+        const timesMs = new Set();
+        session.on("patch", () => timesMs.add(table.time.nowMs));
+        return timesMs;
+      });
+      await table.time.advance(2000);
+      assert.deepEqual(puppets.flatMap(paths), Array(4).fill("datagrams"));
+      for (const { size } of moments) assert.ok(size >= 28 && size <= 33, `patches came at ${size} moments`);
+    });
+
+    it("copies a patch whose news is older than a pong that sent the batch before it", async () => {
+      const { table } = current;
+      const a = await open();
+      stop();
+      const { room } = a.session;
+      await table.time.advance(200);
+      const resume = stall(a);
+      const block = table.room.state.shared.bodies.get("block");
+      block.lock = "1";
+      table.room.broadcastPatch();
+      block.lock = "2";
+      MotionPlugin.of(table.room).patchSoon();
+      clientOf(a).sendBytes(MESSAGE.clock, new Uint8Array(16));
+      await table.time.advance(200);
+      assert.equal(room.state.shared.bodies.get("block").lock, "2");
+      resume();
+    });
   });
 
   it("opens a new channel after a reconnect, and for a new session", async () => {
