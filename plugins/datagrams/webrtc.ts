@@ -3,6 +3,7 @@ import { networkInterfaces } from "node:os";
 import { type Channel, LARGEST_DATAGRAM_BYTES, type Receive } from "../../core/channel.ts";
 import { currentServer } from "../../core/colyseus/server.ts";
 import { LagroomError } from "../../core/error.ts";
+import { peer } from "../../core/peer.ts";
 import { type Answer, CHANNEL_ID, type Credentials, credentialsOf, describeOffer } from "../../schema/signalling.ts";
 import type { DatagramOptions } from "./options.ts";
 
@@ -17,18 +18,11 @@ let library: Promise<Library> | undefined;
 
 /** @internal */
 export function loadWebRtc(): Promise<Library> {
-  return (library ??= import("node-datachannel").then(
-    (loaded) => {
-      const [sendBufferSize, recvBufferSize] = [SCTP_BUFFER_BYTES, SCTP_BUFFER_BYTES];
-      loaded.setSctpSettings({ sendBufferSize, recvBufferSize, delayedSackTime: SCTP_ACK_MS });
-      return loaded;
-    },
-    (cause: unknown) => {
-      throw new LagroomError("Datagrams need the package node-datachannel. Run: npm install node-datachannel", {
-        cause,
-      });
-    },
-  ));
+  return (library ??= peer("node-datachannel", "A datagram channel", import("node-datachannel")).then((loaded) => {
+    const [sendBufferSize, recvBufferSize] = [SCTP_BUFFER_BYTES, SCTP_BUFFER_BYTES];
+    loaded.setSctpSettings({ sendBufferSize, recvBufferSize, delayedSackTime: SCTP_ACK_MS });
+    return loaded;
+  }));
 }
 
 function placeOf(options: DatagramOptions): { host: string; port: number } {
@@ -60,16 +54,31 @@ export function acceptWebRtc(
   receive: Receive,
 ): { channel: Channel; answer: Omit<Answer, "attempt"> } {
   const { host, port } = placeOf(options);
-  const peer = new PeerConnection("lagroom", {
+  const connection = new PeerConnection("lagroom", {
     ...{ iceServers: [], enableIceUdpMux: true, bindAddress: host, portRangeBegin: port, portRangeEnd: port },
-    ...{ disableAutoNegotiation: true, maxMessageSize: LARGEST_DATAGRAM_BYTES },
+    maxMessageSize: LARGEST_DATAGRAM_BYTES,
   });
-  const data = peer.createDataChannel("", { negotiated: true, id: CHANNEL_ID, unordered: true, maxRetransmits: 0 });
+  try {
+    // This call answers too, which binds the port. Were `setLocalDescription` to fail at that, it would abort the process.
+    connection.setRemoteDescription(describeOffer(credentials), "offer");
+  } catch (cause) {
+    connection.close();
+    throw new LagroomError(
+      `UDP port ${port} of ${host} cannot be opened: it is in use, or that is no address of this machine. Give datagrams another port or host.`,
+      { cause },
+    );
+  }
+  const data = connection.createDataChannel("", {
+    negotiated: true,
+    id: CHANNEL_ID,
+    unordered: true,
+    maxRetransmits: 0,
+  });
   let open = false;
   const close = (): void => {
     open = false;
     data.close();
-    peer.close();
+    connection.close();
   };
   const send = (datagram: Uint8Array): void => {
     try {
@@ -79,21 +88,17 @@ export function acceptWebRtc(
       open = false;
     }
   };
-  try {
-    peer.setRemoteDescription(describeOffer(credentials), "offer");
-    peer.setLocalDescription("answer");
-  } catch (cause) {
-    close();
-    throw new LagroomError(`UDP port ${port} of ${host} cannot be opened. Give datagrams another port.`, { cause });
-  }
   data.onOpen(() => (open = true));
   data.onClosed(() => (open = false));
   data.onMessage((message) => (typeof message === "string" ? close() : receive(message as Buffer)));
   // What came on a second channel would pile up unread, outside the connection's limits.
-  peer.onDataChannel((other) => {
+  connection.onDataChannel((other) => {
     other.close();
     close();
   });
   const addresses = options.publicAddress ? [options.publicAddress] : addressesOf(host);
-  return { channel: { send, close }, answer: { ...credentialsOf(peer.localDescription()!.sdp), addresses, port } };
+  return {
+    channel: { send, close },
+    answer: { ...credentialsOf(connection.localDescription()!.sdp), addresses, port },
+  };
 }

@@ -6,8 +6,6 @@ import { meanInterval } from "../stats/index.ts";
 
 export type { Axis, Measure, Point };
 
-export const SEAT: Axis = { label: "Seat", of: ({ seat }) => `P${seat}` };
-
 export function grouped<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
   const groups = new Map<string, T[]>();
   for (const item of items) {

@@ -78,6 +78,23 @@ inNamespace("WebRTC channels", import.meta.url, () =>
       return socket;
     }
 
+    it("says once that its UDP port is taken, plays on the socket, and moves when the port is free", async () => {
+      const squatters = PORTS.map((port) => createSocket("udp4").bind(port, "127.0.0.1"));
+      await Promise.all(squatters.map((socket) => once(socket, "listening")));
+      const first = await Session.open(await join((client) => client.create("fire")));
+      const second = await Session.open(await join((client) => client.joinById(first.room.roomId)));
+      let pongs = 0;
+      second.room.onMessage(MESSAGE.clock, () => pongs++);
+      await until(() => pongs >= 5);
+      assert.deepEqual([first.path, second.path], ["websocket", "websocket"]);
+      const said = servers.flatMap(({ errors }) => errors).filter((line) => line.includes("Clients stay"));
+      assert.equal(said.length, 1);
+      assert.match(said[0], new RegExp(`UDP port ${first.room.port} of 127.0.0.1 cannot be opened: it is in use`));
+      await Promise.all(squatters.map((socket) => once(socket.close(), "close")));
+      const later = await Session.open(await join((client) => client.create("fire")));
+      await until(() => later.path === "datagrams");
+    });
+
     it("serves all of a process's clients from one port, on the address where it listens", async () => {
       while (new Set(rooms.map(({ port }) => port)).size < 2) await join((client) => client.create("fire"));
       for (const { roomId } of [...rooms]) await join((client) => client.joinById(roomId));

@@ -10,6 +10,8 @@ export interface Served {
   url: string;
   /** All that it has printed. */
   output: string[];
+  /** All that it has printed as errors, which is passed on too. */
+  errors: string[];
   stop(signal?: NodeJS.Signals): Promise<void>;
   /** Halts the process for a while, with its sockets left open. */
   frozen(meanwhile: () => Promise<void>): Promise<void>;
@@ -23,12 +25,17 @@ export interface Served {
 export async function serve(args = ["cli/main.ts", "serve", "--port", "0"]): Promise<Served> {
   const child = spawn(process.execPath, ["--import=tsx", ...args], {
     cwd: ROOT,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
   const ended = once(child, "exit");
   const kill = (): void => void child.kill("SIGKILL");
   process.once("exit", kill);
   const output: string[] = [];
+  const errors: string[] = [];
+  createInterface(child.stderr).on("line", (line) => {
+    errors.push(line);
+    process.stderr.write(`${line}\n`);
+  });
   const url = await new Promise<string>((resolve, reject) => {
     void ended.then(() => reject(new Error(`The server ended before it printed an address:\n${output.join("\n")}`)));
     createInterface(child.stdout).on("line", (line) => {
@@ -46,5 +53,5 @@ export async function serve(args = ["cli/main.ts", "serve", "--port", "0"]): Pro
     child.kill("SIGSTOP");
     await meanwhile().finally(() => child.kill("SIGCONT"));
   };
-  return { url, output, stop, frozen };
+  return { url, output, errors, stop, frozen };
 }
