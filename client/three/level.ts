@@ -27,6 +27,11 @@ const STEP_M = 0.3;
 /** A player is a column of balls of this radius, at these heights. The lowest clears a step. */
 const RADIUS_M = 0.22;
 const COLUMN_M = [0.53, 0.8, 1.1, 1.35, 1.55];
+const MIDDLE_M = (COLUMN_M[0]! + COLUMN_M.at(-1)!) / 2;
+/** Nothing that is further than this from the column's middle touches it. */
+const SPAN_M = MIDDLE_M - COLUMN_M[0]! + RADIUS_M;
+/** The engine's heights are this rough, and feet that followed them would never be still. */
+const ROUGH_M = 1e-4;
 /** The cosine of the steepest slope that can be stood on. */
 const STEEPEST = Math.cos(0.87);
 /** A teleport needs this much room overhead. */
@@ -122,6 +127,7 @@ export class Level {
   /** The height that feet have after a frame: on the ground, or falling towards it. */
   settle(feet: Vec3, stepS: number): number {
     const groundM = this.#ground(feet)?.point.y ?? feet.y;
+    if (Math.abs(groundM - feet.y) < ROUGH_M) return feet.y;
     if (groundM >= feet.y - STEP_M) return groundM;
     // Whoever leans over an edge does not fall off it.
     const held = AROUND.some((side) => (this.#ground(add(feet, side))?.point.y ?? -Infinity) >= feet.y - STEP_M / 10);
@@ -166,6 +172,9 @@ export class Level {
     let at = feet;
     // The scenery comes last, so that a door cannot push anyone through a wall.
     for (const obstacle of [...near, ...platforms, undefined] as (Placed | undefined)[]) {
+      const middle = addScaled(at, UP, MIDDLE_M);
+      const nearest = survey.nearest(middle, obstacle);
+      if (!nearest || distance(middle, nearest) >= SPAN_M) continue;
       for (const heightM of COLUMN_M) {
         const centre = addScaled(at, UP, heightM);
         const touch = survey.nearest(centre, obstacle);

@@ -7,6 +7,7 @@ import {
   enterVr,
   headsetFrames,
   press,
+  pressInVr,
   putHand,
   serve,
   setButton,
@@ -36,9 +37,11 @@ describeInBrowser("the workshop", (open) => {
     assert.match(await page.locator(".hud").innerText(), /Rally: \d|point/i);
   });
 
-  it("lets a headset serve, and take the battery from the drawer to its socket", async () => {
+  it("lets a headset start from its panel, serve, and take the battery from the drawer to its socket", async () => {
     const page = await enter({ headset: true });
     await enterVr(page);
+    await pressInVr(page, "Start");
+    await until(page, (view) => view.phase === "playing");
     const grip = (value) => setButton(page, "right", "squeeze", value);
     /** Moves the hand in a straight line, pointing along `way`. */
     async function move(from, to, steps, way = vec(0, 0, -1)) {

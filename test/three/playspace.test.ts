@@ -223,6 +223,13 @@ describe("a Playspace in a plain room, on a bad link", () => {
     near((await walk(-4, "KeyW", 4500)).y, 0, 0.01);
   });
 
+  it("keeps a player who stands on the level exactly still", async () => {
+    const page = await open({}, at(0.3, 2));
+    const heights = new Set();
+    for (let i = 0; i < 20; i++) heights.add(await table.time.advance(20).then(() => page.feet.y));
+    assert.deepEqual([...heights], [0]);
+  });
+
   for (const device of ["screen", "headset"]) {
     it(`rides a lift on a ${device}, with no slip on another's screen, and draws it`, async () => {
       table.authority.platforms.add("lift", { position: vec(8, 0.05, -1), size: vec(2, 0.1, 2) });
