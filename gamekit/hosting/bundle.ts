@@ -18,6 +18,7 @@ export interface Bundle {
 }
 
 const SERVER_ONLY = /^(node:.+|colyseus|@colyseus\/core|colyseus-lagroom(\/loadtest|\/study)?)$/;
+const UNCOPIED = "tsc does not copy such files to its output folder.";
 const ASSET = /new URL\(\s*(["'])([^"':]+)\1,\s*import\.meta\.url,?\s*\)/g;
 
 /** The path that a part of a definition imports. It is read from the function's text, since to call it would load three. */
@@ -25,7 +26,8 @@ function importOf(game: Game, part: "client" | "scene"): string {
   const path = /\bimport\(\s*["'`]([^"'`]+)["'`]/.exec(String(game[part]))?.[1];
   if (path) return path;
   throw new LagroomError(
-    `The page cannot find the ${part} of ${game.name}. Put it in a file, and write ${part}: () => import("./${part}.ts").`,
+    `The page cannot find the ${part} of ${game.name}. Put it in a file, and write ${part}: () => import("./${part}.ts"). ` +
+      "A build must keep that `import()`, so compile to ES modules, and do not bundle the game into one file.",
   );
 }
 
@@ -42,7 +44,10 @@ function addAsset(files: Bundle["files"], path: string): string {
 const imports: Plugin = {
   name: "imports",
   setup(build) {
-    build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
+    build.onResolve({ filter: /^[^.]/ }, ({ path, kind, importer }) => {
+      // A library may guard its `require`, or never reach it.
+      if (kind === "require-call" && Object.hasOwn(SHARED, path) && !importer.includes("node_modules"))
+        return { errors: [{ text: `A browser cannot require ${path}. Set "type": "module" in package.json.` }] };
       if (Object.hasOwn(SHARED, path)) return { path: `../../shared/${SHARED[path]}.js`, external: true };
       if (!SERVER_ONLY.test(path)) return undefined;
       // A client also runs in Node, as a bot's, where it may load what a browser never asks for.
@@ -67,7 +72,7 @@ const assets = (files: Bundle["files"]): Plugin => ({
         const lines = code.slice(0, offset).split("\n");
         // A comment may name a file that is not there, and so may a library, for a feature that is not in use.
         if (!found && !/^\s*\/?\*|\/\//.test(lines.at(-1)!) && !path.includes("node_modules"))
-          errors.push({ text: `There is no file ${file}.`, location: { file: path, line: lines.length } });
+          errors.push({ text: `There is no file ${file}. ${UNCOPIED}`, location: { file: path, line: lines.length } });
         return written;
       });
       if (errors.length > 0) return { errors };
@@ -76,19 +81,24 @@ const assets = (files: Bundle["files"]): Plugin => ({
   },
 });
 
-const told = ({ location, text }: Message): string => (location ? `${location.file}:${location.line}: ${text}` : text);
+/** The only message without a place is that of a missing client or scene. */
+const told = (game: Game, { location, text }: Message): string =>
+  location
+    ? `${location.file}:${location.line}: ${text}`
+    : `${text} from ${fileOfGame(game)}. Write each import() in the file that calls defineGame.`;
 
 /** Bundles a game that has a scene. The page serves the files from `games/NAME/`. */
 export async function bundleGame(game: Game, plugins: Plugin[] = []): Promise<Bundle> {
   const entryPoints = { client: importOf(game, "client"), scene: importOf(game, "scene") };
   const { build } = await peer("esbuild", `Showing ${game.name} in the page`, import("esbuild"));
   const files: Bundle["files"] = new Map();
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: dirname(fileOfGame(game)),
     entryPoints,
     // Nothing is written there.
     outdir: "bundle",
     write: false,
+    metafile: true,
     entryNames: "[name]-[hash]",
     chunkNames: "chunk-[hash]",
     bundle: true,
@@ -99,16 +109,19 @@ export async function bundleGame(game: Game, plugins: Plugin[] = []): Promise<Bu
     logLevel: "silent",
     plugins: [...plugins, imports, assets(files)],
   }).catch((cause: Error & { errors?: Message[] }) => {
-    const why = cause.errors?.map(told).join("\n") ?? cause.message;
+    const why = cause.errors?.map((message) => told(game, message)).join("\n") ?? cause.message;
     throw new LagroomError(`Cannot bundle ${game.name} for the page.\n${why}`, { cause });
   });
   const names = outputFiles.map(({ path }) => basename(path));
   outputFiles.forEach(({ contents }, i) => files.set(names[i]!, Buffer.from(contents)));
   const entry = (part: string): string => names.find((name) => name.startsWith(`${part}-`) && name.endsWith(".js"))!;
+  for (const [part, path] of Object.entries(entryPoints))
+    if (!metafile.outputs[`bundle/${entry(part)}`]!.exports.includes("default"))
+      throw new LagroomError(`The page takes the ${part} of ${game.name} from ${path}, which has no default export.`);
   const { picture } = game;
   if (picture && !existsSync(picture))
     throw new LagroomError(
-      `The picture of ${game.name} must be a file on the server, and there is none at ${picture}.`,
+      `The picture of ${game.name} must be a file on the server, and there is none at ${picture}. ${UNCOPIED}`,
     );
   return {
     entries: {

@@ -1,5 +1,5 @@
 // Gives the page and the replay their games. A request only ever picks among the games that the server has defined.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
@@ -27,6 +27,8 @@ export const definedGames = (): Game[] => [
 
 async function readBundle(game: Game): Promise<Bundle> {
   const folder = prebuiltFolder(game);
+  if (!existsSync(join(folder, PREBUILT_ENTRIES)))
+    throw new LagroomError(`The page's files for ${game.name} are missing from ${folder}. Run: npm run build -- page`);
   const files = new Map(readdirSync(folder).map((file) => [file, readFileSync(join(folder, file))]));
   return { entries: JSON.parse(String(files.get(PREBUILT_ENTRIES))) as Bundle["entries"], files };
 }

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { bundleGame } from "../../gamekit/hosting/bundle.ts";
+import { Bundles } from "../../gamekit/hosting/games.ts";
 import { lagroomRooms } from "../../index.ts";
 import { openGame } from "../../loadtest/games/open.ts";
 import { simulate } from "../../loadtest/index.ts";
@@ -92,10 +93,25 @@ describe("a game's path", () => {
         { parts: `client: stand.client, scene: () => import("./scene.ts")` },
         /cannot find the client.*Put it in a file/,
       ],
+      [{ "client.ts": "export const load = 1;" }, /client of bad\d from \.\/client\.ts, which has no default export/],
+      [
+        { "client.ts": `exports.default = require("three");` },
+        /client\.ts:1: A browser cannot require three.*"module"/,
+      ],
+      [
+        { parts: PARTS.replace("./scene", "./elsewhere") },
+        /elsewhere\.ts" from .*index\.ts.*file that calls defineGame/,
+      ],
       [{ parts: `${PARTS}, picture: new URL("./lost.jpg", import.meta.url)` }, /picture of .*lost\.jpg/],
     ];
     for (const [i, [files, message]] of mistakes.entries())
       await assert.rejects(bundleGame(await openGame(folder(`bad${i}`, files))), { name: "LagroomError", message });
+  });
+
+  it("says how to build the page, if a game of the package's has no bundle", async () => {
+    const game = await openGame(folder("unbuilt"));
+    const message = /files for unbuilt are missing from .*Run: npm run build/;
+    await assert.rejects(new Bundles([game]).of(game), { name: "LagroomError", message });
   });
 
   it("is served with its client, scene and their files, and no request reaches another file", async () => {
