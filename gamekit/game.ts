@@ -26,8 +26,11 @@ export interface Game<
   /** For the game's card, as `new URL("./picture.jpg", import.meta.url)`. Default: none. */
   picture?: URL;
   room: new () => Room;
-  /** The module's default export loads what the game needs, and returns a function that makes a client. */
-  client: Lazy<() => Promise<(session: Session) => Client>>;
+  /**
+   * The module's default export loads what the game needs, and returns a function that makes a client. `watching` is
+   * true in a spectator's page, which needs no physics.
+   */
+  client: Lazy<(page?: { watching: boolean }) => Promise<(session: Session) => Client>>;
   /** Without it, nothing fills an empty seat, and the game cannot be simulated. */
   bot?: Lazy<GameKit>;
   /**

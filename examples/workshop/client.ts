@@ -24,7 +24,7 @@ export const bodyIn = ({ bodies }: GameView, id: string): BodyView | undefined =
 export class WorkshopClient extends GameClient<WorkshopState, WorkshopView> {
   readonly #bodies: Bodies;
 
-  constructor(session: Session, physics: Physics) {
+  constructor(session: Session, physics?: Physics) {
     super(session);
     this.#bodies = new Bodies(session, physics);
   }
@@ -38,7 +38,7 @@ export class WorkshopClient extends GameClient<WorkshopState, WorkshopView> {
 
 export const workshopPhysics = (): Promise<Physics> => rapierPhysics({ scenery: SCENERY, shapes: SHAPES });
 
-export default async function load(): Promise<(session: Session) => WorkshopClient> {
-  const physics = await workshopPhysics();
+export default async function load({ watching = false } = {}): Promise<(session: Session) => WorkshopClient> {
+  const physics = watching ? undefined : await workshopPhysics();
   return (session) => new WorkshopClient(session, physics);
 }

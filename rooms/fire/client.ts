@@ -32,7 +32,7 @@ export class FireClient extends GameClient<FireState, FireView> {
   #out = 0;
   #progress = 0;
 
-  constructor(session: Session, physics: Physics) {
+  constructor(session: Session, physics?: Physics) {
     super(session);
     this.#bodies = new Bodies(session, physics);
     const trustServer = (): void => void (this.#out = Math.min(this.#out, this.state.outAtMs.length));
@@ -75,7 +75,7 @@ export class FireClient extends GameClient<FireState, FireView> {
   }
 }
 
-export default async function load(): Promise<(session: Session) => FireClient> {
-  const physics = await firePhysics();
+export default async function load({ watching = false } = {}): Promise<(session: Session) => FireClient> {
+  const physics = watching ? undefined : await firePhysics();
   return (session) => new FireClient(session, physics);
 }

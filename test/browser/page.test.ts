@@ -7,6 +7,7 @@ import {
   describeInBrowser,
   drawCost,
   firstViewBytes,
+  firstViewBytes,
   frames,
   INSECURE_HOST,
   onScreen,
@@ -195,12 +196,13 @@ describeInBrowser("the page", (open) => {
   });
 
   for (const game of GAME_NAMES) {
-    it(`draws ${game} in at most 100 calls and 150,000 triangles`, async () => {
+    it(`draws ${game} for a spectator in at most 100 calls and 150,000 triangles, without Rapier`, async () => {
       const page = await open(`?game=${game}&start=watch`, { viewport: { width: 320, height: 180 } });
       await until(page, (view) => view.phase === "playing");
       await frames(page);
       const { calls, triangles } = await drawCost(page);
       assert.ok(calls > 4 && calls <= 100 && triangles <= 150_000, `${calls} calls, ${triangles} triangles`);
+      assert.doesNotMatch((await firstViewBytes(page)).files.join(), /rapier/);
     });
   }
 

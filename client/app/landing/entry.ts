@@ -1,12 +1,11 @@
 import type { Room } from "@colyseus/sdk";
 import type { PageGame } from "../../../gamekit/game.ts";
-import type { Shell } from "../play/shell.ts";
+import type { preload, Shell } from "../play/shell.ts";
 import { preferences } from "../preferences.ts";
 import { homeLink, seatKey, type Server } from "../server.ts";
 
 /** three, and all that draws, is fetched only now. */
-export const loadShell = (): Promise<{ Shell: typeof Shell; preload(game: PageGame): Promise<unknown> }> =>
-  import("../play/shell.ts");
+export const loadShell = (): Promise<{ Shell: typeof Shell; preload: typeof preload }> => import("../play/shell.ts");
 
 const IN_ROOM = "room";
 let shell: Shell | undefined;
@@ -44,7 +43,7 @@ export function followHistory(): void {
 
 /** Only those who are given its code can find a room that is created here. */
 export async function create(server: Server, game: PageGame, options: object): Promise<void> {
-  await (await loadShell()).preload(game);
+  await (await loadShell()).preload(game, "spectate" in options);
   await enter(
     server,
     await server.sdk.create(server.config.games[game.name]!.room, { ...who(), private: true, ...options }),

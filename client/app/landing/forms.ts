@@ -104,7 +104,7 @@ export async function gameForm(server: Server, game: PageGame, start?: string | 
   const { bots, presets } = server.config.games[game.name]!;
   // A failure here shows again, with its message, when the player starts.
   void loadShell()
-    .then(({ preload }) => preload(game))
+    .then(({ preload }) => preload(game, start === "watch"))
     .catch(() => undefined);
   const chosen = new Map(linkOptions(server.link));
   if (preset) chosen.set("preset", preset);

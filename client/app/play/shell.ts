@@ -3,7 +3,8 @@ import { createNanoEvents } from "nanoevents";
 import { type PageGame, pickGame } from "../../../gamekit/game.ts";
 import { ORIGIN } from "../../../schema/pose.ts";
 import { vec } from "../../../schema/vector.ts";
-import { loadClient, type OpenClient } from "../../net/load.ts";
+import { loadMaker, type MakeClient } from "../../net/load.ts";
+import { Session } from "../../net/session.ts";
 import type { Device } from "../controls/help.ts";
 import { Screen } from "../../three/screen/screen.ts";
 import type { Layout } from "../../three/xr/layout.ts";
@@ -37,10 +38,14 @@ const LEAVE_MS = 3000;
 const WAITING_VIEW = { position: vec(0, 1.6, 2), target: vec(0, 1.4, -4) };
 
 /** Fetches all that a game needs. Doing so before joining keeps the others from waiting. */
-export async function preload(game: PageGame): Promise<[OpenClient, SceneDefinition]> {
+export async function preload(game: PageGame, watching = false): Promise<[MakeClient, SceneDefinition]> {
   // Labels are drawn once, so their font must be there first.
-  const [open, scene] = await Promise.all([loadClient(game), loadScene(game), document.fonts.load(`1em ${FONT}`)]);
-  return [open, scene];
+  const [make, scene] = await Promise.all([
+    loadMaker(game, watching),
+    loadScene(game),
+    document.fonts.load(`1em ${FONT}`),
+  ]);
+  return [make, scene];
 }
 
 /** The page once it is in 3D: the stage, panels, devices and frame loop. Between matches it shows an empty room. */
@@ -99,8 +104,9 @@ export class Shell {
   async play(room: Room, options: MatchOptions = {}): Promise<Match> {
     const served = Object.entries(this.server.config.games).find(([, game]) => game.room === room.name);
     const game = pickGame(this.server.games, options.game ?? served?.[0] ?? room.name);
-    const [open, definition] = await preload(game);
-    const client = await open(room);
+    const session = await Session.open(room);
+    const [make, definition] = await preload(game, session.seat === 0);
+    const client = make(session);
     this.stop();
     this.headset.recentre();
     return (this.match = new Match(this, game, client, definition, options));
