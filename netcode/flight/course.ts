@@ -51,7 +51,8 @@ export class Course {
   /** Where the flight waits, clear of the ground, while someone may yet catch it. */
   get hoverS(): number {
     const { landS, last } = this.path;
-    if (this.#hover?.last !== last || this.#hover.landS !== landS) this.#hover = { atS: this.#findHoverS(), landS, last };
+    if (this.#hover?.last !== last || this.#hover.landS !== landS)
+      this.#hover = { atS: this.#findHoverS(), landS, last };
     return this.#hover.atS;
   }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readMotion } from "../../schema/index.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
-import { reasons, useTable } from "../support/table.ts";
+import { physics, reasons, useTable } from "../support/table.ts";
 
 describe("AuthorityPlugin, with a stack of blocks,", () => {
   const current = useTable();
@@ -43,6 +43,31 @@ describe("AuthorityPlugin, with a stack of blocks,", () => {
         bodies.map(({ pose }, j) => distance(pose.position, viewer.frames[i].bodies[j].pose.position)),
       );
     assert.ok(Math.max(...steps) < 0.15, `a step of ${Math.max(...steps)} m`);
+  });
+
+  it("steps no physics while a body is held far from the sleeping stack, and still shoves that over", async () => {
+    const { table } = current;
+    let steps = 0;
+    const createWorld = () => {
+      const world = physics.createWorld();
+      const step = world.step.bind(world);
+      return Object.assign(world, { step: () => (steps++, step()) });
+    };
+    table.physics = { ...physics, createWorld };
+    const holder = await table.join(0, 0);
+    await table.give(holder);
+    stack();
+    await table.time.advance(4000);
+    steps = 0;
+    holder.script = (nowMs) => (holder.hand = vec(0.5 * Math.sin(nowMs / 200), 0.7, 0));
+    await table.time.advance(1000);
+    assert.equal(steps, 0);
+
+    holder.feet = vec(1.5, 0, 0);
+    holder.script = () => (holder.hand = vec(Math.min(2.3, holder.hand.x + 0.02), 0.7, 0));
+    await table.time.until(() => blocks().some(({ owner }) => owner === 1), 4000);
+    await assertSettled();
+    assert.ok(blocks()[3].y < 0.35, "the top block has not fallen");
   });
 
   it("leaves what a throw hits to the thrower, though others who hold something see it move", async () => {
