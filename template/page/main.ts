@@ -6,7 +6,8 @@ import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { VRButton } from "three/addons/webxr/VRButton.js";
 import { world } from "../src/world.ts";
 
-const physics = await rapierPhysics(world);
+const watch = location.search === "?watch";
+const physics = watch ? undefined : await rapierPhysics(world);
 const session = await Session.open(await new Client(location.origin).joinOrCreate("my_room"));
 impairmentPanel(session.room);
 
@@ -14,7 +15,7 @@ const renderer = new WebGLRenderer({ antialias: true });
 renderer.xr.enabled = true;
 document.body.append(renderer.domElement, VRButton.createButton(renderer));
 const scene = new Scene().add(roomShell({ furnished: false }));
-const camera = new PerspectiveCamera(70);
+const camera = new PerspectiveCamera(70).translateY(1.6).translateZ(3.5);
 function resize(): void {
   renderer.setSize(innerWidth, innerHeight);
   camera.aspect = innerWidth / innerHeight;
@@ -24,7 +25,7 @@ addEventListener("resize", resize);
 resize();
 
 const bodies = new Bodies(session, physics);
-const space = new Playspace(session, { renderer, scene, camera, bodies, shapes: world.shapes });
+const space = new Playspace(session, { renderer, scene, camera, bodies, shapes: world.shapes, watch });
 renderer.setAnimationLoop((nowMs) => {
   space.frame(nowMs);
   renderer.render(scene, camera);

@@ -3,7 +3,7 @@ import { Client } from "@colyseus/sdk";
 import { visit } from "../browser/support/browser.ts";
 
 /** Runs in the page. It finds the scene as Three.js's developer tools do, and stops drawing, which is slow in software. */
-function watchScene(draw: boolean): void {
+export function watchScene(draw: boolean): void {
   const page = window as any;
   const scenes = [];
   page.__THREE_DEVTOOLS__ = new EventTarget();
