@@ -18,7 +18,7 @@ const library = {
   "client/net": browser,
   "client/panel": ["core"],
   gamekit: [...server, "client/net"],
-  "client/three": [...browser, "client/net", "client/app/kit", "client/app/dom.ts"],
+  "client/three": [...browser, "client/net"],
   "client/app": [...browser, "client/net", "client/three"],
   api: [...server, "gamekit", "client/net", "client/three", "client/app"],
 };

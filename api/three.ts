@@ -22,11 +22,11 @@ export {
   type Triple,
   wins,
   yawOf,
-} from "../client/app/kit/index.ts";
-export type { LabelOptions } from "../client/app/kit/label.ts";
-export type { ParticleOptions } from "../client/app/kit/particles.ts";
-export type { RoomOptions } from "../client/app/kit/room.ts";
-export type { PartOptions } from "../client/app/kit/shapes.ts";
+} from "../client/three/kit/index.ts";
+export type { LabelOptions } from "../client/three/kit/label.ts";
+export type { ParticleOptions } from "../client/three/kit/particles.ts";
+export type { RoomOptions } from "../client/three/kit/room.ts";
+export type { PartOptions } from "../client/three/kit/shapes.ts";
 export type { OpenPanel, Panel } from "../client/app/panels/panels.ts";
 export { ClaimTags } from "../client/app/scenes/claims.ts";
 export { lengthOf, type NetcodeGuide } from "../client/app/scenes/netcode.ts";

@@ -1,16 +1,6 @@
-type Child = Node | string | false | undefined;
-type Properties<Element> = Partial<Omit<Element, "style" | "innerHTML" | "outerHTML">>;
+import { el } from "../three/dom.ts";
 
-/** An element. Strings become text, never markup. */
-export function el<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Properties<HTMLElementTagNameMap[Tag]> = {},
-  ...children: Child[]
-): HTMLElementTagNameMap[Tag] {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.filter((child) => child !== false && child !== undefined));
-  return element;
-}
+export { el, setText, typing } from "../three/dom.ts";
 
 export const button = (label: string, onclick: () => void, className = ""): HTMLButtonElement =>
   el("button", { type: "button", className, onclick }, label);
@@ -23,12 +13,3 @@ export const select = (options: string[], onChoose?: (index: number) => void): H
 
 export const field = (label: string, control: HTMLElement): HTMLLabelElement =>
   el("label", { className: "field" }, el("span", {}, label), control);
-
-/** Leaves the page alone when nothing has changed, so it may be called in every frame. */
-export function setText(element: HTMLElement, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
-}
-
-/** Whether a key press belongs to a form control. */
-export const typing = ({ target }: Event): boolean =>
-  target instanceof HTMLElement && target.matches("input:not([type=range]), select, textarea");

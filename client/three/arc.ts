@@ -1,7 +1,7 @@
 import { Group, InstancedMesh, Matrix4, Mesh, SphereGeometry, TorusGeometry } from "three";
 import { addScaled, clamp, flatDistance, GRAVITY_MPS2, scale, sub, UP, type Vec3 } from "../../schema/vector.ts";
-import { PALETTE } from "../app/kit/palette.ts";
-import { finish } from "../app/kit/shapes.ts";
+import { PALETTE } from "./kit/palette.ts";
+import { finish } from "./kit/shapes.ts";
 
 const DOTS = 22;
 /** A lob to a point above the hand has been falling for this long when it gets there, so it is steep enough for a hoop. */

@@ -4,13 +4,13 @@ import { gripBit, type Hand, HANDS } from "../../schema/tracks.ts";
 import { vec } from "../../schema/vector.ts";
 import type { AvatarView } from "../net/view.ts";
 import { free } from "./free.ts";
-import { glove } from "../app/kit/glove.ts";
-import { Label } from "../app/kit/label.ts";
-import { easing, shortest } from "../app/kit/motion.ts";
-import { PALETTE, seatColour } from "../app/kit/palette.ts";
-import { place } from "../app/kit/place.ts";
-import { blobShadow } from "../app/kit/room.ts";
-import { finish, Shapes } from "../app/kit/shapes.ts";
+import { glove } from "./kit/glove.ts";
+import { Label } from "./kit/label.ts";
+import { easing, shortest } from "./kit/motion.ts";
+import { PALETTE, seatColour } from "./kit/palette.ts";
+import { place } from "./kit/place.ts";
+import { blobShadow } from "./kit/room.ts";
+import { finish, Shapes } from "./kit/shapes.ts";
 
 /** A head that moves this far in one frame has been teleported, and its shoulders turn with it at once. */
 const TELEPORT_M = 0.35;

@@ -1,8 +1,8 @@
 import { Group, type Object3D } from "three";
 import { type Hand, HANDS } from "../../schema/tracks.ts";
 import { distance, type Vec3 } from "../../schema/vector.ts";
-import { place } from "../app/kit/place.ts";
-import { nameOf } from "../app/kit/words.ts";
+import { place } from "./kit/place.ts";
+import { nameOf } from "./kit/words.ts";
 import type { AvatarView } from "../net/view.ts";
 import { type AvatarLook, AvatarModel, type AvatarShown } from "./avatar-model.ts";
 import type { SharedView } from "./view.ts";

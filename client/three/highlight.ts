@@ -8,7 +8,7 @@ import {
   type Object3D,
   Vector3,
 } from "three";
-import { PALETTE } from "../app/kit/palette.ts";
+import { PALETTE } from "./kit/palette.ts";
 
 const OUTLINE_M = 0.012;
 /** A copy takes the world matrix of its original, and no ray of the page meets it. */

@@ -14,8 +14,8 @@ import {
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { LagroomError, quote } from "../../core/error.ts";
-import { PALETTE } from "../app/kit/palette.ts";
-import { place } from "../app/kit/place.ts";
+import { PALETTE } from "./kit/palette.ts";
+import { place } from "./kit/place.ts";
 import { type Piece, piecesOf } from "../net/forms.ts";
 import type { PlatformView } from "../net/platforms.ts";
 import type { Shape } from "../net/scene.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { seatColour } from "../../client/app/kit/palette.ts";
+import { seatColour } from "../../client/three/kit/palette.ts";
 import { add, vec } from "../../schema/vector.ts";
 import {
   describeInBrowser,

@@ -6,6 +6,7 @@ import { ROOT } from "./project.ts";
 const PATHS = "import-x/no-restricted-paths";
 const FORBIDDEN = [
   ["the library importing a game", "gamekit/stylus.ts", "../rooms/fire/state.ts", PATHS],
+  ["/three importing the page", "client/three/dom.ts", "../app/storage.ts", PATHS],
   ["the page importing the list of games", "client/app/dom.ts", "../../rooms/index.ts", PATHS],
   ["the library importing the lab", "plugins/guard/refusals.ts", "../../study/store/layout.ts", PATHS],
   ["the library importing an entry", "netcode/ease.ts", "../schema/index.ts", PATHS],

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { PALETTE } from "../../client/app/kit/palette.ts";
+import { PALETTE } from "../../client/three/kit/palette.ts";
 import { Chart } from "../../rooms/threshold/scene/chart.ts";
 
 describe("the chart of a run's staircases", () => {

@@ -4,9 +4,9 @@ import type { DeviceCheck } from "../../../schema/device.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { distance, length, type Vec3 } from "../../../schema/vector.ts";
 import { ballistic } from "../../three/arc.ts";
-import { PALETTE } from "../kit/palette.ts";
-import { place } from "../kit/place.ts";
-import { finish } from "../kit/shapes.ts";
+import { PALETTE } from "../../three/kit/palette.ts";
+import { place } from "../../three/kit/place.ts";
+import { finish } from "../../three/kit/shapes.ts";
 import type { PageHeadset } from "../xr/headset.ts";
 
 const BALL_M = 0.05;

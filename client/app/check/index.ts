@@ -1,7 +1,7 @@
 // The check page, at `?check`.
 import type { DeviceCheck } from "../../../schema/device.ts";
 import { el } from "../dom.ts";
-import { capital } from "../kit/words.ts";
+import { capital } from "../../three/kit/words.ts";
 import type { Panel } from "../panels/panels.ts";
 import type { Shell } from "../play/shell.ts";
 import { Check } from "./check.ts";

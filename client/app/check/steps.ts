@@ -2,7 +2,7 @@
 import { HANDS } from "../../../schema/tracks.ts";
 import { addScaled } from "../../../schema/vector.ts";
 import { rotate } from "../../../schema/pose.ts";
-import { capital } from "../kit/words.ts";
+import { capital } from "../../three/kit/words.ts";
 import type { Shell } from "../play/shell.ts";
 import type { Bench } from "./bench.ts";
 

@@ -1,8 +1,8 @@
 import { Group, type Mesh, Vector3 } from "three";
 import { addScaled, clamp, dot, sub, type Vec3 } from "../../../schema/vector.ts";
 import type { StylusControls } from "../scenes/scene.ts";
-import { PALETTE } from "../kit/palette.ts";
-import { Shapes } from "../kit/shapes.ts";
+import { PALETTE } from "../../three/kit/palette.ts";
+import { Shapes } from "../../three/kit/shapes.ts";
 import type { Screen } from "../../three/screen/screen.ts";
 
 /** As shares of the workspace's depth: one notch of the wheel, and a second of a key. */

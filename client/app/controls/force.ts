@@ -3,8 +3,8 @@ import { forward } from "../../../schema/pose.ts";
 import { addScaled, distance, length } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import type { SceneContext, StylusControls } from "../scenes/scene.ts";
-import { PALETTE } from "../kit/palette.ts";
-import { Shapes } from "../kit/shapes.ts";
+import { PALETTE } from "../../three/kit/palette.ts";
+import { Shapes } from "../../three/kit/shapes.ts";
 
 const LEAST_FELT = 0.02;
 const PULSE_MS = 40;

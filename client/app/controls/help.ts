@@ -2,7 +2,7 @@ import type { ForceStatus } from "../../net/force/device.ts";
 import type { Layout } from "../../three/xr/layout.ts";
 import type { InputKind } from "../../three/xr/tracked.ts";
 import type { Controls } from "../scenes/scene.ts";
-import { capital } from "../kit/words.ts";
+import { capital } from "../../three/kit/words.ts";
 import { depthOf } from "./depth.ts";
 
 export type Device = "mouse" | "touch" | InputKind;

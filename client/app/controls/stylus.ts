@@ -3,7 +3,7 @@ import { facing, forward, type Pose, rotate } from "../../../schema/pose.ts";
 import { addScaled, clamp, dot, limit, scale, sub, vec, type Vec3 } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import type { StylusControls } from "../scenes/scene.ts";
-import { easing } from "../kit/motion.ts";
+import { easing } from "../../three/kit/motion.ts";
 import { preferences } from "../preferences.ts";
 import { Depth, depthOf } from "./depth.ts";
 import { headAt, oneHanded, sideOf, WAIT_HINT } from "../../three/player.ts";

@@ -7,7 +7,7 @@ import { button, el, field, select, setText } from "../dom.ts";
 import { loadScene } from "../scenes/load.ts";
 import type { NetcodeGuide } from "../scenes/netcode.ts";
 import type { RoomChoice } from "../scenes/scene.ts";
-import { capital, NETCODE_LABELS } from "../kit/words.ts";
+import { capital, NETCODE_LABELS } from "../../three/kit/words.ts";
 import { prefer, preferences } from "../preferences.ts";
 import { seatingFor } from "../seating.ts";
 import { explain, type Server } from "../server.ts";

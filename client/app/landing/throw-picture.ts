@@ -1,4 +1,4 @@
-import { FONT, PALETTE, seatColour } from "../kit/palette.ts";
+import { FONT, PALETTE, seatColour } from "../../three/kit/palette.ts";
 import type { Point, SeenThrow } from "./recorded.ts";
 
 export const PICTURE = { width: 880, height: 440 };

@@ -1,6 +1,6 @@
 import type { PresetName } from "../../../impairment/preset-name.ts";
 import { NETCODES } from "../../../schema/game.ts";
-import { nameOf, NETCODE_LABELS } from "../kit/words.ts";
+import { nameOf, NETCODE_LABELS } from "../../three/kit/words.ts";
 import type { PanelChoice } from "../panels/panels.ts";
 import { seatingFor } from "../seating.ts";
 import type { Match } from "./match.ts";

@@ -5,8 +5,8 @@ import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
 import { el } from "../dom.ts";
 import type { NetcodeGuide } from "../scenes/netcode.ts";
-import { seatColour, seatMark } from "../kit/palette.ts";
-import { NETCODE_LABELS } from "../kit/words.ts";
+import { seatColour, seatMark } from "../../three/kit/palette.ts";
+import { NETCODE_LABELS } from "../../three/kit/words.ts";
 
 /** The result reports on this many of the conditions that a trial was played under, the latest ones. */
 const MOST_STRETCHES = 3;

@@ -1,6 +1,6 @@
 import type { GameView } from "../../net/view.ts";
 import type { SceneContext } from "../scenes/scene.ts";
-import type { Sound } from "../kit/sound.ts";
+import type { Sound } from "../../three/kit/sound.ts";
 
 /** The sounds and vibration that every game has: countdown, start, end, catches and throws. */
 export class Cues {

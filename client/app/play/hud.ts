@@ -1,8 +1,8 @@
 import { Group } from "three";
 import { forward, type Pose } from "../../../schema/pose.ts";
 import { el, setText } from "../dom.ts";
-import { Label } from "../kit/label.ts";
-import { easing, shortest, yawOf } from "../kit/motion.ts";
+import { Label } from "../../three/kit/label.ts";
+import { easing, shortest, yawOf } from "../../three/kit/motion.ts";
 
 const NOTICE_MS = 5000;
 const AWAY_M = 2;

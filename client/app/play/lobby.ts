@@ -3,7 +3,7 @@ import type { GameClient } from "../../net/game.ts";
 import type { GameView, ResultView } from "../../net/view.ts";
 import { help } from "../controls/help.ts";
 import type { Scene, SceneDefinition } from "../scenes/scene.ts";
-import { nameOf } from "../kit/words.ts";
+import { nameOf } from "../../three/kit/words.ts";
 import type { OpenPanel, Panel, PanelButton } from "../panels/panels.ts";
 import type { Condition } from "./condition.ts";
 import type { Host } from "./host.ts";

@@ -7,7 +7,7 @@ import type { GameView } from "../../net/view.ts";
 import { Level } from "../../three/level.ts";
 import { catchUp, withoutHands } from "../../three/player.ts";
 import type { Scene, SceneDefinition } from "../scenes/scene.ts";
-import { place } from "../kit/place.ts";
+import { place } from "../../three/kit/place.ts";
 import { preferences } from "../preferences.ts";
 import { Show } from "../stage/show.ts";
 import { Watcher } from "../stage/watcher.ts";

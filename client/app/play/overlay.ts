@@ -3,8 +3,8 @@ import type { Room } from "@colyseus/sdk";
 import { socketEvents } from "../../../core/colyseus/sdk.ts";
 import { shadow } from "../../../core/colyseus/shadow.ts";
 import { el, setText } from "../dom.ts";
-import { PALETTE, seatColour } from "../kit/palette.ts";
-import { nameOf } from "../kit/words.ts";
+import { PALETTE, seatColour } from "../../three/kit/palette.ts";
+import { nameOf } from "../../three/kit/words.ts";
 import type { Match } from "./match.ts";
 
 const POINTS = 100;

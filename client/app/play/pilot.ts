@@ -14,7 +14,7 @@ import { ScreenStylus, stylusPose } from "../controls/stylus.ts";
 import type { ScreenTool } from "../controls/tool.ts";
 import { el } from "../dom.ts";
 import type { Controls, HandsControls, Scene, SceneContext, StylusControls } from "../scenes/scene.ts";
-import { seatColour } from "../kit/palette.ts";
+import { seatColour } from "../../three/kit/palette.ts";
 import { preferences } from "../preferences.ts";
 import type { Stage } from "../stage/stage.ts";
 import type { PageHeadset } from "../xr/headset.ts";

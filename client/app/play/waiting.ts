@@ -1,7 +1,7 @@
 // The words for whom a room is waiting for.
 import type { GameClient } from "../../net/game.ts";
 import type { GameView, PlayerView } from "../../net/view.ts";
-import { clock, nameOf } from "../kit/words.ts";
+import { clock, nameOf } from "../../three/kit/words.ts";
 
 const isConnected = ({ session }: GameClient, seat: number): boolean =>
   session.players.some((player) => player.seat === seat && player.connected);

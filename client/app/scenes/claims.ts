@@ -1,7 +1,7 @@
 import { Group } from "three";
 import type { ScoredView } from "../../net/scored/client.ts";
 import type { ClaimView } from "../../net/scored/verdicts.ts";
-import { Label, nameOf, PALETTE } from "../kit/index.ts";
+import { Label, nameOf, PALETTE } from "../../three/kit/index.ts";
 
 const MOST_SHOWN = 3;
 

@@ -8,8 +8,8 @@ import type { GameView } from "../../net/view.ts";
 import type { AvatarLook } from "../../three/avatar-model.ts";
 import type { Looks } from "../../three/models.ts";
 import type { HandsOptions } from "../../three/player.ts";
-import type { Sound } from "../kit/sound.ts";
-import type { StylusShown } from "../kit/stylus.ts";
+import type { Sound } from "../../three/kit/sound.ts";
+import type { StylusShown } from "../../three/kit/stylus.ts";
 import type { Panels } from "../panels/panels.ts";
 import type { NetcodeGuide } from "./netcode.ts";
 

@@ -1,7 +1,7 @@
 // What the scenes of balloon and cubes share.
 import type { Vec3 } from "../../../schema/vector.ts";
 import type { ScoredView } from "../../net/scored/client.ts";
-import { Label, nameOf, PALETTE, type Sound, wins } from "../kit/index.ts";
+import { Label, nameOf, PALETTE, type Sound, wins } from "../../three/kit/index.ts";
 
 const START_SHOWN_S = 1;
 const END_SHOWN_MS = 2000;

@@ -8,10 +8,10 @@ import { Avatars } from "../../three/avatars.ts";
 import { free } from "../../three/free.ts";
 import type { Level } from "../../three/level.ts";
 import { Models } from "../../three/models.ts";
-import { place } from "../kit/place.ts";
-import { seatCircle } from "../kit/room.ts";
-import { stylusModel } from "../kit/stylus.ts";
-import { nameOf } from "../kit/words.ts";
+import { place } from "../../three/kit/place.ts";
+import { seatCircle } from "../../three/kit/room.ts";
+import { stylusModel } from "../../three/kit/stylus.ts";
+import { nameOf } from "../../three/kit/words.ts";
 import type { Stage } from "./stage.ts";
 
 /** A body this near the eye would block the view. A scene's own cameras stand behind the players, so they need more. */

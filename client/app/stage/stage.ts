@@ -1,6 +1,6 @@
 import { Color, Group, MathUtils, PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
-import { PALETTE } from "../kit/palette.ts";
-import { Sound } from "../kit/sound.ts";
+import { PALETTE } from "../../three/kit/palette.ts";
+import { Sound } from "../../three/kit/sound.ts";
 import type { Viewpoint } from "../scenes/scene.ts";
 
 const WIDEST_FOV_DEG = 105;

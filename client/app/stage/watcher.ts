@@ -3,7 +3,7 @@ import { forward } from "../../../schema/pose.ts";
 import { add, addScaled, distance, flat, normalize, vec } from "../../../schema/vector.ts";
 import type { GameView } from "../../net/view.ts";
 import type { Scene, Viewpoint } from "../scenes/scene.ts";
-import { easing } from "../kit/motion.ts";
+import { easing } from "../../three/kit/motion.ts";
 import type { Stage } from "./stage.ts";
 
 /** A spectator's camera on a screen: it orbits the scene, or follows a player. */

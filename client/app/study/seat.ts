@@ -4,7 +4,7 @@ import type { StudyStep } from "../../../schema/study.ts";
 import { type StudyClient, ViewUploader } from "../../net/study.ts";
 import type { GameView } from "../../net/view.ts";
 import { help } from "../controls/help.ts";
-import { nameOf } from "../kit/words.ts";
+import { nameOf } from "../../three/kit/words.ts";
 import type { Panel } from "../panels/panels.ts";
 import { readyButtons, STARTS_WHEN } from "../play/lobby.ts";
 import type { Match } from "../play/match.ts";

@@ -1,6 +1,6 @@
 import TinySDF from "@mapbox/tiny-sdf";
 import type { FontFamilies } from "@pmndrs/uikit";
-import { FONT } from "../kit/palette.ts";
+import { FONT } from "../../three/kit/palette.ts";
 
 const SIZE_PX = 44;
 const MARGIN_PX = 5;

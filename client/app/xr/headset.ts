@@ -1,4 +1,4 @@
-import { place } from "../kit/place.ts";
+import { place } from "../../three/kit/place.ts";
 import { Headset } from "../../three/xr/headset.ts";
 import type { Panels } from "../panels/panels.ts";
 import { preferences } from "../preferences.ts";

@@ -4,8 +4,8 @@ import { CylinderGeometry, Group, Mesh, MeshBasicMaterial, type Object3D } from 
 import { forward, type Pose } from "../../../schema/pose.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { dot, flat, flatDistance, normalize, sub } from "../../../schema/vector.ts";
-import { yawOf } from "../kit/motion.ts";
-import { PALETTE } from "../kit/palette.ts";
+import { yawOf } from "../../three/kit/motion.ts";
+import { PALETTE } from "../../three/kit/palette.ts";
 import type { Panel, PanelChoice, Panels } from "../panels/panels.ts";
 import type { Stage } from "../stage/stage.ts";
 import { Atlas } from "./font.ts";

@@ -1,6 +1,6 @@
 import { el, setText } from "../../app/dom.ts";
 import type { SceneDefinition } from "../../app/scenes/scene.ts";
-import { seatColour } from "../../app/kit/palette.ts";
+import { seatColour } from "../../three/kit/palette.ts";
 import { Show } from "../../app/stage/show.ts";
 import { Stage } from "../../app/stage/stage.ts";
 import { Watcher } from "../../app/stage/watcher.ts";

@@ -1,7 +1,7 @@
 import { GridHelper, HemisphereLight } from "three";
 import { vec } from "../../../schema/vector.ts";
 import type { SceneDefinition } from "../../app/scenes/scene.ts";
-import { PALETTE } from "../../app/kit/palette.ts";
+import { PALETTE } from "../../three/kit/palette.ts";
 
 /** A bare floor for the avatars and trails: for what the server knew, and for a room that is not one of our games. */
 export const plainScene: SceneDefinition = {

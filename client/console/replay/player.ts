@@ -1,6 +1,6 @@
 import { button, el, select, setText, typing } from "../../app/dom.ts";
 import type { SceneDefinition } from "../../app/scenes/scene.ts";
-import { seatMark } from "../../app/kit/palette.ts";
+import { seatMark } from "../../three/kit/palette.ts";
 import { type Look, OVERVIEW, Pane } from "./pane.ts";
 import { plainScene } from "./plain.ts";
 import { Playhead } from "./playhead.ts";

@@ -1,7 +1,7 @@
 // Who held what, as the server judged it and as each viewer was shown it, on one axis of time.
 import type { BodyMode } from "../../../schema/shared.ts";
 import { el } from "../../app/dom.ts";
-import { seatColour, seatMark } from "../../app/kit/palette.ts";
+import { seatColour, seatMark } from "../../three/kit/palette.ts";
 import type { BodyView } from "../../net/view.ts";
 import { SERVER, type Tape } from "./tape.ts";
 

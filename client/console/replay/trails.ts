@@ -10,7 +10,7 @@ import {
 } from "three";
 import { JumpDetector } from "../../../netcode/avatar/jumps.ts";
 import type { Vec3 } from "../../../schema/vector.ts";
-import { PALETTE, seatColour } from "../../app/kit/palette.ts";
+import { PALETTE, seatColour } from "../../three/kit/palette.ts";
 import type { AvatarView, GameView } from "../../net/view.ts";
 import { indexAt } from "./tape.ts";
 

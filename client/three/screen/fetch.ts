@@ -1,6 +1,6 @@
 import { compose, facing, IDENTITY, relative } from "../../../schema/pose.ts";
 import { addScaled, flat, flatDistance, limit, sub, type Vec3 } from "../../../schema/vector.ts";
-import { easing } from "../../app/kit/motion.ts";
+import { easing } from "../kit/motion.ts";
 import type { BodyView, HandInput } from "../../net/view.ts";
 import { isJointed } from "../level.ts";
 import { pick } from "../pick.ts";

@@ -1,6 +1,6 @@
 import { compose, facing, forward, fromTurn, multiply, ORIGIN, type Pose, relative } from "../../../schema/pose.ts";
 import { addScaled, clamp, flatDistance, normalize, sub, UP, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
-import { easing } from "../../app/kit/motion.ts";
+import { easing } from "../kit/motion.ts";
 import type { BodyView, HandInput } from "../../net/view.ts";
 import { lobVelocity } from "../arc.ts";
 import { lined } from "../pick.ts";

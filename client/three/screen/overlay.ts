@@ -1,5 +1,5 @@
-import { el, setText } from "../../app/dom.ts";
-import { FONT, PALETTE } from "../../app/kit/palette.ts";
+import { el, setText } from "../dom.ts";
+import { FONT, PALETTE } from "../kit/palette.ts";
 import type { ScreenHands } from "./hands.ts";
 
 /** The hint and the touch controls of a `ScreenHands`, laid over the foot of its canvas. */

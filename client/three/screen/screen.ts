@@ -1,6 +1,6 @@
 import { type Camera, Raycaster, type Ray, Vector2 } from "three";
 import { clamp } from "../../../schema/vector.ts";
-import { typing } from "../../app/dom.ts";
+import { typing } from "../dom.ts";
 
 /** The keys' codes and buttons that stand for each action. A touch control presses an action by its name. */
 const BINDINGS = {

@@ -1,6 +1,6 @@
 // The controls that fingers get. They carry their own style, so that any page can show them.
-import { el } from "../../app/dom.ts";
-import { PALETTE } from "../../app/kit/palette.ts";
+import { el } from "../dom.ts";
+import { PALETTE } from "../kit/palette.ts";
 import type { Action, Screen } from "./screen.ts";
 
 const RIM = "#ffffff70";

@@ -1,6 +1,6 @@
 import { forward, fromTurn, multiply, type Pose, rotate } from "../../../schema/pose.ts";
 import { add, clamp, flat, flatDistance, length, limit, scale, sub, vec, type Vec3 } from "../../../schema/vector.ts";
-import { easing, shortest, yawOf } from "../../app/kit/motion.ts";
+import { easing, shortest, yawOf } from "../kit/motion.ts";
 import type { Level } from "../level.ts";
 import { EYES_M } from "../player.ts";
 import type { Screen } from "./screen.ts";

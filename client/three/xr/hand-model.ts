@@ -1,9 +1,9 @@
 import { Group, InstancedMesh, type Material, Matrix4, Quaternion, SphereGeometry, Vector3 } from "three";
 import type { Pose } from "../../../schema/pose.ts";
 import type { Vec3 } from "../../../schema/vector.ts";
-import { PALETTE } from "../../app/kit/palette.ts";
-import { place } from "../../app/kit/place.ts";
-import { Shapes } from "../../app/kit/shapes.ts";
+import { PALETTE } from "../kit/palette.ts";
+import { place } from "../kit/place.ts";
+import { Shapes } from "../kit/shapes.ts";
 
 const JOINTS = 25;
 const OVER_PANELS = 35;

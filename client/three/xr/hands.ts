@@ -2,7 +2,7 @@ import { otherHand } from "../../../netcode/authority/hold.ts";
 import { forward } from "../../../schema/pose.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { add, length, scale, sub, type Vec3, ZERO } from "../../../schema/vector.ts";
-import { easing } from "../../app/kit/motion.ts";
+import { easing } from "../kit/motion.ts";
 import { bodiesIn } from "../../net/bodies/tangible.ts";
 import type { BodyView, HandInput, Input } from "../../net/view.ts";
 import { Arc } from "../arc.ts";
