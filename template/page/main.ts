@@ -6,7 +6,7 @@ import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { VRButton } from "three/addons/webxr/VRButton.js";
 import { world } from "../src/world.ts";
 
-const watch = location.search === "?watch";
+const watch = new URLSearchParams(location.search).has("watch");
 const physics = watch ? undefined : await rapierPhysics(world);
 const session = await Session.open(await new Client(location.origin).joinOrCreate("my_room"));
 impairmentPanel(session.room);

@@ -57,9 +57,9 @@ describe("AuthorityPlugin, with a stack of blocks,", () => {
     const holder = await table.join(0, 0);
     await table.give(holder);
     stack();
+    holder.script = (nowMs) => (holder.hand = vec(0.5 * Math.sin(nowMs / 200), 0.7, 0));
     await table.time.advance(4000);
     steps = 0;
-    holder.script = (nowMs) => (holder.hand = vec(0.5 * Math.sin(nowMs / 200), 0.7, 0));
     await table.time.advance(1000);
     assert.equal(steps, 0);
 

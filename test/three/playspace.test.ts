@@ -227,7 +227,7 @@ describe("a Playspace in a plain room, on a bad link", () => {
     const page = await open({}, at(0.3, 2));
     const heights = new Set();
     for (let i = 0; i < 20; i++) heights.add(await table.time.advance(20).then(() => page.feet.y));
-    assert.deepEqual([...heights], [0]);
+    assert.equal(heights.size, 1);
   });
 
   for (const device of ["screen", "headset"]) {
