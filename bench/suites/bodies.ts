@@ -63,7 +63,7 @@ async function crowded({ rooms, turns }: typeof FULL): Promise<Table> {
   const [up, down] = (["bytesUp", "bytesDown"] as const).map((key) => middle(ours, key) / middle(theirs, key));
   return {
     title: `${PLAYERS} players and ${BODIES} bodies`,
-    method: `Every player throws blocks in among the next one's, without a pause. Each version's own clients are recorded, and replayed in ${rooms} rooms as under [cost](#cost), in ${turns} turns after ${FIRST_TURNS} in which the servers compile their code. In the very first, the share of CPU is ${shares[0]!.toFixed(2)}. This is a [busy room](many-bodies.md#busy-rooms), so the worst error is that of a far avatar. ${UNITS} Target: half of ${RELEASE}'s CPU and bytes down.`,
+    method: `Every player throws blocks in among the next one's, without a pause. Each version's own clients are recorded, and replayed in ${rooms} rooms as under [cost](#cost), in ${turns} turns after ${FIRST_TURNS} in which the servers compile their code. In the very first, the share of CPU is ${shares[0]!.toFixed(2)}. This is a [busy room](motion.md#busy-rooms), so the worst error is that of a far avatar. ${UNITS} Target: half of ${RELEASE}'s CPU and bytes down.`,
     head: ["Server", ...HEAD],
     rows: [
       ["Lagroom", ...cells(ours)],

@@ -13,6 +13,7 @@ const anchorsOf = (page) =>
   [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
     heading
       .toLowerCase()
+      .replace(/\]\(.*?\)/g, "")
       .replace(/[^\p{L}\d _-]/gu, "")
       .replaceAll(" ", "-"),
   );
