@@ -226,13 +226,16 @@ export class Session {
   /** Ends a frame, and sends it if it is the last that can reach the server before its next turn. */
   end(): void {
     const sampleMs = (1000 * this.shared.ticksPerSample) / this.shared.tickHz;
+    // If the next frame would reach the server in a later turn, this frame is the newest that the present one can have.
     const nextArrivalMs =
       this.nowMs + Math.min(this.stepMs, sampleMs * this.shared.samplesPerFrame) + this.link.rttMs / 2;
     const turn = Math.floor((nextArrivalMs + 2) / sampleMs);
     const frameOf = (turn: number): number => Math.floor(turn / this.shared.samplesPerFrame);
     // The server judges a contest by how steadily samples come.
     if (this.outbox.busy || this.shared.contests.size > 0) this.stayAwake();
-    this.outbox.flush(this.nowMs, turn !== this.#turn && this.#own.takeTurn(), frameOf(turn) !== frameOf(this.#turn));
+    const sampled = turn !== this.#turn && this.#own.takeTurn();
+    const due = frameOf(turn) !== frameOf(this.#turn);
+    this.outbox.flush(this.nowMs, sampled, due);
     this.#turn = turn;
   }
 

@@ -23,6 +23,8 @@ import type { AuthorityEvents, BodyEvent } from "./events.ts";
 import type { AuthorityOptions } from "./options.ts";
 
 const MOST_WAITING = 2000;
+/** A player may be watching for these, so their patch does not wait for the tick. */
+const SENT_AT_ONCE = new Set<Verdict["type"]>(["grab", "regrip", "release", "hit", "insert"]);
 
 /** Brings players' acts and samples to the arbiter, and sends and emits its verdicts. */
 export class Dispatcher {
@@ -94,7 +96,7 @@ export class Dispatcher {
     for (const body of this.arbiter.active) {
       this.#settle(body, nowMs);
       const { owner } = body.state;
-      this.#announce(body, this.arbiter.review(body, nowMs));
+      this.#enact(body, this.arbiter.review(body, nowMs));
       if (body.state.owner !== owner) this.#motion.patchSoon();
       contested ||= body.pending.length > 0;
     }
@@ -102,9 +104,10 @@ export class Dispatcher {
     if (this.zones.boxes.size > 0)
       for (const body of new Set([...this.zones.unsettled, ...this.arbiter.active, ...this.platforms.cargo.load]))
         this.#report(body);
-    if (this.#hearsHits !== this.#events.heard("hit"))
-      this.#motion.shared.hearsHits = this.#hearsHits = !this.#hearsHits;
-    if (this.#hasZones !== this.zones.boxes.size > 0) this.#motion.shared.hasZones = this.#hasZones = !this.#hasZones;
+    const hearsHits = this.#events.heard("hit");
+    const hasZones = this.zones.boxes.size > 0;
+    if (hearsHits !== this.#hearsHits) this.#motion.shared.hearsHits = this.#hearsHits = hearsHits;
+    if (hasZones !== this.#hasZones) this.#motion.shared.hasZones = this.#hasZones = hasZones;
     // The patch that ends this tick will carry every push that is still unsent.
     if (this.#pushed.size > 0) this.#pushed.clear();
     return contested || this.#hasZones || this.arbiter.platforms.size > 0;
@@ -142,13 +145,13 @@ export class Dispatcher {
     const body = this.arbiter.bodies.get(act.body);
     if (!player || !body) return this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
     this.#sendPush(body);
-    this.#announce(body, this.arbiter.act(player, body, act, nowMs));
+    this.#enact(body, this.arbiter.act(player, body, act, nowMs));
     this.#settle(body, nowMs);
   }
 
   /** Has the arbiter judge all that it can for a body, one step at a time. Listeners run between the steps. */
   #settle(body: Body, nowMs: number): void {
-    for (let verdicts; (verdicts = this.arbiter.step(body, nowMs));) this.#announce(body, verdicts);
+    for (let verdicts; (verdicts = this.arbiter.step(body, nowMs));) this.#enact(body, verdicts);
   }
 
   #acceptSample(player: Player, sample: Accepted): boolean {
@@ -178,12 +181,12 @@ export class Dispatcher {
       return true;
     }
     this.#sendPush(body);
-    this.#announce(body, this.arbiter.reports.overrule(body, undefined, fault, nowMs));
+    this.#enact(body, this.arbiter.reports.overrule(body, undefined, fault, nowMs));
     return false;
   }
 
   /** Sends and emits the verdicts of one step. Once a listener has placed or removed the body, the others are out of date. */
-  #announce(body: Body, verdicts: Verdict[]): void {
+  #enact(body: Body, verdicts: Verdict[]): void {
     if (verdicts.length === 0) return;
     const epoch = body.state.tenure;
     const outdated = (): boolean => body.state.tenure !== epoch || !this.arbiter.has(body);
@@ -224,7 +227,7 @@ export class Dispatcher {
     const waits = type === "push" || type === "extend";
     if (waits) this.#pushed.add(body);
     const overtaken = this.#pushed.has(body) && (!waits || body.pending.length + body.ready.length > 0);
-    if (type === "grab" || type === "regrip" || type === "release" || type === "hit" || type === "insert" || overtaken)
+    if (SENT_AT_ONCE.has(type) || overtaken)
       this.#flush(body, verdict.type === "grab" && verdict.caught ? verdict.from : 0);
     else this.#motion.patchSoon();
   }

@@ -95,7 +95,7 @@ export class Fanout {
     if (nowMs - receiver.welcomedMs < WELCOME_MS) return;
     receiver.welcomedMs = nowMs;
     if (this.#tiered) rank(receiver.tiers, this.#place(receiver.seat), this.#everyone(), this.involved());
-    this.#serve(receiver, nowMs, []);
+    this.#serve(receiver, nowMs);
   }
 
   /** Forgets a seat that has been freed. */
@@ -115,17 +115,13 @@ export class Fanout {
     const relayed = new Relayed(this.#bustle.busy && isPoseTrack(sample.track) ? withoutVelocity(sample) : sample);
     const { seat, track, values } = sample;
     const newest = track === AVATAR ? this.#avatars : this.#others;
-    const key = (track << 8) | seat;
+    const key = track === AVATAR ? seat : (track << 8) | seat;
     const before = newest.get(key);
     relayed.paidMs = Math.max(before?.paidMs ?? 0, nowMs) + 1000 / Math.max(LEAST_LIMIT_HZ, 2 * this.tickHz);
     if (seat !== 0 && relayed.paidMs > nowMs + BURST_MS) return false;
     relayed.pressing = track === AVATAR && before !== undefined && before.values[BUTTONS_AT] !== values[BUTTONS_AT];
     newest.set(key, relayed);
-    if (this.#bustle.busy && seat !== 0) {
-      if (isBodyTrack(track)) this.#deferred.add(key, relayed, before, this.#head(seat), sample.local);
-      const ours = track === AVATAR || isBodyTrack(track);
-      if (ours && before && !before.pressing && sample.timeMs - before.timeMs < CLOSE_MS) before.needless = true;
-    }
+    if (this.#bustle.busy && seat !== 0) this.#thin(key, relayed, before, sample.local);
     // Turns begin with the first client, and the server may publish for long before that.
     if (this.#receivers.size > 0) this.#fresh.push(relayed);
     return track === AVATAR && relayed.pressing;
@@ -136,7 +132,7 @@ export class Fanout {
     const involved = !this.#tiered ? [] : news ? [news] : this.involved();
     for (const receiver of this.#receivers.values()) {
       if (involved.length > 0 && receiver.seat !== 0) promote(receiver.tiers, this.#head(receiver.seat), involved);
-      if (!receiver.behind && !(news && this.#canWait(receiver, news))) this.#serve(receiver, nowMs, []);
+      if (!receiver.behind && !(news && this.#canWait(receiver, news))) this.#serve(receiver, nowMs);
     }
   }
 
@@ -146,7 +142,7 @@ export class Fanout {
     const news = { seat, from: head, to: head };
     for (const receiver of this.#receivers.values()) {
       if (receiver.behind || receiver.seat === seat || this.#tierOf(receiver, seat) !== 0) continue;
-      if (!this.#canWait(receiver, news)) this.#serve(receiver, nowMs, []);
+      if (!this.#canWait(receiver, news)) this.#serve(receiver, nowMs);
     }
   }
 
@@ -157,16 +153,25 @@ export class Fanout {
     bustle.turn(nowMs, turnMs, this.#avatars.size, changes);
     this.#tiered = bustle.busy || this.#avatars.size > SMALL_ROOM + 1;
     const due = this.#tiered ? this.#planTiers(turnMs, !wasTiered) : [];
-    // They go in the same frame as their sender's avatar, by whose time they are drawn.
+    // Deferred samples go in the same frame as their sender's avatar, by whose time they are drawn.
     const deferred = wasBusy
       ? this.#deferred.take((seat) => !bustle.busy || isDue(this.#turns + seat, TIERS[1]!.periodMs / turnMs))
-      : undefined;
+      : [];
     for (const receiver of this.#receivers.values()) {
       this.#serve(receiver, nowMs, due, deferred);
       receiver.offered = 0;
       receiver.holdPatches(bustle.busy && receiver.listening && receiver.open && !receiver.behind);
     }
     this.#fresh.length = 0;
+  }
+
+  /** In a busy room, keeps a body's sample for those who are far off, and lets a sample stand for one just `before` it. */
+  #thin(key: number, sample: Relayed, before: Relayed | undefined, local?: boolean): void {
+    const { seat, track, timeMs } = sample;
+    if (isBodyTrack(track)) this.#deferred.add(key, sample, before, this.#head(seat), local);
+    // A game's own track may need each of its samples.
+    else if (track !== AVATAR) return;
+    if (before && !before.pressing && timeMs - before.timeMs < CLOSE_MS) before.needless = true;
   }
 
   /** Whoever made the news has already shown it. */
@@ -215,16 +220,16 @@ export class Fanout {
     );
   }
 
-  #serve(receiver: Receiver, nowMs: number, due: Relayed[][], deferred?: Relayed[]): void {
+  /** Sends one receiver a frame. At a turn, `due` has the later tiers' avatars and `deferred` their bodies' samples. */
+  #serve(receiver: Receiver, nowMs: number, due: Relayed[][] = [], deferred: Relayed[] = []): void {
     if (!receiver.listening || !receiver.open) return;
     if (receiver.congested) return void (receiver.behind = true);
     if (receiver.behind) this.#pickNewest(receiver, nowMs);
     else {
       this.#pickFresh(receiver);
       for (let tier = 1; tier < due.length; tier++) this.#pickDue(receiver, due[tier]!, tier);
-      if (deferred)
-        for (const sample of deferred)
-          if (!receiver.sits(sample.seat) && this.#isFarOff(receiver, sample)) receiver.add(sample);
+      for (const sample of deferred)
+        if (!receiver.sits(sample.seat) && this.#isFarOff(receiver, sample)) receiver.add(sample);
     }
     receiver.behind = false;
     receiver.offered = this.#fresh.length;

@@ -285,6 +285,7 @@ export class MotionPlugin extends LagroomPlugin {
       if (this.#fanout.add(sample, nowMs)) pressed = true;
       this.events.emit(isBodyTrack(sample.track) ? "bodySample" : "sample", player, sample);
     }
+    // A change of buttons is passed on at once, behind any patch that is owed.
     if (!pressed || this.#hurried.includes(player.seat)) return;
     this.#hurried.push(player.seat);
     if (this.#changes > 0) this.#patch();
@@ -298,15 +299,16 @@ export class MotionPlugin extends LagroomPlugin {
 
   readonly #tick = (tick: number): void => {
     const { nowMs } = this;
+    // A tick that takes no samples is skipped, unless something waits for it.
     const needed = this.#alert || this.#changes > 0 || this.#hurried.length > 0;
     if (tick % this.#ticksPerSample !== 0 && !needed && !this.events.heard("tick", this.#chores)) return;
     this.#alert = false;
     this.#seats.markAway(nowMs);
     this.#hurried.length = 0;
     this.events.emit("tick", nowMs);
-    const ticks = this.#ticksPerSample * this.#samplesPerFrame;
-    const due = tick % ticks === 0;
-    if (this.#changes > 0 || (due && this.patchesWithFrames)) this.#patch();
-    if (due) this.#fanout.turn(nowMs, ticks * this.#ticker.tickMs, this.#allChanges);
+    const ticksPerTurn = this.#ticksPerSample * this.#samplesPerFrame;
+    const isTurn = tick % ticksPerTurn === 0;
+    if (this.#changes > 0 || (isTurn && this.patchesWithFrames)) this.#patch();
+    if (isTurn) this.#fanout.turn(nowMs, ticksPerTurn * this.#ticker.tickMs, this.#allChanges);
   };
 }

@@ -90,7 +90,12 @@ export function addLeg({ path, legs }: Episode, text: string): string {
 
 /** Adds those of the state's legs that the episode lacks, and returns whether there were any. */
 export function addLegs(episode: Episode, { legs }: BodyState): boolean {
+  if (legs.length === 0) return false;
   let added = false;
-  if (legs.length > 0) for (const text of legs) if (!episode.legs.has(text)) added = !!addLeg(episode, text);
+  for (const text of legs) {
+    if (episode.legs.has(text)) continue;
+    addLeg(episode, text);
+    added = true;
+  }
   return added;
 }
