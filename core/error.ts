@@ -7,6 +7,7 @@ const QUOTE_LIMIT = 60;
 
 /** A user's value, short enough for a message. */
 export function quote(value: unknown): string {
+  if (typeof value === "function") return "a function";
   // JSON has no big integers, and the parts past the limit would only cost time.
   let parts = 0;
   // A room or a client, given by mistake, refers to itself. JSON would refuse that, so each object is shown as a copy.
