@@ -81,7 +81,13 @@ function formOf({ mesh, matrix, options: { collider } }: Copy): Surface["form"] 
 export function sceneryOf(root: Object3D, defaults: ColliderOptions = {}): Surface[] {
   return copiesOf("sceneryOf", root, defaults).map((copy) => {
     const { friction, restitution, landing } = copy.options;
-    return { form: formOf(copy), friction, restitution, landing: landing === undefined ? undefined : Boolean(landing) };
+    // Blender writes a switch as 0 or 1. Text such as "false" is left for `rapierPhysics` to refuse.
+    return {
+      form: formOf(copy),
+      friction,
+      restitution,
+      landing: typeof landing === "number" ? landing !== 0 : landing,
+    };
   });
 }
 

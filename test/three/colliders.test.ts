@@ -55,6 +55,9 @@ describe("colliders from a Three.js scene", () => {
     assert.throws(() => sceneryOf({ scene: icy } as any), /give its `scene`/);
   });
 
+  it("do not take the text “false” for a switch that is on", () =>
+    assert.rejects(heights(cube({ landing: "false" })), /landing/));
+
   it("give a body the hull of its look, at the size that Models draws it", () => {
     const look = new Mesh(new SphereGeometry(1, 8, 4));
     look.scale.set(0.1, 0.3, 0.1);

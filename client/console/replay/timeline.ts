@@ -68,7 +68,8 @@ export function timeline(tape: Tape, slider: HTMLInputElement): HTMLElement[] {
   const held = [...tape.frames.values()]
     .flat()
     .flatMap(({ bodies }) => bodies.filter(({ holder }) => holder).map(({ id }) => id));
-  const bodies = [...new Set([...tape.authority.map(({ value }) => value.body), ...held])].sort().slice(0, MOST_BODIES);
+  const moved = tape.authority.filter(({ value }) => value.mode !== "rest").map(({ value }) => value.body);
+  const bodies = [...new Set([...moved, ...held])].sort().slice(0, MOST_BODIES);
   const holdings = bodies.flatMap((id) =>
     viewers.flatMap((viewer) => {
       const changes = changesOf(tape, viewer, id);

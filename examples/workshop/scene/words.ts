@@ -19,9 +19,9 @@ export const hasBat = (view: WorkshopView, seat = view.seat): boolean => bodyIn(
 export const heldBy = ({ bodies, seat }: WorkshopView): BodyView | undefined =>
   bodies.find(({ holder }) => holder !== 0 && holder === seat);
 
-/** A line with each player's share of something, such as "● Ada 3 : 5 ■ Bot 2". */
+/** A line with each player's share of something, such as "● Ada 3 : 5 ■ Bot 2". HTML keeps its em spaces. */
 export const tally = (view: WorkshopView, [one, two]: number[]): string =>
-  `${nameOf(view, 1)}   ${one} : ${two}   ${nameOf(view, 2)}`;
+  `${nameOf(view, 1)}\u2003${one} : ${two}\u2003${nameOf(view, 2)}`;
 
 /** What is happening at the table. */
 export function call(view: WorkshopView): string {
