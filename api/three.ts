@@ -59,3 +59,4 @@ export { Headset, type HeadsetEvents, type HeadsetOptions } from "../client/thre
 export type { Layout } from "../client/three/xr/layout.ts";
 export type { XrRenderer } from "../client/three/xr/start.ts";
 export type { InputKind, TrackedHand } from "../client/three/xr/tracked.ts";
+export { vrButton } from "../client/three/xr/vr-button.ts";

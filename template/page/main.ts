@@ -1,9 +1,8 @@
 import { Client } from "@colyseus/sdk";
 import { Bodies, rapierPhysics, Session } from "colyseus-lagroom/client";
 import { impairmentPanel } from "colyseus-lagroom/panel";
-import { Playspace, roomShell } from "colyseus-lagroom/three";
+import { Playspace, roomShell, vrButton } from "colyseus-lagroom/three";
 import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
-import { VRButton } from "three/addons/webxr/VRButton.js";
 import { world } from "../src/world.ts";
 
 const watch = new URLSearchParams(location.search).has("watch");
@@ -12,8 +11,7 @@ const session = await Session.open(await new Client(location.origin).joinOrCreat
 impairmentPanel(session.room);
 
 const renderer = new WebGLRenderer({ antialias: true });
-renderer.xr.enabled = true;
-document.body.append(renderer.domElement, VRButton.createButton(renderer));
+document.body.append(renderer.domElement, vrButton(renderer));
 const scene = new Scene().add(roomShell({ furnished: false }));
 const camera = new PerspectiveCamera(70).translateY(1.6).translateZ(3.5);
 function resize(): void {

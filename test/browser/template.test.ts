@@ -23,6 +23,13 @@ describeInBrowser("the page of lagroom init", (open) => {
     assert.ok(readFileSync("docs/three.md", "utf8").includes(readFileSync("template/page/main.ts", "utf8")));
   });
 
+  it("says why VR did not start, and enters it at the second try", async () => {
+    const page = await open(server.url, { ...options, headset: "vive" });
+    await page.getByRole("button", { name: "Enter VR" }).click();
+    await page.getByRole("button", { name: /the last try failed: \w/ }).click();
+    await page.getByRole("button", { name: "Leave VR" }).waitFor();
+  });
+
   it("lets a mouse pick up the ball, which a watcher sees without loading Rapier", async () => {
     const mouse = await open(server.url, options);
     await mouse.waitForFunction("drawn('ball')[0]");

@@ -53,7 +53,7 @@ describe("the project that `lagroom init` writes", function () {
       assert.equal(await headset.getByLabel("Your link").inputValue(), "clean");
       const { room, until } = await observe(url, "my_room");
 
-      await headset.getByText("ENTER VR").click();
+      await headset.getByRole("button", { name: "Enter VR" }).click();
       await headset.waitForFunction("renderer.xr.isPresenting");
       await headset.evaluate("device.position.set(0, 1.2, -1.5)");
       await headset.evaluate(takeBall, 1);
