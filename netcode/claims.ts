@@ -72,6 +72,16 @@ export class ContestJudge {
     return this.#rounds.get(round)?.best?.reactionMs;
   }
 
+  /** The seat that set the mark. */
+  leader(round: number): number | undefined {
+    return this.#rounds.get(round)?.best?.seat;
+  }
+
+  /** Whether a seat is done with every round before this one. After a refused claim it is not. */
+  reached(seat: number, round: number): boolean {
+    return round <= this.settled || this.#rounds.get(round)?.startsMs.has(seat) === true;
+  }
+
   /** `rivalled` is false for a player who is alone, whose time does not matter. */
   claim(contender: Contender, index: number, reportedMs: number, nowMs: number, rivalled = true): Ruling {
     const { seat, slackMs } = contender;

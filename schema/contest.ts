@@ -1,5 +1,11 @@
 import { schema, type SchemaType, t } from "@colyseus/schema";
 
+/** The round that a player is in, and when their screen first showed it, by the clock that stamps their samples. */
+export const ContestPlace = schema(
+  { round: t.uint32().default(0), shownMs: t.float64().default(0) },
+  "LagroomContestPlace",
+);
+
 /** One thing that players race for, in one round or many. `SyncPlugin` keeps these in `shared.contests`. */
 export const ContestState = schema(
   {
@@ -20,6 +26,10 @@ export const ContestState = schema(
     winner: t.uint8().default(0),
     /** The reaction to beat, in ms, for each round that has a claim and no winner yet. */
     marks: t.map("float32"),
+    /** The seat that set each of those marks. */
+    leaders: t.map("uint8"),
+    /** How far each seat has got, from which a client can tell a verdict before the server gives it. */
+    places: t.map(ContestPlace),
   },
   "LagroomContest",
 );
@@ -27,6 +37,16 @@ export type ContestState = SchemaType<typeof ContestState>;
 
 /** A client has heard of every contest up to this serial number. It tells the server when the news really arrived. */
 export const HEARD = "lagroom:heard";
+
+/** A client has begun to show a round. */
+export const SHOWN = "lagroom:shown";
+
+export interface Shown {
+  id: string;
+  serial: number;
+  round: number;
+  shownMs: number;
+}
 
 /** A player's claim of a round, or their word that they have been shown it for too long to beat the best claim. */
 export const ANSWER = "lagroom:answer";

@@ -1,13 +1,12 @@
 import { check, rule } from "../../core/check.ts";
 import { Teardown } from "../../core/events.ts";
+import type { Win } from "../../netcode/claims.ts";
+import { earlyVerdict, sharesPlaces, TIE_MS } from "../../netcode/early-verdict.ts";
 import { headStartMs } from "../../netcode/policies/equalising.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
-import { ANSWER, type Answer, type ContestState, HEARD } from "../../schema/contest.ts";
+import { ANSWER, type Answer, type ContestState, HEARD, SHOWN, type Shown } from "../../schema/contest.ts";
 import { checkSession } from "./misuse.ts";
 import type { Session } from "./session.ts";
-
-/** The server rounds reactions to whole milliseconds, so one this near the mark can still win by lot. */
-const TIE_MS = 1;
 
 const isId = rule((value) => typeof value === "string", "give the text that the room gave to sync.open");
 
@@ -16,8 +15,10 @@ class Progress {
   round = 0;
   /** When each round that is not settled was first shown. */
   readonly shownMs = new Map<number, number>();
-  /** The rounds that this player has claimed, and that are not settled. */
-  readonly claimed = new Set<number>();
+  /** The reaction that this player has claimed in each round that is not settled. */
+  readonly claimed = new Map<number, number>();
+  /** The round that the others have been told that this player is in. */
+  told: number | undefined;
   /** The last count of settled rounds, and when it was heard. */
   news = { settled: 0, heardMs: -Infinity };
 
@@ -49,7 +50,9 @@ export class Contests {
         this.#acknowledge();
       }),
       session.on("rewound", (byMs) => {
-        for (const { shownMs, news } of this.#progress.values()) {
+        for (const progress of this.#progress.values()) {
+          const { shownMs, news } = progress;
+          progress.told = undefined;
           for (const [round, atMs] of shownMs) shownMs.set(round, atMs - byMs);
           news.heardMs -= byMs;
         }
@@ -85,6 +88,10 @@ export class Contests {
       const away = (session.stepMs === Infinity || nowMs === this.#resumedMs) && round === state.settled;
       shownMs.set(round, away ? Math.min(nowMs, state.sinceMs + session.link.rttMs / 2) : nowMs);
     }
+    if (progress.told !== round && this.#entered(state) && sharesPlaces(shared, state)) {
+      progress.told = round;
+      session.outbox.send(SHOWN, { id, serial: state.serial, round, shownMs: shownMs.get(round)! } satisfies Shown);
+    }
     return round;
   }
 
@@ -99,19 +106,35 @@ export class Contests {
     if (!state || !progress || shownMs === undefined || !this.#entered(state)) return undefined;
     if (progress.claimed.has(progress.round)) return undefined;
     this.#answer(id, progress, nowMs - shownMs);
-    progress.claimed.add(progress.round);
+    progress.claimed.set(progress.round, nowMs - shownMs);
     if (state.fair) progress.round++;
     return nowMs - shownMs;
   }
 
   /** How many of one's own claims await the server's word. */
   pending(id: string): number {
+    return this.#pending(id).length;
+  }
+
+  /**
+   * The pending claims whose outcome is already clear, each with the seat and reaction that lead its round: one's own if
+   * it is won. Show these at once, and keep the score by the server's word, which can still refuse a claim.
+   */
+  earlyVerdicts(id: string): Win[] {
+    const { session } = this;
+    const [pending, state] = [this.#pending(id), session.shared.contests.get(id)];
+    if (!state?.fair) return [];
+    const heardMs = (seat: number): number => session.source(seat).timeline.newestMs;
+    return pending.flatMap((claim) => earlyVerdict(session.shared, state, claim, heardMs) ?? []);
+  }
+
+  #pending(id: string): Win[] {
     check("contest id", isId, id);
-    const { settled = 0, serial } = this.session.shared.contests.get(id) ?? {};
+    const { seat, shared } = this.session;
+    const { settled = 0, serial } = shared.contests.get(id) ?? {};
     const progress = this.#progress.get(id);
-    return progress && progress.serial === serial
-      ? [...progress.claimed].filter((round) => round >= settled).length
-      : 0;
+    if (!progress || progress.serial !== serial) return [];
+    return [...progress.claimed].flatMap(([round, reactionMs]) => (round < settled ? [] : { round, seat, reactionMs }));
   }
 
   #acknowledge(): void {
@@ -158,6 +181,7 @@ export class Contests {
     let open = state.settled;
     while (state.marks.has(String(open))) open++;
     progress.round = Math.min(progress.round, open);
-    for (const round of progress.claimed) if (round >= open) progress.claimed.delete(round);
+    progress.told = undefined;
+    for (const round of progress.claimed.keys()) if (round >= open) progress.claimed.delete(round);
   }
 }

@@ -55,6 +55,13 @@ export const contestSchema = z.strictObject({
   plausible: callback<NonNullable<ContestOptions["plausible"]>>().optional(),
 });
 
+export const shownSchema = z.strictObject({
+  id: idSchema,
+  serial: z.int(),
+  round: z.int().min(0),
+  shownMs: z.number(),
+});
+
 export const answerSchema = z.strictObject({
   id: idSchema,
   serial: z.int(),

@@ -5,10 +5,11 @@ import { parse } from "../../core/parse.ts";
 import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ContestJudge, type Contender } from "../../netcode/claims.ts";
+import { sharesPlaces } from "../../netcode/early-verdict.ts";
 import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
 import { type Scheme, SCHEME_NAMES, SCHEMES } from "../../netcode/policies/index.ts";
 import { delaysOf } from "../../netcode/policies/links.ts";
-import { ANSWER, type Answer, ContestState, HEARD } from "../../schema/contest.ts";
+import { ANSWER, type Answer, ContestPlace, ContestState, HEARD, SHOWN, type Shown } from "../../schema/contest.ts";
 import type { RefusalReason } from "../../schema/messages.ts";
 import { clamp } from "../../schema/vector.ts";
 import { MotionPlugin } from "../motion/plugin.ts";
@@ -22,6 +23,7 @@ import {
   MOST_ROUNDS,
   schemeSchema,
   serialSchema,
+  shownSchema,
   type SyncEvents,
   type SyncOptions,
   syncSchema,
@@ -153,11 +155,15 @@ export class SyncPlugin extends LagroomPlugin {
     });
     motion.events.on("tick", () => [...this.#running.values()].forEach((contest) => this.#settle(contest)));
     motion.onMessage(ANSWER, answerSchema, (client, answer) => this.#answer(client, answer));
+    motion.onMessage(SHOWN, shownSchema, (client, shown) => this.#place(client, shown));
   }
 
-  protected override joined(): void {
+  protected override joined(client: Client): void {
     // The scheme from the options is applied here, since the room has no state when the plugin is attached.
     if (this.#firstScheme) this.scheme = this.#firstScheme;
+    // Whoever had the seat before may have left a place behind.
+    const seat = String(this.#motion.playerOf(client)?.seat);
+    for (const { state } of this.#running.values()) if (state.places.has(seat)) state.places.delete(seat);
   }
 
   protected override disposed(): void {
@@ -173,6 +179,17 @@ export class SyncPlugin extends LagroomPlugin {
     const madeMs = clamp(stampMs, nowMs - upMs - contenderOf(player, nowMs).slackMs, nowMs);
     const slowestMs = Math.max(...players.map(({ state }) => (state.away ? 0 : delaysOf(shared, state).upMs)));
     return madeMs + Math.min(slowestMs, LONGEST_WAIT_MS);
+  }
+
+  /** Passes on how far a player has got. It bears on no verdict of the server's, so a false word gains nothing. */
+  #place(client: Client, { id, serial, round, shownMs }: Shown): void {
+    const [player, contest] = [this.#motion.playerOf(client), this.#running.get(id)];
+    if (!player || contest?.state.serial !== serial) return;
+    const { state, claims } = contest;
+    if (!sharesPlaces(this.#motion.shared, state) || !this.#entrants(state).includes(player)) return;
+    if (!claims.reached(player.seat, round)) return;
+    state.places.set(String(player.seat), new ContestPlace({ round, shownMs }));
+    this.#motion.patchSoon();
   }
 
   #answer(client: Client, { id, serial, round, reactionMs }: Answer): void {
@@ -206,7 +223,10 @@ export class SyncPlugin extends LagroomPlugin {
         return deny("implausible", `The server's own timing rules out a reaction of ${Math.round(reactionMs)} ms.`);
       // A claim that came too late still tells when its maker moved on.
       if (ruling === "too-late") claims.pass(player.seat, round, nowMs);
-      if (ruling === "accepted") state.marks.set(String(round), claims.markMs(round)!);
+      if (ruling === "accepted") {
+        state.marks.set(String(round), claims.markMs(round)!);
+        state.leaders.set(String(round), claims.leader(round)!);
+      }
       this.#motion.patchSoon();
       this.#settle(contest);
     };
@@ -224,7 +244,7 @@ export class SyncPlugin extends LagroomPlugin {
     const contenders = present.map((player) => contenderOf(player, nowMs));
     for (const win of claims.settle(contenders, nowMs)) {
       Object.assign(state, { settled: win.round + 1, sinceMs: nowMs, winner: win.seat });
-      state.marks.delete(String(win.round));
+      for (const byRound of [state.marks, state.leaders]) byRound.delete(String(win.round));
       this.#motion.patchSoon();
       // A listener may remove the contest, or open another in its place.
       if (current()) this.#events.emit("win", { id, ...win });

@@ -82,7 +82,8 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
     const force = this.forceAt(tip);
     const known = view.phase === "results" && state.lagsMs.length > 0;
     const shared = state.sharedBalloons;
-    const claims = this.#verdicts.update(state, view, contests.pending(contestOf(true, view.seat)));
+    const race = contestOf(true, view.seat);
+    const claims = this.#verdicts.update(state, view, contests.pending(race), contests.earlyVerdicts(race));
     return Object.assign(view, standing, {
       styluses,
       balloons,

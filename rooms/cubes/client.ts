@@ -50,7 +50,12 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
     });
     const standing = this.standing(view);
     const [shares, force] = [sharesOf(standing.scores), this.forceAt(tip ?? Vec3.ZERO)];
-    const claims = this.#verdicts.update(state, view, this.contests.pending(TARGETS));
+    const claims = this.#verdicts.update(
+      state,
+      view,
+      this.contests.pending(TARGETS),
+      this.contests.earlyVerdicts(TARGETS),
+    );
     return Object.assign(view, standing, { styluses, cubes, bodies, target: this.#target, claims, shares, force });
   }
 

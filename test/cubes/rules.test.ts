@@ -115,14 +115,14 @@ describe("the cubes game", () => {
   });
 
   it("is unfair at 100 ms down under reference, and group-sync mends that by slowing both", async () => {
-    const late = { game: "cubes", netcode: "reference", link: { down: { delayMs: 100 } }, seeds: 1, bothSeats: true };
+    const late = { game: "cubes", netcode: "reference", link: { down: { delayMs: 100 } }, seeds: 1, everySeat: true };
     const [[plain], [synced]] = [await duel(late), await duel({ ...late, scheme: "group-sync" })];
     assert.ok(plain.worse < 0.7 * plain.better);
     assert.ok(synced.worse > 0.8 * synced.better && synced.worse + synced.better < plain.worse + plain.better);
   });
 
   it("is unfair at 150 ms up under skipping, and ordering by timestamp mends that", async () => {
-    const late = { game: "cubes", netcode: "reference", link: { up: { delayMs: 150 } }, seeds: 1, bothSeats: true };
+    const late = { game: "cubes", netcode: "reference", link: { up: { delayMs: 150 } }, seeds: 1, everySeat: true };
     const [[plain], [ordered]] = [await duel({ ...late, scheme: "skipping" }), await duel(late)];
     assert.ok(plain.worse < 0.6 * plain.better && ordered.worse > 0.8 * ordered.better);
   });

@@ -30,7 +30,7 @@ for (const [name, { game, rules }] of Object.entries(GAMES)) {
     };
 
     it("are level and unslowed under adaptive, with no lag on the stylus", async () => {
-      const [clean, late] = [await duel({ ...slow, link: {} }), await duel({ ...slow, bothSeats: true })];
+      const [clean, late] = [await duel({ ...slow, link: {} }), await duel({ ...slow, everySeat: true })];
       const total = (outcomes) => sum(outcomes, "better") + sum(outcomes, "worse");
       assert.ok(Math.abs(sum(late, "worse") / total(late) - 0.5) <= 0.05);
       assert.ok(total(late) >= 0.85 * total(clean));

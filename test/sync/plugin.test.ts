@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { Contests, DelayedInput, Session } from "../../client/net/index.ts";
+import { Random } from "../../core/random.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ImpairmentPlugin } from "../../impairment/index.ts";
 import { SharedState, SyncPlugin } from "../../index.ts";
@@ -28,7 +29,7 @@ describe("SyncPlugin in a developer's own room", () => {
   });
   afterEach(() => time.stop());
 
-  /** A player who buzzes `reactionMs` after being shown each round. */
+  /** A player who buzzes `reactionMs` after being shown each round. A list gives one reaction for each round. */
   async function join(link, reactionMs, { name = "quiz", streams = true } = {}) {
     const room = await time.wait(time.client().joinOrCreate(name, { link }));
     if (!sync) {
@@ -38,14 +39,19 @@ describe("SyncPlugin in a developer's own room", () => {
     }
     const session = await time.wait(Session.open(room));
     const [contests, held] = [new Contests(session), new DelayedInput(session, (a, b, k) => a + (b - a) * k)];
-    const player = { room, session, refusals: [], shownMs: [], hidden: false, heldMs: 0 };
+    const player = { room, session, refusals: [], shownMs: [], hidden: false, heldMs: 0, claimedMs: [], early: [] };
     session.events.on("refused", (refusal) => player.refusals.push(refusal));
     const frame = (localMs) => {
       if (player.hidden) return;
       session.begin(localMs, streams ? INPUT : undefined);
       player.heldMs = session.nowMs - held.next(session.nowMs);
       const round = contests.round("buzz");
-      if (round !== undefined && localMs - (player.shownMs[round] ??= localMs) >= reactionMs) contests.claim("buzz");
+      if (round !== undefined && localMs - (player.shownMs[round] ??= localMs) >= (reactionMs[round] ?? reactionMs)) {
+        contests.claim("buzz");
+        player.claimedMs[round] ??= localMs;
+      }
+      for (const { round, seat } of contests.earlyVerdicts("buzz"))
+        player.early[round] ??= { seat, afterMs: localMs - player.claimedMs[round] };
       session.end();
     };
     room.onLeave(scheduler.every(10, frame));
@@ -84,6 +90,41 @@ describe("SyncPlugin in a developer's own room", () => {
     await join({ delayMs: 200 }, 500);
     await play({ rounds: 5, fair: false });
     assert.deepEqual(winners(), [1, 1, 1, 1, 1]);
+  });
+
+  it("tells a winner on a slow link at once, when the rival is known to have taken longer", async () => {
+    await join({}, 2000);
+    const far = await join({ delayMs: 200 }, 500);
+    await play();
+    await time.advance(500);
+    // The server's word takes 400 ms.
+    assert.ok(far.early[0].seat === 2 && far.early[0].afterMs < 100, JSON.stringify(far.early));
+  });
+
+  it("tells a loser as soon as a better time is known, while a third player is awaited", async () => {
+    const [, loser] = [await join({}, 500), await join({ delayMs: 50 }, 520), await join({ delayMs: 400 }, 2000)];
+    await play();
+    assert.ok(loser.early[0].seat === 1 && loser.early[0].afterMs < 150, JSON.stringify(loser.early));
+  });
+
+  it("gives no early verdict that the server overturns, in close races and ties among three on bad links", async () => {
+    const [random, rounds, players] = [new Random(1), 60, []];
+    for (const link of [{}, links["both ways, with jitter and bursts"], links["with loss"]])
+      players.push(
+        await join(
+          link,
+          Array.from({ length: rounds }, () => random.uniform(300, 400)),
+        ),
+      );
+    await play({ rounds });
+    const told = players.flatMap(({ early }, i) =>
+      early.flatMap(({ seat }, round) => ({ won: seat === i + 1, truly: wins[round].seat === i + 1 })),
+    );
+    assert.deepEqual(
+      told.filter(({ won, truly }) => won !== truly),
+      [],
+    );
+    assert.ok(told.filter(({ won }) => won).length >= 10 && told.filter(({ won }) => !won).length >= 10);
   });
 
   it("plays on while verdicts are awaited", async () => {

@@ -1,3 +1,4 @@
+import type { Win } from "../../../netcode/claims.ts";
 import type { ScoredState } from "../../../schema/scored.ts";
 import type { Vec3 } from "../../../schema/vector.ts";
 import type { GameView } from "../view.ts";
@@ -11,6 +12,8 @@ export interface ClaimView {
   winner?: number;
   /** How much longer the viewer took than the winner, if they claimed and lost. It is negative if they took less. */
   behindMs?: number;
+  /** The server has yet to settle the round. A `winner` is then the client's own early verdict. */
+  unsettled?: boolean;
 }
 
 const VERDICT_SHOWN_MS = 1600;
@@ -29,8 +32,13 @@ export class Verdicts {
     if (reactionMs !== undefined) this.#reactionsMs.set(round, reactionMs);
   }
 
-  /** `pending` is how many of the player's claims await the server's word. */
-  update({ winners, winningMs }: ScoredState, { trial, nowMs, seat }: GameView, pending: number): ClaimView[] {
+  /** `pending` and `early` are what `Contests.pending` and `Contests.earlyVerdicts` give. */
+  update(
+    { winners, winningMs }: ScoredState,
+    { trial, nowMs, seat }: GameView,
+    pending: number,
+    early: Win[] = [],
+  ): ClaimView[] {
     if (trial !== this.#trial) {
       // Whoever comes in during a trial is not told of the rounds that they missed.
       [this.#trial, this.#heardMs] = [trial, Array<number>(winners.length).fill(-Infinity)];
@@ -40,13 +48,19 @@ export class Verdicts {
     const open = [...this.#reactionsMs.keys()].filter((round) => round >= winners.length).sort((a, b) => a - b);
     // A claim that was refused, or lost with the connection, is no longer counted as pending.
     for (const round of open.splice(pending)) this.#reactionsMs.delete(round);
-    const settled = this.#heardMs.flatMap((heardMs, round) => {
-      if (nowMs - heardMs >= VERDICT_SHOWN_MS) return [];
-      const [winner, ownMs] = [winners[round], this.#reactionsMs.get(round)];
-      const behindMs = ownMs === undefined || winner === seat ? undefined : Math.round(ownMs) - winningMs[round]!;
-      return { round, winner, behindMs };
+    const viewOf = (round: number, winner: number | undefined, winnerMs = NaN): ClaimView => {
+      const ownMs = this.#reactionsMs.get(round);
+      const lost = ownMs !== undefined && winner !== undefined && winner !== seat;
+      const behindMs = lost ? Math.round(ownMs) - Math.round(winnerMs) : undefined;
+      return { round, winner, behindMs, unsettled: round >= winners.length, position: this.positionOf(round) };
+    };
+    const settled = this.#heardMs.flatMap((heardMs, round) =>
+      nowMs - heardMs < VERDICT_SHOWN_MS ? viewOf(round, winners[round], winningMs[round]) : [],
+    );
+    const unsettled = open.map((round) => {
+      const verdict = early.find((win) => win.round === round);
+      return viewOf(round, verdict?.seat, verdict?.reactionMs);
     });
-    const claims = [...settled, ...open.map((round) => ({ round }))];
-    return claims.map((claim) => Object.assign(claim, { position: this.positionOf(claim.round) }));
+    return [...settled, ...unsettled];
   }
 }
