@@ -2,7 +2,7 @@
 import { Protocol } from "@colyseus/core";
 import { encode } from "@colyseus/schema";
 import { Packr } from "msgpackr";
-import { ANSWER } from "../../schema/contest.ts";
+import { ANSWER, SHOWN } from "../../schema/contest.ts";
 import { DOUSED } from "../../rooms/fire/state.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { cubeTrack } from "../../rooms/cubes/state.ts";
@@ -74,6 +74,7 @@ function soundMessages(random, state, nowMs) {
     [MESSAGE.acts, [{ type: pick(random, ["release", "push"]), ...head, motion, streamed }]],
     [MESSAGE.acts, [{ type: "rest", ...head, pose }]],
     [ANSWER, { id, serial, round: settled, reactionMs: 100 }],
+    [SHOWN, { id, serial, round: settled, shownMs: 0 }],
     [DOUSED, 0],
     [FELT, { question: 0, felt: true }],
   ];

@@ -52,7 +52,7 @@ for (const [name, { game, rules }] of Object.entries(GAMES)) {
             const told = new Map();
             const onFrame = ({ claims }) =>
               claims.forEach((claim) =>
-                told.set(claim.round, { pending: !claim.winner, ...told.get(claim.round), ...claim }),
+                told.set(claim.round, { pending: claim.unsettled, ...told.get(claim.round), ...claim }),
               );
             drive(client, kit.bot(new Random(i)), { onFrame });
             return told;
