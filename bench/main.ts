@@ -6,9 +6,11 @@ import { format } from "prettier";
 import { oneOf } from "../core/error.ts";
 import type { BenchOptions, Table } from "./benchmark.ts";
 import { toMarkdown } from "./markdown.ts";
+import { withOpening } from "./opening/index.ts";
 import { inProcesses } from "./pool.ts";
 
 const PAGE = new URL("../docs/benchmarks.md", import.meta.url);
+const PICTURE = new URL("../docs/img/headlines.svg", import.meta.url);
 const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".ts"));
 
 /** Replaces one suite's section of the page, and leaves the others. */
@@ -19,6 +21,12 @@ async function record(name: string, tables: Table[], { only, trials }: BenchOpti
   const [opening, ...sections] = readFileSync(PAGE, "utf8").split(/^## /m);
   const kept = sections.filter((text) => !text.startsWith(`${name}\n`));
   writeFileSync(PAGE, await format([opening, ...[...kept, section].sort()].join("\n## "), { parser: "markdown" }));
+}
+
+async function recordOpening(): Promise<void> {
+  const { page, picture } = withOpening(readFileSync(PAGE, "utf8"));
+  writeFileSync(PAGE, await format(page, { parser: "markdown" }));
+  writeFileSync(PICTURE, picture);
 }
 
 await program
@@ -32,13 +40,17 @@ await program
     Number,
   )
   .option("--record", "rewrites the page even with --only or --trials, and states them there", false)
-  .action(async (names: string[], options: BenchOptions & { record: boolean }) => {
+  .option("--opening", "runs nothing, and only makes the page's opening afresh from its sections", false)
+  .action(async (names: string[], options: BenchOptions & { record: boolean; opening: boolean }) => {
+    if (options.opening) return recordOpening();
+    const records = !options.quick && (options.record || !(options.only || options.trials));
     for (const name of names.map((given) => oneOf("benchmark", given, suites))) {
       const [tables = []] = await inProcesses<BenchOptions, Table[]>(new URL(`suites/${name}.ts`, import.meta.url), [
         options,
       ]);
       console.log(`## ${name}\n\n${toMarkdown(tables)}`);
-      if (!options.quick && (options.record || !(options.only || options.trials))) await record(name, tables, options);
+      if (records) await record(name, tables, options);
     }
+    if (records) await recordOpening();
   })
   .parseAsync();
