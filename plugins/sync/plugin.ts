@@ -1,4 +1,5 @@
 import type { Client } from "@colyseus/core";
+import { reserveState } from "../../core/colyseus/buffers.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { Events } from "../../core/events.ts";
 import { parse } from "../../core/parse.ts";
@@ -33,6 +34,8 @@ export type { ContestOptions, SyncEvents, SyncOptions };
 
 /** Each contest makes the state larger, and is checked at every tick. */
 const MOST_CONTESTS = 1000;
+/** About what a contest with the longest id takes of the encoded state. */
+const CONTEST_BYTES = 160;
 
 interface Contest extends Pick<ContestOptions, "plausible"> {
   id: string;
@@ -107,6 +110,7 @@ export class SyncPlugin extends LagroomPlugin {
     const capMs = fair ? this.#capMs : 0;
     const claims = new ContestJudge({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
     shared.contests.set(id, state);
+    reserveState(this.room, CONTEST_BYTES * shared.contests.size);
     this.#running.set(id, { id, state, claims, plausible, queued: 0, stalledMs: 0 });
     this.#motion.patchSoon();
   }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { Contests, DelayedInput, Session } from "../../client/net/index.ts";
@@ -84,6 +85,18 @@ describe("SyncPlugin in a developer's own room", () => {
       );
     });
   }
+
+  it("gives a newcomer the most contests that a room holds, with no warning from Colyseus", async () => {
+    const warn = mock.method(console, "warn", () => {});
+    try {
+      await join("clean", Infinity);
+      for (let i = 0; i < 1000; i++) sync.open(String(i).padStart(64, "x"), { seats: [1, 2] });
+      const { session } = await join("clean", Infinity);
+      assert.deepEqual([session.shared.contests.size, warn.mock.callCount()], [1000, 0]);
+    } finally {
+      warn.mock.restore();
+    }
+  });
 
   it("gives the first claim the round where the contest is not fair", async () => {
     await join({}, 530);
