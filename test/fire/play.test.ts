@@ -88,7 +88,7 @@ describe("FireRoom", () => {
     const first = await playTrial(time, match, kit);
     const order = [...match.room.state.order];
     const { throws, drops } = kit.measure(first);
-    assert.deepEqual(first.result.fields, { throws, drops });
+    assert.deepEqual(first.result.fields, { throws, drops, trackingDrops: 0 });
     const last = first.frames[0].find(({ firesOut }) => firesOut === 9) ?? first.frames[0].at(-1);
     assert.ok(Math.abs(last.elapsedS - first.result.completionS) < 0.15);
     const view = spectator.frame(time.nowMs);
