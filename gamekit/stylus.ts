@@ -44,6 +44,8 @@ export interface ForceSource {
   forceAt(tip: Vec3): Vec3;
   /** For a force that is switched off and on between frames. A `ForceDevice` then renders this instead. */
   timedForce?(): TimedForce;
+  /** A `ForceDevice` calls this again and again while its safety rules cut or weaken the force, and once as it goes off. */
+  forceWeakened?(): void;
 }
 
 export interface TimedForce {

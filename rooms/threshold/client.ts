@@ -14,11 +14,12 @@ import {
   History,
   Quat,
   tipOfAvatar,
+  vec,
   Vec3,
 } from "../../api/schema.ts";
 import { INTERVAL_MS, unbroken } from "./rules/breaks.ts";
 import { CUBE, holds, isBehind, MARK, NEAR_M, padAt, pushOn, slide, TRAVEL_M } from "./rules/cube.ts";
-import { FELT, slidingTrack, type ThresholdState, type ThresholdStep } from "./state.ts";
+import { CUT, FELT, slidingTrack, type ThresholdState, type ThresholdStep } from "./state.ts";
 
 /** A finished run. */
 export interface ThresholdRun {
@@ -36,6 +37,8 @@ export interface ThresholdView extends GameView {
   held: boolean;
   /** The tip is on the cube's left, and must go round it. */
   behind?: boolean;
+  /** A force device has just cut or weakened the force, so the interval starts again. */
+  cut?: true;
   answered: number;
   questions: number;
   /** In the results, outside a study. */
@@ -43,6 +46,8 @@ export interface ThresholdView extends GameView {
 }
 
 const LONGEST_STEP_MS = 100;
+/** For how long the player is told of a cut. */
+const CUT_SHOWN_MS = 2500;
 
 export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> implements ForceSource {
   // What has happened, kept so that the hand and the screen can each be given it late.
@@ -56,17 +61,22 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
   #pad: boolean | undefined;
   /** The question that has been answered, until the server moves on. */
   #sent: string | undefined;
+  /** The last interval in which the device cut the force, and the room time at which it did. */
+  #cut: { fromMs: number; atMs: number; sent: boolean } | undefined;
 
   constructor(session: Session) {
     super(session);
-    // An answer that was sent while the connection was down is lost, and is asked for again.
-    session.on("resumed", () => (this.#sent = undefined));
+    // What was sent while the connection was down is lost. An answer is asked for again, and a cut is reported again.
+    session.on("resumed", () => {
+      this.#sent = undefined;
+      if (this.#cut) this.#cut.sent = false;
+    });
   }
 
   /** Answers the question that is being asked, as touching a pad does. */
   answer(felt: boolean): void {
-    const { phase, step, answered, trial } = this.state;
-    if (phase !== "playing" || step !== "answer" || this.session.seat === 0 || this.#replied) return;
+    const { phase, answered, trial } = this.state;
+    if (phase !== "playing" || this.#step !== "answer" || this.session.seat === 0) return;
     this.#sent = `${trial}/${answered}`;
     this.session.room.send(FELT, { question: answered, felt });
   }
@@ -81,15 +91,27 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
 
   timedForce(): TimedForce {
     const sinceMs = this.session.clock.roomMs(performance.now()) - this.state.handFromMs;
-    return { forceAt: (tip) => this.#push(tip), breaksMs: this.#edges.map((edgeMs) => edgeMs - sinceMs) };
+    // After a long break a hand lurches faster than the cube follows, and losing touch would feel like another break.
+    const steady = (tip: Vec3): boolean => this.state.step === "feel" && holds(tip, this.#x, NEAR_M.lost);
+    const forceAt = (tip: Vec3): Vec3 => (steady(tip) ? vec(CUBE.pushN, 0, 0) : this.#push(tip));
+    return { forceAt, breaksMs: this.#edges.map((edgeMs) => edgeMs - sinceMs) };
+  }
+
+  /** A cut feels like a break, so an interval that has one does not count. */
+  forceWeakened(): void {
+    const { fromMs, handFromMs } = this.state;
+    const atMs = this.session.clock.roomMs(performance.now());
+    if (this.#step === "feel" && atMs >= handFromMs) this.#cut = { fromMs, atMs, sent: false };
   }
 
   #push(tip: Vec3): Vec3 {
     return this.state.handFromMs > this.state.fromMs ? this.#late : pushOn(tip, this.#x);
   }
 
-  get #replied(): boolean {
-    return this.#sent === `${this.state.trial}/${this.state.answered}`;
+  /** After an answer or a cut, the player does not wait for the server to move on. */
+  get #step(): ThresholdStep {
+    const { step, trial, answered, fromMs } = this.state;
+    return this.#sent === `${trial}/${answered}` || this.#cut?.fromMs === fromMs ? "hold" : step;
   }
 
   protected play(input: Input | undefined, view: GameView): ThresholdView {
@@ -118,12 +140,18 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
     if (pad !== undefined && pad !== this.#pad) this.answer(pad);
     this.#pad = pad;
 
+    const cut = this.#cut;
+    if (cut && !cut.sent) {
+      this.session.outbox.send(CUT, cut.fromMs);
+      cut.sent = true;
+    }
+
     const shownMs = nowMs - (screenFromMs - fromMs);
     const held = tip !== undefined && holds(tip, this.#x, NEAR_M.held);
     const behind = tip !== undefined && isBehind(tip, this.#x);
     const pose = { position: this.#cubes.at(shownMs)!, rotation: Quat.IDENTITY };
     const cube: BodyView = { id: CUBE.id, kind: CUBE.id, pose, mode: held ? "held" : "rest", holder: held ? 1 : 0 };
-    const step = this.#replied ? "hold" : this.state.step;
+    const step = this.#step;
     return Object.assign(view, {
       // The head is never delayed: that would make people sick.
       avatars: avatar ? [{ ...avatar, ...this.#avatars.at(shownMs), head: avatar.head }] : [],
@@ -131,6 +159,7 @@ export class ThresholdClient extends GameClient<ThresholdState, ThresholdView> i
       force: input && tip ? this.forceAt(tip) : Vec3.ZERO,
       progress: step === "feel" ? clamp((nowMs - handFromMs) / INTERVAL_MS, 0, 1) : 0,
       ...{ step, held, behind, answered, questions, run: this.#run() },
+      ...(cut && nowMs - cut.atMs < CUT_SHOWN_MS && { cut: true as const }),
     });
   }
 

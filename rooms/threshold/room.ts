@@ -11,7 +11,7 @@ import {
 } from "../../api/server.ts";
 import { breaksFrom, INTERVAL_MS, matchedBreaks, SHORT_RUN } from "./rules/breaks.ts";
 import { holds, NEAR_M } from "./rules/cube.ts";
-import { FELT, RunState, slidingTrack, ThresholdState } from "./state.ts";
+import { CUT, FELT, RunState, slidingTrack, ThresholdState } from "./state.ts";
 
 const delay = z.number().min(0).max(500).default(0);
 const rules = z.strictObject({
@@ -61,6 +61,10 @@ export class ThresholdRoom extends GameRoom<ThresholdState, ThresholdRules> {
       state.answered++;
       this.#enter("hold");
       if (staircase.level === undefined) trials.finish(true);
+    });
+    // A cut feels like a break, so the interval is presented again. Word of it may come after the question was put.
+    motion.onMessage(CUT, z.number(), (client, fromMs) => {
+      if (motion.playerOf(client) && trials.running && fromMs === state.fromMs) this.#enter("hold");
     });
     trials.on("result", () => trials.blind || this.#reveal());
   }

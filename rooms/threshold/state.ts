@@ -40,3 +40,6 @@ export const slidingTrack = defineTrack<{ position: Vec3 }>(1, { position });
 
 /** The payload is `{ question, felt }`, where `question` is the state's `answered`. */
 export const FELT = "lagroom:felt";
+
+/** The player's device cut or weakened the force in an interval. The payload is that interval's `fromMs`. */
+export const CUT = "lagroom:cut";

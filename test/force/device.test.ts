@@ -99,6 +99,21 @@ describe("a force-feedback device", () => {
     assert.ok(distance(device.reading.force, vec(-1, 0.5, 0)) < 1e-9);
   });
 
+  const RESTARTS = {
+    "its source changes": () => void (source = { forceAt: () => vec(-3, 0, 0) }),
+    "it is recentred within a frame": () => {
+      device.recentre();
+      device.render(source, session);
+    },
+  };
+  for (const [name, restart] of Object.entries(RESTARTS))
+    it(`ramps up afresh when ${name}`, async () => {
+      await turnOn(PUSH);
+      restart();
+      await time.advance(100);
+      assert.ok(length(service.force) > 0.1 && length(service.force) < 0.35, `${length(service.force)} N`);
+    });
+
   it("clamps a huge force in size and in rate", async () => {
     let wanted = ZERO;
     await turnOn({ forceAt: () => wanted }, { maxN: 4 });
@@ -171,7 +186,7 @@ describe("a force-feedback device", () => {
     await turnOn(PUSH);
     device.sockets[0].answerMs = 200;
     await time.advance(35);
-    assert.equal(length(service.force), 0);
+    assert.deepEqual([length(service.force), length(device.reading.force), device.reading.strength], [0, 0, 0]);
     device.sockets[0].answerMs = 1;
     await time.advance(400);
     assert.equal(since(time.nowMs - 99).length, 100);

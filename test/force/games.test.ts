@@ -17,7 +17,7 @@ import { IDENTITY } from "../../schema/pose.ts";
 import { add, distance, length, lerp, vec } from "../../schema/vector.ts";
 
 describe("our games on a force-feedback device", () => {
-  let time, device, service, client, view;
+  let time, device, service, client, view, drawing;
 
   async function open(game, Room, workspace, condition = {}) {
     const kit = await loadKit(game);
@@ -27,7 +27,9 @@ describe("our games on a force-feedback device", () => {
     device.place(workspace);
     device.start();
     const head = { position: vec(0, 1.6, 0.5), rotation: IDENTITY };
+    drawing = true;
     const frame = (localMs) => {
+      if (!drawing) return;
       view = client.frame(localMs, {
         head,
         right: { pose: handWithTip(device.point ?? workspace.position, IDENTITY) },
@@ -62,13 +64,17 @@ describe("our games on a force-feedback device", () => {
       );
     });
 
-  it("gives the threshold's breaks their length to the millisecond, with the whole force between them", async () => {
+  async function startInterval(condition = {}) {
     const scale = 1.25;
     const rules = { staircase: { starts: [60] } };
-    await open("threshold", ThresholdRoom, { position: add(HOLD_AT, vec(0.2, 0, 0)), scale }, { rules });
+    await open("threshold", ThresholdRoom, { position: add(HOLD_AT, vec(0.2, 0, 0)), scale }, { rules, ...condition });
     await reach(vec(-0.2 / scale - CUBE.pushN / HAND.stiffnessNpm, 0, 0), 2000);
     client.ready();
     await time.until(() => view.step === "feel" && view.phase === "playing");
+  }
+
+  it("gives the threshold's breaks their length to the millisecond, with the whole force between them", async () => {
+    await startInterval();
     const edges = [...client.state.edges];
     const fromMs = time.nowMs + client.state.handFromMs - client.session.clock.roomMs(time.nowMs);
     await time.until(() => view.step !== "feel");
@@ -81,6 +87,44 @@ describe("our games on a force-feedback device", () => {
     });
     assert.ok(edges.length >= 6);
     assert.equal(wrong.length, 0);
+  });
+
+  /** Each begins a fault with `true`, and ends it with `false`. */
+  const CUTS = {
+    "the page stalls": (on) => (drawing = !on),
+    "the service is late": (on) => (device.sockets[0].answerMs = on ? 80 : 1),
+  };
+  for (const [name, fault] of Object.entries(CUTS))
+    for (const progress of [0.1, 0.99])
+      it(`presents a threshold interval again if ${name} at ${progress} of it`, async () => {
+        await startInterval({ preset: "fire-4", seating: "dedicated" });
+        await time.until(() => view.progress >= progress);
+        const cutMs = time.nowMs;
+        fault(true);
+        await time.advance(80);
+        fault(false);
+        await time.advance(30);
+        assert.deepEqual([view.progress, view.cut], [0, true]);
+        await time.until(() => view.step === "answer");
+        // The force takes a second to return, and then a whole interval must pass.
+        assert.ok(time.nowMs - cutMs > 6000 && time.nowMs - cutMs < 9000, `${time.nowMs - cutMs} ms`);
+        assert.deepEqual([view.answered, view.cut], [0, undefined]);
+      });
+
+  it("finishes a threshold interval whose long breaks make the hand lurch, on a slow service", async () => {
+    await startInterval({ rules: { staircase: { starts: [200] } } });
+    device.sockets[0].answerMs = 8;
+    const fromMs = time.nowMs;
+    await time.until(() => view.step === "answer", 20_000);
+    assert.ok(time.nowMs - fromMs < 6000, `${time.nowMs - fromMs} ms`);
+  });
+
+  it("voids a threshold interval in which the device is turned off", async () => {
+    await startInterval();
+    await time.until(() => view.progress > 0.1);
+    device.stop();
+    await time.advance(30);
+    assert.equal(view.cut, true);
   });
 
   it("pushes back from a balloon as hard as the game says", async () => {

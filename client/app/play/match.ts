@@ -121,7 +121,9 @@ export class Match {
     }
     const { view } = this;
     if (pilot?.takesHandle && givesForce(client)) {
-      host.force.render(client);
+      // Frames go on behind a headset's system menu, where the player cannot see what would push them.
+      if (host.headset.visible) host.force.render(client);
+      else host.force.device.release();
       const { reading } = host.force.device;
       if (reading) view.forceDevice = reading;
     }

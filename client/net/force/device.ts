@@ -68,7 +68,10 @@ export class ForceDevice {
   #worker: ForcePort | undefined;
   #turn: Turn | undefined;
   #origin = ZERO;
-  #rendered: { source: ForceSource; at: Vec3 } | undefined;
+  /** The last source that was rendered, even if its force has been released since. */
+  #source: ForceSource | undefined;
+  /** Where the handle was at the last `render`, unless the force has been released since. */
+  #renderedAt: Vec3 | undefined;
 
   constructor(options: ForceDeviceOptions = {}) {
     check("options for ForceDevice", optionsCheck, options);
@@ -122,22 +125,23 @@ export class ForceDevice {
     check("source for ForceDevice", sourceCheck, source);
     checkSession("ForceDevice", session);
     const lost = session.silent || !session.room.connection.isOpen || globalThis.document?.hidden;
-    if (lost || this.#rendered?.source !== source) this.release();
+    if (lost || this.#source !== source) this.release();
+    this.#source = source;
     if (lost || !this.#turn) return;
     const { at } = this.#turn;
     const { rotation, gain } = this.#workspace;
     const timed = source.timedForce?.();
     const field = (handle: Vec3): Vec3 =>
       scale(rotate(inverse(rotation), (timed ?? source).forceAt(this.#inScene(handle))), gain);
-    const ahead = addScaled(at, sub(at, this.#rendered?.at ?? at), 1.5);
+    const ahead = addScaled(at, sub(at, this.#renderedAt ?? at), 1.5);
     this.#post({ type: "model", model: fitModel(field, at, ahead), breaksMs: timed?.breaksMs ?? [] });
-    this.#rendered = { source, at };
+    this.#renderedAt = at;
   }
 
   /** Ends the force now. With the next `render` it ramps up from zero. */
   release(): void {
-    if (this.#rendered) this.#post({ type: "release" });
-    this.#rendered = undefined;
+    if (this.#renderedAt) this.#post({ type: "release" });
+    this.#renderedAt = undefined;
   }
 
   /** Keeps the page's thread busy. A test in virtual time replaces it. */
@@ -173,12 +177,15 @@ export class ForceDevice {
     if (!this.#turn) this.#origin = message.at;
     this.#turn = message;
     this.#become("on", "");
+    if (message.strength < 1) this.#source?.forceWeakened?.();
   }
 
   #close(status: ForceStatus, problem: string): void {
+    const felt = this.#turn && this.#source;
     this.#run?.run();
-    this.#run = this.#worker = this.#turn = this.#rendered = undefined;
+    this.#run = this.#worker = this.#turn = this.#source = this.#renderedAt = undefined;
     this.#become(status, problem);
+    felt?.forceWeakened?.();
   }
 
   #become(status: ForceStatus, problem: string): void {

@@ -70,6 +70,11 @@ export class Limiter {
     return (this.force = near ? goal : add(this.force, limit(sub(goal, this.force), mostChangeN)));
   }
 
+  /** Has the next force rise from zero, even if it comes before the next turn. */
+  rampAgain(): void {
+    this.#ramp = 0;
+  }
+
   /** Ends the force at once, for when no more turns may come. */
   cut(): void {
     [this.force, this.#ramp] = [ZERO, 0];

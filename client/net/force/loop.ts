@@ -68,7 +68,10 @@ class Loop {
   hear(message: ToLoop): void {
     if (message.type === "stalled" && this.#phase === "trying") this.#judgeTrial();
     if (message.type === "model" && this.#phase === "running") this.#take(message.model, message.breaksMs);
-    if (message.type === "release" || message.type === "stop") this.#frame = undefined;
+    if (message.type === "release" || message.type === "stop") {
+      this.#frame = undefined;
+      this.#limiter.rampAgain();
+    }
     if (message.type === "stop" && this.#phase !== "ended") this.#phase = "stopping";
   }
 
@@ -97,13 +100,15 @@ class Loop {
     const wanted = frame && this.#damper.damped(unbrokenForce(frame, at, nowMs), frame.stiffnessNpm);
     const force = limiter.step(nowMs, at, wanted, frame?.stiffnessNpm, broken);
     this.#link?.push(force);
+    if (nowMs - this.#toldMs >= (nowMs - this.#framedMs < GONE_MS ? TELL_MS : TELL_IDLE_MS)) this.#report(nowMs);
+  }
 
-    if (this.#phase !== "running" || nowMs - this.#toldMs < (nowMs - this.#framedMs < GONE_MS ? TELL_MS : TELL_IDLE_MS))
-      return;
+  #report(nowMs: number): void {
+    if (this.#phase !== "running") return;
     this.#toldMs = nowMs;
-    const { strength, periodMs } = limiter;
+    const { force, strength, periodMs } = this.#limiter;
     const { name } = this.driver;
-    this.tell({ type: "turn", name, at, force, strength, rateHz: 1000 / periodMs, stalls: this.#stalls });
+    this.tell({ type: "turn", name, at: this.#at, force, strength, rateHz: 1000 / periodMs, stalls: this.#stalls });
   }
 
   #expire(nowMs: number): void {
@@ -119,9 +124,11 @@ class Loop {
       return this.#end("The device does not answer. Check its cables, and that its service is running.");
     this.#expire(nowMs);
     if (quietMs > QUIET_MS || nowMs - this.#framedMs > DEAD_MS) {
-      const pushing = length(this.#limiter.force) > 0;
+      const { force, strength } = this.#limiter;
       this.#limiter.cut();
-      if (pushing) this.#guarded(() => this.#link?.push(ZERO));
+      if (length(force) > 0) this.#guarded(() => this.#link?.push(ZERO));
+      // A late service gives no turn in which the page could be told of the cut.
+      if (strength > 0) this.#report(nowMs);
     }
     if (this.#phase === "stopping" && length(this.#limiter.force) === 0) this.#end();
   }

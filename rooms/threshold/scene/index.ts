@@ -36,10 +36,11 @@ const delayChoice = (label: string, rule: string): RoomChoice => ({
   labels: DELAYS_MS.map((delayMs) => `${delayMs} ms`),
 });
 
-function hud({ step, held, behind, phase, seat, answered, questions }: ThresholdView): string[] {
+function hud({ step, held, behind, cut, phase, seat, answered, questions }: ThresholdView): string[] {
   const count = `${Math.min(answered + 1, questions)} of ${questions}`;
   // The player has the question on a panel.
   if (step === "answer" && phase === "playing") return seat === 0 ? [QUESTION, count] : [];
+  if (cut) return ["The device cut its force, so this one starts again", count];
   if (behind) return ["Go over the cube, to its right side", count];
   return [held ? "Hold it still, and attend to the force" : "Push the cube on to the mark, from its right", count];
 }
