@@ -1,15 +1,8 @@
 // How fire's throws looked on one screen.
 import { type Meter, Meters } from "../../api/client.ts";
-import { EXTINGUISHER } from "./rules/layout.ts";
 import { ThrowCount } from "./rules/throws.ts";
 import type { FireView } from "./client.ts";
-
-/** With its centre this low, some part of the extinguisher is on the floor or within 3 cm of it. */
-const FLOOR_M = Math.hypot(EXTINGUISHER.radiusM, EXTINGUISHER.heightM / 2) + 0.03;
-
-export const holderIn = (frame: FireView | undefined): number => frame?.bodies[0]?.holder ?? 0;
-
-export const onFloor = ({ bodies: [body] }: FireView): boolean => body?.holder === 0 && body.pose.position.y <= FLOOR_M;
+import { holderIn, onFloor } from "./seen.ts";
 
 export const extinguisherStep = (): Meter<FireView> =>
   Meters.largestStep(({ bodies }) => bodies.map(({ pose }) => pose.position));

@@ -1,8 +1,9 @@
 import { Bodies, GameClient, type GameView, type Input, rapierPhysics, type Session } from "../../api/client.ts";
 import { type Physics, triggerBit } from "../../api/schema.ts";
+import { CatchGaps } from "./gaps.ts";
 import { EXTINGUISHER, EXTINGUISHER_HULL, ownerOf, SCENERY } from "./rules/layout.ts";
 import { douse, hits } from "./rules/spray.ts";
-import { DOUSED, type FireState } from "./state.ts";
+import { CATCH_GAP, DOUSED, type FireState } from "./state.ts";
 
 export interface FireView extends GameView {
   /** The fire that burns, with how far out it is, from 0 to 1. */
@@ -12,8 +13,10 @@ export interface FireView extends GameView {
   spraying: boolean;
   throws: number;
   drops: number;
-  /** Falls that followed a gap in the holder's tracking. */
+  /** Falls that followed a gap in the thrower's or the catcher's tracking. */
   trackingDrops: number;
+  /** In this frame a throw is passing a hand of one's own whose tracking has a gap. */
+  catchGap?: true;
 }
 
 /** A slow page must not put a fire out in a frame or two. */
@@ -28,6 +31,7 @@ export function firePhysics(): Promise<Physics> {
 
 export class FireClient extends GameClient<FireState, FireView> {
   readonly #bodies: Bodies;
+  readonly #gaps = new CatchGaps();
   #trial = 0;
   #out = 0;
   #progress = 0;
@@ -71,7 +75,10 @@ export class FireClient extends GameClient<FireState, FireView> {
     }
     const location = burning();
     const fire = location === undefined ? undefined : { location, owner: ownerOf(location), progress: this.#progress };
-    return Object.assign(view, { bodies, fire, firesOut: this.#out, spraying, throws, drops, trackingDrops });
+    const seen = Object.assign(view, { bodies, fire, firesOut: this.#out, spraying, throws, drops, trackingDrops });
+    if (!input || !this.#gaps.see(seen, input)) return seen;
+    session.outbox.send(CATCH_GAP, undefined);
+    return Object.assign(seen, { catchGap: true as const });
   }
 }
 

@@ -1,8 +1,9 @@
 import type { GameKit } from "../../api/bots.ts";
 import { Meters } from "../../api/client.ts";
-import { extinguisherStep, holderIn, onFloor } from "./catches.ts";
+import { extinguisherStep } from "./catches.ts";
 import type { FireView } from "./client.ts";
 import { ThrowCount } from "./rules/throws.ts";
+import { holderIn, onFloor } from "./seen.ts";
 import { FireBot } from "./bot.ts";
 
 export { holderIn };
@@ -18,6 +19,14 @@ export function landedBefore(frames: FireView[], index: number): boolean {
 /** Whether the hand that let go in the frame at `index` had a gap in its tracking. */
 function letGoUntracked(own: FireView[], index: number): boolean {
   return own[index]!.untracked?.some((hand) => hand === own[index - 1]!.bodies[0]!.hand) === true;
+}
+
+/** Whether the throw before the frame at `index` passed a hand of this viewer's in a gap of its tracking. */
+function passedUntracked(own: FireView[], index: number): boolean {
+  for (let i = index - 1; i >= 0 && holderIn(own[i]) === 0; i--) {
+    if (own[i]!.catchGap) return true;
+  }
+  return false;
 }
 
 export interface Touch {
@@ -49,6 +58,7 @@ const kit: GameKit<FireView> = {
     let ghostDrops = 0;
     for (const { seat, index, atMs, grab } of touches(frames)) {
       const { throws, drops } = count;
+      if (grab && passedUntracked(frames[seat - 1]!, index)) count.catchGap(seat);
       if (grab) count.grab(seat, landedBefore(frames[seat - 1]!, index), atMs);
       else count.release(atMs, letGoUntracked(frames[seat - 1]!, index));
       if (count.throws === throws || count.drops > drops) continue;

@@ -13,7 +13,7 @@ import { CIRCLE_RADIUS_M, EXTINGUISHER, ownerOf, SEATS, STAND, startOf } from ".
 import { drawOrder } from "./rules/order.ts";
 import { wasSprayed } from "./rules/spray.ts";
 import { ThrowCount } from "./rules/throws.ts";
-import { DOUSED, FireState } from "./state.ts";
+import { CATCH_GAP, DOUSED, FireState } from "./state.ts";
 
 const FIRE: GameRoomConfig = {
   seats: { min: SEATS, max: SEATS, usual: SEATS },
@@ -51,6 +51,7 @@ export class FireRoom extends GameRoom<FireState> {
       this.#count.grab(seat, landed, body.atMs);
       Object.assign(state, this.trialFields());
     });
+    motion.onMessage(CATCH_GAP, z.unknown(), (client) => this.#count.catchGap(motion.playerOf(client)?.seat ?? 0));
     motion.onMessage(DOUSED, z.int(), (client, index) => {
       const player = motion.playerOf(client);
       const location = state.order[index];

@@ -17,3 +17,6 @@ export type FireState = SchemaType<typeof FireState>;
 
 /** The holder reports that a fire is out. The payload is its index in `order`. */
 export const DOUSED = "lagroom:doused";
+
+/** A player reports that a throw passed a hand of theirs in a gap of its tracking. It has no payload. */
+export const CATCH_GAP = "lagroom:catch-gap";

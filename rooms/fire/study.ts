@@ -9,7 +9,8 @@ export const study: GameStudy = {
     seatDrops: { label: "Drops", meaning: "Drops by the player who was to catch" },
     trackingDrops: {
       label: "Lost to tracking",
-      meaning: "Falls that followed a gap in the holder's tracking. They count as neither throws nor drops",
+      meaning:
+        "Falls that followed a gap in the thrower's or the catcher's tracking. They count as neither throws nor drops",
     },
     ghostDrops: { label: "Ghost drops", meaning: "Catches that someone else saw hit the floor" },
     maxJumpM: {

@@ -1,6 +1,6 @@
 // Has bots play fire under both netcodes with one seed, and keeps what the third player was shown of the first throw.
 import type { Point, RecordedThrow, SeenThrow } from "../../client/app/landing/recorded.ts";
-import { holderIn, onFloor } from "../../rooms/fire/catches.ts";
+import { holderIn, onFloor } from "../../rooms/fire/seen.ts";
 import type { FireView } from "../../rooms/fire/client.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { startOf } from "../../rooms/fire/rules/layout.ts";
