@@ -45,16 +45,23 @@ export async function readCertificate(certFile: string, keyFile: string): Promis
 /** The second certificate of a chain. */
 export const authorityOf = ({ cert }: Certificate): string | undefined => cert.split(/(?=-----BEGIN)/)[1];
 
+function stillServes(kept: Certificate, hosts: string[]): boolean {
+  const own = new X509Certificate(kept.cert);
+  const named = hosts.every((host) => (isIP(host) ? own.checkIP(host) : own.checkHost(host)));
+  return named && authorityOf(kept) !== undefined && Date.parse(own.validTo) > Date.now() + DAY_MS;
+}
+
 /**
- * A certificate, kept so that a headset's exception for it lasts. A new one replaces it as it expires. Apple's devices
- * can be told to trust only an authority, so one signs it. That one's key is thrown away, so it can sign nothing else.
+ * A certificate, kept so that a headset's exception for it lasts. A new one replaces it as it expires, or when it does
+ * not name one of the hosts. Apple's devices can be told to trust only an authority, so one signs it. That one's key is
+ * thrown away, so it can sign nothing else.
  */
 export async function keptCertificate(dataFolder: string, hosts: string[]): Promise<Certificate> {
   const folder = join(dataFolder, "tls");
   const [certFile, keyFile] = [join(folder, "cert.pem"), join(folder, "key.pem")];
   if (existsSync(certFile)) {
     const kept = await readCertificate(certFile, keyFile);
-    if (authorityOf(kept) && Date.parse(new X509Certificate(kept.cert).validTo) > Date.now() + DAY_MS) return kept;
+    if (stillServes(kept, hosts)) return kept;
   }
   const altNames = hosts.map((host) =>
     isIP(host) ? { type: 7 as const, ip: host } : { type: 2 as const, value: host },

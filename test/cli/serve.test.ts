@@ -40,7 +40,7 @@ describe("lagroom serve", function () {
       assert.deepEqual([authority.ca, new X509Certificate(ca).verify(authority.publicKey)], [true, true]);
       assert.ok(!authority.checkPrivateKey(createPrivateKey(readFileSync(join(data, "tls/key.pem")))));
       assert.ok(server.output.filter((line) => /^[ █▀▄]+$/.test(line)).length > 10, "it prints a QR code");
-      assert.equal((await keptCertificate(data, ["192.0.2.1"])).cert, ca);
+      assert.equal((await keptCertificate(data, ["127.0.0.1"])).cert, ca);
       assert.equal(statSync(join(data, "tls/key.pem")).mode & 0o077, 0);
     } finally {
       await server.stop();
