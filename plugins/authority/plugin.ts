@@ -206,6 +206,12 @@ export class AuthorityPlugin extends LagroomPlugin {
     this.#body(id).policy = parse("policy", bodySchema.shape.policy.unwrap(), policy);
   }
 
+  /** The options of `add` that a body's state does not show, for a restart to add it again. @internal */
+  unsharedOptions(id: string): Pick<BodyOptions, "position" | "rotation" | "policy" | "silenceMs"> {
+    const { home, policy, silenceMs } = this.#body(id);
+    return { position: home.position, rotation: home.rotation, policy, silenceMs };
+  }
+
   /** Runs at once, unless the seat's grab of this body is still being judged: then when it has been. */
   whenJudged(id: string, seat: number, run: () => void): void {
     const body = this.#body(id);

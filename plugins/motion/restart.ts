@@ -17,6 +17,7 @@ interface Motion {
 interface Authority {
   pluginName: "authority";
   add(id: string, options: object): BodyState;
+  unsharedOptions(id: string): object;
   read(id: string): Pose;
   place(id: string, placement: object): void;
   sockets: {
@@ -34,6 +35,7 @@ export class Resumption {
   /** `setTime` moves room time on, so that the clients' clocks are still right. */
   constructor(room: Room, motion: Motion, setTime: (nowMs: number) => void) {
     const restart = Restart.of(room);
+    const unshared = (id: string): object | undefined => pluginOf<Authority>(room, "authority")?.unsharedOptions(id);
     // The plugins hold on to the objects in `shared`, so those must not be replaced.
     restart?.filterState(({ shared: _shared, ...rest }) => rest);
     restart?.keep(
@@ -41,7 +43,7 @@ export class Resumption {
       () => ({
         startedAt: Date.now() - motion.nowMs,
         players: [...motion.shared.players.entries()],
-        bodies: [...motion.shared.bodies.entries()],
+        bodies: [...motion.shared.bodies.entries()].map(([id, state]) => [id, state, unshared(id)] as const),
         sockets: [...motion.shared.sockets.entries()],
       }),
       ({ startedAt, players, bodies, sockets }) => {
@@ -49,7 +51,7 @@ export class Resumption {
         this.former = new Map(players);
         const authority = pluginOf<Authority>(room, "authority");
         if (!authority) return;
-        for (const [id, saved] of bodies) restoreBody(authority, motion, id, saved);
+        for (const [id, saved, options] of bodies) restoreBody(authority, motion, id, saved, options);
         for (const [id, saved] of sockets) {
           const inside = bodies.find(([, { socket, mode }]) => socket === id && mode === "rest");
           restoreSocket(authority, motion, id, saved, inside?.[0]);
@@ -60,12 +62,10 @@ export class Resumption {
 }
 
 /** A body at rest stays where it lay, unless that was on a platform. Any other returns to its first place. */
-function restoreBody(authority: Authority, motion: Motion, id: string, saved: BodyState): void {
+function restoreBody(authority: Authority, motion: Motion, id: string, saved: BodyState, options?: object): void {
   const { kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap } = saved;
-  const { position, rotation } = readMotion(saved);
   const known = motion.shared.bodies.get(id);
-  const body =
-    known ?? authority.add(id, { position, rotation, kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap });
+  const body = known ?? authority.add(id, { ...options, kind, reachM, rangeM, radiusM, twoHands, maxSpeedMps, snap });
   // JSON turns a wheel's infinite limits into null.
   const { joint } = saved;
   if (!known && joint)

@@ -81,6 +81,29 @@ describe("a restart under devMode", () => {
     assert.ok(distance(room.state.shared.bodies.get("later"), vec(3, 0.1, 0)) < 0.001);
   });
 
+  it("keeps the policy and the first place of a body that was added after onCreate", async () => {
+    const { time } = stage;
+    const first = await time.wait(time.client().create("workshop"));
+    const second = await time.wait(time.client().joinById(first.roomId));
+    const holder = new Puppet(await time.wait(Session.open(first)), vec(2, 0, 0), 72);
+    const taker = new Puppet(await time.wait(Session.open(second)), vec(2, 0, 0.5), 72);
+    const before = time.room(first.roomId).plugins.authority;
+    before.add("later", { kind: "ball", position: vec(2, 0.1, 0), policy: "no-taking" });
+    before.place("later", { position: vec(3, 0.1, 0) });
+    await time.advance(5000);
+    await restart(first.roomId, 2);
+    holder.hand = taker.hand = vec(3, 0.1, 0);
+    for (const puppet of [holder, taker]) {
+      await time.advance(500);
+      puppet.grip = true;
+    }
+    await time.advance(1000);
+    assert.equal(time.room(first.roomId).plugins.authority.read("later").holder, 1);
+    holder.hand = taker.hand = vec(2.5, 1, 0);
+    const { authority } = (await restart(first.roomId, 2)).plugins;
+    assert.ok(distance(authority.read("later").position, vec(2, 0.1, 0)) < 0.001);
+  });
+
   it("keeps locks, joints and sockets, and what is in them", async () => {
     const { time } = stage;
     const sdk = await time.wait(time.client().create("workshop"));
