@@ -38,8 +38,14 @@ describe("the React example", function () {
       }).observe(document.body, { childList: true })`);
       const sockets = [];
       page.on("websocket", (socket) => sockets.push(socket));
+      // Strict Mode mounts a part of the canvas twice only if it comes after the canvas's first render, so the join waits.
+      await page.route("**/matchmake/**", async (route) => {
+        await page.waitForFunction("drawn('').some((object) => object.isHemisphereLight)");
+        await route.continue();
+      });
       await page.getByText("Join").click();
-      await page.waitForFunction("overlays === 2 && drawn('ball').length > 0");
+      await page.waitForFunction("overlays > 0 && drawn('ball').length > 0");
+      assert.equal(await page.evaluate("overlays"), 2);
       assert.equal(await page.locator(".lagroom-overlay").count(), 1);
       assert.equal(await page.evaluate("drawn('ball').length"), 1);
 
