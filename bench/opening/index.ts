@@ -5,7 +5,7 @@ import { plot } from "../../study/plot.ts";
 import { type Headline, headlinesOf } from "./headlines.ts";
 
 /** Two figures within this ratio of each other are called level, since few trials or a busy machine can part them so. */
-const LEVEL = 1.2;
+const LEVEL = 1.25;
 const PANEL = { width: 300, height: 84, across: 3 };
 const COLOURS = { ours: "#2563c9", others: "#9aa3b0" };
 
