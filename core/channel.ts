@@ -1,4 +1,4 @@
-// The datagram channel beside a room's socket, as everything above it sees it. docs/datagrams.md describes it.
+// The datagram channel beside a room's socket, as everything above it sees it. docs/motion.md describes it.
 
 /** An open path that may lose, repeat and reorder what it is given. WebRTC's is one, and WebTransport's could be. */
 export interface Channel {

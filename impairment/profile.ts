@@ -17,7 +17,12 @@ export interface Loss {
   rate: number;
   /** The mean length of a bad period. Without it, each frame is lost or not by itself. */
   burstMs?: number;
-  /** How a lost reliable frame gets through in the end. Default: `tcp`. */
+  /**
+   * How a lost reliable frame gets through in the end. Default: `tcp`. That follows Linux: after the next frame gets
+   * through, the lost one takes max(frame interval, RTT/4) + RTT, and an RTT more if that retry is lost too. With no
+   * next frame it waits for a time-out of RTT + 200 ms, which doubles up to 1600 ms. `redundant` delivers it with the
+   * next frame that gets through, or after 150 ms of silence, as a datagram protocol that repeats itself would.
+   */
   recovery?: "tcp" | "redundant";
 }
 
@@ -43,10 +48,14 @@ export type Trace = DelayTrace | CapacityTrace;
 export interface Conditions {
   /** The delay in this one direction, and not the round trip. */
   delayMs?: number;
-  /** Each frame's delay varies evenly by up to this much either way. Frames keep their order. */
+  /**
+   * Each frame's delay varies evenly by up to this much either way. Frames keep their order. So dense traffic sees the
+   * top of the range.
+   */
   jitterMs?: number;
   burst?: Burst;
   loss?: Loss;
+  /** A bottleneck that queues payload bytes, and drops a datagram that meets a backlog of over 1 s. */
   rateKbps?: number;
   /** A recorded network, whose effect is added to that of the other keys. */
   trace?: Trace;

@@ -1,5 +1,9 @@
-// A body's rotation, velocity and spin as one string of 7-bit characters. As ten fields of a schema they would be most of
-// every patch in a room with many bodies. docs/protocol.md has the layout.
+// A body's rotation, velocity and spin as one string of 7-bit characters. As ten fields of a schema they would be most
+// of every patch in a room with many bodies.
+//
+// The string is three triples: the rotation as `(x, y, z) / (1 + w)` in 65,000ths, the velocity in mm/s, and the spin
+// in thousandths of a radian a second. A triple is a width of 5 bits, and then three numbers of that many bits, in the
+// order 0, -1, 1, -2, 2.
 import { BitReader, BitWriter } from "./bits.ts";
 import type { Motion } from "./pose.ts";
 import { fromRodrigues, toRodrigues } from "./rodrigues.ts";

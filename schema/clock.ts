@@ -1,4 +1,6 @@
 // The clock's messages are the most frequent after samples, so they are bare 64-bit floats and need no parser.
+// They are big-endian. A client pings each second, and a ping of `sentMs` alone opens a session and starts the stream
+// afresh.
 import { PROTOCOL, UNSTATED_PROTOCOL } from "./protocol.ts";
 
 /** The client's clock, then the last pong's room time and age, from which the server too can time the round trip. */

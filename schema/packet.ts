@@ -1,4 +1,15 @@
-// The packets of a connection that has a datagram channel. docs/protocol.md has the format.
+// The packets of a connection that has a datagram channel. An end that has received a datagram sends its messages in
+// two new ways, until the connection ends:
+// - Frames, pings and pongs are loose. Each goes in a packet, on the channel, on the WebSocket, or on both, and is
+//   ignored unless its serial is the newest.
+// - Any other is numbered: the whole Colyseus message is the payload of a type 122 on the WebSocket, and both ends
+//   count these from 0, which is empty. Packets may bring copies, and each is read once, in order, from whichever comes
+//   first. So are the frames that go with an act, which thus keeps its time and pose. Colyseus's own pings, and a
+//   client's requests and inputs, stay as they were.
+//
+// A packet's numbers are big-endian. It has `count` (1 byte); `quietMs` in steps of 20, up to 127, plus 128 if `lossy`
+// (1); `read` (2); and the count of copies (1). Each copy follows, as its number (4), length (2) and message. A loose
+// message comes last, after its `serial` (2), which rises from 1, and its `after` (2).
 import { BYTES_CODE, LARGEST_DATAGRAM_BYTES } from "../core/channel.ts";
 import { MalformedError } from "./bits.ts";
 

@@ -1,3 +1,6 @@
+// Both ends must have one protocol, which matters where a page is cached or bundled apart from its server. The server
+// checks a client's first ping. A 0.1.0 server checks nothing, so the client notices that `state.shared.protocol` is
+// missing, and leaves. Later protocols must keep the ping's last byte, that field and the close code.
 import { LagroomError } from "../core/error.ts";
 
 /** The version of the wire protocol. Raise it in a release that changes the messages, the frames or the shared state. */

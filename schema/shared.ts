@@ -76,7 +76,7 @@ export const BodyState = schema(
     z: real(),
     /** The rotation, velocity and spin, which `readMotion` unpacks. A held body's velocity is a second hand's place. */
     attitude: t.string().default(""),
-    /** The latest legs of a flight's path, oldest first. docs/protocol.md has their layout. */
+    /** The latest legs of a flight's path, oldest first. netcode/flight/leg.ts has their layout. */
     legs: t.array("string"),
     joint: t.ref(JointState).optional(),
     // These two are emptied and never unset, since a client that reconnects is not told of a field that was unset.

@@ -62,8 +62,9 @@ export function apiPages(
   const commentOf = (symbol: ts.Symbol): string =>
     ts
       .displayPartsToString(symbol.getDocumentationComment(checker))
-      .replace(/\s+/g, " ")
-      .replace(/\bdocs\/([\w/-]+\.md)/g, "[$1](../$1)");
+      // A list keeps its lines.
+      .replace(/\s+(- )?/g, (space, dash = "") => (dash && space.includes("\n") ? "\n" : " ") + dash)
+      .replace(/\bdocs\/([\w/-]+\.md(?:#[\w-]+)?)/g, "[$1](../$1)");
 
   /** Whether a member belongs under this owner, and not under another exported name from which it is inherited. */
   function isOwn(member: ts.Symbol, owner: ts.Symbol): boolean {
@@ -131,7 +132,7 @@ export function apiPages(
       .map(({ name, symbol }) => `[${code(name)}](${pageOf(homeOf(symbol))}#${name.toLowerCase()})`);
     const parts = [
       `# ${code(packageOf(entry))}`,
-      "`npm run api` makes this page from the doc comments. [The API](../api.md) says where to start.",
+      "`npm run api` makes this page from the doc comments. [The API](../mounting.md#the-api) lists the entries.",
       ...(borrowed.length > 0 ? [`This entry also exports ${borrowed.join(", ")}.`] : []),
       ...all.filter(({ symbol }) => homeOf(symbol) === entry).map(sectionOf),
     ];

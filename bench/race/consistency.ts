@@ -1,4 +1,6 @@
 // The five consistency tests of Pantel and Wolf (2002), for two cars on the main straight.
+// Two screens draw at the same instants, and one script works both cars. Tests (c) and (e) judge every frame. In (d)
+// both screens must also show the same leader, and in (e) only the one collision may happen, which both must list.
 import { isDeepStrictEqual } from "node:util";
 import type { CarView, RaceView } from "../../rooms/race/client.ts";
 import { IDLE } from "../../rooms/race/rules/car.ts";

@@ -41,7 +41,7 @@ async function consistency(quick: boolean): Promise<Table> {
     title: "The five consistency tests",
     method:
       "The worst disagreement between two screens, in cm; over 5 fails. No frame after a change of input is left " +
-      "out of (c) or (e). [The game's page](games/race.md#the-five-consistency-tests) describes each test, and why " +
+      "out of (c) or (e). [The game's page](games.md#the-five-consistency-tests) describes each test, and why " +
       "prediction cannot pass those two at 200 ms. The paper's two commercial games passed 1 of 5.",
     head: ["Links (ms)", "Scheme", "Passed", "(a) release", "(b) start", "(c) restart", "(d) lead", "(e) collision"],
     rows,

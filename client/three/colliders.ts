@@ -77,7 +77,10 @@ function formOf({ mesh, matrix, options: { collider } }: Copy): Surface["form"] 
   return { vertices: points.flatMap(({ x, y, z }) => [x, y, z]), indices };
 }
 
-/** The `scenery` for `rapierPhysics`: every mesh under `root`, hidden ones too, where it now stands in the world. */
+/**
+ * The `scenery` for `rapierPhysics`: every mesh under `root`, hidden ones too, where it now stands in the world. It
+ * refuses a `BatchedMesh`, so call it before you batch.
+ */
 export function sceneryOf(root: Object3D, defaults: ColliderOptions = {}): Surface[] {
   return copiesOf("sceneryOf", root, defaults).map((copy) => {
     const { friction, restitution, landing } = copy.options;

@@ -22,7 +22,11 @@ const disposable = (options: Omit<RedisOptions, "dispose">, dispose: () => void)
 
 /**
  * Options for `defineServer` that let several processes share their rooms, if `REDIS_URL` is set. Each process then
- * needs a `PUBLIC_ADDRESS` of its own. Without `REDIS_URL` there are no options, and nothing of Redis is loaded.
+ * needs a `PUBLIC_ADDRESS` of its own. Without `REDIS_URL` there are no options, and nothing of Redis is loaded. The
+ * URL is `redis://[:PASSWORD@]HOST:PORT` or `rediss://`, and a process that cannot reach it will not start. If Redis
+ * later closes its connection or answers nothing for 15 s, the first 500 matchmaking requests wait, and later ones get
+ * status 503. Up to 10,000 commands wait on a connection. Past that, a published message is dropped and any other
+ * command rejects, so catch your own.
  */
 export async function lagroomRedis(env: Record<string, string | undefined> = process.env): Promise<RedisOptions> {
   // The address may hold a password, so no message quotes it whole.

@@ -26,8 +26,10 @@ const teardown = new Teardown();
 
 /**
  * Turns away the HTTP requests by which any client could end this process's Colyseus server, or fill its memory.
- * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone. It returns its
- * undo, and the limits end when every call has been undone.
+ * `lagroomRooms` and `lagroomPage` call it. Requests for the host's Express routes are left alone. It returns its undo,
+ * and the limits end when every call has been undone. An app given as `createServer(app)` cannot be told from none, so
+ * there `TRACE` and malformed requests are refused, and `X-Forwarded-Proto` keeps only its first scheme. The options of
+ * Lagroom's rooms gain the visitor's `lagroomAddress`.
  */
 export function limitRequests(...none: []): Undo {
   const [given] = none as unknown[];

@@ -42,7 +42,7 @@ export interface BodyOptions extends Placement, Partial<LaunchOptions> {
   silenceMs?: number;
   /** It settles into the middle of the hand, instead of staying as it was grabbed. Default false. */
   snap?: boolean;
-  /** It turns about a fixed axis, as a door, a lever or a wheel does: see docs/joints.md. */
+  /** It turns about a fixed axis, as a door, a lever or a wheel does: see docs/authority.md#doors-levers-and-drawers. */
   hinge?: HingeOptions;
   /** It moves along a fixed line, as a drawer does. */
   slider?: SliderOptions;

@@ -55,13 +55,13 @@ export class AuthorityPlugin extends LagroomPlugin {
     return this.#carried;
   }
 
-  /** The places into which bodies settle: see docs/joints.md. */
+  /** The places into which bodies settle: see docs/authority.md#sockets. */
   get sockets(): Sockets {
     this.#checkMounted();
     return this.#dispatcher.sockets;
   }
 
-  /** The platforms that the room moves: see docs/platforms.md. */
+  /** The platforms that the room moves: see docs/authority.md#platforms. */
   get platforms(): MovingPlatforms {
     this.#checkMounted();
     return this.#dispatcher.platforms;

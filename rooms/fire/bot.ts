@@ -1,3 +1,5 @@
+// The bot reacts 200 ms late, and catches and throws with the errors of `Catch` and `Throw`. Those are fitted so that
+// under `reference` it drops about one throw in ten on a clean link, and more under bursts.
 import { type Bot, Catch, Figure, type Intent, Senses, Throw, WATCH_MS } from "../../api/bots.ts";
 import type { Input } from "../../api/client.ts";
 import { distance, facing, type Random, vec, Vec3 } from "../../api/schema.ts";

@@ -1,3 +1,6 @@
+// Drivers send only their controls, each dated for the 60 Hz step in which it takes effect. The room steps the cars
+// once every driver's controls have come, and it alone judges collisions, laps and places. Input is held for the same
+// time for every driver, so a quick link gains nothing.
 import { z } from "zod";
 import { GONE_MS, SILENT_MS } from "../../api/schema.ts";
 import { type GameRoomConfig, GameRoom, REFERENCE, type TrialFields } from "../../api/server.ts";

@@ -35,7 +35,12 @@ export interface Anova {
   dropped: string[];
 }
 
-/** One- or two-way analysis of variance: between subjects, repeated, or mixed. */
+/**
+ * One- or two-way analysis of variance: between subjects, repeated, or mixed. It averages a subject's repeats in a cell
+ * first. Measures may be booleans, and levels are compared as text and sorted naturally, unless `levels` gives another
+ * order, which also leaves out the rest. An effect's `mauchly` has the second-order term, as R's `mauchly.test` does.
+ * Where `mauchlyRefusal` says why there is none, use `pGG`.
+ */
 export function anova<Row extends object>(rows: readonly Row[], options: AnovaOptions<NoInfer<Row>>): Anova {
   parse("anova options", anovaOptions, options);
   const cells = readCells(rows, options);

@@ -1,6 +1,11 @@
 import { LagroomError, quote } from "../../core/error.ts";
 
-/** The data cannot support the test that was asked for. The message says why, in words that a report can print. */
+/**
+ * The data cannot support the test that was asked for. The message says why, in words that a report can print. It
+ * quotes your labels, so escape it in HTML. The data may be too thin or unbalanced, constant or exactly fitted, have a
+ * predictor that follows from the others or separates the outcomes, have a value that is missing, text or over 1e60, or
+ * pass 50 levels, 400 cells or 60 coefficients.
+ */
 export class StatsError extends LagroomError {
   override name = "StatsError";
 }

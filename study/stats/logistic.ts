@@ -53,7 +53,10 @@ const MOST_STEPS = 100;
 const SETTLED = 1e-8;
 const LOSS_ROUNDING = 1e-10;
 
-/** Binomial regression with a logit link and an intercept, with a deviance test for each predictor and factor. */
+/**
+ * Binomial regression with a logit link and an intercept, with a deviance test for each predictor and factor. Each test
+ * compares the model with the one that lacks only that term, as R's `drop1` does. Estimates are log odds.
+ */
 export function logisticRegression<Row extends object>(
   rows: readonly Row[],
   options: LogisticOptions<NoInfer<Row>>,

@@ -1,4 +1,4 @@
-// Follows docs/starting.md, from an empty folder and the tarball.
+// Follows docs/three.md, from an empty folder and the tarball.
 import assert from "node:assert/strict";
 import { cpSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";

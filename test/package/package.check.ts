@@ -45,7 +45,6 @@ describe("the package", function () {
     await Promise.all([fromTarball(), project(host, `git+file://${repository}`, ...HOST)]);
     cpSync(join(import.meta.dirname, "host"), host, { recursive: true });
     readme.forEach((code, i) => write(host, `readme-${i}.ts`, code));
-    snippetsOf("docs/api.md").forEach((code, i) => write(host, `api-${i}.ts`, code));
     snippetsOf("docs/mounting.md").forEach((code, i) => write(host, `mounting-${i}.ts`, code));
   });
   after(() => {

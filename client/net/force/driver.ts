@@ -15,7 +15,11 @@ export interface DriverLink {
   close(): void;
 }
 
-/** One kind of force-feedback device: position in, force out. It runs in the worker, behind the loop's limits. */
+/**
+ * One kind of force-feedback device: position in, force out. It runs in the worker, behind the loop's limits. Call
+ * `serveForce(driver)` in a worker of your own, and give `ForceDevice` the option `worker`. `serveForce(inverse3)`
+ * there also suits a content security policy that forbids `blob:`.
+ */
 export interface ForceDriver {
   name: string;
   /** `url` is the option of the page's `ForceDevice`. */
