@@ -26,6 +26,8 @@ interface ActBase {
   act: number;
   /** The tenure (ownership epoch) that the client was shown, or minus the number of its own act that began it. */
   tenure: number;
+  /** The client's act on another body, not yet confirmed, that set this one moving. This act stands only if that does. */
+  after?: { body: string; act: number };
 }
 
 export interface Grab extends ActBase {
@@ -56,12 +58,16 @@ export interface Launch extends ActBase {
   leg?: string;
   /** A push that waited for the link's budget: how long ago the body was hit. `motion` is where it is now. */
   agoMs?: number;
+  /** A push of another player's moving body: the flight time at which it was met, or -1 if it was streamed. */
+  flightS?: number;
+  /** The client's own body that met it or, in a push of a resting body, the held one that shoved it. */
+  other?: string;
   /** A release that was made in a gap of the hand's tracking. */
   untracked?: boolean;
 }
 
 /** Intercepts a free body, as a grab does, and launches it in the same instant. `motion` starts where it was hit. */
-export interface Strike extends Omit<Grab, "type" | "offset">, Omit<Launch, "type"> {
+export interface Strike extends Omit<Grab, "type" | "offset">, Omit<Launch, "type" | "flightS"> {
   type: "strike";
   /** The body in `hand` that hit it. Without one, the bare hand did. */
   other?: string;
@@ -84,6 +90,8 @@ export interface Meet extends ActBase {
   /** Where the body was. */
   position: Vec3;
   speedMps: number;
+  /** A report that waited for the link's budget: how long ago they met. */
+  agoMs?: number;
 }
 
 /** Continues the path of a flight that the client owns. Without a leg, it says that the client has no engine for it. */

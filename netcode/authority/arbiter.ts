@@ -1,3 +1,4 @@
+import { isLocked } from "../../schema/lock.ts";
 import type { Act } from "../../schema/messages.ts";
 import { type Motion, type Pose, still } from "../../schema/pose.ts";
 import { anchored, type BodyState } from "../../schema/shared.ts";
@@ -7,6 +8,7 @@ import { clamp } from "../../schema/vector.ts";
 import type { Body, DeferredAct, GrabPolicy, Verdict, Witness } from "./body.ts";
 import { BUFFER_MS, compareGrabs } from "./evidence.ts";
 import { place } from "./epoch.ts";
+import { takeOver } from "./collisions.ts";
 import { bestPlaced, give, launch } from "./commands.ts";
 import { judgeMeeting } from "./meetings.ts";
 import { elapsedS } from "./paths.ts";
@@ -99,14 +101,17 @@ export class Arbiter extends Registry {
     return sent >= 0 ? sent : last?.act === -sent ? last.epoch : -1;
   }
 
-  /** Judges an act. A grab that passes its checks only becomes pending, for `step` to decide. */
-  act(player: Witness, body: Body, act: Act, nowMs: number): Verdict[] {
-    const { seat, link } = player;
+  /** The room time of an act that has just come from a player. */
+  timeOf({ link, sampleMs }: Witness, nowMs: number): number {
     // A player cannot date an act further back than their link explains.
     const leewayMs = link.rttMs + link.slackMs(nowMs) + BUFFER_MS;
     const cameMs = nowMs <= this.#backlog.untilMs ? this.#backlog.fromMs : nowMs;
-    const atMs = clamp(player.sampleMs, cameMs - leewayMs, nowMs + link.rttMs + BUFFER_MS);
-    return this.#judge(player, body, { seat, act, atMs }, nowMs);
+    return clamp(sampleMs, cameMs - leewayMs, nowMs + link.rttMs + BUFFER_MS);
+  }
+
+  /** Judges an act. A grab that passes its checks only becomes pending, for `step` to decide. */
+  act(player: Witness, body: Body, act: Act, nowMs: number, atMs = this.timeOf(player, nowMs)): Verdict[] {
+    return this.#judge(player, body, { seat: player.seat, act, atMs }, nowMs);
   }
 
   /** Judges the body's next deferred act or pending grab. Returns undefined when none can be judged yet. */
@@ -146,6 +151,16 @@ export class Arbiter extends Registry {
     return { position, rotation };
   }
 
+  /** Whether an act that has been judged did not stand. One whose body the room has since removed is taken to have. */
+  #wasRefused(seat: number, { body, act }: NonNullable<Act["after"]>): boolean {
+    const lastActs = this.bodies.get(body)?.lastActs;
+    return lastActs !== undefined && (lastActs.get(seat)?.act ?? 0) < act;
+  }
+
+  #mayShove(seat: number, body: Body, atMs: number, other: string): boolean {
+    return !isLocked(body.state, seat) && this.options.canShove(seat, body, atMs, other) && this.has(body);
+  }
+
   #judge(player: Witness, body: Body, deferred: DeferredAct, nowMs: number): Verdict[] {
     const { seat, act, atMs } = deferred;
     const waiting = body.pending.find((grab) => grab.seat === seat);
@@ -154,6 +169,8 @@ export class Arbiter extends Registry {
       waiting.later.push(deferred);
       return [];
     }
+    if (act.after && this.#wasRefused(seat, act.after))
+      return act.type === "meet" ? [] : refusal(body, seat, act.act, "not-owner");
     const epoch = this.epochOf(body, seat, act.tenure);
     if (act.type === "grab" || act.type === "strike")
       return this.#interceptions.admit(player, body, act, epoch, atMs, nowMs);
@@ -165,6 +182,10 @@ export class Arbiter extends Registry {
     }
     if (act.type === "insert") return this.#interceptions.claimSocket(player, body, act, epoch, atMs, nowMs);
     if (anchored(body.state) && (act.type === "push" || act.type === "rest"))
+      return refusal(body, seat, act.act, "not-allowed");
+    if (act.type === "push" && act.flightS !== undefined)
+      return takeOver(this.reports, player, body, { act, epoch, atMs }, nowMs);
+    if (act.type === "push" && act.other !== undefined && !this.#mayShove(seat, body, atMs, act.other))
       return refusal(body, seat, act.act, "not-allowed");
     if (act.type === "meet") return judgeMeeting(player, body, this.bodies.get(act.other), act, nowMs);
     if (act.type === "extend") return this.reports.extend(body, seat, act, epoch, nowMs);

@@ -57,6 +57,9 @@ export interface PendingGrab {
   later: DeferredAct[];
 }
 
+/** Where a player has cut a flight short. */
+export type Cut = Pick<PendingGrab, "epoch" | "atMs" | "position"> & { grab: Pick<Grab, "flightS"> };
+
 export interface PublishedFlight {
   path: Path;
   epoch: number;
@@ -147,7 +150,7 @@ export type Verdict = {
   body: Body;
   seat: number;
   /** The interception that has been decided, if the verdict comes of one. */
-  taken?: PendingGrab;
+  taken?: Cut;
 } & (
   | { type: "grab"; from: number; landed: boolean; caught: boolean }
   | { type: "hit" | "meet"; other: string | undefined; speedMps: number }

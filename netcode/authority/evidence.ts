@@ -86,7 +86,7 @@ export function couldReach(body: Body, position: Vec3, atMs: number, strayM = 0)
 export function couldBeSeen(
   body: Body,
   position: Vec3,
-  { flightS }: Grab | Strike,
+  { flightS }: Pick<Grab, "flightS">,
   epoch: number,
   nowMs: number,
 ): boolean {

@@ -2,7 +2,7 @@
 import { distance, type Vec3 } from "../../schema/vector.ts";
 import { LONGEST_WAIT_MS } from "../link.ts";
 import { STEP_S } from "../physics.ts";
-import type { Body, PendingGrab, PublishedFlight, Sighting, Witness } from "./body.ts";
+import type { Body, Cut, PublishedFlight, Sighting, Witness } from "./body.ts";
 import { BUFFER_MS } from "./evidence.ts";
 import { elapsedS } from "./paths.ts";
 import { whereabouts } from "./whereabouts.ts";
@@ -52,7 +52,7 @@ export class Journey {
   }
 
   /** A player has intercepted the body. What came after that never happened, and what came before is final. */
-  cut({ epoch, grab: { flightS }, position }: PendingGrab, nowMs: number): void {
+  cut({ epoch, grab: { flightS }, position }: Cut, nowMs: number): void {
     const flown = this.#flown?.flight.epoch === epoch ? this.#flown : undefined;
     if (flown) this.#fly(flightS < 0 ? Infinity : flightS, nowMs);
     const ahead = this.#ahead.filter((point) => point.epoch <= epoch);
@@ -129,10 +129,7 @@ export class Journey {
 }
 
 /** Whether an interception would undo a crossing that the room has been told of. */
-export function undoesReport(
-  { reported }: Body,
-  { epoch, grab, atMs }: Pick<PendingGrab, "epoch" | "grab" | "atMs">,
-): boolean {
+export function undoesReport({ reported }: Body, { epoch, grab, atMs }: Cut): boolean {
   if (!reported || epoch !== reported.epoch) return epoch < (reported?.epoch ?? 0);
   return reported.flightS < 0 ? atMs < reported.heardMs : grab.flightS >= 0 && grab.flightS < reported.flightS;
 }

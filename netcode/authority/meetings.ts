@@ -14,11 +14,18 @@ export function judgeMeeting(
   act: Meet,
   nowMs: number,
 ): Verdict[] {
-  const { state } = body;
-  if (!other || other === body || state.owner !== player.seat || state.mode !== "flight") return [];
-  if (!couldKnock(body, player, act.position) || !couldKnock(other, player, act.position)) return [];
-  const { met } = other;
-  if (met?.other === body.id && met.seat !== player.seat && nowMs - met.atMs < SAME_MEETING_MS) return [];
-  body.met = { other: other.id, seat: player.seat, atMs: nowMs };
-  return [{ type: "meet", body, seat: body.toucher, other: other.id, speedMps: act.speedMps }];
+  const { seat } = player;
+  if (!other || other === body || !believable(player, body, other, act)) return [];
+  const [{ met }, atMs] = [other, nowMs - (act.agoMs ?? 0)];
+  if (met?.other === body.id && met.seat !== seat && Math.abs(atMs - met.atMs) < SAME_MEETING_MS) return [];
+  body.met = { other: other.id, seat, atMs };
+  const touchedSince = body.takenEpoch > (body.lastActs.get(seat)?.epoch ?? Infinity);
+  return [{ type: "meet", body, seat: touchedSince ? seat : body.toucher, other: other.id, speedMps: act.speedMps }];
+}
+
+/** Both bodies have moved on since a late report, so its sender need only have moved this one since the room did. */
+function believable(player: Witness, body: Body, other: Body, { position, agoMs }: Meet): boolean {
+  const owns = body.state.owner === player.seat && body.state.mode === "flight";
+  if (agoMs !== undefined) return owns || (body.lastActs.get(player.seat)?.epoch ?? 0) > body.roomEpoch;
+  return owns && couldKnock(body, player, position) && couldKnock(other, player, position);
 }

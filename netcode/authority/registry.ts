@@ -9,6 +9,7 @@ export interface ArbiterOptions {
   /** A question for the room, which should change nothing. */
   canGrab(seat: number, body: Body, atMs: number): boolean;
   canStrike(seat: number, body: Body, atMs: number, other: string | undefined): boolean;
+  canShove(seat: number, body: Body, atMs: number, other: string): boolean;
   /** Whether a seat has been asked to bring down what lies at `position`, since its support has gone. */
   mayTopple(seat: number, position: Vec3): boolean;
 }

@@ -1,6 +1,6 @@
 // Boxes that report the bodies which enter and leave them. A body is where its origin is.
 import { type Bounds, inside, normalize, sub, type Vec3, ZERO } from "../../schema/vector.ts";
-import type { Body, PendingGrab, Sighting, Witness } from "./body.ts";
+import type { Body, Cut, Sighting, Witness } from "./body.ts";
 import { Journey } from "./journey.ts";
 
 export interface Crossing {
@@ -69,7 +69,7 @@ export class Zones {
   }
 
   /** Takes in the body's latest hand-over or sample. `taken` is the interception that has been decided, if one has. */
-  follow(body: Body, nowMs: number, taken?: PendingGrab): void {
+  follow(body: Body, nowMs: number, taken?: Cut): void {
     if (this.boxes.size === 0 || this.#removed.has(body)) return;
     const { journey } = this.#visitor(body);
     if (taken) journey.cut(taken, nowMs);

@@ -15,7 +15,8 @@ const rotation = z
   .object({ ...vector.shape, w: real }, "give a quaternion, { x, y, z, w }")
   .refine(({ x, y, z, w }) => Math.abs(Math.hypot(x, y, z, w) - 1) < 0.01, "must be a unit quaternion");
 const pose = z.object({ position: vector, rotation });
-const head = { body: z.string().max(64), act: z.int32().min(1), tenure: z.int32() };
+const named = { body: z.string().max(64), act: z.int32().min(1) };
+const head = { ...named, tenure: z.int32(), after: z.object(named).optional() };
 const streamed = z.boolean();
 const leg = z.string().max(LONGEST_LEG).optional();
 const agoMs = z.number().min(0).optional();
@@ -35,7 +36,15 @@ export const actsSchema: z.ZodType<Act[]> = z
         speedMps: real.min(0),
         agoMs: z.number().min(0).max(500),
       }),
-      z.object({ type: z.enum(["release", "push"]), ...head, ...launch, agoMs, untracked: z.boolean().optional() }),
+      z.object({
+        type: z.enum(["release", "push"]),
+        ...head,
+        ...launch,
+        agoMs,
+        flightS: interception.flightS.optional(),
+        other: head.body.optional(),
+        untracked: z.boolean().optional(),
+      }),
       z.object({
         type: z.literal("insert"),
         ...head,
@@ -43,7 +52,7 @@ export const actsSchema: z.ZodType<Act[]> = z
         flightS: z.literal(0),
         landed: z.literal(false),
       }),
-      z.object({ type: z.literal("meet"), ...head, other: head.body, position: vector, speedMps: real.min(0) }),
+      z.object({ type: z.literal("meet"), ...head, other: head.body, position: vector, speedMps: real.min(0), agoMs }),
       z.object({ type: z.literal("regrip"), ...head, hand: z.enum(HANDS), offset: pose, second: vector.optional() }),
       z.object({ type: z.literal("extend"), ...head, leg }),
       z.object({

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Events } from "../../core/events.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
-import type { Body, PendingGrab, Verdict } from "../../netcode/authority/body.ts";
+import type { Body, Cut, Verdict } from "../../netcode/authority/body.ts";
 import { Vacancies } from "../../netcode/authority/vacancies.ts";
 import { noteWatch } from "../../netcode/authority/watches.ts";
 import { Zones } from "../../netcode/authority/zones.ts";
@@ -56,6 +56,7 @@ export class Dispatcher {
       canGrab: (seat, body, atMs) => this.#ask("canGrab", { ...this.#event(body, seat), atMs }),
       canStrike: (seat, body, atMs, other) =>
         this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
+      canShove: (seat, body, atMs, other) => this.#ask("canStrike", { ...this.#event(body, seat), atMs, other }),
     });
     this.sockets = new Sockets(motion, this.arbiter, (name, body, socket) => {
       const byRoom = !this.arbiter.has(body) || body.state.tenure === body.roomEpoch;
@@ -128,7 +129,7 @@ export class Dispatcher {
   }
 
   /** Emits the body's crossings of zones that have become final. */
-  #report(body: Body, taken?: PendingGrab): void {
+  #report(body: Body, taken?: Cut): void {
     if (this.zones.boxes.size === 0) return;
     const { nowMs } = this.#motion;
     const live = this.arbiter.live(body, nowMs);
@@ -139,13 +140,19 @@ export class Dispatcher {
     }
   }
 
-  #act(client: Client, act: Act): void {
+  /** `atMs` is the time of an act that has waited for the verdict on its cause. */
+  #act(client: Client, act: Act, atMs?: number): void {
     const { nowMs } = this.#motion;
     const player = this.#motion.playerOf(client);
     const body = this.arbiter.bodies.get(act.body);
     if (!player || !body) return this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
+    const cause = act.after && atMs === undefined ? this.arbiter.bodies.get(act.after.body) : undefined;
+    if (cause) {
+      const madeMs = this.arbiter.timeOf(player, nowMs);
+      return this.whenJudged(cause, player.seat, () => this.#act(client, act, madeMs));
+    }
     this.#sendPush(body);
-    this.#enact(body, this.arbiter.act(player, body, act, nowMs));
+    this.#enact(body, this.arbiter.act(player, body, act, nowMs, atMs));
     this.#settle(body, nowMs);
   }
 

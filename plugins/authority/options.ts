@@ -11,7 +11,10 @@ import type { BodyEvent, HitEvent } from "./events.ts";
 export interface AuthorityOptions {
   /** Asked before each grab; `atMs` is the room time at which it was made. Default: anyone may. */
   canGrab?(request: BodyEvent & { atMs: number }): boolean;
-  /** Asked before each strike, with `other` as in `hit`. Default: whoever may grab the body may strike it. */
+  /**
+   * Asked before each strike, and before a held body shoves a resting one, with `other` as in `hit`. Default: whoever
+   * may grab the body may strike it, and anyone may shove it.
+   */
   canStrike?(request: BodyEvent & Pick<HitEvent, "other"> & { atMs: number }): boolean;
 }
 

@@ -76,6 +76,12 @@ export class Acts {
     this.#launch(body, motion, { type: "push", streamed: true });
   }
 
+  /** Takes over another player's moving body, which this client's `mover` is about to hit. */
+  takeOver(body: SeenBody, motion: Motion, mover: SeenBody): void {
+    this.knocks.tell(mover);
+    this.#launch(body, motion, { type: "push", streamed: true, other: mover.id, flightS: body.flightSAt(1) });
+  }
+
   /** Reports that a free body which this client owns has run into another. */
   meet(body: SeenBody, other: SeenBody, speedMps: number): void {
     this.session.outbox.act({

@@ -2,9 +2,8 @@ import type { World } from "../../../netcode/physics.ts";
 import { dot, length, normalize, sub, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
+import { SLOWEST_HIT_MPS } from "./collisions.ts";
 
-/** Bodies that come together more slowly than this are settling, and have not hit each other. */
-const SLOWEST_MPS = 0.5;
 /** A client reports at most this many meetings a second, so that a falling tower does not fill its link. */
 const MOST_PER_S = 20;
 /** Nor does it report any while its link's budget is overdrawn by more than this. */
@@ -18,6 +17,11 @@ export class Impacts {
 
   constructor(readonly acts: Acts) {}
 
+  /** Gives the velocity with which a body that has just been taken over starts the next step. */
+  note(body: SeenBody, velocity: Vec3): void {
+    this.#velocities.set(body, velocity);
+  }
+
   /** Call it after each step of the world, and before anything is pushed. */
   update(world: World, bodies: readonly SeenBody[]): void {
     if (!this.acts.session.shared.hearsHits) return;
@@ -28,11 +32,11 @@ export class Impacts {
     const met = new Set<SeenBody>();
     for (const body of moving) {
       if (!body.owned || !(body.flight || this.#velocities.has(body))) continue;
-      const jolted = length(sub(after.get(body)!, velocityOf(body))) >= SLOWEST_MPS / 2;
+      const jolted = length(sub(after.get(body)!, velocityOf(body))) >= SLOWEST_HIT_MPS / 2;
       for (const other of jolted || body.flight ? touched(world, body, bodies) : []) {
         if (other.current.mode === "held" || met.has(other)) continue;
         const speedMps = closingMps(body, other, sub(velocityOf(body), velocityOf(other)));
-        if (speedMps >= SLOWEST_MPS && this.#mayReport()) this.acts.meet(body, other, speedMps);
+        if (speedMps >= SLOWEST_HIT_MPS && this.#mayReport()) this.acts.meet(body, other, speedMps);
         met.add(body);
       }
     }

@@ -17,7 +17,11 @@ interface DrawnBody {
   readonly physics: Physics | undefined;
   readonly owned: boolean;
   readonly anchored: boolean;
+  readonly behind: boolean;
 }
+
+/** Whether it is for this client to find what the body hits. Another player may have taken it over. */
+const decides = ({ owned, behind }: DrawnBody): boolean => owned && !behind;
 
 /** An owner who has been shown this much beyond a touch has not found a hit there. */
 const PASSED_S = 0.1;
@@ -31,8 +35,9 @@ export const shownForOthers = (flight: Flight): number => Math.max(flight.shownS
 /** Takes back the part of this frame's flight, from `fromS` on, that may be false. Returns whether there was any. */
 export function stopAtObstacle(body: DrawnBody, fromS: number, bodies: readonly DrawnBody[]): boolean {
   const { flight, current } = body;
-  if (!flight || body.owned || body.anchored || current.owner === 0) return false;
-  const sureS = (current.watches.get(current.owner)?.newest?.value.shownS ?? 0) - PASSED_S;
+  if (!flight || decides(body) || body.anchored || current.owner === 0) return false;
+  const ownerS = body.behind ? undefined : current.watches.get(current.owner)?.newest?.value.shownS;
+  const sureS = (ownerS ?? 0) - PASSED_S;
   const stopS = touchS(body, flight, Math.max(fromS, sureS), bodies);
   if (stopS >= flight.shownS) return false;
   flight.shownS = stopS;
@@ -40,7 +45,7 @@ export function stopAtObstacle(body: DrawnBody, fromS: number, bodies: readonly 
   return true;
 }
 
-/** The flight time, between `fromS` and what is shown, at which the body first runs into one that lies or tumbles. */
+/** The flight time, between `fromS` and what is shown, at which the body first runs into another free one. */
 function touchS(body: DrawnBody, { path, shownS }: Flight, fromS: number, bodies: readonly DrawnBody[]): number {
   const solids = body.physics?.solids;
   if (!solids || fromS >= shownS) return Infinity;
@@ -49,8 +54,9 @@ function touchS(body: DrawnBody, { path, shownS }: Flight, fromS: number, bodies
   const { position } = mover.at(0);
   const sweptM = mover.solid.radiusM + 2 * distance(position, mover.at(1).position);
   let firstS = Infinity;
-  for (const { current, physics, state, pose } of bodies) {
-    if (!physics || current.mode === "held" || (current.mode === "flight" && !current.streamed)) continue;
+  for (const other of bodies) {
+    const { current, physics, state, pose } = other;
+    if (!physics || current.mode === "held" || other === body || (decides(other) && !body.behind)) continue;
     const solid = solids.of(state.kind);
     if (distance(position, pose.position) > sweptM + solid.radiusM) continue;
     const touch = sweep(solids, mover, { solid, at: () => pose });

@@ -1,10 +1,12 @@
 import { KNOCK_M } from "../../../netcode/authority/evidence.ts";
 import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
+import type { Solids } from "../../../netcode/strike/solid.ts";
 import { blendPoses, type Motion, samePose, still } from "../../../schema/pose.ts";
 import { clamp, distance, type Vec3 } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
+import { ahead, drawnMotion, fastest, firstCollision, type Passage, stepped } from "./collisions.ts";
 import type { Decks } from "./decks.ts";
 import type { Episode } from "./episode.ts";
 import { Impacts } from "./impacts.ts";
@@ -103,6 +105,9 @@ export class Simulation {
       const asleep = !!aboard || world.asleep(body.id);
       this.acts.knocks.move(body, asleep ? entry.after : { ...entry.after, ...pose }, asleep, aboard);
     }
+    if (!solids || alone || stepMs === 0 || stepMs === Infinity) return;
+    this.#takeOverMet(solids, bodies, Math.min(stepMs / 1000, MOST_STEPS * STEP_S));
+    this.#leavePaths(solids, bodies);
   }
 
   forget(body: SeenBody): void {
@@ -117,6 +122,73 @@ export class Simulation {
     this.#world = undefined;
     this.#entries.clear();
     this.#aheadS = 0;
+  }
+
+  /** A body's motion in the world if this client simulates it, and otherwise as it is drawn. */
+  readonly #motionOf = (body: SeenBody): Motion => {
+    const entry = this.#entries.get(body);
+    return streams(body) && entry?.key === body.current.key ? entry.after : drawnMotion(body);
+  };
+
+  /**
+   * Each owner sees another's moving body late, so two engines would never agree on how the two meet. A client whose own
+   * body is about to hit another player's therefore takes that one over, and simulates both.
+   */
+  #takeOverMet(solids: Solids, bodies: readonly SeenBody[], frameS: number): void {
+    const { acts } = this;
+    const free = bodies.filter(({ current, anchored, behind }) => current.mode === "flight" && !anchored && !behind);
+    const passageOf = (body: SeenBody): Passage => ahead(solids, body, this.#motionOf(body), frameS + 2 * STEP_S);
+    const theirs = free.filter(({ owned }) => !owned);
+    const own = theirs.length > 0 ? free.filter((body) => streams(body) || acts.owesRest(body)) : [];
+    const others = own.length > 0 ? theirs.map(passageOf) : [];
+    for (const body of own) {
+      const met = firstCollision(solids, passageOf(body), others);
+      if (!met) continue;
+      this.#simulate(met.mover);
+      acts.takeOver(met.other.body, met.other.from, body);
+      this.#impacts.note(met.other.body, met.other.from.velocity);
+      others.splice(others.indexOf(met.other), 1);
+    }
+  }
+
+  /** A fast flight could get past a body between two steps, so it leaves its path just before it hits one. */
+  #leavePaths(solids: Solids, bodies: readonly SeenBody[]): void {
+    const flying = bodies.filter((body) => this.acts.owesRest(body) && !body.behind);
+    for (const body of fastest(solids, flying, drawnMotion)) {
+      // A flight that waits for a catcher goes no further than it did in this frame.
+      const spanS = body.flightSAt(1) - body.flightSAt(0) + STEP_S;
+      const passageOf = (one: SeenBody): Passage => ahead(solids, one, this.#motionOf(one), spanS);
+      const others = bodies.filter((one) => one.current.mode === "rest" || (one.owned && one.current.mode !== "held"));
+      const met = firstCollision(solids, passageOf(body), others.map(passageOf));
+      if (met) for (const party of [met.mover, met.other]) this.#simulate(party);
+    }
+  }
+
+  /** Has the engine move a body from now on, if it is on a path of this client's. */
+  #simulate({ body, from }: Passage): void {
+    if (!this.acts.owesRest(body)) return;
+    this.acts.push(body, from);
+    this.#impacts.note(body, from.velocity);
+  }
+
+  /** Takes a fast body back to where it first touched another in the last step, so that the next step finds that contact. */
+  #untunnel(solids: Solids, world: World, bodies: readonly SeenBody[]): void {
+    const movers = fastest(solids, bodies.filter(streams), this.#motionOf);
+    if (movers.length === 0) return;
+    const passageOf = (body: SeenBody): Passage => {
+      const { before, after } = this.#entries.get(body)!;
+      return streams(body) ? stepped(solids, body, before, after) : ahead(solids, body, drawnMotion(body), 0);
+    };
+    const others = bodies.filter((body) => body.current.mode === "rest" || streams(body)).map(passageOf);
+    const clamped = new Set<SeenBody>();
+    for (const body of movers) {
+      const met = firstCollision(solids, passageOf(body), others);
+      if (!met || met.share === 0 || clamped.has(body) || clamped.has(met.other.body)) continue;
+      for (const { body: party, at } of [met.mover, met.other].filter((passage) => streams(passage.body))) {
+        world.put(party.id, party.state.kind, (this.#entries.get(party)!.after = at(met.share)), "awake");
+        clamped.add(party);
+      }
+    }
   }
 
   #takeOut(body: SeenBody): void {
@@ -183,6 +255,7 @@ export class Simulation {
         this.#entries.set(body, { key: body.current.key, before: body.current.motion, after: motion });
       }
     }
+    if (this.physics?.solids && bodies.length > 1) this.#untunnel(this.physics.solids, world, bodies);
   }
 
   #disturbed(world: World, body: SeenBody, bodies: readonly SeenBody[]): boolean {

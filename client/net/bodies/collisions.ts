@@ -1,0 +1,84 @@
+// The meetings of free bodies that an engine would miss. It looks for contacts only once a step, and it cannot move
+// another player's body or a published flight.
+import { STEP_S } from "../../../netcode/physics.ts";
+import { closingMps } from "../../../netcode/strike/rebound.ts";
+import type { Solids } from "../../../netcode/strike/solid.ts";
+import { type Mover, sweep } from "../../../netcode/strike/sweep.ts";
+import { blendPoses, fromTurn, type Motion, multiply, turnBetween } from "../../../schema/pose.ts";
+import { addScaled, distance, length, scale, ZERO } from "../../../schema/vector.ts";
+import type { SeenBody } from "./body.ts";
+
+/** Bodies that come together more slowly than this are settling, and have not hit each other. */
+export const SLOWEST_HIT_MPS = 0.5;
+/** A body that goes this share of its radius in one step may sink deep into another, or pass it. */
+const FAST = 0.25;
+/** Only this many bodies are swept at each step, so that a falling heap costs little more. */
+const MOST_SWEPT = 4;
+
+/** A body on its way through a short span of time. */
+export interface Passage extends Mover {
+  body: SeenBody;
+  /** Its motion at the start. */
+  from: Motion;
+  /** All of it stays within this distance of where it starts. */
+  sweptM: number;
+  at(share: number): Motion;
+}
+
+export interface Collision {
+  mover: Passage;
+  other: Passage;
+  /** The share of the span that has passed when they touch. */
+  share: number;
+}
+
+/** The true motion of a flight, from where it is drawn. Samples have no spin, so a streamed body's is that of the frame. */
+export function drawnMotion({ flight, pose, before, playback, session }: SeenBody): Motion {
+  if (flight) return { ...flight.motion, ...pose };
+  const spin = scale(turnBetween(before.rotation, pose.rotation), 1000 / session.stepMs);
+  return { ...pose, velocity: playback.streamedVelocities.at(-1) ?? ZERO, spin };
+}
+
+/** The next `spanS` of a body that has the motion `from`. It keeps to its path if it has one. */
+export function ahead(solids: Solids, body: SeenBody, from: Motion, spanS: number): Passage {
+  const { flight } = body;
+  const solid = solids.of(body.state.kind);
+  const at = (share: number): Motion =>
+    flight?.path.at(flight.shownS + share * spanS) ?? {
+      ...from,
+      position: addScaled(from.position, from.velocity, share * spanS),
+      rotation: multiply(fromTurn(scale(from.spin, share * spanS)), from.rotation),
+    };
+  return { body, from, solid, at, sweptM: solid.radiusM + length(from.velocity) * spanS };
+}
+
+/** The step that has taken a body from one motion to another. It has its new velocity throughout. */
+export function stepped(solids: Solids, body: SeenBody, from: Motion, to: Motion): Passage {
+  const solid = solids.of(body.state.kind);
+  const at = (share: number): Motion => ({ ...to, ...blendPoses(from, to, share) });
+  return { body, from, solid, at, sweptM: solid.radiusM + distance(from.position, to.position) };
+}
+
+/** The few of `bodies` that go fastest for their size, if that is too fast for the engine. */
+export function fastest(solids: Solids, bodies: SeenBody[], motionOf: (body: SeenBody) => Motion): SeenBody[] {
+  return bodies
+    .map((body) => ({ body, share: (STEP_S * length(motionOf(body).velocity)) / solids.of(body.state.kind).radiusM }))
+    .filter(({ share }) => share > FAST)
+    .sort((a, b) => b.share - a.share)
+    .slice(0, MOST_SWEPT)
+    .map(({ body }) => body);
+}
+
+/** The first of `others` that `mover` runs into. */
+export function firstCollision(solids: Solids, mover: Passage, others: readonly Passage[]): Collision | undefined {
+  let first: Collision | undefined;
+  for (const other of others) {
+    if (other.body === mover.body || distance(mover.from.position, other.from.position) > mover.sweptM + other.sweptM)
+      continue;
+    const touch = sweep(solids, mover, other);
+    if (!touch || touch.share >= (first?.share ?? Infinity)) continue;
+    const [a, b] = [mover, other].map(({ solid, at }) => ({ solid, motion: at(touch.share) }));
+    if (closingMps(a!, b!, touch) >= SLOWEST_HIT_MPS) first = { mover, other, share: touch.share };
+  }
+  return first;
+}
