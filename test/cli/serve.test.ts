@@ -48,7 +48,7 @@ describe("lagroom serve", function () {
   });
 
   it("with --public, as the deployment guide starts it, has no bots and no choice of links", async () => {
-    const starts = readFileSync("docs/deployment.md", "utf8").match(/^(\w+=\S+ )*lagroom serve.*/gm);
+    const starts = readFileSync("docs/deployment.md", "utf8").match(/^(\w+=\S+ )*npx lagroom serve.*/gm);
     assert.ok(starts.every((line) => line.includes("--public")));
     const server = await serve(["cli/main.ts", "serve", "--public", "--port", "0", "--data", data]);
     try {
