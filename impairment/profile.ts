@@ -18,10 +18,11 @@ export interface Loss {
   /** The mean length of a bad period. Without it, each frame is lost or not by itself. */
   burstMs?: number;
   /**
-   * How a lost reliable frame gets through in the end. Default: `tcp`. That follows Linux: after the next frame gets
-   * through, the lost one takes max(frame interval, RTT/4) + RTT, and an RTT more if that retry is lost too. With no
-   * next frame it waits for a time-out of RTT + 200 ms, which doubles up to 1600 ms. `redundant` delivers it with the
-   * next frame that gets through, or after 150 ms of silence, as a datagram protocol that repeats itself would.
+   * How a lost reliable frame gets through in the end. Default: `tcp`. That follows Linux under BBR, packet by
+   * packet. A lone loss is mended max(frame interval, RTT/4) + RTT later. Repeats and acknowledgements are lost too, and
+   * then it waits for a time-out of at least RTT + 200 ms, which doubles with each try, so at 30% loss a stall can last
+   * 20 s. `redundant` delivers it with the next frame that gets through, or after 150 ms of silence, as a datagram
+   * protocol that repeats itself would.
    */
   recovery?: "tcp" | "redundant";
 }

@@ -1,5 +1,5 @@
 import type { Random } from "../../core/random.ts";
-import { conditionsOf, type Direction, type Link, nominalDelayMs, type Profile } from "../profile.ts";
+import { conditionsOf, type Direction, type Link, type Profile } from "../profile.ts";
 import { type Stretch, phasesOf } from "../scenario.ts";
 import type { Frame } from "./frame.ts";
 import { BurstHold } from "./hold.ts";
@@ -40,9 +40,12 @@ export class Network {
     return this.#phase.profile;
   }
 
-  /** When `poll` must next be called. */
+  /** When `poll` must next be called. While no frame is stalled, TCP's own events can wait for the next frame. */
   get nextMs(): number {
-    return this.#cut ? 0 : Math.min(this.#wakeMs, this.#capMs);
+    if (this.#cut) return 0;
+    const capMs = this.#capMs;
+    if (capMs < Infinity) return Math.min(this.#wakeMs, capMs);
+    return Math.min(this.#phaseEndMs, this.up.holdEndMs, this.down.holdEndMs);
   }
 
   set(link: Link, nowMs: number): void {
@@ -75,6 +78,7 @@ export class Network {
   discard(): void {
     this.up.discard();
     this.down.discard();
+    Pipe.connect(this.up, this.down);
     this.#cut = undefined;
   }
 
@@ -115,10 +119,10 @@ export class Network {
     const upHold = holdFor("up", up);
     const downHold = profile.up?.burst || profile.down?.burst ? holdFor("down", down) : upHold;
     this.#holds = [upHold, downHold];
-    const roundTripMs = nominalDelayMs(up) + nominalDelayMs(down);
-    const both = { outage, lasting: forMs === Infinity, roundTripMs, traceStartMs: this.#traceStartMs };
+    const both = { outage, lasting: forMs === Infinity, traceStartMs: this.#traceStartMs };
     this.up.configure({ ...both, conditions: up, hold: upHold, random: random.fork("up") }, nowMs);
     this.down.configure({ ...both, conditions: down, hold: downHold, random: random.fork("down") }, nowMs);
+    Pipe.connect(this.up, this.down);
   }
 
   #overflow(cap: string): void {

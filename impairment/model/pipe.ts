@@ -1,11 +1,12 @@
 import type { Random } from "../../core/random.ts";
-import type { Conditions } from "../profile.ts";
+import { type Conditions, nominalDelayMs } from "../profile.ts";
 import type { Frame, Pass } from "./frame.ts";
 import type { BurstHold } from "./hold.ts";
-import { lossModel } from "./loss.ts";
+import { type IsLost, lossModel } from "./loss.ts";
 import { type Bottleneck, replayCapacity, replayDelays } from "./replay.ts";
-import { type Recovery, Stall } from "./stall.ts";
+import { Stall } from "./stall.ts";
 import { Tally } from "./tally.ts";
+import { End, type Way } from "./tcp/end.ts";
 
 /** What one direction of one link may hold. */
 export const QUEUE_CAP = { frames: 16_384, bytes: 8 * 1024 * 1024, waitMs: 120_000 } as const;
@@ -23,7 +24,6 @@ export interface PathSetting {
   /** Whether these conditions are the last, with no step of a scenario after them. */
   lasting: boolean;
   hold: BurstHold | undefined;
-  roundTripMs: number;
   traceStartMs: number;
   random: Random;
 }
@@ -38,7 +38,11 @@ export class Pipe extends Tally {
   #lastMs = 0;
   readonly #depart: Depart;
   #setting!: PathSetting;
-  #recovery!: Recovery;
+  #isLost!: IsLost;
+  /** Whether a reliable frame may be lost, and is then mended by TCP. */
+  #needsTcp = false;
+  /** The end that sends this way. A link on which TCP has nothing to mend has none. */
+  #tcp: End | undefined;
   #tracedDelayMs: ((nowMs: number) => number) | undefined;
   #capacity: Bottleneck | undefined;
   /** When the rate limit has sent all that it was given. */
@@ -50,38 +54,45 @@ export class Pipe extends Tally {
     this.#depart = depart;
   }
 
+  /** Starts TCP afresh. Call it when both directions have been configured, or discarded. */
+  static connect(up: Pipe, down: Pipe): void {
+    [up.#tcp, down.#tcp] = up.#needsTcp || down.#needsTcp ? End.pair(up.#way, down.#way) : [];
+  }
+
   /** Whether the pipe is unimpaired, will stay so, and has no frame on its way. */
   get idle(): boolean {
     return this.#steadyMs === 0 && this.queued === 0;
   }
 
-  /** When a hold ends or a lost frame is tried again. */
+  get holdEndMs(): number {
+    return this.#setting.hold?.nextMs ?? Infinity;
+  }
+
+  /** When a hold ends, or the next step is taken in mending losses. */
   get wakeMs(): number {
-    return Math.min(this.#setting.hold?.nextMs ?? Infinity, this.#stall.nextMs);
+    return Math.min(this.holdEndMs, this.#stall.nextMs, this.#tcp?.nextMs ?? Infinity);
   }
 
   get stalledSinceMs(): number {
-    return this.#stall.oldest?.sentMs ?? Infinity;
+    return (this.#stall.oldest ?? this.#tcp?.oldest)?.sentMs ?? Infinity;
   }
 
   /** Frames that are already travelling keep their times, and later ones stay behind them. */
   configure(setting: PathSetting, nowMs: number): void {
-    const { conditions, outage, lasting, hold, roundTripMs, traceStartMs, random } = setting;
+    const { conditions, outage, lasting, hold, traceStartMs, random } = setting;
     const { delayMs = 0, jitterMs, loss, rateKbps, trace, reorder, duplicate } = conditions;
     const replay = trace?.kind === "delay" ? replayDelays(trace, traceStartMs) : undefined;
     const isLost = loss?.rate ? lossModel(loss, random.fork("loss"), nowMs) : undefined;
     this.#setting = setting;
-    this.#recovery = {
-      isLost: (atMs) => Boolean(isLost?.(atMs) || replay?.isLost(atMs)),
-      redundant: loss?.recovery === "redundant",
-      roundTripMs,
-    };
+    this.#isLost = (atMs) => Boolean(isLost?.(atMs) || replay?.isLost(atMs));
+    this.#needsTcp = !outage && Boolean(isLost ?? replay) && loss?.recovery !== "redundant";
     this.#tracedDelayMs = replay?.delayMs;
     this.#capacity = trace?.kind === "capacity" ? replayCapacity(trace, traceStartMs) : undefined;
     this.#freeMs = 0;
     const varies = outage || hold || isLost || jitterMs || rateKbps || trace || reorder || duplicate;
     this.#steadyMs = varies || !lasting ? undefined : delayMs;
     this.clean = !varies && delayMs === 0;
+    for (const frame of this.#tcp?.discard() ?? []) this.#stall.park(frame);
     if (outage) this.#stall.nextMs = Infinity;
     else this.#stall.release(nowMs);
   }
@@ -107,9 +118,10 @@ export class Pipe extends Tally {
 
   /** Does what `wakeMs` was waiting for. */
   wake(): void {
-    const { hold } = this.#setting;
-    if (hold && hold.nextMs <= this.#stall.nextMs) hold.release(hold.nextMs);
-    else this.#stall.retry(this.#stall.nextMs, this.#recovery);
+    const { wakeMs } = this;
+    if (wakeMs === this.holdEndMs) this.#setting.hold!.release(wakeMs);
+    else if (wakeMs === this.#stall.nextMs) this.#stall.retry(wakeMs, this.#isLost);
+    else this.#tcp!.wake();
   }
 
   discard(): void {
@@ -118,12 +130,18 @@ export class Pipe extends Tally {
     this.#lastMs = this.#freeMs = this.queued = this.queuedBytes = 0;
   }
 
+  get #way(): Way {
+    const pass: Pass = (frame, nowMs) => this.#travel(frame, nowMs);
+    return { isLost: this.#isLost, delayMs: nominalDelayMs(this.#setting.conditions), pass };
+  }
+
   readonly #transmit: Pass = (frame, nowMs) => {
     const { outage, conditions, random } = this.#setting;
-    frame.lost = outage || this.#recovery.isLost(nowMs);
+    if (this.#needsTcp && !frame.datagram) return this.#tcp!.send(frame, nowMs);
+    frame.lost = outage || this.#isLost(nowMs);
     if (!frame.datagram) {
-      if (outage) this.#stall.park(frame, nowMs);
-      else this.#stall.send(frame, nowMs, this.#recovery);
+      if (outage) this.#stall.park(frame);
+      else this.#stall.send(frame, nowMs);
     } else if (frame.lost || this.#freeMs > nowMs + LONGEST_BACKLOG_MS) {
       this.dropped(frame);
     } else {

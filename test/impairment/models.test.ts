@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { mean, standardDeviation } from "simple-statistics";
+import { mean, quantile, standardDeviation } from "simple-statistics";
 import { Random } from "../../core/random.ts";
 import { parseLink, parseTrace } from "../../impairment/index.ts";
 import { Network } from "../../impairment/model/network.ts";
@@ -121,14 +121,6 @@ describe("link models", () => {
         near(up[hz - 1].delayMs, 40, 1e-6);
       });
 
-      it("retries a lost retry a round trip after the next frame, and not at the time-out", () => {
-        const retryMs = 1000 + Math.max(periodMs, 20.5) + 82;
-        const timesMs = [0, 999.9, 1000.1, retryMs - 0.01, retryMs + 0.01];
-        const trace = { version: 1, kind: "delay", timesMs, delaysMs: [0, null, 0, null, 0], periodMs: 9e3 };
-        const { up } = play({ delayMs: 41, trace }, { hz, seconds: 2 });
-        near(up[hz].delayMs, Math.ceil(retryMs / periodMs) * periodMs - 1000 + 82 + 41, 1e-6);
-      });
-
       it("sends no faster than the rate limit", () => {
         const bytes = 30_000 / hz;
         const under = play({ rateKbps: 480 }, { hz, seconds: 5, bytes });
@@ -147,16 +139,61 @@ describe("link models", () => {
     });
   }
 
-  for (const [rate, linuxMs] of [
-    [0.1, 40],
-    [0.2, 157],
-    [0.3, 396],
-  ]) {
-    it(`stalls TCP about as Linux does at ${100 * rate}% loss`, () => {
-      const { up } = play({ loss: { rate, burstMs: 60.18 } }, { seconds: 6000 });
-      near(mean(delays(up)), linuxMs, 0.2 * linuxMs);
+  describe("TCP", () => {
+    /** A trace that loses what is sent within these spans, each given by its start and end in ms. */
+    const losing = (...spansMs: number[]) => {
+      const timesMs = [0, ...spansMs.flatMap((ms, i) => (i % 2 ? [ms, ms + 0.01] : [ms - 0.01]))];
+      const delaysMs = [0, ...spansMs.flatMap((_, i) => (i % 2 ? [null, 0] : [null]))];
+      return { trace: { version: 1, kind: "delay", timesMs, delaysMs, periodMs: 60_000 } };
+    };
+    const delayOf = (link, id, options) => play(link, { seconds: 20, ...options }).up[id].delayMs;
+
+    it("waits for the next frame again when the acknowledgement that showed a loss is lost", () => {
+      assert.equal(delayOf({ up: losing(1000, 1001) }, 20, { hz: 20 }), 50);
+      assert.equal(delayOf({ up: losing(1000, 1001), down: losing(1050, 1060) }, 20, { hz: 20 }), 100);
     });
-  }
+
+    it("learns of a loss from a frame that comes the other way", () => {
+      const link = { up: losing(1000, 1001), down: losing(1050, 1060) };
+      assert.equal(delayOf(link, 20, { hz: 20, both: true }), 50 + 370 / 20);
+    });
+
+    it("holds new frames back until the time-out when the only repeat in flight is lost", () => {
+      const link = { delayMs: 5, up: losing(1000, 1001, 1060, 1061) };
+      near(delayOf(link, 20, { hz: 20 }), 50 + 10 + 210 + 5, 1e-6);
+    });
+
+    it("probes for a lost frame that no other follows, and then doubles its time-out with each try", () => {
+      const triesMs = [100, 300, 500, 1000, 2000, 4000].map((forMs) =>
+        delayOf({ up: losing(10_000, 10_000 + forMs) }, 1, { hz: 0.1 }),
+      );
+      assert.deepEqual(triesMs, [200, 400, 800, 1600, 3200, 6400]);
+    });
+
+    it("leaves the other direction unharmed when only one loses", () => {
+      const { down } = play({ delayMs: 10, up: { loss: { rate: 0.1 } } }, { seconds: 20, both: true });
+      for (const ms of delays(down)) near(ms, 10, 1e-9);
+    });
+
+    // Linux added these delays, under BBR, to messages of 100 bytes that went each way over a link with such loss.
+    for (const [rate, burstMs, delayMs, hz, meanMs, p99Ms] of [
+      [0.05, undefined, 0, 60, 7, 187],
+      [0.1, undefined, 0, 30, 23, 468],
+      [0.02, undefined, 32, 15, 6.2, 132],
+      [0.05, undefined, 30, 30, 12.5, 118],
+      [0.1, undefined, 15, 20, 34, 429],
+      [0.15, undefined, 50, 15, 84, 634],
+      [0.2, 60.18, 0, 30, 49, 920],
+    ] as const) {
+      it(`stalls within a third of Linux at ${100 * rate}% loss, ${delayMs} ms and ${hz} Hz`, () => {
+        const link = { delayMs, loss: { rate, ...(burstMs && { burstMs }) } };
+        const { up, down } = play(link, { hz, seconds: 20_000 / hz, both: true });
+        const addedMs = delays([...up, ...down]).map((ms) => ms - delayMs);
+        near(mean(addedMs), meanMs, meanMs / 3);
+        near(quantile(addedMs, 0.99), p99Ms, p99Ms / 3);
+      });
+    }
+  });
 
   for (const [preset, sdMs] of [
     ["fire-4", 17],
