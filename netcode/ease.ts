@@ -23,6 +23,7 @@ class Offset {
   }
 
   advance(stepS: number): void {
+    if (this.value === ZERO) return;
     const size = length(this.value);
     const less = Math.max(clamp(size / TIME_CONSTANT_S, this.slowest, this.fastest), size / this.#leftS) * stepS;
     const ended = size <= less || stepS >= this.#leftS;
@@ -51,7 +52,8 @@ export class Ease {
   }
 
   apply(pose: Pose): Pose {
-    const [shift, turn] = [this.#shift.value, this.#turn.value];
+    const shift = this.#shift.value;
+    const turn = this.#turn.value;
     if (shift === ZERO && turn === ZERO) return pose;
     return { position: add(pose.position, shift), rotation: multiply(fromTurn(turn), pose.rotation) };
   }

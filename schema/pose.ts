@@ -1,4 +1,4 @@
-import { add, addScaled, cross, length, lerp, scale, sub, vec, type Vec3, ZERO } from "./vector.ts";
+import { add, addScaled, cross, length, lerp, sameVector, scale, sub, vec, type Vec3, ZERO } from "./vector.ts";
 
 /** A unit quaternion. */
 export interface Quat extends Vec3 {
@@ -76,7 +76,6 @@ export function relative(parent: Pose, pose: Pose): Pose {
   return { position: rotate(back, sub(pose.position, parent.position)), rotation: multiply(back, pose.rotation) };
 }
 
-const sameVector = (a: Vec3, b: Vec3): boolean => a.x === b.x && a.y === b.y && a.z === b.z;
 export const samePose = (a: Pose, b: Pose): boolean =>
   sameVector(a.position, b.position) && sameVector(a.rotation, b.rotation) && a.rotation.w === b.rotation.w;
 

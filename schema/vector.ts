@@ -27,7 +27,14 @@ export const dot = (a: Vec3, b: Vec3): number => a.x * b.x + a.y * b.y + a.z * b
 export const cross = (a: Vec3, b: Vec3): Vec3 =>
   vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 export const length = (a: Vec3): number => Math.sqrt(dot(a, a));
-export const distance = (a: Vec3, b: Vec3): number => length(sub(a, b));
+// Every frame asks for many distances, so they are worked out without making a vector.
+export function distance(a: Vec3, b: Vec3): number {
+  const x = a.x - b.x;
+  const y = a.y - b.y;
+  const z = a.z - b.z;
+  return Math.sqrt(x * x + y * y + z * z);
+}
+export const sameVector = (a: Vec3, b: Vec3): boolean => a.x === b.x && a.y === b.y && a.z === b.z;
 export const normalize = (a: Vec3): Vec3 => scale(a, 1 / (length(a) || 1));
 /** `k` outside 0 to 1 extrapolates. */
 export const lerp = (a: Vec3, b: Vec3, k: number): Vec3 => addScaled(a, sub(b, a), k);
@@ -35,7 +42,11 @@ export const lerp = (a: Vec3, b: Vec3, k: number): Vec3 => addScaled(a, sub(b, a
 export const limit = (a: Vec3, most: number): Vec3 => (length(a) > most ? scale(normalize(a), most) : a);
 /** The point on the floor below `a`. */
 export const flat = (a: Vec3): Vec3 => vec(a.x, 0, a.z);
-export const flatDistance = (a: Vec3, b: Vec3): number => length(vec(a.x - b.x, 0, a.z - b.z));
+export function flatDistance(a: Vec3, b: Vec3): number {
+  const x = a.x - b.x;
+  const z = a.z - b.z;
+  return Math.sqrt(x * x + z * z);
+}
 
 export const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value));
 

@@ -10,6 +10,8 @@ import {
   flatDistance,
   GRAVITY_MPS2,
   length,
+  plain,
+  sameVector,
   scale,
   sub,
   UP,
@@ -36,8 +38,10 @@ const ROUGH_M = 1e-4;
 const STEEPEST = Math.cos(0.87);
 /** A teleport needs this much room overhead. */
 const EYE_ROOM_M = 1.6;
-/** A jointed body whose origin is further off than this is not in the way. */
-const NEAR_M = 4;
+/** The height of flat ground is remembered for cubes of this size, up to this many. */
+const CELL_M = 0.08;
+const MOST_CELLS = 2000;
+const FLAT = 0.9999;
 const DEEPEST_M = 100;
 const FALL_MPS = 5;
 const DOWN = vec(0, -1, 0);
@@ -51,6 +55,33 @@ export interface LevelHit extends RayHit {
 export const isJointed = ({ angleRad, travelM }: BodyView): boolean => (angleRad ?? travelM) !== undefined;
 export const isLevel = ({ normal }: RayHit): boolean => normal.y >= STEEPEST;
 
+const isNearer = (hit: RayHit | undefined, than: RayHit | undefined): hit is RayHit =>
+  hit !== undefined && hit.gapM < (than?.gapM ?? Infinity);
+
+/** Where a ray comes down on an endless floor at height `y`. */
+function hitAtHeight(y: number, from: Vec3, direction: Vec3, mostM: number): RayHit | undefined {
+  const gapM = (y - from.y) / direction.y;
+  if (direction.y >= 0 || gapM < 0 || gapM > mostM) return undefined;
+  return { gapM, point: { ...addScaled(from, direction, gapM), y }, normal: UP };
+}
+
+/** The nearest place on the same height at which a player is out of an obstacle, or with none out of the scenery. */
+function pushedOut(survey: Survey, feet: Vec3, obstacle?: Placed): Vec3 {
+  const middle = addScaled(feet, UP, MIDDLE_M);
+  const nearest = survey.nearest(middle, obstacle);
+  if (!nearest || distance(middle, nearest) >= SPAN_M) return feet;
+  let at = feet;
+  for (const heightM of COLUMN_M) {
+    const centre = addScaled(at, UP, heightM);
+    const touch = survey.nearest(centre, obstacle);
+    if (!touch || distance(centre, touch) >= RADIUS_M) continue;
+    const away = flat(sub(centre, touch));
+    const neededM = Math.sqrt(RADIUS_M ** 2 - (centre.y - touch.y) ** 2);
+    if (length(away) > 1e-4) at = addScaled(at, away, neededM / length(away) - 1);
+  }
+  return at;
+}
+
 /**
  * Where a player can stand and go: the scenery in the physics of the session's `Bodies`, the platforms, and doors and
  * drawers. Without any physics the ground is flat, at height 0.
@@ -59,6 +90,11 @@ export class Level {
   #options: HandsOptions = {};
   #jointed: BodyView[] = [];
   #survey: Survey | undefined;
+  /** The scenery never moves, so a player who stands still is given its last answers again. */
+  #clearAt: Vec3 | undefined;
+  #underfoot: { from: Vec3; hit: RayHit | undefined } | undefined;
+  readonly #floorsM = new Map<string, number>();
+  readonly #radiiM = new Map<string, number>();
 
   constructor(readonly session: Session) {
     checkSession("Level", session);
@@ -81,25 +117,16 @@ export class Level {
 
   /** The first thing on a ray, of the scenery, the platforms' tops and `bodies`. `direction` has length 1. */
   cast(from: Vec3, direction: Vec3, mostM: number, bodies: readonly BodyView[] = this.#jointed): LevelHit | undefined {
-    const atHeight = (y: number): RayHit | undefined => {
-      const gapM = (y - from.y) / direction.y;
-      if (direction.y >= 0 || gapM < 0 || gapM > mostM) return undefined;
-      return { gapM, point: { ...addScaled(from, direction, gapM), y }, normal: UP };
-    };
-    let first: LevelHit | undefined = this.#scenery ? this.#scenery.cast(from, direction, mostM) : atHeight(0);
-    const nearer = (hit: RayHit | undefined): hit is RayHit =>
-      hit !== undefined && hit.gapM < (first?.gapM ?? Infinity);
-    for (const { deck, pose } of this.session.platforms.all) {
-      const hit = atHeight(pose.position.y + deck.size.y / 2);
-      if (nearer(hit) && !Number.isNaN(heightOver(deck, pose, hit.point))) first = hit;
-    }
+    const scenery = this.#scenery;
+    const fixed = scenery ? scenery.cast(from, direction, mostM) : hitAtHeight(0, from, direction, mostM);
+    let first: LevelHit | undefined = this.#deckBefore(fixed, from, direction, mostM);
     for (const body of bodies) {
       // Most bodies are far from the ray, and this spares them a call into the engine.
       const alongM = distance(from, body.pose.position);
       const offM = distance(addScaled(from, direction, alongM), body.pose.position);
       if (offM > 2 * (this.session.shared.bodies.get(body.id)?.radiusM || DEFAULT_RADIUS_M)) continue;
       const hit = this.survey?.cast(from, direction, mostM, body);
-      if (nearer(hit)) first = { ...hit, body };
+      if (isNearer(hit, first)) first = { ...hit, body };
     }
     return first;
   }
@@ -107,6 +134,19 @@ export class Level {
   /** The height of the first ground below a point. */
   groundUnder(point: Vec3): number | undefined {
     return this.cast(point, DOWN, DEEPEST_M, [])?.point.y;
+  }
+
+  /** @internal As `groundUnder`, but an edge of the scenery may be a few centimetres off. It seldom asks the engine. */
+  shadowUnder(point: Vec3): number | undefined {
+    const scenery = this.#scenery;
+    if (!scenery) return this.groundUnder(point);
+    const cell = `${Math.round(point.x / CELL_M)} ${Math.round(point.y / CELL_M)} ${Math.round(point.z / CELL_M)}`;
+    const floorM = this.#floorsM.get(cell);
+    const hit =
+      floorM === undefined ? scenery.cast(point, DOWN, DEEPEST_M) : hitAtHeight(floorM, point, DOWN, DEEPEST_M);
+    if (this.#floorsM.size >= MOST_CELLS) this.#floorsM.clear();
+    if (hit && hit.normal.y > FLAT && hit.gapM > CELL_M) this.#floorsM.set(cell, hit.point.y);
+    return this.#deckBefore(hit, point, DOWN, DEEPEST_M)?.point.y;
   }
 
   /** Where feet get to that try to move by `stride`. They slide along walls, and stop at a void or a steep slope. */
@@ -146,7 +186,9 @@ export class Level {
 
   dispose(): void {
     this.#survey?.free();
-    this.#survey = undefined;
+    this.#survey = this.#clearAt = this.#underfoot = undefined;
+    this.#floorsM.clear();
+    this.#radiiM.clear();
   }
 
   get #scenery(): Survey | undefined {
@@ -158,7 +200,33 @@ export class Level {
   }
 
   #ground(feet: Vec3): RayHit | undefined {
-    return this.cast(addScaled(feet, UP, STEP_M), DOWN, DEEPEST_M, []);
+    const from = addScaled(feet, UP, STEP_M);
+    const scenery = this.#scenery;
+    if (!scenery) return this.cast(from, DOWN, DEEPEST_M, []);
+    if (!this.#underfoot || !sameVector(from, this.#underfoot.from))
+      this.#underfoot = { from, hit: scenery.cast(from, DOWN, DEEPEST_M) };
+    return this.#deckBefore(this.#underfoot.hit, from, DOWN, DEEPEST_M);
+  }
+
+  /** The first platform's top that a ray meets before `first`, or else `first`. */
+  #deckBefore(first: RayHit | undefined, from: Vec3, direction: Vec3, mostM: number): RayHit | undefined {
+    for (const { deck, pose } of this.session.platforms.all) {
+      const hit = hitAtHeight(pose.position.y + deck.size.y / 2, from, direction, mostM);
+      if (isNearer(hit, first) && !Number.isNaN(heightOver(deck, pose, hit.point))) first = hit;
+    }
+    return first;
+  }
+
+  /** How far from its origin an obstacle can be touched. */
+  #radiusOf(obstacle: Placed): number {
+    const { kind, pose } = obstacle;
+    if (!this.#radiiM.has(kind)) {
+      // A kind without a shape has no nearest point, and `solids` would throw for it.
+      const shaped = this.survey?.nearest(pose.position, obstacle);
+      const solids = bodiesIn.get(this.session)?.physics?.solids;
+      this.#radiiM.set(kind, shaped ? (solids?.of(kind).radiusM ?? Infinity) : 0);
+    }
+    return this.#radiiM.get(kind)!;
   }
 
   /** The nearest place on the same height at which a player touches nothing. */
@@ -167,23 +235,15 @@ export class Level {
     if (floor) return vec(clamp(feet.x, floor.min.x, floor.max.x), feet.y, clamp(feet.z, floor.min.z, floor.max.z));
     const { survey, session } = this;
     if (!survey) return feet;
-    const near = this.#jointed.filter(({ pose }) => flatDistance(pose.position, feet) < NEAR_M);
     const platforms = session.platforms.views().filter(({ id }) => id !== session.platforms.riding);
     let at = feet;
+    for (const obstacle of [...this.#jointed, ...platforms])
+      if (flatDistance(obstacle.pose.position, at) < this.#radiusOf(obstacle) + RADIUS_M)
+        at = pushedOut(survey, at, obstacle);
     // The scenery comes last, so that a door cannot push anyone through a wall.
-    for (const obstacle of [...near, ...platforms, undefined] as (Placed | undefined)[]) {
-      const middle = addScaled(at, UP, MIDDLE_M);
-      const nearest = survey.nearest(middle, obstacle);
-      if (!nearest || distance(middle, nearest) >= SPAN_M) continue;
-      for (const heightM of COLUMN_M) {
-        const centre = addScaled(at, UP, heightM);
-        const touch = survey.nearest(centre, obstacle);
-        if (!touch || distance(centre, touch) >= RADIUS_M) continue;
-        const away = flat(sub(centre, touch));
-        const neededM = Math.sqrt(RADIUS_M ** 2 - (centre.y - touch.y) ** 2);
-        if (length(away) > 1e-4) at = addScaled(at, away, neededM / length(away) - 1);
-      }
-    }
-    return at;
+    if (this.#clearAt && sameVector(at, this.#clearAt)) return at;
+    const clear = pushedOut(survey, at);
+    if (clear === at) this.#clearAt = plain(at);
+    return clear;
   }
 }

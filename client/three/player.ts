@@ -103,6 +103,7 @@ const CATCH_UP_S = 0.02;
 
 /** The times of the frames to play for one that is drawn. A slow screen plays several, so that catches still work. */
 export function catchUp(nowMs: number, stepS: number): number[] {
-  const steps = stepS > SLOW_S ? Math.ceil(stepS / CATCH_UP_S) : 1;
+  if (stepS <= SLOW_S) return [nowMs];
+  const steps = Math.ceil(stepS / CATCH_UP_S);
   return Array.from({ length: steps }, (_, i) => nowMs - (1000 * stepS * (steps - 1 - i)) / steps);
 }

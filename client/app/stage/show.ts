@@ -43,7 +43,7 @@ export class Show {
     this.#blind = live.blind ?? false;
     stage.scene.add(this.root);
     this.scene = definition.create({ root: this.root, sound: stage.sound, vibrate: () => undefined, ...live });
-    const groundUnder = level && ((point: Vec3): number | undefined => level.groundUnder(point));
+    const groundUnder = level && ((point: Vec3): number | undefined => level.shadowUnder(point));
     this.#avatars = new Avatars({ avatar: this.scene.avatar, groundUnder });
     this.#platforms = new Models({ looks: this.scene.platformLooks });
     this.root.add(this.#avatars, this.#platforms);

@@ -33,6 +33,8 @@ export class SeenBody {
   #catchUp = true;
   /** The flight that the frame before drew, and its flight time then. */
   #flown: { flight: Flight; shownS: number } | undefined;
+  /** It lies still, with no correction and no episode to come, so a frame has nothing to work out. */
+  #settled = false;
 
   constructor(
     readonly session: Session,
@@ -152,6 +154,7 @@ export class SeenBody {
 
   /** Works out this frame's pose. `bodies` are those that may be in its way. */
   advance(bodies: readonly SeenBody[]): void {
+    if (this.#settled) return;
     const { session, playback } = this;
     const stepMs = this.#catchUp ? Infinity : session.stepMs;
     const eased = stepMs !== Infinity && session.netcode.easeBodies;
@@ -171,10 +174,14 @@ export class SeenBody {
     if (unsure && this.#flown && stopAtObstacle(this, this.#flown.shownS, bodies)) playback.skip(0);
     if (this.#due()) this.#apply({ type: "due" });
     this.draw();
+    const { shown, queue } = this.#episodes;
+    this.#settled =
+      shown.mode === "rest" && queue.length === 0 && this.pose === shown.motion && this.before === this.pose;
   }
 
   /** Brings `pose` up to date with the playback. */
   draw(): void {
+    this.#settled = false;
     this.playback.refresh();
     this.pose = this.playback.pose;
   }
@@ -182,6 +189,7 @@ export class SeenBody {
   #apply(event: ReconcileEvent<Episode>): void {
     const { state, transition } = reconcile(this.#episodes, event, this.session.seat);
     this.#episodes = state;
+    this.#settled = false;
     if (transition === "jump") {
       this.playback.jumpTo(state.shown);
       // A body that the room has placed did not travel there, so it meets no bat on the way.

@@ -36,8 +36,8 @@ export class Strikes {
     );
     if (bats.length === 0) return;
     for (const body of bodies) {
-      const meeting = body.locked ? undefined : firstMeeting(bats, body);
-      if (meeting && !this.#within(EASING_MS, this.#refusedMs.get(body))) this.#meet(body, meeting);
+      const meeting = firstMeeting(bats, body);
+      if (meeting && !body.locked && !this.#within(EASING_MS, this.#refusedMs.get(body))) this.#meet(body, meeting);
     }
   }
 

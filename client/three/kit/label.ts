@@ -22,7 +22,7 @@ let ruler: CanvasRenderingContext2D | undefined;
 
 /** Text that faces the viewer. It is redrawn only when it changes, and hidden while it is empty. */
 export class Label extends Sprite {
-  #drawn = "";
+  #drawn = { text: "", background: "" };
 
   constructor(
     public text = "",
@@ -37,8 +37,8 @@ export class Label extends Sprite {
   set(text: string, background = this.options.background ?? "#101a24d9"): this {
     this.text = text;
     this.material.visible = text !== "";
-    if (text === "" || text + background === this.#drawn) return this;
-    this.#drawn = text + background;
+    if (text === "" || (text === this.#drawn.text && background === this.#drawn.background)) return this;
+    this.#drawn = { text, background };
     const { heightM = 0.12, colour = PALETTE.paper } = this.options;
     const lines = text.split("\n");
     const measurer = (ruler ??= document.createElement("canvas").getContext("2d")!);

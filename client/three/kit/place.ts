@@ -1,9 +1,12 @@
 import { CanvasTexture, type Object3D, SRGBColorSpace } from "three";
 import type { Pose } from "../../../schema/pose.ts";
+import { sameVector } from "../../../schema/vector.ts";
 
 export function place(object: Object3D, { position, rotation }: Pose): void {
   object.position.copy(position);
-  object.quaternion.copy(rotation);
+  const { quaternion } = object;
+  // Three works out the Euler angles again whenever a quaternion is set, even to the same value.
+  if (!sameVector(quaternion, rotation) || quaternion.w !== rotation.w) quaternion.copy(rotation);
 }
 
 /** A texture drawn in code. */

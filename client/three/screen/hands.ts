@@ -1,5 +1,5 @@
 import { compose, IDENTITY, type Pose } from "../../../schema/pose.ts";
-import { distance, limit, plain, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { distance, limit, plain, sameVector, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import { Arc } from "../arc.ts";
 import { free } from "../free.ts";
@@ -35,7 +35,7 @@ export class ScreenHands {
   #placed = false;
   /** What the hand is doing, and with which body. */
   #doing: { id: string | undefined; task: Fetch | Drag | Hold } = { id: undefined, task: new Fetch() };
-  #seen = new Map<string, { position: Vec3; velocity: Vec3; steady: boolean }>();
+  readonly #seen = new Map<string, { position: Vec3; velocity: Vec3; steady: boolean }>();
   #seenMs = 0;
   #pads: Record<"stick" | "throw" | "drop", HTMLElement> | undefined;
   readonly #stepS = stopwatch(LONGEST_STEP_S);
@@ -82,7 +82,13 @@ export class ScreenHands {
     arc.hide();
     const ray = screen.pointing || screen.tapped("use") ? screen.ray() : undefined;
     const moment: Moment = {
-      ...{ screen, level, arm, arc, view, options, stepS },
+      screen,
+      level,
+      arm,
+      arc,
+      view,
+      options,
+      stepS,
       sight: ray && { origin: plain(ray.origin), direction: plain(ray.direction) },
       early: view.phase === "countdown",
       walk: (intent) => arm.walker.step(screen, localMs, stepS, intent),
@@ -101,7 +107,8 @@ export class ScreenHands {
     const hand = task instanceof Fetch ? task.step(moment) : task.step(moment, held!);
     this.targets = task instanceof Fetch && task.target !== undefined ? [task.target] : [];
     // Where there is nothing else to pick up, there is no call to drop anything.
-    if (this.#pads) this.#pads.drop.style.display = task instanceof Hold && view.bodies.length > 1 ? "grid" : "none";
+    if (this.#pads && screen.touch)
+      this.#pads.drop.style.display = task instanceof Hold && view.bodies.length > 1 ? "grid" : "none";
     screen.endFrame();
     const input = oneHanded(arm.walker.stance, arm.walker.head, dominant, hand);
     return placing || (task instanceof Hold && task.jumped) ? { ...input, jumped: true } : input;
@@ -120,15 +127,19 @@ export class ScreenHands {
   }
 
   #watch({ bodies, nowMs }: SharedView): void {
-    const [before, stepS] = [this.#seen, (nowMs - this.#seenMs) / 1000];
+    const stepS = (nowMs - this.#seenMs) / 1000;
     if (stepS === 0) return;
-    this.#seen = new Map();
     this.#seenMs = nowMs;
     for (const { id, pose } of bodies) {
-      const [{ position }, last] = [pose, before.get(id)];
+      const { position } = pose;
+      const last = this.#seen.get(id);
+      if (last?.steady && sameVector(last.velocity, ZERO) && sameVector(last.position, position)) continue;
       const moved = last !== undefined && stepS > 0 && distance(position, last.position) < JUMP_M;
       const velocity = moved ? limit(scale(sub(position, last.position), 1 / stepS), FASTEST_MPS) : ZERO;
       this.#seen.set(id, { position, velocity, steady: moved && distance(velocity, last.velocity) < BOUNCE_MPS });
     }
+    if (this.#seen.size === bodies.length) return;
+    const present = new Set(bodies.map(({ id }) => id));
+    for (const id of this.#seen.keys()) if (!present.has(id)) this.#seen.delete(id);
   }
 }

@@ -65,6 +65,9 @@ export class Effects extends Group {
         this.#shadows.set(id, (shadow = blobShadow(radiusM)));
         this.add(shadow);
       }
+      // A body at rest has the same pose from frame to frame.
+      if (shadow.userData.pose === pose) continue;
+      shadow.userData.pose = pose;
       shadow.position.copy(pose.position).setY(groundUnder(pose.position) + 0.003);
     }
   }
