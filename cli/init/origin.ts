@@ -8,7 +8,9 @@ export interface Manifest {
   version: string;
   engines: Record<string, string>;
   dependencies: Record<string, string>;
-  devDependencies: Record<string, string>;
+  devDependencies?: Record<string, string>;
+  /** Where a copy in `vendor/` keeps the development dependencies, so that npm does not install them. */
+  uninstalledDependencies?: Record<string, string>;
 }
 
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8")) as T;
@@ -19,13 +21,13 @@ export const manifest = readJson<Manifest>(join(PACKAGE_ROOT, "package.json"));
 export type Origin = { tarball: string } | { checkout: string } | { spec: string };
 
 /** Undefined if npm has kept no record, as after a global install, or if the tarball has gone. */
-export function findOrigin(): Origin | undefined {
-  if (existsSync(join(PACKAGE_ROOT, "scripts/build"))) return { checkout: PACKAGE_ROOT };
-  const modules = dirname(PACKAGE_ROOT);
+export function findOrigin(root = PACKAGE_ROOT): Origin | undefined {
+  if (existsSync(join(root, "scripts/build"))) return { checkout: root };
+  const modules = dirname(root);
   const record = join(modules, ".package-lock.json");
   if (!existsSync(record)) return undefined;
   const { packages } = readJson<{ packages: Record<string, { resolved?: string }> }>(record);
-  const resolved = packages[`${basename(modules)}/${basename(PACKAGE_ROOT)}`]?.resolved;
+  const resolved = packages[`${basename(modules)}/${basename(root)}`]?.resolved;
   if (!resolved) return undefined;
   if (resolved.includes(`/${manifest.name}/-/`) && resolved.startsWith("http")) return { spec: `^${manifest.version}` };
   if (!resolved.startsWith("file:")) return { spec: resolved };

@@ -32,8 +32,9 @@ const VENDORED = `vendor/${manifest.name}`;
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
+const uninstalledDependencies = manifest.devDependencies ?? manifest.uninstalledDependencies;
 const versionsOf = (names: string[]): Record<string, string> =>
-  Object.fromEntries(names.map((name) => [name, (manifest.dependencies[name] ?? manifest.devDependencies[name])!]));
+  Object.fromEntries(names.map((name) => [name, (manifest.dependencies[name] ?? uninstalledDependencies?.[name])!]));
 
 function filesIn(folder: string, prefix = ""): Files {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
@@ -48,7 +49,7 @@ function dependency(folder: string): { spec: string; files?: Files } {
   const local = (path: string): string => `file:${relative(folder, path).replaceAll(sep, "/")}`;
   if (!origin) {
     // npm would run a folder's `prepare` script, and install its development dependencies.
-    const stripped = json({ ...manifest, scripts: undefined, devDependencies: undefined });
+    const stripped = json({ ...manifest, scripts: undefined, devDependencies: undefined, uninstalledDependencies });
     return {
       spec: `file:${VENDORED}`,
       files: { ...filesIn(PACKAGE_ROOT, VENDORED), [join(VENDORED, "package.json")]: stripped },

@@ -206,6 +206,22 @@ describeInBrowser("the page", (open) => {
     });
   }
 
+  for (const [action, seat] of [
+    ["Watch bots", 0],
+    ["Play with bots", 1],
+  ] as const) {
+    it(`fetches Rapier ${seat ? "once" : "neither before nor after"} "${action}" is pressed in a game's form`, async () => {
+      const page = await open("?game=fire");
+      const rapier = async () => (await firstViewBytes(page)).files.some((file) => file.includes("rapier"));
+      await page.getByRole("button", { name: "Play with bots" }).hover();
+      await page.waitForLoadState("networkidle");
+      assert.equal(await rapier(), false);
+      await press(page, action);
+      await until(page, (view, wanted) => view.seat === wanted, seat);
+      assert.equal(await rapier(), seat !== 0);
+    });
+  }
+
   describe("under a path of someone else's server", () => {
     let server: Served;
     before(async () => (server = await serve(["test/browser/support/host.ts"])));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { findOrigin, manifest } from "../../cli/init/origin.ts";
 import { writeProject } from "../../cli/init/project.ts";
 
 describe("lagroom init", () => {
@@ -20,6 +21,21 @@ describe("lagroom init", () => {
     assert.equal(resolve(folder, dependencies["colyseus-lagroom"].replace("file:", "")), resolve("."));
     assert.ok(dependencies.three && devDependencies.mocha);
   });
+
+  const commit = "0123456789abcdef0123456789abcdef01234567";
+  for (const [source, resolved, spec = resolved] of [
+    ["a registry", "https://registry.example/colyseus-lagroom/-/colyseus-lagroom-0.1.0.tgz", `^${manifest.version}`],
+    ["a git host", `git+ssh://git@git.example/someone/lagroom.git#${commit}`],
+    ["a local repository", `git+file:///somewhere/lagroom#${commit}`],
+    ["a tarball's URL", "https://files.example/colyseus-lagroom-0.1.0.tgz"],
+  ]) {
+    it(`depends on ${source} if npm installed the package from there`, () => {
+      mkdirSync(join(folder, "node_modules"));
+      const packages = { "node_modules/colyseus-lagroom": { resolved } };
+      writeFileSync(join(folder, "node_modules/.package-lock.json"), JSON.stringify({ packages }));
+      assert.deepEqual(findOrigin(join(folder, "node_modules/colyseus-lagroom")), { spec });
+    });
+  }
 
   it("keeps a repository's own README", () => {
     writeFileSync(join(folder, "README.md"), "Mine");

@@ -30,6 +30,17 @@ describe("the project that `lagroom init` writes", function () {
     await run(empty, process.execPath, join(unrecorded, "dist/cli/main.js"), "init", "other");
     assert.equal(dependencyIn(join(empty, "other")), "file:vendor/colyseus-lagroom");
     assert.ok(existsSync(join(empty, "other/vendor/colyseus-lagroom/dist/index.js")));
+    // That copy can start a project too. It is moved to where its imports are installed.
+    cpSync(join(empty, "other/vendor"), join(folder, "global/vendor"), { recursive: true });
+    await run(
+      empty,
+      process.execPath,
+      join(folder, "global/vendor/colyseus-lagroom/dist/cli/main.js"),
+      "init",
+      "third",
+    );
+    const threeIn = (dir) => JSON.parse(readFileSync(join(dir, "package.json"), "utf8")).dependencies.three;
+    assert.equal(threeIn(join(empty, "third")), threeIn(folder));
   });
 
   it("type-checks", () => run(folder, "npm", "run", "typecheck"));

@@ -43,7 +43,8 @@ export function followHistory(): void {
 
 /** Only those who are given its code can find a room that is created here. */
 export async function create(server: Server, game: PageGame, options: object): Promise<void> {
-  await (await loadShell()).preload(game, "spectate" in options);
+  // A player's physics arrives while the room is being made. `enter` waits for it, and reports a failure.
+  (await loadShell()).preload(game, "spectate" in options).catch(() => undefined);
   await enter(
     server,
     await server.sdk.create(server.config.games[game.name]!.room, { ...who(), private: true, ...options }),

@@ -102,9 +102,11 @@ function watchLine({ watchFor }: NetcodeGuide, chosen: Map<string, Value>, lists
 /** `start` presses a button at once, and `preset` is chosen to begin with. */
 export async function gameForm(server: Server, game: PageGame, start?: string | null, preset?: string): Promise<void> {
   const { bots, presets } = server.config.games[game.name]!;
+  // The physics is large, so it is fetched only once the visitor is sure to play.
+  const mayWatch = bots && (!start || start === "watch");
   // A failure here shows again, with its message, when the player starts.
   void loadShell()
-    .then(({ preload }) => preload(game, start === "watch"))
+    .then(({ preload }) => preload(game, mayWatch))
     .catch(() => undefined);
   const chosen = new Map(linkOptions(server.link));
   if (preset) chosen.set("preset", preset);
