@@ -8,7 +8,8 @@ export const callback = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof val
 
 /** Checks `value` against a zod schema. The error names each bad field and its value. */
 export function parse<T extends z.ZodType>(what: string, schema: T, value: unknown): z.output<T> {
-  const result = schema.safeParse(value, { reportInput: true });
+  // Options are checked seldom, so compiling a fast check for each schema would cost more than it saves.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true });
   if (result.success) return result.data;
   const issues = result.error.issues.slice(0, MOST_ISSUES).map((issue) => {
     const field = issue.path.join(".");

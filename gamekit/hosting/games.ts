@@ -2,7 +2,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { promisify } from "node:util";
-import { gzip } from "node:zlib";
 import { logger, matchMaker } from "@colyseus/core";
 import type { Router } from "express";
 import { LagroomError } from "../../core/error.ts";
@@ -84,7 +83,7 @@ export class Bundles {
           .vary("Accept-Encoding")
           .set("Cache-Control", "public, max-age=31536000, immutable");
         if (!/\.(js|json|gltf|glb)$/.test(file) || !request.acceptsEncodings("gzip")) return void response.send(bytes);
-        if (!gzipped.has(bytes)) gzipped.set(bytes, promisify(gzip)(bytes));
+        if (!gzipped.has(bytes)) gzipped.set(bytes, promisify(process.getBuiltinModule("node:zlib").gzip)(bytes));
         response.set("Content-Encoding", "gzip").send(await gzipped.get(bytes));
       });
   }

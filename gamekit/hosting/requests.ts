@@ -18,7 +18,9 @@ interface Emitter {
 const OUR_OPTIONS_BYTES = 16_384;
 /** For the host's own rooms: what Colyseus allows under its Vite plugin. */
 const OTHER_OPTIONS_BYTES = 1_048_576;
-const isPrivate = proxyAddress.compile(["loopback", "linklocal", "uniquelocal"]);
+let privateRanges: ReturnType<typeof proxyAddress.compile> | undefined;
+const isPrivate = (address: string, hop: number): boolean =>
+  (privateRanges ??= proxyAddress.compile(["loopback", "linklocal", "uniquelocal"]))(address, hop);
 const guarded = new WeakSet<Emitter>();
 /** The calls of `limitRequests` that have not been undone. */
 const callers = new Set<object>();

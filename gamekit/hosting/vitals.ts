@@ -1,5 +1,4 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { LagroomError, quote } from "../../core/error.ts";
 import { requireCalled } from "./called.ts";
 
@@ -27,7 +26,7 @@ export function lagroomVitals(...none: []): VitalsHandler {
   const [given] = none as unknown[];
   requireCalled("lagroomVitals", given);
   if (given !== undefined) throw new LagroomError(`lagroomVitals takes no options, and was given ${quote(given)}.`);
-  const delays = monitorEventLoopDelay({ resolution: RESOLUTION_MS });
+  const delays = process.getBuiltinModule("node:perf_hooks").monitorEventLoopDelay({ resolution: RESOLUTION_MS });
   let before = { atMs: performance.now(), cpu: process.cpuUsage() };
   let last: Vitals | undefined;
   const read = (): Vitals => {

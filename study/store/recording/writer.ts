@@ -1,5 +1,4 @@
 import { writeFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
 import { McapChunkBuilder, McapRecordBuilder } from "@mcap/core";
 import { rounded } from "../../../core/rounded.ts";
 import { appendAt, writing } from "../disk.ts";
@@ -87,7 +86,7 @@ export class RecordingWriter {
         messageStartTime: chunk.messageStartTime,
         messageEndTime: chunk.messageEndTime,
         uncompressedSize: BigInt(chunk.byteLength),
-        uncompressedCrc: crc32(chunk.buffer),
+        uncompressedCrc: process.getBuiltinModule("node:zlib").crc32(chunk.buffer),
         compression: "zstd",
         records: compress(chunk.buffer, ZSTD_LEVEL),
       });
