@@ -233,7 +233,7 @@ export class Session {
     const frameOf = (turn: number): number => Math.floor(turn / this.shared.samplesPerFrame);
     // The server judges a contest by how steadily samples come.
     if (this.outbox.busy || this.shared.contests.size > 0) this.stayAwake();
-    const sampled = turn !== this.#turn && this.#own.takeTurn();
+    const sampled = turn !== this.#turn && this.#own.takeTurn(turn, sampleMs);
     const due = frameOf(turn) !== frameOf(this.#turn);
     this.outbox.flush(this.nowMs, sampled, due);
     this.#turn = turn;

@@ -10,6 +10,9 @@ const KEPT_RATE = 0.35;
 const SETTLE_MS = 35;
 const LARGE_M = 0.3;
 const MOST_SLOWED = 3;
+/** Someone at rest may creep, in small steps that are far apart. The spring is this slow for those, so that they merge. */
+const CREEP_SETTLE_MS = 140;
+const CREEP_M = 0.02;
 
 const scratch = zeros();
 const later = zeros();
@@ -24,10 +27,12 @@ export class PosePredictor {
   readonly #offsets = [...zeros(), ...zeros()];
   #drawnMs = NaN;
   #drawnJumps = -1;
+  #resting = false;
 
   push(sample: PoseSample): void {
     this.#addCurve(1);
     this.#curve.push(sample);
+    this.#resting = sample.resting;
     this.#addCurve(-1);
   }
 
@@ -52,7 +57,8 @@ export class PosePredictor {
     if (jumps !== this.#drawnJumps || stepMs === Infinity) offsets.fill(0);
     else {
       const sizeM = Math.sqrt(offsets[0]! ** 2 + offsets[1]! ** 2 + offsets[2]! ** 2);
-      const settleMs = SETTLE_MS * Math.min(MOST_SLOWED, 1 + sizeM / LARGE_M);
+      const creeps = this.#resting && sizeM < CREEP_M;
+      const settleMs = creeps ? CREEP_SETTLE_MS : SETTLE_MS * Math.min(MOST_SLOWED, 1 + sizeM / LARGE_M);
       // This is the exact step of a spring with a damping ratio of 0.7, so that it is the same at any frame rate.
       const angle = stepMs / settleMs;
       const decay = Math.exp(-angle);

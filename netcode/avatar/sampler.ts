@@ -1,16 +1,11 @@
 import type { AvatarSample } from "../../schema/avatar.ts";
-import { countJump, PARTS, REST_MS, RESTING_BIT } from "../../schema/hints.ts";
-import { type Pose, type Quat, relative, turnBetween } from "../../schema/pose.ts";
+import { countJump, PARTS, RESTING_BIT } from "../../schema/hints.ts";
+import { type Pose, type Quat, relative } from "../../schema/pose.ts";
 import { type Avatar, HANDS } from "../../schema/tracks.ts";
-import { clamp, distance, length, limit, type Vec3, ZERO } from "../../schema/vector.ts";
+import { clamp, distance, limit, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Swing } from "../flight/swing.ts";
 import { JumpDetector, type Jumps } from "./jumps.ts";
-
-/** A player is at rest when no part has moved or turned further than this in `REST_MS`. */
-const STILL_M = 0.004;
-const STILL_RAD = 0.02;
-/** Turns fall on frames, so the one that is due `REST_MS` after another can come this much sooner. */
-const TURN_JITTER_MS = 20;
+import { Stillness } from "./stillness.ts";
 
 /** A velocity is sent as at most this multiple of the median speed of the last three frames. */
 const MOST_SPEED_UP = 2;
@@ -38,9 +33,6 @@ class HandMeter {
   }
 }
 
-const isNear = (a: Pose, b: Pose): boolean =>
-  distance(a.position, b.position) <= STILL_M && length(turnBetween(a.rotation, b.rotation)) <= STILL_RAD;
-
 /** Makes one's own poses into samples that others can predict from, and says which of them need not be sent. */
 export class AvatarSampler {
   /** The poses and buttons of the current frame. */
@@ -52,11 +44,7 @@ export class AvatarSampler {
   #ridden: object | undefined;
   #jumpCounts = 0;
   #timeMs = -Infinity;
-  /** The poses against which stillness is judged. */
-  #anchor: Avatar | undefined;
-  #stillSinceMs = Infinity;
-  /** When the last sample was sent, if it said that the player was at rest. */
-  #restSentMs = -Infinity;
+  #stillness = new Stillness();
 
   /**
    * Takes a frame's poses. Without `predicted`, receivers only interpolate, and need every sample but no velocity.
@@ -65,6 +53,7 @@ export class AvatarSampler {
   next(timeMs: number, avatar: Avatar, marked: boolean, predicted: boolean, ridden?: { pose: Pose }): AvatarSample {
     // The poses so far are of no use if room time has been set back, or if they are in another frame.
     if (timeMs < this.#timeMs || ridden !== this.#ridden) for (const hand of HANDS) this.#hands[hand] = new HandMeter();
+    if (timeMs < this.#timeMs) this.#stillness = new Stillness();
     this.#timeMs = timeMs;
     this.#ridden = ridden;
     this.avatar = avatar;
@@ -72,16 +61,16 @@ export class AvatarSampler {
     for (const part of PARTS) if (this.jumps[part]) this.#jumpCounts = countJump(this.#jumpCounts, part);
     for (const hand of HANDS)
       this.#hands[hand].add(timeMs, ridden ? relative(ridden.pose, avatar[hand]) : avatar[hand], this.jumps[hand]);
-    const anchor = this.#anchor;
-    const still = anchor && PARTS.every((part) => !this.jumps[part] && isNear(anchor[part], avatar[part]));
-    if (!predicted || !still || timeMs < this.#stillSinceMs) this.wake();
-    const moving = predicted && !this.#resting;
+    this.#stillness.next(timeMs, avatar);
+    if (!predicted || PARTS.some((part) => this.jumps[part])) this.wake();
+    const { resting } = this.#stillness;
+    const moving = predicted && !resting;
     return {
       head: avatar.head,
       left: avatar.left,
       right: avatar.right,
       buttons: avatar.buttons,
-      marks: this.#jumpCounts | (this.#resting ? RESTING_BIT : 0),
+      marks: this.#jumpCounts | (resting ? RESTING_BIT : 0),
       leftVelocity: moving ? this.#hands.left.velocity : ZERO,
       rightVelocity: moving ? this.#hands.right.velocity : ZERO,
     };
@@ -89,21 +78,11 @@ export class AvatarSampler {
 
   /** Keeps samples at the full rate for the next `REST_MS`. */
   wake(): void {
-    this.#anchor = this.avatar;
-    this.#stillSinceMs = this.#timeMs;
-    this.#restSentMs = -Infinity;
+    this.#stillness.wake(this.#timeMs);
   }
 
-  /** This frame's turn to be sent has come. Returns false if the last sample still says all that there is to say. */
-  takeTurn(): boolean {
-    if (!this.#resting) return true;
-    if (this.#timeMs - this.#restSentMs < REST_MS - TURN_JITTER_MS) return false;
-    this.#anchor = this.avatar;
-    this.#restSentMs = this.#timeMs;
-    return true;
-  }
-
-  get #resting(): boolean {
-    return this.#timeMs - this.#stillSinceMs >= REST_MS;
+  /** The room's `turn` has come, as one does every `turnMs`. Returns false if the last sample still says it all. */
+  takeTurn(turn: number, turnMs: number): boolean {
+    return this.#stillness.takeTurn(turn, turnMs);
   }
 }

@@ -186,6 +186,17 @@ describe("someone else's avatar, in a developer's own page,", () => {
     assert.ok(frames.some(({ buttons }) => buttons !== 0) && frames.at(-1).buttons === 0);
     assert.ok(distance(frames.at(-1).right.position, waving(300).position) < 0.06);
   });
+
+  for (const cmPerS of [1, 3, 4.5, 6]) {
+    it(`creeps at ${cmPerS} cm/s without stops and starts`, async () => {
+      const creeping = (ms) => at((cmPerS * ms) / 1e5 - 0.2, 1.2, -0.6);
+      const [, viewer] = await pair({ delayMs: 30 }, creeping);
+      const frames = await watch(viewer, 2000);
+      const speeds = frames.slice(1).map(({ right }, i) => 7200 * (right.position.x - frames[i].right.position.x));
+      for (const speed of speeds) assert.ok(speed > 0.6 * cmPerS && speed < 1.4 * cmPerS, `${speed} cm/s`);
+      for (const { ms, right } of frames) assert.ok(distance(right.position, creeping(ms).position) < 0.015);
+    });
+  }
 });
 
 describe("a source whose rate changes", () => {
