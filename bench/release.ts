@@ -8,7 +8,7 @@ import { LagroomError } from "../core/error.ts";
 
 export const RELEASE = "0.1.0";
 const COMMIT = "0845a8c";
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** It is not in node_modules, since TypeScript builds only part of a project that is there. */
 const CACHE = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
 
@@ -41,12 +41,13 @@ export function releaseFolder(): string {
   throw new LagroomError(`${folder} has no dist/index.js. Set LAGROOM_RELEASE to a built copy of commit ${COMMIT}.`);
 }
 
-function importFrom<T>(folder: string, entry: string): Promise<T> {
+export function importFrom<T>(folder: string, entry: string): Promise<T> {
   const { exports } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as {
-    exports: Record<string, { import?: string; default?: string }>;
+    exports: Record<string, string | { import?: string; default?: string }>;
   };
-  const conditions = exports[entry]!;
-  return import(pathToFileURL(join(folder, conditions.import ?? conditions.default!)).href) as Promise<T>;
+  const target = exports[entry]!;
+  const file = typeof target === "string" ? target : (target.import ?? target.default!);
+  return import(pathToFileURL(join(folder, file)).href) as Promise<T>;
 }
 
 /** One of the release's entries. `T` is the part of it that the caller uses. */

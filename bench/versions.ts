@@ -1,7 +1,18 @@
 // Today's code and the release, behind the public API that they share.
-import { type Entry, importRelease, importReleasePeer, type Peer } from "./release.ts";
+import { execFileSync } from "node:child_process";
+import { type Entry, importFrom, importRelease, importReleasePeer, type Peer, ROOT } from "./release.ts";
 
-export type Version = "lagroom" | "release";
+/** `lagroom` is today's source. `build` is what users install of it, which a server whose CPU is measured runs. */
+export type Version = "lagroom" | "build" | "release";
+
+let built = false;
+
+/** Call it before starting a process that loads `build`. */
+export function buildOnce(): void {
+  if (!built)
+    execFileSync("npm", ["run", "--silent", "build", "--", "library"], { cwd: ROOT, stdio: ["ignore", 2, 2] });
+  built = true;
+}
 
 const TODAY = {
   "@colyseus/core": () => import("@colyseus/core"),
@@ -15,8 +26,9 @@ const TODAY = {
 };
 
 export function load<Name extends keyof typeof TODAY>(version: Version, name: Name): ReturnType<(typeof TODAY)[Name]> {
-  const released = (): Promise<unknown> =>
-    name.startsWith("@") ? importReleasePeer(name as Peer) : importRelease(name as Entry);
-  const loading = version === "lagroom" ? TODAY[name]() : released();
+  const isPeer = name.startsWith("@");
+  let loading: Promise<unknown>;
+  if (version === "release") loading = isPeer ? importReleasePeer(name as Peer) : importRelease(name as Entry);
+  else loading = version === "build" && !isPeer ? importFrom(ROOT, name) : TODAY[name]();
   return loading as ReturnType<(typeof TODAY)[Name]>;
 }

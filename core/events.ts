@@ -47,9 +47,9 @@ export class Events<Map extends Listeners<Map>> {
     this.#emitter.emit<string>(name, ...args);
   }
 
-  /** Whether an event has any listeners, besides so many that are `known`. */
-  heard(name: keyof Map & string, known = 0): boolean {
-    return (this.#emitter.events[name]?.length ?? 0) > known;
+  /** Whether an event has any listeners. */
+  heard(name: keyof Map & string): boolean {
+    return (this.#emitter.events[name]?.length ?? 0) > 0;
   }
 
   /** Removes every listener. */

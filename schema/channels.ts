@@ -1,8 +1,10 @@
-import type { Sample } from "./sample.ts";
+import { channelOf, type Sample } from "./sample.ts";
 
 const AVATAR_TRACK = 0;
 /** A channel takes three places in the list. */
-const [BASE, BASE_FRAME, LAST_FRAME, STRIDE] = [0, 1, 2, 3];
+const [BASE, BASE_FRAME, LAST_FRAME, CHANNEL_PLACES] = [0, 1, 2, 3];
+/** A sample that awaits its acknowledgement takes four places in the ring, of which one is spare. */
+const [FRAME, CHANNEL, SAMPLE, STRIDE] = [0, 1, 2, 4];
 /** A frame's number from long before the first. */
 const NEVER = -1000;
 
@@ -15,13 +17,22 @@ export class Channels<T extends Sample> {
   /** Where each channel starts in the list. Avatars' are by seat, and the others by track and seat. */
   readonly #avatars: (number | undefined)[] = [];
   readonly #others = new Map<number, number>();
+  /** The samples that have not been acknowledged, oldest first. Its length is a power of two. */
+  #ring = Array<T | number | undefined>(4 * STRIDE).fill(undefined);
+  #first = 0;
+  #used = 0;
 
   /** The channel of a sample's seat and track. */
   of({ seat, track }: Sample): number {
     if (track === AVATAR_TRACK) return (this.#avatars[seat] ??= this.#add());
-    const key = (track << 8) | seat;
+    const key = channelOf(seat, track);
     if (!this.#others.has(key)) this.#others.set(key, this.#add());
     return this.#others.get(key)!;
+  }
+
+  /** How many frames back the base of a sample in this frame went. It is 0 if this frame has one already. */
+  back(channel: number, frame: number): number {
+    return this.#list[channel + LAST_FRAME] === frame ? 0 : frame - (this.#list[channel + BASE_FRAME] as number);
   }
 
   /** The newest sample that the other end is known to have. */
@@ -29,29 +40,47 @@ export class Channels<T extends Sample> {
     return this.#list[channel + BASE] as T | undefined;
   }
 
-  /** Notes a sample in a frame. Returns 0 if that frame has one already, or else how many frames back the base went. */
-  send(channel: number, frame: number): number {
-    const list = this.#list;
-    if (list[channel + LAST_FRAME] === frame) return 0;
-    list[channel + LAST_FRAME] = frame;
-    return frame - (list[channel + BASE_FRAME] as number);
+  send(channel: number, sample: T, frame: number): void {
+    this.#list[channel + LAST_FRAME] = frame;
+    if (this.#used === this.#ring.length) this.#grow();
+    const ring = this.#ring;
+    const at = (this.#first + this.#used) & (ring.length - 1);
+    this.#used += STRIDE;
+    ring[at + FRAME] = frame;
+    ring[at + CHANNEL] = channel;
+    ring[at + SAMPLE] = sample;
   }
 
-  /** The frame that carried this sample has been acknowledged. */
-  confirm(sample: T, frame: number): void {
-    const list = this.#list;
-    const channel = this.of(sample);
-    if (frame < (list[channel + BASE_FRAME] as number)) return;
-    list[channel + BASE] = sample;
-    list[channel + BASE_FRAME] = frame;
+  /** The frames from `from` to `to` have arrived, so their samples become bases. Those before them are given up. */
+  confirm(from: number, to: number): void {
+    const [list, ring] = [this.#list, this.#ring];
+    for (; this.#used > 0; this.#used -= STRIDE) {
+      const at = this.#first;
+      const frame = ring[at + FRAME] as number;
+      if (frame > to) return;
+      if (frame >= from) {
+        const channel = ring[at + CHANNEL] as number;
+        list[channel + BASE] = ring[at + SAMPLE];
+        list[channel + BASE_FRAME] = frame;
+      }
+      ring[at + SAMPLE] = undefined;
+      this.#first = (at + STRIDE) & (ring.length - 1);
+    }
   }
 
   clear(): void {
-    this.#list.length = this.#avatars.length = 0;
+    this.#list.length = this.#avatars.length = this.#used = 0;
     this.#others.clear();
+    this.#ring.fill(undefined);
   }
 
   #add(): number {
-    return this.#list.push(undefined, NEVER, NEVER) - STRIDE;
+    return this.#list.push(undefined, NEVER, NEVER) - CHANNEL_PLACES;
+  }
+
+  #grow(): void {
+    const ring = this.#ring;
+    this.#ring = [...ring.slice(this.#first), ...ring.slice(0, this.#first), ...ring.map(() => undefined)];
+    this.#first = 0;
   }
 }

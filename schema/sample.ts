@@ -29,6 +29,11 @@ const ESCAPE = 15;
 const WIDEST = 27;
 const ZEROS = Array<number>(MOST_VALUES).fill(0);
 
+export const zeros = (length: number): number[] => ZEROS.slice(0, length);
+
+/** One number for a seat's track. */
+export const channelOf = (seat: number, track: number): number => (track << 8) | seat;
+
 const ticksOf = (timeMs: number): number => Math.round(timeMs * TICKS_PER_MS);
 
 /** Rounds a time as the wire rounds it. */
@@ -88,14 +93,14 @@ export function readTrack(bits: BitReader): number {
   return track;
 }
 
-/** Reads what follows the track. */
+/** Reads what follows the track. It takes over the values of the base, and changes them. */
 export function readSample(bits: BitReader, seat: number, track: number, tier: number, base?: Sample): TieredSample {
   if (tier >= (track === AVATAR_TRACK ? TIERS.length : 1))
     throw new MalformedError(`track ${track} has no tier ${tier}`);
   const ticks = base ? ticksOf(base.timeMs) + bits.unsigned(GAP_ORDER) : bits.unsigned() * TICK_SPLIT + bits.bits(20);
   const length = base ? base.values.length : bits.unsigned();
   if (length > MOST_VALUES) throw new MalformedError(`a sample has ${length} values`);
-  const values = base ? base.values.slice() : ZEROS.slice(0, length);
+  const values = base ? base.values : zeros(length);
   const { shifts } = TIERS[tier]!;
   for (let at = 0; at < length;) {
     const end = groupEnd(track, at, length);

@@ -130,6 +130,8 @@ export const SharedState = schema(
     protocol: t.uint8().default(0),
     sockets: t.map(SocketState),
     platforms: t.map(PlatformState),
+    /** So many players do so much that news which can wait for a turn of frames does. */
+    busy: t.boolean().default(false),
   },
   "LagroomShared",
 );

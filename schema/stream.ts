@@ -1,5 +1,6 @@
 // Frames of samples, both ways, over a link that may lose, repeat or reorder them. Each frame acknowledges the other
 // end's, and a sample is coded only against one that has been acknowledged. docs/protocol.md has the format.
+import { Bases } from "./bases.ts";
 import { BitReader, BitWriter, MalformedError } from "./bits.ts";
 import { Channels } from "./channels.ts";
 import { canFollow, readSample, readTrack, type Sample, type TieredSample, writeSample } from "./sample.ts";
@@ -77,17 +78,10 @@ export class Outgoing implements TieredSample {
   }
 }
 
-interface Frame<T> {
-  number: number;
-  samples: T[];
-}
-
 /** One end of a connection's stream. */
 export class Stream {
   readonly #channels = new Channels<Outgoing>();
-  /** The frames that have not been acknowledged, and those that have been read, each at its number modulo `WINDOW`. */
-  readonly #sent: (Frame<Outgoing> | undefined)[] = [];
-  readonly #read: (Frame<TieredSample> | undefined)[] = [];
+  readonly #bases = new Bases(WINDOW);
   #next = 0;
   /** The newest frame read, and how many in a row end with it. The run is 0 until there is one. */
   #newest = 0;
@@ -114,7 +108,8 @@ export class Stream {
   /** Forgets what the other end has and what it sent, since it may be a new one. */
   restart(): void {
     this.#channels.clear();
-    this.#sent.length = this.#read.length = this.#run = this.#unanswered = 0;
+    this.#bases.clear();
+    this.#run = this.#unanswered = 0;
   }
 
   /**
@@ -132,8 +127,9 @@ export class Stream {
       let to = from;
       for (let seat = 0; to < end && bits.length < FULL_BYTES; seat = samples[to++]!.seat)
         this.#append(samples, to, number, seat);
-      this.#sent[number % WINDOW] = { number, samples: samples.slice(from, to) };
-      if (reliable) this.#confirm(number & ACK_MASK);
+      if (reliable) this.#channels.confirm(number, number);
+      // A frame that has left the window can be no base, and an end that never answers must not fill memory.
+      else if (number - this.#acknowledged > WINDOW) this.#channels.confirm(number, number - WINDOW);
       this.#unanswered = this.#unansweredBytes = 0;
       from = to;
       send(buffer.subarray(0, bits.length));
@@ -141,7 +137,7 @@ export class Stream {
   }
 
   /**
-   * Returns a frame's samples, which the caller must not change. A frame that is repeated or has been overtaken gives
+   * Returns a frame's samples. A frame that is repeated or has been overtaken gives
    * none, so samples are never out of order. Throws `MalformedError`, which costs no other frame.
    */
   read(bytes: Uint8Array): TieredSample[] {
@@ -156,14 +152,15 @@ export class Stream {
       if (head & SEAT_FOLLOWS) seat = reader.bits(8);
       const back = head & KEY;
       const track = readTrack(reader);
-      const base =
-        back === KEY ? undefined : lastOf(back === 0 ? samples : this.#samplesOf(number - back), seat, track);
+      let base: Sample | undefined;
+      if (back === 0) base = copyOf(lastOf(samples, seat, track));
+      else if (back !== KEY) base = this.#bases.find((number - back) & NUMBER_MASK, seat, track);
       // This end has restarted, or the frame is very late. It is not acknowledged, so nothing comes to depend on it.
       if (!base && back !== KEY) return [];
       samples.push(readSample(reader, seat, track, (head >> 5) & 3, base));
     }
     if (!this.#accept(number, ack, bytes.length)) return [];
-    this.#read[number % WINDOW] = { number, samples };
+    this.#bases.keep(number, samples);
     return samples;
   }
 
@@ -177,18 +174,14 @@ export class Stream {
     const channels = this.#channels;
     const sample = samples[at]!;
     const channel = channels.of(sample);
-    const back = channels.send(channel, frame);
+    const back = channels.back(channel, frame);
     const known = back === 0 ? lastOf(samples, sample.seat, sample.track, at) : channels.base(channel);
     const base = known && back < KEY && sample.follows(known) ? known : undefined;
     const head = (sample.tier << 5) | (base ? back : KEY);
     if (sample.seat === seatBefore) bits.bits(head, 8);
     else bits.bits(((SEAT_FOLLOWS | head) << 8) | sample.seat, 16);
     sample.append(base);
-  }
-
-  #samplesOf(number: number): TieredSample[] {
-    const frame = this.#read[number & (WINDOW - 1)];
-    return frame?.number === (number & NUMBER_MASK) ? frame.samples : [];
+    channels.send(channel, sample, frame);
   }
 
   /** Takes in a frame's header, and returns whether the frame is the newest so far. */
@@ -199,18 +192,15 @@ export class Stream {
     this.#newest = number;
     this.#unanswered++;
     this.#unansweredBytes += bytes;
-    if (ack & LONGEST_RUN) this.#acknowledged = this.written - ((this.written - (ack >> 4)) & ACK_MASK);
-    for (let back = (ack & LONGEST_RUN) - 1; back >= 0; back--) this.#confirm(((ack >> 4) - back) & ACK_MASK);
+    const run = ack & LONGEST_RUN;
+    if (run === 0) return true;
+    this.#acknowledged = this.written - ((this.written - (ack >> 4)) & ACK_MASK);
+    this.#channels.confirm(this.#acknowledged - run + 1, this.#acknowledged);
     return true;
   }
-
-  #confirm(acked: number): void {
-    const frame = this.#sent[acked % WINDOW];
-    if (!frame || (frame.number & ACK_MASK) !== acked) return;
-    this.#sent[acked % WINDOW] = undefined;
-    for (const sample of frame.samples) this.#channels.confirm(sample, frame.number);
-  }
 }
+
+const copyOf = (sample: Sample | undefined): Sample | undefined => sample && { ...sample, values: [...sample.values] };
 
 /** The last sample of a seat's track among those before `end`. */
 function lastOf<T extends Sample>(

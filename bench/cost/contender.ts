@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@colyseus/sdk";
 import { IDLE_MS } from "../../plugins/motion/ticker.ts";
 import { type Child, startChild } from "../../loadtest/load/child.ts";
+import { buildOnce } from "../versions.ts";
 import { type Replay, replayTape } from "./replay.ts";
 import type { CostServer, Kind } from "./server.ts";
 import type { Subject } from "./subjects.ts";
@@ -48,6 +49,7 @@ export class Contender {
   ) {}
 
   static async start(kind: Kind, subject: Subject, tapes: Tape[], nodeFlags: string[] = []): Promise<Contender> {
+    buildOnce();
     const server = startChild<CostServer>("server", import.meta.url, ["--expose-gc", ...nodeFlags]);
     const url = await server.call.listen(kind, subject);
     return new Contender(server, { kind, url, client: new Client(url), refusals: 0 }, tapes);

@@ -28,7 +28,7 @@ const http = createServer();
 let open: (seed: number, seats: number) => Promise<Opened>;
 
 async function serveColyseus(kind: Exclude<Kind, "floor">, subject: Subject): Promise<void> {
-  const version = kind === "release" ? kind : "lagroom";
+  const version = kind === "release" ? kind : "build";
   const { defineRoom, defineServer, matchMaker } = await load(version, "@colyseus/core");
   const { WebSocketTransport } = await load(version, "@colyseus/ws-transport");
   const { MotionPlugin } = await load(version, ".");

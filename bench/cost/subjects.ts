@@ -1,5 +1,4 @@
 import type { Room } from "@colyseus/core";
-import { findGame } from "../../rooms/index.ts";
 import type { GameRoom } from "../../gamekit/room/room.ts";
 import { load, type Version } from "../versions.ts";
 import { loadBlocksRoom, PLAYERS } from "./blocks.ts";
@@ -28,8 +27,9 @@ export async function loadSubject({ game }: Subject, version: Version = "lagroom
       loadBot: async () => (await import("./thrower.ts")).loadThrower(version),
     };
   }
+  const exported = (await load(version, ".")) as Record<string, unknown>;
   return {
-    Room: (version === "release" ? (await load(version, ".")).FireRoom : findGame(game).room) as new () => Room,
+    Room: exported[`${game[0]!.toUpperCase()}${game.slice(1)}Room`] as new () => Room,
     prepare(created, seed) {
       const room = created as GameRoom;
       room.configure({ seed });

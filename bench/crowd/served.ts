@@ -10,7 +10,7 @@ import type { Figure } from "../motion/recordings.ts";
 import { FRAME_MS, type Person } from "./people.ts";
 import type { CrowdServer, Kind } from "./server.ts";
 import { begin, deafen } from "./room.ts";
-import { load } from "../versions.ts";
+import { buildOnce, load } from "../versions.ts";
 
 /** By then nobody is marked as away, and every view and tier has settled. */
 const SETTLE_MS = 1200;
@@ -49,6 +49,7 @@ export class ServedCrowd {
 
   static async start(kind: Kind, count: number): Promise<ServedCrowd> {
     await provideWebSocket();
+    buildOnce();
     const server = startChild<CrowdServer>("server", import.meta.url);
     const { Client } = await load(kind === "stock" ? "lagroom" : kind, "@colyseus/sdk");
     const client = new Client(await server.call.listen(kind));

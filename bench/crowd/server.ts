@@ -13,12 +13,12 @@ const http = createServer();
 
 const server = {
   async listen(kind: Kind): Promise<string> {
-    const version = kind === "stock" ? "lagroom" : kind;
+    const version = kind === "release" ? kind : "build";
     const { defineRoom, defineServer } = await load(version, "@colyseus/core");
     const { WebSocketTransport } = await load(version, "@colyseus/ws-transport");
     if (kind === "stock") ViewRoom.enlargeBuffers();
     await defineServer({
-      rooms: { crowd: defineRoom(kind === "stock" ? ViewRoom : await crowdRoom(kind)) },
+      rooms: { crowd: defineRoom(kind === "stock" ? ViewRoom : await crowdRoom(version)) },
       transport: new WebSocketTransport({ server: http }),
       greet: false,
       gracefullyShutdown: false,

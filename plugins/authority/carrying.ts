@@ -86,7 +86,14 @@ export class Carrying {
   readonly #bodies = new Map<string, Carried>();
   readonly #streams = new WeakMap<Player, HandStream>();
 
-  constructor(readonly motion: MotionPlugin) {
+  #started = false;
+
+  constructor(readonly motion: MotionPlugin) {}
+
+  /** A room that never has a carried body pays nothing for them. */
+  #start(): void {
+    const { motion } = this;
+    this.#started = true;
     motion.events.on("sample", (player, { track, values, timeMs }) => {
       if (track === holdTrack.id && this.#bodies.size > 0) this.#keep(player, timeMs, holdTrack.unpack(values));
     });
@@ -119,6 +126,7 @@ export class Carrying {
     const track = trackOf(carriedTrack, { index });
     const shown = { resting: true, waitingFor: 0, timeMs: 0 };
     this.#bodies.set(id, { id, state, judge: new CarryJudge(load, this.motion.nowMs), track, shown });
+    if (!this.#started) this.#start();
     this.place(id, { position, rotation });
     return state;
   }

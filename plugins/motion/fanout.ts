@@ -18,6 +18,7 @@ import { type Vec3, ZERO } from "../../schema/vector.ts";
 import { Bustle } from "./bustle.ts";
 import { Deferred, withoutVelocity } from "./deferred.ts";
 import type { Accepted } from "./intake.ts";
+import type { Player } from "./player.ts";
 import { Receiver } from "./receiver.ts";
 import { Relayed } from "./relayed.ts";
 
@@ -61,11 +62,15 @@ export class Fanout {
     readonly tickHz: number,
   ) {}
 
+  get busy(): boolean {
+    return this.#bustle.busy;
+  }
+
   /** A client has joined or reconnected. One that had a session goes on with it. */
-  connect(client: Client, seat: number): void {
+  connect(client: Client, player: Player | undefined): void {
     const listening = this.#receivers.get(client.sessionId)?.listening ?? false;
     const receiver = new Receiver(client, (seat) => this.#head(seat));
-    this.#receivers.set(client.sessionId, Object.assign(receiver, { seat, listening }));
+    this.#receivers.set(client.sessionId, Object.assign(receiver, { player, seat: player?.seat ?? 0, listening }));
   }
 
   /** A client's connection has ended, and it may come back. */
@@ -106,7 +111,7 @@ export class Fanout {
     this.#deferred.take((sender) => sender === seat);
     for (const receiver of this.#receivers.values()) {
       receiver.tiers[seat] = UNRANKED;
-      if (receiver.seat === seat) receiver.seat = 0;
+      if (receiver.seat === seat) Object.assign(receiver, { player: undefined, seat: 0 });
     }
   }
 

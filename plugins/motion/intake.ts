@@ -42,13 +42,13 @@ export class Intake {
     }
   }
 
-  /** Returns copies of the sound samples, with the player's seat. The player is told about any others. */
+  /** Returns the sound samples, which now have the player's seat. The player is told about any others. */
   check(player: Player, samples: Sample[], nowMs: number): Accepted[] {
     const sound: Accepted[] = [];
     try {
-      for (const { seat, track, timeMs, values } of samples) {
-        if (seat !== 0) throw new MalformedError("a client's samples must name no seat");
-        const sample = { seat: player.seat, track, timeMs, values };
+      for (const sample of samples) {
+        if (sample.seat !== 0) throw new MalformedError("a client's samples must name no seat");
+        sample.seat = player.seat;
         if (this.#accept(player, sample, nowMs)) sound.push(sample);
       }
     } catch (error) {

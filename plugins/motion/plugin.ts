@@ -78,9 +78,8 @@ export class MotionPlugin extends LagroomPlugin {
   #changes = 0;
   /** The calls of `patchSoon` and `announce` so far, by which the room is judged to be busy. */
   #allChanges = 0;
-  /** How many listeners of `tick` are chores, and whether one of them may need the next tick. */
-  #chores = 0;
-  #alert = false;
+  readonly #chores: ((nowMs: number) => boolean)[] = [];
+  #busy = false;
   /** The seats whose buttons have been passed on at once since the last tick. Their next change waits for the turn. */
   readonly #hurried: number[] = [];
 
@@ -159,7 +158,7 @@ export class MotionPlugin extends LagroomPlugin {
     this.news++;
     this.#allChanges++;
     if (++this.#changes >= CHANGES_PER_PATCH && this.room.clients.length > 0) this.#patch();
-    this.#ticker.stir();
+    this.#alert();
   }
 
   /** Sends a patch now, and then the samples so far. */
@@ -187,18 +186,25 @@ export class MotionPlugin extends LagroomPlugin {
    * @internal
    */
   chore(task: (nowMs: number) => boolean): void {
-    this.#chores++;
-    this.events.on("tick", (nowMs) => (this.#alert = task(nowMs) || this.#alert));
+    this.#chores.push(task);
   }
 
   /** Handles a message once it fits `schema`. A bad payload, or a `LagroomError` from `handle`, goes back as a refusal. */
   onMessage<T>(type: string | number, schema: z.ZodType<T>, handle: (client: Client, payload: T) => void): void {
     const handler = checkedHandler(type, schema, (client, payload) => {
-      this.#ticker.stir();
-      this.#alert = true;
+      this.#alert();
       handle(client, payload);
     });
     this.room.onMessage(type, this.guarded(handler));
+  }
+
+  /** As `onMessage`, for bytes that `handle` checks itself. @internal */
+  onMessageBytes(type: string | number, handle: (client: Client, bytes: Uint8Array) => void): void {
+    const handler = (client: Client, bytes: Uint8Array): void => {
+      this.#alert();
+      handle(client, bytes);
+    };
+    this.room.onMessageBytes(type, this.guarded(handler));
   }
 
   protected override attached(): void {
@@ -215,7 +221,8 @@ export class MotionPlugin extends LagroomPlugin {
     shared.tickHz = this.#options.tickHz ?? TICK_HZ;
     this.setSamplesPerFrame(this.#options.samplesPerFrame ?? this.#samplesPerFrame);
     const former = this.#resumption.former.get(client.sessionId);
-    this.#fanout.connect(client, this.#seats.take(shared, client, options, former));
+    this.#seats.take(shared, client, options, former);
+    this.#fanout.connect(client, this.playerOf(client));
     this.#ticker.start();
   }
 
@@ -226,7 +233,7 @@ export class MotionPlugin extends LagroomPlugin {
 
   protected override reconnected(client: Client): void {
     this.#seats.reconnect(client);
-    this.#fanout.connect(client, this.playerOf(client)?.seat ?? 0);
+    this.#fanout.connect(client, this.playerOf(client));
     this.#ticker.stir();
   }
 
@@ -237,6 +244,12 @@ export class MotionPlugin extends LagroomPlugin {
 
   protected override disposed(): void {
     this.#ticker.stop();
+  }
+
+  /** Has the very next tick run, even if it takes no samples. */
+  #alert(): void {
+    this.#ticker.stir();
+    this.#ticker.setStride(1);
   }
 
   #patch(): void {
@@ -274,11 +287,11 @@ export class MotionPlugin extends LagroomPlugin {
     if (bytes.length === 0) return void (receiver.listening = false);
     const sent = this.intake.decode(client, receiver.stream, bytes);
     if (sent.length === 0) return;
-    const player = this.playerOf(client);
+    const { player } = receiver;
     if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
     this.#ticker.stir();
     // A player who was away is shown as back at the very next tick.
-    if (player.away) this.#alert = true;
+    if (player.away) this.#alert();
     const { nowMs } = this;
     let pressed = false;
     for (const sample of this.intake.check(player, sent, nowMs)) {
@@ -288,6 +301,7 @@ export class MotionPlugin extends LagroomPlugin {
     // A change of buttons is passed on at once, behind any patch that is owed.
     if (!pressed || this.#hurried.includes(player.seat)) return;
     this.#hurried.push(player.seat);
+    this.#alert();
     if (this.#changes > 0) this.#patch();
     this.#fanout.hurrySeat(nowMs, player.seat);
   };
@@ -299,16 +313,20 @@ export class MotionPlugin extends LagroomPlugin {
 
   readonly #tick = (tick: number): void => {
     const { nowMs } = this;
-    // A tick that takes no samples is skipped, unless something waits for it.
-    const needed = this.#alert || this.#changes > 0 || this.#hurried.length > 0;
-    if (tick % this.#ticksPerSample !== 0 && !needed && !this.events.heard("tick", this.#chores)) return;
-    this.#alert = false;
     this.#seats.markAway(nowMs);
-    this.#hurried.length = 0;
+    if (this.#hurried.length > 0) this.#hurried.length = 0;
+    let needsNext = this.events.heard("tick");
+    for (const chore of this.#chores) needsNext = chore(nowMs) || needsNext;
     this.events.emit("tick", nowMs);
     const ticksPerTurn = this.#ticksPerSample * this.#samplesPerFrame;
     const isTurn = tick % ticksPerTurn === 0;
     if (this.#changes > 0 || (isTurn && this.patchesWithFrames)) this.#patch();
-    if (isTurn) this.#fanout.turn(nowMs, ticksPerTurn * this.#ticker.tickMs, this.#allChanges);
+    // A tick that takes no samples is left out, unless something waits for it.
+    this.#ticker.setStride(needsNext ? 1 : this.#ticksPerSample);
+    if (!isTurn) return;
+    this.#fanout.turn(nowMs, ticksPerTurn * this.#ticker.tickMs, this.#allChanges);
+    if (this.#busy === this.#fanout.busy) return;
+    this.shared.busy = this.#busy = this.#fanout.busy;
+    this.patchSoon();
   };
 }

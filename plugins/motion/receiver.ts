@@ -9,6 +9,7 @@ import { type Outgoing, Stream } from "../../schema/stream.ts";
 import { isPoseTrack } from "../../schema/track-ids.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 import type { Vec3 } from "../../schema/vector.ts";
+import type { Player } from "./player.ts";
 import { Ration } from "./ration.ts";
 
 const SEATS = 256;
@@ -22,7 +23,8 @@ export class Receiver {
   readonly tiers = new Uint8Array(SEATS).fill(UNRANKED);
   /** By seat, the time of the last avatar sample that it was sent. */
   readonly sentMs: number[] = [];
-  /** Its own seat, or 0. */
+  /** Its own player and seat. A spectator has none, and 0. */
+  player: Player | undefined;
   seat = 0;
   /** Whether it has opened a session. Until then it is sent nothing. */
   listening = false;

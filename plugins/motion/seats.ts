@@ -26,21 +26,20 @@ export class Seats {
     return this.#bySession.get(client.sessionId);
   }
 
-  /** Returns the seat that the client got, or 0. `former` is what it had before a development server restarted. */
-  take(shared: SharedState, client: Client, options: unknown, former?: Pick<PlayerState, "seat" | "name">): number {
+  /** Seats a client, if there is a seat for it. `former` is what it had before a development server restarted. */
+  take(shared: SharedState, client: Client, options: unknown, former?: Pick<PlayerState, "seat" | "name">): void {
     const { seats, seatFor } = this.options;
     let seat =
       former && !this.player(former.seat)
         ? former.seat
         : (parse("seat from seatFor", seatSchema, seatFor?.(client, options)) ?? 1);
     if (!seatFor) while (this.player(seat)) seat++;
-    if (seat < 1 || seat > seats) return 0;
+    if (seat < 1 || seat > seats) return;
     if (this.player(seat)) throw new LagroomError(`Seat ${seat} is taken.`);
     const state = new PlayerState({ seat, name: former?.name ?? "" });
     shared.players.set(client.sessionId, state);
     this.#bySession.set(client.sessionId, new Player(client, state));
     this.#sort();
-    return seat;
   }
 
   free(shared: SharedState, { sessionId }: Client): void {

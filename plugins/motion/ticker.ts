@@ -13,6 +13,8 @@ const IDLE_TICK_MS = 250;
 /** A tick that is later than this shows that the process has stalled. */
 const LATE_MS = 50;
 
+const nextMultiple = (least: number, step: number): number => Math.ceil(least / step) * step;
+
 /** A room's time and its ticks. Clients aim their samples at ticks, which fall on whole multiples of `tickMs`. */
 export class Ticker {
   readonly #phase =
@@ -20,6 +22,10 @@ export class Ticker {
   #epochMs: number;
   readonly #ticksToIdle: number;
   #quietTicks = 0;
+  /** Every this many ticks is run: as `setStride` asked, and as the timer is set. The latter is 0 while it is stopped. */
+  #wantedStride = 1;
+  #stride = 0;
+  #lastTick = -1;
   /** The time between ticks, or `Infinity` while there are none. */
   #periodMs = Infinity;
   /** When the time was last read, and so when the process was last known to be running. */
@@ -58,7 +64,7 @@ export class Ticker {
   start(): void {
     if (this.#cancel) return;
     this.#phase.rooms++;
-    this.#every(1);
+    this.#every(this.#wantedStride);
   }
 
   stop(): void {
@@ -66,23 +72,41 @@ export class Ticker {
     this.#cancel?.();
     this.#cancel = undefined;
     this.#periodMs = Infinity;
+    this.#stride = 0;
   }
 
   /** Something has happened, so the room is not idle. */
   stir(): void {
-    if (this.#quietTicks >= this.#ticksToIdle && this.#cancel) this.#every(1);
+    const wasIdle = this.#quietTicks >= this.#ticksToIdle;
     this.#quietTicks = 0;
+    if (wasIdle) this.#retime();
   }
 
-  #every(ticks: number): void {
-    const { nowMs } = this;
-    const periodMs = (this.#periodMs = ticks * this.tickMs);
+  /** From now on, only the ticks whose numbers are multiples of `stride` are run. */
+  setStride(stride: number): void {
+    this.#wantedStride = stride;
+    this.#retime();
+  }
+
+  #retime(): void {
+    const stride = this.#quietTicks >= this.#ticksToIdle ? Math.ceil(IDLE_TICK_MS / this.tickMs) : this.#wantedStride;
+    if (stride !== this.#stride && this.#stride !== 0) this.#every(stride);
+  }
+
+  #every(stride: number): void {
+    // A tick that is already overdue still runs, unless the new stride leaves it out.
+    const nowTick = Math.ceil(this.nowMs / this.tickMs);
+    const dueTick = this.#stride === 0 || this.#lastTick < 0 ? nowTick : nextMultiple(this.#lastTick + 1, this.#stride);
+    const first = nextMultiple(Math.max(this.#lastTick + 1, Math.min(nowTick, dueTick)), stride);
+    this.#stride = stride;
+    this.#periodMs = stride * this.tickMs;
     this.#cancel?.();
-    this.#cancel = scheduler.every(periodMs, this.#tick, this.#epochMs + Math.ceil(nowMs / periodMs) * periodMs);
+    this.#cancel = scheduler.every(this.#periodMs, this.#tick, this.#epochMs + first * this.tickMs);
   }
 
   readonly #tick = (dueMs: number): void => {
-    this.onTick(Math.round((dueMs - this.#epochMs) / this.tickMs));
-    if (++this.#quietTicks === this.#ticksToIdle && this.#cancel) this.#every(Math.ceil(IDLE_TICK_MS / this.tickMs));
+    this.#quietTicks = Math.min(this.#ticksToIdle, this.#quietTicks + this.#stride);
+    this.onTick((this.#lastTick = Math.round((dueMs - this.#epochMs) / this.tickMs)));
+    this.#retime();
   };
 }

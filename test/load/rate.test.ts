@@ -19,7 +19,7 @@ describe("what a room sends", () => {
     assert.ok(result.completed);
     const perS = (count) => (1000 * count) / time.nowMs;
     const { up, down } = match.room.impairment.stats(session.room.sessionId);
-    for (const { frames } of [up, down]) assert.ok(perS(frames) > 14 && perS(frames) < 19, `${perS(frames)} a second`);
+    for (const { frames } of [up, down]) assert.ok(perS(frames) > 11 && perS(frames) < 17, `${perS(frames)} a second`);
     const { samples } = session.source(1).history(avatarTrack);
     const follows = ({ timeMs }, i) => timeMs - samples[i].timeMs < 45 || isResting(samples[i].value.marks);
     assert.ok(samples.length > 20 && samples.slice(1).every(follows));
@@ -31,7 +31,7 @@ describe("what a room sends", () => {
     await assert.rejects(time.wait(time.client().create("fire")), /samplesPerFrame.* 9/);
   });
 
-  it("ticks slowly and sends nothing while idle, and relays the first pose afterwards at the next tick", async () => {
+  it("ticks slowly and sends nothing while idle, and relays the first pose afterwards in the next turn", async () => {
     time = await VirtualTime.start(lagroomRooms());
     const { room, clients } = await openMatch(time, "fire", kit, { seed: 1 });
     await time.advance(5000);
@@ -47,7 +47,7 @@ describe("what a room sends", () => {
     await time.until(() => ticks > idleTicks);
     const pose = { position: { x: 0, y: 1, z: 0 }, rotation: { x: 0, y: 0, z: 0, w: 1 } };
     clients[0].frame(time.nowMs, { head: pose, left: { pose }, right: { pose } });
-    await time.advance(40);
+    await time.advance(1000 / 15 + 1);
     assert.equal(clients[1].session.source(1).history(avatarTrack).samples.length, 1);
     await time.advance(1000);
     assert.ok(ticks - idleTicks >= 30);
