@@ -9,10 +9,16 @@ export type Pong = [sentMs: number, roomMs: number];
 
 const TIME_BYTES = 8;
 
+/** Times pass through here, since a view of a small array's own memory is slow to make. */
+const scratch = new Uint8Array(TIME_BYTES);
+const view = new DataView(scratch.buffer);
+
 export function packTimes(times: Ping | Pong): Uint8Array {
   const bytes = new Uint8Array(TIME_BYTES * times.length);
-  const view = new DataView(bytes.buffer);
-  times.forEach((timeMs, i) => view.setFloat64(TIME_BYTES * i, timeMs));
+  for (let at = 0; at < bytes.length; at += TIME_BYTES) {
+    view.setFloat64(0, times[at / TIME_BYTES]!);
+    for (let i = 0; i < TIME_BYTES; i++) bytes[at + i] = scratch[i]!;
+  }
   return bytes;
 }
 
@@ -23,7 +29,9 @@ export const protocolOf = (ping: Uint8Array): number =>
   ping.length % TIME_BYTES === 1 ? ping.at(-1)! : UNSTATED_PROTOCOL;
 
 /** NaN where the message is too short to hold that time. */
-export function timeAt({ buffer, byteOffset, length }: Uint8Array, index: number): number {
+export function timeAt(bytes: Uint8Array, index: number): number {
   const at = TIME_BYTES * index;
-  return at + TIME_BYTES <= length ? new DataView(buffer, byteOffset).getFloat64(at) : NaN;
+  if (at + TIME_BYTES > bytes.length) return NaN;
+  for (let i = 0; i < TIME_BYTES; i++) scratch[i] = bytes[at + i]!;
+  return view.getFloat64(0);
 }

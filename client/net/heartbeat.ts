@@ -2,7 +2,7 @@ import { CloseCode, type Room } from "@colyseus/sdk";
 import { listen, socketEvents } from "../../core/colyseus/sdk.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { Teardown } from "../../core/events.ts";
-import { scheduler } from "../../core/scheduler.ts";
+import { type Cancel, scheduler } from "../../core/scheduler.ts";
 import { ClockSync } from "../../netcode/clock.ts";
 import { GONE_MS, LinkEstimate } from "../../netcode/link.ts";
 import { packPing, type Ping, timeAt } from "../../schema/clock.ts";
@@ -12,6 +12,12 @@ import { Line } from "./datagrams/line.ts";
 const FIRST_PINGS_MS = [0, 100, 200, 400];
 const PING_MS = 1000;
 const WATCH_MS = 250;
+/**
+ * Pings are aimed to reach the server this long after one of its usual ticks. It has then sent that tick's frames, and
+ * the next have yet to come, so no queue lengthens the trip. It also wakes once for the pings of all its rooms.
+ */
+const TICK_MS = 1000 / 30;
+const AFTER_TICK_MS = 14;
 
 export interface HeartbeatListener {
   /** The first pong has set the clock. */
@@ -26,6 +32,7 @@ export class Heartbeat {
   silent = false;
   readonly #teardown = new Teardown();
   #pong: { roomMs: number; localMs: number } | undefined;
+  #cancelPing: Cancel | undefined;
   #watchedMs = performance.now();
   /** For how long no message of any kind has come. Pongs alone would not do, since they queue behind a download. */
   #quietMs = 0;
@@ -43,7 +50,8 @@ export class Heartbeat {
     room.reconnection.minUptime = 0;
     this.#teardown.add(
       ...FIRST_PINGS_MS.map((delayMs) => scheduler.at(performance.now() + delayMs, this.ping)),
-      scheduler.every(PING_MS, this.ping),
+      scheduler.every(PING_MS, this.#aimPing),
+      () => this.#cancelPing?.(),
       scheduler.every(WATCH_MS, this.#watch),
       listen(room.onLeave, () => this.dispose()),
       listen(room.onReconnect, () => queueMicrotask(this.ping)),
@@ -62,6 +70,13 @@ export class Heartbeat {
     const nowMs = performance.now();
     const message: Ping = this.#pong ? [nowMs, this.#pong.roomMs, nowMs - this.#pong.localMs] : [nowMs];
     if (this.room.connection.isOpen) this.room.sendBytes(MESSAGE.clock, packPing(message));
+  };
+
+  readonly #aimPing = (): void => {
+    const nowMs = performance.now();
+    const arrivalMs = this.clock.roomMs(nowMs) + this.link.rttMs / 2;
+    const waitMs = TICK_MS * Math.ceil((arrivalMs - AFTER_TICK_MS) / TICK_MS) + AFTER_TICK_MS - arrivalMs;
+    this.#cancelPing = scheduler.at(nowMs + waitMs, this.ping);
   };
 
   readonly #onPong = (pong: Uint8Array): void => {

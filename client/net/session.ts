@@ -71,7 +71,7 @@ export class Session {
   /** What this client has measured of its link to the server. */
   readonly link: LinkEstimate;
   readonly outbox: Outbox;
-  /** The platforms that the room moves: see docs/platforms.md. */
+  /** The platforms that the room moves: see docs/authority.md#platforms. */
   readonly platforms = new Platforms((localMs) => this.#startFrame(localMs));
   /** Room time of the current frame. */
   nowMs = 0;
@@ -139,7 +139,7 @@ export class Session {
     return this.#heartbeat.silent;
   }
 
-  /** The way that motion travels now: see docs/datagrams.md. */
+  /** The way that motion travels now: see docs/motion.md#datagrams. */
   get path(): NetworkPath {
     return Line.pathOf(this.room);
   }

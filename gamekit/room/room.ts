@@ -27,6 +27,8 @@ import { type TrialFields, Trials } from "./trials.ts";
 
 /** A game's changes of state go with its frames, unless it sets a `patchRate` of its own. This slow rate marks that it has not. */
 const IDLE_PATCH_MS = 1000;
+/** From the first join on, the ticks do all that Colyseus's timer did, which would only wake the process. */
+const UNUSED_PATCH_MS = 60_000;
 const createOptions = z.looseObject({ bots: z.boolean().default(true), private: z.boolean().default(false) });
 
 /** The base of a game's room. It leads Colyseus's hooks to the parts that all games share, and a game adds its rules. */
@@ -159,6 +161,7 @@ export abstract class GameRoom<State extends GameState = GameState, Rules extend
 
   override onJoin(client: Client, options?: unknown): void {
     const { name, link } = parseJoin(options);
+    if (this.patchRate === IDLE_PATCH_MS && this.motion.patchesWithFrames) this.patchRate = UNUSED_PATCH_MS;
     const player = this.motion.playerOf(client);
     if (player) {
       Object.assign(player.state, { name: name || `Player ${player.seat}`, bot: this.#bots.has(client) });

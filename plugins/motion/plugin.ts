@@ -320,7 +320,7 @@ export class MotionPlugin extends LagroomPlugin {
     this.events.emit("tick", nowMs);
     const ticksPerTurn = this.#ticksPerSample * this.#samplesPerFrame;
     const isTurn = tick % ticksPerTurn === 0;
-    if (this.#changes > 0 || (isTurn && this.patchesWithFrames)) this.#patch();
+    if (this.#changes > 0 || ((isTurn || this.#ticker.idle) && this.patchesWithFrames)) this.#patch();
     // A tick that takes no samples is left out, unless something waits for it.
     this.#ticker.setStride(needsNext ? 1 : this.#ticksPerSample);
     if (!isTurn) return;

@@ -75,9 +75,13 @@ export class Ticker {
     this.#stride = 0;
   }
 
+  get idle(): boolean {
+    return this.#quietTicks >= this.#ticksToIdle;
+  }
+
   /** Something has happened, so the room is not idle. */
   stir(): void {
-    const wasIdle = this.#quietTicks >= this.#ticksToIdle;
+    const wasIdle = this.idle;
     this.#quietTicks = 0;
     if (wasIdle) this.#retime();
   }
@@ -89,7 +93,7 @@ export class Ticker {
   }
 
   #retime(): void {
-    const stride = this.#quietTicks >= this.#ticksToIdle ? Math.ceil(IDLE_TICK_MS / this.tickMs) : this.#wantedStride;
+    const stride = this.idle ? Math.ceil(IDLE_TICK_MS / this.tickMs) : this.#wantedStride;
     if (stride !== this.#stride && this.#stride !== 0) this.#every(stride);
   }
 
