@@ -1,4 +1,5 @@
 // In a crowd, each receiver gets the avatars that are further from it less often and less exactly.
+// A sample's numbers, and its base's, are then rounded to whole steps, halves up, and their differences count steps.
 
 export interface Tier {
   /** About how long a receiver waits between an avatar's samples. 0 is every sample. */
