@@ -70,9 +70,7 @@ export class Bodies {
       }),
       session.on("refused", (refusal) => {
         const body = this.#bodies.find(({ id }) => id === refusal.body);
-        if (!body) return;
-        this.#acts.refused(body, refusal.act);
-        this.#strikes.refused(body);
+        if (body) this.#acts.refused(body, refusal.act);
       }),
       session.on("rewound", () => {
         for (const part of [...this.#bodies, ...this.#grips, this.#bats, this.#strikes, this.#shield]) part.rewind();

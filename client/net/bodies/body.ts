@@ -174,6 +174,8 @@ export class SeenBody {
     if (unsure && this.#flown && stopAtObstacle(this, this.#flown.shownS, bodies)) playback.skip(0);
     if (this.#due()) this.#apply({ type: "due" });
     this.draw();
+    // A body that has only now been found did not travel here, so it knocks nothing on the way.
+    if (stepMs === Infinity) this.before = this.pose;
     const { shown, queue } = this.#episodes;
     this.#settled =
       shown.mode === "rest" && queue.length === 0 && this.pose === shown.motion && this.before === this.pose;

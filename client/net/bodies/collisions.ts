@@ -1,6 +1,6 @@
 // The meetings of free bodies that an engine would miss. It looks for contacts only once a step, and it cannot move
 // another player's body or a published flight.
-import { STEP_S } from "../../../netcode/physics.ts";
+import { STEP_S, type World } from "../../../netcode/physics.ts";
 import { closingMps } from "../../../netcode/strike/rebound.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
 import { type Mover, sweep } from "../../../netcode/strike/sweep.ts";
@@ -22,6 +22,7 @@ export interface Passage extends Mover {
   from: Motion;
   /** All of it stays within this distance of where it starts. */
   sweptM: number;
+  spanS: number;
   at(share: number): Motion;
 }
 
@@ -39,24 +40,24 @@ export function drawnMotion({ flight, pose, before, playback, session }: SeenBod
   return { ...pose, velocity: playback.streamedVelocities.at(-1) ?? ZERO, spin };
 }
 
-/** The next `spanS` of a body that has the motion `from`. It keeps to its path if it has one. */
-export function ahead(solids: Solids, body: SeenBody, from: Motion, spanS: number): Passage {
+/** The next `spanS` of a body that has the motion `from`. It keeps to its path, from `backS` ago, if it has one. */
+export function ahead(solids: Solids, body: SeenBody, from: Motion, spanS: number, backS = 0): Passage {
   const { flight } = body;
   const solid = solids.of(body.state.kind);
   const at = (share: number): Motion =>
-    flight?.path.at(flight.shownS + share * spanS) ?? {
+    flight?.path.at(flight.shownS - backS + share * spanS) ?? {
       ...from,
       position: addScaled(from.position, from.velocity, share * spanS),
       rotation: multiply(fromTurn(scale(from.spin, share * spanS)), from.rotation),
     };
-  return { body, from, solid, at, sweptM: solid.radiusM + length(from.velocity) * spanS };
+  return { body, from, solid, at, spanS, sweptM: solid.radiusM + length(from.velocity) * spanS };
 }
 
 /** The step that has taken a body from one motion to another. It has its new velocity throughout. */
 export function stepped(solids: Solids, body: SeenBody, from: Motion, to: Motion): Passage {
   const solid = solids.of(body.state.kind);
   const at = (share: number): Motion => ({ ...to, ...blendPoses(from, to, share) });
-  return { body, from, solid, at, sweptM: solid.radiusM + distance(from.position, to.position) };
+  return { body, from, solid, at, spanS: STEP_S, sweptM: solid.radiusM + distance(from.position, to.position) };
 }
 
 /** The few of `bodies` that go fastest for their size, if that is too fast for the engine. */
@@ -81,4 +82,12 @@ export function firstCollision(solids: Solids, mover: Passage, others: readonly 
     if (closingMps(a!, b!, touch) >= SLOWEST_HIT_MPS) first = { mover, other, share: touch.share };
   }
   return first;
+}
+
+/** Those of `bodies` that a body touches. */
+export function touched(world: World, { id }: SeenBody, bodies: readonly SeenBody[]): SeenBody[] {
+  const near = new Set<string>();
+  world.touchesBody(id, (other) => !near.add(other));
+  if (near.size === 0) return [];
+  return bodies.filter((body) => near.has(body.id) && world.touchesBody(id, (other) => other === body.id));
 }

@@ -2,18 +2,28 @@ import type { World } from "../../../netcode/physics.ts";
 import { dot, length, normalize, sub, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
-import { SLOWEST_HIT_MPS } from "./collisions.ts";
+import { SLOWEST_HIT_MPS, touched } from "./collisions.ts";
 
-/** A client reports at most this many meetings a second, so that a falling tower does not fill its link. */
+/** This many meetings a second are reported at once. The others wait, so that a falling tower is drawn first. */
 const MOST_PER_S = 20;
-/** Nor does it report any while its link's budget is overdrawn by more than this. */
+/** All wait while the link's budget is overdrawn by more than this. */
 const OVERDRAWN_BYTES = 1000;
+
+/** A meeting that has yet to be reported. */
+interface Meeting {
+  body: SeenBody;
+  other: SeenBody;
+  position: Vec3;
+  speedMps: number;
+  atMs: number;
+}
 
 /** Tells a room that listens for `hit` when a free body that this client moves runs into another. */
 export class Impacts {
   /** The velocity of each such body after the last step. */
   #velocities = new Map<SeenBody, Vec3>();
   #second = { fromMs: 0, count: 0 };
+  #waiting: Meeting[] = [];
 
   constructor(readonly acts: Acts) {}
 
@@ -36,11 +46,33 @@ export class Impacts {
       for (const other of jolted || body.flight ? touched(world, body, bodies) : []) {
         if (other.current.mode === "held" || met.has(other)) continue;
         const speedMps = closingMps(body, other, sub(velocityOf(body), velocityOf(other)));
-        if (speedMps >= SLOWEST_HIT_MPS && this.#mayReport()) this.acts.meet(body, other, speedMps);
+        if (speedMps >= SLOWEST_HIT_MPS) this.#report(body, other, speedMps);
         met.add(body);
       }
     }
     this.#velocities = after;
+  }
+
+  /** Spends what the link has left, after the bodies' motion, on the meetings that have waited longest. */
+  send(): void {
+    const { acts } = this;
+    const { nowMs, outbox } = acts.session;
+    while (this.#waiting.length > 0 && !outbox.budget.short && outbox.budget.spareBytes(nowMs) > 0) {
+      const { body, other, atMs, ...facts } = this.#waiting.shift()!;
+      // A meeting in a flight that has been undone never happened.
+      if (!acts.refusedSince(body, atMs)) acts.meet(body, other, { ...facts, agoMs: Math.max(0, nowMs - atMs) });
+    }
+    outbox.budget.short ||= this.#waiting.length > 0;
+  }
+
+  forget(gone: SeenBody): void {
+    this.#waiting = this.#waiting.filter(({ body, other }) => body !== gone && other !== gone);
+  }
+
+  #report(body: SeenBody, other: SeenBody, speedMps: number): void {
+    const facts = { position: body.pose.position, speedMps };
+    if (this.#waiting.length === 0 && this.#mayReport()) this.acts.meet(body, other, facts);
+    else this.#waiting.push({ body, other, ...facts, atMs: this.acts.session.nowMs });
   }
 
   #mayReport(): boolean {
@@ -49,13 +81,6 @@ export class Impacts {
     if (Math.abs(nowMs - this.#second.fromMs) >= 1000) this.#second = { fromMs: nowMs, count: 0 };
     return this.#second.count++ < MOST_PER_S;
   }
-}
-
-function touched(world: World, { id }: SeenBody, bodies: readonly SeenBody[]): SeenBody[] {
-  const near = new Set<string>();
-  world.touchesBody(id, (other) => !near.add(other));
-  if (near.size === 0) return [];
-  return bodies.filter((body) => near.has(body.id) && world.touchesBody(id, (other) => other === body.id));
 }
 
 /** How much of `relative` lies along the normal of the contact. Without shape queries, that joins the two origins. */

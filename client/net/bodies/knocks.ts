@@ -80,6 +80,11 @@ export class Knocks {
     );
   }
 
+  /** Whether the body's push is still to be sent. */
+  holdsBack(body: SeenBody): boolean {
+    return this.#knocks.get(body)?.push !== undefined;
+  }
+
   /** If the body's push is still to be sent: the fields with which a report of rest stands for it too. */
   takePush(body: SeenBody): Pick<Rest, "body" | "act" | "tenure" | "agoMs"> | undefined {
     const knock = this.#knocks.get(body);

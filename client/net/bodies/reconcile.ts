@@ -102,11 +102,15 @@ function confirm<E extends EpisodeFacts>(state: Reconciliation<E>, episode: E): 
   return awaiting({ shown, queue, confirmed, latest: confirmed }, later);
 }
 
-/** Goes back to the confirmed episode, unless that is this client's own hand and the body has since been taken from it. */
+/**
+ * Goes back to the confirmed episode, unless that is this client's own hand and the body has since been taken from it, or
+ * a flight that is known to have ended in a collision.
+ */
 function rollBack<E extends EpisodeFacts>(state: Reconciliation<E>, seat: number): Reconciled<E> {
   const { confirmed, queue } = state;
   const taken = confirmed.mode === "held" && confirmed.by === seat && queue.length > 0;
-  return showNext({ ...state, queue: taken ? queue : [confirmed, ...queue] });
+  const collided = confirmed.mode === "flight" && queue[0]?.mode === "flight" && queue[0].streamed && !queue[0].struck;
+  return showNext({ ...state, queue: taken || collided ? queue : [confirmed, ...queue] });
 }
 
 function showNext<E>({ queue, latest }: Episodes<E>): Reconciled<E> {

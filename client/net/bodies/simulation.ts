@@ -1,15 +1,15 @@
-import { KNOCK_M } from "../../../netcode/authority/evidence.ts";
 import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
 import { blendPoses, type Motion, samePose, still } from "../../../schema/pose.ts";
-import { clamp, distance, type Vec3 } from "../../../schema/vector.ts";
+import { clamp, distance } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
 import { ahead, drawnMotion, fastest, firstCollision, type Passage, stepped } from "./collisions.ts";
 import type { Decks } from "./decks.ts";
 import type { Episode } from "./episode.ts";
 import { Impacts } from "./impacts.ts";
+import { Movers } from "./movers.ts";
 import { outOfPlay } from "./nearby.ts";
 
 /** A resting body that has moved this far has been hit, or has lost its support. */
@@ -29,19 +29,6 @@ interface Entry {
 export const streams = (body: SeenBody): boolean =>
   body.owned && body.current.mode === "flight" && body.current.streamed;
 
-/**
- * Whether this client owns the moving body that is nearest to `position`. Several clients may see a resting body
- * disturbed, and only that one takes it over.
- */
-function ownsNearest(bodies: readonly SeenBody[], position: Vec3): boolean {
-  let [owned, nearestM] = [false, KNOCK_M];
-  for (const body of bodies) {
-    const gapM = body.current.mode === "rest" ? Infinity : distance(body.pose.position, position);
-    if (gapM < nearestM) [owned, nearestM] = [body.owned, gapM];
-  }
-  return owned;
-}
-
 /** Whether the body is shown at the rest that this client reported for it, and the world still has it there. */
 const sleepsAt = (world: World, { id, current, session }: SeenBody, { position }: Motion): boolean =>
   current.mode === "rest" &&
@@ -58,6 +45,7 @@ export class Simulation {
   #world: World | undefined;
   readonly #entries = new Map<SeenBody, Entry>();
   readonly #impacts: Impacts;
+  readonly #movers = new Movers();
   #aheadS = 0;
   /** Whether the last step left everything in the world at rest, and nothing has been taken out since. */
   #calm = false;
@@ -71,7 +59,10 @@ export class Simulation {
     // An engine sorts its scenery in its first step, which must not be left for a grab.
     this.#world = physics?.createWorld();
     this.#world?.step();
-    acts.session.outbox.fill = acts.knocks.send;
+    acts.session.outbox.fill = () => {
+      acts.knocks.send();
+      this.#impacts.send();
+    };
   }
 
   update(all: readonly SeenBody[]): void {
@@ -86,6 +77,7 @@ export class Simulation {
     const launched = alone && bodies[0]!.current.atMs === nowMs;
     this.#aheadS -= launched ? 0 : Math.min(stepMs / 1000, MOST_STEPS * STEP_S);
     const { solids } = this.physics;
+    if (solids && !alone) this.#leavePaths(solids, bodies, true);
     const apart = !solids || bodies.some(streams) ? new Set<SeenBody>() : outOfPlay(bodies, this.decks, solids);
     for (const body of apart) this.#takeOut(body);
     const present = bodies.filter((body) => !apart.has(body));
@@ -107,11 +99,14 @@ export class Simulation {
     }
     if (!solids || alone || stepMs === 0 || stepMs === Infinity) return;
     this.#takeOverMet(solids, bodies, Math.min(stepMs / 1000, MOST_STEPS * STEP_S));
-    this.#leavePaths(solids, bodies);
+    this.#leavePaths(solids, bodies, false);
   }
 
+  /** The room has removed the body. */
   forget(body: SeenBody): void {
     this.acts.knocks.forget(body);
+    this.acts.doubts.forget(body);
+    this.#impacts.forget(body);
     this.#takeOut(body);
   }
 
@@ -144,31 +139,38 @@ export class Simulation {
     for (const body of own) {
       const met = firstCollision(solids, passageOf(body), others);
       if (!met) continue;
-      this.#simulate(met.mover);
-      acts.takeOver(met.other.body, met.other.from, body);
+      this.#simulate(met.mover, met.share);
+      acts.intercept(met.other, met.share, body);
       this.#impacts.note(met.other.body, met.other.from.velocity);
       others.splice(others.indexOf(met.other), 1);
     }
   }
 
-  /** A fast flight could get past a body between two steps, so it leaves its path just before it hits one. */
-  #leavePaths(solids: Solids, bodies: readonly SeenBody[]): void {
-    const flying = bodies.filter((body) => this.acts.owesRest(body) && !body.behind);
+  /**
+   * A fast flight could get past a body between two steps, so it leaves its path just before it hits one. Those that are
+   * `fresh` began in this frame, and are looked at from their launch before the engine has them.
+   */
+  #leavePaths(solids: Solids, bodies: readonly SeenBody[], fresh: boolean): void {
+    const { nowMs, stepMs } = this.acts.session;
+    const began = ({ current }: SeenBody): boolean => current.epoch < 0 && current.atMs >= nowMs - stepMs;
+    const flying = bodies.filter((body) => this.acts.owesRest(body) && !body.behind && (!fresh || began(body)));
     for (const body of fastest(solids, flying, drawnMotion)) {
+      const { shownS, path } = body.flight!;
       // A flight that waits for a catcher goes no further than it did in this frame.
-      const spanS = body.flightSAt(1) - body.flightSAt(0) + STEP_S;
+      const spanS = STEP_S + (fresh ? shownS : began(body) ? stepMs / 1000 : shownS - body.flightSAt(0));
       const passageOf = (one: SeenBody): Passage => ahead(solids, one, this.#motionOf(one), spanS);
+      const mover = fresh ? ahead(solids, body, path.launch, spanS, shownS) : passageOf(body);
       const others = bodies.filter((one) => one.current.mode === "rest" || (one.owned && one.current.mode !== "held"));
-      const met = firstCollision(solids, passageOf(body), others.map(passageOf));
-      if (met) for (const party of [met.mover, met.other]) this.#simulate(party);
+      const met = firstCollision(solids, mover, others.map(passageOf));
+      if (met) for (const party of [met.mover, met.other]) this.#simulate(party, met.share);
     }
   }
 
   /** Has the engine move a body from now on, if it is on a path of this client's. */
-  #simulate({ body, from }: Passage): void {
-    if (!this.acts.owesRest(body)) return;
-    this.acts.push(body, from);
-    this.#impacts.note(body, from.velocity);
+  #simulate(passage: Passage, share: number): void {
+    if (!this.acts.owesRest(passage.body)) return;
+    this.acts.intercept(passage, share);
+    this.#impacts.note(passage.body, passage.from.velocity);
   }
 
   /** Takes a fast body back to where it first touched another in the last step, so that the next step finds that contact. */
@@ -209,7 +211,10 @@ export class Simulation {
 
   /** Takes the bodies out of the world, and keeps its scenery. */
   #empty(): void {
-    for (const body of this.#entries.keys()) this.forget(body);
+    for (const body of this.#entries.keys()) {
+      this.acts.knocks.forget(body);
+      this.#takeOut(body);
+    }
     this.decks.clear(this.#world);
     this.#aheadS = 0;
   }
@@ -237,6 +242,7 @@ export class Simulation {
     world.step();
     decks.weigh(world, bodies, (body) => streams(body) || (body.current.mode === "rest" && !body.anchored));
     this.#impacts.update(world, bodies);
+    this.#movers.update(world, bodies, this.acts.session.nowMs);
     for (const body of bodies) {
       const entry = this.#entries.get(body)!;
       if (streams(body)) {
@@ -245,13 +251,16 @@ export class Simulation {
         if (lands(entry.before, entry.after) && !world.glances?.(body.id)) body.playback.landed = true;
       } else if (this.#disturbed(world, body, bodies)) {
         const { position, rotation } = body.pose;
-        if (body.current.mode === "rest" && !ownsNearest(all, position)) {
-          // It is put back awake, so that it falls again if it has lost its support and nobody else takes it.
-          world.put(body.id, body.state.kind, decks.restOf(body), "awake");
+        const by = body.current.mode === "rest" ? this.#movers.of(body, all) : undefined;
+        const forbidden = by?.shoves && (body.locked || this.acts.refusedSince(body));
+        if (body.current.mode === "rest" && (!by?.mover.owned || forbidden)) {
+          // Unless it was shoved, it is put back awake, to fall again if it has lost its support and nobody else takes it.
+          world.put(body.id, body.state.kind, decks.restOf(body), by?.shoves ? "asleep" : "awake");
           continue;
         }
         const motion = world.read(body.id);
-        this.acts.push(body, { ...motion, position, rotation });
+        this.acts.push(body, { ...motion, position, rotation }, by);
+        this.#impacts.note(body, motion.velocity);
         this.#entries.set(body, { key: body.current.key, before: body.current.motion, after: motion });
       }
     }

@@ -9,25 +9,18 @@ import { firstMeeting, isBlow, type Meeting } from "./meeting.ts";
 const CARRY_MPS = 1;
 /** So is a touch this soon after the last strike, as when the body is pinned against the floor. */
 const AGAIN_MS = 100;
-/** A body whose act was refused eases back for this long, perhaps through the bat. */
-const EASING_MS = 500;
 /** On a quick link a streamed body's owner may have bounced it off this very bat, so it is traced back to its approach. */
 const RECENT_SAMPLES = 3;
 
 /** Launches the free bodies that this client's own bats hit, as they are drawn on this screen. */
 export class Strikes {
   #struckMs = new WeakMap<SeenBody, number>();
-  #refusedMs = new WeakMap<SeenBody, number>();
 
   constructor(readonly acts: Acts) {}
 
-  refused(body: SeenBody): void {
-    this.#refusedMs.set(body, this.acts.session.nowMs);
-  }
-
   /** Room time has gone back, so the times that were noted would lie in the future. */
   rewind(): void {
-    [this.#struckMs, this.#refusedMs] = [new WeakMap(), new WeakMap()];
+    this.#struckMs = new WeakMap();
   }
 
   update(all: readonly Bat[], bodies: readonly SeenBody[]): void {
@@ -37,7 +30,7 @@ export class Strikes {
     if (bats.length === 0) return;
     for (const body of bodies) {
       const meeting = firstMeeting(bats, body);
-      if (meeting && !body.locked && !this.#within(EASING_MS, this.#refusedMs.get(body))) this.#meet(body, meeting);
+      if (meeting && !body.locked && !this.acts.refusedSince(body)) this.#meet(body, meeting);
     }
   }
 
