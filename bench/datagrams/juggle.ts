@@ -17,6 +17,8 @@ export interface Spread {
   count: number;
   p50: number;
   p99: number;
+  /** Its 95% interval, from the binomial spread of the count of values above it. */
+  p99Between: number[];
 }
 
 export interface Juggled {
@@ -46,6 +48,9 @@ const spread = (values: number[]): Spread => ({
   count: values.length,
   p50: quantile(values, 0.5),
   p99: quantile(values, 0.99),
+  p99Between: [-1.96, 1.96].map((z) =>
+    quantile(values, Math.min(1, 0.99 + z * Math.sqrt((0.99 * 0.01) / values.length))),
+  ),
 });
 
 const roomWith = (datagrams: boolean): new () => Room =>

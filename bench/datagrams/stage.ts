@@ -27,7 +27,7 @@ export interface Stage {
 }
 
 /** Any port is free in a new namespace. */
-const PORT = 2567;
+export const PORT = 2567;
 
 export async function openStage({ real, loss }: Setting, rooms: Record<string, RegisteredHandler>): Promise<Stage> {
   if (!real) {

@@ -1,4 +1,5 @@
 import type { ChildProcess } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { mean } from "simple-statistics";
 import type { Benchmark, Table } from "../benchmark.ts";
 import type { Juggled } from "../datagrams/juggle.ts";
@@ -6,10 +7,17 @@ import type { Cost } from "../datagrams/load.ts";
 import { spawnIsolated, whyNoNamespace } from "../datagrams/namespace.ts";
 import type { Carried } from "../datagrams/ring.ts";
 import type { Setting } from "../datagrams/stage.ts";
+import type { Delays, Streaming } from "../datagrams/stream.ts";
 import { against } from "../markdown.ts";
 import { inProcesses } from "../pool.ts";
 
 const PATHS = [false, true];
+const STREAMS: [loss: number, hz: number][] = [
+  [0.05, 60],
+  [0.1, 30],
+  [0.15, 15],
+];
+const CONGESTION_CONTROL = "/proc/sys/net/ipv4/tcp_congestion_control";
 const nameOf = (datagrams: boolean): string => (datagrams ? "Datagrams" : "WebSocket");
 const isolated = (file: string, args: string[]): ChildProcess =>
   spawnIsolated([file, ...args], ["ignore", 2, 2, "ipc"]);
@@ -17,6 +25,10 @@ const isolated = (file: string, args: string[]): ChildProcess =>
 /** Cells in real time mostly sleep, so all run at once, each in a namespace of its own. */
 const play = <Result>(name: string, jobs: object[]): Promise<Result[]> =>
   inProcesses<object, Result>(new URL(`../datagrams/${name}.ts`, import.meta.url), jobs, jobs.length, isolated);
+
+/** The model's figure over the real one, marked if it is off by over a third. */
+const fitOf = (modelMs: number, realMs: number): string =>
+  (modelMs / realMs).toFixed(2) + (Math.abs(modelMs / realMs - 1) > 1 / 3 ? " (missed)" : "");
 
 const motionCells = (real: boolean, seconds: number): Setting[] => [
   ...(real ? [{ real, datagrams: true, loss: 0, seconds }] : []),
@@ -37,19 +49,20 @@ async function motion(seconds: number): Promise<Table> {
     ["Gap between a remote hand's updates", "gapMs"],
     ["From a release until another client draws it", "releaseMs"],
   ] as const;
-  const show = ({ p50, p99 }: Juggled["gapMs"]): string => `${p99.toFixed(0)} (${p50.toFixed(0)})`;
+  const show = ({ p50, p99, p99Between }: Juggled["gapMs"]): string =>
+    `${p99.toFixed(0)} [${p99Between.map((ms) => ms.toFixed(0)).join("-")}] (${p50.toFixed(0)})`;
   return {
     title: "Motion and throws at 5% loss",
     method:
       `In each of three rooms, three scripted players toss and catch a ball for ${seconds} s, and each watches the others: ${socket.releaseMs.count} releases seen. ` +
       "nftables drops each packet by itself, each way, on every client's link, from when all have joined. The network is loopback, " +
       "so there is no delay, which lets TCP recover sooner than on a real link. The models are the same play in virtual time under " +
-      "`{ loss: { rate: 0.05 } }`. Cells give the p99 in ms, and the median. " +
+      "`{ loss: { rate: 0.05 } }`. Cells give the p99 in ms, its 95% interval were the samples independent, and the median. " +
+      "Samples go every 67 ms. An act sends them up to a frame (14 ms) early, which lengthens the next gap on any link. " +
       `The players' own frames ran up to ${lateMs} ms late (p99), which adds to the real figures. ` +
       "Targets: a share of 0.5, and a `tcp` model within a third.",
     head: ["Measure", "No loss", "WebSocket", "Datagrams", "Share", "`tcp` model", "Model / real", "Datagram model"],
     rows: measures.map(([name, key]) => {
-      const fit = model[key].p99 / socket[key].p99;
       return [
         ...[
           name,
@@ -58,9 +71,30 @@ async function motion(seconds: number): Promise<Table> {
           show(channel[key]),
           against(channel[key].p99 / socket[key].p99, 0.5),
         ],
-        ...[show(model[key]), fit.toFixed(2) + (Math.abs(fit - 1) > 1 / 3 ? " (missed)" : ""), show(channelModel[key])],
+        ...[show(model[key]), fitOf(model[key].p99, socket[key].p99), show(channelModel[key])],
       ];
     }),
+  };
+}
+
+async function stream(seconds: number): Promise<Table> {
+  const cells = (real: boolean): Streaming[] => STREAMS.map(([loss, hz]) => ({ real, loss, hz, seconds }));
+  const reals = await play<Delays>("stream", cells(true));
+  const models = await play<Delays>("stream", cells(false));
+  return {
+    title: "The `tcp` model against Linux",
+    method:
+      `Bare TCP connections each send 100 bytes both ways at a steady rate for ${seconds} s, about ${reals[0]!.count} messages a row, ` +
+      `and lose packets as above. The congestion control is ${readFileSync(CONGESTION_CONTROL, "utf8").trim()}. ` +
+      "Figures are a message's delay in ms. Target: within a third.",
+    head: ["Loss", "Rate (Hz)", "Mean", "Model", "Model / real", "p99", "Model", "Model / real"],
+    rows: STREAMS.map(([loss, hz], i) => [
+      ...[`${100 * loss}%`, hz],
+      ...(["meanMs", "p99Ms"] as const).flatMap((key) => {
+        const [realMs, modelMs] = [reals[i]![key], models[i]![key]];
+        return [realMs.toFixed(1), modelMs.toFixed(1), fitOf(modelMs, realMs)];
+      }),
+    ]),
   };
 }
 
@@ -121,6 +155,7 @@ const benchmark: Benchmark = async ({ quick, only = "" }) => {
   if (why) return [{ title: "Not run", method: `These checks did not run, because ${why}`, head: ["-"], rows: [] }];
   const parts = {
     motion: () => motion(quick ? 5 : 45),
+    stream: () => stream(quick ? 2 : 15),
     ring: () => ring(quick ? 28 : 52),
     cost: () => cost(quick ? 5 : 40, quick ? 5 : 15),
   };
