@@ -5,7 +5,6 @@ import hold, { type Hold } from "../force/hold.ts";
 import { HAND } from "../force/service.ts";
 
 const RING_PRESETS = Object.keys(presets).filter((name) => name.startsWith("ring-")) as PresetName[];
-const FEW: PresetName[] = ["ring-0", "ring-30", "ring-30-200", "ring-30-400"];
 
 const isStable = ({ held, knockedMm, settledMm }: Hold): boolean => held && settledMm < knockedMm / 10;
 
@@ -21,12 +20,15 @@ function row(name: string, netcode: string, holds: Hold[]): string[] {
 }
 
 const force: Benchmark = async ({ quick }) => {
-  const [names, few] = quick ? [FEW.slice(-1), FEW.slice(-1)] : [RING_PRESETS, FEW];
-  const holds: Hold[] = [];
-  for (const preset of names) holds.push(await hold({ preset, netcode: "adaptive" }));
-  for (const preset of few) holds.push(await hold({ preset, netcode: "reference" }));
+  const names = quick ? RING_PRESETS.slice(-1) : RING_PRESETS;
   const familyOf = (name: string): string => name.split("-", 2).join("-");
-  const family = (name: string): Hold[] => holds.filter((_, i) => familyOf(names[i] ?? "") === name);
+  const rows: string[][] = [];
+  for (const netcode of ["adaptive", "reference"] as const)
+    for (const family of new Set(names.map(familyOf))) {
+      const holds: Hold[] = [];
+      for (const preset of names) if (familyOf(preset) === family) holds.push(await hold({ preset, netcode }));
+      rows.push(row(`${family}, at each delay`, netcode, holds));
+    }
   return [
     {
       title: "A hold on the ring, with two mock devices",
@@ -34,15 +36,12 @@ const force: Benchmark = async ({ quick }) => {
         `Simulated, with no real device: two mocks of Haply's service answer at 1 kHz in virtual time. Each has a hand of ${HAND.massKg} kg, ${HAND.dampingNspm} N s/m and ${HAND.stiffnessNpm} N/m, with no tremor. ` +
         "The hands press on the ring, lift it and keep still, at the page's scale and gain. Then seat 2's is knocked with 1.3 N for 50 ms. " +
         "A hold is stable if the ring stays aloft in both hands, and in the fifth second the handles swing by under a tenth of what they did in the first. " +
-        "Each figure is the worst of its row's presets, at one seed. Strength is the least share of the force that the limits let through. Target: every adaptive hold is stable at full strength.",
+        "Each figure is the worst of its row's presets, at one seed. Strength is the least share of the force that the limits let through. Target: every hold is stable at full strength.",
       head: [
         ...["Presets", "Netcode", "Stable", "Swing: first second (mm)", "Fifth (mm)"],
         ...["Force's swing then (N)", "Mean force (N)", "Strength (%)"],
       ],
-      rows: [
-        ...[...new Set(names.map(familyOf))].map((name) => row(`${name}, at each delay`, "adaptive", family(name))),
-        ...few.map((name, i) => row(name, "reference", [holds[names.length + i]!])),
-      ],
+      rows,
     },
   ];
 };

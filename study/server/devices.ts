@@ -69,13 +69,17 @@ export function gapsOf(frames: readonly (Frame & { untracked?: unknown })[], sea
 
 const forceView = z.object({ forceDevice: z.object({ name, strength: z.number() }) });
 
-function forceOf(frames: readonly Frame[]): Pick<SeatDevice, "forceDevice" | "fullForceShare"> {
+function forceOf(frames: readonly Frame[]): Pick<SeatDevice, "forceDevice" | "fullForceShare" | "meanForceStrength"> {
   const readings = frames.flatMap(
     (frame) => ("forceDevice" in frame && forceView.safeParse(frame).data?.forceDevice) || [],
   );
   if (!readings[0]) return {};
   const full = readings.filter(({ strength }) => strength >= 1);
-  return { forceDevice: readings[0].name, fullForceShare: full.length / frames.length };
+  return {
+    forceDevice: readings[0].name,
+    fullForceShare: full.length / frames.length,
+    meanForceStrength: readings.reduce((sum, { strength }) => sum + strength, 0) / frames.length,
+  };
 }
 
 export function seatDevice(seat: number, input: DeviceInput, frames: readonly Frame[], gaps: Gap[]): SeatDevice {

@@ -76,6 +76,8 @@ export interface SeatDevice extends FrameRate {
   forceDevice?: string;
   /** The share of its frames in which that device was on, and gave its force at full strength. */
   fullForceShare?: number;
+  /** The mean share of the force that the device's safety limits let through. A frame in which it was off counts as 0. */
+  meanForceStrength?: number;
 }
 
 export type Fields = Record<string, number | number[] | boolean>;

@@ -55,13 +55,17 @@ describe("our games on a force-feedback device", () => {
   });
 
   // A link without loss is the harder case, since the coupling is then at its stiffest.
-  for (const preset of ["ring-0-300", "ring-30-400"] as const)
-    it(`keeps a hold on the ring stable under ${preset}`, async () => {
-      const { held, knockedMm, settledMm, meanN } = await hold({ preset });
-      assert.ok(
-        held && meanN > 1 && knockedMm > 3 && settledMm < knockedMm / 10,
-        `${[held, meanN, knockedMm, settledMm]}`,
-      );
+  for (const [netcode, preset] of [
+    ["adaptive", "ring-0-300"],
+    ["adaptive", "ring-30-400"],
+    ["reference", "ring-0"],
+    ["reference", "ring-30-400"],
+  ] as const)
+    it(`keeps a hold on the ring stable at full strength under ${netcode} and ${preset}`, async () => {
+      const result = await hold({ netcode, preset });
+      const { held, knockedMm, settledMm, meanN, strength } = result;
+      const stable = held && knockedMm > 3 && settledMm < knockedMm / 10;
+      assert.ok(stable && meanN > 1.9 && strength === 1, JSON.stringify(result));
     });
 
   async function startInterval(condition = {}) {

@@ -6,7 +6,7 @@ import { Timeline } from "../../../netcode/timeline.ts";
 import { type CarriedSample, type CarriedState, carriedTrack } from "../../../schema/carry.ts";
 import { blendPoses, type Pose } from "../../../schema/pose.ts";
 import type { Sample } from "../../../schema/stream.ts";
-import { add, distance, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { add, addScaled, distance, dot, length, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { BodyView } from "../view.ts";
 import type { OwnHand } from "./hand.ts";
@@ -47,6 +47,8 @@ export class CarriedBody {
   #pair: Pair | undefined;
   #pose: Pose;
   #anchor: Vec3 | undefined;
+  /** Where one's own hand was in the last frame. */
+  #point: Vec3 | undefined;
   /** What the last frame's pose and force were based on. It is empty if there is nothing to ease from. */
   #basis: "" | "free" | "pair" | "waiting" = "";
   #force = ZERO;
@@ -80,6 +82,7 @@ export class CarriedBody {
     const { alignHands } = session.netcode;
 
     if (state.placements !== this.#placements) this.#forgetPast();
+    this.#point = hand.point;
     const before = this.#pose;
     if (!alignHands || partner === 0 || !hand.point || !this.#sample) this.#pair = undefined;
     else {
@@ -113,8 +116,7 @@ export class CarriedBody {
   }
 
   forceAt(point: Vec3): Vec3 {
-    if (!this.session.netcode.alignHands)
-      return (this.#sample && !this.state.resting && gripOf(this.#sample, this.session.seat)?.force) || ZERO;
+    if (!this.session.netcode.alignHands) return this.#servedAt(point);
     const spring = this.#springAt(point);
     return spring === ZERO ? ZERO : add(spring, this.#fadingForce);
   }
@@ -126,6 +128,18 @@ export class CarriedBody {
     if (this.#sample) this.#poses.push(this.#sampleMs, this.#sample.pose);
     this.#ease.advance(Infinity);
     [this.#basis, this.#fadingForce, this.#pair, this.#anchor] = ["", ZERO, undefined, undefined];
+  }
+
+  /**
+   * The server's latest force, which is all that a frame is given. Between frames the hand's own spring answers at
+   * once, as it does in a loop that runs beside the device. A force that ignored the handle would feed its swing.
+   */
+  #servedAt(point: Vec3): Vec3 {
+    const { session, state } = this;
+    const served = (this.#sample && !state.resting && gripOf(this.#sample, session.seat)?.force) || ZERO;
+    if (length(served) === 0) return ZERO;
+    const force = addScaled(served, sub(this.#point ?? point, point), state.stiffnessNpm);
+    return state.pressed && dot(force, served) <= 0 ? ZERO : force;
   }
 
   #springAt(point: Vec3): Vec3 {

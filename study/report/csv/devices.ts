@@ -18,6 +18,7 @@ export const SEAT_DEVICE: [Exclude<keyof SeatDevice, "seat">, string][] = [
   ["gapMs", "The total length of those gaps"],
   ["forceDevice", "The force-feedback device that was on, if any"],
   ["fullForceShare", "The share of frames in which that device gave its force at full strength"],
+  ["meanForceStrength", "The mean share of the force that the device's safety limits let through"],
 ];
 
 const CHECKED: [Exclude<keyof DeviceCheck, "steps" | "profiles">, string][] = [
