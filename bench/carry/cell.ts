@@ -7,12 +7,13 @@ import { addScaled, distance, dot, length, normalize, scale, sub, vec } from "..
 import { readBatonSpeeds } from "../motion/recordings.ts";
 import { type Build, loadLibrary } from "../throws/library.ts";
 import { type Cargo, CARGOES } from "./cargo.ts";
-import { braced, dissenter, follower, leader, runner } from "./partners.ts";
+import { braced, dissenter, follower, leader, type Partner, runner } from "./partners.ts";
 import { type Carriage, type Carry, LIFT_M, type Moment, play } from "./yard.ts";
 
 export const PACES_MPS = { slow: 0.06, brisk: 0.15 };
 export const PUSH = { distanceM: 0.03, forS: 0.2 };
 export const PARTING_MPS = 0.2;
+export const LETTING_GO = { atS: 4, pauseS: 2, distanceM: 0.2, forS: 0.5 };
 
 /** The baton's speeds in the fastest quarter of its range. */
 export function fastSpeeds(): number[] {
@@ -21,7 +22,8 @@ export function fastSpeeds(): number[] {
   return speeds.filter((speedMps) => speedMps > 0.75 * mostMps);
 }
 
-type Task = (cargo: Cargo, random: Random) => Omit<Carry, "cargo">;
+/** `side` is 1 if the first partner is at the cargo's `grip`, and -1 if they are opposite. */
+type Task = (cargo: Cargo, random: Random, side: number) => Omit<Carry, "cargo">;
 
 const following =
   (paceMps: number): Task =>
@@ -32,7 +34,23 @@ const following =
     done: cargo.course.done,
   });
 
-/** The first partner is the one who leads, stops, climbs or pushes. */
+/** Both walk the body its way, with the first partner in front, and stop. After a pause, one or both draw back. */
+const lettingGo =
+  (pauseS: number, hands: 1 | 2): Task =>
+  ({ clear, grip, way = vec(1, 0, 0) }, _, side) => {
+    const { atS, distanceM, forS } = LETTING_GO;
+    const partner = (outwards: number): Partner => ({
+      braced: true,
+      intend(_, sinceS) {
+        if (sinceS < atS - pauseS) return scale(way, side * PACES_MPS.brisk * Math.min(1, sinceS));
+        const drawing = sinceS > atS && sinceS < atS + forS;
+        return scale(normalize(grip), drawing ? (side * outwards * distanceM) / forS / hands : 0);
+      },
+    });
+    return { from: clear, partners: [partner(1), partner(1 - hands)], limitS: atS + 8 };
+  };
+
+/** The first partner is the one who leads, stops, climbs, pushes or lets go. */
 const TASKS = {
   follow: following(PACES_MPS.slow),
   brisk: following(PACES_MPS.brisk),
@@ -57,6 +75,9 @@ const TASKS = {
     partners: [braced(pressM > 0 ? vec(0, PARTING_MPS, 0) : vec(PARTING_MPS, 0, 0)), braced()],
     limitS: 10,
   }),
+  letGo: lettingGo(0, 1),
+  letGoLater: lettingGo(LETTING_GO.pauseS, 1),
+  letGoBoth: lettingGo(0, 2),
 } satisfies Record<string, Task>;
 
 export interface Job {
@@ -100,8 +121,8 @@ export async function playCell(build: Build, job: Job): Promise<Cell> {
   const carriages: Carriage[] = [];
   for (let trial = 0; trial < job.trials; trial++) {
     const seed = 1000 * (job.seed ?? 1) + trial;
-    const carry = { cargo, ...TASKS[job.task](cargo, new Random(seed).fork("task")) };
     const swapped = trial % 2 === 1;
+    const carry = { cargo, ...TASKS[job.task](cargo, new Random(seed).fork("task"), swapped ? -1 : 1) };
     if (swapped) carry.partners.reverse();
     const carriage = await play(library, build, carry, [{}, job.link], seed);
     if (swapped) for (const frame of carriage.frames) frame.reverse();

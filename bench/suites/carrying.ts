@@ -1,13 +1,20 @@
 import { FRAME_MS } from "../../gamekit/bots/bot.ts";
 import type { Benchmark, Table } from "../benchmark.ts";
-import { type Cell, fastSpeeds, type Job, PACES_MPS, PARTING_MPS, PUSH } from "../carry/cell.ts";
+import { type Cell, fastSpeeds, type Job, LETTING_GO, PACES_MPS, PARTING_MPS, PUSH } from "../carry/cell.ts";
 import { CRATE } from "../carry/crate.ts";
 import { inProcesses } from "../pool.ts";
 import { releaseFolder } from "../release.ts";
 import { BUILDS } from "../throws/library.ts";
 
 /** A task, a body, seat 2's delay each way at 30% loss, and the trials on a clean link and on that one. */
-type Row = [task: Job["task"], cargo: Job["cargo"], delayMs: number, cleanTrials: number, trials: number];
+type Row = [
+  task: Job["task"],
+  cargo: Job["cargo"],
+  delayMs: number,
+  cleanTrials: number,
+  trials: number,
+  note?: string,
+];
 type Measure = [name: string, of: (cell: Cell, clean: Cell) => string];
 
 interface Sheet {
@@ -128,6 +135,24 @@ const SHEETS: Sheet[] = [
     ],
     measures: [["Gap at the drop (cm)", both(({ lastedS }) => cm(lastedS * PARTING_MPS))]],
   },
+  {
+    title: "Letting go",
+    method:
+      `What a squeeze that gives costs. Both carry the crate at ${100 * PACES_MPS.brisk} cm/s. As they stop, or ${LETTING_GO.pauseS} s later, one hand or both open the squeeze by ${100 * LETTING_GO.distanceM} cm in ${LETTING_GO.forS} s. ` +
+      "Endways, the one hand is in front, and looks just like a leader who has not heard of the stop. The time runs from the start of the opening until the server drops the crate.",
+    rows: [
+      ["letGo", "crate", 400, 2, 2, "one at once"],
+      ["letGo", "endways", 400, 2, 2, "one at once"],
+      ["letGoBoth", "endways", 400, 2, 2, "both at once"],
+      ["letGoLater", "endways", 400, 2, 2, "one later"],
+    ],
+    measures: [
+      [
+        "Dropped after (s)",
+        both(({ lastedS, dropped, trials }) => (dropped < trials ? "never" : figure(lastedS - LETTING_GO.atS, 2))),
+      ],
+    ],
+  },
 ];
 
 const benchmark: Benchmark = async ({ quick, only = "", trials: given }) => {
@@ -160,7 +185,7 @@ const benchmark: Benchmark = async ({ quick, only = "", trials: given }) => {
       BUILDS.map((build, i) => {
         const [clean, cell] = cells[i]!.slice(2 * rows.indexOf(row));
         return [
-          i === 0 ? `${BODIES[row[1]]}, ${row[2]} ms` : "",
+          i === 0 ? [BODIES[row[1]], row[5], `${row[2]} ms`].filter(Boolean).join(", ") : "",
           build,
           ...measures.map(([, of]) => of(cell!, clean!)),
         ];

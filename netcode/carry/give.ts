@@ -9,6 +9,8 @@ export interface Firmness {
 export const FIRM: Firmness = { near: 1, far: 1 };
 /** An ordinary pull stretches a hand's spring by up to this much. A stronger one begins to threaten the grip. */
 export const KNEE_M = 0.015;
+/** A hand that only sways is slower than this. */
+export const STILL_MPS = 0.02;
 
 /** Two people keep in step over this much delay without help. */
 const HARMLESS_MS = 30;
@@ -31,17 +33,21 @@ const SPEED_S = 0.1;
 export const firmnessFor = (delayMs: number): number =>
   clamp(HALVING_MS / (HALVING_MS + Math.max(0, delayMs - HARMLESS_MS)), SOFTEST, 1);
 
+/** How far something goes before a partner can hear of it, beyond what does no harm. */
+export const blindM = (speedMps: number, delayMs: number): number =>
+  (speedMps * Math.max(0, delayMs - HARMLESS_MS)) / 1000;
+
 /** The speed of a point. */
 export class Speedometer {
+  velocity = ZERO;
   #point: Vec3 | undefined;
-  #velocity = ZERO;
 
   step(point: Vec3, stepS: number): number {
     if (stepS > 0) {
       const velocity = scale(sub(point, this.#point ?? point), 1 / stepS);
-      [this.#point, this.#velocity] = [point, lerp(this.#velocity, velocity, 1 - Math.exp(-stepS / SPEED_S))];
+      [this.#point, this.velocity] = [point, lerp(this.velocity, velocity, 1 - Math.exp(-stepS / SPEED_S))];
     }
-    return length(this.#velocity);
+    return length(this.velocity);
   }
 }
 
@@ -62,9 +68,9 @@ export class Give implements Firmness {
    * how far each is out of line.
    */
   step(centre: Vec3, outM: number, stepS: number, delayMs: number, most: Firmness): void {
-    const blindM = (this.#speed.step(centre, stepS) * Math.max(0, delayMs - HARMLESS_MS)) / 1000;
+    const goneM = blindM(this.#speed.step(centre, stepS), delayMs);
     this.near = Math.min(most.near, this.near * Math.exp(GROWTH_PER_S.near * stepS));
-    const suited = Math.max(SOFTEST_FAR, 1 / (1 + (blindM / HALVING_M) ** 2));
+    const suited = Math.max(SOFTEST_FAR, 1 / (1 + (goneM / HALVING_M) ** 2));
     this.#calmS = suited > this.#forSpeed && outM * this.near < KNEE_M ? this.#calmS + stepS : 0;
     const growth = GROWTH_PER_S[this.#calmS > CALM_S ? "calm" : "far"];
     this.#forSpeed = Math.min(suited, this.#forSpeed * Math.exp(growth * stepS));

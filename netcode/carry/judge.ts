@@ -1,9 +1,10 @@
 import { CARRY_STEP_S, type Grip, type Hold, type Load, type Touch } from "../../schema/carry.ts";
 import type { Pose } from "../../schema/pose.ts";
-import { add, distance, length } from "../../schema/vector.ts";
-import { between, outOfLine, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
-import { FIRM, firmnessFor, Give, KNEE_M } from "./give.ts";
+import { add, distance, length, scale, type Vec3 } from "../../schema/vector.ts";
+import { between, GUESSING_MS, type Holding, outOfLine, softened, STALL_MS, WAIT_MS } from "./coupling.ts";
+import { firmnessFor, Give, KNEE_M } from "./give.ts";
 import type { HandStream } from "./hand.ts";
+import { graceFor, LeewayGauge } from "./leeway.ts";
 import { Slack } from "./slack.ts";
 
 /** The grip failed or a hand let go, a holder was silent for too long, or a holder left the room. */
@@ -37,6 +38,9 @@ export class CarryJudge {
   /** If true, both hands are read at `timeMs`, and the coupling softens with delay. If false, the latest samples act. */
   sameInstant = true;
   #give = new Give();
+  #leeway = new LeewayGauge(false);
+  /** For how long a holder has heard nothing, once that has made them guess. */
+  #guessedMs = 0;
   /** The holder that the body waits for, or 0; and when it will drop. */
   waitingFor = 0;
   dropAtMs = 0;
@@ -131,6 +135,7 @@ export class CarryJudge {
       slack: new Slack(touches.find((touch) => touch.seat === seat)!.point),
       blindMs: 0,
     }));
+    this.#leeway = new LeewayGauge(this.load.feel.pressed);
     this.#verdicts.push({ type: "lift", ...this.#about(0) });
   }
 
@@ -148,28 +153,29 @@ export class CarryJudge {
       point: slack.follow(holds[i]!.point),
       anchor: load.grips.find((grip) => grip.seat === seat)!.anchor,
     }));
-    const { pressed } = load.feel;
-    if (this.sameInstant) {
-      const [a, b] = [hands[0]!, hands[1]!];
-      const delayMs = streams[0]!.delayMs + streams[1]!.delayMs;
-      const near = firmnessFor(delayMs);
-      const outM = length(outOfLine(a, b, pressed));
-      const beyondM = holds.some((hold) => hold!.guessing) ? outM - KNEE_M / near : 0;
-      // A held body is lost by distance and not by force, so delay alone does not let its hands part further.
-      const far = Math.min(pressed ? near : 1, EXCUSED_M / Math.max(0, beyondM));
-      this.#give.step(between(a, b), outM, CARRY_STEP_S, delayMs, { near, far });
-    }
-    load.step(
-      holders.map(({ seat }, i) => ({
-        seat,
-        point: softened(hands[i]!, hands[1 - i]!, pressed, this.sameInstant ? this.#give : FIRM),
-        gripping: holds[i]!.gripping,
-      })),
-    );
+    const guessing = holds.some((hold) => hold!.guessing);
+    const points = this.sameInstant
+      ? this.#couple(hands[0]!, hands[1]!, streams[0]!.delayMs + streams[1]!.delayMs, guessing)
+      : hands.map(({ point }) => point);
+    load.step(holders.map(({ seat }, i) => ({ seat, point: points[i]!, gripping: holds[i]!.gripping })));
     if (load.carried) return;
     const gone = this.holders.filter((seat) => !load.grips.some((grip) => grip.seat === seat));
     this.#verdicts.push({ type: "drop", cause: "released", ...this.#about(gone.length === 1 ? gone[0]! : 0) });
     this.#letGo();
+  }
+
+  /** Takes one step of the coupling, and returns where the two hands act through it. */
+  #couple(a: Holding, b: Holding, delayMs: number, guessing: boolean): Vec3[] {
+    const { pressed } = this.load.feel;
+    this.#guessedMs = guessing ? Math.max(GUESSING_MS, this.#guessedMs + STEP_MS) : 0;
+    this.#leeway.step(a, b, CARRY_STEP_S, delayMs, this.#guessedMs);
+    const out = outOfLine(a, b, pressed, this.#leeway.after(0), pressed ? graceFor(delayMs) : 0);
+    const near = firmnessFor(delayMs);
+    const beyondM = guessing ? length(out) - KNEE_M / near : 0;
+    // A held body is lost by distance and not by force, so delay alone does not let its hands part further.
+    const far = Math.min(pressed ? near : 1, EXCUSED_M / Math.max(0, beyondM));
+    this.#give.step(between(a, b), length(out), CARRY_STEP_S, delayMs, { near, far });
+    return [softened(a.point, out, this.#give), softened(b.point, scale(out, -1), this.#give)];
   }
 
   #abandon(seat: number, cause: CarryDropCause, nowMs: number): void {
@@ -197,6 +203,6 @@ export class CarryJudge {
   #letGo(): void {
     this.#holders = [];
     this.#give = new Give();
-    this.#blindSeat = this.waitingFor = this.dropAtMs = 0;
+    this.#blindSeat = this.#guessedMs = this.waitingFor = this.dropAtMs = 0;
   }
 }

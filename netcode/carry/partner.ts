@@ -40,8 +40,8 @@ export class PartnerPredictor {
   constructor(public point: Vec3) {}
 
   /**
-   * `unevenMs` is how much later than usual the partner's samples may come. `squeeze` is the unit vector along which
-   * the body is pressed, or zero.
+   * `unevenMs` is how much later than usual the partner's samples may come. `squeeze` is along the line on which
+   * the body is pressed. Its length is 1 if the squeeze is at its whole stiffness, and 0 if it is soft or there is none.
    */
   step(partner: HandTrail, own: HandTrail, stepMs: number, unevenMs: number, squeeze: Vec3): void {
     const ageMs = Math.max(1, own.newestMs - partner.newestMs);
@@ -51,7 +51,7 @@ export class PartnerPredictor {
     const share = 1 - Math.exp(-stepMs / spreadMs);
     this.#velocity = lerp(this.#velocity, agreed(velocity, velocityOf(own, SPEED_MS)), share);
     const onward = addScaled(this.point, this.#velocity, stepMs);
-    // A squeeze cannot be softened. Its corrections come slowly instead, or each holder would answer the other's answer.
+    // The corrections of a stiff squeeze come slowly, or each holder would answer the other's answer.
     const squeezeShare = 1 - Math.exp(-stepMs / Math.max(spreadMs, SQUEEZE_DELAYS * ageMs));
     const heldBackM = dot(sub(target, onward), squeeze) * (share - squeezeShare);
     this.point = addScaled(lerp(onward, target, share), squeeze, -heldBackM);

@@ -142,6 +142,19 @@ describe("the ring over a bad link", () => {
     assert.ok(Math.abs(pair.heightM - 0.48) < 0.02);
   });
 
+  it("excuses a partner who stops behind the ring while the one in front cannot know", async () => {
+    await pair.open({ links: [0, 50] });
+    await pair.aloft();
+    await pair.both(vec(0, 0, -0.2), 1000);
+    const stalled = { delayMs: 50, down: { delayMs: 900 } };
+    pair.link(2, { steps: [{ link: stalled, forMs: 100 }, { link: { delayMs: 50 } }] });
+    await pair.both(vec(0, 0, -0.06), 300);
+    await pair.only(2, vec(0, 0, -0.14), 700);
+    await pair.only(1, vec(0, 0, -0.14), 700);
+    await pair.time.advance(4000);
+    assert.deepEqual(pair.story, ["lift"]);
+  });
+
   it("keeps the ring through a reconnect, and through lost tracking", async () => {
     await pair.open({ links: [0, 50] });
     await pair.aloft();

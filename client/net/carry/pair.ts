@@ -1,5 +1,6 @@
-import { between, type Holding, outOfLine, softened } from "../../../netcode/carry/coupling.ts";
-import { FIRM, Give, Speedometer } from "../../../netcode/carry/give.ts";
+import { between, GUESSING_MS, type Holding, NO_LEEWAY, outOfLine, softened } from "../../../netcode/carry/coupling.ts";
+import { FIRM, Give, Speedometer, STILL_MPS } from "../../../netcode/carry/give.ts";
+import { LeewayGauge, SETTLING_S, SLIGHT_M } from "../../../netcode/carry/leeway.ts";
 import { reserveFor } from "../../../netcode/carry/tank.ts";
 import { aligned } from "../../../netcode/carry/handles.ts";
 import { PartnerPredictor } from "../../../netcode/carry/partner.ts";
@@ -24,12 +25,10 @@ import type { OwnHand } from "./hand.ts";
 
 /** A slip of the grip, or a change of firmness, is taken in over this long. */
 const EASE_MS = 120;
-/** The squeeze has settled this long after the lift. */
-const SETTLING_MS = 1500;
 /** Samples that are later than usual by the first of these are a stall, which is remembered for the second. */
 const [STALLED_MS, WARY_MS] = [500, 5000];
-/** A hand that only sways is slower than the first of these. One that carries is faster than the second. */
-const [STILL_MPS, MOVING_MPS] = [0.02, 0.05];
+/** A hand that carries is faster than this. */
+const MOVING_MPS = 0.05;
 
 export function gripOf(sample: CarriedSample, seat: number): Grip | undefined {
   if (seat === 0) return undefined;
@@ -45,12 +44,16 @@ export class Pair {
   #anchors: [own: Vec3, other: Vec3] | undefined;
   readonly #firmness = { ...FIRM };
   readonly #speed = new Speedometer();
-  #heldMs = 0;
+  #heldS = 0;
   #sinceStallMs = Infinity;
   #squeeze = ZERO;
   /** The server's latest pose. The anchors are given for its rotation. */
   #judged: Pose;
   readonly #give = new Give();
+  readonly #gauge: LeewayGauge;
+  /** The instant up to which the gauge has seen both hands. */
+  #gaugedMs = Infinity;
+  #leeway = NO_LEEWAY;
 
   constructor(
     readonly session: Session,
@@ -62,6 +65,7 @@ export class Pair {
     private receivedMj: number | undefined,
   ) {
     this.#judged = pose;
+    this.#gauge = new LeewayGauge(state.pressed);
   }
 
   /** Where the partner's hand is taken to be. */
@@ -99,7 +103,8 @@ export class Pair {
       { newestMs: session.nowMs, at: (timeMs) => hand.trail.at(timeMs)! },
       stepMs,
       safeMs - transitMs,
-      axis,
+      // A squeeze that has leeway is soft, and its corrections need not be held back.
+      scale(axis, 1 / Math.hypot(1, this.#leeway.mostM / SLIGHT_M)),
     );
     const eased = this.#anchors ? 1 - Math.exp(-stepMs / EASE_MS) : 1;
     const [ownBefore, otherBefore] = this.#anchors ?? [own.anchor, other.anchor];
@@ -114,18 +119,34 @@ export class Pair {
     const softness = this.#sinceStallMs < WARY_MS ? 1 : moving;
     const most = { near: 1 + (sample.firmness - 1) * softness, far: sample.firmness };
     const hands = this.#hands(hand.point)!;
-    const outM = length(outOfLine(...hands, state.pressed));
+    this.#gaugeLeeway(hand, holds.newest.timeMs, point, transitMs, eased);
+    const outM = length(outOfLine(...hands, state.pressed, this.#leeway));
     this.#give.step(between(...hands), outM, stepS, ageMs, most);
     for (const zone of ["near", "far"] as const)
       this.#firmness[zone] += (this.#give[zone] - this.#firmness[zone]) * eased;
     this.#judged = sample.pose;
     const { pose, force } = this.#solve(hand.point);
     this.pose = pose;
-    if ((this.#heldMs += stepMs) < SETTLING_MS) this.#squeeze = scale(axis, dot(force, axis));
+    if ((this.#heldS += stepS) < SETTLING_S) this.#squeeze = scale(axis, dot(force, axis));
   }
 
   forceAt(point: Vec3): Vec3 {
     return this.#solve(point).force;
+  }
+
+  /**
+   * The leeway is taken from both hands as they were at `heardMs`, which is what the server sees. Taken from the
+   * prediction, it could be more than the server's, and a body that felt safe would fall.
+   */
+  #gaugeLeeway(hand: OwnHand, heardMs: number, partnerPoint: Vec3, transitMs: number, eased: number): void {
+    const [own, other] = this.#hands(hand.trail.at(heardMs)!)!;
+    const ageMs = this.session.nowMs - heardMs;
+    const guessedMs = ageMs - transitMs > GUESSING_MS ? ageMs - transitMs : 0;
+    const stepS = Math.max(0, heardMs - this.#gaugedMs) / 1000;
+    this.#gaugedMs = heardMs;
+    this.#gauge.step(own, { ...other, point: partnerPoint }, stepS, transitMs, guessedMs);
+    const { restM, mostM } = this.#gauge.after(ageMs / 1000);
+    this.#leeway = { restM, mostM: this.#leeway.mostM + (mostM - this.#leeway.mostM) * eased };
   }
 
   #hands(point: Vec3): [own: Holding, other: Holding] | undefined {
@@ -148,7 +169,8 @@ export class Pair {
     const [own, other] = hands;
     const wanted = addScaled(between(own, other), UP, -sagM);
     const pose = this.waiting ? this.pose : { position: this.confine(this.pose.position, wanted), rotation };
-    const stretch = sub(add(pose.position, own.anchor), softened(own, other, pressed, this.#firmness));
+    const out = outOfLine(own, other, pressed, this.#leeway);
+    const stretch = sub(add(pose.position, own.anchor), softened(own.point, out, this.#firmness));
     // A pressed body cannot be pulled. It stays until the server says that it has fallen.
     if (pressed && dot(stretch, sub(own.anchor, other.anchor)) <= 0) return { pose: this.pose, force: ZERO };
     return { pose, force: scale(stretch, stiffnessNpm) };
