@@ -58,6 +58,11 @@ function noticedMs({ pullsM }: Cell): string {
   return frame < 0 ? "never" : figure(frame * FRAME_MS, 0);
 }
 
+function droppedAfterS({ lastedS, dropped, trials }: Cell): string {
+  if (dropped < trials) return "never";
+  return lastedS < LETTING_GO.atS ? "fell on the way" : figure(lastedS - LETTING_GO.atS, 2);
+}
+
 const speeds = fastSpeeds();
 
 const SHEETS: Sheet[] = [
@@ -146,12 +151,7 @@ const SHEETS: Sheet[] = [
       ["letGoBoth", "endways", 400, 2, 2, "both at once"],
       ["letGoLater", "endways", 400, 2, 2, "one later"],
     ],
-    measures: [
-      [
-        "Dropped after (s)",
-        both(({ lastedS, dropped, trials }) => (dropped < trials ? "never" : figure(lastedS - LETTING_GO.atS, 2))),
-      ],
-    ],
+    measures: [["Dropped after (s)", both(droppedAfterS)]],
   },
 ];
 
