@@ -147,8 +147,8 @@ const SHEETS: Sheet[] = [
       "Endways, the one hand is in front, and looks just like a leader who has not heard of the stop. The time runs from the start of the opening until the server drops the crate.",
     rows: [
       ["letGo", "crate", 400, 2, 2, "one at once"],
-      ["letGo", "endways", 400, 2, 2, "one at once"],
-      ["letGoBoth", "endways", 400, 2, 2, "both at once"],
+      ["letGo", "endways", 400, 2, 6, "one at once"],
+      ["letGoBoth", "endways", 400, 2, 6, "both at once"],
       ["letGoLater", "endways", 400, 2, 2, "one later"],
     ],
     measures: [["Dropped after (s)", both(droppedAfterS)]],

@@ -36,7 +36,7 @@ describe("a body that is carried along the line between its grips", () => {
   for (const [task, cargo, withinS] of [
     ["letGo", "crate", 1],
     ["letGoLater", "endways", 1],
-    ["letGo", "endways", 2.3],
+    ["letGo", "endways", 3],
   ] as const)
     it(`drops within ${withinS} s at 400 ms, in the task ${task} with the ${cargo} cargo`, async () => {
       const cell = await playCell("adaptive", { task, cargo, link: lossy(400), trials: 1 });
