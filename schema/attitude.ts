@@ -4,7 +4,7 @@
 // The string is three triples: the rotation as `(x, y, z) / (1 + w)` in 65,000ths, the velocity in mm/s, and the spin
 // in thousandths of a radian a second. A triple is a width of 5 bits, and then three numbers of that many bits, in the
 // order 0, -1, 1, -2, 2.
-import { BitReader, BitWriter } from "./bits.ts";
+import { BitWriter, readerOf } from "./bits.ts";
 import type { Motion } from "./pose.ts";
 import { fromRodrigues, toRodrigues } from "./rodrigues.ts";
 import { clamp, vec, type Vec3, ZERO } from "./vector.ts";
@@ -28,9 +28,7 @@ export function writeAttitude({ rotation, velocity, spin }: Attitude): string {
 
 /** An empty string, which a new body has, is unrotated and still. */
 export function readAttitude(text: string): Attitude {
-  const characters: number[] = [];
-  for (let i = 0; i < text.length; i++) characters.push(text.charCodeAt(i));
-  const bits = new BitReader(characters, 7);
+  const bits = readerOf(text);
   const read = (steps: number): Vec3 => {
     if (bits.done) return ZERO;
     const [x, y, z] = bits.triple();

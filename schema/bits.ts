@@ -108,5 +108,16 @@ export class BitReader {
   }
 }
 
+/** Reads a string of 7-bit characters. */
+export function readerOf(text: string): BitReader {
+  const characters: number[] = [];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code > 127) throw new MalformedError("a character has over 7 bits");
+    characters.push(code);
+  }
+  return new BitReader(characters, 7);
+}
+
 export const zigzag = (value: number): number => (value << 1) ^ (value >> 31);
 export const unzigzag = (value: number): number => (value >>> 1) ^ -(value & 1);

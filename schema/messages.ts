@@ -10,9 +10,9 @@ export const MESSAGE = {
   numbered: 122,
   packet: 123,
   datagram: DATAGRAM_TYPE,
+  acts: 125,
   invite: "lagroom:invite",
   channel: "lagroom:channel",
-  acts: "lagroom:acts",
   unable: "lagroom:unable",
   refused: "lagroom:refused",
   ready: "lagroom:ready",
@@ -28,6 +28,8 @@ interface ActBase {
   tenure: number;
   /** The client's act on another body, not yet confirmed, that set this one moving. This act stands only if that does. */
   after?: { body: string; act: number };
+  /** When it was made, if it has waited for the client's turn. It then goes ahead of that turn's samples. */
+  atMs?: number;
 }
 
 export interface Grab extends ActBase {
@@ -109,7 +111,7 @@ export interface Rest extends ActBase {
   aboard?: { platform: string; pose: Pose };
 }
 
-/** What a client does to a body. It happens at the time of the client's last avatar sample. */
+/** What a client does to a body. Without `atMs`, it happens at the time of the client's last avatar sample. */
 export type Act = Grab | Regrip | Strike | Insert | Launch | Meet | Extend | Rest;
 
 export type RefusalReason =

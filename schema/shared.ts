@@ -105,6 +105,10 @@ export function motionFields(motion: Motion): MotionFields {
   return { x: Math.fround(x), y: Math.fround(y), z: Math.fround(z), attitude: writeAttitude(motion) };
 }
 
+export function setMotion(state: MotionFields, motion: Motion): void {
+  ({ x: state.x, y: state.y, z: state.z, attitude: state.attitude } = motionFields(motion));
+}
+
 /** What our plugins keep in a room's state. The room declares it as `shared: t.ref(SharedState)`. */
 export const SharedState = schema(
   {

@@ -48,11 +48,21 @@ export interface BodySample extends OfTenure {
   landed: boolean;
 }
 
+const velocity = field.vector(0.05);
+const seconds = field.scalar(0.001);
+
 export const bodyTrack = defineReservedTrack<BodySample>(16, {
   tenure: field.integer,
   pose: field.pose,
-  velocity: field.vector(0.05),
+  velocity,
   landed: field.flag,
+});
+// A busy room unpacks hundreds of these a second, and a literal is several times quicker than a walk over the fields.
+bodyTrack.unpack = (packed) => ({
+  tenure: packed[0]!,
+  pose: field.pose.unpack(packed, 1),
+  velocity: velocity.unpack(packed, 7),
+  landed: field.flag.unpack(packed, 10),
 });
 
 /** How a player stands towards a flight, from the least interest to the most. */
@@ -82,11 +92,20 @@ export interface Watch extends OfTenure {
 /** A report that only repeats a player's interest is sent this often, since samples can be lost, and then after pauses of this. */
 export const WATCH_COPIES = 2;
 export const WATCH_REPEAT_MS = 250;
+/** No view waits for a player who is merely able to catch until this long before the landing. */
+export const LANDING_S = 0.25;
 
 export const watchTrack = defineReservedTrack<Watch>(17, {
   tenure: field.integer,
-  shownS: field.scalar(0.001),
-  clearS: field.scalar(0.001),
+  shownS: seconds,
+  clearS: seconds,
   interest: field.integer,
-  meetS: field.scalar(0.001),
+  meetS: seconds,
+});
+watchTrack.unpack = (packed) => ({
+  tenure: packed[0]!,
+  shownS: seconds.unpack(packed, 1),
+  clearS: seconds.unpack(packed, 2),
+  interest: packed[3]!,
+  meetS: seconds.unpack(packed, 4),
 });

@@ -68,7 +68,9 @@ export async function replayTape(
     if (!arrivals) return;
     let next = 0;
     client.on("sent", (cue, shiftMs) => {
-      const lastMs = Math.max(...cue.sent.flatMap((it) => ("samples" in it ? it.samples.at(-1)!.timeMs : [])));
+      const lastMs = Math.max(
+        ...cue.sent.flatMap((it) => ("samples" in it ? it.samples.map(({ timeMs }) => timeMs) : [])),
+      );
       for (let pose; (pose = part.poses[next]) && pose.atMs <= lastMs; next++)
         poses.push({ ...pose, atMs: roundTime(pose.atMs + shiftMs) });
     });

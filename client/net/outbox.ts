@@ -1,16 +1,19 @@
 import type { Room } from "@colyseus/sdk";
 import { Budget } from "../../netcode/budget.ts";
+import { type ActPart, writeActs } from "../../schema/acts.ts";
 import { type Act, MESSAGE } from "../../schema/messages.ts";
 import type { TieredSample } from "../../schema/sample.ts";
 import { Outgoing, Stream } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import { avatarTrack } from "../../schema/tracks.ts";
 
-/** Colyseus closes a connection that sends a frame over 4 KB. */
-const ACTS_PER_FRAME = 12;
 /** About what an act takes, besides a leg: one with a motion, and any other. */
-const LAUNCH_BYTES = 260;
-const ACT_BYTES = 160;
+const LAUNCH_BYTES = 85;
+const ACT_BYTES = 55;
+
+/** Whether an act only tells what the client's simulation has found, so that no player is racing it. */
+const isReport = (act: Act): boolean =>
+  act.type === "push" ? act.flightS === undefined : act.type === "extend" || act.type === "rest" || act.type === "meet";
 
 /** What a client has to send. Samples go first, so that the server knows the pose from which each act was made. */
 export class Outbox {
@@ -23,16 +26,21 @@ export class Outbox {
   readonly #samples = new Map<number, () => number[]>();
   readonly #waiting: Outgoing[] = [];
   readonly #acts: Act[] = [];
+  /** The acts of earlier frames, which have waited for the turn. */
+  readonly #earlier: Act[] = [];
   readonly #messages: [type: string, payload: unknown][] = [];
   /** The netcode's `reliableFrames`. */
   reliable = false;
+  /** In a busy room, reports on bodies wait for the turn, since the others would be sent them no sooner. @internal */
+  patient = false;
   #urgent = false;
 
   constructor(readonly room: Pick<Room, "send" | "sendBytes" | "connection">) {}
 
   /** Whether this frame has anything to send besides the avatar. */
   get busy(): boolean {
-    return this.#urgent || this.#samples.size > (this.#samples.has(avatarTrack.id) ? 1 : 0);
+    const acts = this.#acts.length + this.#earlier.length;
+    return this.#urgent || acts > 0 || this.#samples.size > (this.#samples.has(avatarTrack.id) ? 1 : 0);
   }
 
   /** A track's value in this frame. Most frames are not sent; `onSent` is called if this one is. */
@@ -47,7 +55,7 @@ export class Outbox {
   act(act: Act): void {
     this.#acts.push(act);
     this.budget.spend(("motion" in act ? LAUNCH_BYTES : ACT_BYTES) + ("leg" in act ? (act.leg?.length ?? 0) : 0));
-    this.hurry();
+    if (!this.patient || !isReport(act)) this.hurry();
   }
 
   /** A message that the server should read beside this frame's samples. It is lost if the connection is down. */
@@ -86,20 +94,36 @@ export class Outbox {
     this.budget.answered(this.stream.acknowledged, timeMs);
     if (sampled && isOpen) this.fill?.();
     if (!isOpen) {
-      samples.length = 0;
+      samples.length = this.#earlier.length = this.#acts.length = 0;
     } else if (sampled || this.#urgent)
       for (const [track, pack] of this.#samples) samples.push(new Outgoing({ seat: 0, track, timeMs, values: pack() }));
     if ((due || this.#urgent) && isOpen) {
-      if (samples.length > 0) {
-        this.stream.write(samples.splice(0), this.#sendFrame, this.reliable);
-        this.budget.sent(this.stream.written, timeMs);
-      }
-      while (this.#acts.length > 0) this.room.send(MESSAGE.acts, this.#acts.splice(0, ACTS_PER_FRAME));
+      const framed = samples.length > 0;
+      const waits = this.patient ? !this.#urgent : this.#earlier.length + this.#acts.length === 0;
+      this.post(this.#earlier.splice(0), samples.splice(0), this.#acts, waits);
+      if (framed) this.budget.sent(this.stream.written, timeMs);
       for (const [type, payload] of this.#messages) this.room.send(type, payload);
-    }
+    } else for (const act of this.#acts) this.#earlier.push({ ...act, atMs: timeMs });
     this.#samples.clear();
     this.#acts.length = this.#messages.length = 0;
     this.#urgent = false;
+  }
+
+  /**
+   * Sends samples now, in one message with any acts that were made `before` and `after` them. A busy room reads it at
+   * once, unless it `waits`.
+   * @internal
+   */
+  post(before: readonly Act[], samples: readonly Outgoing[], after: readonly Act[], waits = false): void {
+    const parts: ActPart[] = [...before];
+    const keep = (frame: Uint8Array): void => {
+      this.budget.spend(frame.length);
+      parts.push(frame.slice());
+    };
+    const alone = waits && before.length + after.length === 0;
+    if (samples.length > 0) this.stream.write(samples, alone ? this.#sendFrame : keep, this.reliable);
+    for (const message of alone ? [] : writeActs([...parts, ...after], waits))
+      this.room.sendBytes(MESSAGE.acts, message);
   }
 
   /** A client that sends no samples must still acknowledge, or it would be sent only keys. */

@@ -269,6 +269,7 @@ export class Session {
     const { players, netcode } = this.shared;
     this.#links = undefined;
     this.outbox.reliable = netcode.reliableFrames;
+    this.outbox.patient = this.shared.busy;
     this.platforms.sync(this.shared, this.nowMs);
     this.players = [...players.values()].sort((a, b) => a.seat - b.seat);
     this.seat = players.get(this.room.sessionId)?.seat ?? 0;

@@ -2,6 +2,19 @@ import type { Writable } from "node:stream";
 import { type Client, Protocol } from "@colyseus/core";
 import { shadow } from "./shadow.ts";
 
+/** Only the sockets of `ws` can join writes. */
+const socketOf = (ref: Client["ref"]): Writable | null | undefined => (ref as { _socket?: Writable | null })._socket;
+
+/** Runs `send`, so that all that it sends over each of these connections leaves in one write. */
+export function inOneWrite(refs: readonly Client["ref"][], send: () => void): void {
+  for (const ref of refs) socketOf(ref)?.cork();
+  try {
+    send();
+  } finally {
+    for (const ref of refs) socketOf(ref)?.uncork();
+  }
+}
+
 /** Keeps one client's patches back, and later sends them in one write. A server's CPU goes by the write. */
 export class Batch {
   /** Whether patches wait. Any other message sends those that are waiting first, so the order never changes. */
@@ -25,16 +38,12 @@ export class Batch {
     });
   }
 
-  /** Sends the patches that wait, and then whatever `more` sends. Only the sockets of `ws` can join them. */
+  /** Sends the patches that wait, and then whatever `more` sends. */
   send(more?: () => void): void {
-    const socket = (this.#ref as { _socket?: Writable | null })._socket;
-    socket?.cork();
-    try {
+    inOneWrite([this.#ref], () => {
       this.#release();
       more?.();
-    } finally {
-      socket?.uncork();
-    }
+    });
   }
 
   #release(): void {

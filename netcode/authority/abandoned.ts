@@ -28,6 +28,14 @@ export class Abandoned {
     return !holder || holder.link.silenceMs(nowMs) > GONE_MS;
   }
 
+  /** The body's owner if they are live, and the earliest time at which they could have abandoned it by saying nothing. */
+  tending(body: Body, nowMs: number): Body["tended"] {
+    const owner = this.registry.witness(body.state.owner);
+    if (!owner) return undefined;
+    const starvedMs = (openFlight(body)?.heardMs ?? Infinity) + STARVED_MS;
+    return { owner, untilMs: Math.min(nowMs - owner.link.silenceMs(nowMs), starvedMs) + body.silenceMs };
+  }
+
   /** Gives the simulation of an abandoned body to another player's client, so that the server needs no physics. */
   reassign(body: Body, nowMs: number): Verdict[] {
     const { state } = body;

@@ -56,6 +56,9 @@ export class Arbiter extends Registry {
       thrower: 0,
       toucher: 0,
       roomEpoch: 1,
+      // The optional fields are given too, so that all records have one shape, which the engine reads much faster.
+      ...{ platform: undefined, tended: undefined, sample: undefined, flight: undefined },
+      ...{ holding: undefined, reported: undefined, met: undefined },
     };
     this.bodies.set(id, body);
     this.moved.set(body, undefined);
@@ -102,15 +105,15 @@ export class Arbiter extends Registry {
   }
 
   /** The room time of an act that has just come from a player. */
-  timeOf({ link, sampleMs }: Witness, nowMs: number): number {
+  timeOf({ link, sampleMs }: Witness, act: Act, nowMs: number): number {
     // A player cannot date an act further back than their link explains.
     const leewayMs = link.rttMs + link.slackMs(nowMs) + BUFFER_MS;
     const cameMs = nowMs <= this.#backlog.untilMs ? this.#backlog.fromMs : nowMs;
-    return clamp(sampleMs, cameMs - leewayMs, nowMs + link.rttMs + BUFFER_MS);
+    return clamp(act.atMs ?? sampleMs, cameMs - leewayMs, nowMs + link.rttMs + BUFFER_MS);
   }
 
   /** Judges an act. A grab that passes its checks only becomes pending, for `step` to decide. */
-  act(player: Witness, body: Body, act: Act, nowMs: number, atMs = this.timeOf(player, nowMs)): Verdict[] {
+  act(player: Witness, body: Body, act: Act, nowMs: number, atMs = this.timeOf(player, act, nowMs)): Verdict[] {
     return this.#judge(player, body, { seat: player.seat, act, atMs }, nowMs);
   }
 
@@ -127,12 +130,19 @@ export class Arbiter extends Registry {
       : undefined;
   }
 
+  /** Whether `step` or `review` may have anything to do. Most moving bodies need neither at most ticks. */
+  needsReview({ tended, pending, ready }: Body, nowMs: number): boolean {
+    return !tended || nowMs >= tended.untilMs || !tended.owner.connected || pending.length + ready.length > 0;
+  }
+
   /** Frees a body whose owner has vanished, and takes one that has settled out of `active`. */
   review(body: Body, nowMs: number): Verdict[] {
     const resting = body.state.mode === "rest";
+    body.tended = undefined;
     if (!this.has(body) || (resting && body.pending.length === 0)) this.active.delete(body);
     else if (swungOut(body, nowMs)) return this.reports.rest(body, { pose: body.flight!.path.last }, nowMs);
     else if (!resting && this.#abandoned.includes(body, nowMs)) return this.#abandoned.reassign(body, nowMs);
+    else if (!resting && !body.state.joint) body.tended = this.#abandoned.tending(body, nowMs);
     return [];
   }
 
@@ -163,6 +173,7 @@ export class Arbiter extends Registry {
 
   #judge(player: Witness, body: Body, deferred: DeferredAct, nowMs: number): Verdict[] {
     const { seat, act, atMs } = deferred;
+    body.tended = undefined;
     const waiting = body.pending.find((grab) => grab.seat === seat);
     if (waiting) {
       if (waiting.later.length >= MOST_LATER_ACTS) return refusal(body, seat, act.act, "too-late");

@@ -117,6 +117,8 @@ export interface Body {
       /** The time on the last that was passed on to the others. */ passedMs: number;
     }
   >;
+  /** While this owner stays connected and nothing is done to the body, it needs no review before this time. */
+  tended?: { owner: Witness; untilMs: number };
   /** The owner's last sample in this epoch. */
   sample?: BodySample;
   /** Where the body has lately been, and so where a delayed player may still see it. */

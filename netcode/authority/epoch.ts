@@ -1,7 +1,7 @@
 // A body's epoch counts its hand-overs: each grab, launch and placement starts a new one. Acts and samples name their
 // epoch, so that late ones can be told from current ones. On the wire and in recordings the field is `tenure`.
 import { compose, type Motion, type Pose, still } from "../../schema/pose.ts";
-import { type BodyState, motionFields, readMotion } from "../../schema/shared.ts";
+import { type BodyState, readMotion, setMotion } from "../../schema/shared.ts";
 import type { Avatar } from "../../schema/tracks.ts";
 import { limit, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Joint } from "../joint/joint.ts";
@@ -12,7 +12,8 @@ import { gripOf } from "./hold.ts";
 
 const TRAIL_LENGTH = 200;
 
-type Start = Partial<BodyState> & Pick<BodyState, "mode" | "owner" | "by" | "act" | "streamed">;
+type Start = Partial<Pick<BodyState, "atMs" | "struck" | "takenS" | "hand">> &
+  Pick<BodyState, "mode" | "owner" | "by" | "act" | "streamed">;
 
 /** Remembers a position at which a delayed player may still see the body. */
 export function leaveTrail({ trail }: Body, position: Vec3): void {
@@ -36,15 +37,23 @@ export function beginEpoch(body: Body, given: Motion, start: Start): void {
   const streamed = start.streamed && !joint;
   if (state.mode === "rest") leaveTrail(body, body.last.position);
   const epoch = state.tenure + 1;
-  Object.assign(state, motionFields(motion), { struck: false }, start, {
-    tenure: epoch,
-    holder: mode === "held" ? owner : 0,
-  });
-  Object.assign(state, { streamed, socket: "", platform: "" });
+  setMotion(state, motion);
+  state.tenure = epoch;
+  state.mode = mode;
+  state.owner = owner;
+  state.holder = mode === "held" ? owner : 0;
+  state.by = by;
+  state.act = act;
+  state.streamed = streamed;
+  state.struck = start.struck ?? false;
+  state.socket = state.platform = "";
+  if (start.atMs !== undefined) state.atMs = start.atMs;
+  if (start.takenS !== undefined) state.takenS = start.takenS;
+  if (start.hand !== undefined) state.hand = start.hand;
   const { position } = motion;
   const { atMs } = state;
   unpublish(body);
-  body.sample = body.platform = body.holding = undefined;
+  body.tended = body.sample = body.platform = body.holding = undefined;
   body.last = { position, atMs };
   if (act > 0) body.lastActs.set(by, { act, epoch });
   if (mode === "flight" && !streamed)

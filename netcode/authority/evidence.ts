@@ -10,6 +10,7 @@ import {
   GRAVITY_MPS2,
   length,
   nearestOnSegment,
+  vec,
   type Vec3,
 } from "../../schema/vector.ts";
 import type { Path } from "../flight/path.ts";
@@ -78,7 +79,7 @@ export function couldReach(body: Body, position: Vec3, atMs: number, strayM = 0)
   // `maxSpeedMps` limits a launch, and gravity adds to it. The game's gravity is unknown, so no descent is too quick.
   const fallM = Math.max(0, state.y - Math.min(position.y, last.position.y));
   const fastestMps = Math.sqrt(state.maxSpeedMps ** 2 + 2 * GRAVITY_MPS2 * fallM);
-  const movedM = distance(last.position, { ...position, y: Math.max(position.y, last.position.y) });
+  const movedM = distance(last.position, vec(position.x, Math.max(position.y, last.position.y), position.z));
   return movedM <= (body.sample ? SLACK_M : PUSH_OUT_M) + (fastestMps * Math.max(0, atMs - last.atMs)) / 1000;
 }
 

@@ -1,9 +1,10 @@
 // The server's side of a published flight: which legs it believes, and how much of a path it keeps.
+import { LONGEST_LEG } from "../../schema/acts.ts";
 import { MalformedError } from "../../schema/bits.ts";
 import type { RefusalReason } from "../../schema/messages.ts";
 import type { BodyState } from "../../schema/shared.ts";
 import { distance, GRAVITY_MPS2, length } from "../../schema/vector.ts";
-import { type Leg, LONGEST_LEG, readLeg } from "../flight/leg.ts";
+import { type Leg, readLeg } from "../flight/leg.ts";
 import type { Path } from "../flight/path.ts";
 import { PUSH_OUT_M, STEP_S } from "../physics.ts";
 import type { Body, PublishedFlight } from "./body.ts";

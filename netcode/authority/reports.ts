@@ -1,6 +1,6 @@
 import type { Extend, Launch, RefusalReason, Rest, Strike } from "../../schema/messages.ts";
 import { still } from "../../schema/pose.ts";
-import { motionFields } from "../../schema/shared.ts";
+import { setMotion } from "../../schema/shared.ts";
 import type { BodySample } from "../../schema/tracks.ts";
 import { inside, length, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Path } from "../flight/path.ts";
@@ -36,7 +36,7 @@ export class Reports {
     if (epoch !== state.tenure || !(owns || knocked)) return refusal(body, seat, act.act, "not-owner");
     const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
     const reason =
-      this.#fault(player, body, position, speedMps, player.sampleMs, strayM) ??
+      this.#fault(player, body, position, speedMps, act.atMs === undefined ? player.sampleMs : atMs, strayM) ??
       (act.type === "rest" ? undefined : this.launchFault(body, seat, act));
     if (reason) return owns ? this.overrule(body, act.act, reason, nowMs) : refusal(body, seat, act.act, reason);
     if (mover?.toucher) body.toucher = mover.toucher;
@@ -52,7 +52,8 @@ export class Reports {
     const { position } = sample.pose;
     const reason = this.#fault(player, body, position, length(sample.velocity), atMs);
     if (reason) return reason;
-    Object.assign(body, { sample, last: { position, atMs } });
+    body.sample = sample;
+    body.last = { position, atMs };
     leaveTrail(body, position);
     return undefined;
   }
@@ -117,9 +118,15 @@ export class Reports {
   }
 
   rest(body: Body, { pose, aboard }: Pick<Rest, "pose" | "aboard">, atMs: number): Verdict[] {
-    const seat = body.state.owner;
+    const { state } = body;
+    const seat = state.owner;
     unpublish(body);
-    Object.assign(body.state, motionFields(still(pose)), { mode: "rest", owner: 0, atMs, socket: "" });
+    setMotion(state, still(pose));
+    state.mode = "rest";
+    state.owner = 0;
+    state.atMs = atMs;
+    state.socket = "";
+    body.tended = undefined;
     body.last = { position: pose.position, atMs };
     if (aboard) stowReported(body, this.registry.platforms.get(aboard.platform), aboard.pose);
     return [...(body.thrower ? miss(body) : []), { type: "rest", body, seat }];

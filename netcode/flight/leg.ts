@@ -1,5 +1,5 @@
 // A leg is a stretch of a path as it crosses the wire: a string of 7-bit characters. docs/protocol.md has the layout.
-import { BitReader, BitWriter, MalformedError } from "../../schema/bits.ts";
+import { BitWriter, MalformedError, readerOf } from "../../schema/bits.ts";
 import type { Motion } from "../../schema/pose.ts";
 import { fromRodrigues, toRodrigues } from "../../schema/rodrigues.ts";
 import { clamp, length, vec, type Vec3 } from "../../schema/vector.ts";
@@ -20,8 +20,6 @@ export interface Leg {
 }
 
 export const MOST_KNOTS = 32;
-/** A knot takes about 17 characters, and under 90 at the farthest and fastest that the wire allows. */
-export const LONGEST_LEG = 3000;
 
 /** The resolution of each of a knot's vectors: velocity, spin, rotation and position. */
 const UNITS = [0.01, 0.05, 1 / 1024, 1e-4];
@@ -70,9 +68,7 @@ export function writeLeg({ fromStep, knots, landStep, ends }: Leg): string {
 
 /** Throws a `MalformedError` unless `writeLeg` could have made `text`. */
 export function readLeg(text: string): Leg {
-  const characters = Array.from(text, (character) => character.charCodeAt(0));
-  if (characters.some((code) => code > 127)) throw new MalformedError("a leg has a character of over 7 bits");
-  const reader = new BitReader(characters, 7);
+  const reader = readerOf(text);
   const [fromStep, landing, ends, count] = [reader.unsigned(), reader.unsigned(), reader.unsigned(), reader.unsigned()];
   if (count > MOST_KNOTS) throw new MalformedError("a leg has too many knots");
   let step = fromStep;
@@ -80,8 +76,10 @@ export function readLeg(text: string): Leg {
   const knots = Array.from({ length: count }, () => {
     const steps = reader.unsigned() + 1;
     const units: Units = [];
-    for (const i of UNITS.keys())
-      units.push(reader.triple().map((value, axis) => value + forecast(units, before, steps, i, axis)));
+    for (let i = 0; i < UNITS.length; i++) {
+      const vector = (units[i] = reader.triple());
+      for (let axis = 0; axis < 3; axis++) vector[axis]! += forecast(units, before, steps, i, axis);
+    }
     before = units;
     return knotOf((step += steps), units);
   });

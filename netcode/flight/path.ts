@@ -99,6 +99,8 @@ export class Path {
 
   /** Whether any known part of it comes within `reachM` of `point`, to a few centimetres. */
   passesNear(point: Vec3, reachM: number): boolean {
+    // A knot is usually near enough, which spares working out the arcs.
+    if (this.#knots.some(({ position }) => distance(position, point) <= reachM)) return true;
     let from = this.#knots[0]!;
     const near = (a: Vec3, b: Vec3): boolean => distance(nearestOnSegment(a, b, point), point) <= reachM;
     for (const to of this.#knots) {

@@ -1,12 +1,10 @@
-// The shapes of what clients and developers give `AuthorityPlugin`, and the words for its refusals.
+// The shapes of what developers give `AuthorityPlugin`, and the words for its refusals.
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { callback } from "../../core/parse.ts";
 import { GRAB_POLICIES } from "../../netcode/authority/body.ts";
-import { LONGEST_LEG } from "../../netcode/flight/leg.ts";
-import type { Act, RefusalReason } from "../../schema/messages.ts";
+import type { RefusalReason } from "../../schema/messages.ts";
 import { IDENTITY } from "../../schema/pose.ts";
-import { HANDS } from "../../schema/tracks.ts";
 import { type Bounds, inside, type Vec3 } from "../../schema/vector.ts";
 
 const real = z.number().min(-1e4).max(1e4);
@@ -14,57 +12,6 @@ const vector = z.object({ x: real, y: real, z: real }, "give { x, y, z }");
 const rotation = z
   .object({ ...vector.shape, w: real }, "give a quaternion, { x, y, z, w }")
   .refine(({ x, y, z, w }) => Math.abs(Math.hypot(x, y, z, w) - 1) < 0.01, "must be a unit quaternion");
-const pose = z.object({ position: vector, rotation });
-const named = { body: z.string().max(64), act: z.int32().min(1) };
-const head = { ...named, tenure: z.int32(), after: z.object(named).optional() };
-const streamed = z.boolean();
-const leg = z.string().max(LONGEST_LEG).optional();
-const agoMs = z.number().min(0).optional();
-const interception = { hand: z.enum(HANDS), flightS: z.number().min(-1).max(1e7), landed: z.boolean() };
-const launch = { motion: pose.extend({ velocity: vector, spin: vector }), streamed, leg };
-
-export const actsSchema: z.ZodType<Act[]> = z
-  .array(
-    z.discriminatedUnion("type", [
-      z.object({ type: z.literal("grab"), ...head, ...interception, offset: pose, streamed }),
-      z.object({
-        type: z.literal("strike"),
-        ...head,
-        ...interception,
-        ...launch,
-        other: head.body.optional(),
-        speedMps: real.min(0),
-        agoMs: z.number().min(0).max(500),
-      }),
-      z.object({
-        type: z.enum(["release", "push"]),
-        ...head,
-        ...launch,
-        agoMs,
-        flightS: interception.flightS.optional(),
-        other: head.body.optional(),
-        untracked: z.boolean().optional(),
-      }),
-      z.object({
-        type: z.literal("insert"),
-        ...head,
-        socket: head.body,
-        flightS: z.literal(0),
-        landed: z.literal(false),
-      }),
-      z.object({ type: z.literal("meet"), ...head, other: head.body, position: vector, speedMps: real.min(0), agoMs }),
-      z.object({ type: z.literal("regrip"), ...head, hand: z.enum(HANDS), offset: pose, second: vector.optional() }),
-      z.object({ type: z.literal("extend"), ...head, leg }),
-      z.object({
-        type: z.literal("rest"),
-        ...head,
-        pose,
-        agoMs,
-        aboard: z.object({ platform: head.body, pose }).optional(),
-      }),
-    ]),
-  )
-  .max(32);
 
 /** An object of options. The error for an unknown key lists the known ones. */
 export const optionsOf = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>

@@ -10,7 +10,7 @@ import { Zones } from "../../netcode/authority/zones.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../schema/tracks.ts";
-import { actsSchema, REFUSALS } from "./acts.ts";
+import { REFUSALS } from "./acts.ts";
 import { callHost } from "./host.ts";
 import { MovingPlatforms } from "./platforms.ts";
 import { Sockets } from "./sockets.ts";
@@ -67,7 +67,7 @@ export class Dispatcher {
     motion.chore((nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
-    motion.onMessage(MESSAGE.acts, actsSchema, (client, acts) => acts.forEach((act) => this.#act(client, act)));
+    motion.onActs((client, act) => this.#act(client, act));
     motion.onMessage(MESSAGE.unable, z.unknown(), (client) => {
       const player = motion.playerOf(client);
       if (player) this.#vacancies.unable.add(player);
@@ -95,6 +95,7 @@ export class Dispatcher {
     this.platforms.tick(nowMs);
     this.sockets.review();
     for (const body of this.arbiter.active) {
+      if (!this.arbiter.needsReview(body, nowMs)) continue;
       this.#settle(body, nowMs);
       const { owner } = body.state;
       this.#enact(body, this.arbiter.review(body, nowMs));
@@ -148,7 +149,7 @@ export class Dispatcher {
     if (!player || !body) return this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
     const cause = act.after && atMs === undefined ? this.arbiter.bodies.get(act.after.body) : undefined;
     if (cause) {
-      const madeMs = this.arbiter.timeOf(player, nowMs);
+      const madeMs = this.arbiter.timeOf(player, act, nowMs);
       return this.whenJudged(cause, player.seat, () => this.#act(client, act, madeMs));
     }
     this.#sendPush(body);
@@ -169,7 +170,7 @@ export class Dispatcher {
     const { state } = body;
     const epoch = this.arbiter.epochOf(body, player.seat, values[0]!);
     // The stream's reader keeps `values`, so they are copied to be changed.
-    sample.values = values.with(0, epoch);
+    if (epoch !== values[0]) sample.values = values.with(0, epoch);
     if (kind === "watch") {
       const audience = noteWatch(body, player.seat, watchTrack.unpack(sample.values), sample.timeMs);
       sample.local = audience === "near";
@@ -181,14 +182,13 @@ export class Dispatcher {
       this.#refuse(player.client, "not-owner", body.id, undefined);
       return false;
     }
-    const { nowMs } = this.#motion;
     const fault = this.arbiter.reports.sample(player, body, bodyTrack.unpack(sample.values), sample.timeMs);
     if (!fault) {
-      this.zones.follow(body, nowMs);
+      if (this.zones.boxes.size > 0) this.zones.follow(body, this.#motion.nowMs);
       return true;
     }
     this.#sendPush(body);
-    this.#enact(body, this.arbiter.reports.overrule(body, undefined, fault, nowMs));
+    this.#enact(body, this.arbiter.reports.overrule(body, undefined, fault, this.#motion.nowMs));
     return false;
   }
 
@@ -254,6 +254,7 @@ export class Dispatcher {
 
   #runJudged(): void {
     const waiting = this.#waiting;
+    if (waiting.length === 0) return;
     this.#waiting = waiting.filter(({ body, seat }) => body.pending.some((grab) => grab.seat === seat));
     for (const task of waiting) if (!this.#waiting.includes(task)) callHost("whenJudged task", task.run);
   }

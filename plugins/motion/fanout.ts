@@ -1,4 +1,5 @@
 import type { Client } from "@colyseus/core";
+import { inOneWrite } from "../../core/colyseus/batch.ts";
 import {
   concerns,
   type Involvement,
@@ -130,6 +131,15 @@ export class Fanout {
     // Turns begin with the first client, and the server may publish for long before that.
     if (this.#receivers.size > 0) this.#fresh.push(relayed);
     return track === AVATAR && relayed.pressing;
+  }
+
+  /** Runs `send`, so that all that it sends a client leaves in one write. A busy room's batches see to that already. */
+  together(send: () => void): void {
+    const receivers = this.#bustle.busy ? [] : [...this.#receivers.values()];
+    inOneWrite(
+      receivers.map(({ client }) => client.ref),
+      send,
+    );
   }
 
   /** Sends everyone the samples so far without waiting for the turn. In a busy room, only those whom `news` concerns. */

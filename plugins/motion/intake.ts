@@ -1,4 +1,5 @@
 import type { Client } from "@colyseus/core";
+import { type ActPart, readActs } from "../../schema/acts.ts";
 import { announcesRest } from "../../schema/avatar.ts";
 import { MalformedError } from "../../schema/bits.ts";
 import { REST_MS } from "../../schema/hints.ts";
@@ -42,6 +43,16 @@ export class Intake {
     }
   }
 
+  /** Returns the parts of a message of acts. The sender is told if it cannot be read. */
+  decodeActs(client: Client, message: Uint8Array): ActPart[] {
+    try {
+      return readActs(message);
+    } catch (error) {
+      refuseMalformed(client, error, "acts");
+      return [];
+    }
+  }
+
   /** Returns the sound samples, which now have the player's seat. The player is told about any others. */
   check(player: Player, samples: Sample[], nowMs: number): Accepted[] {
     const sound: Accepted[] = [];
@@ -78,7 +89,7 @@ export class Intake {
   }
 }
 
-function refuseMalformed(client: Client, error: unknown): void {
+function refuseMalformed(client: Client, error: unknown, what = "samples"): void {
   if (!(error instanceof MalformedError)) throw error;
-  refuse(client, { reason: "malformed", message: `Bad samples: ${error.message}.` });
+  refuse(client, { reason: "malformed", message: `Bad ${what}: ${error.message}.` });
 }

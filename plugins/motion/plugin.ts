@@ -7,8 +7,9 @@ import { LagroomPlugin } from "../../core/plugin.ts";
 import type { Involvement } from "../../netcode/ranks.ts";
 import { schemeOf } from "../../netcode/policies/links.ts";
 import { SCHEMES } from "../../netcode/policies/index.ts";
+import { mayWait } from "../../schema/acts.ts";
 import { holdTrack } from "../../schema/carry.ts";
-import { MESSAGE } from "../../schema/messages.ts";
+import { type Act, MESSAGE } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
 import { PROTOCOL } from "../../schema/protocol.ts";
 import { SharedState } from "../../schema/shared.ts";
@@ -21,6 +22,7 @@ import { checkedHandler } from "../guard/messages.ts";
 import { GuardPlugin } from "../guard/plugin.ts";
 import { Fanout } from "./fanout.ts";
 import { involvements } from "./involved.ts";
+import { Inbox, type Read } from "./inbox.ts";
 import { Intake } from "./intake.ts";
 import { type MotionOptions, motionSchema, samplesPerFrame } from "./options.ts";
 import { parseNetcode } from "./netcode.ts";
@@ -69,6 +71,7 @@ export class MotionPlugin extends LagroomPlugin {
   losesFrames = false;
   readonly #options: z.output<typeof motionSchema>;
   readonly #seats: Seats;
+  readonly #inbox = new Inbox();
   readonly #fanout: Fanout;
   readonly #ticker: Ticker;
   #resumption!: Resumption;
@@ -171,8 +174,10 @@ export class MotionPlugin extends LagroomPlugin {
     this.#ticker.stir();
     this.news++;
     this.#allChanges++;
-    this.#patch();
-    this.#fanout.hurry(this.nowMs, about);
+    this.#fanout.together(() => {
+      this.#patch();
+      this.#fanout.hurry(this.nowMs, about);
+    });
   }
 
   /** Call it before standing in for a client's `raw`, so that a busy room's batch comes to lie on top. @internal */
@@ -198,20 +203,23 @@ export class MotionPlugin extends LagroomPlugin {
     this.room.onMessage(type, this.guarded(handler));
   }
 
-  /** As `onMessage`, for bytes that `handle` checks itself. @internal */
-  onMessageBytes(type: string | number, handle: (client: Client, bytes: Uint8Array) => void): void {
-    const handler = (client: Client, bytes: Uint8Array): void => {
+  /** Handles the acts that clients send, and reads the frames that come among them. @internal */
+  onActs(handle: (client: Client, act: Act) => void): void {
+    const read = (client: Client, message: Uint8Array, cameMs: number): void => {
       this.#alert();
-      handle(client, bytes);
+      for (const part of this.intake.decodeActs(client, message)) {
+        if (part instanceof Uint8Array) this.#onSamples(client, part, cameMs);
+        else handle(client, part);
+      }
     };
-    this.room.onMessageBytes(type, this.guarded(handler));
+    this.#receive(MESSAGE.acts, read, mayWait);
   }
 
   protected override attached(): void {
     mounted.set(this.room, this);
     new GuardPlugin().attachTo(this.room);
     this.#resumption = new Resumption(this.room, this, (nowMs) => this.#ticker.setTime(nowMs));
-    this.room.onMessageBytes(MESSAGE.samples, this.guarded(this.#onSamples));
+    this.#receive(MESSAGE.samples, this.#onSamples, () => true);
     this.room.onMessageBytes(MESSAGE.clock, this.guarded(this.#onPing));
   }
 
@@ -227,6 +235,7 @@ export class MotionPlugin extends LagroomPlugin {
   }
 
   protected override dropped(client: Client): void {
+    this.#inbox.drain();
     this.#seats.drop(client);
     this.#fanout.pause(client);
   }
@@ -246,10 +255,22 @@ export class MotionPlugin extends LagroomPlugin {
     this.#ticker.stop();
   }
 
-  /** Has the very next tick run, even if it takes no samples. */
+  /** Handles a type of message. In a busy room, those that `waits` picks are read at the next tick. */
+  #receive(type: number, handle: Read, waits: (bytes: Uint8Array) => boolean): void {
+    const read = this.guarded(handle);
+    const receive = (client: Client, bytes: Uint8Array): void => {
+      const { nowMs } = this;
+      if (this.#busy && waits(bytes)) return this.#inbox.hold(read, client, bytes, nowMs);
+      this.#inbox.drain();
+      read(client, bytes, nowMs);
+    };
+    this.room.onMessageBytes(type, this.guarded(receive));
+  }
+
+  /** Has the very next tick run, even if it takes no samples. A busy room would keep its news for the turn anyway. */
   #alert(): void {
     this.#ticker.stir();
-    this.#ticker.setStride(1);
+    if (!this.#busy) this.#ticker.setStride(1);
   }
 
   #patch(): void {
@@ -281,7 +302,7 @@ export class MotionPlugin extends LagroomPlugin {
     answerPing(client, this.playerOf(client), ping, nowMs);
   };
 
-  readonly #onSamples = (client: Client, bytes: Uint8Array): void => {
+  readonly #onSamples = (client: Client, bytes: Uint8Array, cameMs: number): void => {
     const receiver = this.#fanout.receiverOf(client);
     if (!receiver) return;
     if (bytes.length === 0) return void (receiver.listening = false);
@@ -292,7 +313,8 @@ export class MotionPlugin extends LagroomPlugin {
     this.#ticker.stir();
     // A player who was away is shown as back at the very next tick.
     if (player.away) this.#alert();
-    const { nowMs } = this;
+    // If the server has stalled since the frame came, the player has been excused up to a later time.
+    const nowMs = Math.max(cameMs, player.heardMs);
     let pressed = false;
     for (const sample of this.intake.check(player, sent, nowMs)) {
       if (this.#fanout.add(sample, nowMs)) pressed = true;
@@ -312,6 +334,7 @@ export class MotionPlugin extends LagroomPlugin {
   };
 
   readonly #tick = (tick: number): void => {
+    this.#inbox.drain();
     const { nowMs } = this;
     this.#seats.markAway(nowMs);
     if (this.#hurried.length > 0) this.#hurried.length = 0;

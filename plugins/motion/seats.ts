@@ -43,6 +43,8 @@ export class Seats {
   }
 
   free(shared: SharedState, { sessionId }: Client): void {
+    const player = this.#bySession.get(sessionId);
+    if (player) player.connected = false;
     this.#bySession.delete(sessionId);
     shared.players.delete(sessionId);
     this.#sort();

@@ -4,7 +4,6 @@ import { Encoder } from "@colyseus/schema";
 import { type Fall, fell } from "../../bench/tower/fall.ts";
 import { Budget } from "../../netcode/budget.ts";
 import { accumulate } from "../../netcode/priority.ts";
-import { MESSAGE } from "../../schema/messages.ts";
 import { IDENTITY } from "../../schema/pose.ts";
 import { vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
@@ -105,7 +104,7 @@ describe("AuthorityPlugin, with many bodies,", () => {
     const block = table.authority.add("block", { position: vec(2, 0.1, 0), maxSpeedMps: 2 });
     const report = async ({ session }, agoMs) => {
       const pose = { position: vec(4, 0.1, 0), rotation: IDENTITY };
-      session.room.send(MESSAGE.acts, [{ type: "rest", body: "block", act: 99, tenure: 1, pose, agoMs }]);
+      session.outbox.post([], [], [{ type: "rest", body: "block", act: 99, tenure: 1, pose, agoMs }]);
       await table.time.advance(200);
     };
     await report(idle, 1000);

@@ -5,7 +5,6 @@ import { parseLeg } from "../../netcode/authority/paths.ts";
 import { readLeg, writeLeg } from "../../netcode/flight/leg.ts";
 import { Path } from "../../netcode/flight/path.ts";
 import { Tracer } from "../../netcode/flight/tracer.ts";
-import { MESSAGE } from "../../schema/messages.ts";
 import { IDENTITY, still, turnBetween } from "../../schema/pose.ts";
 import { add, distance, length, scale, vec, ZERO } from "../../schema/vector.ts";
 import { physics, reasons, useTable } from "../support/table.ts";
@@ -186,7 +185,7 @@ describe("a published flight", () => {
       const [thrower, watcher] = [await table.join(0, 0), await table.join(9, 9)];
       await table.give(thrower);
       const act = { type: "release", body: "ball", act: 99, tenure: table.body.tenure, streamed: false };
-      thrower.session.room.send(MESSAGE.acts, [{ ...act, motion: at(thrower.hand), leg: text }]);
+      thrower.session.outbox.post([], [], [{ ...act, motion: at(thrower.hand), leg: text }]);
       await table.time.until(() => watcher.seen.mode === "rest", 10_000);
       assert.deepEqual(reasons(thrower), [reason]);
       assert.ok(distance(watcher.seen.position, vec(0, 0.1, 0)) < 0.05);
@@ -200,7 +199,7 @@ describe("a published flight", () => {
     thrower.throwAt(vec(-4, 1.2, 0));
     await table.time.advance(900);
     const grab = { type: "grab", hand: "right", offset: at(ZERO), flightS: 0.6, landed: false, streamed: false };
-    cheat.session.room.send(MESSAGE.acts, [{ ...grab, body: "ball", act: 1, tenure: table.body.tenure }]);
+    cheat.session.outbox.post([], [], [{ ...grab, body: "ball", act: 1, tenure: table.body.tenure }]);
     await table.time.advance(1000);
     assert.deepEqual(reasons(cheat), ["out-of-reach"]);
   });

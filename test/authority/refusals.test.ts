@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { bodyTrack, readMotion } from "../../schema/index.ts";
-import { MESSAGE } from "../../schema/messages.ts";
 import { IDENTITY, ORIGIN, still } from "../../schema/pose.ts";
 import { distance, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
@@ -40,7 +39,7 @@ describe("AuthorityPlugin refuses", () => {
       const [holder, other] = [await table.join(0, 0), await table.join(4, 4)];
       await table.give(holder);
       const sender = byHolder ? holder : other;
-      sender.session.room.send(MESSAGE.acts, [{ body: "ball", act: 99, tenure: table.body.tenure, ...act }]);
+      sender.session.outbox.post([], [], [{ body: "ball", act: 99, tenure: table.body.tenure, ...act }]);
       await table.time.advance(3000);
       assert.deepEqual(reasons(sender), [reason]);
       assert.ok(distance(other.seen.position, vec(0, 0.6, 0)) < 0.7);
@@ -56,10 +55,14 @@ describe("AuthorityPlugin refuses", () => {
     await table.time.advance(15_000);
     const head = { body: "ball", tenure: table.body.tenure };
     const push = { type: "push", motion: readMotion(table.body), streamed: true };
-    other.session.room.send(MESSAGE.acts, [
-      { ...head, ...push, act: 1 },
-      { ...head, ...grab, act: 2, flightS: 60 },
-    ]);
+    other.session.outbox.post(
+      [],
+      [],
+      [
+        { ...head, ...push, act: 1 },
+        { ...head, ...grab, act: 2, flightS: 60 },
+      ],
+    );
     await table.time.advance(1000);
     assert.deepEqual([reasons(other), table.body.owner], [["not-owner", "out-of-reach"], 0]);
   });
@@ -71,7 +74,7 @@ describe("AuthorityPlugin refuses", () => {
     thrower.throwAt(vec(-2, 0, 0));
     await table.time.until(() => table.body.mode === "flight");
     const pose = { ...ORIGIN, position: vec(-60, 0, 0) };
-    thrower.session.room.send(MESSAGE.acts, [{ type: "rest", body: "ball", act: 99, tenure: table.body.tenure, pose }]);
+    thrower.session.outbox.post([], [], [{ type: "rest", body: "ball", act: 99, tenure: table.body.tenure, pose }]);
     await table.time.until(() => table.body.mode === "rest");
     assert.ok(reasons(thrower)[0] === "implausible" && table.body.x > -10);
   });

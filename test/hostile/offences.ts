@@ -4,6 +4,7 @@ import { encode } from "@colyseus/schema";
 import { Packr } from "msgpackr";
 import { ANSWER, SHOWN } from "../../schema/contest.ts";
 import { DOUSED } from "../../rooms/fire/state.ts";
+import { writeActs } from "../../schema/acts.ts";
 import { holdTrack } from "../../schema/carry.ts";
 import { cubeTrack } from "../../rooms/cubes/state.ts";
 import { packPing } from "../../schema/clock.ts";
@@ -58,26 +59,35 @@ export function spoil(random, value) {
 }
 
 /** Sound messages for the room as it stands, so that spoiled ones get past the first checks. */
-function soundMessages(random, state, nowMs) {
-  const [body = "none", { tenure = 0 } = {}] = [...state.shared.bodies.entries()][0] ?? [];
+function soundMessages(random, state) {
   const [id = "none", { serial = 0, settled = 0 } = {}] = pick(random, [...state.shared.contests.entries()]) ?? [];
-  const head = { body, act: 1 + Math.floor(nowMs), tenure };
-  const pose = { ...ORIGIN, position: { x: 0, y: 1, z: 0 } };
-  const motion = { ...pose, velocity: { x: 1, y: 1, z: 1 }, spin: { x: 0, y: 0, z: 0 } };
-  const streamed = random.uniform() < 0.5;
   return [
     [MESSAGE.ready, true],
     [MESSAGE.bots, undefined],
     [MESSAGE.choose, { link: { delayMs: 5, jitterMs: 1, loss: { rate: 0.1, burstMs: 20 } } }],
     [MESSAGE.choose, { netcode: "adaptive", seating: "hosted", preset: "clean", scheme: "playout" }],
-    [MESSAGE.acts, [{ type: "grab", ...head, hand: "right", offset: ORIGIN, flightS: -1, landed: false, streamed }]],
-    [MESSAGE.acts, [{ type: pick(random, ["release", "push"]), ...head, motion, streamed }]],
-    [MESSAGE.acts, [{ type: "rest", ...head, pose }]],
     [ANSWER, { id, serial, round: settled, reactionMs: 100 }],
     [SHOWN, { id, serial, round: settled, shownMs: 0 }],
     [DOUSED, 0],
     [FELT, { question: 0, felt: true }],
   ];
+}
+
+/** An act that is sound but for some of its numbers, and may have a frame before it. */
+function acts(random, state, nowMs) {
+  const [body = "none", { tenure = 0 } = {}] = [...state.shared.bodies.entries()][0] ?? [];
+  const head = { body, act: 1 + Math.floor(nowMs), tenure };
+  const pose = { ...ORIGIN, position: { x: 0, y: 1, z: 0 } };
+  const motion = { ...pose, velocity: { x: 1, y: 1, z: 1 }, spin: { x: 0, y: 0, z: 0 } };
+  const streamed = random.uniform() < 0.5;
+  const act = pick(random, [
+    { type: "grab", ...head, hand: "right", offset: ORIGIN, flightS: -1, landed: false, streamed },
+    { type: pick(random, ["release", "push"]), ...head, motion, streamed, atMs: nowMs },
+    { type: "rest", ...head, pose, agoMs: 0 },
+  ]);
+  const odd = (_, value) => (typeof value === "number" && random.uniform() < 0.1 ? pick(random, NUMBERS) : value);
+  const frames = random.uniform() < 0.3 ? [samples(random, nowMs)] : [];
+  return Buffer.from(writeActs([...frames, JSON.parse(JSON.stringify(act), odd)])[0]);
 }
 
 function samples(random, nowMs) {
@@ -96,8 +106,9 @@ function samples(random, nowMs) {
 
 /** One bad frame. None is the protocol's own request to leave. */
 export function offence(random, state, nowMs) {
-  const [type, payload] = pick(random, soundMessages(random, state, nowMs));
+  const [type, payload] = pick(random, soundMessages(random, state));
   const ofSamples = (bytes) => frameOf(MESSAGE.samples, bytes, Protocol.ROOM_DATA_BYTES);
+  const ofActs = (bytes) => frameOf(MESSAGE.acts, bytes, Protocol.ROOM_DATA_BYTES);
   const cut = (bytes) => bytes.subarray(0, upTo(random, bytes.length));
   const codes = [Protocol.ROOM_DATA, Protocol.ROOM_DATA_BYTES, Protocol.ROOM_REQUEST, Protocol.ROOM_INPUT_RELIABLE];
   const spoiled = () => frameOf(type, spoil(random, payload));
@@ -112,6 +123,8 @@ export function offence(random, state, nowMs) {
     extreme,
     () => frameOf(type, spoil(random, payload), pick(random, codes)),
     () => frameOf(pick(random, STRANGE_TYPES), spoil(random, payload)),
+    () => ofActs(acts(random, state, nowMs)),
+    () => ofActs(damaged(random, acts(random, state, nowMs))),
     () => cut(frameOf(type, payload)),
     () => frameOf(MESSAGE.clock, pick(random, [times(), cut(times())]), Protocol.ROOM_DATA_BYTES),
     () => ofSamples(cut(samples(random, nowMs))),

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { MESSAGE } from "../../schema/messages.ts";
 import { IDENTITY, still } from "../../schema/pose.ts";
 import { distance, smoothstep, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
@@ -158,9 +157,7 @@ describe("a body on a joint", () => {
     await table.time.advance(1500);
     assert.ok(thrower.frames.every(({ bodies: [door, ball] }) => door.angleRad === 0 && !(ball?.pose.position.z < 0)));
     const motion = still({ position: DOOR.position, rotation: IDENTITY });
-    thrower.session.room.send(MESSAGE.acts, [
-      { type: "push", body: "door", act: 99, tenure: 1, motion, streamed: true },
-    ]);
+    thrower.session.outbox.post([], [], [{ type: "push", body: "door", act: 99, tenure: 1, motion, streamed: true }]);
     await table.time.advance(300);
     assert.deepEqual(reasons(thrower), ["not-allowed"]);
   });

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { MESSAGE } from "../../schema/messages.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
 import { LINKS, moveTo, takeAt, workshopPhysics } from "../support/workshop.ts";
@@ -102,7 +101,7 @@ describe("a socket", () => {
     ]) {
       const { tenure } = table.room.state.shared.bodies.get(body);
       const act = { type: "insert", body, act: 99, tenure, socket: "slot", flightS: 0, landed: false };
-      player.session.room.send(MESSAGE.acts, [act]);
+      player.session.outbox.post([], [], [act]);
     }
     await table.time.advance(100);
     assert.deepEqual([reasons(first), reasons(second)], [["out-of-reach"], ["not-allowed", "not-owner"]]);
@@ -119,7 +118,7 @@ describe("a socket", () => {
     table.authority.sockets.add("wide", { position: SLOT, reachM: 1 });
     const state = table.room.state.shared.bodies.get("a");
     const act = { type: "insert", body: "a", act: 99, tenure: state.tenure, socket: "wide", flightS: 0, landed: false };
-    first.session.room.send(MESSAGE.acts, [act]);
+    first.session.outbox.post([], [], [act]);
     await table.time.advance(150);
     assert.deepEqual([reasons(first), state.socket], [["too-late"], ""]);
     await table.time.until(() => table.puppets.every(({ seen }) => seen.mode === "rest"), 5000);

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { rapierPhysics } from "../../client/net/index.ts";
-import { MESSAGE } from "../../schema/messages.ts";
 import { compose, fromTurn, IDENTITY, ORIGIN, rotate } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { add, distance, vec } from "../../schema/vector.ts";
@@ -143,7 +142,7 @@ describe("a hand", () => {
       await table.put(at(fromM), options);
       const offset = { position: vec(fromM, 0, 0), rotation: IDENTITY };
       const how = { hand: "right", offset, flightS: -1, landed: false, streamed: false };
-      player.session.room.send(MESSAGE.acts, [{ type: "grab", body: "ball", act: 1, tenure: 1, ...how }]);
+      player.session.outbox.post([], [], [{ type: "grab", body: "ball", act: 1, tenure: 1, ...how }]);
       await wait(1000);
       assert.deepEqual(reasons(player), refused);
     });

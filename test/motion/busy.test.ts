@@ -3,6 +3,8 @@ import { Protocol } from "@colyseus/core";
 import { socketEvents } from "../../core/colyseus/sdk.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { scheduler } from "../../core/scheduler.ts";
+import { MotionPlugin } from "../../plugins/motion/plugin.ts";
+import { MESSAGE } from "../../schema/messages.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
 import { distance, vec } from "../../schema/vector.ts";
 import { useTable } from "../support/table.ts";
@@ -90,6 +92,44 @@ describe("a busy room", () => {
     for (const { seen } of table.puppets)
       assert.deepEqual([seen.mode, seen.bodies[2].pose.position], ["rest", position]);
     assert.ok(onlooker.largestStepM < 0.2, `${onlooker.largestStepM}`);
+  });
+
+  it("has a knock reported with the turn's frame, and dates it when it happened", async () => {
+    await open();
+    const target = table.authority.add("target", { kind: "block", position: vec(-2, 0.1, 0) });
+    await table.time.advance(500);
+    thrower.throwAt(vec(-1.9, 0.15, 0), 0.4);
+    await table.time.until(() => table.body.mode === "flight");
+    const { session } = thrower;
+    const [sentMs, pushedMs] = [[], new Map()];
+    const sending = shadow(session.room, "sendBytes", (type, bytes) => {
+      if (type !== MESSAGE.clock) sentMs.push(session.nowMs);
+      sending.original(type, bytes);
+    });
+    const acting = shadow(session.outbox, "act", (act) => {
+      if (act.type === "push") pushedMs.set(act.body, session.nowMs);
+      acting.original(act);
+    });
+    await table.time.until(() => target.mode === "flight");
+    assert.equal(target.atMs, pushedMs.get("target"));
+    await table.time.until(() => target.mode === "rest");
+    assert.ok(sentMs.length > 10 && sentMs.slice(1).every((atMs, i) => atMs - sentMs[i] > 45), `${sentMs}`);
+    assert.deepEqual(thrower.refusals, []);
+  });
+
+  it("reads a frame before the room's own message that follows it", async () => {
+    await open();
+    const { session } = onlooker;
+    const agesMs = [];
+    table.room.onMessage("now", (client, sentMs) => {
+      agesMs.push(sentMs - MotionPlugin.of(table.room).playerOf(client).sampleMs);
+    });
+    const posting = shadow(session.outbox, "post", (before, samples, ...rest) => {
+      posting.original(before, samples, ...rest);
+      if (samples.length > 0) session.room.send("now", samples[0].timeMs);
+    });
+    await table.time.advance(1000);
+    assert.deepEqual(new Set(agesMs), new Set([0]));
   });
 
   it("sends the patches that are waiting before a message or a kick", async () => {

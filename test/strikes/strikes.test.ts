@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { rapierPhysics } from "../../client/net/index.ts";
-import { MESSAGE } from "../../schema/messages.ts";
 import { IDENTITY } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { add, addScaled, distance, vec, ZERO } from "../../schema/vector.ts";
@@ -204,7 +203,7 @@ describe("a strike", () => {
       const motion = { position, rotation: IDENTITY, velocity, spin: ZERO };
       const facts = { hand: "right", other: "bat1", flightS: -1, landed: false, speedMps: 2, agoMs: 0, streamed: true };
       const act = { type: "strike", body: "ball", act: 9, tenure, motion, ...facts, ...fields };
-      players[from].session.room.send(MESSAGE.acts, [act]);
+      players[from].session.outbox.post([], [], [act]);
       await table.time.advance(1500);
       assert.deepEqual([reasons(players[from]), hits, table.body.tenure], [[reason], [], tenure]);
     });

@@ -115,7 +115,7 @@ export class LightClient {
     const sinceMs = Math.floor((cue.atMs + this.#shiftMs - this.#datedMs) / turnMs + 0.5) * turnMs;
     if (this.#frame.length > 0 && sinceMs > 0 && this.room.connection.isOpen) {
       const own = this.#frame.filter(({ track, timeMs }) => timeMs === lastMs && !isBodyTrack(track));
-      this.#stream(own, cue.atMs + this.#shiftMs - lastMs);
+      this.#outbox.post([], this.#dated(own, cue.atMs + this.#shiftMs - lastMs), [], true);
     }
     this.#shiftMs += turnMs;
     // The other seats may still be joining, which has a limit of its own.
@@ -129,19 +129,25 @@ export class LightClient {
     this.#next++;
     this.#waitedMs = 0;
     for (const sent of cue.sent) {
-      if (!("samples" in sent)) this.room.send(sent.type, sent.payload);
+      if (!("samples" in sent)) {
+        this.room.send(sent.type, sent.payload);
+        continue;
+      }
+      const { before, samples, after, waits } = sent;
+      const acted = cue.sent.length > 1 || before.length + after.length > 0;
       // A part that has been moved forward passes over the frames whose time went in waiting.
-      else if (cue.sent.length > 1 || sent.samples.at(-1)!.timeMs + this.#shiftMs > this.#datedMs)
-        this.#stream((this.#frame = sent.samples), this.#shiftMs);
+      if (!acted && samples.at(-1)!.timeMs + this.#shiftMs <= this.#datedMs) continue;
+      if (samples.length > 0) this.#frame = samples;
+      const earlier = before.map((act) => ({ ...act, atMs: act.atMs! + this.#shiftMs }));
+      this.#outbox.post(earlier, this.#dated(samples, this.#shiftMs), after, waits);
     }
     this.#events.emit("sent", cue, this.#shiftMs);
   }
 
-  #stream(samples: Sample[], shiftMs: number): void {
-    const dated = samples.map(({ seat, track, timeMs, values }) => {
+  #dated(samples: Sample[], shiftMs: number): Outgoing[] {
+    return samples.map(({ seat, track, timeMs, values }) => {
       this.#datedMs = Math.max(this.#datedMs, roundTime(timeMs + shiftMs));
       return new Outgoing({ seat, track, timeMs: this.#datedMs, values });
     });
-    this.#outbox.stream.write(dated, (frame) => this.room.sendBytes(MESSAGE.samples, frame));
   }
 }

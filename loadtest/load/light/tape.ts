@@ -2,13 +2,15 @@ import { matchMaker, type RegisteredHandler, type Room } from "@colyseus/core";
 import type { Room as ClientRoom } from "@colyseus/sdk";
 import { shadow } from "../../../core/colyseus/shadow.ts";
 import { MotionPlugin } from "../../../plugins/motion/plugin.ts";
+import { mayWait, readActs } from "../../../schema/acts.ts";
 import { type Act, MESSAGE } from "../../../schema/messages.ts";
 import { type Sample, Stream } from "../../../schema/stream.ts";
 import { VirtualTime } from "../../virtual/time.ts";
 import { type News, readNews, type RoomState } from "./news.ts";
 
-/** A frame of samples, or a message as the room's handler gets it. */
-export type Sent = { samples: Sample[] } | { type: string | number; payload: unknown };
+/** A frame of samples with the acts around it, or a message as the room's handler gets it. */
+export type Sent =
+  { before: Act[]; samples: Sample[]; after: Act[]; waits: boolean } | { type: string | number; payload: unknown };
 
 /** What a bot sent at one moment. */
 export interface Cue {
@@ -88,17 +90,22 @@ function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Omit<Part, 
     }
   };
 
-  const bytes = shadow(room, "sendBytes", (type, frame) => {
-    const samples = type === MESSAGE.samples ? reader.read(frame) : [];
-    if (samples.length > 0) note({ samples });
-    bytes.original(type, frame);
+  const bytes = shadow(room, "sendBytes", (type, message) => {
+    const waits = type !== MESSAGE.acts || mayWait(message);
+    const sent = { before: [] as Act[], samples: [] as Sample[], after: [] as Act[], waits };
+    const parts = type === MESSAGE.acts ? readActs(message) : type === MESSAGE.samples ? [message] : [];
+    for (const part of parts) {
+      if (part instanceof Uint8Array) sent.samples = reader.read(part);
+      else (part.atMs === undefined ? sent.after : sent.before).push(part);
+    }
+    const bodies = new Set([...sent.before, ...sent.after].map(({ body }) => body));
+    if (sent.samples.length + bodies.size > 0) note(sent, bodies);
+    bytes.original(type, message);
   });
   const messages = shadow(room, "send", (type: string | number, payload?: unknown) => {
-    const sent = { type, payload: structuredClone(payload) };
     const { bodies, contests } = (room.state as RoomState).shared;
-    // An act names its body. A game's own message may depend on anything.
-    if (type === MESSAGE.acts) note(sent, new Set((payload as Act[]).map(({ body }) => body)));
-    else note(sent, bodies.keys(), contests.keys());
+    // A game's own message may depend on anything.
+    note({ type, payload: structuredClone(payload) }, bodies.keys(), contests.keys());
     messages.original(type, payload);
   });
   room.onMessage(MESSAGE.refused, () => part.refusals++);
