@@ -3,7 +3,7 @@ import type { Motion, Pose } from "./pose.ts";
 import type { Hand } from "./tracks.ts";
 import type { Vec3 } from "./vector.ts";
 
-/** Message types. The frequent ones are numbers, which take one byte. docs/protocol.md has the payloads. */
+/** Message types. The frequent ones are numbers, which take one byte. docs/protocol.md says where each payload is. */
 export const MESSAGE = {
   samples: 120,
   clock: 121,

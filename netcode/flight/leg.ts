@@ -1,4 +1,11 @@
-// A leg is a stretch of a path as it crosses the wire: a string of 7-bit characters. docs/protocol.md has the layout.
+// A leg is a stretch of a path as it crosses the wire: a string of 7-bit characters, in the codes of schema/bits.ts.
+// The owner sends the first in its `release`, and each later one in an `extend`. Knots are at whole steps of 1/60 s.
+//
+// A leg starts with four unsigned codes: `fromStep`; 1 more than `landStep`, or 0; 1 if it `ends`; and its count of
+// knots. Each knot is an unsigned code for the steps skipped, and four triples: velocity in cm/s, spin in 0.05 rad/s,
+// rotation as `(x, y, z) / (1 + w)` in 1024ths, and position in 0.1 mm. Each is the change from the leg's knot before,
+// or from 0. A position's change leaves out what the mean of the two velocities explains: their sum times the steps
+// times 5/6, rounded halves up.
 import { BitWriter, MalformedError, readerOf } from "../../schema/bits.ts";
 import type { Motion } from "../../schema/pose.ts";
 import { fromRodrigues, toRodrigues } from "../../schema/rodrigues.ts";
