@@ -115,6 +115,17 @@ export class Page {
     if (this.pointerType === "touch") send(this.canvas, "pointerleave");
   }
 
+  /** A finger's tap, which lasts for several frames. */
+  async tap(point) {
+    this.pointerType = "touch";
+    send(globalThis, "pointerdown", { pointerType: "touch" });
+    this.pointAt(point);
+    this.mouse("pointerdown", { buttons: 1 });
+    await this.time.advance(120);
+    this.mouse("pointerup", { buttons: 0 });
+    send(this.canvas, "pointerleave");
+  }
+
   async key(code, forMs) {
     send(globalThis, "keydown", { code });
     await this.time.advance(forMs);

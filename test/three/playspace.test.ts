@@ -106,16 +106,38 @@ describe("a Playspace in a plain room, on a bad link", () => {
     );
   });
 
-  it("brings a throw down through an aim of the scene's, in spite of drag", async () => {
-    const hoop = vec(2, 2.8, -2);
-    const page = await open({ pong: { position: vec(2, 0.02, 0) } }, { ...at(2, 2), hands: { aims: [hoop] } });
-    await take(page, "pong");
-    page.pointAt(vec(2.2, 2.7, -2));
-    await page.key("Space", 300);
-    await until(() => page.body("pong").pose.position.y > hoop.y);
-    await until(() => page.body("pong").pose.position.y < hoop.y);
-    near(flatDistance(page.body("pong").pose.position, hoop), 0, 0.12);
+  it("walks round a table to what a finger taps beside, and puts it in the socket that the finger taps below", async () => {
+    table.authority.sockets.add("slot", { position: vec(0, 1, -10), accepts: ["block"] });
+    const bodies = { block: { position: vec(1.5, 0.1, -7) }, ball: { position: vec(9, 0.1, 0) } };
+    const page = await open(bodies, at(-0.3, -1));
+    await page.tap(vec(1.9, 0.1, -7));
+    await until(() => read("block").holder === 2);
+    await table.time.advance(2000);
+    await page.tap(vec(0, 0.55, -10));
+    await until(() => table.authority.sockets.read("slot") === "block");
   });
+
+  const hoop = vec(2, 2.8, -2);
+  for (const [by, aim] of Object.entries({
+    "a mouse": (page) => page.pointAt(vec(2.2, 2.7, -2)),
+    "a thumb that points at nothing": (page) => page.mouse("pointerleave", {}),
+    "a finger that has lifted": (page) => page.tap(vec(2.2, 2.7, -2)),
+  })) {
+    it(`brings a throw by ${by} down through an aim of the scene's, in spite of drag`, async () => {
+      const aims = by.includes("finger") ? [vec(2, 0.5, -3), hoop] : [hoop];
+      const page = await open({ pong: { position: vec(2, 0.02, 0) } }, { ...at(2, 2), hands: { aims } });
+      await take(page, "pong");
+      await page.key("KeyS", 800);
+      await table.time.advance(1000);
+      page.space.controls!.screen.screen.set("second", true);
+      await aim(page);
+      await table.time.advance(300);
+      page.space.controls!.screen.screen.set("second", false);
+      await until(() => page.body("pong").pose.position.y > hoop.y);
+      await until(() => page.body("pong").pose.position.y < hoop.y);
+      near(flatDistance(page.body("pong").pose.position, hoop), 0, 0.12);
+    });
+  }
 
   for (const hz of [30, 144]) {
     it(`returns a ball to the pointer with a bat that lay flat, at ${hz} Hz`, async () => {

@@ -6,13 +6,11 @@ import { EYES_M, type HandsOptions, mainHand, type PlayerSettings, sideOf, type 
 import type { Arc } from "../arc.ts";
 import type { SharedView } from "../view.ts";
 import type { Screen } from "./screen.ts";
-import type { Intent, Walker } from "./walker.ts";
+import { type Intent, LEAN_M, type Walker } from "./walker.ts";
 
 /** How far to the side of the head a hand can reach, and above it. */
 export const ARM_M = 0.95;
 const OVERHEAD_M = 0.7;
-/** A player who can walk no nearer leans this far, as over a table. */
-const LEAN_M = 1.7;
 /** A click keeps the hand trying for this long, so it need not be timed. */
 export const TRYING_S = 0.8;
 

@@ -13,7 +13,7 @@ const CLOSED_S = 0.045;
 const HANDLE_M = 1.3;
 /** A netcode that draws each update as it comes makes steps that would send the hand too far ahead. */
 const LEAD_MPS = 8;
-const POINTING = { mostM: 30, coneRad: 0.04 };
+const POINTING = { mouse: { mostM: 30, coneRad: 0.04 }, finger: { mostM: 30, coneRad: 0.08 } };
 /** A body that is lower than this has been missed, and is fetched and not waited for. */
 const CATCHABLE_M = 0.35;
 
@@ -36,7 +36,8 @@ export class Fetch {
     const flies = (body: BodyView): boolean =>
       body.mode === "flight" && !isJointed(body) && body.pose.position.y - feet.y > CATCHABLE_M;
 
-    const pointed = sight && pick(level, sight, view.bodies, { ...POINTING, wanted: isFree });
+    const pointed =
+      sight && pick(level, sight, view.bodies, { ...POINTING[screen.touch ? "finger" : "mouse"], wanted: isFree });
     if (screen.tapped("use")) {
       const at = pointed && relative(pointed.body.pose, { position: pointed.point, rotation: IDENTITY }).position;
       this.#errand = at && !early ? { id: pointed.body.id, at } : undefined;
@@ -97,6 +98,9 @@ export class Fetch {
     if (pointed && isJointed(pointed)) return `Drag to move it  ·  ${click} to open or shut it`;
     if (view.bodies.length === 1) return `${hold} to ${lying ? (near ? "pick it up" : "fetch it") : "catch"}`;
     if (pointed) return `${click} to pick it up`;
+    // A phone has room for one line.
+    if (screen.touch && lying === false) return `${hold} to catch`;
+    if (screen.touch) return "Tap something to pick it up  ·  Drag to look round";
     return `${click} something to pick it up  ·  ${hold} to catch  ·  Drag to look round`;
   }
 }

@@ -106,9 +106,11 @@ export class ScreenHands {
     const { task } = this.#doing;
     const hand = task instanceof Fetch ? task.step(moment) : task.step(moment, held!);
     this.targets = task instanceof Fetch && task.target !== undefined ? [task.target] : [];
-    // Where there is nothing else to pick up, there is no call to drop anything.
-    if (this.#pads && screen.touch)
+    if (this.#pads && screen.touch) {
+      // Where there is nothing else to pick up, there is no call to drop anything.
       this.#pads.drop.style.display = task instanceof Hold && view.bodies.length > 1 ? "grid" : "none";
+      this.#pads.throw.style.opacity = task instanceof Hold && !options.guide ? "1" : "0.3";
+    }
     screen.endFrame();
     const input = oneHanded(arm.walker.stance, arm.walker.head, dominant, hand);
     return placing || (task instanceof Hold && task.jumped) ? { ...input, jumped: true } : input;

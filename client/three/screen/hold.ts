@@ -1,5 +1,17 @@
 import { compose, facing, forward, fromTurn, multiply, ORIGIN, type Pose, relative } from "../../../schema/pose.ts";
-import { addScaled, clamp, flatDistance, normalize, sub, UP, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
+import {
+  addScaled,
+  clamp,
+  dot,
+  flat,
+  flatDistance,
+  normalize,
+  sub,
+  UP,
+  vec,
+  type Vec3,
+  ZERO,
+} from "../../../schema/vector.ts";
 import { easing } from "../kit/motion.ts";
 import type { BodyView, HandInput } from "../../net/view.ts";
 import { lobVelocity } from "../arc.ts";
@@ -17,6 +29,8 @@ const THROW_M = [7, 4] as const;
 const SNAP_TO_PLAYER = Math.cos(0.4);
 const SNAP_TO_FOCUS = Math.cos(0.22);
 const SNAP_TO_AIM = Math.cos(0.15);
+/** A thumb on the throwing pad points at nothing, so its throw goes to what the player most nearly faces. */
+const SNAP_UNPOINTED = Math.cos(0.5);
 /** A turn of the wrist as it lets go, which sets the body spinning. */
 const FLICK_RPS = 4;
 /** The hand takes this long to set something down. */
@@ -39,6 +53,7 @@ export class Hold {
   /** The press that is going on began while the body was held, and may turn out to be a click. */
   #clicking = false;
   #putting: { place: Place; reachedS: number; stuckS: number } | undefined;
+  /** Where the pointer last was. A finger is gone by the frame that hears of its lifting. */
   #pointer: Sight | undefined;
   #swingingS = 0;
   #recoveringS = 0;
@@ -53,7 +68,9 @@ export class Hold {
     const bat = options.bats?.includes(held.kind) === true;
     const { head } = arm.walker;
     const ahead = focus ? normalize(sub(focus, head.position)) : forward(head.rotation);
-    const sight = moment.sight ?? { origin: head.position, direction: ahead };
+    const lasting = options.guide || this.#clicking || this.#aim;
+    const pointer = (this.#pointer = moment.sight ?? (lasting ? this.#pointer : undefined));
+    const sight = pointer ?? { origin: head.position, direction: ahead };
     // The hand's pose that gives the body a pose.
     const grip = relative(held.pose, arm.pose);
     const handFor = (pose: Pose): Pose => compose(pose, grip);
@@ -65,7 +82,7 @@ export class Hold {
     const aimed = this.#aim;
     const aiming = screen.tapped("second") || (aimed !== undefined && screen.held("second"));
     const places = !use && !bat && !aiming;
-    const place = places && moment.sight ? placeFor(moment, held, sight) : undefined;
+    const place = places && pointer ? placeFor(moment, held, sight) : undefined;
     const clicked = this.#clicked(moment);
     if (aiming || arm.walker.steered) this.#putting = undefined;
     else if (clicked && place) this.#putting = { place, reachedS: 0, stuckS: 0 };
@@ -75,7 +92,8 @@ export class Hold {
     const focused = focus && lined(sight, nearestUp(focus, useOn?.heightM ?? 0, sight)) > SNAP_TO_FOCUS && focus;
     const approaching = trigger && focused && useOn && flatDistance(focused, head.position) > useOn.withinM;
     moment.walk({ focus, goal: approaching ? focused : undefined, dragLooks: places && !focus });
-    moment.say(aiming ? "Let go to throw" : this.#hint(moment, bat, place, Boolean(focused)));
+    const letGo = screen.touch ? "Touch the scene to aim  ·  Let go to throw" : "Let go to throw";
+    moment.say(aiming ? letGo : this.#hint(moment, bat, place, Boolean(focused)));
 
     const hit = level.cast(sight.origin, sight.direction, THROW_M[0]);
     const spot = hit?.point ?? addScaled(sight.origin, sight.direction, THROW_M[1]);
@@ -112,9 +130,7 @@ export class Hold {
       return { pose: arm.pose, velocity: ZERO };
     if (awayM > ARM_M / 2 && !arm.walker.stuck)
       return { pose: arm.move(arm.ready(0.6), easing(14, stepS)), grip: true };
-    // A finger that has lifted leaves the body where it was.
-    this.#pointer = moment.sight ?? this.#pointer ?? sight;
-    return { pose: arm.move(handFor(guide.hand(this.#pointer, screen.held("use"), stepS)), 1), grip: true };
+    return { pose: arm.move(handFor(guide.hand(sight, screen.held("use"), stepS)), 1), grip: true };
   }
 
   /** Whether a press has just ended that was no drag. */
@@ -131,7 +147,15 @@ export class Hold {
       points.filter((point) => lined(sight, point) > least).sort((a, b) => lined(sight, b) - lined(sight, a))[0];
     const others = view.avatars.filter(({ seat }) => seat !== view.seat);
     const chests = others.map(({ head }) => addScaled(head.position, UP, -CHEST_BELOW_EYES_M));
-    return best(options.aims ?? [], SNAP_TO_AIM) ?? best(chests, SNAP_TO_PLAYER);
+    const { aims = [] } = options;
+    if (!this.#pointer) {
+      // The view says little of height, so a high hoop counts as much as a low target does.
+      const ahead = normalize(flat(sight.direction));
+      const bearing = (point: Vec3): number => dot(ahead, normalize(flat(sub(point, sight.origin))));
+      const [faced] = [...aims, ...chests].sort((a, b) => bearing(b) - bearing(a));
+      return faced && bearing(faced) > SNAP_UNPOINTED ? faced : undefined;
+    }
+    return best(aims, SNAP_TO_AIM) ?? best(chests, SNAP_TO_PLAYER);
   }
 
   #put(moment: Moment, handFor: (pose: Pose) => Pose): HandInput {
@@ -166,8 +190,8 @@ export class Hold {
   }
 
   #hint({ screen, options: { use, useOn } }: Moment, bat: boolean, place: Place | undefined, on: boolean): string {
-    const [press, click, second] = screen.touch ? ["the scene", "Tap", "Throw"] : ["click", "Click", "Space"];
-    const throwing = `Hold ${second} to aim a throw`;
+    const [press, click] = screen.touch ? ["the scene", "Tap"] : ["click", "Click"];
+    const throwing = screen.touch ? "Hold Throw to aim" : "Hold Space to aim a throw";
     if (bat) return `${click} where the ball should go, as it comes${screen.touch ? "" : "  ·  G to drop the bat"}`;
     if (!use) return `${click} ${place?.socket ? "to put it in" : "a place to put it down"}  ·  ${throwing}`;
     if (useOn && !on) return `${screen.touch ? "Hold a finger on" : "Point at"} ${useOn.name} to ${use}`;

@@ -8,7 +8,7 @@ import type { Sight } from "../player.ts";
 import type { Moment } from "./arm.ts";
 
 const FURTHEST_M = 12;
-const SOCKET_CONE_RAD = 0.07;
+const SOCKET_CONE_RAD = { mouse: 0.07, finger: 0.14 };
 /** A body is let go this far above where it is to lie. */
 const CLEARANCE_M = 0.01;
 
@@ -22,14 +22,17 @@ export interface Place {
 }
 
 /** The empty socket that a ray points at, or else the spot on the level or on another body. */
-export function placeFor({ level, view, arm }: Moment, held: BodyView, sight: Sight): Place | undefined {
+export function placeFor({ screen, level, view, arm }: Moment, held: BodyView, sight: Sight): Place | undefined {
   const { sockets, bodies } = level.session.shared;
   const state = bodies.get(held.id);
   let best: (Place & { offRad: number }) | undefined;
   for (const [id, socket] of sockets) {
     const pose = socketPose(socket);
     const offRad = Math.acos(Math.min(1, lined(sight, pose.position)));
-    const coneRad = Math.max(SOCKET_CONE_RAD, socket.reachM / distance(pose.position, sight.origin));
+    const coneRad = Math.max(
+      SOCKET_CONE_RAD[screen.touch ? "finger" : "mouse"],
+      socket.reachM / distance(pose.position, sight.origin),
+    );
     if (offRad > Math.min(coneRad, best?.offRad ?? Infinity) || !state || !fits(socket, state)) continue;
     if (view.bodies.some((body) => body.socket === id)) continue;
     if (inSight(level, sight.origin, pose.position, socket.reachM))

@@ -1,10 +1,26 @@
 import { forward, fromTurn, multiply, type Pose, rotate } from "../../../schema/pose.ts";
-import { add, clamp, flat, flatDistance, length, limit, scale, sub, vec, type Vec3 } from "../../../schema/vector.ts";
+import {
+  add,
+  clamp,
+  flat,
+  flatDistance,
+  length,
+  limit,
+  normalize,
+  scale,
+  sub,
+  vec,
+  type Vec3,
+} from "../../../schema/vector.ts";
 import { easing, shortest, yawOf } from "../kit/motion.ts";
 import type { Level } from "../level.ts";
 import { EYES_M } from "../player.ts";
 import type { Screen } from "./screen.ts";
 
+/** A player who can walk no nearer leans this far, as over a table. */
+export const LEAN_M = 1.7;
+/** A stride must bring the feet nearer to their goal by this share of its length, and one that follows a wall by less. */
+const HEADWAY = { straight: 0.2, alongWall: 0.01 };
 const WALK_MPS = 2;
 const TURN_RPS = 2.2;
 /** After turning by hand, the view is left alone for this long. */
@@ -71,8 +87,13 @@ export class Walker {
       : scale(rotate(this.stance.rotation, limit(keys, 1)), WALK_MPS * stepS);
     const stride = limit(wanted, WALK_MPS * stepS);
     const from = this.#feet;
-    const to = level.walk(from, stride);
-    this.stuck = led && flatDistance(from, goal) - flatDistance(to, goal) < 0.2 * length(stride);
+    let to = level.walk(from, stride);
+    const gains = (share: number): boolean =>
+      !led || flatDistance(from, goal) - flatDistance(to, goal) >= share * length(stride);
+    // Feet that only slid along a table would stall before its corner, so they follow its edge at a walking pace.
+    const detour = led && !gains(0.9) && flatDistance(from, goal) > LEAN_M;
+    if (detour) to = level.walk(from, scale(normalize(flat(sub(to, from))), length(stride)));
+    this.stuck = !gains(detour ? HEADWAY.alongWall : HEADWAY.straight);
     this.#feet = { ...to, y: level.settle(to, stepS) };
     this.#trailM = (this.#trailM + from.y - this.#feet.y) * (1 - easing(14, stepS));
     const carried = level.session.platforms.carry(localMs, this.stance);

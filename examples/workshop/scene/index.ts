@@ -10,15 +10,17 @@ import { Effects } from "./effects.ts";
 import { lift, LOOKS } from "./looks.ts";
 import { batHint, PointerBat } from "./pointer.ts";
 import { Signs } from "./signs.ts";
-import { hasBat, hud, results, verb } from "./words.ts";
+import { hasBat, heldBy, hud, results, verb } from "./words.ts";
 
 const level = await new GLTFLoader().loadAsync(new URL("../level/level.glb", import.meta.url).href);
 
+const CRATES = { ...STACK, y: 0.55 };
+
 /** On a screen a throw snaps to these. The aim at the hoop sways across it, so that a basket takes timing. */
-const aimsAt = (nowMs: number): Vec3[] => [
-  Vec3.add(HOOP.centre, vec(0.26 * Math.sin(nowMs / 700), 0, 0)),
-  { ...STACK, y: 0.55 },
-];
+function aimsOf(view: WorkshopView): Vec3[] {
+  if (heldBy(view)?.kind !== "basketball") return [CRATES];
+  return [Vec3.add(HOOP.centre, vec(0.26 * Math.sin(view.nowMs / 700), 0, 0)), CRATES];
+}
 
 const workshop: SceneDefinition<WorkshopView> = {
   instructions: [
@@ -60,7 +62,7 @@ const workshop: SceneDefinition<WorkshopView> = {
       const stand = { ...standOf(view.seat), position: vec(0, 0, 2.75 * sideOf(view.seat)) };
       return {
         mode: "hands",
-        aims: aimsAt(view.nowMs),
+        aims: aimsOf(view),
         verb,
         guide: hasBat(view)
           ? { stand, hint: batHint(view), hand: (...given) => (bat ??= new PointerBat(view)).hand(view, ...given) }

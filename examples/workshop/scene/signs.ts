@@ -24,7 +24,7 @@ const TABLE_SIGN: Sign = {
 };
 
 const TOY_SIGNS: Sign[] = [
-  { at: above(HOOP.centre, 1.1), heightM: 0.34, words: (view) => `Baskets\n${tally(view, view.baskets)}` },
+  { at: above(HOOP.centre, 1.1, 0.3), heightM: 0.34, words: (view) => `Baskets\n${tally(view, view.baskets)}` },
   { at: above(STACK, 1.4), heightM: 0.2, words: () => "Knock them down" },
   {
     at: above(LOCKER.centre, 2.15, 0.4),
@@ -37,7 +37,7 @@ const TOY_SIGNS: Sign[] = [
     words: (view) => (isNear(view, "battery", DRAWER.position) ? "The battery is in here" : ""),
   },
   {
-    at: above(SOCKET.position, 0.42),
+    at: Vec3.add(SOCKET.position, vec(-0.15, 0.42, 0)),
     heightM: 0.2,
     words: (view) => (bodyIn(view, "battery")?.socket ? "Step on the lift" : "Put the battery here"),
   },
@@ -45,6 +45,10 @@ const TOY_SIGNS: Sign[] = [
 
 /** A sign has its full size from this far away, and shrinks for whoever comes nearer. */
 const FULL_SIZE_M = 6;
+/** A phone shows the hall so small that signs below `SMALL_M` could not be read at their own size. */
+const PHONE = matchMedia("(max-width: 600px), (max-height: 480px)");
+const PHONE_SCALE = 1.4;
+const SMALL_M = 0.3;
 
 /** The words that hang beside each toy. */
 export class Signs extends Group {
@@ -60,9 +64,11 @@ export class Signs extends Group {
     // Whoever is playing table tennis has no use for the toys' signs.
     const browsing = view.toys && !hasBat(view);
     const eye = view.avatars.find(({ seat }) => seat === view.seat)?.head.position;
+    const enlarged = PHONE.matches ? PHONE_SCALE : 1;
     for (const { sign, label, hook } of this.#hung) {
       label.set(browsing || sign === TABLE_SIGN ? sign.words(view) : "");
-      hook.scale.setScalar(eye ? clamp(Vec3.distance(eye, sign.at) / FULL_SIZE_M, 0.3, 1) : 1);
+      const size = eye ? clamp(Vec3.distance(eye, sign.at) / FULL_SIZE_M, 0.3, 1) : 1;
+      hook.scale.setScalar(size * (sign.heightM < SMALL_M ? enlarged : 1));
     }
   }
 }
