@@ -187,6 +187,23 @@ describe("someone else's avatar, in a developer's own page,", () => {
     assert.ok(distance(frames.at(-1).right.position, waving(300).position) < 0.06);
   });
 
+  it("keeps the full rate beside a body that it could take, but not while it holds it still, and then throws it", async () => {
+    const [mover] = await pair({ delayMs: 30 });
+    let count = 0;
+    MotionPlugin.of(room).on("sample", ({ seat }) => (count += seat === 1));
+    const countsInSecond = async () => ((count = 0), await time.advance(1000), count);
+    await pickUp(mover);
+    assert.ok((await countsInSecond()) <= 6);
+    const [startMs, { authority }] = [time.nowMs, room.plugins];
+    mover.hand = (ms) => at(0, 1.2 + 0.002 * Math.min(100, ms - startMs), -0.6);
+    await time.advance(80);
+    mover.grip = false;
+    await time.until(() => authority.read("ball").mode === "flight", 200);
+    assert.ok(authority.read("ball").velocity.y > 1);
+    await time.until(() => authority.read("ball").mode === "rest");
+    assert.equal(await countsInSecond(), 30);
+  });
+
   for (const cmPerS of [1, 3, 4.5, 6]) {
     it(`creeps at ${cmPerS} cm/s without stops and starts`, async () => {
       const creeping = (ms) => at((cmPerS * ms) / 1e5 - 0.2, 1.2, -0.6);

@@ -23,7 +23,7 @@ import { Supports } from "./supports.ts";
 import { bodiesIn } from "./tangible.ts";
 import { Watches } from "./watches.ts";
 
-/** A grab waits for a sample from each player who is about this near, so they must not send fewer. */
+/** A grab waits for a sample from each player who is about this near, but for the holder, so they must not send fewer. */
 const AWAKE_M = 2;
 
 /** A client's end of `AuthorityPlugin`: grabs and throws, and where to draw each body. */
@@ -109,8 +109,10 @@ export class Bodies {
       );
       this.#simulation.update(bodies);
       this.#strikes.update(bats, simulated);
-      if (bodies.some(({ pose }) => flatDistance(pose.position, hands.head.position) < AWAKE_M))
-        this.session.stayAwake();
+      const couldGrab = ({ current, pose }: SeenBody): boolean =>
+        flatDistance(pose.position, hands.head.position) < AWAKE_M &&
+        !(current.mode === "held" && current.by === this.session.seat && current.epoch >= 0);
+      if (bodies.some(couldGrab)) this.session.stayAwake();
       for (const body of bodies) this.#acts.fly(body);
     }
     this.#shield.update(bats, bodies);
