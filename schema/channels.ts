@@ -26,8 +26,9 @@ export class Channels<T extends Sample> {
   of({ seat, track }: Sample): number {
     if (track === AVATAR_TRACK) return (this.#avatars[seat] ??= this.#add());
     const key = channelOf(seat, track);
-    if (!this.#others.has(key)) this.#others.set(key, this.#add());
-    return this.#others.get(key)!;
+    let channel = this.#others.get(key);
+    if (channel === undefined) this.#others.set(key, (channel = this.#add()));
+    return channel;
   }
 
   /** How many frames back the base of a sample in this frame went. It is 0 if this frame has one already. */

@@ -15,6 +15,14 @@ export function inOneWrite(refs: readonly Client["ref"][], send: () => void): vo
   }
 }
 
+let last: { patch: Uint8Array; copy: Uint8Array } | undefined;
+
+/** Patches share one buffer, so one that waits is copied. Each client is given the same view of it, and one copy serves all. */
+function copyOf(patch: Uint8Array): Uint8Array {
+  if (last?.patch !== patch) last = { patch, copy: Buffer.from(patch) };
+  return last.copy;
+}
+
 /** Keeps one client's patches back, and later sends them in one write. A server's CPU goes by the write. */
 export class Batch {
   /** Whether patches wait. Any other message sends those that are waiting first, so the order never changes. */
@@ -27,8 +35,7 @@ export class Batch {
   constructor(readonly client: Client) {
     this.#ref = client.ref;
     this.#raw = shadow(client, "raw", (data, options, sent): void => {
-      // Patches share one buffer, so one that waits is copied.
-      if (this.holding && data[0] === Protocol.ROOM_STATE_PATCH) return void this.#patches.push(Buffer.from(data));
+      if (this.holding && data[0] === Protocol.ROOM_STATE_PATCH) return void this.#patches.push(copyOf(data));
       this.#release();
       this.#raw(data, options, sent);
     }).original;

@@ -10,7 +10,10 @@ const VELOCITY_AT = POSE_AT + field.pose.size;
 
 /** Only the server reads a streamed body's velocity. */
 export function withoutVelocity(sample: Accepted): Accepted {
-  return { ...sample, values: [...sample.values].fill(0, VELOCITY_AT, VELOCITY_AT + 3) };
+  const { seat, track, timeMs } = sample;
+  const values = sample.values.slice();
+  values[VELOCITY_AT] = values[VELOCITY_AT + 1] = values[VELOCITY_AT + 2] = 0;
+  return { seat, track, timeMs, values };
 }
 
 /** In a busy room, the newest sample of each body's track that those who are far off have yet to be sent. */

@@ -138,7 +138,7 @@ export class LightClient {
       // A part that has been moved forward passes over the frames whose time went in waiting.
       if (!acted && samples.at(-1)!.timeMs + this.#shiftMs <= this.#datedMs) continue;
       if (samples.length > 0) this.#frame = samples;
-      const earlier = before.map((act) => ({ ...act, atMs: act.atMs! + this.#shiftMs }));
+      const earlier = before.map((act) => ({ ...act, atMs: roundTime(act.atMs! + this.#shiftMs) }));
       this.#outbox.post(earlier, this.#dated(samples, this.#shiftMs), after, waits);
     }
     this.#events.emit("sent", cue, this.#shiftMs);
