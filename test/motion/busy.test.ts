@@ -3,6 +3,7 @@ import { Protocol } from "@colyseus/core";
 import { socketEvents } from "../../core/colyseus/sdk.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { scheduler } from "../../core/scheduler.ts";
+import { Bustle } from "../../plugins/motion/bustle.ts";
 import { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { MESSAGE } from "../../schema/messages.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
@@ -147,5 +148,17 @@ describe("a busy room", () => {
     client.leave(4000);
     await table.time.advance(200);
     assert.deepEqual(locks, ["1", "2"]);
+  });
+});
+
+describe("a room's bustle", () => {
+  it("takes fewer changes in a larger room, down to a floor", () => {
+    const busy = (players, changesPerS) => {
+      const bustle = new Bustle();
+      for (let atMs = 0; atMs < 10_000; atMs += 50) bustle.turn(atMs, 50, players, (changesPerS * atMs) / 1000);
+      return bustle.busy;
+    };
+    assert.deepEqual([busy(7, 60), busy(8, 15), busy(8, 25)], [false, false, true]);
+    assert.deepEqual([busy(16, 15), busy(100, 15), busy(100, 8)], [true, true, false]);
   });
 });
