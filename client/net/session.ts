@@ -98,6 +98,9 @@ export class Session {
   /** Time has been brought to a frame for which `begin` has yet to be called. */
   #started = false;
   #turn = 0;
+  /** Counts the ticks that fall half-way between turns, and whether the buttons have changed since the last. */
+  #halfway = 0;
+  #pressed = false;
   /** The local time of the current frame. */
   #localMs = Infinity;
 
@@ -217,7 +220,10 @@ export class Session {
     }
     if (!input || this.seat === 0) return;
     const avatar = avatarOf(input);
-    if (avatar.buttons !== (this.#own.avatar?.buttons ?? avatar.buttons)) this.outbox.hurry();
+    if (avatar.buttons !== (this.#own.avatar?.buttons ?? avatar.buttons)) {
+      this.outbox.hurry();
+      this.#pressed = true;
+    }
     const { ridden } = this.platforms;
     const sample = this.#own.next(nowMs, avatar, input.jumped === true, predicts, ridden);
     this.outbox.write(avatarSampleTrack, ridden ? asRider(sample, ridden, nowMs) : sample);
@@ -229,7 +235,9 @@ export class Session {
     // If the next frame would reach the server in a later turn, this frame is the newest that the present one can have.
     const nextArrivalMs =
       this.nowMs + Math.min(this.stepMs, sampleMs * this.shared.samplesPerFrame) + this.link.rttMs / 2;
-    const turn = Math.floor((nextArrivalMs + 2) / sampleMs);
+    const turns = (nextArrivalMs + 2) / sampleMs;
+    const turn = Math.floor(turns);
+    this.#followPress(Math.round(turns));
     const frameOf = (turn: number): number => Math.floor(turn / this.shared.samplesPerFrame);
     // The server judges a contest by how steadily samples come.
     if (this.outbox.busy || this.shared.contests.size > 0) this.stayAwake();
@@ -242,6 +250,14 @@ export class Session {
   /** False in a room that lacks the plugins or has another protocol. `open` reports both. */
   get #understood(): boolean {
     return (this.shared as SharedState | undefined)?.protocol === PROTOCOL;
+  }
+
+  /** A hand that has thrown or caught changes speed sharply, so the next tick between two turns gets a sample too. */
+  #followPress(halfway: number): void {
+    if (halfway === this.#halfway) return;
+    if (this.#pressed && this.shared.ticksPerSample > 1 && !this.shared.busy) this.outbox.hurry();
+    this.#halfway = halfway;
+    this.#pressed = false;
   }
 
   #startFrame(localMs: number): void {

@@ -85,6 +85,8 @@ export class MotionPlugin extends LagroomPlugin {
   #busy = false;
   /** The seats whose buttons have been passed on at once since the last tick. Their next change waits for the turn. */
   readonly #hurried: number[] = [];
+  /** The seats that follow such a change with a sample for the next tick between two turns. */
+  readonly #followed: number[] = [];
 
   constructor(options: MotionOptions = {}) {
     super();
@@ -323,6 +325,8 @@ export class MotionPlugin extends LagroomPlugin {
     // A change of buttons is passed on at once, behind any patch that is owed.
     if (!pressed || this.#hurried.includes(player.seat)) return;
     this.#hurried.push(player.seat);
+    if (this.#ticksPerSample > 1 && !this.#busy && !this.#followed.includes(player.seat))
+      this.#followed.push(player.seat);
     this.#alert();
     if (this.#changes > 0) this.#patch();
     this.#fanout.hurrySeat(nowMs, player.seat);
@@ -344,8 +348,11 @@ export class MotionPlugin extends LagroomPlugin {
     const ticksPerTurn = this.#ticksPerSample * this.#samplesPerFrame;
     const isTurn = tick % ticksPerTurn === 0;
     if (this.#changes > 0 || ((isTurn || this.#ticker.idle) && this.patchesWithFrames)) this.#patch();
+    // The list is emptied too if the room has gone to the full rate, at which every tick is a turn.
+    if (!isTurn || this.#ticksPerSample === 1)
+      while (this.#followed.length > 0) this.#fanout.hurrySeat(nowMs, this.#followed.pop()!);
     // A tick that takes no samples is left out, unless something waits for it.
-    this.#ticker.setStride(needsNext ? 1 : this.#ticksPerSample);
+    this.#ticker.setStride(needsNext || this.#followed.length > 0 ? 1 : this.#ticksPerSample);
     if (!isTurn) return;
     this.#fanout.turn(nowMs, ticksPerTurn * this.#ticker.tickMs, this.#allChanges);
     if (this.#busy === this.#fanout.busy) return;

@@ -89,6 +89,26 @@ describe("the stream of a room", () => {
     }
   });
 
+  it("follows a change of buttons with one more sample, so that the wait after it is no longer than a turn", async () => {
+    await row(2, 1);
+    const [watcher, thrower] = people;
+    const arrivalsMs = [];
+    const { original } = shadow(watcher.session.source(thrower.seat), "receive", (...args) => {
+      arrivalsMs.push(time.nowMs);
+      original(...args);
+    });
+    // Turns and frames drift apart, so the changes fall at every part of a turn.
+    const [changes, apartMs] = [25, 26 * FRAME_MS];
+    for (let i = 0; i < changes; i++) {
+      thrower.grip = !thrower.grip;
+      await play(apartMs);
+    }
+    const longestMs = Math.max(...arrivalsMs.slice(1).map((ms, i) => ms - arrivalsMs[i]));
+    assert.ok(longestMs <= 68, `${longestMs} ms`);
+    const extra = arrivalsMs.length - (changes * apartMs * 15) / 1000;
+    assert.ok(extra > changes && extra <= 2 * changes, `${extra} samples more than the turns`);
+  });
+
   it("loses only the samples of lost frames, when others are repeated or late, both ways", async () => {
     await row(2, 1);
     const [receiver, sender] = people;
