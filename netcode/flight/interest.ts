@@ -41,6 +41,8 @@ const MISPLACED_M = 1.5;
 export interface Taker {
   position: Vec3;
   reachM: number;
+  /** How much farther from the player than an ordinary hand it can take the body, as a ray or a long bat can. */
+  beyondM: number;
 }
 
 export interface Stance extends Pick<Watch, "interest" | "meetS" | "clearS"> {
@@ -121,15 +123,17 @@ export class Bearing {
   judge(head: Vec3, takers: readonly Taker[], shownS: number, nearest: boolean): Stance {
     const aim = this.#aim(head, takers, shownS);
     const meeting = this.meeting(head, shownS);
-    const idle = !this.#stirred && shownS > IDLE_S;
-    const chanceS = this.#chanceS(head, idle ? shownS + REACTION_S : shownS);
+    const beyondM = Math.max(...takers.map((taker) => taker.beyondM));
+    // A turn of the wrist is enough to aim from afar, so such a player never seems to stir.
+    const idle = !this.#stirred && shownS > IDLE_S && beyondM < ARM_M;
+    const chanceS = this.#chanceS(head, beyondM, idle ? shownS + REACTION_S : shownS);
     const clearS = Math.max(shownS, chanceS ?? 0);
     const coming = meeting && meeting.point.timeS > shownS - LATE_S ? meeting : undefined;
     const hopeful = !!coming && coming.gapM < (idle ? STRAIGHT_AT_M : HOPEFUL_M);
     const stance = (interest: Interest, meetS: number): Stance => ({ interest, meetS, clearS, hopeful });
     const going = (interest: Interest, meetS: number): Stance => ({
       ...stance(interest, meetS),
-      clearS: Math.max(shownS, Math.min(meetS, this.#chanceS(head, shownS) ?? 0)),
+      clearS: Math.max(shownS, Math.min(meetS, this.#chanceS(head, beyondM, shownS) ?? 0)),
     });
     if (this.#offered && shownS <= Math.min(IDLE_S, this.course.path.landS)) return going(Interest.reaching, 0);
     if (aim && aim.share < IN_THE_WAY) return going(Interest.reaching, aim.meetS);
@@ -149,7 +153,7 @@ export class Bearing {
   remote(head: Vec3, takers: readonly Taker[], rangeM: number): boolean {
     const { startS, landS } = this.course.path;
     const armM = Math.max(
-      ARM_M + rangeM,
+      ARM_M + Math.max(rangeM, ...takers.map(({ beyondM }) => beyondM)),
       ...takers.map(({ position, reachM }) => flatDistance(head, position) + NEAR * reachM),
     );
     const runM = (timeS: number): number => (timeS > landS + STEP_S ? 0 : SPRINT_MPS * Math.max(0, timeS - REACTION_S));
@@ -177,11 +181,11 @@ export class Bearing {
   }
 
   /** The earliest flight time, from `fromS` until the landing, at which the player could get to the body. */
-  #chanceS(head: Vec3, fromS: number): number | undefined {
+  #chanceS(head: Vec3, beyondM: number, fromS: number): number | undefined {
     const runMps = this.#leaves && !this.#stirred ? 0 : SPRINT_MPS;
     const reachable = ({ timeS, position }: Waypoint): boolean =>
-      position.y <= head.y + OVERHEAD_M &&
-      flatDistance(position, head) <= ARM_M + runMps * Math.max(0, timeS - Math.max(fromS, REACTION_S));
+      position.y <= head.y + OVERHEAD_M + beyondM &&
+      flatDistance(position, head) <= ARM_M + beyondM + runMps * Math.max(0, timeS - Math.max(fromS, REACTION_S));
     return this.course.airborne(Math.max(fromS, this.#openS)).find(reachable)?.timeS;
   }
 }

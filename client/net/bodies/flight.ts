@@ -197,9 +197,9 @@ export class Flight {
       if (distant && !going) return [];
       // A player who has missed must see the body fall. Were it to hang for someone far off, they would get a second try.
       if (!going && this.#reached && !this.#survey.close.has(seat)) return [];
-      // A guess that took the body past a bat would show it going through.
-      const batS = going && this.heldBy(seat).length > 0 ? theirs.meetS : Infinity;
-      const shownS = this.#shownTo(player, Math.min(hoverS, batS));
+      // A guess that took the body past a bat, or a door past a hand, would show it going through.
+      const blocks = going && (!!this.state.joint || this.heldBy(seat).length > 0);
+      const shownS = this.#shownTo(player, Math.min(hoverS, blocks ? theirs.meetS : Infinity));
       // Whoever goes for a flight, or may yet, must see its true speed. Only its landing waits for their rivals.
       const contests = own.interest >= Interest.expected || (own.hopeful && theirs.interest !== Interest.reaching);
       if (going && !contests) {
