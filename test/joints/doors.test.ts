@@ -100,8 +100,8 @@ describe("a body on a joint", () => {
 
     it(`is not shown swinging past the hand that catches its edge, on ${name}`, async () => {
       const door = { ...DOOR, hinge: { ...DOOR.hinge, damping: 0.5 } };
-      // On wifi-congested this holds for about two seeds in three. With the rest the door passes by up to 0.18 rad.
-      const [table, pusher, catcher] = await open(link, "door", door, 2);
+      // With this seed, a lossy link stalls the catcher's reports just before the catch.
+      const [table, pusher, catcher] = await open(link, "door", door, 5);
       catcher.feet = vec(0.3, 0, -1.1);
       await moveTo(table, catcher, handle(1.2));
       await takeAt(table, pusher, handle(0));
