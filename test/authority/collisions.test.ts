@@ -10,6 +10,7 @@ const physics = await rapierPhysics({
     dodgeball: { form: 0.1, massKg: 0.3, restitution: 0.6, spinDamping: 30 },
     medicine: { form: 0.1, massKg: 6, spinDamping: 30 },
     baseball: { form: 0.04, massKg: 0.15, restitution: 0.5, spinDamping: 30 },
+    crate: { form: vec(0.2, 0.2, 0.2) },
     bowl: { form: 0.1, massKg: 1.5, restitution: 0.9, spinDamping: 0.5 },
   },
 });
@@ -78,6 +79,20 @@ describe("two players' moving bodies", () => {
       const [a] = await settled(players);
       assert.deepEqual([hits, players.flatMap(reasons), Math.abs(a.z) > 3], [["ab"], [], deflected]);
     });
+
+  it("all come to rest when both players knock one tower down", async () => {
+    const { table } = current;
+    const players = await play("clean", ["bowl", "bowl"], [vec(-2, 1.2, 0), vec(2.2, 1.2, 0)]);
+    const placeOf = (i) => vec(0.204 * (i % 2), 0.1 + 0.2 * Math.floor(i / 4), 0.204 * (Math.floor(i / 2) % 2) - 0.1);
+    const crates = Array.from({ length: 32 }, (_, i) =>
+      table.authority.add(`${i}`, { kind: "crate", position: placeOf(i) }),
+    );
+    await table.time.advance(500);
+    players[0].throwAt(vec(0, 0.3, 0), 0.4);
+    players[1].throwAt(vec(0.2, 0.9, 0.1), 0.4);
+    await table.time.until(() => [1, 2].every((seat) => crates.some(({ owner }) => owner === seat)));
+    await table.time.until(() => crates.every(({ mode }) => mode === "rest"), 8000);
+  });
 
   it("count no goal for a rolling ball that another player's has stopped short of it", async () => {
     const { table } = current;

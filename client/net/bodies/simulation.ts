@@ -2,10 +2,19 @@ import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
 import { blendPoses, type Motion, samePose, still } from "../../../schema/pose.ts";
-import { clamp, distance } from "../../../schema/vector.ts";
+import { clamp, distance, length } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
-import { ahead, drawnMotion, fastest, firstCollision, type Passage, stepped } from "./collisions.ts";
+import {
+  ahead,
+  drawnMotion,
+  fastest,
+  firstCollision,
+  type Passage,
+  SLOWEST_HIT_MPS,
+  stepped,
+  touched,
+} from "./collisions.ts";
 import type { Decks } from "./decks.ts";
 import type { Episode } from "./episode.ts";
 import { Impacts } from "./impacts.ts";
@@ -16,6 +25,8 @@ import { outOfPlay } from "./nearby.ts";
 const MOVED_M = 0.01;
 /** A slow page lets the simulation fall behind, instead of getting slower still. */
 const MOST_STEPS = 15;
+/** Another player's body that has been knocked about for this long, and is slow, is settling. */
+const SETTLING_MS = 1500;
 
 interface Entry {
   /** The episode in which the body was put into the world. */
@@ -100,6 +111,7 @@ export class Simulation {
     if (!solids || alone || stepMs === 0 || stepMs === Infinity) return;
     this.#takeOverMet(solids, bodies, Math.min(stepMs / 1000, MOST_STEPS * STEP_S));
     this.#leavePaths(solids, bodies, false);
+    if (bodies.some(streams)) this.#mergeHeaps(solids, world, bodies);
   }
 
   /** The room has removed the body. */
@@ -143,6 +155,21 @@ export class Simulation {
       acts.intercept(met.other, met.share, body);
       this.#impacts.note(met.other.body, met.other.from.velocity);
       others.splice(others.indexOf(met.other), 1);
+    }
+  }
+
+  /** Two owners' bodies that lie against each other would keep each other awake for ever, so the lower seat takes both. */
+  #mergeHeaps(solids: Solids, world: World, bodies: readonly SeenBody[]): void {
+    const { seat, nowMs } = this.acts.session;
+    for (const body of bodies) {
+      const { mode, streamed, owner, atMs } = body.current;
+      if (mode !== "flight" || !streamed || owner <= seat || nowMs - atMs < SETTLING_MS || body.behind) continue;
+      const motion = drawnMotion(body);
+      if (length(motion.velocity) >= SLOWEST_HIT_MPS || !this.#entries.has(body)) continue;
+      const near = touched(world, body, bodies);
+      // What lies on a held body stays with its holder.
+      const mover = near.some(({ current }) => current.mode === "held") ? undefined : near.find(streams);
+      if (mover) this.acts.intercept(ahead(solids, body, motion, 0), 0, mover);
     }
   }
 
