@@ -4,8 +4,11 @@ import type { Arrivals, Timing } from "./policies/policy.ts";
 const WINDOW_MS = 4000;
 /** The share of arrivals that may come too late for the buffer. One stall in a window must not set its size. */
 const LATE_SHARE = 0.02;
-/** The share of arrivals that a predicted avatar counts on. It can coast while the others are late. */
-const USUAL_SHARE = 0.75;
+/**
+ * A predicted avatar counts on three arrivals in four, and coasts while the others are late. The waits between these
+ * shares are averaged: frames that miss a turn of the server's form a cluster, in and out of which one quantile would leap.
+ */
+const USUAL_SHARES = { from: 0.65, to: 0.85 };
 /** The time over which an error in the buffer's size is worked off, within the rates below. */
 const SETTLE_MS = 400;
 const SLOWEST = 0.75;
@@ -90,7 +93,10 @@ export class Timeline implements Arrivals {
     const counted = this.#waitsUpTo(this.transitMs + SKIP_MS);
     const worstMs = waitsMs[counted - 2 - Math.floor(waitsMs.length * LATE_SHARE)] ?? -Infinity;
     this.safeMs = Math.max(worstMs + this.#periodMs, this.transitMs);
-    const usualMs = waitsMs[Math.floor(waitsMs.length * USUAL_SHARE)]! + this.#periodMs;
+    const [from, to] = [Math.floor(waitsMs.length * USUAL_SHARES.from), Math.ceil(waitsMs.length * USUAL_SHARES.to)];
+    let sumMs = 0;
+    for (let i = from; i < to; i++) sumMs += waitsMs[i]!;
+    const usualMs = sumMs / (to - from) + this.#periodMs;
     this.usualMs = clamp(usualMs, this.transitMs, this.safeMs);
     return this;
   }

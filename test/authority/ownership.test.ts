@@ -171,7 +171,7 @@ describe("AuthorityPlugin", () => {
   for (const hz of [72, 90, 120]) {
     it(`draws steady motion in even steps at ${hz} Hz`, async () => {
       const { table } = current;
-      const [viewer, mover] = [await table.join(4, 4, undefined, hz), await table.join(0, 0, undefined, hz)];
+      const [mover, viewer] = [await table.join(0, 0, undefined, hz), await table.join(4, 4, undefined, hz)];
       await table.give(mover);
       mover.script = () => (mover.hand = add(mover.hand, vec(-1 / hz, 0, 0)));
       await table.time.advance(3000);
