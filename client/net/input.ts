@@ -1,6 +1,8 @@
 import { check, fields, finite, flag, only, optional, rule, vector } from "../../core/check.ts";
 import { LagroomError, quote } from "../../core/error.ts";
+import type { Pose } from "../../schema/pose.ts";
 import { type Avatar, gripBit, HANDS, LEFT_HANDED_BIT, triggerBit } from "../../schema/tracks.ts";
+import { vec } from "../../schema/vector.ts";
 import type { Input } from "./view.ts";
 
 /** An `Input` from which either hand may be left out. */
@@ -30,13 +32,21 @@ const wholeInput = only({
   dominant: optional(rule((value) => value === "left" || value === "right", 'give "left" or "right"')),
 });
 
-/** Checks an input. A hand that is left out becomes one whose tracking is lost, at the head. */
+const copyOf = ({ position, rotation: { x, y, z, w } }: Pose): Pose => ({
+  position: vec(position.x, position.y, position.z),
+  rotation: { x, y, z, w },
+});
+
+/**
+ * Checks an input. A hand that is left out becomes one whose tracking is lost, at the head. The poses are copied, since
+ * later frames are compared with them, and a page may give the same objects each time.
+ */
 export function completeInput(input: GivenInput): Input {
   check("input", wholeInput, input);
-  const { head, left, right } = input;
-  if (left && right) return input as Input;
-  const absent = { pose: head, lost: true };
-  return { ...input, left: left ?? absent, right: right ?? absent };
+  const head = copyOf(input.head);
+  const complete = (given: Input["left"] | undefined): Input["left"] =>
+    given ? { ...given, pose: copyOf(given.pose) } : { pose: head, lost: true };
+  return { ...input, head, left: complete(input.left), right: complete(input.right) };
 }
 
 /** What others are shown of an input. A hand whose tracking is lost presses nothing. */

@@ -45,7 +45,8 @@ describe("someone else's avatar, in a developer's own page,", () => {
     const page = { session, rig, hand: () => at(0, 1.2, -0.6), once: {}, grip: false, frames: [] };
     const stop = scheduler.every(1000 / 72, (ms) => {
       const { jumped, trigger } = page.once;
-      const right = { pose: compose(page.rig, page.hand(ms)), grip: page.grip, trigger };
+      const pose = compose(page.rig, page.hand(ms));
+      const right = { pose: page.give?.(pose) ?? pose, grip: page.grip, trigger };
       const input = { head: compose(page.rig, at(0, 1.6, 0)), right, jumped };
       page.once = {};
       session.begin(ms, input);
@@ -185,6 +186,24 @@ describe("someone else's avatar, in a developer's own page,", () => {
     const frames = await watch(viewer, 300);
     assert.ok(frames.some(({ buttons }) => buttons !== 0) && frames.at(-1).buttons === 0);
     assert.ok(distance(frames.at(-1).right.position, waving(300).position) < 0.06);
+  });
+
+  it("is followed as closely if the page gives the same objects in every frame, as Three.js has them", async () => {
+    const [mover, watcher] = await pair({ delayMs: 30 }, waving);
+    const worstM = async () => {
+      await time.advance(3000);
+      return Math.max(...watcher.frames.slice(-72).map(({ ms, right }) => distance(right.position, placed(ms))));
+    };
+    const placed = (ms) => compose(mover.rig, waving(ms)).position;
+    const usualM = await worstM();
+    const live = at(0, 0, 0);
+    mover.give = ({ position, rotation }) => {
+      Object.assign(live.position, position);
+      Object.assign(live.rotation, rotation);
+      return live;
+    };
+    const reusedM = await worstM();
+    assert.ok(reusedM < 1.2 * usualM, `${reusedM} m, against ${usualM} m`);
   });
 
   it("keeps the full rate beside a body that it could take, but not while it holds it still, and then throws it", async () => {
