@@ -26,6 +26,8 @@ const FULL_BYTES = 4000;
 const bytes = new Uint8Array(4 * FULL_BYTES);
 const view = new DataView(bytes.buffer);
 let [at, end] = [0, 0];
+/** What is wrong with the first value of the act being read that is out of its range. */
+let fault: string | undefined;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -35,10 +37,10 @@ function take(size: number): number {
   return (at += size) - size;
 }
 
-/** It is written so that NaN fails too. */
+/** Notes a value that is out of range, or NaN. The parts after it can still be read. */
 function within(value: number, least: number, most: number): number {
-  if (value >= least && value <= most) return value;
-  throw new MalformedError(`${value} is not between ${least} and ${most}`);
+  if (!(value >= least && value <= most)) fault ??= `${value} is not between ${least} and ${most}`;
+  return value;
 }
 
 interface Codec<T> {
@@ -48,7 +50,11 @@ interface Codec<T> {
 
 const choice = <T>(choices: readonly T[]): Codec<T> => ({
   write: (value) => view.setUint8(take(1), choices.indexOf(value)),
-  read: () => choices[within(bytes[take(1)]!, 0, choices.length - 1)]!,
+  read() {
+    const index = bytes[take(1)]!;
+    if (index >= choices.length) throw new MalformedError(`there is no choice ${index}`);
+    return choices[index]!;
+  },
 });
 
 const integer = (least: number): Codec<number> => ({
@@ -180,18 +186,26 @@ export function writeActs(parts: readonly ActPart[], waits = false): Uint8Array[
   return messages;
 }
 
-/** Throws `MalformedError` unless every act of the message is sound. A frame is returned unread. */
-export function readActs(message: Uint8Array): ActPart[] {
-  at = 0;
-  end = within(message.length, 0, bytes.length);
+/**
+ * Throws `MalformedError` if the parts cannot be told apart. An act with a value out of range is left out, and `faults`
+ * says why. It must not cost the frame, on which later ones may be coded. A frame is returned unread.
+ */
+export function readActs(message: Uint8Array): { parts: ActPart[]; faults: string[] } {
+  if (message.length > bytes.length) throw new MalformedError("the message is too long");
+  [at, end] = [0, message.length];
   bytes.set(message);
   flag.read();
   const parts: ActPart[] = [];
+  const faults: string[] = [];
   for (let frames = 0; at < end;) {
     const type = kind.read();
     if (type === "frame") frames++;
-    if (parts.length === MOST_PARTS || frames > 1) throw new MalformedError("a message has too many parts");
-    parts.push(type === "frame" ? message.subarray(take(view.getUint16(take(2))), at) : CODECS[type].read());
+    if (parts.length + faults.length === MOST_PARTS || frames > 1)
+      throw new MalformedError("a message has too many parts");
+    fault = undefined;
+    const part = type === "frame" ? message.subarray(take(view.getUint16(take(2))), at) : CODECS[type].read();
+    if (fault) faults.push(fault);
+    else parts.push(part);
   }
-  return parts;
+  return { parts, faults };
 }

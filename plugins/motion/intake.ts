@@ -43,10 +43,12 @@ export class Intake {
     }
   }
 
-  /** Returns the parts of a message of acts. The sender is told if it cannot be read. */
+  /** Returns the sound parts of a message of acts. The sender is told about any others. */
   decodeActs(client: Client, message: Uint8Array): ActPart[] {
     try {
-      return readActs(message);
+      const { parts, faults } = readActs(message);
+      if (faults.length > 0) refuseMalformed(client, new MalformedError(faults[0]), "acts");
+      return parts;
     } catch (error) {
       refuseMalformed(client, error, "acts");
       return [];

@@ -28,7 +28,7 @@ describe("a message of acts", () => {
     const parts = ACTS.toSpliced(2, 0, Uint8Array.of(1, 2, 3));
     for (const waits of [false, true]) {
       const [message, ...more] = writeActs(parts, waits);
-      assert.deepEqual([plain(readActs(message)), mayWait(message), more], [plain(parts), waits, []]);
+      assert.deepEqual([plain(readActs(message).parts), mayWait(message), more], [plain(parts), waits, []]);
     }
   });
 
@@ -40,7 +40,7 @@ describe("a message of acts", () => {
       const size = Math.hypot(x, y, z, w);
       const rotation = { x: x / size, y: y / size, z: z / size, w: w / size };
       const fields = motionFields({ position: any(500), rotation, velocity: any(500), spin: any(2000) });
-      const [read] = readActs(writeActs([{ ...ACTS[3], motion: readMotion(fields) }])[0]);
+      const [read] = readActs(writeActs([{ ...ACTS[3], motion: readMotion(fields) }])[0]).parts;
       assert.deepEqual(motionFields(read.motion), fields);
     }
   });
@@ -50,19 +50,22 @@ describe("a message of acts", () => {
     const parts = [long, long, new Uint8Array(900), new Uint8Array(5), ...Array(70).fill(ACTS[7])];
     const messages = writeActs(parts);
     assert.ok(messages.every(({ length }) => length <= 4000));
-    assert.deepEqual(plain(messages.flatMap((message) => readActs(message))), plain(parts));
+    assert.deepEqual(plain(messages.flatMap((message) => readActs(message).parts)), plain(parts));
   });
 
-  it("is refused whole if a value is out of range, or if it is cut short", () => {
+  it("loses only an act that has a value out of range, and is refused whole if its parts cannot be told apart", () => {
     const wrong = [
       { motion: { ...motion, velocity: vec(0, Infinity, 0) } },
       { motion: { ...motion, position: vec(NaN, 0, 0) } },
       { motion: { ...motion, rotation: { x: 0, y: 0, z: 0, w: 0 } } },
-      ...[{ act: 0 }, { body: "x".repeat(65) }, { leg: "x".repeat(3001) }, { hand: "third" }, { agoMs: 501 }],
+      ...[{ act: 0 }, { body: "x".repeat(65) }, { leg: "x".repeat(3001) }, { agoMs: 501 }],
       ...[{ atMs: NaN }, { flightS: -2 }, { speedMps: -1 }],
     ];
-    for (const change of wrong)
-      assert.throws(() => readActs(writeActs([ACTS[0], { ...ACTS[2], ...change }])[0]), MalformedError);
+    for (const change of wrong) {
+      const { parts, faults } = readActs(writeActs([ACTS[0], { ...ACTS[2], ...change }, Uint8Array.of(1)])[0]);
+      assert.deepEqual([plain(parts), faults.length], [plain([ACTS[0], Uint8Array.of(1)]), 1]);
+    }
+    assert.throws(() => readActs(writeActs([{ ...ACTS[2], hand: "third" }])[0]), MalformedError);
     const [sound] = writeActs([ACTS[2]]);
     for (let length = 2; length < sound.length; length++)
       assert.throws(() => readActs(sound.subarray(0, length)), MalformedError);

@@ -93,7 +93,7 @@ function tap(room: ClientRoom, motion: MotionPlugin, endMs: number): Omit<Part, 
   const bytes = shadow(room, "sendBytes", (type, message) => {
     const waits = type !== MESSAGE.acts || mayWait(message);
     const sent = { before: [] as Act[], samples: [] as Sample[], after: [] as Act[], waits };
-    const parts = type === MESSAGE.acts ? readActs(message) : type === MESSAGE.samples ? [message] : [];
+    const parts = type === MESSAGE.acts ? readActs(message).parts : type === MESSAGE.samples ? [message] : [];
     for (const part of parts) {
       if (part instanceof Uint8Array) sent.samples = reader.read(part);
       else (part.atMs === undefined ? sent.after : sent.before).push(part);
