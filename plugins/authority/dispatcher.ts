@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Events } from "../../core/events.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
-import type { Body, Cut, Verdict } from "../../netcode/authority/body.ts";
+import type { Body, Cut, PendingGrab, Verdict } from "../../netcode/authority/body.ts";
 import { Vacancies } from "../../netcode/authority/vacancies.ts";
 import { noteWatch } from "../../netcode/authority/watches.ts";
 import { Zones } from "../../netcode/authority/zones.ts";
@@ -22,6 +22,7 @@ import { refuse } from "../guard/refusals.ts";
 import type { AuthorityEvents, BodyEvent } from "./events.ts";
 import type { AuthorityOptions } from "./options.ts";
 
+/** This many tasks may wait for one grab. */
 const MOST_WAITING = 2000;
 /** A player may be watching for these, so their patch does not wait for the tick. */
 const SENT_AT_ONCE = new Set<Verdict["type"]>(["grab", "regrip", "release", "hit", "insert"]);
@@ -43,7 +44,8 @@ export class Dispatcher {
   /** As in the state, whose fields are too slow to read at every tick. */
   #hearsHits = false;
   #hasZones = false;
-  #waiting: { body: Body; seat: number; run: () => void }[] = [];
+  /** The tasks that wait for each pending grab. */
+  readonly #waiting = new Map<PendingGrab, { body: Body; tasks: (() => void)[] }>();
 
   constructor(motion: MotionPlugin, events: Events<AuthorityEvents>, options: AuthorityOptions) {
     this.#motion = motion;
@@ -67,17 +69,25 @@ export class Dispatcher {
     motion.chore((nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
-    motion.onActs((client, act) => this.#act(client, act));
+    motion.onAct = (client, act) => this.#act(client, act);
     motion.onMessage(MESSAGE.unable, z.unknown(), (client) => {
       const player = motion.playerOf(client);
       if (player) this.#vacancies.unable.add(player);
     });
   }
 
-  /** Runs a task once no grab of the body by this seat is pending. */
-  whenJudged(body: Body, seat: number, run: () => void): void {
-    if (!body.pending.some((grab) => grab.seat === seat)) run();
-    else if (this.#waiting.length < MOST_WAITING) this.#waiting.push({ body, seat, run });
+  /** Runs a task once no grab of the body by this seat is pending. Returns false if too many wait for that already. */
+  whenJudged(body: Body, seat: number, run: () => void): boolean {
+    const grab = body.pending.find((pending) => pending.seat === seat);
+    if (!grab) {
+      run();
+      return true;
+    }
+    const waiting = this.#waiting.get(grab) ?? { body, tasks: [] };
+    if (waiting.tasks.length === MOST_WAITING) return false;
+    waiting.tasks.push(run);
+    this.#waiting.set(grab, waiting);
+    return true;
   }
 
   #ask(name: "canGrab" | "canStrike", request: BodyEvent & { atMs: number; other?: string }): boolean {
@@ -150,7 +160,8 @@ export class Dispatcher {
     const cause = act.after && atMs === undefined ? this.arbiter.bodies.get(act.after.body) : undefined;
     if (cause) {
       const madeMs = this.arbiter.timeOf(player, act, nowMs);
-      return this.whenJudged(cause, player.seat, () => this.#act(client, act, madeMs));
+      if (this.whenJudged(cause, player.seat, () => this.#act(client, act, madeMs))) return;
+      return this.#refuse(client, "too-late", act.body, act.act);
     }
     this.#sendPush(body);
     this.#enact(body, this.arbiter.act(player, body, act, nowMs, atMs));
@@ -168,9 +179,7 @@ export class Dispatcher {
     const body = this.byIndex[index];
     if (!body) return false;
     const { state } = body;
-    const epoch = this.arbiter.epochOf(body, player.seat, values[0]!);
-    // The stream's reader keeps `values`, so they are copied to be changed.
-    if (epoch !== values[0]) sample.values = values.with(0, epoch);
+    const epoch = (values[0] = this.arbiter.epochOf(body, player.seat, values[0]!));
     if (kind === "watch") {
       const audience = noteWatch(body, player.seat, watchTrack.unpack(sample.values), sample.timeMs);
       sample.local = audience === "near";
@@ -253,10 +262,11 @@ export class Dispatcher {
   }
 
   #runJudged(): void {
-    const waiting = this.#waiting;
-    if (waiting.length === 0) return;
-    this.#waiting = waiting.filter(({ body, seat }) => body.pending.some((grab) => grab.seat === seat));
-    for (const task of waiting) if (!this.#waiting.includes(task)) callHost("whenJudged task", task.run);
+    for (const [grab, { body, tasks }] of this.#waiting) {
+      if (body.pending.includes(grab)) continue;
+      this.#waiting.delete(grab);
+      for (const task of tasks) callHost("whenJudged task", task);
+    }
   }
 
   #event({ id, state }: Body, seat: number): BodyEvent {

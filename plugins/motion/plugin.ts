@@ -69,6 +69,9 @@ export class MotionPlugin extends LagroomPlugin {
   news = 0;
   /** Whether frames may be lost on the way, whatever the netcode counts on. @internal */
   losesFrames = false;
+  /** Judges an act. `AuthorityPlugin` sets it. @internal */
+  onAct = (client: Client, { body, act }: Act): void =>
+    refuse(client, { reason: "unknown-body", message: "This room has no bodies.", body, act });
   readonly #options: z.output<typeof motionSchema>;
   readonly #seats: Seats;
   readonly #inbox = new Inbox();
@@ -205,23 +208,12 @@ export class MotionPlugin extends LagroomPlugin {
     this.room.onMessage(type, this.guarded(handler));
   }
 
-  /** Handles the acts that clients send, and reads the frames that come among them. @internal */
-  onActs(handle: (client: Client, act: Act) => void): void {
-    const read = (client: Client, message: Uint8Array, cameMs: number): void => {
-      this.#alert();
-      for (const part of this.intake.decodeActs(client, message)) {
-        if (part instanceof Uint8Array) this.#onSamples(client, part, cameMs);
-        else handle(client, part);
-      }
-    };
-    this.#receive(MESSAGE.acts, read, mayWait);
-  }
-
   protected override attached(): void {
     mounted.set(this.room, this);
     new GuardPlugin().attachTo(this.room);
     this.#resumption = new Resumption(this.room, this, (nowMs) => this.#ticker.setTime(nowMs));
     this.#receive(MESSAGE.samples, this.#onSamples, () => true);
+    this.#receive(MESSAGE.acts, this.#onActs, mayWait);
     this.room.onMessageBytes(MESSAGE.clock, this.guarded(this.#onPing));
   }
 
@@ -302,6 +294,15 @@ export class MotionPlugin extends LagroomPlugin {
     // The poses go before the pong, so that a session has them as it opens.
     if (opensSession(ping)) this.#fanout.welcome(client, nowMs);
     answerPing(client, this.playerOf(client), ping, nowMs);
+  };
+
+  /** A room without bodies gets these messages too, since a frame that must not wait in a busy room comes in one. */
+  readonly #onActs = (client: Client, message: Uint8Array, cameMs: number): void => {
+    this.#alert();
+    for (const part of this.intake.decodeActs(client, message)) {
+      if (part instanceof Uint8Array) this.#onSamples(client, part, cameMs);
+      else this.onAct(client, part);
+    }
   };
 
   readonly #onSamples = (client: Client, bytes: Uint8Array, cameMs: number): void => {

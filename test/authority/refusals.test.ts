@@ -47,6 +47,38 @@ describe("AuthorityPlugin refuses", () => {
     });
   }
 
+  it("a malformed act alone, and reads its frame, on which all later ones depend under the papers' netcode", async () => {
+    const { table } = current;
+    const [sender, other] = [await table.join(0, 0, { delayMs: 30 }), await table.join(4, 4, { delayMs: 30 })];
+    table.useNetcode(1);
+    await table.time.advance(1000);
+    sender.session.outbox.act({ ...grab, body: "ball", act: 1, tenure: 0, flightS: NaN });
+    await table.time.advance(200);
+    sender.hand = vec(0.3, 1.2, 0);
+    await table.time.advance(500);
+    assert.deepEqual(reasons(sender), ["malformed"]);
+    assert.ok(distance(other.session.avatar(sender.seat).right.position, sender.hand) < 0.01);
+  });
+
+  it("the acts beyond those that may wait for one grab, and keeps what waits for another's", async () => {
+    const { table } = current;
+    const [hoarder, other] = [await table.join(0, 0, {}), await table.join(0.5, 0, {})];
+    // Both grabs wait to hear from this slow rival.
+    await table.join(0, 0.5);
+    table.authority.add("block", { position: other.hand });
+    await table.put(hoarder.hand);
+    const head = (body) => ({ body, act: 1, tenure: table.room.state.shared.bodies.get(body).tenure });
+    const waiter = { type: "extend", ...head("block"), after: { body: "ball", act: 1 } };
+    hoarder.session.outbox.post([], [], [{ ...grab, ...head("ball") }, ...Array(2010).fill(waiter)]);
+    other.session.outbox.post([], [], [{ ...grab, ...head("block") }]);
+    await table.time.advance(10);
+    let judged = false;
+    table.authority.whenJudged("block", other.seat, () => (judged = true));
+    assert.deepEqual([judged, reasons(hoarder)], [false, Array(10).fill("too-late")]);
+    await table.time.advance(1000);
+    assert.ok(judged);
+  });
+
   it("a push with nothing to push it, and a catch of a flight that is long over", async () => {
     const { table } = current;
     const [thrower, other] = [await table.join(0, 0), await table.join(20, 20)];

@@ -1,14 +1,17 @@
 import assert from "node:assert/strict";
-import { Protocol } from "@colyseus/core";
+import { definePlugins, Protocol } from "@colyseus/core";
+import { Session } from "../../client/net/index.ts";
 import { socketEvents } from "../../core/colyseus/sdk.ts";
 import { shadow } from "../../core/colyseus/shadow.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { Bustle } from "../../plugins/motion/bustle.ts";
 import { MotionPlugin } from "../../plugins/motion/plugin.ts";
 import { MESSAGE } from "../../schema/messages.ts";
+import { ORIGIN } from "../../schema/pose.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
+import { triggerBit } from "../../schema/tracks.ts";
 import { distance, vec } from "../../schema/vector.ts";
-import { useTable } from "../support/table.ts";
+import { TableRoom, useTable } from "../support/table.ts";
 
 const LINK = { delayMs: 30 };
 
@@ -148,6 +151,30 @@ describe("a busy room", () => {
     client.leave(4000);
     await table.time.advance(200);
     assert.deepEqual(locks, ["1", "2"]);
+  });
+});
+
+describe("a busy room without bodies", () => {
+  class Lounge extends TableRoom {
+    override plugins = definePlugins([new MotionPlugin()]);
+  }
+  const current = useTable(Lounge);
+
+  it("passes on a press of a button", async () => {
+    const { time } = current.table;
+    const sessions = [];
+    for (let i = 0; i < 8; i++)
+      sessions.push(await time.wait(time.client().joinOrCreate("table", {}).then(Session.open)));
+    const motion = MotionPlugin.of(time.room(sessions[0].room.roomId));
+    for (let frame = 0; frame < 100; frame++) {
+      motion.patchSoon();
+      for (const session of sessions) {
+        session.begin(time.nowMs, { head: ORIGIN, right: { pose: ORIGIN, trigger: frame > 90 } });
+        session.end();
+      }
+      await time.advance(20);
+    }
+    assert.deepEqual([motion.shared.busy, motion.player(1)?.avatar().buttons], [true, triggerBit("right")]);
   });
 });
 
