@@ -38,7 +38,9 @@ export class Sender {
   readonly #timeouts: Timeouts;
   readonly #unsent: Piece[] = [];
   /** What has been sent and not acknowledged, in the stream's order. */
-  #segments: Segment[] = [];
+  readonly #segments: Segment[] = [];
+  /** How many of those are marked as lost. */
+  #lost = 0;
   #packets = 0;
   #sentPieces = 0;
   /** The newest packet that is known to have arrived. */
@@ -75,10 +77,10 @@ export class Sender {
   acknowledge(packet: number, nowMs: number): void {
     if (packet <= this.#acknowledged) return;
     this.#acknowledged = packet;
-    const [before, firstIndex] = [this.#segments, this.#firstIndex];
-    const hasArrived = ({ pieces }: Segment): boolean => pieces.every((piece) => piece.packet <= packet);
-    const oldest = before.find(hasArrived);
-    this.#segments = before.filter((segment) => !hasArrived(segment));
+    const firstIndex = this.#firstIndex;
+    const arrivals = this.#concerned.filter(({ pieces }) => pieces.every((piece) => piece.packet <= packet));
+    for (const segment of arrivals) this.#remove(this.#segments.indexOf(segment));
+    const [oldest] = arrivals;
     if (oldest) this.#timeouts.measure(oldest.repeated ? this.#timeouts.roundTripMs : nowMs - oldest.sentMs);
     if (this.#recovery && this.#firstIndex >= this.#recovery.endIndex)
       [this.#recovery, this.#window] = [undefined, Infinity];
@@ -86,7 +88,7 @@ export class Sender {
       this.#restartTimeout(nowMs);
       this.#planProbe(nowMs);
     }
-    const arrived = before.length - this.#segments.length;
+    const arrived = arrivals.length;
     this.#markLost(nowMs);
     // In a recovery's first round trip a packet leaves only for one that has arrived, so a lost repeat can block them all.
     if (this.#recovery && arrived > 0)
@@ -107,7 +109,24 @@ export class Sender {
   }
 
   get #inFlight(): number {
-    return this.#segments.reduce((count, { lost }) => count + (lost ? 0 : 1), 0);
+    return this.#segments.length - this.#lost;
+  }
+
+  /** The segments that the acknowledgements so far can concern. A long link may have thousands more behind them. */
+  get #concerned(): Segment[] {
+    const end = this.#segments.findIndex(({ repeated, packet }) => !repeated && packet > this.#acknowledged);
+    return this.#segments.slice(0, end < 0 ? Infinity : end);
+  }
+
+  #setLost(segment: Segment, lost: boolean): void {
+    this.#lost += Number(lost) - Number(segment.lost);
+    segment.lost = lost;
+  }
+
+  #remove(at: number): Segment {
+    const segment = this.#segments.splice(at, 1)[0]!;
+    this.#setLost(segment, false);
+    return segment;
   }
 
   /** A packet that a later one has overtaken is lost, once it has had a quarter of a round trip more to turn up. */
@@ -115,12 +134,12 @@ export class Sender {
     const { roundTripMs } = this.#timeouts;
     const waitMs = this.#recovery ? 0 : 1.25 * roundTripMs;
     this.#reorderAtMs = Infinity;
-    for (const segment of this.#segments) {
+    for (const segment of this.#concerned) {
       if (segment.lost || segment.packet > this.#acknowledged) continue;
       this.#probeAtMs = Infinity;
       if (segment.sentMs + waitMs > nowMs) this.#reorderAtMs = Math.min(this.#reorderAtMs, segment.sentMs + waitMs);
       else {
-        segment.lost = true;
+        this.#setLost(segment, true);
         this.#recovery ??= { endIndex: this.#sentPieces, packet: this.#packets };
       }
     }
@@ -135,7 +154,7 @@ export class Sender {
 
   /** After a time-out one packet is in flight, and new frames wait until it has been acknowledged. */
   #timeOut(nowMs: number): void {
-    for (const segment of this.#segments) segment.lost = true;
+    for (const segment of this.#segments) this.#setLost(segment, true);
     this.#recovery = { endIndex: this.#sentPieces, packet: this.#packets };
     this.#window = 1;
     this.#timeouts.backoffs++;
@@ -155,7 +174,7 @@ export class Sender {
 
   #fillWindow(nowMs: number): void {
     for (let room = this.#recovery ? this.#window - this.#inFlight : Infinity; room > 0; room--) {
-      const lost = this.#recovery ? this.#segments.findIndex(({ lost }) => lost) : -1;
+      const lost = this.#recovery && this.#lost > 0 ? this.#segments.findIndex(({ lost }) => lost) : -1;
       if (lost >= 0) this.#repeat(lost, nowMs);
       else if (this.#unsent.length > 0) this.#sendNew(nowMs);
       else return;
@@ -180,8 +199,9 @@ export class Sender {
     const { pieces } = segment;
     const joins = (next: Segment | undefined): boolean =>
       next?.pieces[0]!.index === pieces.at(-1)!.index + 1 && bytesOf(segment) + bytesOf(next) <= SEGMENT_BYTES;
-    while (joins(this.#segments[at + 1])) pieces.push(...this.#segments.splice(at + 1, 1)[0]!.pieces);
-    Object.assign(segment, { packet: ++this.#packets, sentMs: nowMs, repeated: true, lost: false });
+    while (joins(this.#segments[at + 1])) pieces.push(...this.#remove(at + 1).pieces);
+    this.#setLost(segment, false);
+    Object.assign(segment, { packet: ++this.#packets, sentMs: nowMs, repeated: true });
     if (at === 0) this.#restartTimeout(nowMs);
     this.transmit(segment.packet, pieces, nowMs, true);
   }
