@@ -4,6 +4,7 @@ export type { CarriedShape, CarriedView } from "../client/net/carry/body.ts";
 export { Carried, type CarryInput } from "../client/net/carry/carried.ts";
 export { Contests } from "../client/net/contests.ts";
 export type { Win } from "../netcode/claims.ts";
+export { arrivalMs } from "../netcode/right-of-way.ts";
 export { DelayedInput } from "../client/net/delayed-input.ts";
 export type { Meter } from "../client/net/effects/meter.ts";
 export { Meters } from "../client/net/effects/meters.ts";

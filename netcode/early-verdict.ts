@@ -1,6 +1,7 @@
 import type { ContestState } from "../schema/contest.ts";
 import type { SharedState } from "../schema/shared.ts";
 import type { Win } from "./claims.ts";
+import { entrantsOf } from "./entrants.ts";
 
 /** The server rounds reactions to whole milliseconds, so one this near the mark can still win by lot. */
 export const TIE_MS = 1;
@@ -9,10 +10,6 @@ const STAMP_MS = 1;
 /** Every client is sent every entrant's place in every contest, which is worth its bytes only in a small race. */
 const MOST_ENTRANTS = 8;
 const MOST_CONTESTS = 16;
-
-function entrantsOf({ players }: SharedState, { seats }: ContestState): number[] {
-  return Array.from(players.values(), ({ seat }) => seat).filter((seat) => seats.length === 0 || seats.includes(seat));
-}
 
 /** Whether the entrants of a contest tell each other how far they have got. */
 export function sharesPlaces(shared: SharedState, contest: ContestState): boolean {
@@ -34,12 +31,14 @@ export function earlyVerdict(
 ): Win | undefined {
   const { round, seat, reactionMs } = claim;
   const [leader = seat, markMs = Infinity] = [contest.leaders.get(String(round)), contest.marks.get(String(round))];
-  if (leader !== seat && markMs < reactionMs - TIE_MS) return { round, seat: leader, reactionMs: markMs };
+  // A rival's right of way may yet lapse.
+  const taken = !contest.foreseen.has(String(round));
+  if (leader !== seat && markMs < reactionMs - TIE_MS && taken) return { round, seat: leader, reactionMs: markMs };
   if (leader !== seat && markMs <= reactionMs + TIE_MS) return undefined;
   const beaten = (rival: number): boolean => {
     const place = contest.places.get(String(rival));
     if (!place || place.round < round) return false;
     return place.round > round || heardMs(rival) - place.shownMs > reactionMs + TIE_MS + STAMP_MS;
   };
-  return entrantsOf(shared, contest).every((other) => other === seat || beaten(other)) ? claim : undefined;
+  return entrantsOf(shared, contest).every((other) => other.seat === seat || beaten(other.seat)) ? claim : undefined;
 }

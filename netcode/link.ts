@@ -28,6 +28,8 @@ export class LinkEstimate {
   jitterMs = 0;
   /** When the other end was last heard, moved on by any time since then in which this end was not listening. */
   heardMs = -Infinity;
+  /** When the last round trip began. @internal */
+  tripStartMs = -Infinity;
   #tripsMs: number[] = [];
   /** The longest recent gap between messages, as of `heardMs`. */
   #gapMs = 0;
@@ -48,6 +50,7 @@ export class LinkEstimate {
 
   /** Notes a round trip that ended at `nowMs`. */
   timeTrip(tripMs: number, nowMs: number): void {
+    this.tripStartMs = nowMs - tripMs;
     // A trip that spans this end's own stall can show that the link is quick, but not that it is slow.
     if (nowMs - tripMs < this.#excusedAtMs && tripMs > this.rttMs && this.#tripsMs.length > 0) return;
     const trips = (this.#tripsMs = [...this.#tripsMs.slice(1 - KEPT_TRIPS), tripMs]);

@@ -16,6 +16,8 @@ export const ContestState = schema(
     rounds: t.uint32().default(1),
     /** The shorter reaction wins, and nobody waits for a verdict. Otherwise the first claim wins, and all wait. */
     fair: t.boolean().default(true),
+    /** Players may announce their arrival, and the earliest announcement has the right of way. */
+    rightOfWay: t.boolean().default(false),
     /** When the contest opens and closes, in room time. It never closes if `closesAtMs` is 0. */
     opensAtMs: t.float64().default(0),
     closesAtMs: t.float64().default(0),
@@ -28,6 +30,8 @@ export const ContestState = schema(
     marks: t.map("float32"),
     /** The seat that set each of those marks. */
     leaders: t.map("uint8"),
+    /** The rounds whose mark is a right of way that has yet to be used, and may lapse. */
+    foreseen: t.map("boolean"),
     /** How far each seat has got, from which a client can tell a verdict before the server gives it. */
     places: t.map(ContestPlace),
   },
@@ -35,7 +39,10 @@ export const ContestState = schema(
 );
 export type ContestState = SchemaType<typeof ContestState>;
 
-/** A client has heard of every contest up to this serial number. It tells the server when the news really arrived. */
+/**
+ * A client has heard of every contest up to this serial number. It tells the server when the news really arrived. A
+ * client that follows contests sends it at the start too, with 0 if there is none.
+ */
 export const HEARD = "lagroom:heard";
 
 /** A client has begun to show a round. */
@@ -58,4 +65,6 @@ export interface Answer {
   round: number;
   /** The time since the player was shown the round. Without it, the player passes. */
   reactionMs?: number;
+  /** The player has not arrived yet, and asks for the right of way. */
+  foreseen?: boolean;
 }

@@ -9,7 +9,7 @@ export const ScoredState = GameState.extend(
   {
     /** By seat, from 0. */
     scores: t.array("uint16"),
-    /** By round, where all race for the same things: who won it, and their reaction, or 0 if the server timed none. */
+    /** By round, where all race for the same things: who won it and their reaction, each 0 if there is none. */
     winners: t.array("uint8"),
     winningMs: t.array("uint16"),
     /** Gives every client the same targets. */

@@ -50,6 +50,39 @@ function perReach(outcomes: Outcome[], of: (reach: Reach) => number, unit: strin
 
 export const unrewarded = (outcomes: Outcome[]): Figure => perReach(outcomes, ({ won }) => (won ? 0 : 100), "%");
 
+/** As `unrewarded`, but an arrival within a reaction time of the thing's going counts as a reach. */
+export const inVain = (outcomes: Outcome[]): Figure =>
+  figure(
+    outcomes,
+    ({ reaches, lost }) => {
+      const [all, overruns] = [reaches.flat(), lost.filter(({ overran }) => overran).length];
+      return (100 * (all.filter(({ won }) => !won).length + overruns)) / (all.length + overruns);
+    },
+    "%",
+  );
+
+export const travelledToLose = (outcomes: Outcome[]): Figure =>
+  figure(
+    outcomes,
+    ({ lost }) => (100 * lost.reduce((sum, { travelledM }) => sum + travelledM, 0)) / lost.length,
+    " cm",
+  );
+
+/** Compares two bots that each played the same rounds to the end: how often the one judged first arrived second. */
+export function misjudged(outcomes: Outcome[]): Record<"percent" | "rounds" | "meanMs" | "mostMs", number> {
+  const behindMs = outcomes.flatMap(({ won: [first, second] }) =>
+    first!.flatMap((a) => {
+      const b = second!.find(({ round }) => round === a.round);
+      // Equal times are decided by lot, for which the round's parity stands in.
+      return b ? Math.sign(b.judgedMs - a.judgedMs || (a.round % 2) - 0.5) * Math.round(a.spentMs - b.spentMs) : [];
+    }),
+  );
+  const wrongMs = behindMs.filter((ms) => ms > 1);
+  const meanMs = wrongMs.reduce((sum, ms) => sum + ms, 0) / (wrongMs.length || 1);
+  const percent = Math.round((100 * wrongMs.length) / behindMs.length);
+  return { percent, rounds: behindMs.length, meanMs: Math.round(meanMs), mostMs: Math.max(0, ...wrongMs) };
+}
+
 export const wait = (outcomes: Outcome[], until: "verdictMs" | "settledMs", link?: number): Figure =>
   perReach(outcomes, (reach) => reach[until], " ms", link);
 

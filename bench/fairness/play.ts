@@ -6,9 +6,12 @@ import { tipOf } from "../../gamekit/stylus.ts";
 import type { Link } from "../../impairment/index.ts";
 import { simulate, type SimulateOptions } from "../../loadtest/simulate/simulate.ts";
 import type { CubesView } from "../../rooms/cubes/client.ts";
+import type { ScoredState } from "../../schema/scored.ts";
 import { dominantHand } from "../../schema/tracks.ts";
 import { add, type Vec3 } from "../../schema/vector.ts";
+import { adopt, type Conduct } from "./conduct.ts";
 import { type Reach, reachesOf } from "./reaches.ts";
+import { type Played, roundsOf } from "./rounds.ts";
 
 /** One seed's trial, or the mean of its trials with the links passed round the seats. */
 export interface Outcome {
@@ -22,6 +25,9 @@ export interface Outcome {
   cubeLagMs: number;
   /** By link, from the clean one to the worst. */
   reaches: Reach[][];
+  /** In a race under `adaptive`: the rounds that players lost, and each turn's wins on the worst link. */
+  lost: Played[];
+  won: (Played & { judgedMs: number })[][];
 }
 
 export interface Duel extends Pick<SimulateOptions, "rules" | "netcode" | "scheme"> {
@@ -32,6 +38,8 @@ export interface Duel extends Pick<SimulateOptions, "rules" | "netcode" | "schem
   between?: Link[];
   /** The skill of the bot on the worst link. */
   skill?: string;
+  /** How the client on the worst link, and then the others, depart from the game's own. */
+  conducts?: [worst: Conduct[], others: Conduct[]];
   seeds: number;
   /** Plays each seed with the worst link in every seat, so that a bot's luck falls on all links alike. */
   everySeat?: boolean;
@@ -51,11 +59,11 @@ const stylusLagMs = (frames: ScoredView[]): number => measure(stylusLag(), frame
 const cubeLagMs = (frames: CubesView[]): number => measure(lag(realTip, drawnGrip), frames) ?? 0;
 
 export async function duel(given: Duel): Promise<Outcome[]> {
-  const { link, between = [], skill = "usual", seeds, everySeat, ...options } = given;
+  const { link, between = [], skill = "usual", seeds, everySeat, conducts, ...options } = given;
   const links = [{}, ...between, link];
   const [seats, turns] = [links.length, everySeat ? links.length : 1];
   const outcomes = Array.from({ length: seeds }, (): Outcome => {
-    return { better: 0, worse: 0, total: 0, lagMs: 0, cubeLagMs: 0, reaches: links.map(() => []) };
+    return { better: 0, worse: 0, total: 0, lagMs: 0, cubeLagMs: 0, reaches: links.map(() => []), lost: [], won: [] };
   });
   for (let turn = 0; turn < turns; turn++) {
     const linkOf = links.map((_, seat) => (seat + turn) % seats);
@@ -65,7 +73,9 @@ export async function duel(given: Duel): Promise<Outcome[]> {
       links: linkOf.map((at) => links[at]!),
       skills: linkOf.map((at) => (at === seats - 1 ? skill : "usual")),
       trials: seeds,
-      onTrial({ result, frames }, trial) {
+      onMatch: ({ clients }) =>
+        linkOf.forEach((at, seat) => adopt(clients[seat]!, conducts?.[at === seats - 1 ? 0 : 1])),
+      onTrial({ result, frames, room }, trial) {
         const [outcome, scores] = [outcomes[trial - 1]!, result.fields.scores as number[]];
         linkOf.forEach((at, seat) => {
           const [points, seen] = [scores[seat]! / turns, frames[seat] as CubesView[]];
@@ -75,6 +85,12 @@ export async function duel(given: Duel): Promise<Outcome[]> {
           outcome.lagMs = Math.max(outcome.lagMs, stylusLagMs(seen));
           if (options.game === "cubes") outcome.cubeLagMs = Math.max(outcome.cubeLagMs, cubeLagMs(seen));
           outcome.reaches[at]!.push(...reachesOf(seen));
+          const { winners, winningMs } = room.state as ScoredState;
+          if (options.scheme) return;
+          const rounds = roundsOf(seen).filter(({ round }) => winners[round]);
+          outcome.lost.push(...rounds.filter(({ round }) => winners[round] !== seat + 1));
+          const won = rounds.filter(({ round }) => winners[round] === seat + 1);
+          if (at === seats - 1) outcome.won.push(won.map((one) => ({ ...one, judgedMs: winningMs[one.round]! })));
         });
       },
     });

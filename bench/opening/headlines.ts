@@ -118,6 +118,8 @@ function contests(page: string): Headline[] {
       .sort((a, b) => paceOf(b) - paceOf(a));
     const fair = quickest.find(isFair);
     const label = (name: string): string => name.replace(/.*\((.*)\)/, "$1") + (isFair(name) ? "" : " (unfair)");
+    const costs = recorded(page, "fairness", `${game}: what right of way gains and costs`);
+    const secondPercent = costs.number("Goes to the second to arrive", "adaptive");
     const against = fair && fair !== quickest[0] ? `The best fair scheme has ${paceOf(fair)}%. ` : "";
     return {
       section: "fairness",
@@ -126,7 +128,7 @@ function contests(page: string): Headline[] {
       moreIsBetter: true,
       ours: ours("Pace"),
       others: Object.fromEntries([quickest[0]!, ...(fair ? [fair] : [])].map((name) => [label(name), paceOf(name)])),
-      note: `${against}Of what is reached, ${ours("Scores nothing")}% scores nothing. **Fitted** bots`,
+      note: `${against}Of what is reached, ${ours("Scores nothing")}% scores nothing, and ${secondPercent}% of rounds go to the second to arrive. **Fitted** bots`,
     };
   };
   return [pace("Cubes", "Cubes' pace, 200 ms"), pace("Shared balloons", "Shared balloons' pace, 200 ms")];

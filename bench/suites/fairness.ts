@@ -1,8 +1,21 @@
+import { REACTION_MS } from "../../gamekit/bots/bot.ts";
 import { SCORED } from "../../gamekit/room/scored.ts";
 import type { Link } from "../../impairment/index.ts";
 import type { Scheme } from "../../netcode/policies/index.ts";
 import type { Benchmark, Table } from "../benchmark.ts";
-import { type Figure, figure, ofClean, overturned, share, unrewarded, wait } from "../fairness/figures.ts";
+import type { Conduct } from "../fairness/conduct.ts";
+import {
+  type Figure,
+  figure,
+  inVain,
+  misjudged,
+  ofClean,
+  overturned,
+  share,
+  travelledToLose,
+  unrewarded,
+  wait,
+} from "../fairness/figures.ts";
 import type { Duel, Outcome } from "../fairness/play.ts";
 import { Schedule } from "../fairness/schedule.ts";
 
@@ -61,7 +74,7 @@ function againstBest({ of, badness }: Measure, ours: Runs, others: Runs[]): stri
 
 /** Each table first adds its duels to the schedule, and returns what writes it once they are played. */
 const benchmark: Benchmark = async ({ quick }) => {
-  const [many, few] = quick ? [2, 2] : [6, 3];
+  const [many, some, few] = quick ? [2, 2, 2] : [12, 6, 3];
   const schedule = new Schedule();
   const play = ({ game, rules }: Game, scheme: Contender, more: Pick<Duel, "link"> & Partial<Duel>): Outcome[] => {
     const netcode = scheme === "adaptive" ? {} : ({ netcode: "reference", scheme } as const);
@@ -73,6 +86,9 @@ const benchmark: Benchmark = async ({ quick }) => {
   const nameOf = ({ reference }: Game, scheme: Contender): string =>
     scheme === reference ? `\`reference\` (${scheme})` : scheme === "adaptive" ? "`adaptive`" : scheme;
 
+  const aloneOf = (game: Game, lead: Conduct[]): Outcome[] =>
+    play(game, "adaptive", { link: BOTH, seeds: many, conducts: [lead, ["abstain"]] });
+
   const races = [CUBES, SHARED].map((game) => {
     const runsOf = (scheme: Contender): Runs => ({
       scheme,
@@ -80,7 +96,12 @@ const benchmark: Benchmark = async ({ quick }) => {
       down: play(game, scheme, { link: down(200) }),
       both: play(game, scheme, { link: BOTH, seeds: seedsOf(scheme) }),
     });
-    return { game, ours: runsOf("adaptive"), others: (quick ? FAIR.slice(0, 1) : SCORED.otherSchemes).map(runsOf) };
+    return {
+      game,
+      alone: aloneOf(game, []),
+      ours: runsOf("adaptive"),
+      others: (quick ? FAIR.slice(0, 1) : SCORED.otherSchemes).map(runsOf),
+    };
   });
 
   const headline = (): Table => ({
@@ -90,7 +111,7 @@ const benchmark: Benchmark = async ({ quick }) => {
       "**Share** is the worse link's part of the points, and 0.45-0.55 is fair. **Pace** is the points won in all, against clean links. **Own lag** is how far one's cube, its spring included, or one's stylus is drawn behind the hand. **Scores nothing** is the part of what players reach that goes to someone else, and **verdict** is the time from reaching it until the screen says won or lost. Where the server moves the cubes both are 0, since the cube itself comes late.",
     ].join("\n\n"),
     head: ["", "`adaptive`", "Best other", "Best other that is fair", "What ours costs"],
-    rows: races.flatMap(({ game, ours, others }) =>
+    rows: races.flatMap(({ game, ours, others, alone }) =>
       MEASURES.map((measure) => [
         `${game.title}: ${measure.name.toLowerCase()}`,
         `${measure.of(ours)}`,
@@ -102,7 +123,9 @@ const benchmark: Benchmark = async ({ quick }) => {
         ),
         ["Pace", "Own lag"].includes(measure.name)
           ? `${unrewarded(ours.both).mean.toFixed()}% scores nothing; ${wait(ours.both, "verdictMs").mean.toFixed()} ms to a verdict`
-          : "",
+          : measure.name === "Scores nothing" || measure.name === "Verdict"
+            ? `Goes to the second: ${misjudged(alone).percent}% of rounds`
+            : "",
       ]),
     ),
   });
@@ -121,6 +144,60 @@ const benchmark: Benchmark = async ({ quick }) => {
       ]),
     ),
   });
+
+  function rightOfWay({ game, ours }: (typeof races)[number]): () => Table {
+    const LEADS: Conduct[][] = quick ? [["no lead"]] : [["no lead"], ["half lead"]];
+    const led = (lead: Conduct[], worst: Conduct[] = [], more?: Partial<Duel>): Outcome[] =>
+      play(game, "adaptive", { link: BOTH, seeds: many, conducts: [[...lead, ...worst], lead], ...more });
+    const columns = [ours.clean, ...LEADS.map((lead) => led(lead)), ours.both];
+    const alone = [...LEADS, []].map((lead) => aloneOf(game, lead));
+    const quicker = { skill: "quick", seeds: some };
+    const shares: Record<string, (Outcome[] | undefined)[]> = quick
+      ? {}
+      : {
+          "Share of a bot that is 20% quicker": [
+            led([], [], { ...quicker, link: {} }),
+            led(["no lead"], [], quicker),
+            undefined,
+            led([], [], quicker),
+          ],
+          "Share of a client that feints": [undefined, undefined, undefined, led([], ["feint"], { seeds: some })],
+          "Share of a client that feints and lies": [
+            undefined,
+            led(["no lead"], ["lie"], { seeds: some }),
+            undefined,
+            led([], ["feint", "lie"], { seeds: some }),
+          ],
+        };
+    const measures: Record<string, (outcomes: Outcome[]) => Figure> = {
+      "Scores nothing": unrewarded,
+      "The same, with those told too late to stop": inVain,
+      Verdict: (outcomes) => wait(outcomes, "verdictMs"),
+      "Points in all": (outcomes) => figure(outcomes, ({ total }) => total, "", 1),
+      "Travelled in a lost round": travelledToLose,
+    };
+    return () => ({
+      title: `${game.title}: what right of way gains and costs`,
+      method:
+        game === CUBES
+          ? `[Right of way](sync.md#right-of-way) at 200 ms, over ${many} seeds (${some} for the shares). **Too late to stop** adds those who get to where the thing was within ${REACTION_MS} ms of its going, as they do on clean links too. For **goes to the second**, each bot plays the same rounds to the end, and their judged times and arrivals are compared. A **feint** asks for the right of way as soon as the player is near, on course or not, and a **lie** takes 70 ms off each time. The bots' strokes are straight and free of tracking noise, so people may be foreseen less well.`
+          : "The same method.",
+      head: ["", "Clean links", ...LEADS.map(([name]) => `With ${name}`), "`adaptive`"],
+      rows: [
+        ...Object.entries(measures).map(([name, of]) => [name, ...columns.map((outcomes) => `${of(outcomes)}`)]),
+        [
+          "Goes to the second to arrive",
+          "",
+          ...alone
+            .map(misjudged)
+            .map(
+              ({ percent, rounds, meanMs, mostMs }) => `${percent}% of ${rounds}, by ${meanMs} ms (at most ${mostMs})`,
+            ),
+        ],
+        ...Object.entries(shares).map(([name, row]) => [name, ...row.map((one) => (one ? `${share(one)}` : ""))]),
+      ],
+    });
+  }
 
   const everyScheme = races.map(({ game, ours, others }) => (): Table => ({
     title: `${game.title}, under every scheme`,
@@ -207,7 +284,7 @@ const benchmark: Benchmark = async ({ quick }) => {
     });
   }
 
-  const tables = [headline, verdicts, harder(), ...everyScheme, own(), fit()];
+  const tables = [headline, ...races.map(rightOfWay), verdicts, harder(), ...everyScheme, own(), fit()];
   await schedule.play();
   return tables.map((write) => write());
 };

@@ -4,25 +4,42 @@ import type { Win } from "../../netcode/claims.ts";
 import { earlyVerdict, sharesPlaces, TIE_MS } from "../../netcode/early-verdict.ts";
 import { headStartMs } from "../../netcode/policies/equalising.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
+import { judgedMs, leadMs } from "../../netcode/right-of-way.ts";
 import { ANSWER, type Answer, type ContestState, HEARD, SHOWN, type Shown } from "../../schema/contest.ts";
 import { checkSession } from "./misuse.ts";
 import type { Session } from "./session.ts";
 
 const isId = rule((value) => typeof value === "string", "give the text that the room gave to sync.open");
+const isWait = rule((value) => typeof value === "number" && value >= 0, "give milliseconds from 0, or Infinity");
 
 /** How far one player has got in one contest. */
 class Progress {
   round = 0;
+  /** The round to go on to after this one, if the player has come back to it. */
+  resumeAt = 0;
   /** When each round that is not settled was first shown. */
   readonly shownMs = new Map<number, number>();
   /** The reaction that this player has claimed in each round that is not settled. */
   readonly claimed = new Map<number, number>();
+  /** The player's time as they announced their arrival, by round. It is `Infinity` once that is known to be void. */
+  readonly announced = new Map<number, number>();
+  /** The rounds that this player left to a rival's right of way, and whether they have come back to each. */
+  readonly gaveWay = new Map<number, boolean>();
   /** The round that the others have been told that this player is in. */
   told: number | undefined;
   /** The last count of settled rounds, and when it was heard. */
   news = { settled: 0, heardMs: -Infinity };
 
   constructor(readonly serial: number) {}
+
+  /** The time by which the player would be judged if they arrived now. */
+  judgedMs(nowMs: number): number {
+    return judgedMs(nowMs - (this.shownMs.get(this.round) ?? nowMs), this.announced.get(this.round));
+  }
+
+  moveOn(): void {
+    this.round = Math.max(this.round + 1, this.resumeAt);
+  }
 }
 
 /** A client's end of `SyncPlugin`'s contests. Call its methods between `session.begin` and `session.end`. */
@@ -33,7 +50,7 @@ export class Contests {
   /** The first frame after the last reconnect. */
   #resumedMs = NaN;
   /** The newest contest that the server has been told that this client knows of. */
-  #heardSerial = 0;
+  #heardSerial = -1;
 
   constructor(readonly session: Session) {
     checkSession("Contests", session);
@@ -42,7 +59,7 @@ export class Contests {
       session.on("resumed", () => {
         for (const id of this.#progress.keys()) this.#takeBack(id);
         this.#resumed = true;
-        this.#heardSerial = 0;
+        this.#heardSerial = -1;
         this.#acknowledge();
       }),
       session.on("patch", () => {
@@ -97,18 +114,39 @@ export class Contests {
 
   /**
    * The player has got what `round` last returned. In a fair contest the next round follows at once. Returns the
-   * reaction that is claimed, in ms, or undefined if there was nothing to claim.
+   * reaction by which the player is judged, in ms, or undefined if there was nothing to claim.
    */
   claim(id: string): number | undefined {
-    const { nowMs, shared } = this.session;
-    const [state, progress] = [shared.contests.get(id), this.#progress.get(id)];
-    const shownMs = progress?.shownMs.get(progress.round);
-    if (!state || !progress || shownMs === undefined || !this.#entered(state)) return undefined;
-    if (progress.claimed.has(progress.round)) return undefined;
-    this.#answer(id, progress, nowMs - shownMs);
-    progress.claimed.set(progress.round, nowMs - shownMs);
-    if (state.fair) progress.round++;
-    return nowMs - shownMs;
+    const { state, progress, spentMs } = this.#claimable(id) ?? {};
+    if (!state || !progress) return undefined;
+    const reactionMs = progress.judgedMs(this.session.nowMs);
+    this.#answer(id, progress, { reactionMs: spentMs });
+    progress.claimed.set(progress.round, reactionMs);
+    if (state.fair) progress.moveOn();
+    return reactionMs;
+  }
+
+  /**
+   * The player will get what `round` last returned in about `inMs`, which `arrivalMs` can work out. Call it in each
+   * frame in which they are well within what the room's `near` allows. On slow links it asks for the
+   * [right of way](docs/sync.md#right-of-way), and otherwise it does nothing.
+   */
+  approach(id: string, inMs: number): void {
+    check("inMs", isWait, inMs);
+    const { state, progress, spentMs } = this.#claimable(id) ?? {};
+    if (!state || !progress || progress.announced.has(progress.round)) return;
+    if (inMs >= leadMs(this.session.shared, state)) return;
+    progress.announced.set(progress.round, spentMs!);
+    this.#answer(id, progress, { reactionMs: spentMs, foreseen: true });
+  }
+
+  /** The rounds that this player has left to a rival who has yet to arrive. Show them as that seat's, and not as won. */
+  givenWay(id: string): Pick<Win, "round" | "seat">[] {
+    const { state, progress } = this.#current(id) ?? {};
+    if (!state || !progress) return [];
+    return [...progress.gaveWay].flatMap(([round, back]) =>
+      !back && state.foreseen.has(String(round)) ? { round, seat: state.leaders.get(String(round))! } : [],
+    );
   }
 
   /** How many of one's own claims await the server's word. */
@@ -122,19 +160,40 @@ export class Contests {
    */
   earlyVerdicts(id: string): Win[] {
     const { session } = this;
-    const [pending, state] = [this.#pending(id), session.shared.contests.get(id)];
-    if (!state?.fair) return [];
+    const { state, progress } = this.#current(id) ?? {};
+    if (!state?.fair || !progress) return [];
     const heardMs = (seat: number): number => session.source(seat).timeline.newestMs;
-    return pending.flatMap((claim) => earlyVerdict(session.shared, state, claim, heardMs) ?? []);
+    // After a lapse, a rival who is known to have moved on may be on the way back.
+    const lapsed = ({ round, reactionMs }: Win): boolean =>
+      progress.gaveWay.has(round) || (progress.announced.get(round) ?? reactionMs) !== reactionMs;
+    return this.#pending(id).flatMap((claim) => {
+      const verdict = earlyVerdict(session.shared, state, claim, heardMs);
+      return !verdict || (verdict.seat === session.seat && lapsed(claim)) ? [] : verdict;
+    });
+  }
+
+  #current(id: string): { state: ContestState; progress: Progress } | undefined {
+    check("contest id", isId, id);
+    const [state, progress] = [this.session.shared.contests.get(id), this.#progress.get(id)];
+    return state && progress?.serial === state.serial ? { state, progress } : undefined;
+  }
+
+  /** The contest, if the player is being shown a round that they may claim, and for how long they have been. */
+  #claimable(id: string): { state: ContestState; progress: Progress; spentMs: number } | undefined {
+    const current = this.#current(id);
+    if (!current || !this.#entered(current.state)) return undefined;
+    const { round, shownMs, claimed } = current.progress;
+    if (!shownMs.has(round) || claimed.has(round)) return undefined;
+    return { ...current, spentMs: this.session.nowMs - shownMs.get(round)! };
   }
 
   #pending(id: string): Win[] {
-    check("contest id", isId, id);
-    const { seat, shared } = this.session;
-    const { settled = 0, serial } = shared.contests.get(id) ?? {};
-    const progress = this.#progress.get(id);
-    if (!progress || progress.serial !== serial) return [];
-    return [...progress.claimed].flatMap(([round, reactionMs]) => (round < settled ? [] : { round, seat, reactionMs }));
+    const { state, progress } = this.#current(id) ?? {};
+    if (!state || !progress) return [];
+    const { seat } = this.session;
+    return [...progress.claimed].flatMap(([round, reactionMs]) =>
+      round < state.settled ? [] : { round, seat, reactionMs },
+    );
   }
 
   #acknowledge(): void {
@@ -148,20 +207,44 @@ export class Contests {
 
   #follow(id: string, state: ContestState, progress: Progress): void {
     const { nowMs, shared, seat } = this.session;
-    const { settled, fair, marks } = state;
+    const { settled, fair } = state;
     if (progress.news.settled !== settled) progress.news = { settled, heardMs: nowMs };
     const waitMs = !fair && schemeOf(shared).delaysVerdicts ? headStartMs(linksOf(shared, seat)) : 0;
     if (progress.round < settled && nowMs >= progress.news.heardMs + waitMs) {
       progress.round = settled - 1;
       if (fair && this.#entered(state)) this.#answer(id, progress);
-      progress.round = settled;
+      progress.moveOn();
     }
-    for (const rounds of [progress.shownMs, progress.claimed])
+    for (const rounds of [progress.shownMs, progress.claimed, progress.announced, progress.gaveWay])
       for (const round of rounds.keys()) if (round < Math.min(settled, progress.round)) rounds.delete(round);
-    const spentMs = nowMs - (progress.shownMs.get(progress.round) ?? nowMs);
-    if (!fair || spentMs <= (marks.get(String(progress.round)) ?? Infinity) + TIE_MS) return;
-    if (this.#entered(state)) this.#answer(id, progress);
-    progress.round++;
+    if (!fair) return;
+    this.#passIfBeaten(id, state, progress);
+    this.#goBackIfLapsed(state, progress);
+  }
+
+  #passIfBeaten(id: string, state: ContestState, progress: Progress): void {
+    const { nowMs, seat } = this.session;
+    const key = String(progress.round);
+    const [entered, foreseen] = [this.#entered(state), state.foreseen.has(key)];
+    // A watcher stays to see the arrival, and a holder goes on to make it.
+    if (foreseen && (!entered || state.leaders.get(key) === seat)) return;
+    if (progress.judgedMs(nowMs) <= (state.marks.get(key) ?? Infinity) + TIE_MS) return;
+    if (entered) this.#answer(id, progress);
+    if (foreseen) progress.gaveWay.set(progress.round, false);
+    if (progress.announced.has(progress.round)) progress.announced.set(progress.round, Infinity);
+    progress.moveOn();
+  }
+
+  /** Goes back to a round whose right of way has lapsed. It waits for the end of the present one, so as not to spoil it. */
+  #goBackIfLapsed({ marks, rounds }: ContestState, progress: Progress): void {
+    const { round, shownMs, gaveWay, claimed } = progress;
+    if (shownMs.has(round) && round < rounds) return;
+    const open = [...gaveWay.keys()].find((left) => left < round && !marks.has(String(left)) && !claimed.has(left));
+    if (open === undefined) return;
+    // The server times the next round from the last answer, so its clock runs meanwhile.
+    shownMs.set(round, this.session.nowMs);
+    gaveWay.set(open, true);
+    [progress.round, progress.resumeAt] = [open, round];
   }
 
   #entered({ seats }: ContestState): boolean {
@@ -169,9 +252,8 @@ export class Contests {
     return seat !== 0 && (seats.length === 0 || seats.includes(seat));
   }
 
-  #answer(id: string, { serial, round }: Progress, reactionMs?: number): void {
-    const answer: Answer = { id, serial, round, ...(reactionMs !== undefined && { reactionMs }) };
-    this.session.outbox.send(ANSWER, answer);
+  #answer(id: string, { serial, round }: Progress, timed?: Pick<Answer, "reactionMs" | "foreseen">): void {
+    this.session.outbox.send(ANSWER, { id, serial, round, ...timed } satisfies Answer);
   }
 
   /** A claim was refused or lost: goes back to the first round that nobody is known to have got. */
@@ -179,9 +261,10 @@ export class Contests {
     const [state, progress] = [this.session.shared.contests.get(id), this.#progress.get(id)];
     if (!state || !progress) return;
     let open = state.settled;
-    while (state.marks.has(String(open))) open++;
+    while (state.marks.has(String(open)) && !state.foreseen.has(String(open))) open++;
     progress.round = Math.min(progress.round, open);
-    progress.told = undefined;
+    [progress.told, progress.resumeAt] = [undefined, 0];
+    for (const round of progress.announced.keys()) if (round >= open) progress.announced.set(round, Infinity);
     for (const round of progress.claimed.keys()) if (round >= open) progress.claimed.delete(round);
   }
 }

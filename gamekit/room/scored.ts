@@ -32,10 +32,10 @@ export abstract class ScoredRoom<State extends ScoredState, Rules extends object
   }
 
   protected setUpRoom(): void {
-    this.sync.on("win", ({ id, seat, reactionMs }) => {
+    this.sync.on("win", ({ id, round, seat, reactionMs }) => {
       // A contest that is kept for one seat is no race.
       if (this.scored.shared.contests.get(id)?.seats.length === 1) this.#score(seat);
-      else this.award(seat, reactionMs);
+      else this.award(seat, reactionMs, round);
     });
     this.sync.on("end", ({ id }) => this.#open.delete(id));
     this.trials.events.on("result", () => {
@@ -61,10 +61,13 @@ export abstract class ScoredRoom<State extends ScoredState, Rules extends object
     this.#open.add(id);
   }
 
-  /** Scores the next round of a race, and tells everyone who won it. */
-  protected award(seat: number, reactionMs = 0): void {
-    this.scored.winners.push(seat);
-    this.scored.winningMs.push(Math.round(reactionMs));
+  /** Scores a round of a race, and tells everyone who won it. */
+  protected award(seat: number, reactionMs = 0, round = this.scored.winners.length): void {
+    const { winners, winningMs } = this.scored;
+    // A round that was left open as the time ran out has no winner.
+    while (winners.length < round) for (const list of [winners, winningMs]) list.push(0);
+    winners.push(seat);
+    winningMs.push(Math.round(reactionMs));
     this.#score(seat);
   }
 

@@ -26,10 +26,15 @@ export interface ContestOptions {
   fair?: boolean;
   /** Asked as each claim arrives, with the player's samples up to that moment. Default: every claim is believed. */
   plausible?(player: Player, round: number): boolean;
+  /**
+   * Turns on [right of way](docs/sync.md#right-of-way) in a fair contest. It is asked as a player announces their
+   * arrival, and says whether their samples show them near enough. It bounds what a feint or a lie can gain.
+   */
+  near?(player: Player, round: number): boolean;
 }
 
 export interface SyncEvents {
-  /** Once for each round, in order. The winner may have left meanwhile. */
+  /** Once for each round that is won, in order. The winner may have left meanwhile. */
   win(event: Win & { id: string }): void;
   /** Every round is won, or the time is up and the slowest link's last claim has been judged. */
   end(event: { id: string }): void;
@@ -53,6 +58,7 @@ export const contestSchema = z.strictObject({
   quickestMs: z.number().min(0).default(0),
   fair: z.boolean().default(true),
   plausible: callback<NonNullable<ContestOptions["plausible"]>>().optional(),
+  near: callback<NonNullable<ContestOptions["near"]>>().optional(),
 });
 
 export const shownSchema = z.strictObject({
@@ -67,4 +73,5 @@ export const answerSchema = z.strictObject({
   serial: z.int(),
   round: z.int().min(0),
   reactionMs: z.number().min(0).max(1e9).optional(),
+  foreseen: z.boolean().optional(),
 });

@@ -7,9 +7,10 @@ import { LagroomPlugin } from "../../core/plugin.ts";
 import { scheduler } from "../../core/scheduler.ts";
 import { ContestJudge, type Contender } from "../../netcode/claims.ts";
 import { sharesPlaces } from "../../netcode/early-verdict.ts";
-import { LONGEST_WAIT_MS } from "../../netcode/link.ts";
+import { LONGEST_WAIT_MS, SILENT_MS } from "../../netcode/link.ts";
 import { type Scheme, SCHEME_NAMES, SCHEMES } from "../../netcode/policies/index.ts";
 import { delaysOf } from "../../netcode/policies/links.ts";
+import { leadMs } from "../../netcode/right-of-way.ts";
 import { ANSWER, type Answer, ContestPlace, ContestState, HEARD, SHOWN, type Shown } from "../../schema/contest.ts";
 import type { RefusalReason } from "../../schema/messages.ts";
 import { clamp } from "../../schema/vector.ts";
@@ -37,7 +38,7 @@ const MOST_CONTESTS = 1000;
 /** About what a contest with the longest id takes of the encoded state. */
 const CONTEST_BYTES = 160;
 
-interface Contest extends Pick<ContestOptions, "plausible"> {
+interface Contest extends Pick<ContestOptions, "plausible" | "near"> {
   id: string;
   state: ContestState;
   claims: ContestJudge;
@@ -47,15 +48,15 @@ interface Contest extends Pick<ContestOptions, "plausible"> {
   stalledMs: number;
 }
 
-/** A client that has never streamed a pose counts as present, since its silence says nothing about its link. */
-const isPresent = ({ connected, link }: Player, nowMs: number): boolean =>
-  connected && !(link.everHeard && link.silent(nowMs));
-
-const contenderOf = ({ seat, link }: Player, nowMs: number): Contender => ({
-  seat,
-  rttMs: link.rttMs,
-  slackMs: link.slackMs(nowMs),
-});
+/**
+ * Whether a player is waited for. One who has never streamed a pose is, since their silence says nothing about their
+ * link. A silent one is only while a claim could be held up on the way: a hidden tab's pings show that none is.
+ */
+function isPresent({ connected, link }: Player, nowMs: number): boolean {
+  if (!link.everHeard || !link.silent(nowMs)) return connected;
+  const pinged = link.tripStartMs > link.heardMs + SILENT_MS / 2;
+  return connected && !pinged && link.silenceMs(nowMs) < LONGEST_WAIT_MS;
+}
 
 /** Chooses a room's sync scheme, and judges the contests in which its players race for something. */
 export class SyncPlugin extends LagroomPlugin {
@@ -66,6 +67,8 @@ export class SyncPlugin extends LagroomPlugin {
   readonly #running = new Map<string, Contest>();
   /** Each player's inputs that are waiting, oldest first. */
   readonly #waiting = new WeakMap<Player, { dueMs: number; task(): void }[]>();
+  /** The players whose clients follow contests. */
+  readonly #following = new WeakSet<Player>();
   readonly #capMs: number;
   #firstScheme: Scheme | undefined;
   #motion!: MotionPlugin;
@@ -99,19 +102,20 @@ export class SyncPlugin extends LagroomPlugin {
   open(id: string, options: ContestOptions = {}): void {
     const { nowMs, shared } = this.#motion;
     const given = parse(`contest ${quote(parse("contest id", idSchema, id))}`, contestSchema, options);
-    const { seats = [], opensAtMs = nowMs, closesAtMs = 0, quickestMs, fair, plausible } = given;
+    const { seats = [], opensAtMs = nowMs, closesAtMs = 0, quickestMs, fair, plausible, near } = given;
     if (closesAtMs > 0 && closesAtMs <= opensAtMs)
       throw new LagroomError(`closesAtMs is ${closesAtMs}. Give a room time after the opening, at ${opensAtMs}.`);
     if (shared.contests.size >= MOST_CONTESTS && !shared.contests.has(id))
       throw new LagroomError(`A room holds at most ${MOST_CONTESTS} contests. Remove those that have ended.`);
     const [serial, rounds] = [++this.#serial, Math.min(given.rounds, MOST_ROUNDS)];
-    const state = new ContestState({ serial, rounds, fair, opensAtMs, closesAtMs, sinceMs: opensAtMs });
+    const rightOfWay = fair && near !== undefined;
+    const state = new ContestState({ serial, rounds, fair, rightOfWay, opensAtMs, closesAtMs, sinceMs: opensAtMs });
     state.seats.push(...seats);
     const capMs = fair ? this.#capMs : 0;
     const claims = new ContestJudge({ rounds, capMs, quickestMs, announcedMs: nowMs, opensAtMs, seed: serial });
     shared.contests.set(id, state);
     reserveState(this.room, CONTEST_BYTES * shared.contests.size);
-    this.#running.set(id, { id, state, claims, plausible, queued: 0, stalledMs: 0 });
+    this.#running.set(id, { id, state, claims, plausible, near, queued: 0, stalledMs: 0 });
     this.#motion.patchSoon();
   }
 
@@ -154,6 +158,7 @@ export class SyncPlugin extends LagroomPlugin {
     motion.onMessage(HEARD, serialSchema, (client, serial) => {
       const [player, { nowMs }] = [motion.playerOf(client), motion];
       if (!player) return;
+      this.#following.add(player);
       for (const { state, claims } of this.#running.values())
         if (state.serial <= serial) claims.hear(player.seat, nowMs);
     });
@@ -180,7 +185,7 @@ export class SyncPlugin extends LagroomPlugin {
     const { upMs, downMs } = delaysOf(shared, player.state);
     // Clock sync assumes a symmetric link, so a client's clock is ahead by half of the difference between up and down.
     const stampMs = player.sampleMs - (upMs - downMs) / 2;
-    const madeMs = clamp(stampMs, nowMs - upMs - contenderOf(player, nowMs).slackMs, nowMs);
+    const madeMs = clamp(stampMs, nowMs - upMs - player.link.slackMs(nowMs), nowMs);
     const slowestMs = Math.max(...players.map(({ state }) => (state.away ? 0 : delaysOf(shared, state).upMs)));
     return madeMs + Math.min(slowestMs, LONGEST_WAIT_MS);
   }
@@ -196,7 +201,7 @@ export class SyncPlugin extends LagroomPlugin {
     this.#motion.patchSoon();
   }
 
-  #answer(client: Client, { id, serial, round, reactionMs }: Answer): void {
+  #answer(client: Client, { id, serial, round, reactionMs, foreseen }: Answer): void {
     const { nowMs } = this.#motion;
     const player = this.#motion.playerOf(client);
     const contest = this.#running.get(id);
@@ -205,33 +210,32 @@ export class SyncPlugin extends LagroomPlugin {
     if (!player) throw new LagroomError("A spectator cannot claim anything.");
     // An answer to a contest that has ended was sent before the client could know, so it is dropped without a refusal.
     if (contest?.state.serial !== serial) return;
-    const { state, claims, plausible } = contest;
+    const { state, claims, plausible, near } = contest;
     const entrants = this.#entrants(state);
     if (!entrants.includes(player)) return deny("not-allowed", `${quote(id)} is not for seat ${player.seat}.`);
     if (reactionMs === undefined) {
       claims.pass(player.seat, round, nowMs);
       return this.#settle(contest);
     }
-    const contender = contenderOf(player, nowMs);
+    const contender = this.#contenderOf(player, nowMs);
     const open = nowMs >= state.opensAtMs - contender.slackMs && nowMs <= this.#lastArrivalMs(contest, player);
     if (!open) return deny("not-allowed", `${quote(id)} is not open.`);
-    if (round >= claims.settled && plausible?.(player, round) === false)
-      return deny("implausible", `What you did does not earn ${quote(id)}.`);
+    if (foreseen && leadMs(this.#motion.shared, state) === 0)
+      return deny("not-allowed", `${quote(id)} gives no right of way now.`);
+    if (round >= claims.settled && (foreseen ? near : plausible)?.(player, round) === false)
+      return deny("implausible", `What you did does not earn ${foreseen ? "the right of way in " : ""}${quote(id)}.`);
     contest.queued++;
     const judge = (): void => {
       contest.queued--;
       const rivalled = state.fair && entrants.length > 1;
-      const ruling = claims.claim(contender, round, reactionMs, this.#motion.nowMs, rivalled);
+      const ruling = foreseen
+        ? claims.foresee(contender, round, reactionMs, nowMs)
+        : claims.claim(contender, round, reactionMs, this.#motion.nowMs, rivalled);
       if (ruling === "not-shown") return deny("implausible", `You have not been shown round ${round} of ${quote(id)}.`);
       if (ruling === "too-quick")
         return deny("implausible", `The server's own timing rules out a reaction of ${Math.round(reactionMs)} ms.`);
       // A claim that came too late still tells when its maker moved on.
-      if (ruling === "too-late") claims.pass(player.seat, round, nowMs);
-      if (ruling === "accepted") {
-        state.marks.set(String(round), claims.markMs(round)!);
-        state.leaders.set(String(round), claims.leader(round)!);
-      }
-      this.#motion.patchSoon();
+      if (ruling === "too-late" && !foreseen) claims.pass(player.seat, round, nowMs);
       this.#settle(contest);
     };
     if (state.fair || entrants.length === 1) judge();
@@ -243,24 +247,45 @@ export class SyncPlugin extends LagroomPlugin {
     const { nowMs } = this.#motion;
     const current = (): boolean => this.#running.get(id) === contest;
     const closing = state.closesAtMs > 0 && nowMs > state.closesAtMs;
-    if (!claims.pending && !closing) return;
+    if (!closing && state.marks.size === 0 && claims.marks.length === 0) return;
     const present = this.#entrants(state).filter((player) => isPresent(player, nowMs));
-    const contenders = present.map((player) => contenderOf(player, nowMs));
-    for (const win of claims.settle(contenders, nowMs)) {
+    const contenders = present.map((player) => this.#contenderOf(player, nowMs));
+    const closed =
+      closing && contest.queued === 0 && present.every((player) => nowMs > this.#lastArrivalMs(contest, player));
+    const wins = claims.settle(contenders, nowMs, closed);
+    this.#showMarks(contest);
+    for (const win of wins) {
       Object.assign(state, { settled: win.round + 1, sinceMs: nowMs, winner: win.seat });
-      for (const byRound of [state.marks, state.leaders]) byRound.delete(String(win.round));
       this.#motion.patchSoon();
       // A listener may remove the contest, or open another in its place.
       if (current()) this.#events.emit("win", { id, ...win });
     }
-    const late =
-      closing &&
-      !claims.pending &&
-      contest.queued === 0 &&
-      present.every((player) => nowMs > this.#lastArrivalMs(contest, player));
-    if (!current() || !(late || claims.settled === state.rounds)) return;
+    if (!current() || !((closed && state.marks.size === 0) || claims.settled === state.rounds)) return;
     this.#running.delete(id);
     this.#events.emit("end", { id });
+  }
+
+  /** Brings the state's marks up to date with the judge's. */
+  #showMarks({ state: { marks, leaders, foreseen }, claims }: Contest): void {
+    const stale = new Set(marks.keys());
+    for (const { round, seat, reactionMs, foreseenMs } of claims.marks) {
+      const [key, unused] = [String(round), foreseenMs !== undefined];
+      stale.delete(key);
+      if (marks.get(key) === reactionMs && leaders.get(key) === seat && foreseen.has(key) === unused) continue;
+      marks.set(key, reactionMs);
+      leaders.set(key, seat);
+      if (unused) foreseen.set(key, true);
+      else if (foreseen.has(key)) foreseen.delete(key);
+      this.#motion.patchSoon();
+    }
+    for (const key of stale)
+      for (const byRound of [marks, leaders, foreseen]) if (byRound.has(key)) byRound.delete(key);
+    if (stale.size > 0) this.#motion.patchSoon();
+  }
+
+  #contenderOf(player: Player, nowMs: number): Contender {
+    const { seat, link } = player;
+    return { seat, rttMs: link.rttMs, slackMs: link.slackMs(nowMs), follows: this.#following.has(player) };
   }
 
   #entrants({ seats }: ContestState): Player[] {
@@ -269,7 +294,7 @@ export class SyncPlugin extends LagroomPlugin {
 
   /** When a claim that the player made as the contest closed would reach the server. */
   #lastArrivalMs({ state: { closesAtMs }, stalledMs }: Contest, player: Player): number {
-    const { rttMs, slackMs } = contenderOf(player, this.#motion.nowMs);
+    const { rttMs, slackMs } = this.#contenderOf(player, this.#motion.nowMs);
     return closesAtMs === 0 ? Infinity : closesAtMs + stalledMs + Math.min(rttMs / 2 + slackMs, LONGEST_WAIT_MS);
   }
 }

@@ -40,6 +40,9 @@ interface Push {
   tip?: Vec3;
 }
 
+/** A dent that has this share of a burst's depth may ask for the right of way. */
+const NEAR_SHARE = 0.75;
+
 export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
   readonly #pushes: Push[] = [{}, {}];
   readonly #pops = CENTRES.map(() => 0);
@@ -54,6 +57,7 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
   protected play(_: Input | undefined, view: GameView): BalloonView {
     const { state, contests } = this;
     const standing = this.standing(view);
+    const race = contestOf(true, view.seat);
     const turn = (): void => this.#turn(view, standing.leftS > 0);
     turn();
     const styluses = this.hands(view).map(({ seat, hand }): StylusView => {
@@ -62,7 +66,11 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
       push.tip = tip;
       if (push.index === undefined) return { seat, hand, tip };
       const balloon = this.#balloon(push.index);
-      const dent = (push.dent = press(balloon, push.dent, from, tip));
+      const [lastDepth = 0, dent] = [push.dent?.depth, (push.dent = press(balloon, push.dent, from, tip))];
+      if (seat === view.seat && dent && dent.depth > Math.max(lastDepth, NEAR_SHARE * balloon.burstDepth)) {
+        const steps = (balloon.burstDepth - dent.depth) / (dent.depth - lastDepth);
+        if (steps > 0) contests.approach(race, steps * this.session.stepMs);
+      }
       if (seat === view.seat && push.round !== undefined && bursts(balloon, dent)) {
         const reactionMs = contests.claim(contestOf(state.sharedBalloons, seat));
         if (state.sharedBalloons) this.#verdicts.claimed(push.round, reactionMs);
@@ -82,8 +90,13 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
     const force = this.forceAt(tip);
     const known = view.phase === "results" && state.lagsMs.length > 0;
     const shared = state.sharedBalloons;
-    const race = contestOf(true, view.seat);
-    const claims = this.#verdicts.update(state, view, contests.pending(race), contests.earlyVerdicts(race));
+    const claims = this.#verdicts.update(
+      state,
+      view,
+      contests.pending(race),
+      contests.earlyVerdicts(race),
+      contests.givenWay(race),
+    );
     return Object.assign(view, standing, {
       styluses,
       balloons,
@@ -96,14 +109,18 @@ export class BalloonClient extends ScoredClient<BalloonState, BalloonView> {
   }
 
   /** Gives each stylus the balloon of its round. The one before has burst, unless the time is up. */
-  #turn({ phase }: GameView, inTime: boolean): void {
-    const { state } = this;
+  #turn({ phase, seat: own }: GameView, inTime: boolean): void {
+    const { state, contests } = this;
+    // A shared balloon bursts as the rival's stylus leaves it, since one's own leaves sooner after giving way.
+    const last = own === 1 && state.seats > 1 ? 2 : 1;
     this.#pushes.forEach((push, i) => {
       const seat = i + 1;
-      const round = this.contests.round(contestOf(state.sharedBalloons, seat));
+      const id = contestOf(state.sharedBalloons, seat);
+      const shown = contests.round(id);
+      const round = contests.givenWay(id).find((left) => left.seat === seat)?.round ?? shown;
       if (round !== undefined && round === push.round) return;
       const burst = push.round !== undefined && inTime && phase === "playing" && (round ?? Infinity) > push.round;
-      if (burst && (seat === 1 || !state.sharedBalloons)) this.#pops[push.index!]!++;
+      if (burst && (seat === last || !state.sharedBalloons)) this.#pops[push.index!]!++;
       const trying = phase === "lobby" ? balloonOf({ sharedBalloons: false, seed: 0 }, seat, 0) : undefined;
       const index = seat > state.seats ? undefined : round === undefined ? trying : balloonOf(state, seat, round);
       if (round !== push.round || index !== push.index) Object.assign(push, { round, index, dent: undefined });

@@ -52,7 +52,10 @@ export class BalloonRoom extends ScoredRoom<BalloonState, BalloonRules> {
     this.#ticks = 0;
     lagsMs.clear();
     const plausible = (player: Player, round: number): boolean => this.#burst(player, round);
-    if (sharedBalloons) return this.open(contestOf(true, 0), { plausible, fair: this.fair, quickestMs: QUICKEST_MS });
+    // The poses must show most of a push for a burst, and that is also enough for the right of way.
+    const near = (player: Player, round: number): boolean => this.#pushedAtMs(player, round) !== undefined;
+    if (sharedBalloons)
+      return this.open(contestOf(true, 0), { plausible, near, fair: this.fair, quickestMs: QUICKEST_MS });
     for (let seat = 1; seat <= seats; seat++) this.open(contestOf(false, seat), { plausible, seats: [seat] });
   }
 
@@ -70,16 +73,19 @@ export class BalloonRoom extends ScoredRoom<BalloonState, BalloonRules> {
     return { scores: [...state.scores], lagsMs, ...estimates(state) };
   }
 
-  /** Whether the player's own poses show the burst. Each push counts once. */
-  #burst(player: Player, round: number): boolean {
+  #pushedAtMs(player: Player, round: number): number | undefined {
     const { state } = this;
-    const seat = this.#seats[player.seat - 1]!;
     const balloon = balloonAt(CENTRES[balloonOf(state, player.seat, round)]!, BUILDS[kindOf(state)], state.burstN);
     const tips = player.recent(avatarTrack).map(({ timeMs, value }) => ({ timeMs, tip: tipOfAvatar(value) }));
-    const atMs = burstAtMs(balloon, tips, seat.burstMs, timingOf(state.shared, player.seat).holdMs);
+    return burstAtMs(balloon, tips, this.#seats[player.seat - 1]!.burstMs, timingOf(state.shared, player.seat).holdMs);
+  }
+
+  /** Whether the player's own poses show the burst. Each push counts once. */
+  #burst(player: Player, round: number): boolean {
+    const atMs = this.#pushedAtMs(player, round);
     // The contest stays open for a slow link's last claim, but not for a later push.
     if (atMs === undefined || atMs > this.endAtMs + FRESH_MS) return false;
-    seat.burstMs = atMs;
+    this.#seats[player.seat - 1]!.burstMs = atMs;
     return true;
   }
 }

@@ -1,4 +1,5 @@
 import {
+  arrivalMs,
   type BodyView,
   type GameView,
   type Input,
@@ -7,9 +8,9 @@ import {
   type Session,
   Verdicts,
 } from "../../api/client.ts";
-import { Quat, sharesOf, tipOf, Vec3 } from "../../api/schema.ts";
-import { Cube, forceOn, missM } from "./rules/cube.ts";
-import { restOf, targetOf, TARGETS } from "./rules/layout.ts";
+import { distance, Quat, sharesOf, tipOf, Vec3 } from "../../api/schema.ts";
+import { Cube, forceOn, missM, NEAR_M, TRAIL_MS } from "./rules/cube.ts";
+import { restOf, TARGET, targetOf, TARGETS } from "./rules/layout.ts";
 import { type CubeSample, type CubesState, cubeTrack, roundTrack, servedTracks } from "./state.ts";
 
 export interface CubesView extends ScoredView {
@@ -25,6 +26,8 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
   readonly #verdicts = new Verdicts((round) => targetOf(this.state.seed, round));
   #drawn: CubeSample | undefined;
   #target: CubesView["target"];
+  /** Where one's own tip was a frame ago. */
+  #lastTip: Vec3 | undefined;
 
   forceAt(tip: Vec3): Vec3 {
     return forceOn(tip, this.#drawn);
@@ -55,6 +58,7 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
       view,
       this.contests.pending(TARGETS),
       this.contests.earlyVerdicts(TARGETS),
+      this.contests.givenWay(TARGETS),
     );
     return Object.assign(view, standing, { styluses, cubes, bodies, target: this.#target, claims, shares, force });
   }
@@ -64,6 +68,10 @@ export class CubesClient extends ScoredClient<CubesState, CubesView> {
     const { cube } = this.#own;
     cube.step(this.session.stepMs / 1000, tip);
     this.session.outbox.write(cubeTrack, cube.sample);
+    const [from, target] = [this.#lastTip, this.#target?.position];
+    this.#lastTip = tip;
+    if (target && from && tip && cube.held && distance(tip, target) <= NEAR_M)
+      this.contests.approach(TARGETS, TRAIL_MS + arrivalMs(from, tip, this.session.stepMs, target, TARGET.toleranceM));
     if (!this.#target || missM(cube.previous, cube.position, this.#target.position) > 0) return;
     this.#verdicts.claimed(this.#target.round, this.contests.claim(TARGETS));
     this.#aim();

@@ -55,7 +55,11 @@ export class CubesRoom extends ScoredRoom<CubesState, object> {
       const tips = player.recent(avatarTrack).map(({ value }) => tipOfAvatar(value));
       return this.#places[player.seat - 1]!.trail.reached(targetOf(this.state.seed, round), tips);
     };
-    this.open(TARGETS, { plausible, fair: this.fair });
+    const near = (player: Player, round: number): boolean => {
+      const [avatar, { trail }] = [player.avatar(), this.#places[player.seat - 1]!];
+      return avatar !== undefined && trail.nears(targetOf(this.state.seed, round), tipOfAvatar(avatar));
+    };
+    this.open(TARGETS, { plausible, near, fair: this.fair });
   }
 
   /** The others can still race each other. */

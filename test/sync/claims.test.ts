@@ -32,15 +32,16 @@ describe("fair claims", () => {
   });
 
   it("never award a round twice or out of order, whatever clients send", () => {
-    const message = fc.tuple(fc.constantFrom(near, far), fc.nat(6), fc.option(fc.nat(900)), fc.nat(400));
+    const message = fc.tuple(fc.constantFrom(near, far), fc.nat(6), fc.option(fc.nat(900)), fc.nat(400), fc.boolean());
     fc.assert(
       fc.property(fc.array(message, { maxLength: 60 }), (messages) => {
         const judge = claims({ rounds: 5 });
         const [accepted, won] = [new Set(), []];
         let nowMs = 0;
-        for (const [from, round, ms, gapMs] of messages) {
+        for (const [from, round, ms, gapMs, foreseen] of messages) {
           nowMs += gapMs;
           if (ms === null) judge.pass(from.seat, round, nowMs);
+          else if (foreseen) judge.foresee(from, round, ms, nowMs);
           else if (judge.claim(from, round, ms, nowMs) === "accepted") accepted.add(`${round}/${from.seat}`);
           won.push(...judge.settle([near, far], nowMs));
         }
@@ -68,7 +69,7 @@ describe("fair claims", () => {
     const judge = claims();
     assert.equal(judge.claim(far, 0, 200, 1000), "too-quick");
     assert.equal(judge.claim(far, 0, 200, 1010), "accepted");
-    assert.equal(judge.markMs(0), 610);
+    assert.equal(judge.marks[0].reactionMs, 610);
   });
 
   it("refuse a reaction under the quickest, a round that nobody has reached, and a second claim", () => {

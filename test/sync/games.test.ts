@@ -47,7 +47,7 @@ for (const [name, { game, rules }] of Object.entries(GAMES)) {
       it("see each claim as pending, and then as won, or lost by the difference in reactions", async () => {
         const time = await VirtualTime.start({ balloon: BalloonRoom, cubes: CubesRoom });
         try {
-          const { room, clients } = await openMatch(time, game, kit, { seed: 1, rules, links: [150, 150] });
+          const { room, clients } = await openMatch(time, game, kit, { seed: 1, rules, links: [250, 250] });
           const stories = clients.map((client, i) => {
             const told = new Map();
             const onFrame = ({ claims }) =>
@@ -64,6 +64,8 @@ for (const [name, { game, rules }] of Object.entries(GAMES)) {
             const lost = claimed.filter(({ winner }) => winner !== i + 1);
             assert.equal(claimed.length - lost.length, room.state.scores[i]);
             assert.ok(lost.length > 0);
+            const left = [...told.values()].filter(({ rightOfWay }) => rightOfWay);
+            assert.ok(left.length > 0 && left.every(({ rightOfWay }) => rightOfWay === 2 - i));
             for (const { winner, behindMs } of lost)
               assert.ok(winner === 2 - i && behindMs >= 0 && behindMs < 700, `${behindMs} ms`);
           });

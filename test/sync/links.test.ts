@@ -111,9 +111,10 @@ describe("clocks, stalls and silence", () => {
 
     for (const [stallMs, rivalMs] of [
       [700, 400],
+      [3000, 400],
       [3000, Infinity],
     ]) {
-      it(`goes to the quicker player after a first stall of ${stallMs} ms on the way down`, async () => {
+      it(`goes to the quicker player after a first stall of ${stallMs} ms on the way down, against ${rivalMs} ms`, async () => {
         await join({}, rivalMs);
         const { session, refusals } = await join(SHAKY, 300);
         await time.advance(4000);
@@ -123,6 +124,41 @@ describe("clocks, stalls and silence", () => {
         release();
         await time.until(() => wins.length > 0);
         assert.deepEqual([wins, refusals], [[2], []]);
+      });
+    }
+  });
+
+  describe("a contest in which a link stalls", () => {
+    const cut = ({ session: { room } }) => [
+      holdBack(room.connection, "send"),
+      holdBack(room.connection.events, "onmessage"),
+    ];
+
+    it("goes to the quicker player, whose claim is held up for 3 s", async () => {
+      const [, quicker] = [await join({}, 400), await join(SHAKY, 300)];
+      await time.advance(4000);
+      sync.open("buzz");
+      await time.advance(200);
+      const releases = cut(quicker);
+      await time.advance(3000);
+      for (const release of releases) release();
+      await time.until(() => wins.length > 0);
+      assert.deepEqual([wins, quicker.refusals], [[2], []]);
+    });
+
+    for (const [name, stop] of Object.entries({
+      "both ways": cut,
+      "on the way down": ({ session }) => holdBack(session.room.connection.events, "onmessage"),
+    })) {
+      it(`waits about 5 s, and only once, for a link that stays down ${name}`, async () => {
+        const [, lost] = [await join({}, 200), await join(SHAKY, 100)];
+        await time.advance(4000);
+        stop(lost);
+        sync.open("buzz", { rounds: 2 });
+        await time.advance(4500);
+        assert.deepEqual(wins, []);
+        await time.advance(2500);
+        assert.deepEqual(wins, [1, 1]);
       });
     }
   });
@@ -222,6 +258,7 @@ describe("clocks, stalls and silence", () => {
         [begin({ head: ORIGIN, left: { pose: ORIGIN, velocity: [0, 1, 0] } }), /left.velocity is \[0,1,0\]/],
         [() => new Contests(session.room), /Contests is not a Session.*Session.open/],
         [() => new Contests(session).round(1), /contest id: it is 1/],
+        [() => new Contests(session).approach("buzz", NaN), /inMs: it is NaN/],
         [() => new DelayedInput(session), /blend for DelayedInput/],
         [() => new GameClient(session).choose({ netcod: "reference" }), /unknown key "netcod"/],
         [() => new GameClient(session).ready("yes"), /ready: it is "yes"/],

@@ -6,7 +6,8 @@ import { Label, nameOf, PALETTE } from "../../three/kit/index.ts";
 const MOST_SHOWN = 3;
 
 /** A claim's words, and the colour behind them. */
-function wordsOf({ winner, behindMs }: ClaimView, view: ScoredView): [string, string] {
+function wordsOf({ winner, behindMs, rightOfWay }: ClaimView, view: ScoredView): [string, string] {
+  if (rightOfWay) return [`${nameOf(view, rightOfWay)}\nhas right of way`, PALETTE.steel];
   if (winner === undefined) return ["Pending…", PALETTE.mist];
   if (winner === view.seat) return ["Won", PALETTE.held];
   const name = nameOf(view, winner);

@@ -3,7 +3,7 @@ import type { ScoredState } from "../../../schema/scored.ts";
 import type { Vec3 } from "../../../schema/vector.ts";
 import type { GameView } from "../view.ts";
 
-/** A round that the viewer has claimed, or that has just been settled. */
+/** A round that the viewer has claimed or given way in, or that has just been settled. */
 export interface ClaimView {
   round: number;
   /** Where the thing was. */
@@ -14,6 +14,8 @@ export interface ClaimView {
   behindMs?: number;
   /** The server has yet to settle the round. A `winner` is then the client's own early verdict. */
   unsettled?: boolean;
+  /** The seat to which the viewer has given way, while that player has yet to arrive. */
+  rightOfWay?: number;
 }
 
 const VERDICT_SHOWN_MS = 1600;
@@ -32,12 +34,13 @@ export class Verdicts {
     if (reactionMs !== undefined) this.#reactionsMs.set(round, reactionMs);
   }
 
-  /** `pending` and `early` are what `Contests.pending` and `Contests.earlyVerdicts` give. */
+  /** The last three are what `Contests` gives as `pending`, `earlyVerdicts` and `givenWay`. */
   update(
     { winners, winningMs }: ScoredState,
     { trial, nowMs, seat }: GameView,
     pending: number,
     early: Win[] = [],
+    givenWay: Pick<Win, "round" | "seat">[] = [],
   ): ClaimView[] {
     if (trial !== this.#trial) {
       // Whoever comes in during a trial is not told of the rounds that they missed.
@@ -55,12 +58,17 @@ export class Verdicts {
       return { round, winner, behindMs, unsettled: round >= winners.length, position: this.positionOf(round) };
     };
     const settled = this.#heardMs.flatMap((heardMs, round) =>
-      nowMs - heardMs < VERDICT_SHOWN_MS ? viewOf(round, winners[round], winningMs[round]) : [],
+      nowMs - heardMs < VERDICT_SHOWN_MS && winners[round] ? viewOf(round, winners[round], winningMs[round]) : [],
     );
     const unsettled = open.map((round) => {
       const verdict = early.find((win) => win.round === round);
       return viewOf(round, verdict?.seat, verdict?.reactionMs);
     });
-    return [...settled, ...unsettled];
+    const left = givenWay.map(({ round, seat: rightOfWay }) => ({
+      round,
+      rightOfWay,
+      position: this.positionOf(round),
+    }));
+    return [...settled, ...unsettled, ...left];
   }
 }

@@ -4,6 +4,10 @@ import { CENTRES, CUBE, restOf, TARGET } from "./layout.ts";
 
 const STIFFNESS_NPM = 200;
 const DAMPING_NSPM = 14;
+/** How far the spring leaves a moving cube behind its tip. */
+export const TRAIL_MS = (1000 * DAMPING_NSPM) / STIFFNESS_NPM;
+/** A tip this near to a target may ask for the right of way. */
+export const NEAR_M = 0.12;
 /** The grip slides from where the tip touched to the cube's centre. A jump there would jerk a haptic device. */
 const CENTRING_MPS = 0.3;
 /** Stretched this far, the tip comes off and the cube falls. */

@@ -1,6 +1,6 @@
 import { distance, Vec3 } from "../../../api/schema.ts";
-import { BREAK_M, missM, MOST_MPS } from "./cube.ts";
-import { restOf } from "./layout.ts";
+import { BREAK_M, missM, MOST_MPS, NEAR_M } from "./cube.ts";
+import { CUBE, restOf } from "./layout.ts";
 
 /** Rounding, and frames that were not sent. */
 const MARGIN_M = 0.01;
@@ -25,6 +25,11 @@ export class Trail {
       Vec3.limit(Vec3.sub(reported, this.#position), (1.1 * MOST_MPS * (timeMs - this.timeMs)) / 1000),
     );
     this.timeMs = timeMs;
+  }
+
+  /** Whether a `tip` is near a target, with the cube on it. */
+  nears(target: Vec3, tip: Vec3): boolean {
+    return distance(tip, target) <= NEAR_M + MARGIN_M && distance(tip, this.#position) <= BREAK_M + CUBE.sideM;
   }
 
   /** Whether the cube has just reached a target, and one of the stylus's recent `tips` could have brought it there. */

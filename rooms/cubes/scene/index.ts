@@ -88,6 +88,17 @@ function ball(): Mesh {
   return core.add(haze);
 }
 
+/** A target that the viewer has left to a rival stays in that seat's colour, until their cube arrives. */
+function leftBall(seat: number): Mesh {
+  const mesh = new Shapes().sphere(TARGET.toleranceM, [0, 0, 0], seatColour(seat)).mesh("gloss");
+  return Object.assign(mesh, { name: "left ball" });
+}
+
+const ballsOf = ({ target, claims = [] }: CubesView): NonNullable<CubesView["target"]>[] => [
+  ...(target ? [target] : []),
+  ...claims.filter(({ rightOfWay }) => rightOfWay),
+];
+
 /** A pointer has no depth, so on a screen the tip keeps to the cube's, and once it holds the cube, to the target's. */
 function controls({ seat, cubes, target }: CubesView): StylusControls {
   const cube = cubes.find((other) => other.seat === seat);
@@ -106,6 +117,7 @@ function controls({ seat, cubes, target }: CubesView): StylusControls {
 function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
   const cubes = SEATS.map(cubeOf);
   const target = new Plumbed(ball(), PALETTE.gold, TARGET.toleranceM);
+  const leftBalls = SEATS.map(leftBall);
   const banner = new Banner(vec(0, SPACE.max.y - 0.14, 0), sound);
   const claims = new ClaimTags(0.05, 0.07);
   const sparks = new Particles({
@@ -116,7 +128,7 @@ function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
     look: "ball",
     drag: 4,
   });
-  root.add(roomShell({ widthM: 6, depthM: 6 }), table(), ...cubes, target, banner, claims, sparks);
+  root.add(roomShell({ widthM: 6, depthM: 6 }), table(), ...cubes, target, ...leftBalls, banner, claims, sparks);
   let last: CubesView | undefined;
   const own = (view: CubesView): CubesView["cubes"][number] | undefined =>
     view.cubes.find(({ seat }) => seat === view.seat);
@@ -149,11 +161,17 @@ function create({ root, sound, vibrate }: SceneContext): Scene<CubesView> {
       sparks.update(stepS);
       target.show(view.target?.position);
       for (const seat of SEATS) cubes[seat - 1]!.show(view.cubes.find((cube) => cube.seat === seat)?.position);
+      leftBalls.forEach((mesh, i) => {
+        const claim = view.claims?.find(({ rightOfWay }) => rightOfWay === i + 1);
+        mesh.visible = claim !== undefined;
+        if (claim) mesh.position.copy(claim.position);
+      });
       const before = last ?? view;
       last = view;
-      if (before.target && before.target.round !== view.target?.round && view.leftS > 0) {
-        sparks.emit(24, before.target.position, { scatterMps: 0.8, radiusM: TARGET.radiusM });
-        sound.play("click", before.target.position);
+      for (const { round, position } of view.leftS > 0 ? ballsOf(before) : []) {
+        if (ballsOf(view).some((other) => other.round === round)) continue;
+        sparks.emit(24, position, { scatterMps: 0.8, radiusM: TARGET.radiusM });
+        sound.play("click", position);
       }
       if (own(view)?.held && !own(before)?.held) sound.play("contact", own(view)!.position);
       if (!(view.scores[view.seat - 1]! > before.scores[view.seat - 1]!)) return;

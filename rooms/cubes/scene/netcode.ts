@@ -17,7 +17,7 @@ const otherCubes = ({ cubes, seat }: CubesView): Vec3[] =>
 
 const guide: NetcodeGuide<CubesView> = {
   watchFor: {
-    adaptive: "Watch the score: the quicker reaction wins on any link, but the point comes a moment later.",
+    adaptive: "Watch the ball: on a slow network, whoever is first about to reach it has the right of way.",
     reference: "Watch the cubes: on the slower link one trails its stylus, and its player sees each ball late.",
   },
   meters: () => [
