@@ -129,7 +129,7 @@ export class Contests {
   /**
    * The player will get what `round` last returned in about `inMs`, which `arrivalMs` can work out. Call it in each
    * frame in which they are well within what the room's `near` allows. On slow links it asks for the
-   * [right of way](docs/sync.md#right-of-way), and otherwise it does nothing.
+   * right of way (docs/sync.md#right-of-way), and otherwise it does nothing.
    */
   approach(id: string, inMs: number): void {
     check("inMs", isWait, inMs);

@@ -27,7 +27,7 @@ export interface ContestOptions {
   /** Asked as each claim arrives, with the player's samples up to that moment. Default: every claim is believed. */
   plausible?(player: Player, round: number): boolean;
   /**
-   * Turns on [right of way](docs/sync.md#right-of-way) in a fair contest. It is asked as a player announces their
+   * Turns on right of way in a fair contest (docs/sync.md#right-of-way). It is asked as a player announces their
    * arrival, and says whether their samples show them near enough. It bounds what a feint or a lie can gain.
    */
   near?(player: Player, round: number): boolean;
