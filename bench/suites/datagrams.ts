@@ -30,9 +30,17 @@ const play = <Result>(name: string, jobs: object[]): Promise<Result[]> =>
 const fitOf = (modelMs: number, realMs: number): string =>
   (modelMs / realMs).toFixed(2) + (Math.abs(modelMs / realMs - 1) > 1 / 3 ? " (missed)" : "");
 
+/** A few stalls decide a socket's p99, so the `tcp` model plays this many times as long, which virtual time makes cheap. */
+const MODEL_TIMES = 5;
+
 const motionCells = (real: boolean, seconds: number): Setting[] => [
   ...(real ? [{ real, datagrams: true, loss: 0, seconds }] : []),
-  ...PATHS.map((datagrams) => ({ real, datagrams, loss: 0.05, seconds })),
+  ...PATHS.map((datagrams) => ({
+    real,
+    datagrams,
+    loss: 0.05,
+    seconds: real || datagrams ? seconds : MODEL_TIMES * seconds,
+  })),
 ];
 
 const ringCells = (real: boolean, seconds: number): (Setting & { rooms: number })[] => [
@@ -57,7 +65,8 @@ async function motion(seconds: number): Promise<Table> {
       `In each of three rooms, three scripted players toss and catch a ball for ${seconds} s, and each watches the others: ${socket.releaseMs.count} releases seen. ` +
       "nftables drops each packet by itself, each way, on every client's link, from when all have joined. The network is loopback, " +
       "so there is no delay, which lets TCP recover sooner than on a real link. The models are the same play in virtual time under " +
-      "`{ loss: { rate: 0.05 } }`. Cells give the p99 in ms, its 95% interval were the samples independent, and the median. " +
+      `\`{ loss: { rate: 0.05 } }\`, the \`tcp\` one for ${MODEL_TIMES} times as long. ` +
+      "Cells give the p99 in ms, its 95% interval were the samples independent, and the median. " +
       "Samples go every 67 ms. An act sends them up to a frame (14 ms) early, which lengthens the next gap on any link. " +
       `The players' own frames ran up to ${lateMs} ms late (p99), which adds to the real figures. ` +
       "Targets: a share of 0.5, and a `tcp` model within a third.",
