@@ -39,6 +39,8 @@ async function census(_request, response) {
 
 /** It is apart from the census, which tests poll, since each full collection is slow. */
 function memory(_request, response) {
+  // Buffers that one collection finds dead are still counted until the next has waited for their sweeping.
+  globalThis.gc();
   globalThis.gc();
   const { heapUsed, external } = process.memoryUsage();
   response.json((heapUsed + external) / 1e6);
