@@ -4,7 +4,7 @@
 // The string is three triples: the rotation as `(x, y, z) / (1 + w)` in 65,000ths, the velocity in mm/s, and the spin
 // in thousandths of a radian a second. A triple is a width of 5 bits, and then three numbers of that many bits, in the
 // order 0, -1, 1, -2, 2.
-import { BitWriter, readerOf } from "./bits.ts";
+import { readerOf, textOf } from "./bits.ts";
 import type { Motion } from "./pose.ts";
 import { fromRodrigues, toRodrigues } from "./rodrigues.ts";
 import { clamp, vec, type Vec3, ZERO } from "./vector.ts";
@@ -17,13 +17,13 @@ const SPEED_STEPS = 1000;
 const MOST_STEPS = 2 ** 26;
 
 export function writeAttitude({ rotation, velocity, spin }: Attitude): string {
-  const bits = new BitWriter(7);
-  const write = ({ x, y, z }: Vec3, steps: number): void =>
-    bits.triple([x, y, z].map((value) => clamp(Math.round(value * steps), -MOST_STEPS, MOST_STEPS)));
-  write(toRodrigues(rotation), ROTATION_STEPS);
-  write(velocity, SPEED_STEPS);
-  write(spin, SPEED_STEPS);
-  return String.fromCharCode(...bits.finish());
+  return textOf((bits) => {
+    const write = ({ x, y, z }: Vec3, steps: number): void =>
+      bits.triple([x, y, z].map((value) => clamp(Math.round(value * steps), -MOST_STEPS, MOST_STEPS)));
+    write(toRodrigues(rotation), ROTATION_STEPS);
+    write(velocity, SPEED_STEPS);
+    write(spin, SPEED_STEPS);
+  });
 }
 
 /** An empty string, which a new body has, is unrotated and still. */

@@ -9,7 +9,7 @@ export type Width = 7 | 8;
 /** No code has this many bits after its zeros, so every number is a small integer. */
 const MOST_BITS = 30;
 
-/** Writes bits, most significant first, into a list or into a buffer that the caller has made large enough. */
+/** Writes bits, most significant first, into a buffer that the caller has made large enough. */
 export class BitWriter {
   /** How many whole units have been written. */
   length = 0;
@@ -18,7 +18,7 @@ export class BitWriter {
 
   constructor(
     readonly width: Width,
-    readonly units: number[] | Uint8Array = [],
+    readonly units: Uint8Array,
   ) {}
 
   bits(value: number, count: number): void {
@@ -54,12 +54,6 @@ export class BitWriter {
   /** Pads the last unit with zeros. */
   align(): void {
     this.bits(0, (this.width - this.#heldBits) % this.width);
-  }
-
-  /** Pads with zeros, and returns the units. */
-  finish(): number[] {
-    this.align();
-    return [...this.units.slice(0, this.length)];
   }
 }
 
@@ -108,15 +102,29 @@ export class BitReader {
   }
 }
 
+/**
+ * Strings are written here, since a writer that was also given lists would store every byte through V8's slow path.
+ * The longest is a leg of 32 knots, at about 2000 characters.
+ */
+const characters = new Uint8Array(8192);
+
+/** Returns the bits that `write` gives as a string of 7-bit characters, padded with zeros. */
+export function textOf(write: (bits: BitWriter) => void): string {
+  const bits = new BitWriter(7, characters);
+  write(bits);
+  bits.align();
+  return String.fromCharCode(...characters.subarray(0, bits.length));
+}
+
 /** Reads a string of 7-bit characters. */
 export function readerOf(text: string): BitReader {
-  const characters: number[] = [];
+  const codes: number[] = [];
   for (let i = 0; i < text.length; i++) {
     const code = text.charCodeAt(i);
     if (code > 127) throw new MalformedError("a character has over 7 bits");
-    characters.push(code);
+    codes.push(code);
   }
-  return new BitReader(characters, 7);
+  return new BitReader(codes, 7);
 }
 
 export const zigzag = (value: number): number => (value << 1) ^ (value >> 31);

@@ -6,7 +6,7 @@
 // rotation as `(x, y, z) / (1 + w)` in 1024ths, and position in 0.1 mm. Each is the change from the leg's knot before,
 // or from 0. A position's change leaves out what the mean of the two velocities explains: their sum times the steps
 // times 5/6, rounded halves up.
-import { BitWriter, MalformedError, readerOf } from "../../schema/bits.ts";
+import { MalformedError, readerOf, textOf } from "../../schema/bits.ts";
 import type { Motion } from "../../schema/pose.ts";
 import { fromRodrigues, toRodrigues } from "../../schema/rodrigues.ts";
 import { clamp, length, vec, type Vec3 } from "../../schema/vector.ts";
@@ -55,22 +55,22 @@ function forecast(units: Units, before: Units | undefined, steps: number, vector
 }
 
 export function writeLeg({ fromStep, knots, landStep, ends }: Leg): string {
-  const writer = new BitWriter(7);
-  writer.unsigned(fromStep);
-  writer.unsigned(landStep === undefined ? 0 : landStep + 1);
-  writer.unsigned(Number(ends));
-  writer.unsigned(knots.length);
-  let step = fromStep;
-  let before: Units | undefined;
-  for (const knot of knots) {
-    const [units, steps] = [unitsOf(knot), knot.step - step];
-    writer.unsigned(steps - 1);
-    units.forEach((vector, i) =>
-      writer.triple(vector.map((value, axis) => value - forecast(units, before, steps, i, axis))),
-    );
-    [step, before] = [knot.step, units];
-  }
-  return String.fromCharCode(...writer.finish());
+  return textOf((writer) => {
+    writer.unsigned(fromStep);
+    writer.unsigned(landStep === undefined ? 0 : landStep + 1);
+    writer.unsigned(Number(ends));
+    writer.unsigned(knots.length);
+    let step = fromStep;
+    let before: Units | undefined;
+    for (const knot of knots) {
+      const [units, steps] = [unitsOf(knot), knot.step - step];
+      writer.unsigned(steps - 1);
+      units.forEach((vector, i) =>
+        writer.triple(vector.map((value, axis) => value - forecast(units, before, steps, i, axis))),
+      );
+      [step, before] = [knot.step, units];
+    }
+  });
 }
 
 /** Throws a `MalformedError` unless `writeLeg` could have made `text`. */
