@@ -7,7 +7,8 @@ import { recordReleaseTape } from "../cost/tape.ts";
 import { against } from "../markdown.ts";
 import { RELEASE } from "../release.ts";
 
-const FULL = { rooms: 100, turns: 3, ms: 3000, seeds: [1, 2, 3], tapeMs: 30_000 };
+/** The bots throw and then spray, each for about two seconds. A turn covers both, since they cost differently. */
+const FULL = { rooms: 100, turns: 5, ms: 4000, seeds: [1, 2, 3], tapeMs: 30_000 };
 const QUICK = { rooms: 10, turns: 1, ms: 1000, seeds: [1], tapeMs: 20_000 };
 
 const LABELS: Record<Kind, string> = {
