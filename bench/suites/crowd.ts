@@ -19,7 +19,14 @@ type Size = typeof FULL;
 
 const VERSIONS = ["lagroom", "release"] as const;
 const KINDS: Kind[] = [...VERSIONS, "stock"];
-const watchAll = (jobs: Job[]): Promise<Watched[]> => inProcesses(new URL("../crowd/watch.ts", import.meta.url), jobs);
+const watchAll = (jobs: Job[], most?: number): Promise<Watched[]> =>
+  inProcesses(new URL("../crowd/watch.ts", import.meta.url), jobs, most);
+
+/** One version's result. Its turns draw the same, and differ only in their CPU time. */
+const middleOf = (runs: Watched[][], version: number): Watched => ({
+  ...runs[0]![version]!,
+  frameMs: median(runs.map((run) => run[version]!.frameMs)),
+});
 
 async function servers({ turns, ms }: Size): Promise<Table[]> {
   const crowds = await Promise.all(KINDS.map((kind) => ServedCrowd.start(kind, PLAYERS)));
@@ -53,13 +60,15 @@ async function servers({ turns, ms }: Size): Promise<Table[]> {
   return [{ title: `${PLAYERS} players in one room`, method, head, rows }];
 }
 
-async function clients({ seconds }: Size): Promise<Table[]> {
-  const results = await watchAll(
-    SIDES_M.flatMap((sideM) =>
-      VERSIONS.map((version) => ({ version, players: PLAYERS, sideM, seconds, joinsPerS: 0 })),
-    ),
-  );
-  const pairs = SIDES_M.map((sideM, i) => ({ sideM, ours: results[2 * i]!, release: results[2 * i + 1]! }));
+async function clients({ turns, seconds }: Size): Promise<Table[]> {
+  const pairs = [];
+  for (const sideM of SIDES_M) {
+    const runs = [];
+    // They run one at a time, since a process's CPU time rises while its compiler's threads compete with another's.
+    const jobs = VERSIONS.map((version) => ({ version, players: PLAYERS, sideM, seconds, joinsPerS: 0 }));
+    for (let turn = 0; turn < turns; turn++) runs.push(await watchAll(jobs, 1));
+    pairs.push({ sideM, ours: middleOf(runs, 0), release: middleOf(runs, 1) });
+  }
   const drawnRow = (name: string, { errorsM, roughness }: Drawn, all: Drawn[]): string[] => [
     name,
     ((100 * errorsM.length) / sum(all.map((it) => it.errorsM.length))).toFixed(0),
@@ -72,7 +81,7 @@ async function clients({ seconds }: Size): Promise<Table[]> {
       title: "A client's frame",
       method:
         `The same crowds in virtual time, on ${DELAY_MS} ms links, for ${seconds} s. ${WATCHERS} players read every message and work out every avatar in each frame. ` +
-        `Their CPU time for both, less that of reading it, is divided by their frames. Target: half of ${RELEASE}'s.`,
+        `Their CPU time for both, less that of reading it, is divided by their frames: the median of ${turns} turns. Target: half of ${RELEASE}'s.`,
       head: ["Square (m)", "Lagroom (ms)", `${RELEASE} (ms)`, "Ratio"],
       rows: pairs.map(({ sideM, ours, release }) => [
         sideM,
