@@ -6,6 +6,7 @@ import { packageGameParts } from "../game-parts.ts";
 import { fewChunksFor } from "./chunks.ts";
 import { ENTRIES, ROOT } from "./entries.ts";
 import { LICENCE_DATA, writeLicences } from "./licences.ts";
+import { mcapBuildersOnly } from "./mcap.ts";
 
 /** `startChild` looks for these beside the code that starts them, which is among the shared chunks. */
 const CHILD_PROCESSES = ["loadtest/load/server", "loadtest/load/worker"];
@@ -34,6 +35,7 @@ export async function buildLibrary(): Promise<void> {
     ssr: { noExternal: true, external: installed.filter((name) => !BUNDLED_DEPENDENCIES.includes(name)) },
     plugins: [
       packageGameParts(),
+      mcapBuildersOnly(),
       // A `require` left in a bundled library would put `node:module` into the chunk of helpers that pages load too.
       esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules], skipDuplicateCheck: true }),
     ],

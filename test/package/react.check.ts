@@ -39,8 +39,12 @@ describe("the React example", function () {
       const sockets = [];
       page.on("websocket", (socket) => sockets.push(socket));
       // Strict Mode mounts a part of the canvas twice only if it comes after the canvas's first render, so the join waits.
+      // The first canvas's light may linger, so it is the second that is waited for.
+      await page.evaluate("window.firstLights = drawn('').filter((object) => object.isHemisphereLight); 0");
       await page.route("**/matchmake/**", async (route) => {
-        await page.waitForFunction("drawn('').some((object) => object.isHemisphereLight)");
+        await page.waitForFunction(
+          "drawn('').some((object) => object.isHemisphereLight && !firstLights.includes(object))",
+        );
         await route.continue();
       });
       await page.getByText("Join").click();
