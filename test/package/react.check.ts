@@ -62,6 +62,8 @@ describe("the React example", function () {
       await room.leave();
     };
     const browser = await launch();
-    await serving(["--import=tsx", "server.ts", "--port", "0"], play, { cwd: folder }).finally(() => browser.close());
+    // A Vite build in an earlier check sets NODE_ENV to production in this process, under which nothing mounts twice.
+    const options = { cwd: folder, env: { ...process.env, NODE_ENV: "development" } };
+    await serving(["--import=tsx", "server.ts", "--port", "0"], play, options).finally(() => browser.close());
   });
 });
