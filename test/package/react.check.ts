@@ -63,7 +63,7 @@ describe("the React example", function () {
     };
     const browser = await launch();
     // A Vite build in an earlier check sets NODE_ENV to production in this process, under which nothing mounts twice.
-    const options = { cwd: folder, env: { ...process.env, NODE_ENV: "development" } };
+    const options = { cwd: folder, env: { NODE_ENV: "development" } };
     await serving(["--import=tsx", "server.ts", "--port", "0"], play, options).finally(() => browser.close());
   });
 });
