@@ -1,6 +1,5 @@
-import { channelOf, type Sample } from "./sample.ts";
+import { AVATAR_TRACK, channelOf, type Sample } from "./sample.ts";
 
-const AVATAR_TRACK = 0;
 /** A channel takes three places in the list. */
 const [BASE, BASE_FRAME, LAST_FRAME, CHANNEL_PLACES] = [0, 1, 2, 3];
 /** A sample that awaits its acknowledgement takes four places in the ring, of which one is spare. */

@@ -22,7 +22,7 @@ const TICKS_PER_MS = 4;
 /** A key's time is sent as two numbers, above and below this many ticks. A longer gap from the base makes a key. */
 const TICK_SPLIT = 2 ** 20;
 const MOST_TRACKS = 4096;
-const AVATAR_TRACK = 0;
+export const AVATAR_TRACK = 0;
 const GAP_ORDER = 9;
 /** A group's width takes four bits, and the largest stands for a width that holds any difference. */
 const ESCAPE = 15;

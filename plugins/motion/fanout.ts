@@ -11,6 +11,7 @@ import {
   UNRANKED,
 } from "../../netcode/ranks.ts";
 import { forward } from "../../schema/pose.ts";
+import { channelOf } from "../../schema/sample.ts";
 import { BUTTONS_AT, TIERS } from "../../schema/tiers.ts";
 import { field, position } from "../../schema/track.ts";
 import { isBodyTrack, isPoseTrack } from "../../schema/track-ids.ts";
@@ -121,7 +122,7 @@ export class Fanout {
     const relayed = new Relayed(this.#bustle.busy && isPoseTrack(sample.track) ? withoutVelocity(sample) : sample);
     const { seat, track, values } = sample;
     const newest = track === AVATAR ? this.#avatars : this.#others;
-    const key = track === AVATAR ? seat : (track << 8) | seat;
+    const key = channelOf(seat, track);
     const before = newest.get(key);
     relayed.paidMs = Math.max(before?.paidMs ?? 0, nowMs) + 1000 / Math.max(LEAST_LIMIT_HZ, 2 * this.tickHz);
     if (seat !== 0 && relayed.paidMs > nowMs + BURST_MS) return false;

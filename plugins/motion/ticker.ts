@@ -26,8 +26,6 @@ export class Ticker {
   #wantedStride = 1;
   #stride = 0;
   #lastTick = -1;
-  /** The time between ticks, or `Infinity` while there are none. */
-  #periodMs = Infinity;
   /** When the time was last read, and so when the process was last known to be running. */
   #awakeMs = 0;
   #cancel: Cancel | undefined;
@@ -49,7 +47,7 @@ export class Ticker {
    */
   get nowMs(): number {
     const nowMs = performance.now() - this.#epochMs;
-    const stalledMs = nowMs - this.#awakeMs - this.#periodMs;
+    const stalledMs = this.#stride === 0 ? 0 : nowMs - this.#awakeMs - this.#stride * this.tickMs;
     this.#awakeMs = nowMs;
     if (stalledMs > LATE_MS) this.onStall?.(stalledMs, nowMs);
     return nowMs;
@@ -71,7 +69,6 @@ export class Ticker {
     if (this.#cancel) this.#phase.rooms--;
     this.#cancel?.();
     this.#cancel = undefined;
-    this.#periodMs = Infinity;
     this.#stride = 0;
   }
 
@@ -103,9 +100,8 @@ export class Ticker {
     const dueTick = this.#stride === 0 || this.#lastTick < 0 ? nowTick : nextMultiple(this.#lastTick + 1, this.#stride);
     const first = nextMultiple(Math.max(this.#lastTick + 1, Math.min(nowTick, dueTick)), stride);
     this.#stride = stride;
-    this.#periodMs = stride * this.tickMs;
     this.#cancel?.();
-    this.#cancel = scheduler.every(this.#periodMs, this.#tick, this.#epochMs + first * this.tickMs);
+    this.#cancel = scheduler.every(stride * this.tickMs, this.#tick, this.#epochMs + first * this.tickMs);
   }
 
   readonly #tick = (dueMs: number): void => {
