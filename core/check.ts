@@ -47,9 +47,10 @@ export const callable = rule((value) => typeof value === "function", "give a fun
 /** An object with these fields, and perhaps others. */
 export function fields(shape: Record<string, Check>): Check {
   const object = rule(isObject, `give { ${Object.keys(shape).join(", ")} }`);
+  const entries = Object.entries(shape).map(([key, how]) => ({ key, how }));
   return (value, path) => {
-    object(value, path);
-    for (const key in shape) shape[key]!((value as Record<string, unknown>)[key], within(path, key));
+    if (!isObject(value)) return object(value, path);
+    for (const { key, how } of entries) how(value[key], within(path, key));
   };
 }
 
@@ -57,10 +58,13 @@ export function fields(shape: Record<string, Check>): Check {
 export function only(shape: Record<string, Check>): Check {
   const known = fields(shape);
   return (value, path) => {
-    const stray = isObject(value) ? Object.keys(value).find((key) => !Object.hasOwn(shape, key)) : undefined;
-    if (stray === undefined) return known(value, path);
-    const where = path.endsWith(":") ? path : `${path}:`;
-    throw new LagroomError(`${where} unknown key ${quote(stray)} (choose from: ${Object.keys(shape).join(", ")}).`);
+    if (isObject(value))
+      for (const key of Object.keys(value)) {
+        if (Object.hasOwn(shape, key)) continue;
+        const where = path.endsWith(":") ? path : `${path}:`;
+        throw new LagroomError(`${where} unknown key ${quote(key)} (choose from: ${Object.keys(shape).join(", ")}).`);
+      }
+    known(value, path);
   };
 }
 
@@ -79,3 +83,15 @@ export const recordOf =
   };
 
 export const vector = fields({ x: finite, y: finite, z: finite });
+
+const poseFields = fields({ position: vector, rotation: fields({ x: finite, y: finite, z: finite, w: finite }) });
+type Numbers = Partial<Record<"x" | "y" | "z" | "w", unknown>> | undefined;
+const hasAxes = (given: Numbers): boolean =>
+  Number.isFinite(given?.x) && Number.isFinite(given?.y) && Number.isFinite(given?.z);
+
+/** Every frame gives several poses, so only a wrong one is gone through field by field. */
+export const pose: Check = (value, path) => {
+  const given = value as Partial<Record<"position" | "rotation", Numbers>> | undefined;
+  if (!hasAxes(given?.position) || !hasAxes(given?.rotation) || !Number.isFinite(given?.rotation?.w))
+    poseFields(value, path);
+};

@@ -1,4 +1,4 @@
-import { add, addScaled, cross, length, lerp, sameVector, scale, sub, vec, type Vec3, ZERO } from "./vector.ts";
+import { add, length, lerp, sameVector, scale, sub, vec, type Vec3, ZERO } from "./vector.ts";
 
 /** A unit quaternion. */
 export interface Quat extends Vec3 {
@@ -33,9 +33,12 @@ export function multiply(a: Quat, b: Quat): Quat {
   };
 }
 
-export function rotate(q: Quat, v: Vec3): Vec3 {
-  const twice = scale(cross(q, v), 2);
-  return add(addScaled(v, twice, q.w), cross(q, twice));
+export function rotate({ x, y, z, w }: Quat, v: Vec3): Vec3 {
+  // This is v + w t + q × t, where t = 2 q × v. Every frame turns many vectors, so none is made on the way.
+  const tx = (y * v.z - z * v.y) * 2;
+  const ty = (z * v.x - x * v.z) * 2;
+  const tz = (x * v.y - y * v.x) * 2;
+  return vec(v.x + tx * w + (y * tz - z * ty), v.y + ty * w + (z * tx - x * tz), v.z + tz * w + (x * ty - y * tx));
 }
 
 /** The rotation about `turn`'s direction by its length in radians. */
@@ -60,7 +63,8 @@ export function facing({ x, y, z }: Vec3): Quat {
   return multiply(fromTurn(vec(0, Math.atan2(-x, -z), 0)), fromTurn(vec(pitch, 0, 0)));
 }
 
-export const forward = (q: Quat): Vec3 => rotate(q, vec(0, 0, -1));
+const AHEAD = vec(0, 0, -1);
+export const forward = (q: Quat): Vec3 => rotate(q, AHEAD);
 
 /** Converts `local` from `parent`'s frame to the world's. */
 export function compose(parent: Pose, local: Pose): Pose {

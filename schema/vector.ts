@@ -26,7 +26,7 @@ export const addScaled = (a: Vec3, b: Vec3, k: number): Vec3 => vec(a.x + b.x * 
 export const dot = (a: Vec3, b: Vec3): number => a.x * b.x + a.y * b.y + a.z * b.z;
 export const cross = (a: Vec3, b: Vec3): Vec3 =>
   vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
-export const length = (a: Vec3): number => Math.sqrt(dot(a, a));
+export const length = (a: Vec3): number => Math.sqrt(a.x * a.x + a.y * a.y + a.z * a.z);
 // Every frame asks for many distances, so they are worked out without making a vector.
 export function distance(a: Vec3, b: Vec3): number {
   const x = a.x - b.x;
@@ -37,7 +37,8 @@ export function distance(a: Vec3, b: Vec3): number {
 export const sameVector = (a: Vec3, b: Vec3): boolean => a.x === b.x && a.y === b.y && a.z === b.z;
 export const normalize = (a: Vec3): Vec3 => scale(a, 1 / (length(a) || 1));
 /** `k` outside 0 to 1 extrapolates. */
-export const lerp = (a: Vec3, b: Vec3, k: number): Vec3 => addScaled(a, sub(b, a), k);
+export const lerp = (a: Vec3, b: Vec3, k: number): Vec3 =>
+  vec(a.x + (b.x - a.x) * k, a.y + (b.y - a.y) * k, a.z + (b.z - a.z) * k);
 /** `a`, shortened to at most `most`. */
 export const limit = (a: Vec3, most: number): Vec3 => (length(a) > most ? scale(normalize(a), most) : a);
 /** The point on the floor below `a`. */

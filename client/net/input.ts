@@ -1,4 +1,4 @@
-import { check, fields, finite, flag, only, optional, rule, vector } from "../../core/check.ts";
+import { check, fields, flag, only, optional, pose, rule, vector } from "../../core/check.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { type Avatar, gripBit, HANDS, LEFT_HANDED_BIT, triggerBit } from "../../schema/tracks.ts";
@@ -10,7 +10,6 @@ export type GivenInput = Omit<Input, "left" | "right"> & Partial<Pick<Input, "le
 
 const DAY_MS = 86_400_000;
 
-const pose = fields({ position: vector, rotation: fields({ x: finite, y: finite, z: finite, w: finite }) });
 /** A gamepad that is being plugged in can read NaN, which games take as no push. */
 const axis = rule((value) => typeof value === "number", "give a number from -1 to 1");
 const hand = only({

@@ -1,16 +1,14 @@
-import { check, fields, finite, vector } from "../../core/check.ts";
+import { check, pose as isPose } from "../../core/check.ts";
 import { Ease } from "../../netcode/ease.ts";
 import { type Deck, heightOver, type Platform } from "../../netcode/platform/deck.ts";
 import { type Move, Route } from "../../netcode/platform/route.ts";
 import type { PlatformState } from "../../schema/platform.ts";
-import { compose, type Pose, relative } from "../../schema/pose.ts";
+import { compose, inverse, type Pose, relative, rotate, samePose } from "../../schema/pose.ts";
 import type { SharedState } from "../../schema/shared.ts";
-import { plain, type Vec3 } from "../../schema/vector.ts";
+import { add, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
 
 /** A player boards a deck whose top is this near to their feet. */
 const STEP_UP_M = 0.3;
-
-const isPose = fields({ position: vector, rotation: fields({ x: finite, y: finite, z: finite, w: finite }) });
 
 export interface PlatformView {
   id: string;
@@ -42,7 +40,8 @@ export class SeenPlatform implements Platform {
     this.route = new Route(this.deck);
     this.sync();
     this.#drawnRoute = this.route;
-    this.pose = this.before = this.route.at(nowMs);
+    const { position, rotation } = this.route.at(nowMs);
+    this.pose = this.before = { position, rotation };
   }
 
   sync(): void {
@@ -56,13 +55,14 @@ export class SeenPlatform implements Platform {
   }
 
   advance(nowMs: number, stepMs: number): void {
-    const { position, rotation } = this.route.at(nowMs);
+    const motion = this.route.at(nowMs);
     this.#ease.advance(stepMs / 1000);
-    if (this.#drawnRoute !== this.route && stepMs !== Infinity)
-      this.#ease.absorb(this.#drawnRoute.at(nowMs), { position, rotation });
+    if (this.#drawnRoute !== this.route && stepMs !== Infinity) this.#ease.absorb(this.#drawnRoute.at(nowMs), motion);
     this.#drawnRoute = this.route;
     this.before = this.pose;
-    this.pose = this.#ease.apply({ position, rotation });
+    const drawn = this.#ease.apply(motion);
+    // A platform that stands still keeps its pose, by which others can tell that it has not moved.
+    if (!samePose(drawn, this.pose)) this.pose = { position: drawn.position, rotation: drawn.rotation };
   }
 }
 
@@ -73,9 +73,9 @@ export class Platforms {
   all: SeenPlatform[] = [];
   /** @internal The platform that carries one's own player in this frame. */
   ridden: SeenPlatform | undefined;
-  /** The rig that `carry` last returned, and the head's pose in it. */
+  /** The rig that `carry` last returned, and the head's place in it. */
   #rig: Pose | undefined;
-  #head: Pose | undefined;
+  #head: Vec3 | undefined;
   #carried = false;
   readonly #startFrame: (localMs: number) => void;
 
@@ -102,14 +102,7 @@ export class Platforms {
     this.#startFrame(localMs);
     const { x, y, z, w } = rig.rotation;
     const given = { position: plain(rig.position), rotation: { x, y, z, w } };
-    const feet = { ...(this.#head ? compose(given, this.#head) : given).position, y: given.position.y };
-    const heightOf = ({ deck, before }: SeenPlatform): number => heightOver(deck, before, feet);
-    // A rider who jumps stays aboard, and one who stands where two decks meet keeps to the first.
-    const aboard = (platform: SeenPlatform): boolean =>
-      heightOf(platform) >= -STEP_UP_M &&
-      heightOf(platform) <= (platform === this.ridden ? platform.deck.headroomM : STEP_UP_M);
-    const under = this.all.filter(aboard);
-    const ridden = (this.ridden = under.find((platform) => platform === this.ridden) ?? under[0]);
+    const ridden = (this.ridden = this.all.length > 0 ? this.#under(given) : undefined);
     this.#carried = true;
     this.#rig = ridden ? compose(ridden.pose, relative(ridden.before, given)) : given;
     // A page may give up a frame before `begin`, and the next call must not carry the rig the same way again.
@@ -120,7 +113,8 @@ export class Platforms {
   /** @internal Takes the frame's head. A page that has not called `carry` in this frame rides nothing. */
   begin(head: Pose | undefined): void {
     if (!this.#carried) this.ridden = undefined;
-    this.#head = this.#carried && head ? relative(this.#rig!, head) : undefined;
+    const rig = this.#rig;
+    this.#head = this.#carried && head ? rotate(inverse(rig!.rotation), sub(head.position, rig!.position)) : undefined;
     this.#carried = false;
   }
 
@@ -148,5 +142,20 @@ export class Platforms {
     const carrier = known?.id === id ? known : this.get(id);
     if (carrier) this.#carriers.set(key, carrier);
     return carrier;
+  }
+
+  /** The platform that a player stands on. */
+  #under(rig: Pose): SeenPlatform | undefined {
+    const { x, z } = this.#head ? add(rig.position, rotate(rig.rotation, this.#head)) : rig.position;
+    const feet = vec(x, rig.position.y, z);
+    let under: SeenPlatform | undefined;
+    for (const platform of this.all) {
+      const heightM = heightOver(platform.deck, platform.before, feet);
+      // A rider who jumps stays aboard, and one who stands where two decks meet keeps to the first.
+      const riding = platform === this.ridden;
+      if (!(heightM >= -STEP_UP_M && heightM <= (riding ? platform.deck.headroomM : STEP_UP_M))) continue;
+      if (riding || !under) under = platform;
+    }
+    return under;
   }
 }

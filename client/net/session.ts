@@ -261,7 +261,8 @@ export class Session {
   }
 
   #startFrame(localMs: number): void {
-    checkFrameTime(localMs);
+    // Reading the clock is dear, and a time that follows closely on the last frame's is as sound as that was.
+    if (!(Math.abs(localMs - this.#localMs) < GAP_MS)) checkFrameTime(localMs);
     if (this.#started) return;
     this.#started = true;
     this.#advance(localMs);

@@ -12,9 +12,12 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** Leaves the page alone when nothing has changed, so it may be called in every frame. */
+/** Even reading an element's text is dear, so what was written is remembered. */
+const written = new WeakMap<HTMLElement, string>();
+
+/** Leaves the page alone when nothing has changed, so it may be called in every frame. Nothing else may write the text. */
 export function setText(element: HTMLElement, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+  if (written.get(element) !== text) written.set(element, (element.textContent = text));
 }
 
 /** Whether a key press belongs to a form control. */

@@ -40,6 +40,7 @@ export class Highlight extends Group {
 
   /** Call it in each frame, once the objects are in place. */
   show(objects: readonly (Object3D | undefined)[]): void {
+    if (objects.length + this.children.length === 0) return;
     const meshes: Mesh[] = [];
     for (const object of new Set(objects)) {
       object?.updateWorldMatrix(true, true);

@@ -41,6 +41,7 @@ const EYE_ROOM_M = 1.6;
 /** The height of flat ground is remembered for cubes of this size, up to this many. */
 const CELL_M = 0.08;
 const MOST_CELLS = 2000;
+const CELLS_ACROSS = 2 ** 16;
 const FLAT = 0.9999;
 const DEEPEST_M = 100;
 const FALL_MPS = 5;
@@ -58,11 +59,15 @@ export const isLevel = ({ normal }: RayHit): boolean => normal.y >= STEEPEST;
 const isNearer = (hit: RayHit | undefined, than: RayHit | undefined): hit is RayHit =>
   hit !== undefined && hit.gapM < (than?.gapM ?? Infinity);
 
+/** A number for the cube that holds a point. No two cubes within 2 km of the origin share one. */
+const cellOf = ({ x, y, z }: Vec3): number =>
+  (Math.round(x / CELL_M) * CELLS_ACROSS + Math.round(y / CELL_M)) * CELLS_ACROSS + Math.round(z / CELL_M);
+
 /** Where a ray comes down on an endless floor at height `y`. */
 function hitAtHeight(y: number, from: Vec3, direction: Vec3, mostM: number): RayHit | undefined {
   const gapM = (y - from.y) / direction.y;
   if (direction.y >= 0 || gapM < 0 || gapM > mostM) return undefined;
-  return { gapM, point: { ...addScaled(from, direction, gapM), y }, normal: UP };
+  return { gapM, point: vec(from.x + direction.x * gapM, y, from.z + direction.z * gapM), normal: UP };
 }
 
 /** The nearest place on the same height at which a player is out of an obstacle, or with none out of the scenery. */
@@ -93,7 +98,7 @@ export class Level {
   /** The scenery never moves, so a player who stands still is given its last answers again. */
   #clearAt: Vec3 | undefined;
   #underfoot: { from: Vec3; hit: RayHit | undefined } | undefined;
-  readonly #floorsM = new Map<string, number>();
+  readonly #floorsM = new Map<number, number>();
   readonly #radiiM = new Map<string, number>();
 
   constructor(readonly session: Session) {
@@ -131,21 +136,17 @@ export class Level {
     return first;
   }
 
-  /** The height of the first ground below a point. */
+  /** The height of the first ground below a point. Flat scenery is remembered, so its edges may be up to 8 cm off. */
   groundUnder(point: Vec3): number | undefined {
-    return this.cast(point, DOWN, DEEPEST_M, [])?.point.y;
-  }
-
-  /** @internal As `groundUnder`, but an edge of the scenery may be a few centimetres off. It seldom asks the engine. */
-  shadowUnder(point: Vec3): number | undefined {
     const scenery = this.#scenery;
-    if (!scenery) return this.groundUnder(point);
-    const cell = `${Math.round(point.x / CELL_M)} ${Math.round(point.y / CELL_M)} ${Math.round(point.z / CELL_M)}`;
-    const floorM = this.#floorsM.get(cell);
+    const cell = cellOf(point);
+    const floorM = scenery ? this.#floorsM.get(cell) : 0;
     const hit =
-      floorM === undefined ? scenery.cast(point, DOWN, DEEPEST_M) : hitAtHeight(floorM, point, DOWN, DEEPEST_M);
-    if (this.#floorsM.size >= MOST_CELLS) this.#floorsM.clear();
-    if (hit && hit.normal.y > FLAT && hit.gapM > CELL_M) this.#floorsM.set(cell, hit.point.y);
+      floorM === undefined ? scenery!.cast(point, DOWN, DEEPEST_M) : hitAtHeight(floorM, point, DOWN, DEEPEST_M);
+    if (floorM === undefined && hit && hit.normal.y > FLAT && hit.gapM > CELL_M) {
+      if (this.#floorsM.size >= MOST_CELLS) this.#floorsM.clear();
+      this.#floorsM.set(cell, hit.point.y);
+    }
     return this.#deckBefore(hit, point, DOWN, DEEPEST_M)?.point.y;
   }
 
@@ -229,17 +230,22 @@ export class Level {
     return this.#radiiM.get(kind)!;
   }
 
+  #outOf(survey: Survey, feet: Vec3, obstacle: Placed): Vec3 {
+    const near = flatDistance(obstacle.pose.position, feet) < this.#radiusOf(obstacle) + RADIUS_M;
+    return near ? pushedOut(survey, feet, obstacle) : feet;
+  }
+
   /** The nearest place on the same height at which a player touches nothing. */
   #cleared(feet: Vec3): Vec3 {
     const { floor } = this.#options;
     if (floor) return vec(clamp(feet.x, floor.min.x, floor.max.x), feet.y, clamp(feet.z, floor.min.z, floor.max.z));
     const { survey, session } = this;
     if (!survey) return feet;
-    const platforms = session.platforms.views().filter(({ id }) => id !== session.platforms.riding);
     let at = feet;
-    for (const obstacle of [...this.#jointed, ...platforms])
-      if (flatDistance(obstacle.pose.position, at) < this.#radiusOf(obstacle) + RADIUS_M)
-        at = pushedOut(survey, at, obstacle);
+    for (const body of this.#jointed) at = this.#outOf(survey, at, body);
+    for (const platform of session.platforms.all)
+      if (platform !== session.platforms.ridden)
+        at = this.#outOf(survey, at, { kind: platform.state.kind, pose: platform.pose });
     // The scenery comes last, so that a door cannot push anyone through a wall.
     if (this.#clearAt && sameVector(at, this.#clearAt)) return at;
     const clear = pushedOut(survey, at);

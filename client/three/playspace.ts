@@ -87,7 +87,7 @@ export class Playspace {
     const level = (this.level = new Level(session));
     this.hands = hands;
     this.view = { nowMs: session.nowMs, seat: session.seat, players: [], avatars: [], bodies: [] };
-    this.avatars = new Avatars({ avatar, groundUnder: (point) => level.shadowUnder(point) });
+    this.avatars = new Avatars({ avatar, groundUnder: (point) => level.groundUnder(point) });
     [this.models, this.platforms] = [new Models(options), new Models(options)];
     scene.add(this.root.add(this.avatars, this.models, this.platforms, this.highlight));
     this.#own(level, this.avatars, this.models, this.platforms, this.highlight);

@@ -41,12 +41,15 @@ export class JumpDetector {
     this.#last = { timeMs, avatar };
     if (!last) return {};
     const stepS = Math.max(1, timeMs - last.timeMs) / 1000;
-    const stepOf = (part: Part): Vec3 => sub(avatar[part].position, last.avatar[part].position);
-    const [from, to] = [last.avatar.head.rotation, avatar.head.rotation];
-    const moved = this.#head.isJump(stepOf("head"), stepS);
+    const from = last.avatar.head.rotation;
+    const to = avatar.head.rotation;
+    const moved = this.#head.isJump(sub(avatar.head.position, last.avatar.head.position), stepS);
     const turned = this.#headTurn.isJump(turnBetween(from, to), stepS);
-    const hands = HANDS.filter((hand) => this.#hands[hand].isJump(stepOf(hand), stepS));
-    if (!marked && !moved && !turned) return Object.fromEntries(hands.map((hand) => [hand, IDENTITY]));
+    const jumps: Jumps = {};
+    for (const hand of HANDS)
+      if (this.#hands[hand].isJump(sub(avatar[hand].position, last.avatar[hand].position), stepS))
+        jumps[hand] = IDENTITY;
+    if (!marked && !moved && !turned) return jumps;
     const turn = multiply(to, inverse(from));
     return { head: turn, left: turn, right: turn };
   }

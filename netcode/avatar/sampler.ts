@@ -13,20 +13,23 @@ const MOST_SPEED_UP = 2;
 /** Measures a hand's velocity. A step in a single frame, such as a tracker's glitch, is not taken for motion. */
 class HandMeter {
   readonly #swing = new Swing();
+  /** The speeds of the last three frames, in any order, and which of them is the oldest. */
   readonly #speeds: [number, number, number] = [0, 0, 0];
+  #oldest = 0;
   #last: { timeMs: number; pose: Pose } | undefined;
 
   get velocity(): Vec3 {
-    const [a, b, c] = this.#speeds;
-    const median = clamp(c, Math.min(a, b), Math.max(a, b));
+    const speeds = this.#speeds;
+    const median = clamp(speeds[2], Math.min(speeds[0], speeds[1]), Math.max(speeds[0], speeds[1]));
+    if (median === 0) return ZERO;
     return limit(this.#swing.velocity(), MOST_SPEED_UP * median);
   }
 
   add(timeMs: number, pose: Pose, jump: Quat | undefined): void {
     const last = this.#last;
     if (last && !jump && timeMs > last.timeMs) {
-      this.#speeds.shift();
-      this.#speeds.push((1000 * distance(pose.position, last.pose.position)) / (timeMs - last.timeMs));
+      this.#speeds[this.#oldest] = (1000 * distance(pose.position, last.pose.position)) / (timeMs - last.timeMs);
+      this.#oldest = (this.#oldest + 1) % 3;
     }
     this.#last = { timeMs, pose };
     this.#swing.add(timeMs, pose, jump);
@@ -58,11 +61,12 @@ export class AvatarSampler {
     this.#ridden = ridden;
     this.avatar = avatar;
     this.jumps = this.#detector.next(timeMs, avatar, marked);
-    for (const part of PARTS) if (this.jumps[part]) this.#jumpCounts = countJump(this.#jumpCounts, part);
+    const jumped = this.jumps.left ?? this.jumps.right ?? this.jumps.head;
+    if (jumped) for (const part of PARTS) if (this.jumps[part]) this.#jumpCounts = countJump(this.#jumpCounts, part);
     for (const hand of HANDS)
       this.#hands[hand].add(timeMs, ridden ? relative(ridden.pose, avatar[hand]) : avatar[hand], this.jumps[hand]);
     this.#stillness.next(timeMs, avatar);
-    if (!predicted || PARTS.some((part) => this.jumps[part])) this.wake();
+    if (!predicted || jumped) this.wake();
     const { resting } = this.#stillness;
     const moving = predicted && !resting;
     return {

@@ -1,5 +1,5 @@
-import { blendPoses, fromTurn, type Motion, multiply, type Quat, still, turnBetween } from "../../schema/pose.ts";
-import { addScaled, distance, lerp, nearestOnSegment, scale, sub, type Vec3 } from "../../schema/vector.ts";
+import { fromTurn, type Motion, multiply, type Quat, slerp, still, turnBetween } from "../../schema/pose.ts";
+import { addScaled, distance, lerp, nearestOnSegment, scale, vec, type Vec3 } from "../../schema/vector.ts";
 import { STEP_S } from "../physics.ts";
 import type { PathKnot, Leg } from "./leg.ts";
 
@@ -8,28 +8,45 @@ const CHORD_S = 0.2;
 /** A hidden page receives legs and forgets none. This is 40 s of the densest path, which is more than anyone is behind. */
 const MOST_PATH_KNOTS = 2400;
 
+/** The weighted sum of the velocities at two knots and of the mean velocity between them. */
+function mix(a: PathKnot, b: PathKnot, start: number, middle: number, end: number): Vec3 {
+  const perS = 1 / ((b.step - a.step) * STEP_S);
+  return vec(
+    a.velocity.x * start + (b.position.x - a.position.x) * perS * middle + b.velocity.x * end,
+    a.velocity.y * start + (b.position.y - a.position.y) * perS * middle + b.velocity.y * end,
+    a.velocity.z * start + (b.position.z - a.position.z) * perS * middle + b.velocity.z * end,
+  );
+}
+
 /**
- * The motion at a step between two knots, on the cubic that has their positions and velocities. That is exact for a
+ * The position at a step between two knots, on the cubic that has their positions and velocities. That is exact for a
  * ballistic arc. Knots one step apart have a contact between them, which a cubic would overshoot, so they are joined
  * by a line.
  */
+function positionBetween(a: PathKnot, b: PathKnot, step: number): Vec3 {
+  const steps = b.step - a.step;
+  const k = (step - a.step) / steps;
+  if (steps === 1) return lerp(a.position, b.position, k);
+  return addScaled(a.position, mix(a, b, (1 - k) ** 2, k * (3 - 2 * k), k * (k - 1)), k * (steps * STEP_S));
+}
+
+/** The rotation of a body that has turned for `spanS` from a knot, a `share` of the way to the next. */
+const spun = (a: PathKnot, b: PathKnot, share: number, spanS: number): Quat =>
+  multiply(fromTurn(scale(lerp(a.spin, b.spin, share / 2), share * spanS)), a.rotation);
+
+/** The whole motion at a step between two knots. */
 export function between(a: PathKnot, b: PathKnot, step: number): Motion {
   const k = (step - a.step) / (b.step - a.step);
-  if (b.step - a.step === 1) {
-    const { position, rotation } = blendPoses(a, b, k);
-    return { position, rotation, velocity: a.velocity, spin: a.spin };
-  }
+  const position = positionBetween(a, b, step);
+  if (b.step - a.step === 1)
+    return { position, rotation: slerp(a.rotation, b.rotation, k), velocity: a.velocity, spin: a.spin };
   const spanS = (b.step - a.step) * STEP_S;
-  const mean = scale(sub(b.position, a.position), 1 / spanS);
-  const mix = (start: number, middle: number, end: number): Vec3 =>
-    addScaled(addScaled(scale(a.velocity, start), mean, middle), b.velocity, end);
   // A body may turn several times between knots, so its spin is integrated, and only the remainder is interpolated.
-  const spun = (share: number): Quat =>
-    multiply(fromTurn(scale(lerp(a.spin, b.spin, share / 2), share * spanS)), a.rotation);
+  const remainder = turnBetween(spun(a, b, 1, spanS), b.rotation);
   return {
-    position: addScaled(a.position, mix((1 - k) ** 2, k * (3 - 2 * k), k * (k - 1)), k * spanS),
-    rotation: multiply(fromTurn(scale(turnBetween(spun(1), b.rotation), k)), spun(k)),
-    velocity: mix((1 - k) * (1 - 3 * k), 6 * k * (1 - k), k * (3 * k - 2)),
+    position,
+    rotation: multiply(fromTurn(scale(remainder, k)), spun(a, b, k, spanS)),
+    velocity: mix(a, b, (1 - k) * (1 - 3 * k), 6 * k * (1 - k), k * (3 * k - 2)),
     spin: lerp(a.spin, b.spin, k),
   };
 }
@@ -43,6 +60,9 @@ export class Path {
   ended = false;
   #knots: PathKnot[];
   #landStep = Infinity;
+  /** The last answer of `at`, for which a frame asks many times. */
+  #readS = NaN;
+  #read: Motion | undefined;
 
   constructor(readonly launch: Motion) {
     this.#knots = [{ ...launch, step: 0 }];
@@ -54,7 +74,7 @@ export class Path {
   }
 
   get last(): PathKnot {
-    return this.#knots.at(-1)!;
+    return this.#knots[this.#knots.length - 1]!;
   }
 
   /** The earliest time that can still be read. */
@@ -79,22 +99,32 @@ export class Path {
     if (kept.length + knots.length > 0) this.#knots = [...kept, ...knots].slice(-MOST_PATH_KNOTS);
     this.#landStep = landStep ?? Infinity;
     this.ended = ends;
+    this.#readS = NaN;
   }
 
   /** Drops the knots that are needed only before `flightS`, so that a flight of any length takes bounded memory. */
   forget(flightS: number): void {
     const first = this.#before(flightS / STEP_S);
-    if (first > 0) this.#knots = this.#knots.slice(first);
+    if (first === 0) return;
+    this.#knots = this.#knots.slice(first);
+    this.#readS = NaN;
   }
 
   /** Outside what is known, the body is at the nearer end of it. */
   at(flightS: number): Motion {
+    if (flightS !== this.#readS) this.#read = this.#motionAt(flightS / STEP_S);
+    this.#readS = flightS;
+    return this.#read!;
+  }
+
+  /** The position of `at`, which alone costs far less. */
+  positionAt(flightS: number): Vec3 {
     const step = flightS / STEP_S;
     const index = this.#before(step);
-    const [a, b] = [this.#knots[index]!, this.#knots[index + 1]];
-    if (!b && this.ended) return still(a);
-    if (b && step > a.step) return between(a, b, step);
-    return { position: a.position, rotation: a.rotation, velocity: a.velocity, spin: a.spin };
+    const a = this.#knots[index]!;
+    return index + 1 < this.#knots.length && step > a.step
+      ? positionBetween(a, this.#knots[index + 1]!, step)
+      : a.position;
   }
 
   /** Whether any known part of it comes within `reachM` of `point`, to a few centimetres. */
@@ -106,7 +136,7 @@ export class Path {
     for (const to of this.#knots) {
       let before = from.position;
       for (let step = from.step + CHORD_S / STEP_S; step < to.step; step += CHORD_S / STEP_S) {
-        const { position } = between(from, to, step);
+        const position = positionBetween(from, to, step);
         if (near(before, position)) return true;
         before = position;
       }
@@ -116,9 +146,19 @@ export class Path {
     return false;
   }
 
+  #motionAt(step: number): Motion {
+    const index = this.#before(step);
+    const a = this.#knots[index]!;
+    const last = index + 1 === this.#knots.length;
+    if (last && this.ended) return still(a);
+    if (!last && step > a.step) return between(a, this.#knots[index + 1]!, step);
+    return { position: a.position, rotation: a.rotation, velocity: a.velocity, spin: a.spin };
+  }
+
   /** The index of the last knot at or before a step, or 0. */
   #before(step: number): number {
-    const index = this.#knots.findLastIndex((knot) => knot.step <= step + 1e-6);
-    return Math.max(0, index);
+    let index = this.#knots.length - 1;
+    while (index > 0 && !(this.#knots[index]!.step <= step + 1e-6)) index--;
+    return index;
   }
 }

@@ -1,6 +1,6 @@
 // Where a platform is, as a function of room time. The server and every client compute it from the same moves.
-import { fromTurn, type Motion, multiply, type Pose } from "../../schema/pose.ts";
-import { addScaled, clamp, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
+import { fromTurn, type Motion, multiply, type Pose, still } from "../../schema/pose.ts";
+import { addScaled, clamp, length, scale, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 
 /** A platform travels and turns independently. A turn is a vector along its axis, as long as its angle. */
 export type MoveKind = "travel" | "turn";
@@ -39,24 +39,29 @@ function along(move: Move, timeMs: number): { value: Vec3; rate: Vec3 } {
 
 /** A platform's moves, in the order of their starts. Each replaces the one of its kind before it. */
 export class Route {
+  /** When the last move ends, if the platform then stands still. */
+  readonly #parksMs: number;
+  #parked: Motion | undefined;
+
   constructor(
     readonly home: Pose,
     readonly moves: readonly Move[] = [],
-  ) {}
+  ) {
+    const goesOn = (kind: MoveKind): boolean =>
+      length(moves.findLast((move) => move.kind === kind)?.endRate ?? ZERO) > 0;
+    const endsMs = moves.map(({ atMs, durationS }) => atMs + 1000 * durationS);
+    this.#parksMs = goesOn("travel") || goesOn("turn") ? Infinity : Math.max(-Infinity, ...endsMs);
+  }
 
   get serial(): number {
     return this.moves.at(-1)?.serial ?? 0;
   }
 
   /** `serial` gives the answer of someone who has heard of no later move. */
-  at(timeMs: number, serial = this.serial): Motion {
-    const [travel, turn] = [this.#along("travel", timeMs, serial), this.#along("turn", timeMs, serial)];
-    return {
-      position: travel.value,
-      rotation: multiply(fromTurn(turn.value), this.home.rotation),
-      velocity: travel.rate,
-      spin: turn.rate,
-    };
+  at(timeMs: number, serial?: number): Motion {
+    if (timeMs > this.#parksMs && serial === undefined)
+      return (this.#parked ??= still(this.#at(this.#parksMs, this.serial)));
+    return this.#at(timeMs, serial ?? this.serial);
   }
 
   /** The route with one more move, which starts with the place and the rate that the platform then has. */
@@ -80,6 +85,17 @@ export class Route {
       this.home,
       this.moves.filter((move) => !replaced(move)),
     );
+  }
+
+  #at(timeMs: number, serial: number): Motion {
+    const travel = this.#along("travel", timeMs, serial);
+    const turn = this.#along("turn", timeMs, serial);
+    return {
+      position: travel.value,
+      rotation: multiply(fromTurn(turn.value), this.home.rotation),
+      velocity: travel.rate,
+      spin: turn.rate,
+    };
   }
 
   #along(kind: MoveKind, timeMs: number, serial: number): { value: Vec3; rate: Vec3 } {

@@ -15,6 +15,8 @@ const MOST_STRETCHES = 3;
 export class Condition {
   readonly #effects: Effects;
   #name: string | undefined;
+  /** What the state says of the condition, until the next patch. */
+  #described: string | undefined;
 
   /** `say` shows a line for a few seconds. */
   constructor(
@@ -23,6 +25,7 @@ export class Condition {
     readonly say: (line: string) => void,
   ) {
     this.#effects = new Effects(() => guide?.meters() ?? []);
+    for (const event of ["patch", "resumed"] as const) client.session.on(event, () => (this.#described = undefined));
   }
 
   /** A server that does not let players choose does not name its network, which may be part of a blind test. */
@@ -75,7 +78,7 @@ export class Condition {
 
   /** Takes every frame. Everyone is told of a switch, whoever made it. */
   see(view: GameView): void {
-    const name = this.#describe();
+    const name = (this.#described ??= this.#describe());
     if (name !== (this.#name ?? name)) this.say(this.#watchFor || name);
     this.#name = name;
     this.#effects.see(view, name);

@@ -12,6 +12,7 @@ const SILENT = "The server is not answering, so what you see is out of date. If 
 /** Tells the player what has become of the connection, and of what the server refused. */
 export class Connection {
   #panel: OpenPanel | undefined;
+  /** It is 0 while all is well, which spares a frame reading the clock. */
   #sureFromMs = 0;
   #disposed = false;
 
@@ -52,7 +53,8 @@ export class Connection {
 
   /** Nothing can be held while the server may not hear of its release. */
   get unsure(): boolean {
-    return performance.now() < this.#sureFromMs;
+    if (this.#sureFromMs > 0 && performance.now() >= this.#sureFromMs) this.#sureFromMs = 0;
+    return this.#sureFromMs > 0;
   }
 
   /**

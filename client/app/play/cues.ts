@@ -20,8 +20,10 @@ export class Cues {
       sound.play("tick");
     if (changed && view.phase === "playing") sound.play("start");
     if (changed && view.result) sound.play(view.result.completed ? "win" : "buzzer");
-    for (const { id, holder, mode, pose } of view.bodies) {
-      if (holder === last.bodies.find((body) => body.id === id)?.holder) continue;
+    for (let i = 0; i < view.bodies.length; i++) {
+      const { id, holder, mode, pose } = view.bodies[i]!;
+      const before = last.bodies[i]?.id === id ? last.bodies[i] : last.bodies.find((body) => body.id === id);
+      if (holder === before?.holder) continue;
       if (holder !== 0) sound.play("catch", pose.position);
       else if (mode === "flight") sound.play("throw", pose.position);
       if (holder !== 0 && holder === view.seat) this.vibrate(0.9, 70);

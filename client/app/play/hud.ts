@@ -21,8 +21,12 @@ export class Hud {
     count: new Label("", { heightM: 0.4, onTop: true }),
     notice: new Label("", { heightM: 0.09, onTop: true }),
   };
-  #lines = "";
-  #said = { text: "", untilMs: 0 };
+  readonly #spans: HTMLElement[] = [];
+  #lines: string[] = [];
+  /** The lines as a headset shows them. */
+  #joined = "";
+  #counted = "";
+  #said: { text: string; untilMs: number } | undefined;
   /** A message that stays for as long as it is set. One that is said goes below it. */
   warning = "";
 
@@ -43,29 +47,35 @@ export class Hud {
     this.#said = { text, untilMs: performance.now() + NOTICE_MS };
   }
 
-  show([headline = "", ...details]: string[], count: string, hint: string): void {
-    const lines = `${headline}\n${details.join("  ·  ")}`.trim();
-    if (lines !== this.#lines) {
-      this.#lines = lines;
-      this.#headline.textContent = headline;
-      this.#details.replaceChildren(...details.map((detail) => el("span", {}, detail)));
+  show(lines: readonly string[], count: string, hint: string): void {
+    const shown = this.#lines;
+    if (lines.length !== shown.length || lines.some((line, i) => line !== shown[i])) {
+      this.#lines = [...lines];
+      const [headline = "", ...details] = lines;
+      this.#joined = `${headline}\n${details.join("  ·  ")}`.trim();
+      setText(this.#headline, headline);
+      const spans = this.#spans;
+      while (spans.length > details.length) spans.pop()!.remove();
+      details.forEach((detail, i) => setText((spans[i] ??= this.#details.appendChild(el("span"))), detail));
     }
+    this.#counted = count;
     setText(this.#count, count);
     setText(this.#hint, hint);
   }
 
   /** `head` is given in a headset. */
   step(stepS: number, head?: Pose): void {
-    const said = performance.now() < this.#said.untilMs ? this.#said.text : "";
-    setText(this.#notice, `${this.warning}\n${said}`.trim());
+    if (this.#said && performance.now() >= this.#said.untilMs) this.#said = undefined;
+    const notice = this.#said ? `${this.warning}\n${this.#said.text}`.trim() : this.warning;
+    setText(this.#notice, notice);
     const { floating } = this;
     floating.visible = head !== undefined;
     if (!head) return;
     // A sprite is sized in the camera's units, so a shrunken rig would shrink it twice.
     for (const holder of floating.children) holder.scale.setScalar(1 / floating.parent!.scale.x);
-    this.#labels.lines.set(this.#lines);
-    this.#labels.count.set(this.#count.textContent);
-    this.#labels.notice.set(this.#notice.textContent);
+    this.#labels.lines.set(this.#joined);
+    this.#labels.count.set(this.#counted);
+    this.#labels.notice.set(notice);
     const turn = yawOf(forward(head.rotation)) - floating.rotation.y;
     floating.rotation.y += shortest(turn) * easing(3, stepS);
     floating.position.lerp(head.position, easing(6, stepS));

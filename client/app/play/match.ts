@@ -137,7 +137,8 @@ export class Match {
     host.hud.show(running ? this.scene.hud(view) : [], count, (view.phase !== "results" && pilot?.hint) || "");
     const { planned = () => false } = this.options;
     const warnings = this.connection.warnings(awaited(client, view, planned), planned(view.seat));
-    host.hud.warning = [...warnings, host.force.warning].join("\n").trim();
+    const { warning } = host.force;
+    host.hud.warning = warnings.length > 0 ? [...warnings, warning].join("\n").trim() : warning;
     this.#lobby?.update(view);
     this.events.emit("view", view);
   }

@@ -20,6 +20,7 @@ export function statusOf(client: GameClient, { seat, away, ready }: PlayerView):
  */
 export function awaited(client: GameClient, view: GameView, planned: (seat: number) => boolean): string[] {
   const { keptUntilMs, outOfPlace } = client.state;
+  if (outOfPlace.length === 0 && client.session.players.every(({ connected }) => connected)) return [];
   return view.players.flatMap(({ seat, bot }) => {
     const name = nameOf(view, seat);
     if (!isConnected(client, seat) && seat !== view.seat) {

@@ -43,7 +43,7 @@ export class Show {
     this.#blind = live.blind ?? false;
     stage.scene.add(this.root);
     this.scene = definition.create({ root: this.root, sound: stage.sound, vibrate: () => undefined, ...live });
-    const groundUnder = level && ((point: Vec3): number | undefined => level.shadowUnder(point));
+    const groundUnder = level && ((point: Vec3): number | undefined => level.groundUnder(point));
     this.#avatars = new Avatars({ avatar: this.scene.avatar, groundUnder });
     this.#platforms = new Models({ looks: this.scene.platformLooks });
     this.root.add(this.#avatars, this.#platforms);
@@ -57,11 +57,13 @@ export class Show {
     this.scene.update(view, stepS);
     this.#platforms.update(view.platforms);
     this.#avatars.update(view, stepS, this.stage.eye, (avatar) => this.#shown(avatar, view));
-    for (const stylus of this.#styluses.values()) if (stylus) stylus.visible = false;
+    for (const { seat } of view.avatars) if (!this.#styluses.has(seat)) this.#add(seat, view);
     const styluses = this.scene.styluses?.(view);
+    if (!styluses) return;
+    for (const stylus of this.#styluses.values()) if (stylus) stylus.visible = false;
     for (const avatar of view.avatars) {
-      if (!this.#styluses.has(avatar.seat)) this.#add(avatar.seat, view);
-      const [stylus, held] = [this.#styluses.get(avatar.seat), styluses?.find(({ seat }) => seat === avatar.seat)];
+      const stylus = this.#styluses.get(avatar.seat);
+      const held = styluses.find(({ seat }) => seat === avatar.seat);
       if (!held || !stylus) continue;
       stylus.visible = true;
       stylus.scale.x = dominantHand(avatar) === "left" ? -1 : 1;

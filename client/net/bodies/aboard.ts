@@ -34,13 +34,14 @@ export class Aboard {
   place({ key, joint }: Episode, pose: Pose, atMs: number, flight?: { path: Path; shownS: number }): Pose {
     const { all } = this.platforms;
     if (joint || (all.length === 0 && !this.#platform)) return pose;
-    const soon = flight?.path.at(flight.shownS + BOARDING_S).position;
+    const soon = flight?.path.positionAt(flight.shownS + BOARDING_S);
     const platform =
       platformUnder(all, pose.position, atMs) ?? (soon && platformUnder(all, soon, atMs + 1000 * BOARDING_S));
     const on = (carrier: SeenPlatform | undefined): Pose =>
       carrier ? compose(carrier.pose, relative(carrier.route.at(atMs), pose)) : pose;
     if (key === this.#key && platform !== this.#platform) this.absorb(on(this.#platform), on(platform));
-    [this.#key, this.#platform] = [key, platform];
+    this.#key = key;
+    this.#platform = platform;
     return on(platform);
   }
 }

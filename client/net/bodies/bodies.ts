@@ -26,6 +26,10 @@ import { Watches } from "./watches.ts";
 /** A grab waits for a sample from each player who is about this near, but for the holder, so they must not send fewer. */
 const AWAKE_M = 2;
 
+const couldGrab = ({ current, pose, session }: SeenBody, { head }: Input): boolean =>
+  flatDistance(pose.position, head.position) < AWAKE_M &&
+  !(current.mode === "held" && current.by === session.seat && current.epoch >= 0);
+
 /** A client's end of `AuthorityPlugin`: grabs and throws, and where to draw each body. */
 export class Bodies {
   readonly #teardown = new Teardown();
@@ -94,26 +98,25 @@ export class Bodies {
     checkFrame("Bodies", this.session);
     const bodies = this.#bodies;
     this.#input = undefined;
+    const { session } = this;
     for (const body of bodies) body.advance(bodies);
-    if (this.session.seat !== 0) for (const body of bodies) this.#watches.report(body);
+    if (session.seat !== 0) for (const body of bodies) if (body.flight) this.#watches.report(body);
     const bats = this.#bats.update(bodies);
-    if (input && this.session.seat !== 0) {
-      const hands = (this.#input = completeInput(input));
+    if (input && session.seat !== 0) {
+      const hands = (this.#input = input === session.input ? session.input : completeInput(input));
       for (const grip of this.#grips) grip.update(hands, bodies);
       this.#supports.update(bodies);
       // A body is swept once its pose for this frame is known, and before the simulation can shove it.
       const simulated = bodies.filter(streams);
-      this.#strikes.update(
-        bats,
-        bodies.filter((body) => !streams(body)),
-      );
+      this.#strikes.update(bats, simulated.length > 0 ? bodies.filter((body) => !streams(body)) : bodies);
       this.#simulation.update(bodies);
       this.#strikes.update(bats, simulated);
-      const couldGrab = ({ current, pose }: SeenBody): boolean =>
-        flatDistance(pose.position, hands.head.position) < AWAKE_M &&
-        !(current.mode === "held" && current.by === this.session.seat && current.epoch >= 0);
-      if (bodies.some(couldGrab)) this.session.stayAwake();
-      for (const body of bodies) this.#acts.fly(body);
+      for (const body of bodies) {
+        if (!couldGrab(body, hands)) continue;
+        session.stayAwake();
+        break;
+      }
+      for (const body of bodies) if (body.flight) this.#acts.fly(body);
     }
     this.#shield.update(bats, bodies);
     return bodies.map((body) => body.view());

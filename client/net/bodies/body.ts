@@ -2,6 +2,7 @@ import { farthestM, secondOf } from "../../../netcode/authority/hold.ts";
 import { History } from "../../../netcode/history.ts";
 import { Joint } from "../../../netcode/joint/joint.ts";
 import type { Physics } from "../../../netcode/physics.ts";
+import type { Solid } from "../../../netcode/strike/solid.ts";
 import { blendPoses, type Pose } from "../../../schema/pose.ts";
 import { anchored, type BodyState } from "../../../schema/shared.ts";
 import { isLocked } from "../../../schema/lock.ts";
@@ -18,6 +19,8 @@ import { Playback } from "./playback.ts";
 import { following, reconcile, type ReconcileEvent, type Reconciliation } from "./reconcile.ts";
 import type { HeldBy } from "./takers.ts";
 
+const leavesGround = ({ mode, socket }: Episode): boolean => mode !== "rest" || !!socket;
+
 /**
  * One body as this client is shown it. `reconcile` picks the episode and `Playback` draws it. This class feeds them,
  * and starts each of the server's episodes when the avatar of the player who caused it gets there. It sends nothing.
@@ -28,6 +31,10 @@ export class SeenBody {
   /** Where it was drawn in the frame before. */
   before: Pose;
   readonly playback: Playback;
+  /** Its shape, if the physics can tell where shapes touch. */
+  readonly solid: Solid | undefined;
+  /** The state's `bareHands`, which every frame asks of every body. */
+  bareHands: boolean;
   #episodes: Reconciliation<Episode>;
   /** The next frame goes straight to the present, since it is the first after a join or a reconnect. */
   #catchUp = true;
@@ -35,6 +42,8 @@ export class SeenBody {
   #flown: { flight: Flight; shownS: number } | undefined;
   /** It lies still, with no correction and no episode to come, so a frame has nothing to work out. */
   #settled = false;
+  /** Its view, for as long as it is settled and no patch has come. */
+  #view: BodyView | undefined;
 
   constructor(
     readonly session: Session,
@@ -46,7 +55,9 @@ export class SeenBody {
   ) {
     const episode = episodeOf(state);
     this.#episodes = following(episode);
-    const sizeM = Math.min(physics?.solids?.of(state.kind).radiusM ?? 0, farthestM(state, 0));
+    this.bareHands = state.bareHands;
+    this.solid = physics?.solids?.of(state.kind);
+    const sizeM = Math.min(this.solid?.radiusM ?? 0, farthestM(state, 0));
     this.playback = new Playback(session, state, heldBy, sizeM, episode);
     this.pose = this.before = this.playback.pose;
   }
@@ -92,7 +103,7 @@ export class SeenBody {
     const straight = blendPoses(this.before, this.pose, share);
     const { flight } = this;
     if (!flight) return straight;
-    const at = (part: number): Vec3 => flight.path.at(this.flightSAt(part)).position;
+    const at = (part: number): Vec3 => flight.path.positionAt(this.flightSAt(part));
     return { ...straight, position: add(straight.position, sub(at(share), lerp(at(0), at(1), share))) };
   }
 
@@ -103,13 +114,9 @@ export class SeenBody {
   }
 
   view(): BodyView {
-    const { mode, by, hand, act, epoch, socket } = this.current;
-    const { id, state, pose } = this;
-    const view: BodyView = { id, kind: state.kind, pose, mode, holder: 0 };
-    if (mode === "held") Object.assign(view, { holder: by, hand, claim: epoch < 0 ? act : undefined });
-    if (mode === "held" && secondOf(this.current.motion)) view.bothHands = true;
-    if (this.locked) view.locked = true;
-    return this.anchored ? Object.assign(view, Joint.of(state)?.read(pose) ?? { socket }) : view;
+    if (!this.#settled) return this.#describe();
+    // A game may write to its views, so each frame has its own.
+    return { ...(this.#view ??= this.#describe()) };
   }
 
   /** Takes in the server's state after a patch, or after a reconnect if `resumed`. */
@@ -117,6 +124,8 @@ export class SeenBody {
     const { state } = this;
     const { epoch, mode, owner } = this.#episodes.latest;
     this.#catchUp ||= resumed;
+    this.bareHands = state.bareHands;
+    this.#view = undefined;
     if (resumed) this.#apply({ type: "resumed", episode: episodeOf(state) });
     else if (state.tenure !== epoch || state.mode !== mode) this.#apply({ type: "heard", episode: episodeOf(state) });
     else if (state.owner !== owner) this.#apply({ type: "reassigned", owner: state.owner });
@@ -155,6 +164,7 @@ export class SeenBody {
   /** Works out this frame's pose. `bodies` are those that may be in its way. */
   advance(bodies: readonly SeenBody[]): void {
     if (this.#settled) return;
+    this.#view = undefined;
     const { session, playback } = this;
     const stepMs = this.#catchUp ? Infinity : session.stepMs;
     const eased = stepMs !== Infinity && session.netcode.easeBodies;
@@ -166,10 +176,10 @@ export class SeenBody {
       this.#episodes = reconcile(this.#episodes, { type: "due" }, session.seat).state;
       playback.jumpTo(this.current);
     }
-    const next = this.#episodes.queue.find(({ mode, socket }) => mode !== "rest" || socket);
+    const next = this.#episodes.queue.find(leavesGround);
     playback.advance(stepMs, next && intercepts(next) ? next : undefined, eased);
     // A flight that is known to have ended in a rest or a catch met nothing on the way there.
-    const [after] = this.#episodes.queue;
+    const after = this.#episodes.queue.at(0);
     const unsure = flight === this.flight && (!after || (after.mode === "flight" && !intercepts(after)));
     if (unsure && this.#flown && stopAtObstacle(this, this.#flown.shownS, bodies)) playback.skip(0);
     if (this.#due()) this.#apply({ type: "due" });
@@ -186,6 +196,19 @@ export class SeenBody {
     this.#settled = false;
     this.playback.refresh();
     this.pose = this.playback.pose;
+  }
+
+  #describe(): BodyView {
+    const { mode, by, hand, act, epoch, socket, motion } = this.current;
+    const { id, state, pose } = this;
+    const { kind } = state;
+    const view: BodyView =
+      mode === "held"
+        ? { id, kind, pose, mode, holder: by, hand, claim: epoch < 0 ? act : undefined }
+        : { id, kind, pose, mode, holder: 0 };
+    if (mode === "held" && secondOf(motion)) view.bothHands = true;
+    if (this.locked) view.locked = true;
+    return this.anchored ? Object.assign(view, Joint.of(state)?.read(pose) ?? { socket }) : view;
   }
 
   #apply(event: ReconcileEvent<Episode>): void {

@@ -35,9 +35,13 @@ export interface Collision {
 
 /** The true motion of a flight, from where it is drawn. Samples have no spin, so a streamed body's is that of the frame. */
 export function drawnMotion({ flight, pose, before, playback, session }: SeenBody): Motion {
-  if (flight) return { ...flight.motion, ...pose };
+  const { position, rotation } = pose;
+  if (flight) {
+    const { velocity, spin } = flight.motion;
+    return { position, rotation, velocity, spin };
+  }
   const spin = scale(turnBetween(before.rotation, pose.rotation), 1000 / session.stepMs);
-  return { ...pose, velocity: playback.streamedVelocities.at(-1) ?? ZERO, spin };
+  return { position, rotation, velocity: playback.streamedVelocities.at(-1) ?? ZERO, spin };
 }
 
 /** The next `spanS` of a body that has the motion `from`. It keeps to its path, from `backS` ago, if it has one. */
@@ -69,6 +73,10 @@ export function fastest(solids: Solids, bodies: SeenBody[], motionOf: (body: See
     .slice(0, MOST_SWEPT)
     .map(({ body }) => body);
 }
+
+/** Whether a passage comes near a body that lies at rest. It spares working out the passages of the many that are far off. */
+export const mayMeetResting = ({ from, sweptM }: Passage, { pose, solid }: SeenBody): boolean =>
+  distance(from.position, pose.position) <= sweptM + solid!.radiusM;
 
 /** The first of `others` that `mover` runs into. */
 export function firstCollision(solids: Solids, mover: Passage, others: readonly Passage[]): Collision | undefined {

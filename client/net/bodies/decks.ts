@@ -104,13 +104,13 @@ export class Decks {
   weigh(world: World, bodies: readonly SeenBody[], free: (body: SeenBody) => boolean): void {
     if (this.#driven.size === 0) return;
     const before = this.#load;
-    const byId = new Map(bodies.filter(free).map((body) => [body.id, body]));
     this.#load = new Map();
     for (const [platform, { step }] of this.#driven) {
       const supports = [PREFIX + platform.id];
       const bears = (id: string, support: string): boolean => {
-        const body = byId.get(id);
-        if (!body || !world.touchesBody(id, (other) => other === support)) return false;
+        const body = bodies.find((one) => one.id === id);
+        if (!body || !free(body) || this.#load.has(body) || !world.touchesBody(id, (other) => other === support))
+          return false;
         const motion = world.read(id);
         if (!platformUnder([platform], motion.position, this.#timeMs + STEP_MS)) return false;
         const { velocity, spin } = intoFrame(step, motion);
@@ -118,7 +118,7 @@ export class Decks {
         const arcMps = length(step.spin) * length(motion.velocity) * STEP_S;
         const slow = length(velocity) < STILL_MPS + arcMps && length(spin) < STILL_RADPS;
         this.#load.set(body, { platform, stillSteps: slow ? (before.get(body)?.stillSteps ?? 0) + 1 : 0 });
-        return byId.delete(id);
+        return true;
       };
       for (const support of supports) {
         const near: string[] = [];

@@ -19,7 +19,7 @@ const strained = ({ state, current }: SeenBody, grip: Pose): boolean =>
   (Joint.of(state)?.strainM(grip, current.motion) ?? 0) > STRAIN_M;
 
 const isClosed = ({ grip, lost }: HandInput): boolean => grip === true && !lost;
-const inOwnHands = (body: SeenBody): boolean => body.owned && body.current.mode === "held";
+const inOwnHands = (body: SeenBody): boolean => body.current.mode === "held" && body.owned;
 
 /** One hand: closing it near a body grabs, and opening it throws. */
 export class Grasp {
@@ -39,7 +39,7 @@ export class Grasp {
   }
 
   wouldGrab(input: HandInput, bodies: readonly SeenBody[]): SeenBody | undefined {
-    return input.lost || bodies.some((body) => this.#holds(body)) ? undefined : choose(input, bodies);
+    return input.lost || this.#heldOf(bodies) ? undefined : choose(input, bodies);
   }
 
   update(hands: Input, bodies: readonly SeenBody[]): void {
@@ -48,7 +48,7 @@ export class Grasp {
     const input = hands[hand];
     const wasClosed = this.#closedMs !== undefined;
     this.#closedMs = isClosed(input) ? (this.#closedMs ?? nowMs) : undefined;
-    const held = bodies.find((body) => this.#holds(body));
+    const held = this.#heldOf(bodies);
     if (held) {
       this.#swing.add(nowMs, held.pose, acts.session.jumpOf(hand));
       if (held.current.hand === hand) this.#lead(held, hands, wasClosed, bodies);
@@ -69,14 +69,17 @@ export class Grasp {
     this.#swing.add(nowMs, body.pose);
   }
 
-  #holds(body: SeenBody): boolean {
-    return inOwnHands(body) && (body.current.hand === this.hand || secondOf(body.current.motion) !== undefined);
+  #heldOf(bodies: readonly SeenBody[]): SeenBody | undefined {
+    for (const body of bodies)
+      if (inOwnHands(body) && (body.current.hand === this.hand || secondOf(body.current.motion))) return body;
+    return undefined;
   }
 
   /** Acts for both hands on a body that this one leads. */
   #lead(body: SeenBody, hands: Input, wasClosed: boolean, bodies: readonly SeenBody[]): void {
     const { acts, hand } = this;
-    const [input, other] = [hands[hand], hands[otherHand(hand)]];
+    const input = hands[hand];
+    const other = hands[otherHand(hand)];
     const { pose, lost, untracked } = input;
     const both = secondOf(body.current.motion) !== undefined;
     if (isClosed(input)) {

@@ -36,17 +36,16 @@ function movingAt({ solid, at }: Mover, share: number, stepS: number): Moving {
 
 /** The first of `bats` that comes against a free body in this frame. */
 export function firstMeeting(bats: readonly Bat[], body: SeenBody): Meeting | undefined {
-  const solids = body.physics?.solids;
-  if (body.current.mode === "held" || body.anchored || !solids) return undefined;
-  const stepS = body.session.stepMs / 1000;
-  const solid = solids.of(body.state.kind);
-  const sweptM = solid.radiusM + 2 * distance(body.before.position, body.pose.position);
+  const { solid, before, pose } = body;
+  if (!solid) return undefined;
+  const sweptM = solid.radiusM + (before === pose ? 0 : 2 * distance(before.position, pose.position));
   let first: Meeting | undefined;
   for (const bat of bats) {
-    if (!bat.held && !body.state.bareHands) continue;
-    if (distance(bat.pose.position, body.pose.position) > bat.sweptM + sweptM) continue;
+    if (distance(bat.pose.position, pose.position) > bat.sweptM + sweptM) continue;
+    if (body.current.mode === "held" || body.anchored || (!bat.held && !body.bareHands)) continue;
+    const stepS = body.session.stepMs / 1000;
     const mover: Mover = { solid, at: (share) => body.during(share) };
-    const touch = sweep(solids, bat, mover);
+    const touch = sweep(body.physics!.solids!, bat, mover);
     if (!touch || touch.gapM < -INSIDE_M || touch.share >= (first?.touch.share ?? Infinity)) continue;
     const [striking, struck] = [movingAt(bat, touch.share, stepS), movingAt(mover, touch.share, stepS)];
     const closing = closingMps(striking, struck, touch);

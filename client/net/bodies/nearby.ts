@@ -1,6 +1,6 @@
 // Which bodies a live physics world can do without.
 import type { Solids } from "../../../netcode/strike/solid.ts";
-import { distance, type Vec3 } from "../../../schema/vector.ts";
+import { distance } from "../../../schema/vector.ts";
 import type { SeenBody } from "./body.ts";
 import type { Decks } from "./decks.ts";
 
@@ -8,30 +8,32 @@ import type { Decks } from "./decks.ts";
 const MARGIN_M = 0.3;
 const MARGIN_FRAMES = 3;
 
-/** A ball that holds something for the next few frames. */
-interface Bound {
-  centre: Vec3;
-  radiusM: number;
+/** The radius of a ball that holds a body for the next few frames. */
+const boundM = ({ solid, before, pose }: SeenBody): number =>
+  solid!.radiusM + (before === pose ? 0 : MARGIN_FRAMES * distance(before.position, pose.position));
+
+function isInPlay(body: SeenBody, bodies: readonly SeenBody[], decks: Decks, solids: Solids): boolean {
+  const { position } = body.pose;
+  const flying = body.current.mode === "flight";
+  const reachM = boundM(body) + MARGIN_M;
+  for (const other of bodies) {
+    if (other === body || distance(position, other.pose.position) > reachM + boundM(other)) continue;
+    if (other.current.mode === "rest" || (flying && other.current.mode === "flight")) return true;
+  }
+  if (flying)
+    for (const platform of decks.platforms.all)
+      if (
+        decks.shaped(platform) &&
+        distance(position, platform.pose.position) <= reachM + solids.of(platform.state.kind).radiusM
+      )
+        return true;
+  return false;
 }
 
 /**
  * The moving bodies that are far from all that they could knock or be knocked by. A held body disturbs only what rests,
  * since it meets a flight by a strike.
  */
-export function outOfPlay(bodies: readonly SeenBody[], decks: Decks, solids: Solids): Set<SeenBody> {
-  const boundsOf = (mode: string): (Bound & { body: SeenBody })[] =>
-    bodies
-      .filter(({ current }) => current.mode === mode)
-      .map((body) => {
-        const aheadM = MARGIN_FRAMES * distance(body.before.position, body.pose.position);
-        return { body, centre: body.pose.position, radiusM: solids.of(body.state.kind).radiusM + aheadM };
-      });
-  const [resting, flying, held] = [boundsOf("rest"), boundsOf("flight"), boundsOf("held")];
-  const platforms = decks.platforms.all
-    .filter(decks.shaped)
-    .map(({ pose, state }) => ({ centre: pose.position, radiusM: solids.of(state.kind).radiusM }));
-  const clear = (a: Bound, others: Bound[]): boolean =>
-    others.every((b) => a === b || distance(a.centre, b.centre) > a.radiusM + b.radiusM + MARGIN_M);
-  const apart = [...held, ...flying.filter((bound) => clear(bound, flying) && clear(bound, platforms))];
-  return new Set(apart.filter((bound) => clear(bound, resting)).map(({ body }) => body));
+export function outOfPlay(bodies: readonly SeenBody[], decks: Decks, solids: Solids): SeenBody[] {
+  return bodies.filter((body) => body.current.mode !== "rest" && !isInPlay(body, bodies, decks, solids));
 }

@@ -1,16 +1,16 @@
 // A path is traced among the scenery alone, and only its owner decides what a free body in its way does to it. Everyone
 // else stops at that body until the owner has either hit it, which ends the flight, or got past it.
 import type { Physics } from "../../../netcode/physics.ts";
+import type { Solid } from "../../../netcode/strike/solid.ts";
 import { sweep } from "../../../netcode/strike/sweep.ts";
 import type { Pose } from "../../../schema/pose.ts";
-import type { BodyState } from "../../../schema/shared.ts";
 import { distance, dot } from "../../../schema/vector.ts";
 import type { Episode } from "./episode.ts";
 import type { Flight } from "./flight.ts";
 
 /** A body as this client draws it. */
 interface DrawnBody {
-  readonly state: BodyState;
+  readonly solid: Solid | undefined;
   readonly current: Episode;
   readonly pose: Pose;
   readonly flight: Flight | undefined;
@@ -50,15 +50,14 @@ function touchS(body: DrawnBody, { path, shownS }: Flight, fromS: number, bodies
   const solids = body.physics?.solids;
   if (!solids || fromS >= shownS) return Infinity;
   const timeAt = (share: number): number => fromS + share * (shownS - fromS);
-  const mover = { solid: solids.of(body.state.kind), at: (share: number) => path.at(timeAt(share)) };
-  const { position } = mover.at(0);
-  const sweptM = mover.solid.radiusM + 2 * distance(position, mover.at(1).position);
+  const mover = { solid: body.solid!, at: (share: number) => path.at(timeAt(share)) };
+  const position = path.positionAt(timeAt(0));
+  const sweptM = mover.solid.radiusM + 2 * distance(position, path.positionAt(timeAt(1)));
   let firstS = Infinity;
   for (const other of bodies) {
-    const { current, physics, state, pose } = other;
-    if (!physics || current.mode === "held" || other === body || (decides(other) && !body.behind)) continue;
-    const solid = solids.of(state.kind);
-    if (distance(position, pose.position) > sweptM + solid.radiusM) continue;
+    const { solid, pose } = other;
+    if (!solid || distance(position, pose.position) > sweptM + solid.radiusM) continue;
+    if (other.current.mode === "held" || other === body || (decides(other) && !body.behind)) continue;
     const touch = sweep(solids, mover, { solid, at: () => pose });
     if (touch && dot(mover.at(touch.share).velocity, touch.normal) > 0) firstS = Math.min(firstS, timeAt(touch.share));
   }

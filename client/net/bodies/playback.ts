@@ -30,6 +30,8 @@ export class Playback {
   readonly #aboard: Aboard;
   /** By episode, so that a flight goes on from where it was when a refused catch rolls back to it. */
   readonly #flights = new WeakMap<Episode["key"], Flight>();
+  /** The last of those that was asked for, which spares a frame many look-ups. */
+  #latest: { key: Episode["key"]; flight: Flight } | undefined;
 
   constructor(
     readonly session: Session,
@@ -54,11 +56,13 @@ export class Playback {
   get flight(): Flight | undefined {
     const { episode } = this;
     if (episode.mode !== "flight" || episode.streamed) return undefined;
+    if (this.#latest?.key === episode.key) return this.#latest.flight;
     let flight = this.#flights.get(episode.key);
     if (!flight) {
       flight = new Flight(this.session, this.state, episode, this.heldBy, this.sizeM);
       this.#flights.set(episode.key, flight);
     }
+    this.#latest = { key: episode.key, flight };
     return flight;
   }
 

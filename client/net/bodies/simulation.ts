@@ -10,6 +10,7 @@ import {
   drawnMotion,
   fastest,
   firstCollision,
+  mayMeetResting,
   type Passage,
   SLOWEST_HIT_MPS,
   stepped,
@@ -77,11 +78,18 @@ export class Simulation {
   }
 
   update(all: readonly SeenBody[]): void {
-    for (const body of all) if (!body.physics && streams(body)) this.acts.rest(body, body.pose);
-    const bodies = all.filter(({ physics }) => physics);
+    const bodies: SeenBody[] = [];
+    let owning = false;
+    let streaming = false;
+    for (const body of all) {
+      if (body.physics) bodies.push(body);
+      if (!body.owned) continue;
+      if (!body.physics && streams(body)) this.acts.rest(body, body.pose);
+      owning ||= !!body.physics;
+      streaming ||= streams(body);
+    }
     const alone = bodies.length + this.decks.platforms.all.length === 1;
-    const needed = bodies.some((body) => streams(body) || (body.owned && !alone));
-    if (!needed || !this.physics) return this.#empty();
+    if (!(streaming || (owning && !alone)) || !this.physics) return this.#empty();
     const world = (this.#world ??= this.physics.createWorld());
     // A flight that began in this frame is drawn at its launch.
     const { stepMs, nowMs } = this.acts.session;
@@ -89,9 +97,9 @@ export class Simulation {
     this.#aheadS -= launched ? 0 : Math.min(stepMs / 1000, MOST_STEPS * STEP_S);
     const { solids } = this.physics;
     if (solids && !alone) this.#leavePaths(solids, bodies, true);
-    const apart = !solids || bodies.some(streams) ? new Set<SeenBody>() : outOfPlay(bodies, this.decks, solids);
+    const apart = !solids || bodies.some(streams) ? [] : outOfPlay(bodies, this.decks, solids);
     for (const body of apart) this.#takeOut(body);
-    const present = bodies.filter((body) => !apart.has(body));
+    const present = bodies.filter((body) => !apart.includes(body));
     for (; this.#aheadS < 0; this.#aheadS += STEP_S) {
       this.decks.drive(world, nowMs + 1000 * this.#aheadS);
       if (this.#calm && this.#unmoved(present)) continue;
@@ -99,8 +107,8 @@ export class Simulation {
       this.#calm = this.#unmoved(present) && present.every(({ id, anchored }) => anchored || world.asleep(id));
     }
     for (const body of bodies) {
-      const entry = this.#entries.get(body);
-      if (entry?.key !== body.current.key || !streams(body)) continue;
+      const entry = streams(body) ? this.#entries.get(body) : undefined;
+      if (entry?.key !== body.current.key) continue;
       const pose = blendPoses(entry.before, entry.after, 1 - this.#aheadS / STEP_S);
       body.playback.simulated = pose;
       body.draw();
@@ -143,6 +151,9 @@ export class Simulation {
    */
   #takeOverMet(solids: Solids, bodies: readonly SeenBody[], frameS: number): void {
     const { acts } = this;
+    let flights = 0;
+    for (const body of bodies) if (body.current.mode === "flight") flights++;
+    if (flights < 2) return;
     const free = bodies.filter(({ current, anchored, behind }) => current.mode === "flight" && !anchored && !behind);
     const passageOf = (body: SeenBody): Passage => ahead(solids, body, this.#motionOf(body), frameS + 2 * STEP_S);
     const theirs = free.filter(({ owned }) => !owned);
@@ -180,14 +191,21 @@ export class Simulation {
   #leavePaths(solids: Solids, bodies: readonly SeenBody[], fresh: boolean): void {
     const { nowMs, stepMs } = this.acts.session;
     const began = ({ current }: SeenBody): boolean => current.epoch < 0 && current.atMs >= nowMs - stepMs;
-    const flying = bodies.filter((body) => this.acts.owesRest(body) && !body.behind && (!fresh || began(body)));
+    const flying: SeenBody[] = [];
+    for (const body of bodies)
+      if (body.flight && this.acts.owesRest(body) && !body.behind && (!fresh || began(body))) flying.push(body);
+    if (flying.length === 0) return;
     for (const body of fastest(solids, flying, drawnMotion)) {
       const { shownS, path } = body.flight!;
       // A flight that waits for a catcher goes no further than it did in this frame.
       const spanS = STEP_S + (fresh ? shownS : began(body) ? stepMs / 1000 : shownS - body.flightSAt(0));
       const passageOf = (one: SeenBody): Passage => ahead(solids, one, this.#motionOf(one), spanS);
       const mover = fresh ? ahead(solids, body, path.launch, spanS, shownS) : passageOf(body);
-      const others = bodies.filter((one) => one.current.mode === "rest" || (one.owned && one.current.mode !== "held"));
+      const others = bodies.filter((one) =>
+        one.current.mode === "rest"
+          ? mayMeetResting(mover, one)
+          : one !== body && one.owned && one.current.mode !== "held",
+      );
       const met = firstCollision(solids, mover, others.map(passageOf));
       if (met) for (const party of [met.mover, met.other]) this.#simulate(party, met.share);
     }
@@ -221,19 +239,24 @@ export class Simulation {
   }
 
   #takeOut(body: SeenBody): void {
-    this.decks.forget(body);
     if (!this.#entries.delete(body)) return;
+    this.decks.forget(body);
     this.#world?.remove(body.id);
     this.#calm = false;
   }
 
-  /** Whether the platforms stand still, and each of `bodies` rests where the world has it. */
+  /**
+   * Whether the platforms stand still, and each of `bodies` rests where the world has it. One that has come to rest away
+   * from the world is not put in until something else has to be simulated.
+   */
   #unmoved(bodies: readonly SeenBody[]): boolean {
-    const rests = (body: SeenBody): boolean =>
-      body.current.mode === "rest" &&
-      this.#entries.get(body)?.key === body.current.key &&
-      (!body.anchored || samePose(body.before, body.pose));
-    return !this.decks.moving && bodies.every(rests);
+    if (this.decks.moving) return false;
+    for (const body of bodies) {
+      const { current, before, pose } = body;
+      if (current.mode !== "rest" || (this.#entries.get(body) ?? current).key !== current.key) return false;
+      if (before !== pose && body.anchored && !samePose(before, pose)) return false;
+    }
+    return true;
   }
 
   /** Takes the bodies out of the world, and keeps its scenery. */

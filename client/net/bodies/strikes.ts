@@ -24,6 +24,7 @@ export class Strikes {
   }
 
   update(all: readonly Bat[], bodies: readonly SeenBody[]): void {
+    if (all.length === 0 || bodies.length === 0) return;
     const bats = all.filter(
       ({ seat, held }) => seat === this.acts.session.seat && (!held || held.current.mode === "held"),
     );

@@ -23,6 +23,7 @@ export class Supports {
 
   update(bodies: readonly SeenBody[]): void {
     const { session, paths } = this.acts;
+    if (session.shared.vacancies.size === 0) return;
     let unable = false;
     session.shared.vacancies.forEach((vacancy) => {
       if (vacancy.seat !== session.seat || this.#handled.has(vacancy)) return;

@@ -45,9 +45,7 @@ export class Label extends Sprite {
     const widths = lines.map((line, i) => Object.assign(measurer, { font: fontOf(i) }).measureText(line).width);
     const width = Math.ceil(Math.min(WIDEST_PX, Math.max(...widths)) + 2 * MARGIN_PX);
     const height = LINE_PX + (lines.length - 1) * DETAIL_PX;
-    this.material.map?.dispose();
-    this.material.needsUpdate = !this.material.map;
-    this.material.map = painted(width, height, (pen) => {
+    const paint = (pen: CanvasRenderingContext2D): void => {
       pen.fillStyle = background;
       pen.roundRect(1, 1, width - 2, height - 2, 30);
       pen.fill();
@@ -56,7 +54,21 @@ export class Label extends Sprite {
         pen.font = fontOf(i);
         pen.fillText(line, width / 2, LINE_PX / 2 + 2 + i * DETAIL_PX + (i > 0 ? 3 : 0), WIDEST_PX);
       });
-    });
+    };
+    const { map } = this.material;
+    const canvas = map?.image as HTMLCanvasElement | undefined;
+    // A new canvas costs several times what its text does, and a count or a clock seldom changes its size.
+    if (canvas?.width === width && canvas.height === height) {
+      const pen = canvas.getContext("2d")!;
+      pen.clearRect(0, 0, width, height);
+      pen.beginPath();
+      paint(pen);
+      map!.needsUpdate = true;
+    } else {
+      map?.dispose();
+      this.material.needsUpdate = !map;
+      this.material.map = painted(width, height, paint);
+    }
     this.scale.set((heightM * width) / LINE_PX, (heightM * height) / LINE_PX, 1);
     return this;
   }

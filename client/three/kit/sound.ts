@@ -61,14 +61,20 @@ export interface Loop {
 
 /** A loop follows its source this often, which the ear cannot tell from every frame. */
 const FOLLOW_S = 0.05;
+/** A chain that has fallen silent serves again for a sound from within about 20° of its last. From further round, the start of the new one would be heard in the old place. */
+const SAME_WAY = Math.cos(0.35);
+const MOST_IDLE = 24;
 const heard = new Vector3();
+const toHead = new Matrix4();
 
 /** Synthesised sound, placed round the listener's head. It is silent until `unlock`, as browsers require. */
 export class Sound {
   muted = false;
   #wanted = false;
   #audio: { context: AudioContext; noise: AudioBuffer } | undefined;
-  readonly #toHead = new Matrix4();
+  #head: Object3D | undefined;
+  /** Making a chain costs many times what playing through one does. */
+  readonly #idle: Chain[] = [];
   readonly #loops = new Set<Loop>();
 
   /** Call it from a click or a key press. */
@@ -93,16 +99,15 @@ export class Sound {
   }
 
   listenFrom(head: Object3D): void {
-    this.#toHead.copy(head.matrixWorld).invert();
+    this.#head = head;
   }
 
   /** Without `at` it is heard in the head. */
   play(cue: Cue, at?: Vec3, loudness = 1): void {
     if (this.#audio?.context.state !== "running" || this.muted) return;
     for (const [wave, fromHz, toHz, lastS, gain, afterS = 0] of CUES[cue] as Voice[]) {
-      const { source, pitch, level, panner } = this.#voice(wave);
+      const { source, pitch, level } = this.#voice(wave, at);
       const startS = source.context.currentTime + afterS;
-      this.#place(panner, at);
       pitch.setValueAtTime(fromHz, startS).exponentialRampToValueAtTime(toHz, startS + lastS);
       level.setValueAtTime(0, startS).linearRampToValueAtTime(gain * loudness, startS + 0.005);
       level.exponentialRampToValueAtTime(0.001, startS + lastS);
@@ -113,15 +118,15 @@ export class Sound {
 
   loop(name: LoopName): Loop {
     const [wave, hz] = LOOPS[name];
-    let voice: Chain | undefined;
+    let voice: Sounding | undefined;
     let setS = -Infinity;
     const loop: Loop = {
       set: (gain, at, pitch = 1) => {
         const nowS = this.#audio?.context.currentTime;
         if (nowS === undefined || nowS - setS < FOLLOW_S || (!voice && gain === 0)) return;
-        if (!voice) (voice = this.#voice(wave)).source.start();
+        if (!voice) (voice = this.#voice(wave, at, true)).source.start();
         setS = nowS;
-        this.#place(voice.panner, at);
+        this.#place(voice.chain, at);
         voice.level.setTargetAtTime(this.muted ? 0 : gain * (wave === "noise" ? 0.8 : 0.12), nowS, FOLLOW_S);
         voice.pitch.setTargetAtTime(hz * pitch, nowS, FOLLOW_S);
       },
@@ -138,30 +143,67 @@ export class Sound {
     for (const loop of this.#loops) loop.stop();
   }
 
-  #voice(wave: Voice[0]): Chain {
+  /** A loop leaves its chain's level and pitch anywhere, so that chain serves for nothing else. */
+  #voice(wave: Voice[0], at: Vec3 | undefined, loops = false): Sounding {
     const { context, noise } = this.#audio!;
-    const source =
-      wave === "noise"
-        ? new AudioBufferSourceNode(context, { buffer: noise, loop: true })
-        : new OscillatorNode(context, { type: wave });
-    const filter = new BiquadFilterNode(context, { type: wave === "noise" ? "bandpass" : "lowpass", frequency: 1800 });
-    const gain = new GainNode(context, { gain: 0 });
-    const panner = new PannerNode(context, { panningModel: "HRTF", refDistance: 1.5 });
-    source.connect(filter).connect(gain).connect(panner).connect(context.destination);
-    source.onended = () => panner.disconnect();
-    return { source, pitch: (source instanceof OscillatorNode ? source : filter).frequency, level: gain.gain, panner };
+    const noisy = wave === "noise";
+    const way = this.#heard(at).normalize();
+    const index = loops ? -1 : this.#idle.findIndex((chain) => chain.noisy === noisy && chain.way.dot(way) > SAME_WAY);
+    const chain = index < 0 ? chainOf(context, noisy) : this.#idle.splice(index, 1)[0]!;
+    this.#place(chain, at);
+    const source = noisy
+      ? new AudioBufferSourceNode(context, { buffer: noise, loop: true })
+      : new OscillatorNode(context, { type: wave });
+    source.connect(chain.filter);
+    source.onended = () => {
+      source.disconnect();
+      if (loops) chain.panner.disconnect();
+      else if (this.#idle.push(chain) > MOST_IDLE) this.#idle.shift()!.panner.disconnect();
+    };
+    return {
+      source,
+      pitch: (source instanceof OscillatorNode ? source : chain.filter).frequency,
+      level: chain.level,
+      chain,
+    };
   }
 
-  #place({ positionX, positionY, positionZ }: PannerNode, at: Vec3 | undefined): void {
-    if (at) heard.copy(at).applyMatrix4(this.#toHead);
-    else heard.set(0, 0, -1);
-    [positionX.value, positionY.value, positionZ.value] = heard.toArray();
+  /** Where a point is from the head. It is valid until the next call. */
+  #heard(at: Vec3 | undefined): Vector3 {
+    if (!at) return heard.set(0, 0, -1);
+    return this.#head ? heard.copy(at).applyMatrix4(toHead.copy(this.#head.matrixWorld).invert()) : heard.copy(at);
+  }
+
+  #place({ panner, way }: Chain, at: Vec3 | undefined): void {
+    const { x, y, z } = this.#heard(at);
+    panner.positionX.value = x;
+    panner.positionY.value = y;
+    panner.positionZ.value = z;
+    way.set(x, y, z).normalize();
   }
 }
 
+function chainOf(context: AudioContext, noisy: boolean): Chain {
+  const filter = new BiquadFilterNode(context, { type: noisy ? "bandpass" : "lowpass", frequency: 1800 });
+  const gain = new GainNode(context, { gain: 0 });
+  const panner = new PannerNode(context, { panningModel: "HRTF", refDistance: 1.5 });
+  filter.connect(gain).connect(panner).connect(context.destination);
+  return { noisy, filter, level: gain.gain, panner, way: new Vector3() };
+}
+
+/** What a wave or a noise goes through on its way to the ears. */
 interface Chain {
+  noisy: boolean;
+  filter: BiquadFilterNode;
+  level: AudioParam;
+  panner: PannerNode;
+  /** The direction from the head in which it was last heard. */
+  way: Vector3;
+}
+
+interface Sounding {
   source: AudioScheduledSourceNode;
   pitch: AudioParam;
   level: AudioParam;
-  panner: PannerNode;
+  chain: Chain;
 }

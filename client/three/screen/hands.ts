@@ -1,5 +1,5 @@
 import { compose, IDENTITY, type Pose } from "../../../schema/pose.ts";
-import { distance, limit, plain, sameVector, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { plain, sub, vec } from "../../../schema/vector.ts";
 import type { GameView, Input } from "../../net/view.ts";
 import { Arc } from "../arc.ts";
 import { free } from "../free.ts";
@@ -11,17 +11,13 @@ import { Drag } from "./drag.ts";
 import { Fetch } from "./fetch.ts";
 import { Hold } from "./hold.ts";
 import type { Screen } from "./screen.ts";
+import { Sightings } from "./sightings.ts";
 import { touchButton, touchStick } from "./touch.ts";
 import { Walker } from "./walker.ts";
 
 /** A screen shows less than a headset does, so its player starts a short step back. */
 const BACK_M = 0.3;
 const LONGEST_STEP_S = 0.1;
-/** A body that is drawn moving further than this in a frame has jumped, which is no guide to its next step. */
-const JUMP_M = 0.5;
-const FASTEST_MPS = 25;
-/** A body whose velocity changes by more than this in a frame has bounced. */
-const BOUNCE_MPS = 0.6;
 
 /** A head and hands for a mouse, keys or fingers: walking, grabbing, carrying, throwing, striking, doors and sockets. */
 export class ScreenHands {
@@ -35,8 +31,7 @@ export class ScreenHands {
   #placed = false;
   /** What the hand is doing, and with which body. */
   #doing: { id: string | undefined; task: Fetch | Drag | Hold } = { id: undefined, task: new Fetch() };
-  readonly #seen = new Map<string, { position: Vec3; velocity: Vec3; steady: boolean }>();
-  #seenMs = 0;
+  readonly #sightings = new Sightings();
   #pads: Record<"stick" | "throw" | "drop", HTMLElement> | undefined;
   readonly #stepS = stopwatch(LONGEST_STEP_S);
 
@@ -78,7 +73,7 @@ export class ScreenHands {
     const placing = !this.#placed;
     if (placing) this.#stepBack();
     const arm = this.#arm;
-    this.#watch(view);
+    this.#sightings.add(view);
     arc.hide();
     const ray = screen.pointing || screen.tapped("use") ? screen.ray() : undefined;
     const moment: Moment = {
@@ -92,14 +87,14 @@ export class ScreenHands {
       sight: ray && { origin: plain(ray.origin), direction: plain(ray.direction) },
       early: view.phase === "countdown",
       walk: (intent) => arm.walker.step(screen, localMs, stepS, intent),
-      velocityOf: (id) => this.#seen.get(id)?.velocity ?? ZERO,
+      velocityOf: (id) => this.#sightings.velocityOf(id),
       say: (hint) => (this.hint = hint),
     };
 
     const dominant = mainHand(this.settings);
     const held = view.bodies.find(({ holder, hand }) => holder !== 0 && holder === view.seat && hand === dominant);
     if (held?.id !== this.#doing.id) {
-      const steady = (id: string): boolean => this.#seen.get(id)?.steady === true;
+      const steady = (id: string): boolean => this.#sightings.isSteady(id);
       const task = !held ? new Fetch() : isJointed(held) ? new Drag(held, arm.pose) : new Hold(steady);
       this.#doing = { id: held?.id, task };
     }
@@ -126,22 +121,5 @@ export class ScreenHands {
     const behind = compose(stance, { position: vec(0, 0, BACK_M), rotation: IDENTITY }).position;
     this.moveTo({ ...stance, position: level.walk(stance.position, sub(behind, stance.position)) });
     this.#placed = true;
-  }
-
-  #watch({ bodies, nowMs }: SharedView): void {
-    const stepS = (nowMs - this.#seenMs) / 1000;
-    if (stepS === 0) return;
-    this.#seenMs = nowMs;
-    for (const { id, pose } of bodies) {
-      const { position } = pose;
-      const last = this.#seen.get(id);
-      if (last?.steady && sameVector(last.velocity, ZERO) && sameVector(last.position, position)) continue;
-      const moved = last !== undefined && stepS > 0 && distance(position, last.position) < JUMP_M;
-      const velocity = moved ? limit(scale(sub(position, last.position), 1 / stepS), FASTEST_MPS) : ZERO;
-      this.#seen.set(id, { position, velocity, steady: moved && distance(velocity, last.velocity) < BOUNCE_MPS });
-    }
-    if (this.#seen.size === bodies.length) return;
-    const present = new Set(bodies.map(({ id }) => id));
-    for (const id of this.#seen.keys()) if (!present.has(id)) this.#seen.delete(id);
   }
 }

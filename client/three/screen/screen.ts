@@ -41,6 +41,8 @@ export class Screen {
   readonly dragRad = new Vector2();
   readonly #pressedAt = new Vector2();
   readonly #down = new Set<string>();
+  /** The actions that the keys and buttons in `#down` stand for. */
+  #active = new Set<Action | undefined>();
   readonly #tapped = new Set<Action>();
   readonly #listening = new AbortController();
 
@@ -63,7 +65,7 @@ export class Screen {
     addEventListener("pointerdown", (event) => (this.touch = event.pointerType === "touch"), { capture: true, signal });
     addEventListener("keydown", (event) => this.#press(event), { signal });
     addEventListener("keyup", (event) => this.set(event.code, false), { signal });
-    addEventListener("blur", () => this.#down.clear(), { signal });
+    addEventListener("blur", () => this.#lift(), { signal });
   }
 
   /** Whether the keys come to this window. */
@@ -73,12 +75,14 @@ export class Screen {
 
   /** Presses or lifts a key, by its code, or an action, by its name. */
   set(code: string, down: boolean): void {
-    if (down && !this.#down.has(code)) this.#tapped.add(ACTIONS.get(code)!);
+    if (down === this.#down.has(code)) return;
+    if (down) this.#tapped.add(ACTIONS.get(code)!);
     this.#down[down ? "add" : "delete"](code);
+    this.#active = new Set([...this.#down].map((pressed) => ACTIONS.get(pressed)));
   }
 
   down(action: Action): boolean {
-    return this.#down.has(action) || BINDINGS[action].some((code) => this.#down.has(code));
+    return this.#active.has(action);
   }
 
   /** As `down`, but a press that began and ended between two frames still counts for one. */
@@ -103,13 +107,13 @@ export class Screen {
 
   /** Lets go of everything. A touch pad that is removed under a finger never hears it lift. */
   release(): void {
-    this.#down.clear();
+    this.#lift();
     this.stick.set(0, 0);
     this.endFrame();
   }
 
   endFrame(): void {
-    this.#tapped.clear();
+    if (this.#tapped.size > 0) this.#tapped.clear();
     this.wheel = 0;
     this.dragRad.set(0, 0);
     this.dragging &&= this.down("use");
@@ -120,9 +124,15 @@ export class Screen {
     this.release();
   }
 
+  #lift(): void {
+    this.#down.clear();
+    this.#active.clear();
+  }
+
   #point({ clientX, clientY, pointerType, buttons }: PointerEvent): void {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
-    const [x, y] = [((clientX - left) / width) * 2 - 1, 1 - ((clientY - top) / height) * 2];
+    const x = ((clientX - left) / width) * 2 - 1;
+    const y = 1 - ((clientY - top) / height) * 2;
     if (this.#down.has("Mouse0") || this.#down.has("Touch")) {
       this.dragging ||= Math.hypot(clientX - this.#pressedAt.x, clientY - this.#pressedAt.y) > DRAG_PX;
       const lens = this.camera.projectionMatrix.elements;

@@ -1,4 +1,4 @@
-import { forward, fromTurn, multiply, type Pose, rotate } from "../../../schema/pose.ts";
+import { forward, fromTurn, IDENTITY, multiply, type Pose, rotate } from "../../../schema/pose.ts";
 import {
   add,
   clamp,
@@ -11,6 +11,7 @@ import {
   sub,
   vec,
   type Vec3,
+  ZERO,
 } from "../../../schema/vector.ts";
 import { easing, shortest, yawOf } from "../kit/motion.ts";
 import type { Level } from "../level.ts";
@@ -21,6 +22,8 @@ import type { Screen } from "./screen.ts";
 export const LEAN_M = 1.7;
 /** A stride must bring the feet nearer to their goal by this share of its length, and one that follows a wall by less. */
 const HEADWAY = { straight: 0.2, alongWall: 0.01 };
+/** Feet that are this near their goal stand still. */
+const THERE_M = 1e-4;
 const WALK_MPS = 2;
 const TURN_RPS = 2.2;
 /** After turning by hand, the view is left alone for this long. */
@@ -58,6 +61,8 @@ export class Walker {
   #trailM = 0;
   #ownTurnS = 0;
   #turning = false;
+  /** The rotation for a yaw, which a frame asks for many times. */
+  #facing = { yaw: 0, rotation: IDENTITY };
 
   constructor(
     readonly level: Level,
@@ -68,7 +73,9 @@ export class Walker {
   }
 
   get stance(): Pose {
-    return { position: this.#feet, rotation: fromTurn(vec(0, this.#yaw, 0)) };
+    const yaw = this.#yaw;
+    if (yaw !== this.#facing.yaw) this.#facing = { yaw, rotation: fromTurn(vec(0, yaw, 0)) };
+    return { position: this.#feet, rotation: this.#facing.rotation };
   }
 
   get head(): Pose {
@@ -81,24 +88,16 @@ export class Walker {
     const { level } = this;
     const keys = vec(screen.axis("left", "right"), 0, screen.axis("forward", "back") - screen.stick.y);
     this.steered = length(keys) > 0.1;
-    const led = goal !== undefined && !this.steered;
-    const wanted = led
-      ? flat(sub(goal, this.#feet))
-      : scale(rotate(this.stance.rotation, limit(keys, 1)), WALK_MPS * stepS);
-    const stride = limit(wanted, WALK_MPS * stepS);
     const from = this.#feet;
-    let to = level.walk(from, stride);
-    const gains = (share: number): boolean =>
-      !led || flatDistance(from, goal) - flatDistance(to, goal) >= share * length(stride);
-    // Feet that only slid along a table would stall before its corner, so they follow its edge at a walking pace.
-    const detour = led && !gains(0.9) && flatDistance(from, goal) > LEAN_M;
-    if (detour) to = level.walk(from, scale(normalize(flat(sub(to, from))), length(stride)));
-    this.stuck = !gains(detour ? HEADWAY.alongWall : HEADWAY.straight);
-    this.#feet = { ...to, y: level.settle(to, stepS) };
+    const to = this.#stride(keys, stepS, this.steered ? undefined : goal);
+    this.#feet = vec(to.x, level.settle(to, stepS), to.z);
     this.#trailM = (this.#trailM + from.y - this.#feet.y) * (1 - easing(14, stepS));
-    const carried = level.session.platforms.carry(localMs, this.stance);
-    this.#feet = carried.position;
-    this.#yaw = yawOf(forward(carried.rotation));
+    const { platforms } = level.session;
+    const carried = platforms.carry(localMs, this.stance);
+    if (platforms.ridden) {
+      this.#feet = carried.position;
+      this.#yaw = yawOf(forward(carried.rotation));
+    }
 
     const turn = screen.axis("turnRight", "turnLeft") - screen.stick.x * Math.abs(screen.stick.x);
     const dragged = dragLooks && screen.dragging;
@@ -122,5 +121,24 @@ export class Walker {
   /** Keeps the view's pitch as it is now. */
   holdGaze(): void {
     this.#ownPitch = this.#pitch;
+  }
+
+  /** Where the feet get to in a frame: on their way to a `goal`, or else as the keys say. */
+  #stride(keys: Vec3, stepS: number, goal: Vec3 | undefined): Vec3 {
+    const { level } = this;
+    const from = this.#feet;
+    this.stuck = false;
+    if (goal ? flatDistance(goal, from) < THERE_M : length(keys) === 0) return level.walk(from, ZERO);
+    const wanted = goal ? flat(sub(goal, from)) : scale(rotate(this.stance.rotation, limit(keys, 1)), WALK_MPS * stepS);
+    const stride = limit(wanted, WALK_MPS * stepS);
+    let to = level.walk(from, stride);
+    if (!goal) return to;
+    const gains = (share: number): boolean =>
+      flatDistance(from, goal) - flatDistance(to, goal) >= share * length(stride);
+    // Feet that only slid along a table would stall before its corner, so they follow its edge at a walking pace.
+    const detour = !gains(0.9) && flatDistance(from, goal) > LEAN_M;
+    if (detour) to = level.walk(from, scale(normalize(flat(sub(to, from))), length(stride)));
+    this.stuck = !gains(detour ? HEADWAY.alongWall : HEADWAY.straight);
+    return to;
   }
 }

@@ -22,7 +22,8 @@ export const BALL = { id: "ball", radiusM: 0.025, restitution: 0.88, drag: 0.3 }
 export const BAT = { blade: vec(0, 0, -0.15), radiusM: 0.1, thickM: 0.016 };
 
 export const batOf = (seat: number): string => `bat ${seat}`;
-export const standOf = (seat: number): Pose => atEnd(seat, vec(0, 0, 2));
+const STANDS = SEATS.map((seat) => atEnd(seat, vec(0, 0, 2)));
+export const standOf = (seat: number): Pose => STANDS[seat === 2 ? 1 : 0]!;
 export const batHomeOf = (seat: number): Pose =>
   atEnd(seat, vec(0.45, TABLE.topM + 0.016, 1.25), Quat.fromTurn(vec(0, 0, Math.PI / 2)));
 /** The ball hangs here for a seat's serve. */

@@ -74,10 +74,12 @@ export class Effects extends Group {
 
   /** The ball is heard when it turns round beside a bat, or stops falling. */
   #knock(before: WorkshopView, view: WorkshopView): void {
-    const [from, to] = [before, view].map((frame) => bodyIn(frame, BALL.id));
+    const from = bodyIn(before, BALL.id);
+    const to = bodyIn(view, BALL.id);
     if (!from || !to) return;
     const { position } = to.pose;
-    const [last, step] = [this.#ballStep, to.mode === "flight" ? Vec3.sub(position, from.pose.position) : Vec3.ZERO];
+    const last = this.#ballStep;
+    const step = to.mode === "flight" ? Vec3.sub(position, from.pose.position) : Vec3.ZERO;
     if (to.mode !== "flight") this.#ballStep = Vec3.ZERO;
     if (Vec3.length(step) === 0) return;
     this.#ballStep = step;

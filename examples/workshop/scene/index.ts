@@ -1,6 +1,6 @@
 import { Meters } from "colyseus-lagroom/client";
 import { vec, Vec3 } from "colyseus-lagroom/schema";
-import { type Controls, lengthOf, Models, type SceneDefinition } from "colyseus-lagroom/three";
+import { type Controls, type Guide, lengthOf, Models, type SceneDefinition } from "colyseus-lagroom/three";
 import { DirectionalLight, HemisphereLight } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import type { WorkshopView } from "../client.ts";
@@ -58,16 +58,16 @@ const workshop: SceneDefinition<WorkshopView> = {
 
     let bat: PointerBat | undefined;
     function controls(view: WorkshopView): Controls {
-      if (!hasBat(view)) bat = undefined;
-      const stand = { ...standOf(view.seat), position: vec(0, 0, 2.75 * sideOf(view.seat)) };
-      return {
-        mode: "hands",
-        aims: aimsOf(view),
-        verb,
-        guide: hasBat(view)
-          ? { stand, hint: batHint(view), hand: (...given) => (bat ??= new PointerBat(view)).hand(view, ...given) }
-          : undefined,
+      if (!hasBat(view)) {
+        bat = undefined;
+        return { mode: "hands", verb, aims: aimsOf(view) };
+      }
+      const guide: Guide = {
+        stand: { position: vec(0, 0, 2.75 * sideOf(view.seat)), rotation: standOf(view.seat).rotation },
+        hint: batHint(view),
+        hand: (pointer, pressed, stepS) => (bat ??= new PointerBat(view)).hand(view, pointer, pressed, stepS),
       };
+      return { mode: "hands", verb, guide };
     }
     return {
       stand: standOf,

@@ -47,6 +47,8 @@ const TOY_SIGNS: Sign[] = [
 const FULL_SIZE_M = 6;
 /** A phone shows the hall so small that signs below `SMALL_M` could not be read at their own size. */
 const PHONE = matchMedia("(max-width: 600px), (max-height: 480px)");
+let enlarged = PHONE.matches;
+PHONE.onchange = ({ matches }) => (enlarged = matches);
 const PHONE_SCALE = 1.4;
 const SMALL_M = 0.3;
 
@@ -64,11 +66,11 @@ export class Signs extends Group {
     // Whoever is playing table tennis has no use for the toys' signs.
     const browsing = view.toys && !hasBat(view);
     const eye = view.avatars.find(({ seat }) => seat === view.seat)?.head.position;
-    const enlarged = PHONE.matches ? PHONE_SCALE : 1;
     for (const { sign, label, hook } of this.#hung) {
       label.set(browsing || sign === TABLE_SIGN ? sign.words(view) : "");
+      if (label.text === "") continue;
       const size = eye ? clamp(Vec3.distance(eye, sign.at) / FULL_SIZE_M, 0.3, 1) : 1;
-      hook.scale.setScalar(size * (sign.heightM < SMALL_M ? enlarged : 1));
+      hook.scale.setScalar(size * (sign.heightM < SMALL_M && enlarged ? PHONE_SCALE : 1));
     }
   }
 }
