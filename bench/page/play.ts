@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
 import { quantile } from "simple-statistics";
-import { drawCost, leave, until, visit } from "../../test/browser/support/browser.ts";
+import { drawCost, firstViewBytes, leave, until, visit } from "../../test/browser/support/browser.ts";
 import { enterVr } from "../../test/browser/support/headset.ts";
 import { playFireByKeys } from "../../test/browser/support/keyboard.ts";
 import { playTennisByMouse } from "../../test/browser/support/workshop.ts";
@@ -78,4 +78,13 @@ export async function sceneCost(browser: Browser, url: string, game: string): Pr
   }
   await leave(page);
   return [game, Math.max(...costs.map(({ calls }) => calls)), Math.max(...costs.map(({ triangles }) => triangles))];
+}
+
+/** The landing page's files, their kB, and its requests to other hosts. */
+export async function firstViewCost(browser: Browser, url: string): Promise<number[]> {
+  const page = await visit(browser, url);
+  await page.locator(".card").first().waitFor();
+  const { bytes, files } = await firstViewBytes(page);
+  await leave(page);
+  return [files.length, Math.round(bytes / 1000), page.faults.filter((fault) => /another host/.test(fault)).length];
 }

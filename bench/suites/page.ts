@@ -1,34 +1,31 @@
-import { firstViewBytes, launch, leave, visit } from "../../test/browser/support/browser.ts";
+import { launch } from "../../test/browser/support/browser.ts";
 import { serve } from "../../test/browser/support/server.ts";
 import { SHOWN_GAMES, WITH_WORKSHOP } from "../../test/browser/support/workshop.ts";
 import type { Benchmark } from "../benchmark.ts";
 import { heapOverTime } from "../page/heap.ts";
-import { frameCost, sceneCost } from "../page/play.ts";
+import { firstViewCost, frameCost, sceneCost } from "../page/play.ts";
 
-const benchmark: Benchmark = async ({ quick }) => {
+/** The cells are "first view", "script GAME", "script headset", "scene GAME" and "memory". */
+const benchmark: Benchmark = async ({ quick, only = "" }) => {
+  const wanted = (cell: string): boolean => new RegExp(only).test(cell);
   const [{ url, stop }, browser] = await Promise.all([serve(WITH_WORKSHOP), launch()]);
   try {
-    const landing = await visit(browser, url);
-    await landing.locator(".card").first().waitFor();
-    const { bytes, files } = await firstViewBytes(landing);
-    await leave(landing);
-
+    const firstView = wanted("first view") ? [await firstViewCost(browser, url)] : [];
     const frames = [];
     const scenes = [];
     const forS = quick ? 3 : 10;
-    for (const game of SHOWN_GAMES) frames.push(await frameCost(browser, url, game, forS));
-    frames.push(await frameCost(browser, url, "fire", forS, true));
-    for (const game of SHOWN_GAMES) scenes.push(await sceneCost(browser, url, game));
-    const heap = await heapOverTime(browser, url, quick ? 20 : 600);
+    for (const game of SHOWN_GAMES)
+      if (wanted(`script ${game}`)) frames.push(await frameCost(browser, url, game, forS));
+    if (wanted("script headset")) frames.push(await frameCost(browser, url, "fire", forS, true));
+    for (const game of SHOWN_GAMES) if (wanted(`scene ${game}`)) scenes.push(await sceneCost(browser, url, game));
+    const heap = wanted("memory") ? await heapOverTime(browser, url, quick ? 20 : 600) : [];
 
     return [
       {
         title: "First view",
         method: "The landing page with its pictures and font, as it crosses the wire. The target is at most 400 kB.",
         head: ["Files", "kB", "Requests to other hosts"],
-        rows: [
-          [files.length, Math.round(bytes / 1000), landing.faults.filter((fault) => /another host/.test(fault)).length],
-        ],
+        rows: firstView,
       },
       {
         title: "Script time for each frame",
@@ -50,7 +47,7 @@ const benchmark: Benchmark = async ({ quick }) => {
         head: ["Minutes", "Trial", "Heap MB", "Geometries", "Textures"],
         rows: heap,
       },
-    ];
+    ].filter(({ rows }) => rows.length > 0);
   } finally {
     await Promise.all([browser.close(), stop()]);
   }
