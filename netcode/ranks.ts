@@ -68,8 +68,10 @@ const looks = ({ position, gaze }: Placed, at: Placed): boolean =>
 export const isFar = (head: Vec3, { x, y, z }: Vec3): boolean =>
   (head.x - x) ** 2 + (head.y - y) ** 2 + (head.z - z) ** 2 > FAR_M ** 2;
 
+export const isNear = (head: Vec3, place: Vec3): boolean => concerns({ from: place, to: place }, head);
+
 /** Whether a body comes near `head`. */
-export function concerns({ from, to }: Involvement, head: Vec3): boolean {
+export function concerns({ from, to }: Omit<Involvement, "seat">, head: Vec3): boolean {
   const [dx, dy, dz] = [to.x - from.x, to.y - from.y, to.z - from.z];
   const [hx, hy, hz] = [head.x - from.x, head.y - from.y, head.z - from.z];
   const k = Math.min(1, Math.max(0, (hx * dx + hy * dy + hz * dz) / (dx * dx + dy * dy + dz * dz || 1)));

@@ -6,9 +6,9 @@
 // before an optional field. Vectors and rotations are 32-bit floats, and text is UTF-8 after its length.
 import { MalformedError } from "./bits.ts";
 import type { Act } from "./messages.ts";
-import type { Motion, Pose, Quat } from "./pose.ts";
+import { IDENTITY, type Motion, ORIGIN, type Pose, type Quat, still } from "./pose.ts";
 import { HANDS } from "./tracks.ts";
-import { vec, type Vec3 } from "./vector.ts";
+import { vec, type Vec3, ZERO } from "./vector.ts";
 
 /** An act, or a frame of samples. The server takes the parts of a message in order. */
 export type ActPart = Act | Uint8Array;
@@ -108,15 +108,17 @@ const optional = <T>(codec: Codec<T>): Codec<T | undefined> => ({
   read: () => (flag.read() ? codec.read() : undefined),
 });
 
-/** The fields go in the order in which they are given. */
-function record<T extends object>(codecs: { [Key in keyof Required<T>]: Codec<T[Key]> }): Codec<T> {
+/** The fields go in the order in which they are given. `blank` makes the object that they are read into. */
+function record<T extends object>(
+  codecs: { [Key in keyof Required<T>]: Codec<T[Key]> },
+  blank = (): object => ({}),
+): Codec<T> {
   const keys = Object.keys(codecs) as (keyof T)[];
   const parts = keys.map((key) => codecs[key]);
-  const blank = Object.fromEntries(keys.map((key) => [key, undefined]));
   return {
     write: (value) => keys.forEach((key, i) => parts[i]!.write(value[key])),
     read() {
-      const value = { ...blank } as T;
+      const value = blank() as T;
       for (let i = 0; i < keys.length; i++) value[keys[i]!] = parts[i]!.read();
       return value;
     },
@@ -128,8 +130,8 @@ const fixed = <const T>(value: T): Codec<T> => ({ write() {}, read: () => value 
 
 const id = text(LONGEST_ID);
 const hand = choice(HANDS);
-const pose = record<Pose>({ position: vector, rotation });
-const motion = record<Motion>({ position: vector, rotation, velocity: vector, spin: vector });
+const pose = record<Pose>({ position: vector, rotation }, () => ({ position: ZERO, rotation: IDENTITY }));
+const motion = record<Motion>({ position: vector, rotation, velocity: vector, spin: vector }, () => still(ORIGIN));
 const leg = optional(text(LONGEST_LEG));
 const speedMps = number(0, MOST_REAL);
 const someMs = optional(number(0, Number.MAX_VALUE));
@@ -140,16 +142,45 @@ const interception = { ...head, hand, flightS, landed: flag };
 const launch = { motion, streamed: flag, leg, untracked: optional(flag), other: optional(id) };
 const unheld = { ...head, ...launch, agoMs: someMs, flightS: optional(flightS) };
 
+type FieldOf<Union> = Union extends unknown ? keyof Union : never;
+
+/** Acts of every type are read into one shape of object, which the engine reads much faster than nine. */
+const blankAct = (): Record<FieldOf<Act>, undefined> => ({
+  type: undefined,
+  body: undefined,
+  act: undefined,
+  tenure: undefined,
+  after: undefined,
+  atMs: undefined,
+  hand: undefined,
+  flightS: undefined,
+  landed: undefined,
+  offset: undefined,
+  streamed: undefined,
+  second: undefined,
+  motion: undefined,
+  leg: undefined,
+  untracked: undefined,
+  other: undefined,
+  speedMps: undefined,
+  agoMs: undefined,
+  socket: undefined,
+  position: undefined,
+  pose: undefined,
+  aboard: undefined,
+});
+const act = <T extends Act>(codecs: Parameters<typeof record<T>>[0]): Codec<T> => record(codecs, blankAct);
+
 const CODECS: { [Type in Act["type"]]: Codec<Act & { type: Type }> } = {
-  grab: record({ type: fixed("grab"), ...interception, offset: pose, streamed: flag }),
-  regrip: record({ type: fixed("regrip"), ...head, hand, offset: pose, second: optional(vector) }),
-  strike: record({ type: fixed("strike"), ...interception, ...launch, speedMps, agoMs: number(0, 500) }),
-  release: record({ type: fixed("release"), ...unheld }),
-  insert: record({ type: fixed("insert"), ...head, socket: id, flightS: fixed(0), landed: fixed(false) }),
-  push: record({ type: fixed("push"), ...unheld }),
-  meet: record({ type: fixed("meet"), ...head, other: id, position: vector, speedMps, agoMs: someMs }),
-  extend: record({ type: fixed("extend"), ...head, leg }),
-  rest: record({ type: fixed("rest"), ...head, pose, agoMs: someMs, aboard: optional(record({ platform: id, pose })) }),
+  grab: act({ type: fixed("grab"), ...interception, offset: pose, streamed: flag }),
+  regrip: act({ type: fixed("regrip"), ...head, hand, offset: pose, second: optional(vector) }),
+  strike: act({ type: fixed("strike"), ...interception, ...launch, speedMps, agoMs: number(0, 500) }),
+  release: act({ type: fixed("release"), ...unheld }),
+  insert: act({ type: fixed("insert"), ...head, socket: id, flightS: fixed(0), landed: fixed(false) }),
+  push: act({ type: fixed("push"), ...unheld }),
+  meet: act({ type: fixed("meet"), ...head, other: id, position: vector, speedMps, agoMs: someMs }),
+  extend: act({ type: fixed("extend"), ...head, leg }),
+  rest: act({ type: fixed("rest"), ...head, pose, agoMs: someMs, aboard: optional(record({ platform: id, pose })) }),
 };
 const kind = choice(["frame", ...(Object.keys(CODECS) as Act["type"][])] as const);
 

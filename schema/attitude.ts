@@ -4,7 +4,7 @@
 // The string is three triples: the rotation as `(x, y, z) / (1 + w)` in 65,000ths, the velocity in mm/s, and the spin
 // in thousandths of a radian a second. A triple is a width of 5 bits, and then three numbers of that many bits, in the
 // order 0, -1, 1, -2, 2.
-import { readerOf, textOf } from "./bits.ts";
+import { type BitWriter, readerOf, textOf } from "./bits.ts";
 import type { Motion } from "./pose.ts";
 import { fromRodrigues, toRodrigues } from "./rodrigues.ts";
 import { clamp, vec, type Vec3, ZERO } from "./vector.ts";
@@ -16,13 +16,17 @@ const ROTATION_STEPS = 65_000;
 const SPEED_STEPS = 1000;
 const MOST_STEPS = 2 ** 26;
 
+const inSteps = (value: number, steps: number): number => clamp(Math.round(value * steps), -MOST_STEPS, MOST_STEPS);
+
+function writeVector(bits: BitWriter, { x, y, z }: Vec3, steps: number): void {
+  bits.triple(inSteps(x, steps), inSteps(y, steps), inSteps(z, steps));
+}
+
 export function writeAttitude({ rotation, velocity, spin }: Attitude): string {
   return textOf((bits) => {
-    const write = ({ x, y, z }: Vec3, steps: number): void =>
-      bits.triple([x, y, z].map((value) => clamp(Math.round(value * steps), -MOST_STEPS, MOST_STEPS)));
-    write(toRodrigues(rotation), ROTATION_STEPS);
-    write(velocity, SPEED_STEPS);
-    write(spin, SPEED_STEPS);
+    writeVector(bits, toRodrigues(rotation), ROTATION_STEPS);
+    writeVector(bits, velocity, SPEED_STEPS);
+    writeVector(bits, spin, SPEED_STEPS);
   });
 }
 

@@ -44,11 +44,12 @@ export class BitWriter {
   }
 
   /** Three signed numbers, each below 2^30, after five bits that give the width of all three. */
-  triple(values: readonly number[]): void {
-    const codes = values.map(zigzag);
-    const width = 32 - Math.clz32(Math.max(...codes));
+  triple(x: number, y: number, z: number): void {
+    const width = 32 - Math.clz32(zigzag(x) | zigzag(y) | zigzag(z));
     this.bits(width, 5);
-    for (const code of codes) this.bits(code, width);
+    this.bits(zigzag(x), width);
+    this.bits(zigzag(y), width);
+    this.bits(zigzag(z), width);
   }
 
   /** Pads the last unit with zeros. */
@@ -113,7 +114,7 @@ export function textOf(write: (bits: BitWriter) => void): string {
   const bits = new BitWriter(7, characters);
   write(bits);
   bits.align();
-  return String.fromCharCode(...characters.subarray(0, bits.length));
+  return Reflect.apply(String.fromCharCode, undefined, characters.subarray(0, bits.length)) as string;
 }
 
 /** Reads a string of 7-bit characters. */

@@ -33,7 +33,11 @@ export class Outbox {
   reliable = false;
   /** In a busy room, reports on bodies wait for the turn, since the others would be sent them no sooner. @internal */
   patient = false;
+  /** Whether no other player is near, so that a busy room would tell nobody of a press or a pick-up before its turn. @internal */
+  alone = (): boolean => false;
   #urgent = false;
+  /** Whether a busy room should read this frame at once. */
+  #awaited = false;
 
   constructor(readonly room: Pick<Room, "send" | "sendBytes" | "connection">) {}
 
@@ -55,7 +59,8 @@ export class Outbox {
   act(act: Act): void {
     this.#acts.push(act);
     this.budget.spend(("motion" in act ? LAUNCH_BYTES : ACT_BYTES) + ("leg" in act ? (act.leg?.length ?? 0) : 0));
-    if (!this.patient || !isReport(act)) this.hurry();
+    if (act.type === "grab" && act.flightS < 0) this.hurryNearby();
+    else if (!this.patient || !isReport(act)) this.hurry();
   }
 
   /** A message that the server should read beside this frame's samples. It is lost if the connection is down. */
@@ -66,7 +71,13 @@ export class Outbox {
 
   /** Sends this frame, whether or not its turn has come. */
   hurry(): void {
+    this.#urgent = this.#awaited = true;
+  }
+
+  /** As `hurry`, for news that only the players nearby are sent at once in a busy room. @internal */
+  hurryNearby(): void {
     this.#urgent = true;
+    this.#awaited ||= !this.patient || !this.alone();
   }
 
   /** Reads one of the server's frames. @internal */
@@ -99,14 +110,14 @@ export class Outbox {
       for (const [track, pack] of this.#samples) samples.push(new Outgoing({ seat: 0, track, timeMs, values: pack() }));
     if ((due || this.#urgent) && isOpen) {
       const framed = samples.length > 0;
-      const waits = this.patient ? !this.#urgent : this.#earlier.length + this.#acts.length === 0;
+      const waits = this.patient ? !this.#awaited : this.#earlier.length + this.#acts.length === 0;
       this.post(this.#earlier.splice(0), samples.splice(0), this.#acts, waits);
       if (framed) this.budget.sent(this.stream.written, timeMs);
       for (const [type, payload] of this.#messages) this.room.send(type, payload);
     } else for (const act of this.#acts) this.#earlier.push({ ...act, atMs: timeMs });
     this.#samples.clear();
     this.#acts.length = this.#messages.length = 0;
-    this.#urgent = false;
+    this.#urgent = this.#awaited = false;
   }
 
   /**

@@ -9,6 +9,7 @@ import type { LinkEstimate } from "../../netcode/link.ts";
 import { playout } from "../../netcode/policies/basic.ts";
 import { linksOf, schemeOf } from "../../netcode/policies/links.ts";
 import type { Links } from "../../netcode/policies/policy.ts";
+import { isNear } from "../../netcode/ranks.ts";
 import { avatarSampleTrack } from "../../schema/avatar.ts";
 import { MESSAGE, type Refusal } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
@@ -109,6 +110,7 @@ export class Session {
     onSynced: (session: Session) => void,
   ) {
     this.outbox = new Outbox(room);
+    this.outbox.alone = () => this.#alone;
     this.#heartbeat = new Heartbeat(room, {
       synced: () => {
         if (this.#understood) this.#patch();
@@ -221,7 +223,7 @@ export class Session {
     if (!input || this.seat === 0) return;
     const avatar = avatarOf(input);
     if (avatar.buttons !== (this.#own.avatar?.buttons ?? avatar.buttons)) {
-      this.outbox.hurry();
+      this.outbox.hurryNearby();
       this.#pressed = true;
     }
     const { ridden } = this.platforms;
@@ -250,6 +252,15 @@ export class Session {
   /** False in a room that lacks the plugins or has another protocol. `open` reports both. */
   get #understood(): boolean {
     return (this.shared as SharedState | undefined)?.protocol === PROTOCOL;
+  }
+
+  get #alone(): boolean {
+    const { input } = this;
+    if (!input) return false;
+    const places = [input.head, input.left.pose, input.right.pose].map(({ position }) => position);
+    return this.avatars().every(
+      ({ seat, head }) => seat === this.seat || !places.some((it) => isNear(head.position, it)),
+    );
   }
 
   /** A hand that has thrown or caught changes speed sharply, so the next tick between two turns gets a sample too. */

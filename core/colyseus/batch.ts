@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import { type Client, Protocol } from "@colyseus/core";
-import { shadow } from "./shadow.ts";
+import { COPIED, copyOfPatch } from "./patch-copy.ts";
+import { Shadow, shadow } from "./shadow.ts";
 
 /** Only the sockets of `ws` can join writes. */
 const socketOf = (ref: Client["ref"]): Writable | null | undefined => (ref as { _socket?: Writable | null })._socket;
@@ -15,30 +16,23 @@ export function inOneWrite(refs: readonly Client["ref"][], send: () => void): vo
   }
 }
 
-let last: { patch: Uint8Array; copy: Uint8Array } | undefined;
-
-/** Patches share one buffer, so one that waits is copied. Each client is given the same view of it, and one copy serves all. */
-function copyOf(patch: Uint8Array): Uint8Array {
-  if (last?.patch !== patch) last = { patch, copy: Buffer.from(patch) };
-  return last.copy;
-}
-
 /** Keeps one client's patches back, and later sends them in one write. A server's CPU goes by the write. */
 export class Batch {
   /** Whether patches wait. Any other message sends those that are waiting first, so the order never changes. */
   holding = false;
   readonly #patches: Uint8Array[] = [];
-  readonly #raw: Client["raw"];
+  readonly #raw: Shadow<Client, "raw">;
   /** A reconnect points the old client at the new socket, which must not get the old one's patches. */
   readonly #ref: Client["ref"];
 
   constructor(readonly client: Client) {
     this.#ref = client.ref;
-    this.#raw = shadow(client, "raw", (data, options, sent): void => {
-      if (this.holding && data[0] === Protocol.ROOM_STATE_PATCH) return void this.#patches.push(copyOf(data));
+    const raw = (this.#raw = new Shadow(client, "raw"));
+    raw.cover((data, options, sent) => {
+      if (this.holding && data[0] === Protocol.ROOM_STATE_PATCH) return void this.#patches.push(copyOfPatch(data));
       this.#release();
-      this.#raw(data, options, sent);
-    }).original;
+      raw.original.call(client, data, options, sent);
+    });
     const { original: leave } = shadow(client, "leave", (code, reason): void => {
       this.#release();
       leave(code, reason);
@@ -55,6 +49,8 @@ export class Batch {
 
   #release(): void {
     if (this.#patches.length === 0) return;
-    for (const patch of this.#patches.splice(0)) if (this.client.ref === this.#ref) this.#raw(patch);
+    const { client } = this;
+    for (const patch of this.#patches.splice(0))
+      if (client.ref === this.#ref) this.#raw.original.call(client, patch, COPIED);
   }
 }

@@ -28,6 +28,8 @@ export interface Witness {
   /** The time on the newest sample. */
   sampleMs: number;
   avatar(): Avatar | undefined;
+  /** Where the head is. It costs much less than the whole avatar. */
+  head(): Vec3 | undefined;
   /** A count that changes whenever the hand jumps, as in a teleport. */
   jumps(hand: Hand): number | undefined;
   /** The last two samples, oldest first. */

@@ -124,7 +124,7 @@ export function compareGrabs(a: PendingGrab, b: PendingGrab): number {
 
 /** Whether `rival` may have grabbed before `pending`, in a message that has yet to come. */
 export function mayBeEarlier(body: Body, pending: PendingGrab, rival: Witness): boolean {
-  const head = rival.avatar()?.head.position;
+  const head = rival.head();
   if (!head || rival.seat === body.state.holder || body.pending.some(({ seat }) => seat === rival.seat)) return false;
   const from =
     pending.grab.flightS >= 0 && rival.seat !== body.state.by ? body.flight?.path.launch.position : undefined;

@@ -76,7 +76,7 @@ export class Interceptions {
     const kept = body.policy === "no-taking" && holder !== seat && this.registry.isLive(body, holder, nowMs);
     const late = beaten(body, pending) || undoesReport(body, pending) || this.#handFilled(body, pending);
     const reason = late ? "too-late" : kept ? "held" : undefined;
-    const taken = (verdict: Verdict): Verdict => ({ ...verdict, taken: pending });
+    const taken = (verdict: Verdict): Verdict => Object.assign(verdict, { taken: pending });
     // A throw that landed before this grab is a step of its own, since the room may answer it by moving the body.
     if (!reason && body.thrower && grab.landed) return miss(body).map(taken);
     body.pending.shift();
@@ -90,8 +90,9 @@ export class Interceptions {
   #handFilled(body: Body, { seat, grab, later }: PendingGrab): boolean {
     if (grab.type !== "grab" || later.length > 0) return false;
     for (const other of this.registry.active) {
+      if (other === body || other.holding?.seat !== seat) continue;
       const { holder, hand, tenure } = other.state;
-      if (other !== body && holder === seat && hand === grab.hand && tenure === other.roomEpoch) return true;
+      if (holder === seat && hand === grab.hand && tenure === other.roomEpoch) return true;
     }
     return false;
   }
@@ -99,11 +100,12 @@ export class Interceptions {
   #makePending(
     player: Witness,
     body: Body,
-    claim: Omit<PendingGrab, "deadlineMs" | "later">,
+    { seat, grab, epoch, atMs, position }: Omit<PendingGrab, "deadlineMs" | "later">,
     nowMs: number,
   ): Verdict[] {
     const slowestMs = Math.max(...this.registry.options.witnesses().map(({ link }) => link.rttMs));
-    body.pending.push({ ...claim, deadlineMs: nowMs + slowestMs + player.link.rttMs + BUFFER_MS, later: [] });
+    const deadlineMs = nowMs + slowestMs + player.link.rttMs + BUFFER_MS;
+    body.pending.push({ seat, grab, epoch, atMs, position, deadlineMs, later: [] });
     this.registry.active.add(body);
     return [];
   }

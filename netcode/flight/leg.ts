@@ -65,9 +65,10 @@ export function writeLeg({ fromStep, knots, landStep, ends }: Leg): string {
     for (const knot of knots) {
       const [units, steps] = [unitsOf(knot), knot.step - step];
       writer.unsigned(steps - 1);
-      units.forEach((vector, i) =>
-        writer.triple(vector.map((value, axis) => value - forecast(units, before, steps, i, axis))),
-      );
+      units.forEach((vector, i) => {
+        const change = (axis: number): number => vector[axis]! - forecast(units, before, steps, i, axis);
+        writer.triple(change(0), change(1), change(2));
+      });
       [step, before] = [knot.step, units];
     }
   });

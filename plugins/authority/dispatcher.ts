@@ -69,6 +69,7 @@ export class Dispatcher {
     motion.chore((nowMs) => this.#tick(nowMs));
     motion.events.on("stall", (stalledMs) => this.arbiter.excuse(stalledMs, motion.nowMs));
     motion.intake.acceptBodySample = (player, sample) => this.#acceptSample(player, sample);
+    motion.movingBodies = () => Array.from(this.arbiter.active, ({ state }) => state);
     motion.onAct = (client, act) => this.#act(client, act);
     motion.onMessage(MESSAGE.unable, z.unknown(), (client) => {
       const player = motion.playerOf(client);
@@ -220,6 +221,7 @@ export class Dispatcher {
   }
 
   #emit(verdict: Verdict): void {
+    if (verdict.type === "insert" || verdict.type === "push" || verdict.type === "extend") return;
     const event = this.#event(verdict.body, verdict.seat);
     if (verdict.type === "refused") {
       if (event.client) this.#refuse(event.client, verdict.reason, event.id, verdict.act);
@@ -232,8 +234,7 @@ export class Dispatcher {
       this.#events.emit("hit", { ...event, other: verdict.other, speedMps: verdict.speedMps });
     else if (verdict.type === "release" && verdict.untracked)
       this.#events.emit("release", { ...event, untracked: true });
-    else if (verdict.type !== "insert" && verdict.type !== "push" && verdict.type !== "extend")
-      this.#events.emit(verdict.type, event);
+    else this.#events.emit(verdict.type, event);
   }
 
   /** Two hand-overs of one body in one patch would look like one, so each is sent before the next can happen. */
@@ -258,7 +259,7 @@ export class Dispatcher {
     const motion = this.#motion;
     const news = involvementOf(state, (seat) => motion.player(seat));
     this.#pushed.clear();
-    motion.announce({ ...news, to: motion.player(thrower)?.avatar()?.head.position ?? news.to });
+    motion.announce({ ...news, to: motion.player(thrower)?.head() ?? news.to });
   }
 
   #runJudged(): void {

@@ -1,6 +1,7 @@
 import type { EventEmitter } from "node:events";
 import { type Client, type ISendOptions, Protocol } from "@colyseus/core";
 import { isReadable } from "../../core/colyseus/frames.ts";
+import { COPIED, copyOfPatch } from "../../core/colyseus/patch-copy.ts";
 import { Shadow } from "../../core/colyseus/shadow.ts";
 import { Backlog } from "./backlog.ts";
 import { refuse } from "./refusals.ts";
@@ -13,6 +14,13 @@ const MESSAGE_BYTES = 250;
 const BURST_S = 10;
 
 const inspectors = new WeakMap<Client, Inspector>();
+
+/** The state and its patches lie in buffers that are overwritten while a slow reader's frame still waits to be sent. */
+function keep(frame: Uint8Array): Uint8Array {
+  // Colyseus has already copied a message of bytes.
+  if (frame[0] === Protocol.ROOM_DATA_BYTES) return frame;
+  return frame[0] === Protocol.ROOM_STATE_PATCH ? copyOfPatch(frame) : Buffer.from(frame);
+}
 
 /** Looks at every frame of one connection, both ways. It runs for each of them, so it keeps its state in one object. */
 export class Inspector {
@@ -85,9 +93,7 @@ export class Inspector {
 
   #send(data: Uint8Array, options?: ISendOptions, sent?: (error?: Error) => void): void {
     if (this.#backlog.watched) this.#backlog.measure();
-    // Patches share one buffer, which is overwritten while a slow reader's copy still waits to be sent.
-    // Colyseus has already copied a message of bytes.
-    const kept = data[0] === Protocol.ROOM_DATA_BYTES ? data : Buffer.from(data);
+    const kept = options === COPIED ? data : keep(data);
     this.#raw.original.call(this.#client, kept, options, sent);
     this.#backlog.measure();
   }

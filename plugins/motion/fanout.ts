@@ -136,11 +136,9 @@ export class Fanout {
 
   /** Runs `send`, so that all that it sends a client leaves in one write. A busy room's batches see to that already. */
   together(send: () => void): void {
-    const receivers = this.#bustle.busy ? [] : [...this.#receivers.values()];
-    inOneWrite(
-      receivers.map(({ client }) => client.ref),
-      send,
-    );
+    if (this.#bustle.busy) return send();
+    const refs = Array.from(this.#receivers.values(), ({ client }) => client.ref);
+    inOneWrite(refs, send);
   }
 
   /** Sends everyone the samples so far without waiting for the turn. In a busy room, only those whom `news` concerns. */
@@ -154,12 +152,12 @@ export class Fanout {
 
   /** Sends the samples so far to those who have `seat` in their first tier, and in a busy room stand by it. */
   hurrySeat(nowMs: number, seat: number): void {
-    const head = this.#head(seat);
-    const news = { seat, from: head, to: head };
-    for (const receiver of this.#receivers.values()) {
-      if (receiver.behind || receiver.seat === seat || this.#tierOf(receiver, seat) !== 0) continue;
-      if (!this.#canWait(receiver, news)) this.#serve(receiver, nowMs);
-    }
+    for (const receiver of this.#neighbours(seat)) this.#serve(receiver, nowMs);
+  }
+
+  /** Whether `hurrySeat` has anyone to send to. */
+  hasNeighbour(seat: number): boolean {
+    return this.#neighbours(seat).length > 0;
   }
 
   /** Sends everyone their frame. Turns come `turnMs` apart, and `changes` counts the room's news so far. */
@@ -190,14 +188,22 @@ export class Fanout {
     if (before && !before.pressing && timeMs - before.timeMs < CLOSE_MS) before.needless = true;
   }
 
+  #neighbours(seat: number): Receiver[] {
+    const head = this.#head(seat);
+    const news = { seat, from: head, to: head };
+    return [...this.#receivers.values()].filter(
+      (it) => !it.behind && it.seat !== seat && this.#tierOf(it, seat) === 0 && !this.#canWait(it, news),
+    );
+  }
+
   /** Whoever made the news has already shown it. */
   #canWait({ seat }: Receiver, news: Involvement): boolean {
     return this.#bustle.busy && (seat === 0 || seat === news.seat || !concerns(news, this.#head(seat)));
   }
 
-  /** Whether a receiver gets a body's sample only at the second tier's rate. */
-  #isFarOff(receiver: Receiver, { seat, place }: Relayed): boolean {
-    return place !== undefined && this.#tierOf(receiver, seat) !== 0 && isFar(this.#head(receiver.seat), place);
+  /** Whether a receiver whose head is at `head` gets a body's sample only at the second tier's rate. */
+  #isFarOff(receiver: Receiver, head: Vec3, { seat, place }: Relayed): boolean {
+    return place !== undefined && this.#tierOf(receiver, seat) !== 0 && isFar(head, place);
   }
 
   /** A spectator stands nowhere, and gets everything. A newcomer is in the second tier until it has been ranked. */
@@ -242,10 +248,11 @@ export class Fanout {
     if (receiver.congested) return void (receiver.behind = true);
     if (receiver.behind) this.#pickNewest(receiver, nowMs);
     else {
-      this.#pickFresh(receiver);
+      const head = this.#tiered ? this.#head(receiver.seat) : ZERO;
+      this.#pickFresh(receiver, head);
       for (let tier = 1; tier < due.length; tier++) this.#pickDue(receiver, due[tier]!, tier);
       for (const sample of deferred)
-        if (!receiver.sits(sample.seat) && this.#isFarOff(receiver, sample)) receiver.add(sample);
+        if (!receiver.sits(sample.seat) && this.#isFarOff(receiver, head, sample)) receiver.add(sample);
     }
     receiver.behind = false;
     receiver.offered = this.#fresh.length;
@@ -259,13 +266,13 @@ export class Fanout {
       if (!isBodyTrack(sample.track) || nowMs - sample.timeMs < STALE_MS) receiver.add(sample);
   }
 
-  #pickFresh(receiver: Receiver): void {
+  #pickFresh(receiver: Receiver, head: Vec3): void {
     const fresh = this.#fresh;
     for (let i = receiver.offered; i < fresh.length; i++) {
       const sample = fresh[i]!;
       if (sample.needless || receiver.sits(sample.seat)) continue;
       const tier = sample.track === AVATAR ? this.#tierOf(receiver, sample.seat) : 0;
-      const waits = sample.track === AVATAR ? tier !== 0 : this.#isFarOff(receiver, sample);
+      const waits = sample.track === AVATAR ? tier !== 0 : this.#isFarOff(receiver, head, sample);
       if (!waits || sample.pressing) receiver.add(sample.inTier(tier));
     }
   }

@@ -5,8 +5,9 @@ import { LinkEstimate } from "../../netcode/link.ts";
 import { hintsTrack, jumpsOf } from "../../schema/hints.ts";
 import type { PlayerState } from "../../schema/shared.ts";
 import type { Sample } from "../../schema/stream.ts";
-import type { Track } from "../../schema/track.ts";
+import { position, type Track } from "../../schema/track.ts";
 import { type Avatar, avatarTrack, type Hand } from "../../schema/tracks.ts";
+import type { Vec3 } from "../../schema/vector.ts";
 
 /** Over four seconds at 30 Hz. */
 const KEPT = 128;
@@ -18,6 +19,8 @@ const MARKS = {
   id: avatarTrack.id,
   unpack: (values: ArrayLike<number>) => values[avatarTrack.size - hintsTrack.size]!,
 };
+
+const HEAD = { id: avatarTrack.id, unpack: (values: ArrayLike<number>) => position.unpack(values, 0) };
 
 /** The last samples of a track, kept packed so that they make no work for the garbage collector. */
 class Recent {
@@ -89,6 +92,11 @@ export class Player implements Witness {
 
   avatar(): Avatar | undefined {
     return this.latest(avatarTrack)?.value;
+  }
+
+  /** @internal */
+  head(): Vec3 | undefined {
+    return this.latest(HEAD)?.value;
   }
 
   jumps(hand: Hand): number | undefined {

@@ -12,7 +12,7 @@ import { holdTrack } from "../../schema/carry.ts";
 import { type Act, MESSAGE } from "../../schema/messages.ts";
 import type { NetcodeOptions } from "../../schema/netcode.ts";
 import { PROTOCOL } from "../../schema/protocol.ts";
-import { SharedState } from "../../schema/shared.ts";
+import { type BodyState, SharedState } from "../../schema/shared.ts";
 import type { Sample } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
 import { isBodyTrack } from "../../schema/track-ids.ts";
@@ -27,9 +27,11 @@ import { Intake } from "./intake.ts";
 import { type MotionOptions, motionSchema, samplesPerFrame } from "./options.ts";
 import { parseNetcode } from "./netcode.ts";
 import { answerPing, opensSession } from "./pings.ts";
+import { Patches } from "./patches.ts";
 import type { Player } from "./player.ts";
 import { refuse } from "../guard/refusals.ts";
 import { checkProtocol } from "./protocol.ts";
+import { Reader } from "./reader.ts";
 import { Resumption } from "./restart.ts";
 import { Seats } from "./seats.ts";
 import { Ticker } from "./ticker.ts";
@@ -50,8 +52,6 @@ export interface MotionEvents {
 }
 
 const TICK_HZ = 30;
-/** A patch is one message. With more changed bodies than this, a slow link would be silent for too long while it came. */
-const CHANGES_PER_PATCH = 100;
 const mounted = new WeakMap<Room, MotionPlugin>();
 
 /** Seats, room time, and each player's stream of poses. The plugins that need it add it to a room by themselves. */
@@ -65,41 +65,46 @@ export class MotionPlugin extends LagroomPlugin {
   readonly intake: Intake;
   /** Whether a patch goes before each turn of frames, if the state has changed. Otherwise the room's `patchRate` decides. */
   patchesWithFrames = false;
-  /** Rises whenever the next patch is one that no later sample may overtake. @internal */
-  news = 0;
   /** Whether frames may be lost on the way, whatever the netcode counts on. @internal */
   losesFrames = false;
   /** Judges an act. `AuthorityPlugin` sets it. @internal */
   onAct = (client: Client, { body, act }: Act): void =>
     refuse(client, { reason: "unknown-body", message: "This room has no bodies.", body, act });
+  /** The bodies that may be held or in flight. `AuthorityPlugin` sets it. @internal */
+  movingBodies = (): BodyState[] => [];
   readonly #options: z.output<typeof motionSchema>;
   readonly #seats: Seats;
   readonly #inbox = new Inbox();
   readonly #fanout: Fanout;
+  readonly #reader: Reader;
   readonly #ticker: Ticker;
+  readonly #patches = new Patches((owed) => {
+    if (owed) this.#setRate();
+    this.room.broadcastPatch();
+  });
   #resumption!: Resumption;
   #samplesPerFrame = 1;
   #ticksPerSample = 1;
-  /** The calls of `patchSoon` since the last patch. */
-  #changes = 0;
-  /** The calls of `patchSoon` and `announce` so far, by which the room is judged to be busy. */
-  #allChanges = 0;
   readonly #chores: ((nowMs: number) => boolean)[] = [];
-  #busy = false;
-  /** The seats whose buttons have been passed on at once since the last tick. Their next change waits for the turn. */
-  readonly #hurried: number[] = [];
-  /** The seats that follow such a change with a sample for the next tick between two turns. */
-  readonly #followed: number[] = [];
 
   constructor(options: MotionOptions = {}) {
     super();
     this.#options = parse("MotionPlugin options", motionSchema, options);
     const { tickHz = TICK_HZ } = this.#options;
-    this.#fanout = new Fanout(() => involvements(this.shared, (seat) => this.player(seat)), tickHz);
+    this.#fanout = new Fanout(
+      () => involvements(this.movingBodies(), this.shared, (seat) => this.player(seat)),
+      tickHz,
+    );
     this.#ticker = new Ticker(1000 / tickHz, this.guarded(this.#tick), this.guarded(this.#onStall));
     this.#seats = new Seats(this.#options);
     this.bounds = this.#options.bounds;
     this.intake = new Intake([avatarTrack, holdTrack, ...this.#options.tracks], this.bounds);
+    this.#reader = new Reader(this.intake, this.#fanout, this.#patches, {
+      stir: () => this.#ticker.stir(),
+      alert: () => this.#alert(),
+      sample: (player, sample) => this.events.emit(isBodyTrack(sample.track) ? "bodySample" : "sample", player, sample),
+      act: (client, act) => this.onAct(client, act),
+    });
   }
 
   /** The room's own, which is added if the room lists none. */
@@ -113,6 +118,11 @@ export class MotionPlugin extends LagroomPlugin {
   /** Room time: milliseconds since the last tick before the room was created. Every sample and act is dated in it. */
   get nowMs(): number {
     return this.#ticker.nowMs;
+  }
+
+  /** Rises whenever the next patch is one that no later sample may overtake. @internal */
+  get news(): number {
+    return this.#patches.news;
   }
 
   get shared(): SharedState {
@@ -163,9 +173,8 @@ export class MotionPlugin extends LagroomPlugin {
 
   /** Has the next tick, at the latest, send a patch, whatever the room's `patchRate`. No later sample overtakes it. */
   patchSoon(): void {
-    this.news++;
-    this.#allChanges++;
-    if (++this.#changes >= CHANGES_PER_PATCH && this.room.clients.length > 0) this.#patch();
+    this.#patches.owe();
+    if (this.#patches.full && this.room.clients.length > 0) this.#patches.send();
     this.#alert();
   }
 
@@ -177,10 +186,9 @@ export class MotionPlugin extends LagroomPlugin {
   /** As `flush`, but in a busy room those whom `about` does not concern get both with their next frame. @internal */
   announce(about?: Involvement): void {
     this.#ticker.stir();
-    this.news++;
-    this.#allChanges++;
+    this.#patches.note();
     this.#fanout.together(() => {
-      this.#patch();
+      this.#patches.send();
       this.#fanout.hurry(this.nowMs, about);
     });
   }
@@ -212,8 +220,9 @@ export class MotionPlugin extends LagroomPlugin {
     mounted.set(this.room, this);
     new GuardPlugin().attachTo(this.room);
     this.#resumption = new Resumption(this.room, this, (nowMs) => this.#ticker.setTime(nowMs));
-    this.#receive(MESSAGE.samples, this.#onSamples, () => true);
-    this.#receive(MESSAGE.acts, this.#onActs, mayWait);
+    const reader = this.#reader;
+    this.#receive(MESSAGE.samples, reader.samples.bind(reader), () => true);
+    this.#receive(MESSAGE.acts, reader.acts.bind(reader), mayWait);
     this.room.onMessageBytes(MESSAGE.clock, this.guarded(this.#onPing));
   }
 
@@ -254,7 +263,7 @@ export class MotionPlugin extends LagroomPlugin {
     const read = this.guarded(handle);
     const receive = (client: Client, bytes: Uint8Array): void => {
       const { nowMs } = this;
-      if (this.#busy && waits(bytes)) return this.#inbox.hold(read, client, bytes, nowMs);
+      if (this.#fanout.busy && waits(bytes)) return this.#inbox.hold(read, client, bytes, nowMs);
       this.#inbox.drain();
       read(client, bytes, nowMs);
     };
@@ -264,17 +273,7 @@ export class MotionPlugin extends LagroomPlugin {
   /** Has the very next tick run, even if it takes no samples. A busy room would keep its news for the turn anyway. */
   #alert(): void {
     this.#ticker.stir();
-    if (!this.#busy) this.#ticker.setStride(1);
-  }
-
-  #patch(): void {
-    if (this.#changes > 0) {
-      this.#setRate();
-      // Since `patchSoon`, a batch of older patches may have left, and been taken for the one that has the news.
-      this.news++;
-    }
-    this.#changes = 0;
-    this.room.broadcastPatch();
+    if (!this.#fanout.busy) this.#ticker.setStride(1);
   }
 
   /** Halves the rate, unless the room chose its own, or streams something that clients cannot predict. */
@@ -285,6 +284,7 @@ export class MotionPlugin extends LagroomPlugin {
     const predicted = shared.netcode.predictAvatars && schemeOf(shared) === SCHEMES.playout;
     const halved = !chosen && predicted && tracks.length === 0 && shared.carried.size === 0;
     this.#ticksPerSample = shared.ticksPerSample = halved ? 2 : 1;
+    this.#reader.halved = halved;
     this.#fanout.reliable = shared.netcode.reliableFrames;
   }
 
@@ -296,43 +296,6 @@ export class MotionPlugin extends LagroomPlugin {
     answerPing(client, this.playerOf(client), ping, nowMs);
   };
 
-  /** A room without bodies gets these messages too, since a frame that must not wait in a busy room comes in one. */
-  readonly #onActs = (client: Client, message: Uint8Array, cameMs: number): void => {
-    this.#alert();
-    for (const part of this.intake.decodeActs(client, message)) {
-      if (part instanceof Uint8Array) this.#onSamples(client, part, cameMs);
-      else this.onAct(client, part);
-    }
-  };
-
-  readonly #onSamples = (client: Client, bytes: Uint8Array, cameMs: number): void => {
-    const receiver = this.#fanout.receiverOf(client);
-    if (!receiver) return;
-    if (bytes.length === 0) return void (receiver.listening = false);
-    const sent = this.intake.decode(client, receiver.stream, bytes);
-    if (sent.length === 0) return;
-    const { player } = receiver;
-    if (!player) return refuse(client, { reason: "not-allowed", message: "A spectator cannot send samples." });
-    this.#ticker.stir();
-    // A player who was away is shown as back at the very next tick.
-    if (player.away) this.#alert();
-    // If the server has stalled since the frame came, the player has been excused up to a later time.
-    const nowMs = Math.max(cameMs, player.heardMs);
-    let pressed = false;
-    for (const sample of this.intake.check(player, sent, nowMs)) {
-      if (this.#fanout.add(sample, nowMs)) pressed = true;
-      this.events.emit(isBodyTrack(sample.track) ? "bodySample" : "sample", player, sample);
-    }
-    // A change of buttons is passed on at once, behind any patch that is owed.
-    if (!pressed || this.#hurried.includes(player.seat)) return;
-    this.#hurried.push(player.seat);
-    if (this.#ticksPerSample > 1 && !this.#busy && !this.#followed.includes(player.seat))
-      this.#followed.push(player.seat);
-    this.#alert();
-    if (this.#changes > 0) this.#patch();
-    this.#fanout.hurrySeat(nowMs, player.seat);
-  };
-
   readonly #onStall = (stalledMs: number, nowMs: number): void => {
     for (const { link } of this.players) link.excuse(stalledMs, nowMs);
     this.events.emit("stall", stalledMs);
@@ -342,22 +305,22 @@ export class MotionPlugin extends LagroomPlugin {
     this.#inbox.drain();
     const { nowMs } = this;
     this.#seats.markAway(nowMs);
-    if (this.#hurried.length > 0) this.#hurried.length = 0;
+    this.#reader.startTick();
     let needsNext = this.events.heard("tick");
     for (const chore of this.#chores) needsNext = chore(nowMs) || needsNext;
     this.events.emit("tick", nowMs);
     const ticksPerTurn = this.#ticksPerSample * this.#samplesPerFrame;
     const isTurn = tick % ticksPerTurn === 0;
-    if (this.#changes > 0 || ((isTurn || this.#ticker.idle) && this.patchesWithFrames)) this.#patch();
-    // The list is emptied too if the room has gone to the full rate, at which every tick is a turn.
-    if (!isTurn || this.#ticksPerSample === 1)
-      while (this.#followed.length > 0) this.#fanout.hurrySeat(nowMs, this.#followed.pop()!);
+    if (this.#patches.owed || ((isTurn || this.#ticker.idle) && this.patchesWithFrames)) this.#patches.send();
+    // They are sent too if the room has gone to the full rate, at which every tick is a turn.
+    if (!isTurn || this.#ticksPerSample === 1) this.#reader.sendFollowing(nowMs);
     // A tick that takes no samples is left out, unless something waits for it.
-    this.#ticker.setStride(needsNext || this.#followed.length > 0 ? 1 : this.#ticksPerSample);
+    this.#ticker.setStride(needsNext || this.#reader.following ? 1 : this.#ticksPerSample);
     if (!isTurn) return;
-    this.#fanout.turn(nowMs, ticksPerTurn * this.#ticker.tickMs, this.#allChanges);
-    if (this.#busy === this.#fanout.busy) return;
-    this.shared.busy = this.#busy = this.#fanout.busy;
+    const wasBusy = this.#fanout.busy;
+    this.#fanout.turn(nowMs, ticksPerTurn * this.#ticker.tickMs, this.#patches.changes);
+    if (wasBusy === this.#fanout.busy) return;
+    this.shared.busy = !wasBusy;
     this.patchSoon();
   };
 }

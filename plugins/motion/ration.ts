@@ -29,9 +29,10 @@ function poseOf(sample: Outgoing): Pose {
 export class Ration {
   /** The samples since the last frame, in order. */
   readonly #fresh: Outgoing[] = [];
-  /** By track, the newest sample that has been held back, and the last that was sent. */
+  /** By track, the newest sample that has been held back. */
   readonly #unsent = new Map<number, Unsent>();
-  readonly #sent = new Map<number, Outgoing>();
+  /** By track, the last sample that was sent. Most links are never short, so it is kept only once this one has been. */
+  #sent: Map<number, Outgoing> | undefined;
 
   constructor(readonly budget: Budget) {}
 
@@ -48,16 +49,16 @@ export class Ration {
     const most = Math.max(FREE_SAMPLES, Math.floor(this.budget.spareBytes(nowMs) / SAMPLE_BYTES));
     const fresh = this.#fresh.splice(0);
     const taken = this.#unsent.size === 0 && fresh.length <= most ? fresh : this.#choose(fresh, most, nowMs, eye);
-    for (const sample of taken) this.#sent.set(sample.track, sample);
+    if (this.#sent) for (const sample of taken) this.#sent.set(sample.track, sample);
     this.budget.short = this.#unsent.size > 0;
     return taken;
   }
 
   #choose(fresh: Outgoing[], most: number, nowMs: number, eye: Vec3 | undefined): Outgoing[] {
-    const unsent = this.#unsent;
+    const [unsent, sent] = [this.#unsent, (this.#sent ??= new Map<number, Outgoing>())];
     for (const sample of fresh) unsent.set(sample.track, { sample, priority: unsent.get(sample.track)?.priority ?? 0 });
     const wrong = accumulate(unsent.values(), ({ sample }) => {
-      const [drawn, pose] = [this.#sent.get(sample.track), poseOf(sample)];
+      const [drawn, pose] = [sent.get(sample.track), poseOf(sample)];
       const errorM = drawn ? Math.max(LEAST_M, drawnErrorM(poseOf(drawn), pose)) : UNSEEN_M;
       return errorM / Math.max(NEAR_M, eye ? distance(eye, pose.position) : 0);
     });

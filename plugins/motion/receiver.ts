@@ -1,7 +1,7 @@
 import { type Client, Protocol } from "@colyseus/core";
 import { Batch } from "../../core/colyseus/batch.ts";
 import { unsentBytes } from "../../core/colyseus/gauges.ts";
-import { shadow } from "../../core/colyseus/shadow.ts";
+import { Shadow } from "../../core/colyseus/shadow.ts";
 import { Budget } from "../../netcode/budget.ts";
 import { UNRANKED } from "../../netcode/ranks.ts";
 import { MESSAGE } from "../../schema/messages.ts";
@@ -96,9 +96,10 @@ export class Receiver {
 
   /** Patches and the game's own messages cannot be held back, so from now on they leave less for the bodies. */
   #startRation(): Ration {
-    const { original: raw } = shadow(this.client, "raw", (data, options, sent): void => {
+    const raw = new Shadow(this.client, "raw");
+    raw.cover((data, options, sent) => {
       if (data[0] !== Protocol.ROOM_DATA_BYTES || data[1] === MESSAGE.numbered) this.#budget.spend(data.length);
-      raw(data, options, sent);
+      raw.original.call(this.client, data, options, sent);
     });
     return new Ration(this.#budget);
   }
