@@ -10,7 +10,7 @@ import { MESSAGE } from "../../schema/messages.ts";
 import { ORIGIN } from "../../schema/pose.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
 import { triggerBit } from "../../schema/tracks.ts";
-import { distance, vec } from "../../schema/vector.ts";
+import { add, distance, vec } from "../../schema/vector.ts";
 import { TableRoom, useTable } from "../support/table.ts";
 
 const LINK = { delayMs: 30 };
@@ -119,6 +119,31 @@ describe("a busy room", () => {
     await table.time.until(() => target.mode === "rest");
     assert.ok(sentMs.length > 10 && sentMs.slice(1).every((atMs, i) => atMs - sentMs[i] > 45), `${sentMs}`);
     assert.deepEqual(thrower.refusals, []);
+  });
+
+  it("reads a pick-up at once if another player is near, and otherwise with the turn", async () => {
+    await open();
+    await table.join(-4, 1.5, LINK);
+    const waitsOf = async (puppet) => {
+      const waitsMs = [];
+      for (let i = 0; i < 8; i++) {
+        table.authority.add("loose", { kind: "block", position: add(puppet.hand, vec(0, 0, 0.05)) });
+        await table.time.advance(500 + 9 * i);
+        let askedMs;
+        table.room.canGrab = () => Boolean((askedMs ??= table.time.nowMs));
+        puppet.grip = true;
+        await table.time.advance(300);
+        const grabbed = puppet.frames.findLast(({ bodies }) => bodies.every(({ holder }) => holder !== puppet.seat));
+        waitsMs.push(askedMs - grabbed.localMs - 1000 / 72 - LINK.delayMs);
+        table.authority.remove("loose");
+        await table.time.advance(300);
+        puppet.grip = false;
+      }
+      assert.deepEqual(puppet.refusals, []);
+      return Math.max(...waitsMs);
+    };
+    const [nearMs, aloneMs] = [await waitsOf(catcher), await waitsOf(onlooker)];
+    assert.ok(nearMs < 5 && aloneMs > 20 && aloneMs < 72, `${nearMs}, ${aloneMs}`);
   });
 
   it("reads a frame before the room's own message that follows it", async () => {
