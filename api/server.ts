@@ -35,7 +35,7 @@ export type { Win } from "../netcode/claims.ts";
 export { type Scheme, SCHEMES, type SchemeTraits } from "../netcode/policies/index.ts";
 export type { JointReading } from "../netcode/joint/joint.ts";
 export type { DriveOptions, HingeOptions, SliderOptions, SwingOptions } from "../plugins/authority/joints.ts";
-export type { LaunchOptions } from "../plugins/authority/commands.ts";
+export type { LaunchOptions, ZoneOptions } from "../plugins/authority/commands.ts";
 export type { Lock } from "../schema/lock.ts";
 export type { SocketOptions, Sockets } from "../plugins/authority/sockets.ts";
 export type { CarriedOptions, CarryEvent, CarryEvents, Carrying } from "../plugins/authority/carrying.ts";

@@ -11,6 +11,7 @@ import { SocketState } from "./socket.ts";
 import type { Hand } from "./tracks.ts";
 import { VacancyState } from "./vacancy.ts";
 import { vec } from "./vector.ts";
+import { GoalState } from "./zone.ts";
 
 export const PlayerState = schema(
   {
@@ -121,6 +122,8 @@ export const SharedState = schema(
     hearsHits: t.boolean().default(false),
     /** Whether the room has zones, which need every player to report on every flight. */
     hasZones: t.boolean().default(false),
+    /** The zones at whose edges flights wait. The other zones are known only to the server. */
+    goals: t.map(GoalState),
     contests: t.map(ContestState),
     netcode: t.ref(NetcodeState),
     /** The scheme's place in `SCHEME_NAMES`: a study's participants must not be sent the condition's name. */

@@ -1,7 +1,7 @@
 // Throws at a hoop, which the room counts with a zone, and each player counts from what they are drawn.
 import type { GameView, Input, RapierScene } from "../../client/net/index.ts";
 import { Random } from "../../core/random.ts";
-import type { Bot } from "../../gamekit/bots/bot.ts";
+import { type Bot, FRAME_MS } from "../../gamekit/bots/bot.ts";
 import { presetNamed } from "../../impairment/presets.ts";
 import { IDENTITY, type Pose } from "../../schema/pose.ts";
 import {
@@ -18,13 +18,17 @@ import {
 } from "../../schema/vector.ts";
 import { Court, FLOOR, type Frame } from "./court.ts";
 
-export const PLAYS = ["thrown", "caught", "batted", "deflected"] as const;
+export const PLAYS = ["thrown", "caught", "snatched", "guarded", "batted", "deflected"] as const;
 
 export interface BasketCell {
   play: (typeof PLAYS)[number];
   /** Every player's preset. */
   link: string;
   trials: number;
+  /** Whether the zone is a goal. */
+  goal: boolean;
+  /** Seeds the throws and the links. Default 1. */
+  seed?: number;
 }
 
 /** How many times the ball went through the hoop, by the room's count and on each screen. */
@@ -44,6 +48,9 @@ const HALF_M = 0.23;
 const SHEET_Y = HOOP.y - 0.15;
 /** A ball that is lobbed on to a bat or a crate here bounces towards the hoop. */
 const PAD = vec(2.7, 1.3, 0);
+/** A snatching hand sets out when the ball is this far from where they will meet, and goes this fast. */
+const DART_M = 0.8;
+const DART_MPS = 8;
 
 const about = (x: [number, number], y: [number, number], z: [number, number]): Bounds => ({
   min: add(HOOP, vec(x[0], y[0], z[0])),
@@ -66,11 +73,13 @@ const SCENE: RapierScene = {
 const at = (position: Vec3): Pose => ({ position, rotation: IDENTITY });
 
 /** Stands still, and does with its right hand what it is told. */
-class Puppet implements Bot {
+export class Puppet implements Bot {
   grip = false;
   velocity: Vec3 | undefined;
   /** It closes its hand when it sees the ball fly into it. */
   catches = false;
+  /** Where its hand darts to at the last moment. */
+  snatchesAt: Vec3 | undefined;
 
   constructor(
     readonly feet: Vec3,
@@ -78,6 +87,10 @@ class Puppet implements Bot {
   ) {}
 
   act({ bodies: [ball] }: GameView): Input {
+    if (this.snatchesAt && ball?.mode === "flight" && distance(ball.pose.position, this.snatchesAt) < DART_M) {
+      const leftM = distance(this.hand, this.snatchesAt);
+      this.hand = lerp(this.hand, this.snatchesAt, Math.min(1, (DART_MPS * FRAME_MS) / 1000 / leftM));
+    }
     const { feet, hand, velocity } = this;
     this.grip ||= this.catches && ball?.mode === "flight" && distance(ball.pose.position, hand) < 0.2;
     const left = { pose: at(add(feet, vec(0, 0.8, 0))) };
@@ -95,14 +108,14 @@ function basketsIn(frames: Frame[]): number[] {
   });
 }
 
-async function playBaskets({ play, link: preset, trials }: BasketCell): Promise<Basket[]> {
+export async function playBaskets({ play, link: preset, trials, goal, seed = 1 }: BasketCell): Promise<Basket[]> {
   const link = presetNamed(preset).profile;
-  const random = new Random(1).fork(play);
+  const random = new Random(seed).fork(play);
   const lobbed = play === "batted" || play === "deflected";
   const [thrower, other] = [new Puppet(vec(0, 0, 0), HAND), new Puppet(vec(3.1, 0, 0.5))];
-  const bots = [thrower, other, new Puppet(vec(2, 0, -5))];
+  const bots = [thrower, other, new Puppet(play === "guarded" ? vec(4, 0, -0.8) : vec(2, 0, -5))];
   const court = await Court.open(
-    { build: "adaptive", scene: SCENE },
+    { build: "adaptive", scene: SCENE, seed },
     bots.map((bot) => ({ bot, link })),
   );
   const { authority, time, players } = court;
@@ -112,6 +125,7 @@ async function playBaskets({ play, link: preset, trials }: BasketCell): Promise<
   authority.addZone("hoop", {
     min: vec(HOOP.x - HALF_M, SHEET_Y, -HALF_M),
     max: vec(HOOP.x + HALF_M, SHEET_Y + 0.001, HALF_M),
+    goal,
   });
   authority.on("enter", ({ id }) => id === "ball" && enteredMs.push(time.nowMs));
   for (const name of ["catch", "hit"] as const) authority.on(name, () => (touched = true));
@@ -126,10 +140,12 @@ async function playBaskets({ play, link: preset, trials }: BasketCell): Promise<
       const [target, flightS, spreadM] = lobbed ? [add(PAD, vec(0, 0.13, 0)), 1.2, 0.08] : [HOOP, 1, 0.12];
       const aim = add(target, vec(spreadM * random.normal(), 0, (spreadM / 2) * random.normal()));
       const velocity = addScaled(scale(sub(aim, HAND), 1 / flightS), GRAVITY, -flightS / 2);
-      if (play === "caught") {
-        // The hand waits up to 30 cm beside the path, just short of the hoop, so it misses some throws.
+      if (play !== "thrown" && !lobbed) {
+        // The hand waits, or arrives, up to 30 cm beside the path, just short of the hoop, so it misses some throws.
         const onPath = addScaled(addScaled(HAND, velocity, 0.85), GRAVITY, 0.85 ** 2 / 2);
-        Object.assign(other, { hand: add(onPath, vec(0, 0, random.uniform(0, 0.3))), grip: false, catches: true });
+        const hand = add(onPath, vec(0, 0, random.uniform(0, 0.3)));
+        const start = play === "caught" ? { hand } : { hand: add(other.feet, vec(0, 1.5, 0.2)), snatchesAt: hand };
+        Object.assign(other, { ...start, grip: false, catches: true });
       }
       Object.assign(thrower, { grip: true, velocity });
       authority.give("ball", 1, "right");

@@ -42,6 +42,7 @@ function cpuMsOf(work: () => void): number {
 export class Player {
   /** A grab that the server refuses loses its holder in these frames. */
   frames: Frame[] = [];
+  receivedBytes = 0;
   readonly stop: Cancel;
   #cpuMs = 0;
 
@@ -55,7 +56,10 @@ export class Player {
     const run = (work: () => void): void => void (timed ? (this.#cpuMs += cpuMsOf(work)) : work());
     const { events } = session.room.connection;
     const { onmessage } = events;
-    if (timed) events.onmessage = (event: unknown) => run(() => onmessage?.(event));
+    events.onmessage = (event: { data: ArrayBuffer }) => {
+      this.receivedBytes += event.data.byteLength;
+      run(() => onmessage?.(event));
+    };
     session.events.on("refused", ({ act }) => {
       for (const frame of this.frames) for (const body of frame.bodies) if (act && body.claim === act) body.holder = 0;
     });

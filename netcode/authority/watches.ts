@@ -8,13 +8,13 @@ import type { Body } from "./body.ts";
  */
 export type Audience = "nobody" | "near" | "everyone";
 
-/** Keeps a seat's report, and returns to whom to pass it on. */
-export function noteWatch(body: Body, seat: number, watch: Watch, atMs: number): Audience {
+/** Keeps a seat's report, and returns to whom to pass it on. Where there are `goals`, a view may wait at any crossing. */
+export function noteWatch(body: Body, seat: number, watch: Watch, atMs: number, goals: boolean): Audience {
   const before = body.watches.get(seat);
   const same = before?.tenure === watch.tenure && before.interest === watch.interest ? before : undefined;
   const count = (same?.count ?? 0) + 1;
   const repeats = same !== undefined && count > WATCH_COPIES && Math.abs(atMs - same.passedMs) < WATCH_REPEAT_MS - 1;
-  const passed = !repeats || paces(body, seat, watch, same.clearS);
+  const passed = !repeats || (goals && watch.interest === Interest.able) || paces(body, seat, watch, same.clearS);
   const going = watch.interest >= Interest.expected;
   const went = going || (before?.tenure === watch.tenure && before.went);
   const { tenure, shownS, clearS, interest, meetS } = watch;

@@ -1,5 +1,6 @@
 // Boxes that report the bodies which enter and leave them. A body is where its origin is.
 import { type Bounds, inside, normalize, sub, type Vec3, ZERO } from "../../schema/vector.ts";
+import { clip } from "../../schema/zone.ts";
 import type { Body, Cut, Sighting, Witness } from "./body.ts";
 import { Journey } from "./journey.ts";
 
@@ -11,19 +12,6 @@ export interface Crossing {
   seat: number;
   /** The unit vector along which it crossed, or zero if it did not travel there. */
   heading: Vec3;
-}
-
-/** The shares of the way from `from` to `to` at which the line enters and leaves a box, if it meets it. */
-export function clip({ min, max }: Bounds, from: Vec3, to: Vec3): [number, number] | undefined {
-  let [enters, leaves] = [0, 1];
-  for (const axis of ["x", "y", "z"] as const) {
-    const [start, end] = [from[axis], to[axis]];
-    if (Math.max(start, end) < min[axis] || Math.min(start, end) > max[axis]) return undefined;
-    if (start === end) continue;
-    const [a, b] = [(min[axis] - start) / (end - start), (max[axis] - start) / (end - start)];
-    [enters, leaves] = [Math.max(enters, Math.min(a, b)), Math.min(leaves, Math.max(a, b))];
-  }
-  return enters <= leaves ? [enters, leaves] : undefined;
 }
 
 interface Visitor {

@@ -42,10 +42,10 @@ export class Course {
     return this.#points.slice(from - this.#firstStep, Math.max(0, to + 1 - this.#firstStep));
   }
 
-  /** Those of the points ahead that come before the landing. */
-  airborne(fromS: number): Waypoint[] {
-    const landS = this.path.landS + STEP_S / 2;
-    return fromS > landS ? [] : this.ahead(fromS).filter(({ timeS }) => timeS < landS);
+  /** Those of the points ahead that come before the landing, or before `leastS` if that is later. */
+  airborne(fromS: number, leastS = 0): Waypoint[] {
+    const untilS = Math.max(leastS, this.path.landS + STEP_S / 2);
+    return fromS > untilS ? [] : this.ahead(fromS).filter(({ timeS }) => timeS < untilS);
   }
 
   /** Where the flight waits, clear of the ground, while someone may yet catch it. */

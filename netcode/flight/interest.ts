@@ -71,6 +71,9 @@ const shortOf = ({ timeS, velocity }: Waypoint, shortM: number): number =>
 /** How far out from the head and how high a taker is. Turning to watch a flight does not change that. */
 const postureOf = (head: Vec3, taker: Vec3): Vec3 => vec(flatDistance(head, taker), taker.y, 0);
 
+/** How long a player needs to get to a place. They are known not to take a body there that much sooner. */
+export const sprintS = (head: Vec3, place: Vec3): number => Math.max(0, flatDistance(head, place) - ARM_M) / SPRINT_MPS;
+
 /** One player's bearing towards one flight. */
 export class Bearing {
   /** The flight time from which the body is theirs to take. */
@@ -119,28 +122,33 @@ export class Bearing {
     return { ...closest(points, ({ position }) => distance(position, front))!, gapM: passing.gapM };
   }
 
-  /** `shownS` is how much the player has been shown. `nearest` says that it comes nearer to nobody else. */
-  judge(head: Vec3, takers: readonly Taker[], shownS: number, nearest: boolean): Stance {
+  /**
+   * `shownS` is how much the player has been shown. `nearest` says that it comes nearer to nobody else. Up to `stakeS`
+   * the flight crosses goals, so any chance counts: an idle player's snatch, and one after the landing.
+   */
+  judge(head: Vec3, takers: readonly Taker[], shownS: number, nearest: boolean, stakeS: number): Stance {
     const aim = this.#aim(head, takers, shownS);
     const meeting = this.meeting(head, shownS);
     const beyondM = Math.max(...takers.map((taker) => taker.beyondM));
     // A turn of the wrist is enough to aim from afar, so such a player never seems to stir.
     const idle = !this.#stirred && shownS > IDLE_S && beyondM < ARM_M;
-    const chanceS = this.#chanceS(head, beyondM, idle ? shownS + REACTION_S : shownS);
+    const chanceS = this.#chanceS(head, beyondM, idle && shownS >= stakeS ? shownS + REACTION_S : shownS, stakeS);
     const clearS = Math.max(shownS, chanceS ?? 0);
     const coming = meeting && meeting.point.timeS > shownS - LATE_S ? meeting : undefined;
     const hopeful = !!coming && coming.gapM < (idle ? STRAIGHT_AT_M : HOPEFUL_M);
     const stance = (interest: Interest, meetS: number): Stance => ({ interest, meetS, clearS, hopeful });
     const going = (interest: Interest, meetS: number): Stance => ({
       ...stance(interest, meetS),
-      clearS: Math.max(shownS, Math.min(meetS, this.#chanceS(head, beyondM, shownS) ?? 0)),
+      clearS: Math.max(shownS, Math.min(meetS, this.#chanceS(head, beyondM, shownS, stakeS) ?? 0)),
     });
     if (this.#offered && shownS <= Math.min(IDLE_S, this.course.path.landS)) return going(Interest.reaching, 0);
     if (aim && aim.share < IN_THE_WAY) return going(Interest.reaching, aim.meetS);
     const near = aim !== undefined && aim.share < NEAR;
     if (coming && nearest) {
       const { point, gapM } = coming;
-      const meetS = shortOf(point, TAKES_AT * (takers[0]?.reachM ?? 0));
+      // A hand that need only close may take the body well before it comes nearest to the chest, as after a rebound.
+      const handS = aim && aim.share < 1 ? aim.meetS : Infinity;
+      const meetS = Math.min(handS, shortOf(point, TAKES_AT * (takers[0]?.reachM ?? 0)));
       if (this.#stirred && (near || chanceS !== undefined))
         return going(near ? Interest.reaching : Interest.expected, meetS);
       if (gapM < MEANT_M && (near || point.timeS - shownS > REACTION_S)) return going(Interest.expected, meetS);
@@ -180,12 +188,12 @@ export class Bearing {
     return aim;
   }
 
-  /** The earliest flight time, from `fromS` until the landing, at which the player could get to the body. */
-  #chanceS(head: Vec3, beyondM: number, fromS: number): number | undefined {
+  /** The earliest flight time, from `fromS` until the landing or `stakeS`, at which the player could get to the body. */
+  #chanceS(head: Vec3, beyondM: number, fromS: number, stakeS: number): number | undefined {
     const runMps = this.#leaves && !this.#stirred ? 0 : SPRINT_MPS;
     const reachable = ({ timeS, position }: Waypoint): boolean =>
       position.y <= head.y + OVERHEAD_M + beyondM &&
       flatDistance(position, head) <= ARM_M + beyondM + runMps * Math.max(0, timeS - Math.max(fromS, REACTION_S));
-    return this.course.airborne(Math.max(fromS, this.#openS)).find(reachable)?.timeS;
+    return this.course.airborne(Math.max(fromS, this.#openS), stakeS).find(reachable)?.timeS;
   }
 }

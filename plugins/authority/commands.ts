@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { LagroomError, quote } from "../../core/error.ts";
 import { HANDS } from "../../schema/tracks.ts";
-import { length, type Vec3, ZERO } from "../../schema/vector.ts";
+import { type Bounds, length, type Vec3, ZERO } from "../../schema/vector.ts";
 import { optionsOf, placementSchema } from "./acts.ts";
 
 export interface LaunchOptions {
@@ -10,6 +10,14 @@ export interface LaunchOptions {
   velocity: Vec3;
   /** About this axis, in radians a second. Default: none. */
   spin?: Vec3;
+}
+
+export interface ZoneOptions extends Bounds {
+  /**
+   * Players watch bodies cross its edge, as at a hoop. Clients are told of the box, and hold a flight short of it while
+   * someone may yet turn out to have taken the body. Default false.
+   */
+  goal?: boolean;
 }
 
 const vector = placementSchema.shape.position;
@@ -28,7 +36,7 @@ export const lockSchema = z.union(
 const side = z.union([z.number(), z.literal([Infinity, -Infinity])], "give a number");
 const corner = z.object({ x: side, y: side, z: side }, "give { x, y, z }");
 
-export const zoneSchema = optionsOf({ min: corner, max: corner }).refine(
+export const zoneSchema = optionsOf({ min: corner, max: corner, goal: z.boolean().default(false) }).refine(
   ({ min, max }) => min.x <= max.x && min.y <= max.y && min.z <= max.z,
   "min must not be beyond max on any axis",
 );

@@ -35,6 +35,8 @@ export class Dispatcher {
   readonly zones = new Zones();
   /** The bodies, by the number that their tracks have. */
   readonly byIndex: (Body | undefined)[] = [];
+  /** Whether the state has goals, which is too slow to read at every sample. */
+  hasGoals = false;
   readonly #motion: MotionPlugin;
   readonly #events: Events<AuthorityEvents>;
   readonly #options: AuthorityOptions;
@@ -182,7 +184,7 @@ export class Dispatcher {
     const { state } = body;
     const epoch = (values[0] = this.arbiter.epochOf(body, player.seat, values[0]!));
     if (kind === "watch") {
-      const audience = noteWatch(body, player.seat, watchTrack.unpack(sample.values), sample.timeMs);
+      const audience = noteWatch(body, player.seat, watchTrack.unpack(sample.values), sample.timeMs, this.hasGoals);
       sample.local = audience === "near";
       return audience !== "nobody";
     }

@@ -13,9 +13,18 @@ import { Joint } from "../../netcode/joint/joint.ts";
 import { BodyState } from "../../schema/shared.ts";
 import type { Hand } from "../../schema/tracks.ts";
 import { type Bounds, ZERO } from "../../schema/vector.ts";
+import { goalState } from "../../schema/zone.ts";
 import { authoritySchema, bodySchema, checkInside, idSchema, noSuch, placementSchema } from "./acts.ts";
 import { Carrying } from "./carrying.ts";
-import { checkSpeed, giveSchema, type LaunchOptions, launchSchema, lockSchema, zoneSchema } from "./commands.ts";
+import {
+  checkSpeed,
+  giveSchema,
+  type LaunchOptions,
+  launchSchema,
+  lockSchema,
+  type ZoneOptions,
+  zoneSchema,
+} from "./commands.ts";
 import { driveFrom, type DriveOptions, jointFrom } from "./joints.ts";
 import type { MovingPlatforms } from "./platforms.ts";
 import type { Sockets } from "./sockets.ts";
@@ -28,6 +37,10 @@ const MOST_BODIES = 2000;
 /** The most that a body takes in the encoded state, besides its id and kind. It allows for a leg of a flight. */
 const BODY_BYTES = 300;
 const MOST_ZONES = 1000;
+/** Every client searches every flight for each goal. */
+const MOST_GOALS = 64;
+/** The most that a goal takes in the encoded state, with its id. */
+const GOAL_BYTES = 250;
 const judgedSchema = z.object({ seat: z.int().min(0), run: callback() });
 
 /** Lets players grab, hold, throw and hand over a room's bodies, and decides who owns each. */
@@ -96,7 +109,7 @@ export class AuthorityPlugin extends LagroomPlugin {
     const state = new BodyState({ index, kind, joint, floorM: this.#motion.bounds.min.y, ...fields });
     this.#motion.shared.bodies.set(id, state);
     this.#bodyBytes = Math.max(this.#bodyBytes, BODY_BYTES + Buffer.byteLength(id + kind));
-    reserveState(this.room, this.#bodyBytes * this.#motion.shared.bodies.size);
+    this.#reserve();
     const body = (this.#dispatcher.byIndex[index] = this.#arbiter.add(
       id,
       state,
@@ -166,13 +179,15 @@ export class AuthorityPlugin extends LagroomPlugin {
   }
 
   /** Adds a box that reports `enter` and `leave`. Bodies that are inside it already are reported as entering. */
-  addZone(id: string, box: Bounds): void {
+  addZone(id: string, options: ZoneOptions): void {
     this.#checkMounted();
     const { boxes } = this.#dispatcher.zones;
     if (boxes.has(parse("id for a zone", idSchema, id)))
       throw new LagroomError(`There is already a zone ${quote(id)}. Remove it first.`);
     if (boxes.size >= MOST_ZONES) throw new LagroomError(`A room holds at most ${MOST_ZONES} zones.`);
-    this.#dispatcher.zones.add(id, parse(`zone ${quote(id)}`, zoneSchema, box), this.#arbiter.bodies.values());
+    const { goal, ...box } = parse(`zone ${quote(id)}`, zoneSchema, options);
+    if (goal) this.#addGoal(id, box);
+    this.#dispatcher.zones.add(id, box, this.#arbiter.bodies.values());
     this.#motion.patchSoon();
   }
 
@@ -180,6 +195,11 @@ export class AuthorityPlugin extends LagroomPlugin {
   removeZone(id: string): void {
     if (!this.#dispatcher.zones.boxes.has(id)) throw noSuch("zone", id, this.#dispatcher.zones.boxes.keys());
     this.#dispatcher.zones.remove(id);
+    const { goals } = this.#motion.shared;
+    if (!goals.has(id)) return;
+    goals.delete(id);
+    this.#dispatcher.hasGoals = goals.size > 0;
+    this.#motion.patchSoon();
   }
 
   /** Where a body is, as the server knows it now. A delayed player may yet turn out to have caught it. */
@@ -231,6 +251,20 @@ export class AuthorityPlugin extends LagroomPlugin {
 
   get #arbiter(): Arbiter {
     return this.#dispatcher.arbiter;
+  }
+
+  #addGoal(id: string, box: Bounds): void {
+    const { goals } = this.#motion.shared;
+    if (goals.size >= MOST_GOALS)
+      throw new LagroomError(`A room holds at most ${MOST_GOALS} goals. Add ${quote(id)} without goal: true.`);
+    goals.set(id, goalState(box));
+    this.#dispatcher.hasGoals = true;
+    this.#reserve();
+  }
+
+  #reserve(): void {
+    const { bodies, goals } = this.#motion.shared;
+    reserveState(this.room, this.#bodyBytes * bodies.size + GOAL_BYTES * goals.size);
   }
 
   #body(id: string): Body {

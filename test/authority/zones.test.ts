@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { clip } from "../../netcode/authority/zones.ts";
+import { clip } from "../../schema/zone.ts";
 import { add, distance, inside, lerp, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
 

@@ -1,5 +1,6 @@
 import { rangeOf } from "../../../netcode/authority/hold.ts";
 import { Course } from "../../../netcode/flight/course.ts";
+import { Crossings } from "../../../netcode/flight/crossings.ts";
 import { Bearing, HOPEFUL_M, type Stance } from "../../../netcode/flight/interest.ts";
 import { type Approach, approach, type Gate, pace } from "../../../netcode/flight/pace.ts";
 import type { Path } from "../../../netcode/flight/path.ts";
@@ -7,6 +8,7 @@ import { STEP_S } from "../../../netcode/physics.ts";
 import type { Motion } from "../../../schema/pose.ts";
 import type { BodyState, PlayerState } from "../../../schema/shared.ts";
 import { Interest } from "../../../schema/tracks.ts";
+import { goalBox } from "../../../schema/zone.ts";
 import type { Session } from "../session.ts";
 import type { Episode } from "./episode.ts";
 import { type HeldBy, takersOf } from "./takers.ts";
@@ -26,6 +28,12 @@ const KEPT_S = 2;
 
 const UNINTERESTED: Stance = { interest: Interest.none, meetS: 0, clearS: 0, hopeful: false };
 
+/** Another player who may yet intercept the flight, with their last report or the guess at it. */
+interface Rival {
+  player: PlayerState;
+  theirs: Omit<Stance, "hopeful">;
+}
+
 /** A published flight as this client is shown it: at true speed, except while it waits for a delayed player. */
 export class Flight {
   /** The flight time that is drawn. */
@@ -39,6 +47,9 @@ export class Flight {
   readonly #bearings = new Map<number, Bearing>();
   /** The seat to whom it comes nearest, those whom it passes close by, and the guessed stance of each who has yet to report. */
   #survey = { atMs: -Infinity, nearest: 0, close: new Set<number>(), guesses: new Map<number, Stance>() };
+  readonly #crossings: Crossings;
+  /** How much of the path was known when it was last searched for crossings. */
+  #searchedS = 0;
   /** How much had been shown when the flight began to wait for each player. */
   readonly #noticedS = new Map<number, number>();
   /** The players who were there when it was launched. Nobody else is waited for. */
@@ -60,6 +71,7 @@ export class Flight {
   ) {
     this.path = episode.path;
     this.#course = new Course(this.path);
+    this.#crossings = new Crossings(this.#course);
     this.#seats = session.players.map(({ seat }) => seat);
     this.#launchMs = episode.atMs;
   }
@@ -94,14 +106,17 @@ export class Flight {
     const sinceS = ((Number.isFinite(launchedMs) ? launchedMs : session.nowMs) - this.#launchMs) / 1000;
     const stepS = Number.isFinite(stepMs) ? stepMs / 1000 : Math.max(0, sinceS - this.shownS);
     this.#look();
-    const gates = taken ? this.#takenGates(taken) : this.#openGates();
-    const nextS = pace(this.shownS, stepS, gates);
+    const rivals = taken ? [] : this.#rivals();
+    const gates = taken ? this.#takenGates(taken) : this.#openGates(rivals);
+    const nextS = pace(this.shownS, stepS, gates.concat(this.#goalGates(rivals)));
+    const stopped = stepS > 0 && nextS <= this.shownS;
     if (Number.isFinite(stepMs)) this.#waitedMs += 1000 * (this.shownS + stepS - nextS);
     this.shownS = Math.max(path.startS, Math.min(path.knownS, nextS));
     path.forget(this.shownS - KEPT_S);
     this.stance = this.#judge(session.seat, this.shownS) ?? UNINTERESTED;
     this.#reached ||= this.stance.interest === Interest.reaching;
     for (const gate of gates) if (!gate.opens) this.#giveWay(gate);
+    if (stopped) this.stance = this.#crossings.conceded(this.stance, this.shownS);
   }
 
   /** Room time has gone back. */
@@ -112,12 +127,12 @@ export class Flight {
 
   /**
    * The server waits for every rival before it grants a catch. A player whose own view waits for the catcher is no
-   * rival, unless the flight has yet to pass them on its way there.
+   * rival, unless the flight has yet to pass them on its way there. They promise nothing beyond a goal's edge.
    */
   #giveWay({ waitS }: Gate): void {
     const { stance, shownS } = this;
     if (stance.interest !== Interest.able || (stance.meetS > shownS && stance.meetS < waitS)) return;
-    const clearS = Math.min(waitS + GIVEN_WAY_S, this.#course.hoverS - STEP_S);
+    const clearS = Math.min(waitS + GIVEN_WAY_S, this.#course.hoverS - STEP_S, this.#crossings.nextS(shownS));
     this.stance = { ...stance, clearS: Math.max(stance.clearS, clearS) };
   }
 
@@ -125,7 +140,9 @@ export class Flight {
   #look(): void {
     const { session, episode } = this;
     const survey = this.#survey;
-    if (session.nowMs - survey.atMs < SURVEY_MS || this.path.knownS === 0) return;
+    const due = session.nowMs - survey.atMs >= SURVEY_MS;
+    if (due || this.path.knownS !== this.#searchedS) this.#findCrossings();
+    if (!due || this.path.knownS === 0) return;
     if (this.remote || !this.#bearings.has(session.seat)) this.remote = this.#outOfRange();
     let nearestM = Infinity;
     Object.assign(survey, { atMs: session.nowMs, nearest: 0 });
@@ -141,6 +158,11 @@ export class Flight {
       if (guess) survey.guesses.set(seat, guess);
     }
     this.stance = this.#judge(session.seat, this.shownS) ?? UNINTERESTED;
+  }
+
+  #findCrossings(): void {
+    this.#crossings.find(Array.from(this.session.shared.goals.values(), goalBox), this.shownS);
+    this.#searchedS = this.path.knownS;
   }
 
   #outOfRange(): boolean {
@@ -161,6 +183,7 @@ export class Flight {
         takersOf(avatar, this.state, this.sizeM, this.heldBy(seat)),
         shownS,
         nearest,
+        this.#crossings.stakeS,
       )
     );
   }
@@ -181,20 +204,28 @@ export class Flight {
     return [{ ...this.#approach(by, takenS), shownS, opens: false }];
   }
 
-  /** A gate for each other player who may yet intercept the flight. */
-  #openGates(): Gate[] {
-    const { session, episode, stance: own } = this;
+  /** The other players who may yet intercept the flight. */
+  #rivals(): Rival[] {
+    const { session, episode } = this;
     const slowestMs = Math.max(...session.players.map(({ rttMs }) => rttMs));
     if (this.#waitedMs > 3 * slowestMs + PATIENCE_MS) return [];
-    const hoverS = this.landed ? Infinity : this.#course.hoverS;
-    return session.players.flatMap((player): Gate[] => {
+    return session.players.flatMap((player): Rival[] => {
       const { seat } = player;
       if (session.source(seat).sparse) this.#distant.add(seat);
       const distant = this.#distant.has(seat);
       const theirs = episode.watches.get(seat)?.newest?.value ?? (distant ? undefined : this.#survey.guesses.get(seat));
       if (!theirs || theirs.interest === Interest.none || !this.#awaited(player)) return [];
+      return distant && theirs.interest < Interest.expected ? [] : [{ player, theirs }];
+    });
+  }
+
+  /** The gates at which the flight waits for a catch, or before its landing. */
+  #openGates(rivals: readonly Rival[]): Gate[] {
+    const own = this.stance;
+    const hoverS = this.landed || rivals.length === 0 ? Infinity : this.#course.hoverS;
+    return rivals.flatMap(({ player, theirs }): Gate[] => {
+      const { seat } = player;
       const going = theirs.interest >= Interest.expected;
-      if (distant && !going) return [];
       // A player who has missed must see the body fall. Were it to hang for someone far off, they would get a second try.
       if (!going && this.#reached && !this.#survey.close.has(seat)) return [];
       // A guess that took the body past a bat, or a door past a hand, would show it going through.
@@ -213,6 +244,21 @@ export class Flight {
         { slowS, cushionS: slowS, cushioned: 1, waitS: hoverS, shownS: Math.max(shownS, theirs.clearS), opens: true },
       ];
     });
+  }
+
+  /** For each rival, a gate at the next crossing that they could undo. The one who is furthest behind comes first. */
+  #goalGates(rivals: readonly Rival[]): Gate[] {
+    const { session, stance: own } = this;
+    const gates: Gate[] = [];
+    for (const { player, theirs } of rivals) {
+      const crossingS = this.#crossings.doubtedS(this.shownS, own, theirs);
+      if (crossingS === undefined) continue;
+      // Whoever goes for a flight sees its true speed for as long as they may.
+      const trueS = own.interest >= Interest.expected || own.hopeful ? own.meetS : this.episode.struck ? REBOUND_S : 0;
+      const head = session.avatar(player.seat)?.head.position;
+      gates.push(this.#crossings.gate(crossingS, own, trueS, head, this.#shownTo(player, Infinity)));
+    }
+    return gates.sort((a, b) => a.shownS - b.shownS);
   }
 
   #awaited({ seat, connected, away }: PlayerState): boolean {

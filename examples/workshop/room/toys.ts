@@ -71,7 +71,7 @@ export class Toys {
 
     // The zone lies a little under the rim, where a ball can no longer bounce out.
     const [net, half] = [Vec3.add(HOOP.centre, vec(0, -0.07, 0)), vec(0.24, 0.02, 0.24)];
-    authority.addZone("hoop", { min: Vec3.sub(net, half), max: Vec3.add(net, half) });
+    authority.addZone("hoop", { min: Vec3.sub(net, half), max: Vec3.add(net, half), goal: true });
     authority.on("enter", ({ id, zone, seat, heading }) => {
       if (zone !== "hoop" || !isBasketball(id) || heading.y >= 0 || seat === 0 || this.#scored.has(id)) return;
       this.#scored.add(id);
