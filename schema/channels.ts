@@ -16,6 +16,8 @@ export class Channels<T extends Sample> {
   /** Where each channel starts in the list. Avatars' are by seat, and the others by track and seat. */
   readonly #avatars: (number | undefined)[] = [];
   readonly #others = new Map<number, number>();
+  /** The places in the list that have been given up. */
+  readonly #free: number[] = [];
   /** The samples that have not been acknowledged, oldest first. Its length is a power of two. */
   #ring = Array<T | number | undefined>(4 * STRIDE).fill(undefined);
   #first = 0;
@@ -68,14 +70,28 @@ export class Channels<T extends Sample> {
     }
   }
 
+  /**
+   * Gives up the channels, other than avatars', that have been silent since before `frame`, of which nothing may still
+   * await an acknowledgement. Otherwise a room would come to keep one for every body that each player ever touched.
+   */
+  prune(frame: number): void {
+    const list = this.#list;
+    this.#others.forEach((channel, key, others) => {
+      if ((list[channel + LAST_FRAME] as number) >= frame) return;
+      list[channel + BASE] = undefined;
+      others.delete(key);
+      this.#free.push(channel);
+    });
+  }
+
   clear(): void {
-    this.#list.length = this.#avatars.length = this.#used = 0;
+    this.#list.length = this.#avatars.length = this.#free.length = this.#used = 0;
     this.#others.clear();
     this.#ring.fill(undefined);
   }
 
   #add(): number {
-    return this.#list.push(undefined, NEVER, NEVER) - CHANNEL_PLACES;
+    return this.#free.pop() ?? this.#list.push(undefined, NEVER, NEVER) - CHANNEL_PLACES;
   }
 
   #grow(): void {

@@ -130,6 +130,7 @@ export class Stream {
       if (reliable) this.#channels.confirm(number, number);
       // A frame that has left the window can be no base, and an end that never answers must not fill memory.
       else if (number - this.#acknowledged > WINDOW) this.#channels.confirm(number, number - WINDOW);
+      if (number % WINDOW === 0) this.#channels.prune(number - WINDOW);
       this.#unanswered = this.#unansweredBytes = 0;
       from = to;
       send(buffer.subarray(0, bits.length));

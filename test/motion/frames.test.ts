@@ -59,6 +59,20 @@ describe("a stream's frames", () => {
     }
   });
 
+  it("stay small and exact while tracks fall silent and others take their place, with a third of them lost", () => {
+    const [near, far] = [new Stream(), new Stream()];
+    for (let i = 0; i < 3000; i++) {
+      // Each track lasts for 20 frames, and comes back after 600.
+      const track = 1 + (Math.floor(i / 20) % 30);
+      const sample = { seat: 0, track, timeMs: i, values: [i, 9e4 * track, -9e6] };
+      const [frame] = framesOf(near, [new Outgoing(sample)]);
+      if (i % 20 > 3) assert.ok(frame.length <= 10, `frame ${i} has ${frame.length} bytes`);
+      if (i % 3 === 0) continue;
+      assert.deepEqual(far.read(frame).map(plain), [sample]);
+      near.read(framesOf(far, [])[0]);
+    }
+  });
+
   it("each fit in a datagram, however much is written", () => {
     const values = (i) => Array(64).fill(i % 2 ? 2 ** 24 : -(2 ** 24));
     const samples = Array.from({ length: 300 }, (_, i) => ({
