@@ -116,6 +116,18 @@ export function couldKnock(mover: Body, player: Witness, position: Vec3, strayM 
   return from !== undefined && distance(from, position) <= KNOCK_M + strayM + (mode === "held" ? mover.heldM : 0);
 }
 
+/**
+ * Whether the body has been near enough to `position` to have met another there, as far back as the server remembers and
+ * since the room last moved it. A link that is short of budget leaves gaps between its samples, so those are joined up.
+ */
+export function hasPassed({ state, last, trail, flight }: Body, position: Vec3): boolean {
+  // While a body is held, `last` is relative to the hand.
+  const points = state.mode === "held" ? trail : [...trail, last.position];
+  const near = (to: Vec3, i: number): boolean =>
+    distance(nearestOnSegment(points[i - 1] ?? to, to, position), position) <= KNOCK_M;
+  return points.findLastIndex(near) >= 0 || (flight?.path.passesNear(position, KNOCK_M) ?? false);
+}
+
 /** Negative if `a` came before `b` on the body's own timeline. */
 export function compareGrabs(a: PendingGrab, b: PendingGrab): number {
   const flightS = ({ grab }: PendingGrab): number => (grab.flightS < 0 ? Number.MAX_VALUE : grab.flightS);

@@ -1,7 +1,7 @@
 // Reports that two free bodies have met. They change nothing, so one that has been overtaken is dropped, not refused.
 import type { Meet } from "../../schema/messages.ts";
 import type { Body, Verdict, Witness } from "./body.ts";
-import { couldKnock } from "./evidence.ts";
+import { couldKnock, hasPassed } from "./evidence.ts";
 
 /** Two owners are shown one meeting at most this far apart. */
 const SAME_MEETING_MS = 1500;
@@ -23,9 +23,13 @@ export function judgeMeeting(
   return [{ type: "meet", body, seat: touchedSince ? seat : body.toucher, other: other.id, speedMps: act.speedMps }];
 }
 
-/** Both bodies have moved on since a late report, so its sender need only have moved this one since the room did. */
+/**
+ * Both bodies have moved on since a late report, so its sender need only have moved this one since the room did, and the
+ * place is checked against where each has been.
+ */
 function believable(player: Witness, body: Body, other: Body, { position, agoMs }: Meet): boolean {
   const owns = body.state.owner === player.seat && body.state.mode === "flight";
-  if (agoMs !== undefined) return owns || (body.lastActs.get(player.seat)?.epoch ?? 0) > body.roomEpoch;
-  return owns && couldKnock(body, player, position) && couldKnock(other, player, position);
+  if (agoMs === undefined) return owns && couldKnock(body, player, position) && couldKnock(other, player, position);
+  const moved = owns || (body.lastActs.get(player.seat)?.epoch ?? 0) > body.roomEpoch;
+  return moved && hasPassed(body, position) && hasPassed(other, position);
 }

@@ -97,6 +97,28 @@ describe("AuthorityPlugin, with many bodies,", () => {
       }
     });
 
+  it("believes a late report of a meeting only at a place where both bodies have been", async () => {
+    const { table } = current;
+    const thrower = await table.join(0, 0, "clean");
+    const hits = [];
+    table.authority.on("hit", ({ other }) => hits.push(other));
+    await table.give(thrower);
+    const places = { near: vec(1, 0.1, 2), far: vec(1, 0.1, 30) };
+    for (const [id, position] of Object.entries(places)) table.authority.add(id, { kind: "block", position });
+    thrower.throwAt(vec(1, 0.1, -30), 2);
+    await table.time.advance(4000);
+    const report = async (other, position) => {
+      const meet = { type: "meet", body: "ball", act: 99, tenure: table.body.tenure, other, position, speedMps: 5 };
+      thrower.session.outbox.post([], [], [{ ...meet, agoMs: 3600_000 }]);
+      await table.time.advance(200);
+    };
+    await report("far", places.far);
+    await report("far", vec(1, 1, 0));
+    assert.deepEqual(hits, []);
+    await report("near", vec(1, 1, 0));
+    assert.deepEqual(hits, ["near"]);
+  });
+
   it("refuses a late report from a player who moves nothing, or of more than the body's speed allows", async () => {
     const { table } = current;
     const [idle, holder] = [await table.join(0, 0, "clean"), await table.join(1, 0, "clean")];

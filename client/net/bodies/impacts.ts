@@ -8,6 +8,8 @@ import { SLOWEST_HIT_MPS, touched } from "./collisions.ts";
 const MOST_PER_S = 20;
 /** All wait while the link's budget is overdrawn by more than this. */
 const OVERDRAWN_BYTES = 1000;
+/** Further meetings are not reported while this many wait, as when bodies meet faster than a slow link can tell. */
+const MOST_WAITING = 10_000;
 
 /** A meeting that has yet to be reported. */
 interface Meeting {
@@ -72,7 +74,8 @@ export class Impacts {
   #report(body: SeenBody, other: SeenBody, speedMps: number): void {
     const facts = { position: body.pose.position, speedMps };
     if (this.#waiting.length === 0 && this.#mayReport()) this.acts.meet(body, other, facts);
-    else this.#waiting.push({ body, other, ...facts, atMs: this.acts.session.nowMs });
+    else if (this.#waiting.length < MOST_WAITING)
+      this.#waiting.push({ body, other, ...facts, atMs: this.acts.session.nowMs });
   }
 
   #mayReport(): boolean {
