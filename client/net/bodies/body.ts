@@ -247,3 +247,7 @@ export class SeenBody {
     return drawnMs >= atMs || !session.players.some(({ seat, away }) => seat === by && !away);
   }
 }
+
+/** Whether this client simulates the body, and streams it to the others. */
+export const streams = (body: SeenBody): boolean =>
+  body.owned && body.current.mode === "flight" && body.current.streamed;

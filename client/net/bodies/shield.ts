@@ -2,9 +2,8 @@ import { compose, inverse, multiply, relative, rotate } from "../../../schema/po
 import { dot, scale, sub } from "../../../schema/vector.ts";
 import type { Session } from "../session.ts";
 import type { Bat } from "./bats.ts";
-import type { SeenBody } from "./body.ts";
+import { type SeenBody, streams } from "./body.ts";
 import { firstMeeting, isBlow } from "./meeting.ts";
-import { streams } from "./simulation.ts";
 
 /** News of a strike is given this long to come, beyond two of the slowest round trips. After that the bat has missed. */
 const PATIENCE_MS = 300;

@@ -2,22 +2,13 @@ import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
 import { blendPoses, type Motion, samePose, still } from "../../../schema/pose.ts";
-import { clamp, distance, length } from "../../../schema/vector.ts";
+import { clamp, distance } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
-import type { SeenBody } from "./body.ts";
-import {
-  ahead,
-  drawnMotion,
-  fastest,
-  firstCollision,
-  mayMeetResting,
-  type Passage,
-  SLOWEST_HIT_MPS,
-  stepped,
-  touched,
-} from "./collisions.ts";
+import { type SeenBody, streams } from "./body.ts";
+import { ahead, drawnMotion, fastest, firstCollision, type Passage, stepped } from "./collisions.ts";
 import type { Decks } from "./decks.ts";
 import type { Episode } from "./episode.ts";
+import { Handovers } from "./handovers.ts";
 import { Impacts } from "./impacts.ts";
 import { Movers } from "./movers.ts";
 import { outOfPlay } from "./nearby.ts";
@@ -26,8 +17,6 @@ import { outOfPlay } from "./nearby.ts";
 const MOVED_M = 0.01;
 /** A slow page lets the simulation fall behind, instead of getting slower still. */
 const MOST_STEPS = 15;
-/** Another player's body that has been knocked about for this long, and is slow, is settling. */
-const SETTLING_MS = 1500;
 
 interface Entry {
   /** The episode in which the body was put into the world. */
@@ -36,10 +25,6 @@ interface Entry {
   before: Motion;
   after: Motion;
 }
-
-/** Whether this client simulates the body, and streams it to the others. */
-export const streams = (body: SeenBody): boolean =>
-  body.owned && body.current.mode === "flight" && body.current.streamed;
 
 /** Whether the body is shown at the rest that this client reported for it, and the world still has it there. */
 const sleepsAt = (world: World, { id, current, session }: SeenBody, { position }: Motion): boolean =>
@@ -57,6 +42,7 @@ export class Simulation {
   #world: World | undefined;
   readonly #entries = new Map<SeenBody, Entry>();
   readonly #impacts: Impacts;
+  readonly #handovers: Handovers;
   readonly #movers = new Movers();
   #aheadS = 0;
   /** Whether the last step left everything in the world at rest, and nothing has been taken out since. */
@@ -68,6 +54,7 @@ export class Simulation {
     readonly decks: Decks,
   ) {
     this.#impacts = new Impacts(acts);
+    this.#handovers = new Handovers(acts, this.#impacts, this.#motionOf);
     // An engine sorts its scenery in its first step, which must not be left for a grab.
     this.#world = physics?.createWorld();
     this.#world?.step();
@@ -96,7 +83,7 @@ export class Simulation {
     const launched = alone && bodies[0]!.current.atMs === nowMs;
     this.#aheadS -= launched ? 0 : Math.min(stepMs / 1000, MOST_STEPS * STEP_S);
     const { solids } = this.physics;
-    if (solids && !alone) this.#leavePaths(solids, bodies, true);
+    if (solids && !alone) this.#handovers.leavePaths(solids, bodies, true);
     const apart = !solids || bodies.some(streams) ? [] : outOfPlay(bodies, this.decks, solids);
     for (const body of apart) this.#takeOut(body);
     const present = bodies.filter((body) => !apart.includes(body));
@@ -117,9 +104,9 @@ export class Simulation {
       this.acts.knocks.move(body, asleep ? entry.after : { ...entry.after, ...pose }, asleep, aboard);
     }
     if (!solids || alone || stepMs === 0 || stepMs === Infinity) return;
-    this.#takeOverMet(solids, bodies, Math.min(stepMs / 1000, MOST_STEPS * STEP_S));
-    this.#leavePaths(solids, bodies, false);
-    if (bodies.some(streams)) this.#mergeHeaps(solids, world, bodies);
+    this.#handovers.takeOverMet(solids, bodies, Math.min(stepMs / 1000, MOST_STEPS * STEP_S));
+    this.#handovers.leavePaths(solids, bodies, false);
+    if (bodies.some(streams)) this.#handovers.mergeHeaps(solids, world, bodies, this.#entries);
   }
 
   /** The room has removed the body. */
@@ -144,79 +131,6 @@ export class Simulation {
     const entry = this.#entries.get(body);
     return streams(body) && entry?.key === body.current.key ? entry.after : drawnMotion(body);
   };
-
-  /**
-   * Each owner sees another's moving body late, so two engines would never agree on how the two meet. A client whose own
-   * body is about to hit another player's therefore takes that one over, and simulates both.
-   */
-  #takeOverMet(solids: Solids, bodies: readonly SeenBody[], frameS: number): void {
-    const { acts } = this;
-    let flights = 0;
-    for (const body of bodies) if (body.current.mode === "flight") flights++;
-    if (flights < 2) return;
-    const free = bodies.filter(({ current, anchored, behind }) => current.mode === "flight" && !anchored && !behind);
-    const passageOf = (body: SeenBody): Passage => ahead(solids, body, this.#motionOf(body), frameS + 2 * STEP_S);
-    const theirs = free.filter(({ owned }) => !owned);
-    const own = theirs.length > 0 ? free.filter((body) => streams(body) || acts.owesRest(body)) : [];
-    const others = own.length > 0 ? theirs.map(passageOf) : [];
-    for (const body of own) {
-      const met = firstCollision(solids, passageOf(body), others);
-      if (!met) continue;
-      this.#simulate(met.mover, met.share);
-      acts.intercept(met.other, met.share, body);
-      this.#impacts.note(met.other.body, met.other.from.velocity);
-      others.splice(others.indexOf(met.other), 1);
-    }
-  }
-
-  /** Two owners' bodies that lie against each other would keep each other awake for ever, so the lower seat takes both. */
-  #mergeHeaps(solids: Solids, world: World, bodies: readonly SeenBody[]): void {
-    const { seat, nowMs } = this.acts.session;
-    for (const body of bodies) {
-      const { mode, streamed, owner, atMs } = body.current;
-      if (mode !== "flight" || !streamed || owner <= seat || nowMs - atMs < SETTLING_MS || body.behind) continue;
-      const motion = drawnMotion(body);
-      if (length(motion.velocity) >= SLOWEST_HIT_MPS || !this.#entries.has(body)) continue;
-      const near = touched(world, body, bodies);
-      // What lies on a held body stays with its holder.
-      const mover = near.some(({ current }) => current.mode === "held") ? undefined : near.find(streams);
-      if (mover) this.acts.intercept(ahead(solids, body, motion, 0), 0, mover);
-    }
-  }
-
-  /**
-   * A fast flight could get past a body between two steps, so it leaves its path just before it hits one. Those that are
-   * `fresh` began in this frame, and are looked at from their launch before the engine has them.
-   */
-  #leavePaths(solids: Solids, bodies: readonly SeenBody[], fresh: boolean): void {
-    const { nowMs, stepMs } = this.acts.session;
-    const began = ({ current }: SeenBody): boolean => current.epoch < 0 && current.atMs >= nowMs - stepMs;
-    const flying: SeenBody[] = [];
-    for (const body of bodies)
-      if (body.flight && this.acts.owesRest(body) && !body.behind && (!fresh || began(body))) flying.push(body);
-    if (flying.length === 0) return;
-    for (const body of fastest(solids, flying, drawnMotion)) {
-      const { shownS, path } = body.flight!;
-      // A flight that waits for a catcher goes no further than it did in this frame.
-      const spanS = STEP_S + (fresh ? shownS : began(body) ? stepMs / 1000 : shownS - body.flightSAt(0));
-      const passageOf = (one: SeenBody): Passage => ahead(solids, one, this.#motionOf(one), spanS);
-      const mover = fresh ? ahead(solids, body, path.launch, spanS, shownS) : passageOf(body);
-      const others = bodies.filter((one) =>
-        one.current.mode === "rest"
-          ? mayMeetResting(mover, one)
-          : one !== body && one.owned && one.current.mode !== "held",
-      );
-      const met = firstCollision(solids, mover, others.map(passageOf));
-      if (met) for (const party of [met.mover, met.other]) this.#simulate(party, met.share);
-    }
-  }
-
-  /** Has the engine move a body from now on, if it is on a path of this client's. */
-  #simulate(passage: Passage, share: number): void {
-    if (!this.acts.owesRest(passage.body)) return;
-    this.acts.intercept(passage, share);
-    this.#impacts.note(passage.body, passage.from.velocity);
-  }
 
   /** Takes a fast body back to where it first touched another in the last step, so that the next step finds that contact. */
   #untunnel(solids: Solids, world: World, bodies: readonly SeenBody[]): void {
