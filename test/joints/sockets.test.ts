@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { add, distance, vec } from "../../schema/vector.ts";
+import { add, distance, lerp, vec } from "../../schema/vector.ts";
 import { reasons, useTable } from "../support/table.ts";
-import { LINKS, moveTo, takeAt, workshopPhysics } from "../support/workshop.ts";
+import { LINKS, moveTo, takeAt, trace, workshopPhysics } from "../support/workshop.ts";
 
 const SLOT = vec(0.5, 1.25, 0);
 const BESIDE = [add(SLOT, vec(-0.13, 0, 0)), add(SLOT, vec(0.13, 0, 0))];
@@ -31,6 +31,25 @@ describe("a socket", () => {
   const shownIn = ({ seen }) =>
     seen.bodies.filter(({ socket, pose }) => socket && distance(pose.position, SLOT) === 0).map(({ id }) => id);
   const lowestM = ({ frames }, index) => Math.min(...frames.map(({ bodies }) => bodies[index].pose.position.y));
+
+  it("is not kept waiting by a rival who stands still beside it with a body that fits", async () => {
+    const [table, first, second] = await open([{}, { delayMs: 100 }]);
+    Object.assign(second, { feet: vec(2, 0, 0), hand: vec(2, 1.2, 0) });
+    const waitsMs = [];
+    for (let i = 0; i < 8; i++) {
+      await moveTo(table, first, vec(-0.5, 1.25, 0));
+      await table.time.advance(1500 + 37 * i);
+      await trace(table, first, 200, (share) => lerp(vec(-0.5, 1.25, 0), SLOT, share));
+      const fromMs = table.time.nowMs;
+      first.grip = false;
+      await table.time.until(() => table.authority.sockets.read("slot"));
+      waitsMs.push(table.time.nowMs - fromMs);
+      await table.time.advance(300);
+      await takeAt(table, first, SLOT);
+    }
+    // The rival's next sample is due within 67 ms, and takes 100 ms to come.
+    assert.ok(Math.max(...waitsMs) < 200, `it waited ${waitsMs.map(Math.round)} ms`);
+  });
 
   for (const [name, link] of Object.entries(LINKS)) {
     it(`takes a body at once, keeps it from blows and after its player has left, and gives it up to a hand, on ${name}`, async () => {

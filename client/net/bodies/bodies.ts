@@ -18,17 +18,22 @@ import { Grasp } from "./grip.ts";
 import { Paths } from "./paths.ts";
 import { Shield } from "./shield.ts";
 import { Simulation } from "./simulation.ts";
+import { nearSocket } from "./sockets.ts";
 import { Strikes } from "./strikes.ts";
 import { Supports } from "./supports.ts";
 import { bodiesIn } from "./tangible.ts";
 import { Watches } from "./watches.ts";
 
-/** A grab waits for a sample from each player who is about this near, but for the holder, so they must not send fewer. */
+/** A grab, or a claim on a socket, waits for a sample from each rival who is about this near, so they must not send fewer. */
 const AWAKE_M = 2;
 
-const couldGrab = ({ current, pose, session }: SeenBody, { head }: Input): boolean =>
-  flatDistance(pose.position, head.position) < AWAKE_M &&
-  !(current.mode === "held" && current.by === session.seat && current.epoch >= 0);
+/** Whether this client's player could grab the body, or else holds it and could put it in a socket. */
+function isRival(body: SeenBody, { head }: Input): boolean {
+  const { current, pose, session } = body;
+  return current.mode === "held" && current.by === session.seat && current.epoch >= 0
+    ? nearSocket(body, head.position, AWAKE_M)
+    : flatDistance(pose.position, head.position) < AWAKE_M;
+}
 
 /** A client's end of `AuthorityPlugin`: grabs and throws, and where to draw each body. */
 export class Bodies {
@@ -112,7 +117,7 @@ export class Bodies {
       this.#simulation.update(bodies);
       this.#strikes.update(bats, simulated);
       for (const body of bodies) {
-        if (!couldGrab(body, hands)) continue;
+        if (!isRival(body, hands)) continue;
         session.stayAwake();
         break;
       }

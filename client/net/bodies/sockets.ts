@@ -1,5 +1,5 @@
 import { fits, socketPose } from "../../../schema/socket.ts";
-import { distance } from "../../../schema/vector.ts";
+import { distance, flatDistance, type Vec3 } from "../../../schema/vector.ts";
 import type { SeenBody } from "./body.ts";
 
 /** The id of the nearest socket that would take `body` if it were let go now, as far as this client can tell. */
@@ -11,6 +11,13 @@ export function socketFor(body: SeenBody, bodies: readonly SeenBody[]): string |
     if (!bodies.some((other) => fills(other, id))) nearest = { id, gapM };
   }
   return nearest?.id;
+}
+
+/** Whether a socket that `body` fits is within `reachM` of `place`, across the floor. */
+export function nearSocket({ session, state }: SeenBody, place: Vec3, reachM: number): boolean {
+  for (const socket of session.shared.sockets.values())
+    if (flatDistance(socket, place) < reachM && fits(socket, state)) return true;
+  return false;
 }
 
 /** Whether a body is shown in the socket, or is about to be. */
