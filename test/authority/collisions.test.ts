@@ -10,6 +10,7 @@ const physics = await rapierPhysics({
     dodgeball: { form: 0.1, massKg: 0.3, restitution: 0.6, spinDamping: 30 },
     medicine: { form: 0.1, massKg: 6, spinDamping: 30 },
     baseball: { form: 0.04, massKg: 0.15, restitution: 0.5, spinDamping: 30 },
+    pellet: { form: 0.02, massKg: 0.05, spinDamping: 30 },
     crate: { form: vec(0.2, 0.2, 0.2) },
     bowl: { form: 0.1, massKg: 1.5, restitution: 0.9, spinDamping: 0.5 },
   },
@@ -105,5 +106,38 @@ describe("two players' moving bodies", () => {
     letGo(players[1], vec(0, 0, -8));
     await table.time.advance(3000);
     assert.deepEqual([hits, goals], [["ab"], []]);
+  });
+});
+
+describe("a volley of small, fast bodies", () => {
+  const current = useTable();
+
+  it("has two that one client moves bounce off each other", async () => {
+    const { table } = current;
+    table.physics = physics;
+    await table.join(0, -3, "clean");
+    for (const x of [-2, 2]) table.authority.add(`${x}`, { kind: "baseball", position: vec(x, 2, 0) });
+    await table.time.advance(2000);
+    for (const x of [-2, 2]) table.authority.launch(`${x}`, { velocity: vec(-7 * x, 0, 0) });
+    await table.time.advance(600);
+    for (const x of [-2, 2]) assert.ok(x * table.authority.read(`${x}`).position.x > 0, `${x} went through`);
+  });
+
+  it("hits each of its targets", async () => {
+    const { table } = current;
+    table.physics = physics;
+    await table.join(0, -3, "clean");
+    const lanes = Array.from({ length: 24 }, (_, i) => i);
+    const targets = lanes.map((i) => {
+      table.authority.add(`pellet ${i}`, { kind: "pellet", position: vec(0, 0.021, i / 2) });
+      return table.authority.add(`target ${i}`, { kind: "baseball", position: vec(3 + 0.037 * i, 0.04, i / 2) });
+    });
+    await table.time.advance(2000);
+    for (const i of lanes) table.authority.launch(`pellet ${i}`, { velocity: vec(19, 0.8, 0) });
+    await table.time.advance(1000);
+    assert.deepEqual(
+      lanes.filter((i) => targets[i].tenure === 1),
+      [],
+    );
   });
 });

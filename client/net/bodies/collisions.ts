@@ -5,15 +5,17 @@ import { closingMps } from "../../../netcode/strike/rebound.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
 import { type Mover, sweep } from "../../../netcode/strike/sweep.ts";
 import { blendPoses, fromTurn, type Motion, multiply, turnBetween } from "../../../schema/pose.ts";
-import { addScaled, distance, length, scale, ZERO } from "../../../schema/vector.ts";
+import { addScaled, distance, length, nearestOnSegment, scale, ZERO } from "../../../schema/vector.ts";
 import type { SeenBody } from "./body.ts";
 
 /** Bodies that come together more slowly than this are settling, and have not hit each other. */
 export const SLOWEST_HIT_MPS = 0.5;
 /** A body that goes this share of its radius in one step may sink deep into another, or pass it. */
 const FAST = 0.25;
-/** Only this many bodies are swept at each step, so that a falling heap costs little more. */
-const MOST_SWEPT = 4;
+/** The fastest bodies are swept first, until this many pairs that come near each other have been, so a heap costs little. */
+const MOST_PAIRS = 64;
+/** Two moving bodies that are taken to go straight may stray this far from that. */
+const BEND_M = 0.02;
 
 /** A body on its way through a short span of time. */
 export interface Passage extends Mover {
@@ -64,19 +66,50 @@ export function stepped(solids: Solids, body: SeenBody, from: Motion, to: Motion
   return { body, from, solid, at, spanS: STEP_S, sweptM: solid.radiusM + distance(from.position, to.position) };
 }
 
-/** The few of `bodies` that go fastest for their size, if that is too fast for the engine. */
-export function fastest(solids: Solids, bodies: SeenBody[], motionOf: (body: SeenBody) => Motion): SeenBody[] {
+/** Those of `bodies` that go too fast for the engine, in order of their speed for their size. */
+export function tooFast(bodies: readonly SeenBody[], motionOf: (body: SeenBody) => Motion): SeenBody[] {
   return bodies
-    .map((body) => ({ body, share: (STEP_S * length(motionOf(body).velocity)) / solids.of(body.state.kind).radiusM }))
+    .map((body) => ({ body, share: (STEP_S * length(motionOf(body).velocity)) / body.solid!.radiusM }))
     .filter(({ share }) => share > FAST)
     .sort((a, b) => b.share - a.share)
-    .slice(0, MOST_SWEPT)
     .map(({ body }) => body);
 }
 
-/** Whether a passage comes near a body that lies at rest. It spares working out the passages of the many that are far off. */
-export const mayMeetResting = ({ from, sweptM }: Passage, { pose, solid }: SeenBody): boolean =>
-  distance(from.position, pose.position) <= sweptM + solid!.radiusM;
+/** Picks out, for one fast body after another, the few among many that it may run into. */
+export class Broadphase {
+  readonly #resting: SeenBody[];
+  readonly #moving: { body: SeenBody; from: Pick<Motion, "position" | "velocity"> }[];
+  #pairs = 0;
+
+  /** `startOf` gives a moving body's place and velocity at the start of the span that is swept. */
+  constructor(bodies: readonly SeenBody[], startOf: (body: SeenBody) => Pick<Motion, "position" | "velocity">) {
+    this.#resting = bodies.filter(({ current }) => current.mode === "rest");
+    this.#moving = bodies
+      .filter(({ current }) => current.mode !== "rest")
+      .map((body) => ({ body, from: startOf(body) }));
+  }
+
+  /** Whether it has given as many pairs as one step can afford. */
+  get spent(): boolean {
+    return this.#pairs >= MOST_PAIRS;
+  }
+
+  near(mover: Passage): SeenBody[] {
+    const { sweptM, spanS } = mover;
+    const [start, end] = [mover.from.position, mover.at(1).position];
+    const near = this.#resting.filter(({ pose, solid }) => distance(start, pose.position) <= sweptM + solid!.radiusM);
+    for (const { body, from } of this.#moving) {
+      const { position, velocity } = from;
+      const { radiusM } = body.solid!;
+      if (body === mover.body || distance(start, position) > sweptM + radiusM + length(velocity) * spanS) continue;
+      // Bodies that fly side by side, as in a volley, are near each other and yet never meet.
+      const closest = nearestOnSegment(start, addScaled(end, velocity, -spanS), position);
+      if (distance(closest, position) <= mover.solid.radiusM + radiusM + BEND_M) near.push(body);
+    }
+    this.#pairs += near.length;
+    return near;
+  }
+}
 
 /** The first of `others` that `mover` runs into. */
 export function firstCollision(solids: Solids, mover: Passage, others: readonly Passage[]): Collision | undefined {

@@ -6,12 +6,12 @@ import type { Acts } from "./acts.ts";
 import { type SeenBody, streams } from "./body.ts";
 import {
   ahead,
+  Broadphase,
   drawnMotion,
-  fastest,
   firstCollision,
-  mayMeetResting,
   type Passage,
   SLOWEST_HIT_MPS,
+  tooFast,
   touched,
 } from "./collisions.ts";
 import type { Impacts } from "./impacts.ts";
@@ -80,19 +80,20 @@ export class Handovers {
     const flying: SeenBody[] = [];
     for (const body of bodies)
       if (body.flight && this.acts.owesRest(body) && !body.behind && (!fresh || began(body))) flying.push(body);
-    if (flying.length === 0) return;
-    for (const body of fastest(solids, flying, drawnMotion)) {
-      const { shownS, path } = body.flight!;
+    const movers = tooFast(flying, drawnMotion);
+    if (movers.length === 0) return;
+    const free = bodies.filter(({ current: { mode }, owned }) => mode === "rest" || (owned && mode !== "held"));
+    const broadphase = new Broadphase(free, this.motionOf);
+    for (const body of movers) {
+      if (broadphase.spent) break;
+      // One that a faster body has hit has left its path already.
+      if (!body.flight) continue;
+      const { shownS, path } = body.flight;
       // A flight that waits for a catcher goes no further than it did in this frame.
       const spanS = STEP_S + (fresh ? shownS : began(body) ? stepMs / 1000 : shownS - body.flightSAt(0));
       const passageOf = (one: SeenBody): Passage => ahead(solids, one, this.motionOf(one), spanS);
       const mover = fresh ? ahead(solids, body, path.launch, spanS, shownS) : passageOf(body);
-      const others = bodies.filter((one) =>
-        one.current.mode === "rest"
-          ? mayMeetResting(mover, one)
-          : one !== body && one.owned && one.current.mode !== "held",
-      );
-      const met = firstCollision(solids, mover, others.map(passageOf));
+      const met = firstCollision(solids, mover, broadphase.near(mover).map(passageOf));
       if (met) for (const party of [met.mover, met.other]) this.#simulate(party, met.share);
     }
   }

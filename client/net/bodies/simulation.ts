@@ -2,10 +2,10 @@ import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
 import { blendPoses, type Motion, samePose, still } from "../../../schema/pose.ts";
-import { clamp, distance } from "../../../schema/vector.ts";
+import { clamp, distance, scale, sub } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import { type SeenBody, streams } from "./body.ts";
-import { ahead, drawnMotion, fastest, firstCollision, type Passage, stepped } from "./collisions.ts";
+import { ahead, Broadphase, drawnMotion, firstCollision, type Passage, stepped, tooFast } from "./collisions.ts";
 import type { Decks } from "./decks.ts";
 import type { Episode } from "./episode.ts";
 import { Handovers } from "./handovers.ts";
@@ -134,16 +134,22 @@ export class Simulation {
 
   /** Takes a fast body back to where it first touched another in the last step, so that the next step finds that contact. */
   #untunnel(solids: Solids, world: World, bodies: readonly SeenBody[]): void {
-    const movers = fastest(solids, bodies.filter(streams), this.#motionOf);
+    const movers = tooFast(bodies.filter(streams), this.#motionOf);
     if (movers.length === 0) return;
     const passageOf = (body: SeenBody): Passage => {
       const { before, after } = this.#entries.get(body)!;
       return streams(body) ? stepped(solids, body, before, after) : ahead(solids, body, drawnMotion(body), 0);
     };
-    const others = bodies.filter((body) => body.current.mode === "rest" || streams(body)).map(passageOf);
+    const free = bodies.filter((body) => body.current.mode === "rest" || streams(body));
+    const broadphase = new Broadphase(free, (body) => {
+      const { before, after } = this.#entries.get(body)!;
+      return { position: before.position, velocity: scale(sub(after.position, before.position), 1 / STEP_S) };
+    });
     const clamped = new Set<SeenBody>();
     for (const body of movers) {
-      const met = firstCollision(solids, passageOf(body), others);
+      if (broadphase.spent) break;
+      const mover = passageOf(body);
+      const met = firstCollision(solids, mover, broadphase.near(mover).map(passageOf));
       if (!met || met.share === 0 || clamped.has(body) || clamped.has(met.other.body)) continue;
       for (const { body: party, at } of [met.mover, met.other].filter((passage) => streams(passage.body))) {
         world.put(party.id, party.state.kind, (this.#entries.get(party)!.after = at(met.share)), "awake");
