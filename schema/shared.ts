@@ -118,6 +118,8 @@ export const SharedState = schema(
     carried: t.map(CarriedState),
     bodies: t.map(BodyState),
     vacancies: t.map(VacancyState),
+    /** The seat whose client simulates the resting bodies that platforms run into, or 0. */
+    steward: t.uint8().default(0),
     /** The room listens for `hit`, so clients report the bodies that meet. */
     hearsHits: t.boolean().default(false),
     /** Whether the room has zones, which need every player to report on every flight. */

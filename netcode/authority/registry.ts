@@ -10,7 +10,7 @@ export interface ArbiterOptions {
   canGrab(seat: number, body: Body, atMs: number): boolean;
   canStrike(seat: number, body: Body, atMs: number, other: string | undefined): boolean;
   canShove(seat: number, body: Body, atMs: number, other: string): boolean;
-  /** Whether a seat has been asked to bring down what lies at `position`, since its support has gone. */
+  /** Whether a seat has been asked to move what lies at `position`, since its support has gone or a platform comes. */
   mayTopple(seat: number, position: Vec3): boolean;
 }
 

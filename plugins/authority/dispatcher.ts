@@ -7,6 +7,7 @@ import type { Body, Cut, PendingGrab, Verdict } from "../../netcode/authority/bo
 import { Vacancies } from "../../netcode/authority/vacancies.ts";
 import { noteWatch } from "../../netcode/authority/watches.ts";
 import { Zones } from "../../netcode/authority/zones.ts";
+import { couldPlough, stewardAmong } from "../../netcode/platform/steward.ts";
 import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../schema/tracks.ts";
@@ -46,6 +47,7 @@ export class Dispatcher {
   /** As in the state, whose fields are too slow to read at every tick. */
   #hearsHits = false;
   #hasZones = false;
+  #steward = 0;
   /** The tasks that wait for each pending grab. */
   readonly #waiting = new Map<PendingGrab, { body: Body; tasks: (() => void)[] }>();
 
@@ -56,7 +58,9 @@ export class Dispatcher {
     this.arbiter = new Arbiter({
       bounds: motion.bounds,
       witnesses: () => motion.players,
-      mayTopple: (seat, position) => this.#vacancies.entitles(seat, position),
+      mayTopple: (seat, position) =>
+        this.#vacancies.entitles(seat, position) ||
+        (seat === this.#steward && couldPlough(this.arbiter.platforms.values(), position, motion.nowMs)),
       canGrab: (seat, body, atMs) => this.#ask("canGrab", { ...this.#event(body, seat), atMs }),
       canStrike: (seat, body, atMs, other) =>
         this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
@@ -106,6 +110,7 @@ export class Dispatcher {
   #tick(nowMs: number): boolean {
     let contested = false;
     this.platforms.tick(nowMs);
+    if (this.arbiter.platforms.size > 0) this.#appointSteward();
     this.sockets.review();
     for (const body of this.arbiter.active) {
       if (!this.arbiter.needsReview(body, nowMs)) continue;
@@ -126,6 +131,17 @@ export class Dispatcher {
     // The patch that ends this tick will carry every push that is still unsent.
     if (this.#pushed.size > 0) this.#pushed.clear();
     return contested || this.#hasZones || this.arbiter.platforms.size > 0;
+  }
+
+  #appointSteward(): void {
+    const motion = this.#motion;
+    const able = motion.players.filter(
+      (player) => player.connected && !player.away && !this.#vacancies.unable.has(player),
+    );
+    const seat = stewardAmong(able, this.#steward);
+    if (seat === this.#steward) return;
+    motion.shared.steward = this.#steward = seat;
+    motion.patchSoon();
   }
 
   /** Follows up on what the room has moved: its zones are told, and a client brings down what stood on it. */

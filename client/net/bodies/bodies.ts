@@ -8,6 +8,7 @@ import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { flatDistance } from "../../../schema/vector.ts";
 import { completeInput, type GivenInput } from "../input.ts";
 import { checkFrame, checkSession } from "../misuse.ts";
+import type { SeenPlatform } from "../platforms.ts";
 import type { Session } from "../session.ts";
 import type { BodyView, Input } from "../view.ts";
 import { Acts } from "./acts.ts";
@@ -16,6 +17,7 @@ import { SeenBody, streams } from "./body.ts";
 import { Decks } from "./decks.ts";
 import { Grasp } from "./grip.ts";
 import { Paths } from "./paths.ts";
+import { Ploughs } from "./ploughs.ts";
 import { Shield } from "./shield.ts";
 import { Simulation } from "./simulation.ts";
 import { nearSocket } from "./sockets.ts";
@@ -52,6 +54,7 @@ export class Bodies {
   readonly #strikes: Strikes;
   readonly #shield: Shield;
   readonly #supports: Supports;
+  readonly #ploughs: Ploughs;
 
   constructor(
     readonly session: Session,
@@ -59,7 +62,8 @@ export class Bodies {
   ) {
     checkSession("Bodies", session);
     check("physics for Bodies", optional(fields({ createWorld: callable })), physics);
-    const decks = (): Decks => new Decks(session.platforms, ({ id, state }) => !!this.#physicsFor(id, state.kind));
+    const shaped = ({ id, state }: SeenPlatform): boolean => !!this.#physicsFor(id, state.kind);
+    const decks = (): Decks => new Decks(session.platforms, shaped);
     this.#acts = new Acts(session, new Paths(physics, decks()));
     this.#watches = new Watches(session);
     this.#grips = HANDS.map((hand) => new Grasp(hand, this.#acts));
@@ -68,6 +72,7 @@ export class Bodies {
     this.#strikes = new Strikes(this.#acts);
     this.#shield = new Shield(session);
     this.#supports = new Supports(this.#acts, (kind) => this.#physicsFor(kind, kind) !== undefined);
+    this.#ploughs = new Ploughs(this.#acts, shaped);
     bodiesIn.set(session, this);
     this.#teardown.add(
       () => void (bodiesIn.get(session) === this && bodiesIn.delete(session)),
@@ -111,6 +116,7 @@ export class Bodies {
       const hands = (this.#input = input === session.input ? session.input : completeInput(input));
       for (const grip of this.#grips) grip.update(hands, bodies);
       this.#supports.update(bodies);
+      this.#ploughs.update(bodies);
       // A body is swept once its pose for this frame is known, and before the simulation can shove it.
       const simulated = bodies.filter(streams);
       this.#strikes.update(bats, simulated.length > 0 ? bodies.filter((body) => !streams(body)) : bodies);
