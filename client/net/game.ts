@@ -40,7 +40,7 @@ export abstract class GameClient<State extends GameState = GameState, View exten
     const { nowMs, seat } = session;
     const started = state.phase === "countdown" || state.phase === "playing";
     const elapsedS = started ? (nowMs - state.startAtMs) / 1000 : 0;
-    const view = this.play(seat === 0 ? undefined : session.input, {
+    const common: GameView = {
       nowMs,
       seat,
       // Each client ends the countdown by its own clock, so that a slow link does not start late.
@@ -50,9 +50,10 @@ export abstract class GameClient<State extends GameState = GameState, View exten
       players: session.players.map(({ seat, name, bot, ready, away }) => ({ seat, name, bot, ready, away })),
       avatars: session.avatars(),
       bodies: [],
-      ...(session.platforms.all.length > 0 && { platforms: session.platforms.views() }),
       result: state.phase === "results" ? this.#result() : undefined,
-    });
+    };
+    if (session.platforms.all.length > 0) common.platforms = session.platforms.views();
+    const view = this.play(seat === 0 ? undefined : session.input, common);
     if (input?.left?.untracked || input?.right?.untracked)
       view.untracked = HANDS.filter((hand) => input[hand]?.untracked);
     session.end();

@@ -1,6 +1,7 @@
 import { DEFAULT_RADIUS_M } from "../../netcode/authority/hold.ts";
 import type { Placed, RayHit, Survey } from "../../netcode/physics.ts";
 import { heightOver } from "../../netcode/platform/deck.ts";
+import { ORIGIN, rotate } from "../../schema/pose.ts";
 import {
   add,
   addScaled,
@@ -17,6 +18,7 @@ import {
   UP,
   vec,
   type Vec3,
+  ZERO,
 } from "../../schema/vector.ts";
 import { bodiesIn } from "../net/bodies/tangible.ts";
 import { checkSession } from "../net/misuse.ts";
@@ -99,6 +101,7 @@ export class Level {
   #clearAt: Vec3 | undefined;
   #underfoot: { from: Vec3; hit: RayHit | undefined } | undefined;
   readonly #floorsM = new Map<number, number>();
+  readonly #handles = new Map<string, Vec3>();
   readonly #radiiM = new Map<string, number>();
 
   constructor(readonly session: Session) {
@@ -185,11 +188,20 @@ export class Level {
     return cramped ? undefined : ground.point;
   }
 
+  /** Where a hand takes a body: as near to its origin as its shape comes. @internal */
+  handleOf({ kind, pose }: Placed): Vec3 {
+    let handle = this.#handles.get(kind);
+    if (!handle && this.survey)
+      this.#handles.set(kind, (handle = this.survey.nearest(ZERO, { kind, pose: ORIGIN }) ?? ZERO));
+    return add(pose.position, rotate(pose.rotation, handle ?? ZERO));
+  }
+
   dispose(): void {
     this.#survey?.free();
     this.#survey = this.#clearAt = this.#underfoot = undefined;
     this.#floorsM.clear();
     this.#radiiM.clear();
+    this.#handles.clear();
   }
 
   get #scenery(): Survey | undefined {

@@ -26,6 +26,7 @@ export function pick(
   bodies: readonly BodyView[],
   { mostM, coneRad, wanted }: { mostM: number; coneRad: number; wanted(body: BodyView): boolean },
 ): Picked | undefined {
+  if (!bodies.some((body) => wanted(body))) return undefined;
   const hit = level.cast(sight.origin, sight.direction, mostM, bodies);
   if (hit?.body && wanted(hit.body)) return { body: hit.body, point: hit.point };
   const offCentre = ({ pose }: BodyView): number => Math.acos(Math.min(1, lined(sight, pose.position)));

@@ -14,25 +14,35 @@ import type { WorkshopState } from "./state.ts";
 
 type Shown = "toPoints" | "forS" | "toys" | "stage" | "server" | "strokes" | "longest" | "winner" | "fault";
 
-export interface WorkshopView extends GameView, Pick<WorkshopState, Shown> {
+interface Score extends Pick<WorkshopState, Shown> {
   points: number[];
   baskets: number[];
+}
+
+export interface WorkshopView extends GameView, Score {}
+
+function scoreOf(state: WorkshopState): Score {
+  const { toPoints, forS, toys, stage, server, strokes, longest, winner, fault } = state;
+  const [points, baskets] = [[...state.points], [...state.baskets]];
+  return { toPoints, forS, toys, stage, server, strokes, longest, winner, fault, points, baskets };
 }
 
 export const bodyIn = ({ bodies }: GameView, id: string): BodyView | undefined => bodies.find((body) => body.id === id);
 
 export class WorkshopClient extends GameClient<WorkshopState, WorkshopView> {
   readonly #bodies: Bodies;
+  /** It is read from the state once for each patch. */
+  #score: Score | undefined;
 
   constructor(session: Session, physics?: Physics) {
     super(session);
     this.#bodies = new Bodies(session, physics);
+    for (const event of ["patch", "resumed"] as const) session.on(event, () => (this.#score = undefined));
   }
 
   protected play(input: Input | undefined, view: GameView): WorkshopView {
-    const { toPoints, forS, toys, stage, server, strokes, longest, winner, fault, points, baskets } = this.state;
-    const table = { toPoints, forS, stage, server, strokes, longest, winner, fault, points: [...points] };
-    return Object.assign(view, table, { toys, baskets: [...baskets], bodies: this.#bodies.update(input) });
+    view.bodies = this.#bodies.update(input);
+    return Object.assign(view, (this.#score ??= scoreOf(this.state)));
   }
 }
 

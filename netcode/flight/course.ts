@@ -26,18 +26,18 @@ export class Course {
 
   constructor(readonly path: Path) {}
 
-  /** The known points of the next few seconds. */
-  ahead(fromS: number): Waypoint[] {
+  /** The known points of the next few seconds that come before `untilS`. */
+  ahead(fromS: number, untilS = Infinity): Waypoint[] {
     const { path } = this;
     const from = Math.max(path.knots[0]!.step, Math.ceil(fromS / STEP_S - 1e-6));
-    const to = Math.min(path.last.step, from + HORIZON_STEPS);
+    const to = Math.min(path.last.step, from + HORIZON_STEPS, Math.ceil(untilS / STEP_S - 1e-6) - 1);
     if (this.#last !== path.last || from < this.#firstStep || from > this.#firstStep + 2 * HORIZON_STEPS) {
       this.#firstStep = Math.max(path.knots[0]!.step, from - HORIZON_STEPS / 2);
       [this.#points, this.#last] = [[], path.last];
     }
     for (let step = this.#firstStep + this.#points.length; step <= to; step++) {
-      const { position, velocity } = path.at(step * STEP_S);
-      this.#points.push({ timeS: step * STEP_S, position, velocity });
+      const timeS = step * STEP_S;
+      this.#points.push({ timeS, position: path.positionAt(timeS), velocity: path.velocityAt(timeS) });
     }
     return this.#points.slice(from - this.#firstStep, Math.max(0, to + 1 - this.#firstStep));
   }
@@ -45,7 +45,7 @@ export class Course {
   /** Those of the points ahead that come before the landing, or before `leastS` if that is later. */
   airborne(fromS: number, leastS = 0): Waypoint[] {
     const untilS = Math.max(leastS, this.path.landS + STEP_S / 2);
-    return fromS > untilS ? [] : this.ahead(fromS).filter(({ timeS }) => timeS < untilS);
+    return fromS > untilS ? [] : this.ahead(fromS, untilS);
   }
 
   /** Where the flight waits, clear of the ground, while someone may yet catch it. */
@@ -60,7 +60,7 @@ export class Course {
     const { path } = this;
     const { landS } = path;
     if (landS === Infinity) return landS;
-    const heightM = (flightS: number): number => path.at(flightS).position.y;
+    const heightM = (flightS: number): number => path.positionAt(flightS).y;
     const clearM = Math.min(heightM(landS), heightM(landS + STEP_S)) + HOVER_M;
     for (let flightS = landS; flightS > Math.max(0, landS - 2 * HOVER_S); flightS -= STEP_S / 4)
       if (heightM(flightS) >= clearM) return flightS;

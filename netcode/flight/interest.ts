@@ -55,13 +55,21 @@ interface Pass {
   gapM: number;
 }
 
-function closest(points: readonly Waypoint[], gapOf: (point: Waypoint) => number): Pass | undefined {
-  let best: Pass | undefined;
-  for (const point of points) {
-    const gapM = gapOf(point);
-    if (gapM < (best?.gapM ?? Infinity)) best = { point, gapM };
+function closest(points: readonly Waypoint[], { x, y, z }: Vec3): Pass | undefined {
+  // Every frame searches every flight several times, so the squares of the gaps are compared, and nothing is made.
+  let best = -1;
+  let least = Infinity;
+  for (let i = 0; i < points.length; i++) {
+    const { position } = points[i]!;
+    const dx = position.x - x;
+    const dy = position.y - y;
+    const dz = position.z - z;
+    const square = dx * dx + dy * dy + dz * dz;
+    if (!(square < least)) continue;
+    best = i;
+    least = square;
   }
-  return best;
+  return best < 0 ? undefined : { point: points[best]!, gapM: Math.sqrt(least) };
 }
 
 /** The flight time at which the body is `shortM` short of a point. */
@@ -116,10 +124,10 @@ export class Bearing {
   meeting(head: Vec3, shownS: number): Pass | undefined {
     const chest = addScaled(head, UP, -CHEST_M);
     const points = this.course.airborne(Math.max(this.#openS, shownS - LATE_S - REACTION_S));
-    const passing = closest(points, ({ position }) => distance(position, chest));
+    const passing = closest(points, chest);
     if (!passing || (this.#leaves && passing.gapM > ARM_M)) return undefined;
     const front = addScaled(chest, normalize(flat(passing.point.velocity)), -CHEST_M);
-    return { ...closest(points, ({ position }) => distance(position, front))!, gapM: passing.gapM };
+    return { point: closest(points, front)!.point, gapM: passing.gapM };
   }
 
   /**
@@ -136,11 +144,10 @@ export class Bearing {
     const clearS = Math.max(shownS, chanceS ?? 0);
     const coming = meeting && meeting.point.timeS > shownS - LATE_S ? meeting : undefined;
     const hopeful = !!coming && coming.gapM < (idle ? STRAIGHT_AT_M : HOPEFUL_M);
-    const stance = (interest: Interest, meetS: number): Stance => ({ interest, meetS, clearS, hopeful });
-    const going = (interest: Interest, meetS: number): Stance => ({
-      ...stance(interest, meetS),
-      clearS: Math.max(shownS, Math.min(meetS, this.#chanceS(head, beyondM, shownS, stakeS) ?? 0)),
-    });
+    const going = (interest: Interest, meetS: number): Stance => {
+      const soonestS = idle ? this.#chanceS(head, beyondM, shownS, stakeS) : chanceS;
+      return { interest, meetS, clearS: Math.max(shownS, Math.min(meetS, soonestS ?? 0)), hopeful };
+    };
     if (this.#offered && shownS <= Math.min(IDLE_S, this.course.path.landS)) return going(Interest.reaching, 0);
     if (aim && aim.share < IN_THE_WAY) return going(Interest.reaching, aim.meetS);
     const near = aim !== undefined && aim.share < NEAR;
@@ -154,7 +161,8 @@ export class Bearing {
       if (gapM < MEANT_M && (near || point.timeS - shownS > REACTION_S)) return going(Interest.expected, meetS);
     }
     if (near && this.#stirred) return going(Interest.reaching, aim.meetS);
-    return stance(chanceS === undefined ? Interest.none : Interest.able, coming?.point.timeS ?? 0);
+    const interest = chanceS === undefined ? Interest.none : Interest.able;
+    return { interest, meetS: coming?.point.timeS ?? 0, clearS, hopeful };
   }
 
   /** Whether the player is so far from the known path that nobody could suppose that they might take the body. */
@@ -175,12 +183,13 @@ export class Bearing {
     const points = this.course.ahead(Math.max(this.#openS, shownS - LATE_S));
     let aim: { share: number; meetS: number } | undefined;
     takers.forEach(({ position, reachM }, i) => {
-      const pass = closest(points, (point) => distance(point.position, position));
+      const pass = closest(points, position);
       // If the first point is the nearest, the body has gone by.
       if (!pass || (pass.point === points[0] && pass.point.timeS > 0)) return;
       const farthestM = (this.#farthestM[i] = Math.max(this.#farthestM[i] ?? 0, pass.gapM));
-      const [now, then] = [postureOf(head, position), (this.#postures[i] ??= postureOf(head, position))];
-      const moved = distance(now, then) > STIR_M || flatDistance(head, this.#stood) > STEP_M;
+      const posture = postureOf(head, position);
+      const moved =
+        distance(posture, (this.#postures[i] ??= posture)) > STIR_M || flatDistance(head, this.#stood) > STEP_M;
       this.#stirred ||= moved && farthestM - pass.gapM > STIR_M;
       const share = pass.gapM / reachM;
       if (share < (aim?.share ?? Infinity)) aim = { share, meetS: shortOf(pass.point, TAKES_AT * reachM) };

@@ -1,5 +1,5 @@
 import { fromTurn, type Motion, multiply, type Quat, slerp, still, turnBetween } from "../../schema/pose.ts";
-import { addScaled, distance, lerp, nearestOnSegment, scale, vec, type Vec3 } from "../../schema/vector.ts";
+import { addScaled, distance, lerp, nearestOnSegment, scale, vec, type Vec3, ZERO } from "../../schema/vector.ts";
 import { STEP_S } from "../physics.ts";
 import type { PathKnot, Leg } from "./leg.ts";
 
@@ -30,6 +30,11 @@ function positionBetween(a: PathKnot, b: PathKnot, step: number): Vec3 {
   return addScaled(a.position, mix(a, b, (1 - k) ** 2, k * (3 - 2 * k), k * (k - 1)), k * (steps * STEP_S));
 }
 
+function velocityBetween(a: PathKnot, b: PathKnot, step: number): Vec3 {
+  const k = (step - a.step) / (b.step - a.step);
+  return b.step - a.step === 1 ? a.velocity : mix(a, b, (1 - k) * (1 - 3 * k), 6 * k * (1 - k), k * (3 * k - 2));
+}
+
 /** The rotation of a body that has turned for `spanS` from a knot, a `share` of the way to the next. */
 const spun = (a: PathKnot, b: PathKnot, share: number, spanS: number): Quat =>
   multiply(fromTurn(scale(lerp(a.spin, b.spin, share / 2), share * spanS)), a.rotation);
@@ -38,15 +43,15 @@ const spun = (a: PathKnot, b: PathKnot, share: number, spanS: number): Quat =>
 export function between(a: PathKnot, b: PathKnot, step: number): Motion {
   const k = (step - a.step) / (b.step - a.step);
   const position = positionBetween(a, b, step);
-  if (b.step - a.step === 1)
-    return { position, rotation: slerp(a.rotation, b.rotation, k), velocity: a.velocity, spin: a.spin };
+  const velocity = velocityBetween(a, b, step);
+  if (b.step - a.step === 1) return { position, rotation: slerp(a.rotation, b.rotation, k), velocity, spin: a.spin };
   const spanS = (b.step - a.step) * STEP_S;
   // A body may turn several times between knots, so its spin is integrated, and only the remainder is interpolated.
   const remainder = turnBetween(spun(a, b, 1, spanS), b.rotation);
   return {
     position,
     rotation: multiply(fromTurn(scale(remainder, k)), spun(a, b, k, spanS)),
-    velocity: mix(a, b, (1 - k) * (1 - 3 * k), 6 * k * (1 - k), k * (3 * k - 2)),
+    velocity,
     spin: lerp(a.spin, b.spin, k),
   };
 }
@@ -125,6 +130,15 @@ export class Path {
     return index + 1 < this.#knots.length && step > a.step
       ? positionBetween(a, this.#knots[index + 1]!, step)
       : a.position;
+  }
+
+  /** The velocity of `at`, which alone costs far less. */
+  velocityAt(flightS: number): Vec3 {
+    const step = flightS / STEP_S;
+    const index = this.#before(step);
+    const a = this.#knots[index]!;
+    if (index + 1 === this.#knots.length) return this.ended ? ZERO : a.velocity;
+    return step > a.step ? velocityBetween(a, this.#knots[index + 1]!, step) : a.velocity;
   }
 
   /** Whether any known part of it comes within `reachM` of `point`, to a few centimetres. */

@@ -74,15 +74,16 @@ export class Tracer {
     return this.ended || this.#knots.length >= MOST_KNOTS - 1;
   }
 
-  /** Takes the body's motion after the engine's next step, whether it is asleep, and whether a bounce was no landing. */
-  add(motion: Motion, asleep: boolean, glances = false): void {
+  /** Takes the body's motion after the engine's next step, whether it is asleep, and a test of whether a bounce was no landing. */
+  add(motion: Motion, asleep: boolean, glances?: () => boolean | undefined): void {
     this.ended = !fitsWire(motion);
     if (this.ended) return;
     const before = this.last;
-    const next = { ...motion, step: before.step + 1 };
+    const { position, rotation, velocity, spin } = motion;
+    const next = { position, rotation, velocity, spin, step: before.step + 1 };
     const change = sub(next.velocity, before.velocity);
     const jolted = change.y - (this.#change ?? ZERO).y > (this.#change ? JOLT_MPS : FIRST_JOLT_MPS);
-    if (jolted && !glances && upwards(change)) this.#landStep ??= before.step;
+    if (jolted && upwards(change) && !glances?.()) this.#landStep ??= before.step;
     const strayM = distance(next.position, addScaled(before.position, next.velocity, STEP_S));
     const jerkMps = distance(change, this.#change ?? ZERO);
     const coasts = strayM < TOLERANCE_M / 2 && jerkMps < COAST_MPS && distance(next.spin, before.spin) < COAST_RADPS;

@@ -3,7 +3,7 @@ import "../style/condition.css";
 import { Effects } from "../../net/effects/effects.ts";
 import type { GameClient } from "../../net/game.ts";
 import type { GameView } from "../../net/view.ts";
-import { el } from "../dom.ts";
+import { el, setText } from "../dom.ts";
 import type { NetcodeGuide } from "../scenes/netcode.ts";
 import { seatColour, seatMark } from "../../three/kit/palette.ts";
 import { NETCODE_LABELS } from "../../three/kit/words.ts";
@@ -92,27 +92,45 @@ export class Condition {
 /** The condition, in view all the time on a screen. */
 export class ConditionStrip {
   readonly element = el("section", { className: "condition", ariaLabel: "Condition" });
-  #shown = "";
+  /** What the strip was built for, and in it the text of each round trip. */
+  #shown: string | undefined;
+  #trips: HTMLElement[] = [];
 
   update(condition: Condition | undefined): void {
-    this.element.hidden = !condition;
-    if (!condition) return;
+    if (!condition) {
+      this.element.hidden = true;
+      this.#shown = undefined;
+      return;
+    }
     const { network, netcode, roundTrips } = condition;
     const { state, session } = condition.client;
     // The player who chooses has the netcode in a list just above.
     const listed = session.seat !== 0 && session.seat === state.chooser && !state.otherScheme;
-    const shown = JSON.stringify([network, netcode, listed, roundTrips]);
-    if (shown === this.#shown) return;
+    let shown = listed ? network : `${network}\n${netcode}`;
+    for (const { seat } of roundTrips) shown += `\n${seat}`;
+    if (shown !== this.#shown) this.#build(network, listed ? undefined : netcode, roundTrips);
     this.#shown = shown;
+    roundTrips.forEach(({ text }, i) => setText(this.#trips[i]!, text));
+  }
+
+  #build(network: string, netcode: string | undefined, roundTrips: { seat: number }[]): void {
+    this.element.hidden = false;
+    this.#trips = roundTrips.map(() => el("span", { className: "trip" }));
     const part = (name: string, ...value: (Node | string)[]): HTMLElement =>
       el("span", {}, el("small", {}, `${name} `), ...value);
-    const trips = roundTrips.flatMap(({ seat, text }) => {
+    const trips = roundTrips.flatMap(({ seat }, i) => {
       const mark = el("span", {}, seatMark(seat));
       mark.style.color = seatColour(seat);
-      return [mark, `\u00a0${text.replaceAll(" ", "\u00a0")} `];
+      return [mark, "\u00a0", this.#trips[i]!, " "];
     });
     this.element.replaceChildren(
-      el("p", {}, part("Network", network), !listed && part("Netcode", netcode), part("Round trip", ...trips)),
+      el(
+        "p",
+        {},
+        part("Network", network),
+        netcode !== undefined && part("Netcode", netcode),
+        part("Round trip", ...trips),
+      ),
     );
   }
 }

@@ -1,4 +1,4 @@
-import { button, el, field, select, setText, typing } from "../dom.ts";
+import { button, el, field, select, typing } from "../dom.ts";
 import type { PanelChoice } from "../panels/panels.ts";
 import { enterVr, whyNoHeadset } from "../xr/support.ts";
 import { liveChoices } from "./choices.ts";
@@ -9,6 +9,12 @@ import { Overlay } from "./overlay.ts";
 
 const REFRESH_MS = 200;
 
+const looksSame = (a: PanelChoice, b: PanelChoice): boolean =>
+  a.label === b.label &&
+  a.chosen === b.chosen &&
+  a.options.length === b.options.length &&
+  a.options.every((option, i) => option === b.options[i]);
+
 /** The bar along the top of a screen. */
 export class Toolbar {
   readonly #choices = el("div", { className: "choices" });
@@ -18,7 +24,9 @@ export class Toolbar {
   readonly #overlay = new Overlay();
   readonly #condition = new ConditionStrip();
   #live: PanelChoice[] = [];
-  #shown = "";
+  /** What the buttons and the lists were last made to show. */
+  #buttonsFor = "";
+  #listsFor: PanelChoice[] = [];
   #refreshedMs = -Infinity;
 
   constructor(readonly host: Host & { match?: Match; menu: { refresh(): void } }) {
@@ -59,23 +67,17 @@ export class Toolbar {
   update(nowMs: number): void {
     if (nowMs - this.#refreshedMs < REFRESH_MS) return;
     this.#refreshedMs = nowMs;
-    const { match, menu, element, screen, headset, force } = this.host;
+    const { match, menu, headset } = this.host;
     menu.refresh();
     if (headset.active) return;
-    element.classList.toggle("touch", screen.touch);
     const open = match?.options.managed ? undefined : match;
-    this.#invite.hidden = this.#stats.hidden = !open;
-    setText(this.#invite, `Room ${open?.client.session.room.roomId}`);
-    const { status } = force.device;
-    this.#force.hidden = status === "off" && (screen.touch || !match?.pilot?.takesHandle);
-    this.#force.className = `force ${status}`;
-    setText(this.#force, force.label);
+    this.#showButtons(open?.client.session.room.roomId, match?.pilot?.takesHandle === true);
     this.#overlay.update(open);
     this.#condition.update(match?.condition);
-    this.#live = match ? liveChoices(match) : [];
-    const shown = JSON.stringify(this.#live);
-    if (shown === this.#shown) return;
-    this.#shown = shown;
+    const live = (this.#live = match ? liveChoices(match) : []);
+    const listed = this.#listsFor;
+    if (live.length === listed.length && live.every((choice, i) => looksSame(choice, listed[i]!))) return;
+    this.#listsFor = live;
     const lists = this.#live.map(({ label, options, chosen = 0 }, i) => {
       const list = select(options, (option) => {
         this.#live[i]?.choose(option);
@@ -85,6 +87,20 @@ export class Toolbar {
       return field(label, Object.assign(list, { selectedIndex: chosen }));
     });
     this.#choices.replaceChildren(...lists);
+  }
+
+  #showButtons(roomId: string | undefined, takesHandle: boolean): void {
+    const { element, screen, force } = this.host;
+    const { status } = force.device;
+    const shown = `${roomId} ${takesHandle} ${screen.touch} ${status} ${force.label}`;
+    if (shown === this.#buttonsFor) return;
+    this.#buttonsFor = shown;
+    element.classList.toggle("touch", screen.touch);
+    this.#invite.hidden = this.#stats.hidden = roomId === undefined;
+    this.#invite.textContent = `Room ${roomId}`;
+    this.#force.hidden = status === "off" && (screen.touch || !takesHandle);
+    this.#force.className = `force ${status}`;
+    this.#force.textContent = force.label;
   }
 
   async #copyLink(): Promise<void> {

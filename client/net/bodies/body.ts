@@ -35,6 +35,8 @@ export class SeenBody {
   readonly solid: Solid | undefined;
   /** The state's `bareHands`, which every frame asks of every body. */
   bareHands: boolean;
+  /** Whether the room forbids this player to grab or strike it. */
+  locked: boolean;
   #episodes: Reconciliation<Episode>;
   /** The next frame goes straight to the present, since it is the first after a join or a reconnect. */
   #catchUp = true;
@@ -56,6 +58,7 @@ export class SeenBody {
     const episode = episodeOf(state);
     this.#episodes = following(episode);
     this.bareHands = state.bareHands;
+    this.locked = isLocked(state, session.seat);
     this.solid = physics?.solids?.of(state.kind);
     const sizeM = Math.min(this.solid?.radiusM ?? 0, farthestM(state, 0));
     this.playback = new Playback(session, state, heldBy, sizeM, episode);
@@ -77,11 +80,6 @@ export class SeenBody {
   /** Whether it is shown on a joint or in a socket, where no other body can move it. */
   get anchored(): boolean {
     return anchored(this.current);
-  }
-
-  /** Whether the room forbids this player to grab or strike it. */
-  get locked(): boolean {
-    return isLocked(this.state, this.session.seat);
   }
 
   /** Whether the server has told of a later epoch than the one that is shown. */
@@ -125,6 +123,7 @@ export class SeenBody {
     const { epoch, mode, owner } = this.#episodes.latest;
     this.#catchUp ||= resumed;
     this.bareHands = state.bareHands;
+    this.locked = isLocked(state, this.session.seat);
     this.#view = undefined;
     if (resumed) this.#apply({ type: "resumed", episode: episodeOf(state) });
     else if (state.tenure !== epoch || state.mode !== mode) this.#apply({ type: "heard", episode: episodeOf(state) });

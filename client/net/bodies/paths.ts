@@ -90,7 +90,7 @@ export class Paths {
       this.decks.drive(world, atMs + 1000 * tracer.tracedS);
       if (tracer.tracedS < SET_DOWN_S) this.decks.steady(world, kind, kind);
       world.step();
-      tracer.add(world.read(kind), world.asleep(kind), world.glances?.(kind));
+      tracer.add(world.read(kind), world.asleep(kind), () => world.glances?.(kind));
     }
   }
 

@@ -65,11 +65,13 @@ const fragmentShader = /* glsl */ `
   }`;
 
 const STRIDE = 11;
-const tint = new Color();
 
 /** Short-lived specks, in one draw call. The graphics card moves them, so they cost a script only their births. */
 export class Particles extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
   readonly #births: InstancedInterleavedBuffer;
+  readonly #tint = new Color();
+  /** The name that `#tint` was last parsed from. */
+  #tintName: string | undefined;
   #next = 0;
   #owed = 0;
   #lastS = -Infinity;
@@ -116,11 +118,14 @@ export class Particles extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
     from: Vec3,
     { velocity = ZERO, scatterMps = 0, radiusM = 0, overS = 0, colour = this.options.colour } = {},
   ): void {
+    this.#owed += count;
+    if (this.#owed < 1) return;
     const { array } = this.#births;
     const nowS = this.material.uniforms.nowS!.value as number;
     const about = (centre: number, most: number): number => centre + (Math.random() + Math.random() - 1) * most;
-    tint.set(colour);
-    for (this.#owed += count; this.#owed >= 1; this.#owed--) {
+    if (colour !== this.#tintName) this.#tint.set(colour);
+    this.#tintName = typeof colour === "string" ? colour : undefined;
+    for (; this.#owed >= 1; this.#owed--) {
       let i = (this.#next++ % this.options.count) * STRIDE;
       array[i++] = about(from.x, radiusM);
       array[i++] = about(from.y, radiusM / 2);
@@ -130,9 +135,9 @@ export class Particles extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
       array[i++] = about(velocity.y, scatterMps);
       array[i++] = about(velocity.z, scatterMps);
       array[i++] = Math.random();
-      tint.toArray(array, i);
-      this.#births.needsUpdate = this.visible = true;
-      this.#lastS = nowS;
+      this.#tint.toArray(array, i);
     }
+    this.#births.needsUpdate = this.visible = true;
+    this.#lastS = nowS;
   }
 }

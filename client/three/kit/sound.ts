@@ -61,7 +61,10 @@ export interface Loop {
 
 /** A loop follows its source this often, which the ear cannot tell from every frame. */
 const FOLLOW_S = 0.05;
-/** A chain that has fallen silent serves again for a sound from within about 20° of its last. From further round, the start of the new one would be heard in the old place. */
+/**
+ * A chain that has fallen silent serves again for a sound from within about 20° of its last. From further round, the
+ * start of the new one would be heard in the old place.
+ */
 const SAME_WAY = Math.cos(0.35);
 const MOST_IDLE = 24;
 const heard = new Vector3();
@@ -120,10 +123,13 @@ export class Sound {
     const [wave, hz] = LOOPS[name];
     let voice: Sounding | undefined;
     let setS = -Infinity;
+    let silent = true;
     const loop: Loop = {
       set: (gain, at, pitch = 1) => {
+        if (silent && (gain === 0 || this.muted)) return;
         const nowS = this.#audio?.context.currentTime;
-        if (nowS === undefined || nowS - setS < FOLLOW_S || (!voice && gain === 0)) return;
+        if (nowS === undefined || nowS - setS < FOLLOW_S) return;
+        silent = gain === 0 || this.muted;
         if (!voice) (voice = this.#voice(wave, at, true)).source.start();
         setS = nowS;
         this.#place(voice.chain, at);

@@ -44,12 +44,15 @@ export class Fetch {
     }
     const pressed = screen.held("use") || screen.held("second");
     this.#tryingS = pressed || (this.#errand && !walker.stuck) ? TRYING_S : this.#tryingS - stepS;
-    const clicked = view.bodies.find((body) => body.id === this.#errand?.id && isFree(body));
+    const clicked = this.#errand && view.bodies.find((body) => body.id === this.#errand?.id && isFree(body));
     if (!clicked || this.#tryingS <= 0 || (walker.steered && !pressed)) this.#errand = undefined;
 
     // A press on nothing is for what flies, or for the only body that there is.
-    const loose = view.bodies.filter((body) => isFree(body) && !isJointed(body));
-    const [obvious] = (view.bodies.length === 1 ? loose : loose.filter(flies)).sort((a, b) => gapM(a) - gapM(b));
+    let obvious: BodyView | undefined;
+    for (const one of view.bodies) {
+      const meant = view.bodies.length === 1 ? !isJointed(one) : flies(one);
+      if (meant && isFree(one) && (!obvious || gapM(one) < gapM(obvious))) obvious = one;
+    }
     const body = this.#errand ? clicked : obvious;
     const dragLooks = !this.#errand && !options.focus;
     if (dragLooks && screen.dragging && !(body && flies(body))) this.#tryingS = 0;
@@ -78,12 +81,12 @@ export class Fetch {
     return { pose: arm.move({ position, rotation }, near ? 1 : easing(16, stepS)), grip: taking, target: body.id };
   }
 
-  /** A jointed body is taken where it was clicked, and any other as near to its origin as its shape comes. */
+  /** A jointed body is taken where it was clicked. */
   #handleOf(body: BodyView, { level }: Moment): Vec3 {
     const { pose } = body;
     if (isJointed(body) && this.#errand)
       return compose(pose, { position: this.#errand.at, rotation: IDENTITY }).position;
-    return level.survey?.nearest(pose.position, body) ?? pose.position;
+    return level.handleOf(body);
   }
 
   #hint(

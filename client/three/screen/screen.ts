@@ -25,8 +25,6 @@ const caster = new Raycaster();
 
 /** The mouse, keys and fingers, as a state to read in each frame. `camera` is the one that draws on the canvas. */
 export class Screen {
-  /** From -1 to 1, y up. */
-  readonly pointer = new Vector2();
   /** The mouse is over the scene, or a finger is on it. */
   pointing = false;
   /** Fingers are in use, not a mouse. */
@@ -37,8 +35,13 @@ export class Screen {
   wheel = 0;
   /** The main button or a finger is down, and has moved since. */
   dragging = false;
-  /** How far that has moved since the last frame, as angles at the camera: x to the right, and y up. */
-  readonly dragRad = new Vector2();
+  readonly #pointer = new Vector2();
+  readonly #dragRad = new Vector2();
+  /** Where the pointer is in the window, and how far it has been dragged there since the last frame, in pixels. */
+  readonly #at = new Vector2();
+  readonly #dragged = new Vector2();
+  /** The pointer has moved since its place on the canvas was worked out. */
+  #moved = false;
   readonly #pressedAt = new Vector2();
   readonly #down = new Set<string>();
   /** The actions that the keys and buttons in `#down` stand for. */
@@ -66,6 +69,18 @@ export class Screen {
     addEventListener("keydown", (event) => this.#press(event), { signal });
     addEventListener("keyup", (event) => this.set(event.code, false), { signal });
     addEventListener("blur", () => this.#lift(), { signal });
+  }
+
+  /** From -1 to 1, y up. */
+  get pointer(): Vector2 {
+    this.#locate();
+    return this.#pointer;
+  }
+
+  /** How far the pointer has been dragged since the last frame, as angles at the camera: x to the right, and y up. */
+  get dragRad(): Vector2 {
+    this.#locate();
+    return this.#dragRad;
   }
 
   /** Whether the keys come to this window. */
@@ -115,7 +130,8 @@ export class Screen {
   endFrame(): void {
     if (this.#tapped.size > 0) this.#tapped.clear();
     this.wheel = 0;
-    this.dragRad.set(0, 0);
+    this.#dragged.set(0, 0);
+    this.#dragRad.set(0, 0);
     this.dragging &&= this.down("use");
   }
 
@@ -129,17 +145,24 @@ export class Screen {
     this.#active.clear();
   }
 
-  #point({ clientX, clientY, pointerType, buttons }: PointerEvent): void {
+  /** Asking where the canvas is can force a layout, so it is asked when the pointer is read, and not at each event. */
+  #locate(): void {
+    if (!this.#moved) return;
+    this.#moved = false;
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
-    const x = ((clientX - left) / width) * 2 - 1;
-    const y = 1 - ((clientY - top) / height) * 2;
+    const lens = this.camera.projectionMatrix.elements;
+    this.#pointer.set(((this.#at.x - left) / width) * 2 - 1, 1 - ((this.#at.y - top) / height) * 2);
+    this.#dragRad.set((2 * this.#dragged.x) / width / lens[0], (-2 * this.#dragged.y) / height / lens[5]);
+  }
+
+  #point({ clientX, clientY, pointerType, buttons }: PointerEvent): void {
     if (this.#down.has("Mouse0") || this.#down.has("Touch")) {
       this.dragging ||= Math.hypot(clientX - this.#pressedAt.x, clientY - this.#pressedAt.y) > DRAG_PX;
-      const lens = this.camera.projectionMatrix.elements;
-      this.dragRad.x += (x - this.pointer.x) / lens[0];
-      this.dragRad.y += (y - this.pointer.y) / lens[5];
+      this.#dragged.x += clientX - this.#at.x;
+      this.#dragged.y += clientY - this.#at.y;
     } else this.#pressedAt.set(clientX, clientY);
-    this.pointer.set(x, y);
+    this.#moved = true;
+    this.#at.set(clientX, clientY);
     this.pointing = true;
     if (pointerType === "touch") return this.set("Touch", buttons !== 0);
     // A second button, pressed while another is down, comes as a move.

@@ -1,7 +1,7 @@
 import { otherHand } from "../../../netcode/authority/hold.ts";
 import { forward } from "../../../schema/pose.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
-import { add, length, scale, sub, type Vec3, ZERO } from "../../../schema/vector.ts";
+import { add, length, scale, sub, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
 import { easing } from "../kit/motion.ts";
 import { bodiesIn } from "../../net/bodies/tangible.ts";
 import type { BodyView, HandInput, Input } from "../../net/view.ts";
@@ -55,7 +55,10 @@ export class HeadsetHands {
       );
     this.#teleport.step(view.nowMs, (hand) => !holds(hand) && !this.busy(hand));
     const { origin, stance } = headset;
-    const grounded = { ...origin, position: { ...origin.position, y: level.settle(stance.position, stepS) } };
+    const grounded = {
+      position: vec(origin.position.x, level.settle(stance.position, stepS), origin.position.z),
+      rotation: origin.rotation,
+    };
     headset.carryTo(level.session.platforms.carry(localMs, grounded));
 
     this.targets = [];
@@ -66,8 +69,9 @@ export class HeadsetHands {
       const available = holding || !this.busy(hand);
       // A bare hand's pinch is its grip, so the other hand's pinch is its trigger.
       const pulled = bare ? headset.hands[otherHand(hand)].grip : input[hand].trigger;
-      const pressed = { ...input[hand], grip: input[hand].grip && (available || !bare), trigger: pulled && available };
-      input[hand] = this.#reach(hand, pressed, holding || !available ? undefined : view.bodies, stepS);
+      input[hand].grip &&= available || !bare;
+      input[hand].trigger = pulled && available;
+      this.#reach(hand, input[hand], holding || !available ? undefined : view.bodies, stepS);
     }
     return input;
   }
@@ -76,25 +80,27 @@ export class HeadsetHands {
     free(this.aids);
   }
 
-  /** Gripping towards something that lies out of reach sends the hand to it, and brings both back. */
-  #reach(hand: Hand, input: HandInput, bodies: BodyView[] | undefined, stepS: number): HandInput {
+  /** Gripping towards something that lies out of reach sends the hand to it, and brings both back. It changes `input`. */
+  #reach(hand: Hand, input: HandInput, bodies: BodyView[] | undefined, stepS: number): void {
     const { level, headset } = this;
     const fetch = this.#fetch[hand];
     const { position, rotation } = input.pose;
     fetch.offset = scale(fetch.offset, 1 - easing(12, stepS));
     const touched = bodiesIn.get(level.session)?.wouldGrab(hand);
     const aided = bodies && !touched && !input.lost && !fetch.gripped && headset.settings.reachAid !== false;
-    const how = { mostM: FETCH_M, coneRad: FETCH_CONE_RAD[bodies?.length === 1 ? 0 : 1], wanted: isLying };
-    const aim = headset.inWorld(headset.hands[hand].aim);
-    const sight = { origin: aim.position, direction: forward(aim.rotation) };
-    const far = aided && headset.hands[hand].pointing ? pick(level, sight, bodies, how)?.body : undefined;
-    if (far && input.grip)
-      fetch.offset = sub(level.survey?.nearest(far.pose.position, far) ?? far.pose.position, position);
+    const far = aided && headset.hands[hand].pointing ? this.#pointedAt(hand, bodies) : undefined;
+    if (far && input.grip) fetch.offset = sub(level.handleOf(far), position);
     const target = touched ?? far?.id;
     if (target !== undefined) this.targets.push(target);
     fetch.gripped = input.grip === true;
     // During a fetch, the hand's recent poses are no guide to a throw.
     if (length(fetch.offset) > 0.05) Object.assign(input, { velocity: ZERO, spin: ZERO });
-    return { ...input, pose: { position: add(position, fetch.offset), rotation } };
+    input.pose = { position: add(position, fetch.offset), rotation };
+  }
+
+  #pointedAt(hand: Hand, bodies: BodyView[]): BodyView | undefined {
+    const { position, rotation } = this.headset.inWorld(this.headset.hands[hand].aim);
+    const how = { mostM: FETCH_M, coneRad: FETCH_CONE_RAD[bodies.length === 1 ? 0 : 1], wanted: isLying };
+    return pick(this.level, { origin: position, direction: forward(rotation) }, bodies, how)?.body;
   }
 }

@@ -1,7 +1,7 @@
 import type { Object3D, WebGLRenderer } from "three";
 import { Events, Teardown } from "../../../core/events.ts";
 import { otherHand } from "../../../netcode/authority/hold.ts";
-import { compose, forward, fromTurn, ORIGIN, type Pose, relative, rotate } from "../../../schema/pose.ts";
+import { compose, forward, fromTurn, ORIGIN, type Pose, relative, rotate, samePose } from "../../../schema/pose.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { add, addScaled, flat, scale, sub, UP, vec, type Vec3, ZERO } from "../../../schema/vector.ts";
 import { yawOf } from "../kit/motion.ts";
@@ -138,8 +138,10 @@ export class Headset {
    * `frameMs` is the time that the loop was given, from whatever origin.
    */
   read(stand: Pose, frameMs?: number): boolean {
-    const [frame, space] = [this.#xr.getFrame(), this.#xr.getReferenceSpace()];
-    if (!this.active || !frame || !space) return false;
+    if (!this.active) return false;
+    const frame = this.#xr.getFrame();
+    const space = this.#xr.getReferenceSpace();
+    if (!frame || !space) return false;
     const { sources, clock } =
       frame.session === this.#followed?.session ? this.#followed : this.#follow(frame.session, space);
     const nowMs = performance.now();
@@ -165,12 +167,15 @@ export class Headset {
       const input: HandInput = { pose: this.inWorld(pose), grip, trigger: trigger > 0.5, lost, untracked, stick };
       if (!motion) return input;
       const { rotation } = this.origin;
-      const velocity = add(rotate(rotation, motion.velocity), this.#carriedAt(pose));
-      return Object.assign(input, { velocity, spin: rotate(rotation, motion.spin) });
+      input.velocity = add(rotate(rotation, motion.velocity), this.#carriedAt(pose));
+      input.spin = rotate(rotation, motion.spin);
+      return input;
     };
-    const [left, right] = [hand("left"), hand("right")];
+    const left = hand("left");
+    const right = hand("right");
     const jumped = this.#jumped || HANDS.some((side) => this.hands[side].tracker.jumped);
-    [this.#jumped, this.#carried] = [false, { origin: this.origin, atMs: this.localMs }];
+    this.#jumped = false;
+    this.#carried = { origin: this.origin, atMs: this.localMs };
     const dominant = mainHand(this.settings);
     return { head: this.inWorld(this.head), left, right, dominant, jumped };
   }
@@ -197,7 +202,8 @@ export class Headset {
   }
 
   inWorld(pose: Pose): Pose {
-    return compose({ ...this.origin, position: addScaled(this.origin.position, UP, this.#liftM) }, pose);
+    const { position, rotation } = this.origin;
+    return compose({ position: addScaled(position, UP, this.#liftM), rotation }, pose);
   }
 
   /** Leaves the session running. */
@@ -210,7 +216,7 @@ export class Headset {
   /** The velocity that a lift gives a point of the real room. A device knows nothing of it. */
   #carriedAt(pose: Pose): Vec3 {
     const before = this.#carried;
-    if (!before || this.localMs <= before.atMs) return ZERO;
+    if (!before || this.localMs <= before.atMs || samePose(before.origin, this.origin)) return ZERO;
     const moved = sub(compose(this.origin, pose).position, compose(before.origin, pose).position);
     return scale(moved, 1000 / (this.localMs - before.atMs));
   }

@@ -30,7 +30,8 @@ export function poseOf({ position, orientation: { x, y, z, w } }: XRRigidTransfo
 
 export function sightingOf(seen: XRPose, rotation: Quat): Sighting {
   const { transform, emulatedPosition, linearVelocity, angularVelocity } = seen;
-  const [velocity, spin] = [linearVelocity, angularVelocity].map((given) => (given ? plain(given) : undefined));
+  const velocity = linearVelocity ? plain(linearVelocity) : undefined;
+  const spin = angularVelocity ? plain(angularVelocity) : undefined;
   return { pose: { position: plain(transform.position), rotation }, guessed: emulatedPosition, velocity, spin };
 }
 
@@ -66,6 +67,7 @@ export class Sources {
     const inOrder = [main, otherHand(main)];
     for (const hand of inOrder)
       hands[hand].device = devices.find(({ handedness }) => handedness === hand) ?? unnamed.shift();
+    if (this.#pinches.length === 0) return hands;
 
     this.#pinches = this.#pinches.filter(({ down }) => down);
     for (const pinch of this.#pinches) {

@@ -46,7 +46,8 @@ export class Teleport {
     const hand = [left, right].find(({ stick }) => stick.y > (this.#by ? RELEASED : PUSHED));
     // A stick that has been lost reads as let go, and that is no teleport.
     if (!hand && this.#destination && !this.#by?.lost) headset.moveTo(this.#destination);
-    [this.#by, this.#destination] = [hand, undefined];
+    this.#by = hand;
+    this.#destination = undefined;
     if (!hand) return;
     const { position, rotation } = headset.inWorld(hand.pose);
     const at = (timeS: number): Vec3 => ballistic(position, scale(forward(rotation), ARC_MPS), timeS);

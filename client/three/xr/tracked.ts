@@ -91,7 +91,8 @@ export class TrackedHand extends Group {
     // Another kind of device starts from another place, and has not taken hold of anything.
     const swapped = kind !== this.kind && !this.lost;
     if (kind !== this.kind) tracker.forget();
-    [this.source, this.kind] = [device, kind];
+    this.source = device;
+    this.kind = kind;
     if (swapped || frame.session.visibilityState !== "visible") tracker.forget();
     else if (kind === "pinch") this.#readPinch(pinch, nowMs);
     else tracker.step(device && device === before ? this.#readDevice(device, frame, space) : undefined, nowMs);

@@ -45,7 +45,8 @@ export class Tracker {
   measured = false;
   /** It has only the poses that were really tracked. */
   #swing = new Swing();
-  #seen: { motion: Motion; atMs: number } | undefined;
+  /** The last sighting. Its motion is fitted only once it is needed. */
+  #seen: { motion: Motion | undefined; atMs: number } | undefined;
   #gapMs = -Infinity;
   #inGap = false;
   /** The device has given a position that was no guess. */
@@ -65,10 +66,11 @@ export class Tracker {
     if (!seen) return;
     const bridged = nowMs - seen.atMs <= BRIDGE_MS;
     const glidedS = GLIDE_S * (1 - Math.exp((seen.atMs - nowMs) / 1000 / GLIDE_S));
-    const { position, rotation, velocity, spin } = seen.motion;
+    const motion = (seen.motion ??= this.#swing.motion());
+    const { position, rotation, velocity, spin } = motion;
     [this.untracked, this.#inGap, this.#gapMs] = [true, true, nowMs];
     this.lost = !sighting && !bridged;
-    this.motion = bridged ? seen.motion : still(ORIGIN);
+    this.motion = bridged ? motion : still(ORIGIN);
     if (this.lost) return;
     this.pose = {
       position: addScaled(position, velocity, glidedS),
@@ -95,7 +97,7 @@ export class Tracker {
     this.pose = compose(shift, this.pose);
     this.#turn = shift.rotation;
     if (!this.#seen) return;
-    const { motion } = this.#seen;
+    const motion = this.#seen.motion ?? this.#swing.motion();
     const [velocity, spin] = [rotate(shift.rotation, motion.velocity), rotate(shift.rotation, motion.spin)];
     this.#seen.motion = Object.assign(compose(shift, motion), { velocity, spin });
   }
@@ -103,15 +105,19 @@ export class Tracker {
   #follow({ pose, velocity, spin }: Sighting, nowMs: number): void {
     if (!this.#seen || nowMs - this.#seen.atMs > BRIDGE_MS) this.#swing = new Swing();
     this.#swing.add(nowMs, pose, this.#turn);
-    const fitted = this.#swing.motion();
     // Some browsers fill these in with zeros when they have none.
-    const given = velocity !== undefined && length(velocity) > 0;
-    const turning = spin && length(spin) > 0 ? limit(spin, MOST_SPIN_RADPS) : fitted.spin;
-    const motion = given ? { ...fitted, velocity, spin: turning } : fitted;
+    this.measured = velocity !== undefined && length(velocity) > 0;
+    let motion: Motion | undefined;
+    if (velocity && this.measured) {
+      const turning = spin && length(spin) > 0 ? limit(spin, MOST_SPIN_RADPS) : this.#swing.motion().spin;
+      motion = { position: pose.position, rotation: pose.rotation, velocity, spin: turning };
+    } else if (nowMs - this.#gapMs <= TAINTED_MS) motion = this.#swing.motion();
     this.jumped = (this.#inGap || this.lost) && distance(pose.position, this.pose.position) > JUMP_M;
-    this.measured = given;
-    this.motion = given || nowMs - this.#gapMs <= TAINTED_MS ? motion : undefined;
-    [this.pose, this.lost, this.untracked] = [pose, false, this.#inGap];
-    [this.#seen, this.#inGap, this.#turn] = [{ motion, atMs: nowMs }, false, undefined];
+    this.motion = motion;
+    this.pose = pose;
+    this.untracked = this.#inGap;
+    this.lost = this.#inGap = false;
+    this.#seen = { motion, atMs: nowMs };
+    this.#turn = undefined;
   }
 }

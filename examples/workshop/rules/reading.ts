@@ -73,21 +73,29 @@ export class Reading {
     return this.#meeting;
   }
 
+  /** It takes hundreds of steps in each frame, so it works on plain numbers. */
   #foresee({ atMs, position, velocity }: Course): Course | undefined {
     const stepS = STEP_MS / 1000;
+    const kept = 1 - BALL.drag * stepS;
+    let { x, y, z } = position;
+    let { x: vx, y: vy, z: vz } = velocity;
     let bounced = this.#bounced;
     for (let aheadMs = 0; aheadMs < FORESIGHT_MS; aheadMs += STEP_MS) {
-      const fromNetM = position.z * this.#side;
-      if (bounced && (fromNetM >= MEET_M || (velocity.y < 0 && position.y < LOW_M)))
-        return { atMs: atMs + aheadMs, position, velocity };
-      if (position.y < BOUNCE_M && velocity.y < 0) {
+      const fromNetM = z * this.#side;
+      if (bounced && (fromNetM >= MEET_M || (vy < 0 && y < LOW_M)))
+        return { atMs: atMs + aheadMs, position: vec(x, y, z), velocity: vec(vx, vy, vz) };
+      if (y < BOUNCE_M && vy < 0) {
         // A ball that may yet clip the edge is worth going for.
-        if (Math.abs(position.x) > TABLE.halfWidthM + 0.1 || fromNetM > TABLE.halfLengthM + 0.1) return undefined;
-        velocity = vec(velocity.x, -BALL.restitution * velocity.y, velocity.z);
+        if (Math.abs(x) > TABLE.halfWidthM + 0.1 || fromNetM > TABLE.halfLengthM + 0.1) return undefined;
+        vy *= -BALL.restitution;
         bounced = fromNetM > 0;
       }
-      velocity = Vec3.addScaled(Vec3.scale(velocity, 1 - BALL.drag * stepS), Vec3.GRAVITY, stepS);
-      position = Vec3.addScaled(position, velocity, stepS);
+      vx *= kept;
+      vy = vy * kept + Vec3.GRAVITY.y * stepS;
+      vz *= kept;
+      x += vx * stepS;
+      y += vy * stepS;
+      z += vz * stepS;
     }
     return undefined;
   }
