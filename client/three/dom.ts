@@ -12,12 +12,9 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** Even reading an element's text is dear, so what was written is remembered. */
-const written = new WeakMap<HTMLElement, string>();
-
-/** Leaves the page alone when nothing has changed, so it may be called in every frame. Nothing else may write the text. */
+/** Leaves the page alone when nothing has changed, so it may be called in every frame. */
 export function setText(element: HTMLElement, text: string): void {
-  if (written.get(element) !== text) written.set(element, (element.textContent = text));
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /** Whether a key press belongs to a form control. */

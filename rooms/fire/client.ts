@@ -32,6 +32,8 @@ export function firePhysics(): Promise<Physics> {
 export class FireClient extends GameClient<FireState, FireView> {
   readonly #bodies: Bodies;
   readonly #gaps = new CatchGaps();
+  /** Plain copies of the state's lists, which are far cheaper to read in each frame. */
+  #lists: { order: number[]; outAtMs: number[] } | undefined;
   #trial = 0;
   #out = 0;
   #progress = 0;
@@ -42,11 +44,13 @@ export class FireClient extends GameClient<FireState, FireView> {
     const trustServer = (): void => void (this.#out = Math.min(this.#out, this.state.outAtMs.length));
     session.on("refused", ({ body }) => body === undefined && trustServer());
     session.on("resumed", trustServer);
+    for (const event of ["patch", "resumed"] as const) session.on(event, () => (this.#lists = undefined));
   }
 
   protected play(input: Input | undefined, view: GameView): FireView {
     const { session, state } = this;
-    const { order, outAtMs, throws, drops, trackingDrops } = state;
+    const { throws, drops, trackingDrops } = state;
+    const { order, outAtMs } = (this.#lists ??= { order: [...state.order], outAtMs: [...state.outAtMs] });
     if (state.trial !== this.#trial) [this.#trial, this.#out, this.#progress] = [state.trial, 0, 0];
     const bodies = this.#bodies.update(input);
     const { holder = 0, hand = "right", pose } = bodies[0] ?? {};

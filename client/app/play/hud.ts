@@ -25,7 +25,8 @@ export class Hud {
   #lines: string[] = [];
   /** The lines as a headset shows them. */
   #joined = "";
-  #counted = "";
+  /** Even reading an element's text is dear, so what each shows is remembered. */
+  readonly #texts = { count: "", hint: "", notice: "" };
   #said: { text: string; untilMs: number } | undefined;
   /** A message that stays for as long as it is set. One that is said goes below it. */
   warning = "";
@@ -58,23 +59,23 @@ export class Hud {
       while (spans.length > details.length) spans.pop()!.remove();
       details.forEach((detail, i) => setText((spans[i] ??= this.#details.appendChild(el("span"))), detail));
     }
-    this.#counted = count;
-    setText(this.#count, count);
-    setText(this.#hint, hint);
+    const texts = this.#texts;
+    if (count !== texts.count) this.#count.textContent = texts.count = count;
+    if (hint !== texts.hint) this.#hint.textContent = texts.hint = hint;
   }
 
   /** `head` is given in a headset. */
   step(stepS: number, head?: Pose): void {
     if (this.#said && performance.now() >= this.#said.untilMs) this.#said = undefined;
     const notice = this.#said ? `${this.warning}\n${this.#said.text}`.trim() : this.warning;
-    setText(this.#notice, notice);
+    if (notice !== this.#texts.notice) this.#notice.textContent = this.#texts.notice = notice;
     const { floating } = this;
     floating.visible = head !== undefined;
     if (!head) return;
     // A sprite is sized in the camera's units, so a shrunken rig would shrink it twice.
     for (const holder of floating.children) holder.scale.setScalar(1 / floating.parent!.scale.x);
     this.#labels.lines.set(this.#joined);
-    this.#labels.count.set(this.#counted);
+    this.#labels.count.set(this.#texts.count);
     this.#labels.notice.set(notice);
     const turn = yawOf(forward(head.rotation)) - floating.rotation.y;
     floating.rotation.y += shortest(turn) * easing(3, stepS);

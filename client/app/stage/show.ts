@@ -87,9 +87,10 @@ export class Show {
     // A stylus has a hand of its own, which shares its lag.
     const drawn = (hand: Hand): boolean =>
       scene.styluses ? body && hand !== dominantHand(avatar) : !(own && inHeadset);
-    const away = !this.#blind && view.players.some((player) => player.seat === seat && player.away);
-    const name = seat === this.followed ? "" : nameOf(view, seat) + (away ? " (away)" : "");
-    return { name, body, left: drawn("left"), right: drawn("right") };
+    const shown: Partial<AvatarShown> = { body, left: drawn("left"), right: drawn("right") };
+    // A blind test must not say who is away.
+    if (seat === this.followed || this.#blind) shown.name = seat === this.followed ? "" : nameOf(view, seat);
+    return shown;
   }
 
   #add(seat: number, view: GameView): void {
