@@ -78,16 +78,19 @@ function nested(entries: [string, unknown][]): object {
   return rules.length > 0 ? { ...plain, rules: Object.fromEntries(rules) } : plain;
 }
 
+/** A name of more characters than this does not fit in half of a phone's width. */
+const SHORT_NAME = 13;
+
 /** A list that keeps `chosen` up to date. */
 function listFor({ label, option, values: usual, labels }: Offer, chosen: Map<string, Value>): HTMLElement {
   // A link may name a value that the list does not offer.
   const given = chosen.get(option) ?? usual[0]!;
   const values = usual.includes(given) ? usual : [...usual, given];
-  const list = select(
-    values.map((value, i) => labels?.[i] ?? capital(String(value))),
-    (i) => (i === 0 ? chosen.delete(option) : chosen.set(option, values[i]!)),
-  );
-  return field(label, Object.assign(list, { selectedIndex: values.indexOf(given) }));
+  const names = values.map((value, i) => labels?.[i] ?? capital(String(value)));
+  const list = select(names, (i) => (i === 0 ? chosen.delete(option) : chosen.set(option, values[i]!)));
+  const labelled = field(label, Object.assign(list, { selectedIndex: values.indexOf(given) }));
+  if (names.some((name) => name.length > SHORT_NAME)) labelled.classList.add("long");
+  return labelled;
 }
 
 /** A line that says what to watch for under the chosen netcode, and follows the `lists`. */

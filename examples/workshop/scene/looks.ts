@@ -1,6 +1,6 @@
 // How each kind of body looks. Each is one mesh, drawn about the body's origin.
 import { PALETTE, seatColour, Shapes, type Triple } from "colyseus-lagroom/three";
-import type { Mesh } from "three";
+import { type Mesh, SphereGeometry } from "three";
 import { COLOURS } from "../level/solids.ts";
 import {
   BALL,
@@ -93,6 +93,7 @@ export function lift(): Mesh {
   return shapes.mesh();
 }
 
-const ball = (): Mesh => new Shapes().sphere(BALL.radiusM, MIDDLE, "#ffb01f").mesh("glow");
+// The ball passes close to the eye, so it has more sides than `sphere` gives one so small.
+const ball = (): Mesh => new Shapes().add(new SphereGeometry(BALL.radiusM, 24, 16), MIDDLE, "#ffb01f").mesh("glow");
 
 export const LOOKS = { ball, bat, basketball, bowl, crate, battery, drawer, door };

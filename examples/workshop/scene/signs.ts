@@ -24,10 +24,10 @@ const TABLE_SIGN: Sign = {
 };
 
 const TOY_SIGNS: Sign[] = [
-  { at: above(HOOP.centre, 1.1, 0.3), heightM: 0.34, words: (view) => `Baskets\n${tally(view, view.baskets)}` },
+  { at: above(HOOP.centre, -0.8, -0.1), heightM: 0.26, words: (view) => `Baskets\n${tally(view, view.baskets)}` },
   { at: above(STACK, 1.4), heightM: 0.2, words: () => "Knock them down" },
   {
-    at: above(LOCKER.centre, 2.15, 0.4),
+    at: above(LOCKER.centre, 2.4, 0.4),
     heightM: 0.24,
     words: (view) => (isNear(view, "bowl", LOCKER.centre) ? "Bowling ball inside" : ""),
   },
