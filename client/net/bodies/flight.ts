@@ -209,25 +209,28 @@ export class Flight {
     const { session, episode } = this;
     const slowestMs = Math.max(...session.players.map(({ rttMs }) => rttMs));
     if (this.#waitedMs > 3 * slowestMs + PATIENCE_MS) return [];
-    return session.players.flatMap((player): Rival[] => {
+    const rivals: Rival[] = [];
+    for (const player of session.players) {
       const { seat } = player;
       if (session.source(seat).sparse) this.#distant.add(seat);
       const distant = this.#distant.has(seat);
       const theirs = episode.watches.get(seat)?.newest?.value ?? (distant ? undefined : this.#survey.guesses.get(seat));
-      if (!theirs || theirs.interest === Interest.none || !this.#awaited(player)) return [];
-      return distant && theirs.interest < Interest.expected ? [] : [{ player, theirs }];
-    });
+      if (!theirs || theirs.interest === Interest.none || !this.#awaited(player)) continue;
+      if (!distant || theirs.interest >= Interest.expected) rivals.push({ player, theirs });
+    }
+    return rivals;
   }
 
   /** The gates at which the flight waits for a catch, or before its landing. */
   #openGates(rivals: readonly Rival[]): Gate[] {
     const own = this.stance;
     const hoverS = this.landed || rivals.length === 0 ? Infinity : this.#course.hoverS;
-    return rivals.flatMap(({ player, theirs }): Gate[] => {
+    const gates: Gate[] = [];
+    for (const { player, theirs } of rivals) {
       const { seat } = player;
       const going = theirs.interest >= Interest.expected;
       // A player who has missed must see the body fall. Were it to hang for someone far off, they would get a second try.
-      if (!going && this.#reached && !this.#survey.close.has(seat)) return [];
+      if (!going && this.#reached && !this.#survey.close.has(seat)) continue;
       // A guess that took the body past a bat, or a door past a hand, would show it going through.
       const blocks = going && (!!this.state.joint || this.heldBy(seat).length > 0);
       const shownS = this.#shownTo(player, Math.min(hoverS, blocks ? theirs.meetS : Infinity));
@@ -235,15 +238,17 @@ export class Flight {
       const contests = own.interest >= Interest.expected || (own.hopeful && theirs.interest !== Interest.reaching);
       if (going && !contests) {
         const meetS = theirs.meetS > this.path.landS ? theirs.meetS : Math.min(theirs.meetS, hoverS);
-        return [{ ...this.#approach(seat, meetS), shownS, opens: false }];
+        const { slowS, cushionS, cushioned, waitS } = this.#approach(seat, meetS);
+        gates.push({ slowS, cushionS, cushioned, waitS, shownS, opens: false });
+        continue;
       }
       this.#noticedS.delete(seat);
-      if (hoverS === Infinity || (going && theirs.meetS > this.path.landS)) return [];
+      if (hoverS === Infinity || (going && theirs.meetS > this.path.landS)) continue;
       const slowS = hoverS - STEP_S;
-      return [
-        { slowS, cushionS: slowS, cushioned: 1, waitS: hoverS, shownS: Math.max(shownS, theirs.clearS), opens: true },
-      ];
-    });
+      const clearS = Math.max(shownS, theirs.clearS);
+      gates.push({ slowS, cushionS: slowS, cushioned: 1, waitS: hoverS, shownS: clearS, opens: true });
+    }
+    return gates;
   }
 
   /** For each rival, a gate at the next crossing that they could undo. The one who is furthest behind comes first. */

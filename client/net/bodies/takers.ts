@@ -26,14 +26,15 @@ export function takersOf(avatar: Avatar, state: BodyState, sizeM: number, held: 
   const reachM = state.reachM + (!joint && sizeM > state.reachM ? SIZE_MARGIN * sizeM : 0);
   const beyondM = joint ? 0 : Math.max(0, rangeOf(state) + sizeM - GRASP_M);
   // A path is that of the body's centre, and a door is caught by its edge.
-  const hands = HANDS.map((hand) => {
+  const takers: Taker[] = [];
+  for (const hand of HANDS) {
     const { position } = avatar[hand];
-    return { position: joint?.centreMeeting(position, reachM) ?? position, reachM, beyondM };
-  });
-  if (joint) return hands;
-  const bats = held.map((position) => {
-    const handleM = Math.min(...HANDS.map((hand) => distance(avatar[hand].position, position)));
-    return { position, reachM: BAT_REACH_M, beyondM: Math.max(0, handleM + BAT_REACH_M - GRASP_M) };
-  });
-  return [...hands, ...bats];
+    takers.push({ position: joint?.centreMeeting(position, reachM) ?? position, reachM, beyondM });
+  }
+  if (joint) return takers;
+  for (const position of held) {
+    const handleM = Math.min(distance(avatar.left.position, position), distance(avatar.right.position, position));
+    takers.push({ position, reachM: BAT_REACH_M, beyondM: Math.max(0, handleM + BAT_REACH_M - GRASP_M) });
+  }
+  return takers;
 }
