@@ -7,6 +7,7 @@ import { playFireByKeys } from "../../test/browser/support/keyboard.ts";
 import { playTennisByMouse } from "../../test/browser/support/workshop.ts";
 
 const WARM_UP_S = 4;
+const TARGET_MS = 1;
 
 interface TraceEvent {
   name: string;
@@ -61,7 +62,8 @@ export async function frameCost(
       times.map((time) => time[part]),
       share,
     ).toFixed(2);
-  return [name, times.length, at("own", 0.5), at("own", 0.95), at("all", 0.95)];
+  const p95 = at("own", 0.95);
+  return [name, times.length, at("own", 0.5), Number(p95) > TARGET_MS ? `${p95} (missed)` : p95, at("all", 0.95)];
 }
 
 /** The most that any of a few frames costs a spectator, who sees every avatar. */

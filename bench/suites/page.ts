@@ -29,7 +29,7 @@ const benchmark: Benchmark = async ({ quick, only = "" }) => {
       },
       {
         title: "Script time for each frame",
-        method: `A seated player in a trial with bots, in headless Chromium ${browser.version()}: input, netcode, scene and panels, without drawing. It is the thread's CPU time, from a trace, and the headset's includes the emulator's own. The target is at most 1 ms at p95.`,
+        method: `A seated player in a trial with bots, in headless Chromium ${browser.version()}: input, netcode, scene and panels, without drawing. It is the thread's CPU time, from a trace, and includes the emulator's own for the headset and the scripted pointer's events for the workshop. On a shared machine, runs differ by a fifth or more. The target is at most 1 ms at p95.`,
         head: ["Game", "Frames", "p50 ms", "p95 ms", "p95 ms, with messages and timers"],
         rows: frames,
       },

@@ -39,6 +39,14 @@ describe("a path", () => {
     fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
+  it("gives the same position and velocity alone as with the rotation, before, between and after its knots", () => {
+    const { path } = trace("bouncy", { ...at(vec(0, 1.5, 0)), velocity: vec(2, 1, 0), spin: vec(0, 3, 5) });
+    for (let s = -0.1; s < path.knownS + 0.1; s += STEP_S / 3) {
+      const { position, velocity } = path.at(s);
+      assert.deepEqual([path.positionAt(s), path.velocityAt(s)], [position, velocity], `at ${s} s`);
+    }
+  });
+
   it("does not dip into the floor between two steps of a bounce", () => {
     for (let cm = 0; cm < 12; cm++) {
       const { path, steps } = trace("bouncy", { ...at(vec(0, 0.7 + cm / 100, 0)), velocity: vec(2, 0, 0) });
