@@ -3,7 +3,7 @@ import { LagroomError, quote } from "../../core/error.ts";
 import type { Pose } from "../../schema/pose.ts";
 import { type Avatar, gripBit, HANDS, LEFT_HANDED_BIT, triggerBit } from "../../schema/tracks.ts";
 import { vec } from "../../schema/vector.ts";
-import type { Input } from "./view.ts";
+import type { HandInput, Input } from "./view.ts";
 
 /** An `Input` from which either hand may be left out. */
 export type GivenInput = Omit<Input, "left" | "right"> & Partial<Pick<Input, "left" | "right">>;
@@ -37,15 +37,16 @@ const copyOf = ({ position, rotation: { x, y, z, w } }: Pose): Pose => ({
 });
 
 /**
- * Checks an input. A hand that is left out becomes one whose tracking is lost, at the head. The poses are copied, since
- * later frames are compared with them, and a page may give the same objects each time.
+ * Checks an input. A hand that is left out becomes one whose tracking is lost, at the head. For one frame it stays where
+ * it was `before`, so that it drops what it held there. The poses are copied, since later frames are compared with them,
+ * and a page may give the same objects each time.
  */
-export function completeInput(input: GivenInput): Input {
+export function completeInput(input: GivenInput, before?: Input): Input {
   check("input", wholeInput, input);
   const head = copyOf(input.head);
-  const complete = (given: Input["left"] | undefined): Input["left"] =>
-    given ? { ...given, pose: copyOf(given.pose) } : { pose: head, lost: true };
-  return { ...input, head, left: complete(input.left), right: complete(input.right) };
+  const complete = (given?: HandInput, last?: HandInput): HandInput =>
+    given ? { ...given, pose: copyOf(given.pose) } : { pose: last && !last.lost ? last.pose : head, lost: true };
+  return { ...input, head, left: complete(input.left, before?.left), right: complete(input.right, before?.right) };
 }
 
 /** What others are shown of an input. A hand whose tracking is lost presses nothing. */

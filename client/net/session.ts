@@ -206,7 +206,7 @@ export class Session {
   /** Starts a frame. `localMs` is on the clock of `performance.now()`; a spectator gives no input. */
   begin(localMs: number, given?: GivenInput): void {
     if (this.#disposed) throw new LagroomError("This session has been disposed of. Open another with Session.open.");
-    const input = (this.input = given ? completeInput(given) : undefined);
+    const input = (this.input = given ? completeInput(given, this.input) : undefined);
     this.#startFrame(localMs);
     this.#started = false;
     this.platforms.begin(input?.head);

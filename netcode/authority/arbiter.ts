@@ -58,7 +58,7 @@ export class Arbiter extends Registry {
       roomEpoch: 1,
       // The optional fields are given too, so that all records have one shape, which the engine reads much faster.
       ...{ platform: undefined, tended: undefined, sample: undefined, flight: undefined },
-      ...{ holding: undefined, reported: undefined, met: undefined },
+      ...{ holding: undefined, landing: undefined, reported: undefined, met: undefined },
     };
     this.bodies.set(id, body);
     this.moved.set(body, undefined);
@@ -154,7 +154,7 @@ export class Arbiter extends Registry {
 
   /** Notes that the room is about to begin the body's next epoch, or to remove it, and returns where it is. */
   #vacate(body: Body, nowMs: number): Pose {
-    const { position, rotation } = whereabouts(body, nowMs);
+    const { position, rotation } = whereabouts(body, this.platforms, nowMs);
     if (!this.moved.has(body))
       this.moved.set(body, body.state.mode === "flight" ? undefined : { position, rotation, atMs: nowMs });
     body.roomEpoch = body.state.tenure + 1;

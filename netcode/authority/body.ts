@@ -75,18 +75,22 @@ export interface PublishedFlight {
   unable: Set<number>;
 }
 
-/** A point that a body has passed. */
-export interface Sighting {
-  position: Vec3;
-  /** The body got here without crossing what lies between. */
-  jumped: boolean;
-  /** The seat that had last touched it, or 0. */
-  seat: number;
+/** A moment of a body's travel, which an earlier interception would undo. */
+export interface Passing {
   epoch: number;
   /** Its flight time, or -1 if it is on no published path. */
   flightS: number;
   /** The room time at which the server learned of it. It is `-Infinity` if it was final from the start. */
   heardMs: number;
+}
+
+/** A point that a body has passed. */
+export interface Sighting extends Passing {
+  position: Vec3;
+  /** The body got here without crossing what lies between. */
+  jumped: boolean;
+  /** The seat that had last touched it, or 0. */
+  seat: number;
   /** The body has since been intercepted or has come to rest, so nobody need be waited for. */
   final?: boolean;
 }
@@ -137,6 +141,8 @@ export interface Body {
   heldM: number;
   /** The seat that let it go or struck it, or `THE_ROOM` that launched it, until it is caught or lands. */
   thrower: number;
+  /** When it landed after that, as far as the server knows. */
+  landing?: Passing;
   /** The seat that last held or struck it, or the body that knocked it. It is 0 once the room has moved it. */
   toucher: number;
   /** The epoch that the room last began, by placing, launching or giving it. */

@@ -2,7 +2,8 @@
 import { distance, type Vec3 } from "../../schema/vector.ts";
 import { LONGEST_WAIT_MS } from "../link.ts";
 import { STEP_S } from "../physics.ts";
-import type { Body, Cut, PublishedFlight, Sighting, Witness } from "./body.ts";
+import type { Platform } from "../platform/deck.ts";
+import type { Body, Cut, Passing, PublishedFlight, Sighting, Witness } from "./body.ts";
 import { BUFFER_MS } from "./evidence.ts";
 import { elapsedS } from "./paths.ts";
 import { whereabouts } from "./whereabouts.ts";
@@ -22,7 +23,10 @@ export class Journey {
   /** The published flight that is being followed, and how many of its steps have been. */
   #flown: { flight: PublishedFlight; seat: number; steps: number } | undefined;
 
-  constructor(readonly body: Body) {}
+  constructor(
+    readonly body: Body,
+    readonly platforms: ReadonlyMap<string, Platform>,
+  ) {}
 
   get empty(): boolean {
     return this.#ahead.length === 0;
@@ -41,7 +45,7 @@ export class Journey {
     }
     if (this.#flown) this.#fly(Infinity, nowMs);
     this.#flown = undefined;
-    const { position } = whereabouts(body, nowMs);
+    const { position } = whereabouts(body, this.platforms, nowMs);
     const jumps = body.holding?.jumps(state.hand);
     if (!began && distance(last.position, position) === 0 && jumps === last.jumps) return;
     const returned = state.mode === "rest" && state.by === 0;
@@ -83,21 +87,7 @@ export class Journey {
     if (!point) return undefined;
     // A player who never reports any progress cannot hold up the room for good.
     const settled = point.final || nowMs - point.heardMs > 2 * LONGEST_WAIT_MS;
-    const passed = (): boolean => players.every((player) => this.#passed(player, point, nowMs));
-    const claimed = this.body.pending.some(
-      ({ epoch, grab }) => epoch < point.epoch || (epoch === point.epoch && grab.flightS < point.flightS + FRAME_S),
-    );
-    return settled || (!claimed && passed()) ? (this.#left = this.#ahead.shift()) : undefined;
-  }
-
-  /** Whether a player has been shown the body beyond a sighting, and whatever they did before that has arrived. */
-  #passed({ seat, link, sampleMs }: Witness, point: Sighting, nowMs: number): boolean {
-    const watch = this.body.watches.get(seat);
-    if (watch && watch.tenure > point.epoch) return true;
-    if (watch && watch.tenure >= 0 && sampleMs - watch.atMs < REPORT_MS)
-      return watch.tenure === point.epoch && watch.shownS >= point.flightS + FRAME_S;
-    if (point.flightS < 0 && seat === this.body.state.owner) return true;
-    return sampleMs >= point.heardMs + link.rttMs / 2 + link.slackMs(nowMs) + BUFFER_MS;
+    return settled || isBeyondRecall(this.body, point, players, nowMs) ? (this.#left = this.#ahead.shift()) : undefined;
   }
 
   /** A flight that ends with no interception has hit another body, or was overruled, as far as its owner had seen it. */
@@ -126,6 +116,24 @@ export class Journey {
       this.#last = { position, epoch };
     }
   }
+}
+
+/** Whether no pending interception, and none that `players` may yet make, comes before `point`. */
+export function isBeyondRecall(body: Body, point: Passing, players: readonly Witness[], nowMs: number): boolean {
+  const claimed = body.pending.some(
+    ({ epoch, grab }) => epoch < point.epoch || (epoch === point.epoch && grab.flightS < point.flightS + FRAME_S),
+  );
+  return !claimed && players.every((player) => hasBeenShown(player, body, point, nowMs));
+}
+
+/** Whether a player has been shown the body beyond `point`, and whatever they did before that has arrived. */
+function hasBeenShown({ seat, link, sampleMs }: Witness, body: Body, point: Passing, nowMs: number): boolean {
+  const watch = body.watches.get(seat);
+  if (watch && watch.tenure > point.epoch) return true;
+  if (watch && watch.tenure >= 0 && sampleMs - watch.atMs < REPORT_MS)
+    return watch.tenure === point.epoch && watch.shownS >= point.flightS + FRAME_S;
+  if (point.flightS < 0 && seat === body.state.owner) return true;
+  return sampleMs >= point.heardMs + link.rttMs / 2 + link.slackMs(nowMs) + BUFFER_MS;
 }
 
 /** Whether an interception would undo a crossing that the room has been told of. */

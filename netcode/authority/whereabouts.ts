@@ -3,6 +3,7 @@ import { type Motion, still, turnBetween } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { length, scale, sub, ZERO } from "../../schema/vector.ts";
 import { restingMotion } from "../platform/cargo.ts";
+import { carryAlong, type Platform } from "../platform/deck.ts";
 import type { Body } from "./body.ts";
 import { heldPose } from "./epoch.ts";
 import { elapsedS } from "./paths.ts";
@@ -11,11 +12,17 @@ import { elapsedS } from "./paths.ts";
 const JUMP_MPS = 15;
 
 /** A flight is where room time has brought it, which a delayed player may yet undo. A streamed body is taken not to spin. */
-export function whereabouts(body: Body, nowMs: number): Motion {
-  const { state, sample, flight } = body;
+export function whereabouts(body: Body, platforms: ReadonlyMap<string, Platform>, nowMs: number): Motion {
+  const { state, sample, flight, holding } = body;
   if (state.mode === "rest") return restingMotion(body, nowMs);
-  if (sample) return { ...sample.pose, velocity: sample.velocity, spin: ZERO };
-  if (state.mode === "held") return inHand(body);
+  const streamed = sample && { ...sample.pose, velocity: sample.velocity, spin: ZERO };
+  if (state.mode === "held") {
+    const motion = streamed ?? inHand(body);
+    // A rider's last sample is old, and their platform has taken them on since.
+    const head = platforms.size > 0 && !state.joint ? holding?.head() : undefined;
+    return head ? carryAlong(platforms.values(), motion, holding!.sampleMs, nowMs, head) : motion;
+  }
+  if (streamed) return streamed;
   return flight?.epoch === state.tenure ? flight.path.at(elapsedS(flight, nowMs)) : readMotion(state);
 }
 

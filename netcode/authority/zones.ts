@@ -1,6 +1,7 @@
 // Boxes that report the bodies which enter and leave them. A body is where its origin is.
 import { type Bounds, inside, normalize, sub, type Vec3, ZERO } from "../../schema/vector.ts";
 import { clip } from "../../schema/zone.ts";
+import type { Platform } from "../platform/deck.ts";
 import type { Body, Cut, Sighting, Witness } from "./body.ts";
 import { Journey } from "./journey.ts";
 
@@ -34,6 +35,8 @@ export class Zones {
   readonly #visitors = new Map<Body, Visitor>();
   /** The bodies that have been removed, and have yet to be reported as leaving. */
   readonly #removed = new WeakSet<Body>();
+
+  constructor(readonly platforms: ReadonlyMap<string, Platform>) {}
 
   /** Those of `bodies` that are inside it will be reported as entering. */
   add(zone: string, box: Bounds, bodies: Iterable<Body>): void {
@@ -77,7 +80,7 @@ export class Zones {
       seat: body.toucher,
       heading: ZERO,
     }));
-    Object.assign(visitor, { journey: new Journey(body), roomEpoch: body.roomEpoch, due });
+    Object.assign(visitor, { journey: new Journey(body, this.platforms), roomEpoch: body.roomEpoch, due });
     this.unsettled.add(body);
   }
 
@@ -116,7 +119,8 @@ export class Zones {
   #visitor(body: Body): Visitor {
     const [known, { roomEpoch }] = [this.#visitors.get(body), body];
     if (known?.roomEpoch === roomEpoch) return known;
-    const visitor = { within: new Set<string>(), ...known, journey: new Journey(body), roomEpoch, due: [] };
+    const journey = new Journey(body, this.platforms);
+    const visitor = { within: new Set<string>(), ...known, journey, roomEpoch, due: [] };
     this.#visitors.set(body, visitor);
     return visitor;
   }

@@ -60,8 +60,14 @@ export function outOfFrame(frame: Motion, local: Motion): Motion {
   };
 }
 
-/** Brings a motion from one time to another with the platform that it is aboard, if there is one. */
-export function carryAlong(platforms: Iterable<Platform>, motion: Motion, fromMs: number, toMs: number): Motion {
-  const route = platformUnder(platforms, motion.position, fromMs)?.route;
+/** Brings a motion from one time to another with the platform that it, or else its `bearer`, is aboard, if there is one. */
+export function carryAlong(
+  platforms: Iterable<Platform>,
+  motion: Motion,
+  fromMs: number,
+  toMs: number,
+  bearer = motion.position,
+): Motion {
+  const route = platformUnder(platforms, bearer, fromMs)?.route;
   return route ? outOfFrame(route.at(toMs), intoFrame(route.at(fromMs), motion)) : motion;
 }

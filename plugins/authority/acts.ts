@@ -65,7 +65,7 @@ export const REFUSALS: Partial<Record<RefusalReason, string>> = {
   "unknown-body": "There is no such body.",
   "not-allowed": "The room does not allow this player to grab or strike it now.",
   "out-of-reach": "The body was not within the hand's reach.",
-  "too-late": "Someone else took it first.",
+  "too-late": "Someone else was first to it, or to its socket.",
   held: "It cannot be taken from its holder.",
   "not-owner": "Only its owner can move it.",
   "too-fast": "It is faster than its maxSpeedMps.",

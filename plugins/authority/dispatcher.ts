@@ -4,6 +4,7 @@ import type { Events } from "../../core/events.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { Arbiter } from "../../netcode/authority/arbiter.ts";
 import type { Body, Cut, PendingGrab, Verdict } from "../../netcode/authority/body.ts";
+import { judgeLanding } from "../../netcode/authority/landing.ts";
 import { Vacancies } from "../../netcode/authority/vacancies.ts";
 import { noteWatch } from "../../netcode/authority/watches.ts";
 import { Zones } from "../../netcode/authority/zones.ts";
@@ -33,7 +34,7 @@ export class Dispatcher {
   readonly arbiter: Arbiter;
   readonly sockets: Sockets;
   readonly platforms: MovingPlatforms;
-  readonly zones = new Zones();
+  readonly zones: Zones;
   /** The bodies, by the number that their tracks have. */
   readonly byIndex: (Body | undefined)[] = [];
   /** Whether the state has goals, which is too slow to read at every sample. */
@@ -66,6 +67,7 @@ export class Dispatcher {
         this.#ask(this.#options.canStrike ? "canStrike" : "canGrab", { ...this.#event(body, seat), atMs, other }),
       canShove: (seat, body, atMs, other) => this.#ask("canStrike", { ...this.#event(body, seat), atMs, other }),
     });
+    this.zones = new Zones(this.arbiter.platforms);
     this.sockets = new Sockets(motion, this.arbiter, (name, body, socket) => {
       const byRoom = !this.arbiter.has(body) || body.state.tenure === body.roomEpoch;
       const event = { ...this.#event(body, byRoom ? 0 : body.state.by), socket };
@@ -113,6 +115,7 @@ export class Dispatcher {
     if (this.arbiter.platforms.size > 0) this.#appointSteward();
     this.sockets.review();
     for (const body of this.arbiter.active) {
+      if (body.thrower !== 0) this.#enact(body, judgeLanding(this.arbiter, body, nowMs));
       if (!this.arbiter.needsReview(body, nowMs)) continue;
       this.#settle(body, nowMs);
       const { owner } = body.state;

@@ -47,7 +47,10 @@ export interface AuthorityEvents {
   /** Its origin has entered a zone, and no delayed player can undo that. */
   enter(event: ZoneEvent): void;
   leave(event: ZoneEvent): void;
-  /** A released body landed (`missed`), or its holder was `silent` for 10 s or `left`. `seat` is who had it. */
+  /**
+   * A released body landed (`missed`), or its holder was `silent` for 10 s or `left`. `seat` is who had it. A landing is
+   * told once every player has been shown it, while the body may still be rolling.
+   */
   drop(event: BodyEvent & { cause: DropCause }): void;
   rest(event: BodyEvent): void;
   /** It has settled into a socket. `seat` is 0 if the room put it there. */

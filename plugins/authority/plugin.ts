@@ -206,7 +206,7 @@ export class AuthorityPlugin extends LagroomPlugin {
   read(id: string): BodyReading {
     const body = this.#body(id);
     const { mode, holder, socket } = body.state;
-    const motion = whereabouts(body, this.#motion.nowMs);
+    const motion = whereabouts(body, this.#arbiter.platforms, this.#motion.nowMs);
     const { position, rotation, velocity } = motion;
     const anchor = Joint.of(body.state)?.read(motion) ?? (mode === "rest" && socket ? { socket } : {});
     return { position, rotation, velocity, mode, holder, ...anchor };

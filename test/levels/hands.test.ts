@@ -13,7 +13,7 @@ const rod = (lengthM) => ({
 });
 const physics = await rapierPhysics({
   boxes: [{ min: vec(-50, -1, -50), max: vec(50, 0, 50) }],
-  shapes: { ball: { form: 0.1, spinDamping: 6 }, staff: rod(2), pole: rod(5) },
+  shapes: { ball: { form: 0.1, spinDamping: 6 }, block: { form: vec(0.2, 0.2, 0.2) }, staff: rod(2), pole: rod(5) },
 });
 const MIDDLE = vec(0, 1.2, 0);
 const at = (x, y = 0, z = 0) => add(MIDDLE, vec(x, y, z));
@@ -69,6 +69,26 @@ describe("a hand", () => {
       assert.ok(distance(table.body, vec(0.3, 0.1, -6)) < 0.05);
     });
 
+    for (const heldMs of [50, 100, 150, 1000])
+      it(`neither throws nor strikes with a body that snaps to it from afar and is held for ${heldMs} ms, on ${name}`, async () => {
+        const { table } = current;
+        const player = await table.join(0, 0, link);
+        await table.join(4, 0, link);
+        table.authority.add("far", { kind: "ball", position: at(0, 0, -7), rangeM: 8, snap: true });
+        for (let i = 0; i < 8; i++) table.authority.add(`by ${i}`, { kind: "ball", position: at(0, 0, -3 - i / 4) });
+        await wait(3000);
+        const hits = [];
+        table.authority.on("hit", ({ speedMps }) => hits.push(speedMps));
+        Object.assign(player, { target: "far", grip: true });
+        await wait(heldMs);
+        player.grip = false;
+        await table.time.until(() => table.events.some(({ name }) => name === "release"));
+        assert.ok(Math.abs(readMotion(table.body).velocity.z) < 0.01);
+        await wait();
+        assert.deepEqual([hits.filter((speedMps) => speedMps > 5), player.refusals], [[], []]);
+        if (heldMs >= 150) assert.equal(table.authority.read("by 4").position.y, Math.fround(MIDDLE.y));
+      });
+
     for (const netcode of name === "3g" ? [0, 1] : [0])
       it(`steers a body with the other hand on every screen, on ${name} under netcode ${netcode}`, async () => {
         const { table } = current;
@@ -97,6 +117,42 @@ describe("a hand", () => {
         assert.deepEqual(other.seen.position, late.seen.position);
       });
   }
+
+  it("brings down what stood on a body that snaps to it from afar", async () => {
+    const { table } = current;
+    const player = await table.join(0, 0);
+    table.authority.add("base", { kind: "block", position: vec(0, 0.1, -7), rangeM: 8, snap: true });
+    table.authority.add("top", { kind: "block", position: vec(0, 0.3, -7) });
+    await wait(3000);
+    Object.assign(player, { target: "base", grip: true });
+    await wait(5000);
+    assert.ok(table.authority.read("top").position.y < 0.15);
+  });
+
+  it("drops a body where it is when it is left out of the input", async () => {
+    const { table } = current;
+    const player = await table.join(0, 0);
+    Object.assign(player, { hand: at(0.3, 0, -0.7), oneHanded: true });
+    await table.give(player);
+    Object.assign(player, { side: "left", grip: false });
+    await table.time.until(() => table.body.mode === "rest", 20_000);
+    assert.ok(distance(table.body, vec(0.3, 0.1, -0.7)) < 0.02);
+  });
+
+  it("leaves a body as it points when it is the second on it, and is left out of the input", async () => {
+    const { table } = current;
+    const [player, other] = [await table.join(0, 0.4), await table.join(4, 0)];
+    await table.put(MIDDLE, { kind: "staff", twoHands: true });
+    Object.assign(player, { hand: at(-0.3), grip: true, second: { hand: at(0.3) } });
+    await wait(50);
+    player.second.grip = true;
+    await wait();
+    assert.ok(other.seen.bothHands);
+    player.oneHanded = true;
+    await wait();
+    for (const { seen } of [player, other])
+      assert.ok(!seen.bothHands && distance(rotate(seen.pose.rotation, vec(1, 0, 0)), vec(1, 0, 0)) < 0.01);
+  });
 
   it("tells which body it would take: the nearest shape, or its target within range", async () => {
     const { table } = current;

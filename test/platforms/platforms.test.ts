@@ -182,6 +182,32 @@ describe("platforms", () => {
     under(ride.slipM("base", vec(1.5, 0.25, 0.5)), 0.02);
   });
 
+  for (const motion of Object.keys(MOTIONS))
+    it(`a rider of a ${motion} takes the top of a stack, which stands, and the room reads it in their hand`, async () => {
+      const rider = await ride.join(FEET, "3g");
+      for (const [i, id] of ["base", "middle", "crate"].entries())
+        ride.authority.add(id, { kind: "crate", position: vec(1.5, 0.15 + 0.3 * i, 0.5) });
+      await ride.skip(1000);
+      rider.reach(vec(1.5, 0.85, 0.5));
+      await ride.skip(2500);
+      MOTIONS[motion](ride.authority.platforms);
+      await ride.skip(500);
+      rider.grip = true;
+      await ride.skip(800);
+      rider.reach(vec(1.5, 0.9, -0.3));
+      await ride.skip(1500);
+      for (let i = 0; i < 8; i++) {
+        await ride.time.advance(400);
+        const held = compose(ride.authority.platforms.read("deck"), {
+          ...ORIGIN,
+          position: rider.track("crate").at(-1),
+        });
+        under(distance(ride.authority.read("crate").position, held.position), 0.01);
+      }
+      under(ride.slipM("base", vec(1.5, 0.25, 0.5)), 0.01);
+      under(ride.slipM("middle", vec(1.5, 0.55, 0.5)), 0.01);
+    });
+
   it("carries a rig whose page gives up frames before `begin`, as when a headset has no pose", async () => {
     const [rider] = await board("shuttle", LINK);
     rider.script = () => (rider.rig = rider.session.platforms.carry(performance.now() - 5, rider.rig));

@@ -83,7 +83,7 @@ export class Bats {
         const held = holdings[slot];
         const grip = held || bare ? session.avatar(seat)?.[hand] : undefined;
         const own = seat === session.seat;
-        if (!grip || (own && (!session.input || session.input[hand].lost))) continue;
+        if (!grip || held?.playback.snapsTo || (own && (!session.input || session.input[hand].lost))) continue;
         const last = before[slot];
         const offset = held ? relative(grip, held.pose) : ORIGIN;
         const heldMs = held ? session.nowMs : (last?.heldMs ?? -Infinity);

@@ -74,6 +74,18 @@ export class Decks {
     return carryAlong(this.platforms.all, motion, atMs, this.#timeMs);
   }
 
+  /**
+   * Where to drive a body in this step, of which `share` of the frame comes before. It goes on with its platform, or its
+   * holder's, since those are driven to the step's end and would otherwise gain on it.
+   */
+  drivenTo(body: SeenBody, share: number): Motion {
+    const motion = still(body.during(share));
+    if (!this.moving || body.anchored) return motion;
+    const { mode, by } = body.current;
+    const head = mode === "held" ? body.session.avatar(by)?.head.position : undefined;
+    return carryAlong(this.platforms.all, motion, this.#timeMs, this.#timeMs + STEP_MS, head);
+  }
+
   /** Has a body that is being set down start, stop and turn with the platform under it, for the step that is being taken. */
   steady(world: World, id: string, kind: string): void {
     if (this.#driven.size === 0) return;

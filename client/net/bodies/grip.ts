@@ -50,7 +50,7 @@ export class Grasp {
     this.#closedMs = isClosed(input) ? (this.#closedMs ?? nowMs) : undefined;
     const held = this.#heldOf(bodies);
     if (held) {
-      this.#swing.add(nowMs, held.pose, acts.session.jumpOf(hand));
+      this.#swing.add(nowMs, held.playback.snapsTo ?? held.pose, acts.session.jumpOf(hand));
       if (held.current.hand === hand) this.#lead(held, hands, wasClosed, bodies);
       return;
     }
@@ -66,7 +66,7 @@ export class Grasp {
     else acts.grab(body, hand, input.pose);
     this.#closedMs = -Infinity;
     this.#swing = new Swing();
-    this.#swing.add(nowMs, body.pose);
+    this.#swing.add(nowMs, body.playback.snapsTo ?? body.pose);
   }
 
   #heldOf(bodies: readonly SeenBody[]): SeenBody | undefined {
@@ -85,7 +85,7 @@ export class Grasp {
     if (isClosed(input)) {
       if (both && !isClosed(other)) acts.regrip(body, hand, pose);
       else if (strained(body, pose)) acts.release(body, still(body.pose));
-      else if (body.current.streamed) acts.stream(body, this.#swing.motion());
+      else if (body.current.streamed) acts.stream(body, this.#motionOf(body));
     } else if (both && isClosed(other) && gapTo(body, other.pose, rangeOf(body.state)) < Infinity) {
       acts.regrip(body, otherHand(hand), other.pose);
     } else {
@@ -93,17 +93,24 @@ export class Grasp {
       // So is finding a body in a hand that is already open, as after a reconnect that lost the release.
       const thrown = wasClosed && !lost && acts.session.stepMs !== Infinity;
       const socket = socketFor(body, bodies);
-      acts.release(body, thrown ? this.#throwOf(input, both) : still(body.pose), untracked);
+      acts.release(body, thrown ? this.#throwOf(body, input, both) : still(body.pose), untracked);
       if (socket !== undefined) acts.insert(body, socket);
     }
   }
 
-  #throwOf({ pose, velocity, spin }: HandInput, both: boolean): Motion {
-    const motion = this.#swing.motion();
+  /** The body moves as the swing does, from where it is drawn. */
+  #motionOf({ pose: { position, rotation } }: SeenBody): Motion {
+    const { velocity, spin } = this.#swing.motion();
+    return { position, rotation, velocity, spin };
+  }
+
+  #throwOf(body: SeenBody, { pose, velocity, spin }: HandInput, both: boolean): Motion {
+    const motion = this.#motionOf(body);
     if (!velocity) return motion;
     if (!spin) return { ...motion, velocity };
+    const { position } = body.playback.snapsTo ?? motion;
     // Two hands turn a body otherwise than either turns itself.
     const turning = both ? motion.spin : spin;
-    return { ...motion, velocity: add(velocity, cross(turning, sub(motion.position, pose.position))), spin: turning };
+    return { ...motion, velocity: add(velocity, cross(turning, sub(position, pose.position))), spin: turning };
   }
 }

@@ -22,6 +22,8 @@ export class Playback {
   landed = false;
   /** Set by the simulation while this client owns the body in a streamed flight. */
   simulated: Pose | undefined;
+  /** The hand's pose, while a `snap` body is on its way there. That motion is not the player's. */
+  snapsTo: Pose | undefined;
   /** The time of the sample that is drawn, while someone else streams it. */
   #streamedMs: number | undefined;
   /** The episode's own pose, before easing. */
@@ -159,7 +161,7 @@ export class Playback {
 
   #start(episode: Episode, atMs: number): void {
     this.episode = episode;
-    this.simulated = this.#streamedMs = undefined;
+    this.simulated = this.snapsTo = this.#streamedMs = undefined;
     if (intercepts(episode) || episode.by === 0) this.landed = false;
     this.#target = this.#poseAt(atMs);
   }
@@ -186,6 +188,8 @@ export class Playback {
     const grip = gripOf(avatar, hand, motion);
     const joint = Joint.of(this.episode);
     if (joint) return joint.follow(grip, motion);
-    return compose(grip, this.state.snap ? blendPoses(motion, ORIGIN, smoothstep((timeMs - atMs) / SNAP_MS)) : motion);
+    if (!this.state.snap) return compose(grip, motion);
+    this.snapsTo = timeMs - atMs < SNAP_MS ? grip : undefined;
+    return compose(grip, blendPoses(motion, ORIGIN, smoothstep((timeMs - atMs) / SNAP_MS)));
   }
 }

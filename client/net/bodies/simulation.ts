@@ -1,7 +1,7 @@
 import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
-import { blendPoses, type Motion, samePose, still } from "../../../schema/pose.ts";
+import { blendPoses, type Motion, samePose } from "../../../schema/pose.ts";
 import { clamp, distance, scale, sub } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
 import { type SeenBody, streams } from "./body.ts";
@@ -32,6 +32,10 @@ const sleepsAt = (world: World, { id, current, session }: SeenBody, { position }
   current.by === session.seat &&
   distance(position, current.motion.position) < MOVED_M / 10 &&
   distance(position, world.read(id).position) < MOVED_M;
+
+/** Whether the body is snapping to a far hand, by more than its own size in a frame. It passes through what is on the way. */
+const isZipping = ({ playback, before, pose, solid }: SeenBody): boolean =>
+  !!playback.snapsTo && distance(before.position, pose.position) > (solid?.radiusM ?? 0);
 
 /**
  * The live physics world of a client that owns something. It moves the flights that this client streams, and takes over
@@ -85,6 +89,7 @@ export class Simulation {
     const { solids } = this.physics;
     if (solids && !alone) this.#handovers.leavePaths(solids, bodies, true);
     const apart = !solids || bodies.some(streams) ? [] : outOfPlay(bodies, this.decks, solids);
+    for (const body of bodies) if (isZipping(body)) apart.push(body);
     for (const body of apart) this.#takeOut(body);
     const present = bodies.filter((body) => !apart.includes(body));
     for (; this.#aheadS < 0; this.#aheadS += STEP_S) {
@@ -206,7 +211,7 @@ export class Simulation {
       if (start) this.#entries.set(body, { key: episode.key, before: start, after: start });
       if (flight) world.put(id, state.kind, decks.bring(flight.motion, episode.atMs + 1000 * flight.shownS), "awake");
       else if (body.anchored || (episode.mode !== "rest" && !streams(body)))
-        world.put(id, state.kind, still(body.during(share)), "driven");
+        world.put(id, state.kind, decks.drivenTo(body, share), "driven");
       else if (start) world.put(id, state.kind, start, episode.mode === "rest" ? "asleep" : "awake");
     }
     world.step();
