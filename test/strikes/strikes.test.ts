@@ -139,7 +139,8 @@ describe("a strike", () => {
         bareHands ? [[undefined, 1]] : [],
       );
       for (const { seen } of [receiver, server]) assert.equal(seen.position.x < -1, bareHands);
-      assert.deepEqual(story(), ["grab 2", "release 2"]);
+      await table.time.advance(1000);
+      assert.deepEqual(story(), ["grab 2", "release 2", `drop ${bareHands ? 1 : 2}`]);
     });
   }
 
