@@ -16,8 +16,10 @@ import {
   rule,
   vector,
 } from "../../core/check.ts";
+import { quote } from "../../core/error.ts";
 import type { Pose, Quat } from "../../schema/pose.ts";
-import { type Bounds, cross, dot, inside, length, normalize, sub, type Vec3 } from "../../schema/vector.ts";
+import { type Bounds, inside, type Vec3 } from "../../schema/vector.ts";
+import { hasVolume } from "./volume.ts";
 
 /**
  * A ball's radius, a box's three sides, the corners of a convex hull, or one of the named forms. A capsule or a cylinder
@@ -71,6 +73,8 @@ export interface SurfaceMaterial {
 /** A fixed piece of the level. */
 export interface Surface extends SurfaceMaterial, Partial<Pose> {
   form: Form | TriangleMesh;
+  /** What an error calls it. */
+  name?: string;
 }
 
 /** A client has two of Rapier's worlds, and the hooks are called for both. Walking adds a third, without bodies. */
@@ -91,18 +95,7 @@ export interface RapierScene {
   onStep?(body: RAPIER.RigidBody, kind: string, stepS: number): void;
 }
 
-/** A hull that is thinner than this is flat, and Rapier cannot give it a mass. */
-const THINNEST_M = 1e-4;
 const MOST_TRIANGLES = 2_000_000;
-
-function hasVolume(corners: Vec3[]): boolean {
-  if (corners.length < 4) return false;
-  const edges = corners.map((corner) => sub(corner, corners[0]!));
-  const longest = (vectors: Vec3[]): Vec3 => vectors.reduce((a, b) => (length(b) > length(a) ? b : a));
-  const axis = longest(edges);
-  const normal = normalize(longest(edges.map((edge) => cross(axis, edge))));
-  return edges.some((edge) => Math.abs(dot(edge, normal)) > THINNEST_M);
-}
 
 const has = (value: unknown, key: string): boolean => typeof value === "object" && value !== null && key in value;
 export const isMesh = (value: unknown): value is TriangleMesh => has(value, "vertices");
@@ -188,7 +181,17 @@ const box: Check = (value, path) => {
   rule(() => inside(value as Bounds, (value as Bounds).min), "min must not exceed max on any axis")(value, path);
 };
 
-const surface = only({ form: (value, path) => (isMesh(value) ? mesh : form)(value, path), ...placed, ...material });
+const surfaceFields = only({
+  form: (value, path) => (isMesh(value) ? mesh : form)(value, path),
+  name: optional(rule((value) => typeof value === "string", "give text")),
+  ...placed,
+  ...material,
+});
+
+const surface: Check = (value, path) => {
+  const name = (value as Surface | undefined)?.name;
+  surfaceFields(value, path && name ? `${path} (${quote(name)})` : path);
+};
 
 export const sceneCheck = all(
   only({

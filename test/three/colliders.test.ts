@@ -1,8 +1,18 @@
 import assert from "node:assert/strict";
-import { BoxGeometry, Group, InstancedMesh, Matrix4, Mesh, SphereGeometry, Triangle, Vector3 } from "three";
+import {
+  BoxGeometry,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  PlaneGeometry,
+  SphereGeometry,
+  Triangle,
+  Vector3,
+} from "three";
 import { hullOf, Models, sceneryOf } from "../../api/three.ts";
 import { rapierPhysics } from "../../client/net/index.ts";
-import { ORIGIN } from "../../schema/pose.ts";
+import { ORIGIN, still } from "../../schema/pose.ts";
 import { vec } from "../../schema/vector.ts";
 
 const cube = (userData = {}) => Object.assign(new Mesh(new BoxGeometry()), { userData });
@@ -29,7 +39,48 @@ describe("colliders from a Three.js scene", () => {
       outer.scale.set(1, 2, 3);
       assert.deepEqual(await heights(outer, [10, -3.1], [10, -9.1], [10, -6], [10, 0]), [1, 3, null, null]);
     });
+
+    it(`make a flat mesh a surface where it is, as a ${collider}`, async () => {
+      const ground = new Mesh(new PlaneGeometry(9, 9, 3, 3).rotateX(-Math.PI / 2)).translateY(2);
+      const slope = new Mesh(new PlaneGeometry(4, 4)).translateX(20).rotateX(-Math.PI / 4);
+      const squashed = cube().translateX(30);
+      squashed.scale.y = 0;
+      const line = cube().translateX(40);
+      line.scale.set(1, 0, 0);
+      const far = new Mesh(new PlaneGeometry(4000, 4000, 7, 7)).translateX(3000).rotateX(-Math.PI / 4);
+      const triangle = new Mesh(new PlaneGeometry(2, 2).toNonIndexed().rotateX(-Math.PI / 2)).translateX(50);
+      (triangle.geometry.getAttribute("position") as any).count = 3;
+      const level = new Group().add(ground, slope, squashed, line, far, triangle);
+      level.userData = { collider };
+      const spots = [
+        [4, -4],
+        [5, 0],
+        [20.1, -1],
+        [30.2, 0.1],
+        [40, 1],
+        [49.5, -0.5],
+        [3000, -1],
+      ];
+      assert.deepEqual(await heights(level, ...spots), [2, null, 1, 0, null, 0, 1]);
+
+      const world = (await rapierPhysics({ scenery: sceneryOf(level), shapes: { ball: { form: 0.1 } } })).createWorld();
+      world.put("ball", "ball", still({ ...ORIGIN, position: vec(1, 9, 1) }), "awake");
+      for (let i = 0; i < 300; i++) world.step();
+      assert.ok(Math.abs(world.read("ball").position.y - 2.1) < 0.01);
+      world.free();
+    });
+
+    it(`name the node that cannot be a ${collider}`, async () => {
+      const inRock = (mesh) => Object.assign(new Group().add(cube(), mesh), { name: "Rock", userData: { collider } });
+      const broken = cube();
+      broken.geometry.getAttribute("position").array.fill(NaN);
+      await assert.rejects(heights(inRock(broken)), /scenery.1 \("Rock"\).form.vertices.\d+ is NaN/);
+      await assert.rejects(heights(inRock(cube({ friction: "icy" }))), /"Rock"\).friction is "icy"/);
+    });
   }
+
+  it("name a flat look that is asked for its hull", () =>
+    assert.throws(() => hullOf(Object.assign(new Mesh(new PlaneGeometry()), { name: "Card" })), /"Card" is flat/));
 
   it("read quantized positions, and keep a mirrored mesh's fronts outside", async () => {
     const mesh = cube();
