@@ -8,7 +8,7 @@ import type { SharedState } from "../../schema/shared.ts";
 import { add, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
 
 /** A player boards a deck whose top is this near to their feet. */
-const STEP_UP_M = 0.3;
+export const STEP_UP_M = 0.3;
 
 export interface PlatformView {
   id: string;

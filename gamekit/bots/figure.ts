@@ -31,10 +31,12 @@ import {
 } from "../../schema/vector.ts";
 import { FRAME_S } from "./bot.ts";
 
-const EYES_M = 1.62;
+export const EYES_M = 1.62;
 const SHOULDER_DROP_M = 0.22;
 const ARM_M = 0.8;
-const WALK_MPS = 1.4;
+export const WALK_MPS = 1.4;
+/** The feet slow down once their goal is this near in time. */
+export const STRIDE_S = 0.25;
 const HAND_MPS = 3.5;
 const TURN_RPS = 5;
 /** A tracker's noise: the SD on each axis. */
@@ -103,7 +105,7 @@ export interface Intent {
   right?: Pose & { exact?: boolean };
 }
 
-/** A bot's body: it walks, crouches, turns and reaches at a person's speeds. */
+/** A bot's body: it walks, crouches, turns and reaches at a person's speeds, on a floor at height 0. */
 export class Figure {
   readonly #feet: Mover;
   readonly #hands: Record<Hand, { mover: Mover; rotation: Quat; tracker: Tracker }>;
@@ -112,7 +114,7 @@ export class Figure {
   #eyesM = EYES_M;
 
   constructor(start: Pose, random: Random, feetMps = WALK_MPS) {
-    this.#feet = new Mover(start.position, feetMps, 0.25);
+    this.#feet = new Mover(start.position, feetMps, STRIDE_S);
     this.#gaze = start.rotation;
     this.#headTracker = new Tracker(random.fork("head"));
     const hand = (side: Hand): { mover: Mover; rotation: Quat; tracker: Tracker } => ({

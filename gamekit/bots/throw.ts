@@ -7,7 +7,7 @@ import {
   distance,
   flat,
   flatDistance,
-  GRAVITY,
+  GRAVITY_MPS2,
   scale,
   sub,
   vec,
@@ -30,12 +30,13 @@ const RELEASE: Record<Hand, Pose> = {
 export const easyFlightS = (rangeM: number): number => 0.5 + 0.09 * rangeM;
 
 /** The velocity that takes a falling body from one place to another in `flightS`. */
-export const launchTo = (from: Vec3, to: Vec3, flightS: number): Vec3 =>
-  add(scale(sub(to, from), 1 / flightS), scale(GRAVITY, -flightS / 2));
+export const launchTo = (from: Vec3, to: Vec3, flightS: number, gravityMps2: number): Vec3 =>
+  add(scale(sub(to, from), 1 / flightS), vec(0, (gravityMps2 * flightS) / 2, 0));
 
 /** An underarm throw: turn, wind up, swing and let go. */
 export class Throw {
   readonly #hand: Hand;
+  readonly #gravityMps2: number;
   readonly #error: Vec3;
   readonly #spin: number;
   #startMs: number | undefined;
@@ -45,17 +46,27 @@ export class Throw {
   constructor(
     random: Random,
     readonly flightS?: number,
-    { hand = "right", aimError = AIM_ERROR }: { hand?: Hand; aimError?: number } = {},
+    {
+      hand = "right",
+      aimError = AIM_ERROR,
+      gravityMps2 = GRAVITY_MPS2,
+    }: { hand?: Hand; aimError?: number; gravityMps2?: number } = {},
   ) {
     this.#hand = hand;
+    this.#gravityMps2 = gravityMps2;
     this.#error = vec(random.normal(aimError), random.normal(aimError), random.normal(aimError));
     this.#spin = random.uniform(1, 4);
   }
 
   /** The velocity that the throw means to give a body which leaves from `position`. */
   velocity(figure: Figure, position: Vec3, target: Vec3): Vec3 {
-    const rangeM = flatDistance(figure.stance.position, target);
-    return launchTo(position, addScaled(target, this.#error, rangeM), this.flightS ?? easyFlightS(rangeM));
+    return this.launch(position, () => target, flatDistance(figure.stance.position, target));
+  }
+
+  /** @internal The same for a target that moves: `target` gives its place after a flight of that many seconds. */
+  launch(position: Vec3, target: (flightS: number) => Vec3, rangeM: number): Vec3 {
+    const flightS = this.flightS ?? easyFlightS(rangeM);
+    return launchTo(position, addScaled(target(flightS), this.#error, rangeM), flightS, this.#gravityMps2);
   }
 
   step(figure: Figure, target: Vec3, nowMs: number): Intent & { grip: boolean } {

@@ -1,7 +1,7 @@
 import { Bodies } from "../../client/net/bodies/bodies.ts";
 import type { SeenBody } from "../../client/net/bodies/body.ts";
 import type { Session } from "../../client/net/session.ts";
-import type { BodyView, GameView, HandInput, Input } from "../../client/net/view.ts";
+import type { BodyView, GameView, HandInput } from "../../client/net/view.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import type { Random } from "../../core/random.ts";
 import { Senses } from "../../gamekit/bots/bot.ts";
@@ -9,29 +9,40 @@ import { WATCH_MS } from "../../gamekit/bots/catch.ts";
 import { Figure, type Intent } from "../../gamekit/bots/figure.ts";
 import type { Physics } from "../../netcode/physics.ts";
 import type { Refusal } from "../../schema/messages.ts";
-import { facing } from "../../schema/pose.ts";
+import { compose, facing, type Pose } from "../../schema/pose.ts";
 import { type Hand, HANDS } from "../../schema/tracks.ts";
-import { flat, scale, type Vec3 } from "../../schema/vector.ts";
+import { flat, GRAVITY_MPS2, scale, type Vec3 } from "../../schema/vector.ts";
+import { Footing } from "./footing.ts";
 
 const APPEAR_MS = 5000;
 
 type Sight = Pick<GameView, "nowMs" | "bodies">;
 
-/** A step yields what the body does in each frame, with the words for what it is waiting for, and throws to fail. */
+/** A step yields what the body does in each frame, in the rig, with the words for what it is waiting for, and throws to fail. */
 export type Step = Generator<Intent & { awaits: string }, void, void>;
 
 export const metres = ({ x, y, z }: Vec3): string => `(${[x, y, z].map((part) => +part.toFixed(2)).join(", ")})`;
 
+function gravityOf(physics: Physics): number {
+  const survey = physics.survey?.();
+  const gravityMps2 = survey?.gravityMps2 ?? GRAVITY_MPS2;
+  survey?.free();
+  return gravityMps2;
+}
+
 /** What the steps of a scripted player work with: a figure, its buttons, and the client through which it sees. */
 export class Actor {
   readonly bodies: Bodies;
+  readonly gravityMps2: number;
+  readonly footing: Footing;
+  /** It moves in the footing's rig, whereas bodies and the places that a script gives are in the world. */
   readonly figure: Figure;
   /** What each hand presses, until a step changes it. */
   readonly hands: Record<Hand, Omit<HandInput, "pose">> = { left: {}, right: {} };
   /** What the body keeps doing between steps, and wherever a step leaves a part of it out. */
   posture: Intent = {};
-  /** The last frame's input and bodies. */
-  input!: Input;
+  /** The last frame's poses, in the rig, and its bodies. */
+  tracked!: Record<"head" | Hand, Pose>;
   shown: BodyView[] = [];
   /** The server's refusals since the step began. */
   refusals: Refusal[] = [];
@@ -41,21 +52,39 @@ export class Actor {
     readonly session: Session,
     readonly physics: Physics,
     at: Vec3,
+    askedMs: number,
     readonly random: Random,
   ) {
     this.bodies = new Bodies(session, physics);
+    this.gravityMps2 = gravityOf(physics);
+    this.footing = new Footing(session, at, askedMs);
     this.figure = new Figure({ position: flat(at), rotation: facing(scale(flat(at), -1)) }, random.fork("figure"));
     session.on("refused", (refusal) => this.refusals.push(refusal));
   }
 
   frame(localMs: number, intent?: Intent): void {
-    const { session, hands } = this;
-    const { head, left, right } = this.figure.step({ ...this.posture, ...intent });
-    this.input = { head, left: { pose: left, ...hands.left }, right: { pose: right, ...hands.right } };
-    session.begin(localMs, this.input);
-    this.shown = this.bodies.update(this.input);
+    const { session, hands, figure, footing } = this;
+    footing.carry(localMs, figure.stance.position);
+    const { head, left, right } = (this.tracked = figure.step({ ...this.posture, ...intent }));
+    const input = {
+      head: compose(footing.rig, head),
+      left: { pose: compose(footing.rig, left), ...hands.left },
+      right: { pose: compose(footing.rig, right), ...hands.right },
+    };
+    session.begin(localMs, input);
+    this.shown = this.bodies.update(input);
     session.end();
     this.#senses.see({ nowMs: session.nowMs, bodies: this.shown });
+  }
+
+  /** Where the feet are, in the world. */
+  get feet(): Vec3 {
+    return this.footing.inWorld(this.figure.stance.position);
+  }
+
+  /** Where a hand is, in the world. */
+  handAt(hand: Hand): Vec3 {
+    return this.footing.inWorld(this.figure.handAt(hand));
   }
 
   /** The frames of one body that a person could have reacted to by now. */

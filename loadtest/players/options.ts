@@ -7,7 +7,7 @@ import type { Vec3 } from "../../schema/vector.ts";
 export interface ScriptedPlayerOptions {
   /** The same as the room's page has, from `rapierPhysics`. */
   physics: Physics;
-  /** Where it starts, on the floor. Default: on a circle of 2 m about the origin, by its seat. */
+  /** Where its feet start, at any height. Default: at height 0, on a circle of 2 m about the origin, by its seat. */
   at?: Vec3;
   /** A preset, a delay or a profile for its own end of the connection. Default: the link is left as it is. */
   link?: Link;

@@ -7,10 +7,12 @@ import { listen } from "../../core/colyseus/sdk.ts";
 import { LagroomError, quote } from "../../core/error.ts";
 import { Random } from "../../core/random.ts";
 import { runFrames } from "../../gamekit/bots/drive.ts";
+import { EYES_M } from "../../gamekit/bots/figure.ts";
 import { impairRoom } from "../../impairment/client.ts";
 import type { Hand } from "../../schema/tracks.ts";
 import { plain, type Vec3 } from "../../schema/vector.ts";
 import { Actor, metres, type Step } from "./actor.ts";
+import type { Place } from "./footing.ts";
 import { catchBody, grab, release, throwTo } from "./holds.ts";
 import { pause, reach, trigger, until, walk } from "./moves.ts";
 import {
@@ -65,15 +67,21 @@ export class ScriptedPlayer {
     return ScriptedPlayer.start(room, options, (promise) => promise);
   }
 
-  /** @internal */
-  static async start(room: Room, options: ScriptedPlayerOptions, wait: Wait): Promise<ScriptedPlayer> {
+  /** @internal `askedMs` is the local time at which the script gave the options. */
+  static async start(
+    room: Room,
+    options: ScriptedPlayerOptions,
+    wait: Wait,
+    askedMs = performance.now(),
+  ): Promise<ScriptedPlayer> {
     check("options for a scripted player", CHECKS.player, options);
     const { physics, at, link, seed = 1 } = options;
     const session = await wait(Session.open(room));
     if (session.seat === 0) throw new LagroomError(`Room ${quote(room.name)} has given the scripted player no seat.`);
     const random = new Random(seed).fork(session.seat);
     if (link !== undefined) impairRoom(room, link, { seed: `${seed} ${session.seat}` });
-    return new ScriptedPlayer(new Actor(session, physics, at ?? onCircle(session.seat).position, random), wait);
+    const feet = at ? plain(at) : onCircle(session.seat).position;
+    return new ScriptedPlayer(new Actor(session, physics, feet, session.clock.roomMs(askedMs), random), wait);
   }
 
   get session(): Session {
@@ -89,9 +97,9 @@ export class ScriptedPlayer {
     return this.session.seat;
   }
 
-  /** Where it stands, on the floor. */
+  /** Where its feet are. */
   get position(): Vec3 {
-    return this.#actor.figure.stance.position;
+    return this.#actor.feet;
   }
 
   /** The bodies as its last frame drew them. */
@@ -108,7 +116,7 @@ export class ScriptedPlayer {
     return this.#actor.heldIn(hand)?.id;
   }
 
-  /** Walks in a straight line, and carries what it holds. */
+  /** Takes its feet to a place in a straight line, up or down too, and carries what it holds. */
   async walk(to: Vec3, options: Pick<StepOptions, "withinMs"> = {}): Promise<void> {
     check("place to walk to", vector, to);
     check("walk options", CHECKS.step, options);
@@ -182,16 +190,19 @@ export class ScriptedPlayer {
   }
 
   /** A player is aimed at where this one is shown them, as a person would. */
-  #aim(to: Vec3 | ScriptedPlayer | number): () => Vec3 {
+  #aim(to: Vec3 | ScriptedPlayer | number): Place {
+    const { footing } = this.#actor;
     if (typeof to !== "number" && !(to instanceof ScriptedPlayer)) {
       check("target", vector, to);
-      return () => plain(to);
+      return footing.place(plain(to));
     }
     const seat = typeof to === "number" ? to : to.seat;
-    return () => {
-      const head = this.session.avatar(seat)?.head.position ?? (typeof to === "number" ? undefined : to.position);
+    return (timeMs) => {
+      const feet = typeof to === "number" ? undefined : to.position;
+      const head = this.session.avatar(seat)?.head.position ?? feet;
       if (!head) throw new LagroomError(`It is shown nobody in seat ${seat}.`);
-      return { ...head, y: CHEST_M };
+      // An avatar has no feet, so whoever is known only by their seat is taken to stand upright.
+      return footing.place({ ...head, y: (feet?.y ?? head.y - EYES_M) + CHEST_M })(timeMs);
     };
   }
 

@@ -75,8 +75,9 @@ export class VirtualTime {
 
   /** Joins or creates a room with a scripted player, whose steps let time pass by themselves. */
   async player(roomName: string, options: ScriptedPlayerOptions, joinOptions?: object): Promise<ScriptedPlayer> {
+    const askedMs = performance.now();
     const room = await this.wait(this.client().joinOrCreate(roomName, joinOptions));
-    return ScriptedPlayer.start(room, options, (step) => this.wait(step, Infinity));
+    return ScriptedPlayer.start(room, options, (step) => this.wait(step, Infinity), askedMs);
   }
 
   /** The server's side of a room. */
