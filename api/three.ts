@@ -32,6 +32,8 @@ export { ClaimTags } from "../client/app/scenes/claims.ts";
 export { lengthOf, type NetcodeGuide } from "../client/app/scenes/netcode.ts";
 export type {
   Controls,
+  DriveControls,
+  HandsControls,
   RoomChoice,
   Scene,
   SceneCamera,

@@ -29,6 +29,12 @@ function print(node: ts.Node): string {
     .replaceAll(" ]", "]");
 }
 
+/** The name by which a node refers to a type, if it does. */
+export function typeNameOf(node: ts.Node): ts.Node | undefined {
+  if (ts.isTypeReferenceNode(node)) return node.typeName;
+  return ts.isImportTypeNode(node) && !node.isTypeOf ? node.qualifier : undefined;
+}
+
 /** A type after its separator, or nothing if it is too long to read or only names a schema. */
 function typed(separator: string, type: ts.TypeNode | undefined): string {
   const text = type ? print(type) : "";
@@ -101,7 +107,7 @@ export function apiPages(
       )
       .replace(/"[^"]*node_modules\/((@[^/]+\/)?[^/"]+)[^"]*"/g, '"$1"');
 
-  function sectionOf({ name, symbol }: Exported): string {
+  function sectionOf({ name, symbol }: Omit<Exported, "entry">): string {
     const declarations = symbol.declarations ?? [];
     const isValue = symbol.flags & ts.SymbolFlags.Value;
     const value = isValue ? checker.getTypeOfSymbol(symbol) : undefined;
@@ -125,16 +131,52 @@ export function apiPages(
     return entries.includes("/schema") ? "/schema" : entries[0]!;
   }
 
+  /** The package's types that a symbol's section shows by name. */
+  function typesIn(section: string, symbol: ts.Symbol): ts.Symbol[] {
+    const words = new Set(section.match(/(?<=^(?:- )?`+ ?)[^`]+/gm)?.flatMap((text) => text.split(/\W+/)));
+    const found: ts.Symbol[] = [];
+    const visit = (node: ts.Node): void => {
+      const name = ts.isExpressionWithTypeArguments(node) ? node.expression : typeNameOf(node);
+      const named = name && checker.getSymbolAtLocation(name);
+      const type = named && named.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(named) : named;
+      if (type?.declarations?.some(isOurs) && !(type.flags & ts.SymbolFlags.TypeParameter) && words.has(type.name))
+        found.push(type);
+      ts.forEachChild(node, visit);
+    };
+    const members = [checker.getTypeOfSymbol(symbol), checker.getDeclaredTypeOfSymbol(symbol)]
+      .flatMap((type) => type.getProperties())
+      .filter((member) => isOwn(member, symbol));
+    for (const { declarations = [] } of [symbol, ...members]) declarations.forEach(visit);
+    return found;
+  }
+
+  /** The sections of the types that a page's own sections name, directly or not, and that no entry exports. */
+  function unexportedSections(own: Exported[]): string[] {
+    const sections = new Map(own.map((it) => [it.symbol, sectionOf(it)]));
+    for (const [symbol, section] of sections)
+      for (const type of typesIn(section, symbol))
+        if (!symbols.has(type) && !sections.has(type)) sections.set(type, sectionOf({ name: type.name, symbol: type }));
+    return [...sections.values()]
+      .slice(own.length)
+      .map((section) => `#${section}`)
+      .sort();
+  }
+
   function page(entry: string): string {
     const all = exported.filter((it) => it.entry === entry).sort((a, b) => a.name.localeCompare(b.name, "en"));
     const borrowed = all
       .filter(({ symbol }) => homeOf(symbol) !== entry)
       .map(({ name, symbol }) => `[${code(name)}](${pageOf(homeOf(symbol))}#${name.toLowerCase()})`);
+    const own = all.filter(({ symbol }) => homeOf(symbol) === entry);
+    const unexported = unexportedSections(own);
     const parts = [
       `# ${code(packageOf(entry))}`,
       "`npm run api` makes this page from the doc comments. [The API](../mounting.md#the-api) lists the entries.",
       ...(borrowed.length > 0 ? [`This entry also exports ${borrowed.join(", ")}.`] : []),
-      ...all.filter(({ symbol }) => homeOf(symbol) === entry).map(sectionOf),
+      ...own.map(sectionOf),
+      ...(unexported.length > 0
+        ? ["## Other types", "These are named above, and cannot be imported.", ...unexported]
+        : []),
     ];
     return `${parts.join("\n\n")}\n`;
   }

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import ts from "typescript";
 import manifest from "../package.json" with { type: "json" };
-import { apiPages, type Exported } from "./api-pages.ts";
+import { apiPages, type Exported, typeNameOf } from "./api-pages.ts";
 import { ROOT } from "./build/entries.ts";
 import { emitDeclarations } from "./build/types.ts";
 
@@ -25,12 +25,6 @@ const ENTRIES = Object.entries(manifest.exports)
   .map(([entry, target]) => [entry.slice(1) || "/", typeof target === "string" ? target : target.types] as const)
   .filter(([, path]) => path.startsWith("./dist/"))
   .map(([entry, path]) => [entry, path.slice("./dist/".length).replace(/\.js$/, ".d.ts")] as const);
-
-/** The name of the type that a node refers to. A base class is left out, since its members are checked as inherited. */
-function typeNameOf(node: ts.Node): ts.Node | undefined {
-  if (ts.isTypeReferenceNode(node)) return node.typeName;
-  return ts.isImportTypeNode(node) && !node.isTypeOf ? node.qualifier : undefined;
-}
 
 /** An alias that its own file keeps to itself only shortens a declaration. */
 const isShorthand = ({ declarations = [] }: ts.Symbol): boolean =>
@@ -64,6 +58,7 @@ function read(folder: string): PublicNames {
   const reached = new Set(exported);
   for (const owner of reached) {
     const visit = (node: ts.Node, inSignature: boolean): void => {
+      // A base class need not be exported, since its members are checked as inherited.
       const base = ts.isExpressionWithTypeArguments(node) ? node.expression : undefined;
       const name = base ?? (inSignature ? typeNameOf(node) : undefined);
       const found = name && checker.getSymbolAtLocation(name);
