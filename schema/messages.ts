@@ -134,3 +134,7 @@ export interface Refusal {
   body?: string;
   act?: number;
 }
+
+/** Whether an act only tells what the client's simulation has found, so that no player is racing it. */
+export const isReport = (act: Act): boolean =>
+  act.type === "push" ? act.flightS === undefined : act.type === "extend" || act.type === "rest" || act.type === "meet";

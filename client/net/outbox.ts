@@ -1,7 +1,7 @@
 import type { Room } from "@colyseus/sdk";
 import { Budget } from "../../netcode/budget.ts";
 import { type ActPart, writeActs } from "../../schema/acts.ts";
-import { type Act, MESSAGE } from "../../schema/messages.ts";
+import { type Act, isReport, MESSAGE } from "../../schema/messages.ts";
 import type { TieredSample } from "../../schema/sample.ts";
 import { Outgoing, Stream } from "../../schema/stream.ts";
 import type { Track } from "../../schema/track.ts";
@@ -10,10 +10,6 @@ import { avatarTrack } from "../../schema/tracks.ts";
 /** About what an act takes, besides a leg: one with a motion, and any other. */
 const LAUNCH_BYTES = 85;
 const ACT_BYTES = 55;
-
-/** Whether an act only tells what the client's simulation has found, so that no player is racing it. */
-const isReport = (act: Act): boolean =>
-  act.type === "push" ? act.flightS === undefined : act.type === "extend" || act.type === "rest" || act.type === "meet";
 
 /** What a client has to send. Samples go first, so that the server knows the pose from which each act was made. */
 export class Outbox {

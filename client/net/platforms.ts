@@ -1,9 +1,9 @@
 import { check, pose as isPose } from "../../core/check.ts";
 import { Ease } from "../../netcode/ease.ts";
-import { type Deck, heightOver, type Platform } from "../../netcode/platform/deck.ts";
+import { type Deck, heightOver, type Platform, stillOn } from "../../netcode/platform/deck.ts";
 import { type Move, Route } from "../../netcode/platform/route.ts";
 import type { PlatformState } from "../../schema/platform.ts";
-import { compose, inverse, type Pose, relative, rotate, samePose } from "../../schema/pose.ts";
+import { compose, inverse, type Motion, type Pose, relative, rotate, samePose } from "../../schema/pose.ts";
 import type { SharedState } from "../../schema/shared.ts";
 import { add, plain, sub, vec, type Vec3 } from "../../schema/vector.ts";
 
@@ -116,6 +116,11 @@ export class Platforms {
     const rig = this.#rig;
     this.#head = this.#carried && head ? rotate(inverse(rig!.rotation), sub(head.position, rig!.position)) : undefined;
     this.#carried = false;
+  }
+
+  /** The motion of something at `pose` that keeps still for one's own player, who may be riding. @internal */
+  keepingStill(pose: Pose, nowMs: number): Motion {
+    return stillOn(this.ridden, pose, nowMs, nowMs);
   }
 
   /** @internal */

@@ -46,7 +46,7 @@ export class Abandoned {
     if (flight) flight.heardMs = nowMs;
     if (owner === state.owner) return [];
     if (state.mode === "flight" && !state.streamed) state.owner = owner;
-    else letFall(body, owner, nowMs);
+    else letFall(body, owner, this.registry.platforms, nowMs);
     return holder
       ? [{ type: "drop", body, seat: holder, cause: this.registry.witness(holder) ? "silent" : "left" }]
       : [];

@@ -51,6 +51,7 @@ export class Arbiter extends Registry {
       watches: new Map(),
       trail: [],
       last: { position: pose.position, atMs: 0 },
+      sampleMs: 0,
       lastHolder: 0,
       heldM: 0,
       thrower: 0,

@@ -127,6 +127,8 @@ export interface Body {
   tended?: { owner: Witness; untilMs: number };
   /** The owner's last sample in this epoch. */
   sample?: BodySample;
+  /** The time of that sample, or the later one to which a platform has brought it. */
+  sampleMs: number;
   /** Where the body has lately been, and so where a delayed player may still see it. */
   trail: Vec3[];
   /** The last flight that was published as a path. It outlasts its epoch, since delayed players are still shown it. */

@@ -29,7 +29,7 @@ export function takeOver(
     return refuse("not-owner");
   if (!inside(options.bounds, position)) return refuse("outside-world");
   if (length(velocity) > body.state.maxSpeedMps + ROUNDING) return refuse("too-fast");
-  if (!act.streamed || !couldBeSeen(body, position, taken.grab, epoch, nowMs)) return refuse("implausible");
+  if (!act.streamed || !couldBeSeen(body, taken, reports.registry.platforms, nowMs)) return refuse("implausible");
   reports.launch(body, seat, act, atMs, nowMs);
   return [{ type: "push", body, seat, taken }];
 }

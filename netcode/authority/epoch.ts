@@ -6,6 +6,7 @@ import type { Avatar } from "../../schema/tracks.ts";
 import { limit, type Vec3, ZERO } from "../../schema/vector.ts";
 import { Joint } from "../joint/joint.ts";
 import { pathFrom } from "../joint/path.ts";
+import { type Platform, platformUnder, stillOn } from "../platform/deck.ts";
 import type { Body } from "./body.ts";
 import { elapsedS, unpublish } from "./paths.ts";
 import { gripOf } from "./hold.ts";
@@ -80,7 +81,7 @@ export function claimForRoom(body: Body): void {
 }
 
 /** Starts a flight, for `owner` to simulate, from where the body was last known to be. */
-export function letFall(body: Body, owner: number, nowMs: number): void {
+export function letFall(body: Body, owner: number, platforms: ReadonlyMap<string, Platform>, nowMs: number): void {
   const { state, sample, flight } = body;
   const avatar = body.holding?.avatar();
   const held = avatar && heldPose(state, avatar);
@@ -88,7 +89,9 @@ export function letFall(body: Body, owner: number, nowMs: number): void {
   const flying = sample
     ? { ...sample.pose, velocity: sample.velocity, spin: ZERO }
     : { ...onPath, velocity: limit(onPath.velocity, state.maxSpeedMps) };
-  const motion = state.mode === "held" ? still(sample?.pose ?? held ?? body.home) : flying;
+  const heldMs = body.holding?.sampleMs ?? nowMs;
+  const ridden = avatar && !state.joint ? platformUnder(platforms.values(), avatar.head.position, heldMs) : undefined;
+  const motion = state.mode === "held" ? stillOn(ridden, sample?.pose ?? held ?? body.home, heldMs, nowMs) : flying;
   const { streamed } = state;
   beginEpoch(body, motion, { mode: "flight", owner, by: streamed ? owner : 0, act: 0, atMs: nowMs, streamed });
 }

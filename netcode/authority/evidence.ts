@@ -1,6 +1,6 @@
 // What the server can tell about a client's acts without running any physics.
-import type { Grab, RefusalReason, Strike } from "../../schema/messages.ts";
-import type { Pose } from "../../schema/pose.ts";
+import type { RefusalReason, Strike } from "../../schema/messages.ts";
+import { IDENTITY, type Pose, still } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { Interest } from "../../schema/tracks.ts";
 import {
@@ -16,7 +16,8 @@ import {
 import type { Path } from "../flight/path.ts";
 import { Joint } from "../joint/joint.ts";
 import { PUSH_OUT_M } from "../physics.ts";
-import type { Body, PendingGrab, Witness } from "./body.ts";
+import { carryAlong, type Platform } from "../platform/deck.ts";
+import type { Body, Cut, PendingGrab, Witness } from "./body.ts";
 import { elapsedS } from "./paths.ts";
 import { farthestM, rangeOf } from "./hold.ts";
 
@@ -83,12 +84,11 @@ export function couldReach(body: Body, position: Vec3, atMs: number, strayM = 0)
   return movedM <= (body.sample ? SLACK_M : PUSH_OUT_M) + (fastestMps * Math.max(0, atMs - last.atMs)) / 1000;
 }
 
-/** Whether a delayed player can have been shown the body at `position`, in the epoch that they grabbed from. */
+/** Whether a delayed player can have been shown the body where they cut in, in the epoch that they grabbed from. */
 export function couldBeSeen(
   body: Body,
-  position: Vec3,
-  { flightS }: Pick<Grab, "flightS">,
-  epoch: number,
+  { position, epoch, atMs, grab: { flightS } }: Cut,
+  platforms: ReadonlyMap<string, Platform>,
   nowMs: number,
 ): boolean {
   const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M;
@@ -99,7 +99,10 @@ export function couldBeSeen(
     return true;
   const path = flightS >= 0 && epoch === body.flight?.epoch ? recentPath(body, nowMs) : undefined;
   if (!path || flightS > elapsedS(body.flight!, nowMs) + AHEAD_S) return false;
-  return distance(path.at(flightS).position, position) <= OFF_PATH_M;
+  // A flight that is shown late over a platform is drawn in that platform's frame.
+  const flownMs = body.flight!.atMs + 1000 * flightS;
+  const aboard = carryAlong(platforms.values(), still({ position, rotation: IDENTITY }), atMs, flownMs).position;
+  return [position, aboard].some((point) => distance(path.positionAt(flightS), point) <= OFF_PATH_M);
 }
 
 /** Whether a jointed body that has been in a hand can have been drawn at `pose`. A hand may have put it at any value. */

@@ -41,7 +41,7 @@ export class Interceptions {
     if (beaten(body, { grab, epoch })) return refuse("too-late");
     const { position } = strikes ? grab.motion : compose(hand, grab.offset);
     const seen =
-      couldBeSeen(body, position, grab, epoch, nowMs) ||
+      couldBeSeen(body, { position, epoch, atMs, grab }, this.registry.platforms, nowMs) ||
       (!strikes && onJoint(body, compose(hand, grab.offset))) ||
       inHand(body, position, this.registry.witness(body.lastHolder));
     if (!seen) return refuse("out-of-reach");

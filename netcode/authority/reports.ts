@@ -33,6 +33,8 @@ export class Reports {
     const disturbs = pushes && state.mode === "rest";
     const mover = disturbs ? [...this.registry.active].find(knocks) : undefined;
     const knocked = mover !== undefined || (disturbs && this.registry.options.mayTopple(seat, position));
+    // The room may answer a drop by moving the body, while the report of its rest is on the way.
+    if (act.type === "rest" && !pushes && epoch >= 0 && epoch < body.roomEpoch) return [];
     if (epoch !== state.tenure || !(owns || knocked)) return refusal(body, seat, act.act, "not-owner");
     const speedMps = act.type === "rest" ? 0 : length(act.motion.velocity);
     const reason =
@@ -53,6 +55,7 @@ export class Reports {
     const reason = this.#fault(player, body, position, length(sample.velocity), atMs);
     if (reason) return reason;
     body.sample = sample;
+    body.sampleMs = atMs;
     body.last = { position, atMs };
     leaveTrail(body, position);
     return undefined;
@@ -63,7 +66,7 @@ export class Reports {
     const { owner: seat, mode } = body.state;
     const refused = refusal(body, seat, act, reason);
     if (reason !== "outside-world") {
-      letFall(body, seat, nowMs);
+      letFall(body, seat, this.registry.platforms, nowMs);
       return refused;
     }
     place(body, body.home);

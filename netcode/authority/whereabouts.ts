@@ -22,8 +22,8 @@ export function whereabouts(body: Body, platforms: ReadonlyMap<string, Platform>
     const head = platforms.size > 0 && !state.joint ? holding?.head() : undefined;
     return head ? carryAlong(platforms.values(), motion, holding!.sampleMs, nowMs, head) : motion;
   }
-  if (streamed) return streamed;
-  return flight?.epoch === state.tenure ? flight.path.at(elapsedS(flight, nowMs)) : readMotion(state);
+  if (!streamed && flight?.epoch === state.tenure) return flight.path.at(elapsedS(flight, nowMs));
+  return carryAlong(platforms.values(), streamed ?? readMotion(state), streamed ? body.sampleMs : state.atMs, nowMs);
 }
 
 /** A held body moves as it did between its holder's last two samples. */

@@ -35,8 +35,6 @@ export class Cargo {
   readonly load: Body[] = [];
   /** The bodies that were added on a platform, and return to it. */
   readonly #homes = new WeakMap<Body, { platform: Platform; local: Pose }>();
-  /** The time to which each streamed sample has been brought. */
-  readonly #broughtMs = new WeakMap<BodySample, number>();
 
   constructor(
     readonly platforms: ReadonlyMap<string, Platform>,
@@ -81,11 +79,10 @@ export class Cargo {
   /** If its owner vanishes, a body goes on from its last sample, which the platform must not have left behind. */
   #bring(body: Body, sample: BodySample, nowMs: number): void {
     const sent = { ...sample.pose, velocity: sample.velocity, spin: ZERO };
-    const fromMs = this.#broughtMs.get(sample) ?? body.last.atMs;
-    const { position, rotation, velocity } = carryAlong(this.platforms.values(), sent, fromMs, nowMs);
+    const { position, rotation, velocity } = carryAlong(this.platforms.values(), sent, body.sampleMs, nowMs);
     if (position === sent.position) return;
     body.sample = { ...sample, pose: { position, rotation }, velocity };
-    this.#broughtMs.set(body.sample, nowMs);
+    body.sampleMs = nowMs;
     leaveTrail(body, position);
   }
 

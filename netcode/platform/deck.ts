@@ -1,5 +1,5 @@
 // What is aboard a platform, and how a motion looks from it.
-import { compose, inverse, type Motion, type Pose, relative, rotate } from "../../schema/pose.ts";
+import { compose, inverse, type Motion, type Pose, relative, rotate, still } from "../../schema/pose.ts";
 import { add, cross, sub, type Vec3 } from "../../schema/vector.ts";
 import type { Route } from "./route.ts";
 
@@ -58,6 +58,12 @@ export function outOfFrame(frame: Motion, local: Motion): Motion {
     velocity: add(rotate(frame.rotation, local.velocity), velocityAt(frame, pose.position)),
     spin: add(rotate(frame.rotation, local.spin), frame.spin),
   };
+}
+
+/** The motion at `toMs` of what has kept still, on a platform or else in the world, since it was at `pose` at `fromMs`. */
+export function stillOn(platform: Platform | undefined, pose: Pose, fromMs: number, toMs: number): Motion {
+  const route = platform?.route;
+  return route ? outOfFrame(route.at(toMs), still(relative(route.at(fromMs), pose))) : still(pose);
 }
 
 /** Brings a motion from one time to another with the platform that it, or else its `bearer`, is aboard, if there is one. */

@@ -9,7 +9,7 @@ import { Vacancies } from "../../netcode/authority/vacancies.ts";
 import { noteWatch } from "../../netcode/authority/watches.ts";
 import { Zones } from "../../netcode/authority/zones.ts";
 import { couldPlough, stewardAmong } from "../../netcode/platform/steward.ts";
-import { type Act, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
+import { type Act, isReport, MESSAGE, type RefusalReason } from "../../schema/messages.ts";
 import { decodeTrack } from "../../schema/track-ids.ts";
 import { bodyTrack, watchTrack } from "../../schema/tracks.ts";
 import { REFUSALS } from "./acts.ts";
@@ -178,6 +178,8 @@ export class Dispatcher {
     const { nowMs } = this.#motion;
     const player = this.#motion.playerOf(client);
     const body = this.arbiter.bodies.get(act.body);
+    // A report on a body that the room has just removed is nobody's mistake.
+    if (player && !body && isReport(act)) return;
     if (!player || !body) return this.#refuse(client, player ? "unknown-body" : "not-allowed", act.body, act.act);
     const cause = act.after && atMs === undefined ? this.arbiter.bodies.get(act.after.body) : undefined;
     if (cause) {

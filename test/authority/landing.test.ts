@@ -46,6 +46,22 @@ describe("a throw's landing", () => {
     });
   }
 
+  for (const answer of ["place", "remove"])
+    it(`can be answered with ${answer}, and the thrower is refused nothing`, async () => {
+      const { table } = current;
+      const [thrower] = [await table.join(0, 0, "3g"), await table.join(3, 3, "3g")];
+      table.authority.on("drop", ({ id }) => table.authority[answer](id, { position: thrower.hand }));
+      for (let i = 0; i < 10; i++) {
+        if (i === 0 || answer === "remove") table.authority.add("block", { position: thrower.hand });
+        await table.time.advance(2000);
+        thrower.grip = true;
+        await table.time.advance(800 + 13 * i);
+        Object.assign(thrower, { grip: false, velocity: vec(0, 1, -1) });
+        await table.time.advance(2000);
+      }
+      assert.deepEqual([story().filter((event) => event === "missed").length, thrower.refusals], [10, []]);
+    });
+
   it("is not told when a slow player turns out to have caught the ball just above the floor", async () => {
     const { table } = current;
     const [thrower, catcher] = [await table.join(0, 0, {}), await table.join(0, -3, { delayMs: 500 })];

@@ -129,6 +129,35 @@ describe("a hand", () => {
     assert.ok(table.authority.read("top").position.y < 0.15);
   });
 
+  it("knocks nothing on the way when it teleports with a body", async () => {
+    const { table } = current;
+    const player = await table.join(0, 0);
+    await table.give(player);
+    const row = [1, 1.4, 1.8, 2.2, 2.6].map((x) => table.authority.add(`${x}`, { kind: "ball", position: at(x) }));
+    for (let i = 1; i <= 12; i++) {
+      await wait(500 + 7 * i);
+      Object.assign(player, { feet: vec(3.5 * (i % 2), 0, 0), hand: at(3.5 * (i % 2)) });
+    }
+    await wait();
+    assert.deepEqual(
+      row.map(({ tenure }) => tenure),
+      [1, 1, 1, 1, 1],
+    );
+  });
+
+  it("can join the other on a body that has been locked meanwhile", async () => {
+    const { table } = current;
+    const player = await table.join(0, 0.4);
+    await table.put(MIDDLE, { kind: "staff", twoHands: true });
+    Object.assign(player, { hand: at(-0.3), grip: true, second: { hand: at(0.3) } });
+    await wait();
+    table.authority.lock("ball");
+    await wait();
+    player.second.grip = true;
+    await wait();
+    assert.deepEqual([story(), player.seen.bothHands, player.refusals], [["grab", "regrip"], true, []]);
+  });
+
   it("drops a body where it is when it is left out of the input", async () => {
     const { table } = current;
     const player = await table.join(0, 0);

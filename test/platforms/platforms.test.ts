@@ -208,6 +208,50 @@ describe("platforms", () => {
       under(ride.slipM("middle", vec(1.5, 0.55, 0.5)), 0.01);
     });
 
+  for (const [how, drop] of Object.entries({
+    "the room gives it to an open hand": (rider) => ride.authority.give("crate", rider.session.seat, "right"),
+    "its holder leaves": async (rider) => {
+      rider.grip = true;
+      ride.authority.give("crate", rider.session.seat, "right");
+      await ride.time.advance(1000);
+      await ride.time.wait(rider.session.room.leave());
+    },
+  }))
+    it(`a crate falls straight to a moving deck when ${how}`, async () => {
+      const [rider, watcher] = [await ride.join(vec(0, 0, 0), "3g"), await ride.join(FEET, "3g")];
+      crate("crate", -1, -1);
+      await ride.skip(2500);
+      ride.authority.platforms.move("deck", { position: vec(30, -0.1, 0), durationS: 12 });
+      await ride.time.advance(2000);
+      await drop(rider);
+      await ride.time.advance(3000);
+      under(distance(watcher.track("crate").at(-1), vec(0.3, 0.25, 0)), 0.1);
+    });
+
+  it("takes a crate that is being knocked about into a zone once, though its samples come late", async () => {
+    const rider = await ride.join(FEET, "3g");
+    ride.room.plugins.motion.setNetcode(REFERENCE);
+    crate("crate", 0, 0);
+    const crossings = [];
+    for (const type of ["enter", "leave"]) ride.authority.on(type, ({ zone }) => crossings.push(`${type} ${zone}`));
+    for (let x = 1; x < 20; x++) ride.authority.addZone(`${x}`, { min: vec(x, -9, -9), max: vec(99, 9, 9) });
+    await ride.skip(2500);
+    ride.authority.platforms.move("deck", { position: vec(24, -0.1, 0), durationS: 12 });
+    for (let i = 0; i < 6; i++) {
+      await ride.time.advance(1000);
+      Object.assign(rider, { grip: true, velocity: undefined });
+      ride.authority.give("crate", rider.session.seat, "right");
+      await ride.time.advance(400);
+      rider.grip = false;
+      await ride.time.advance(600);
+    }
+    await ride.time.advance(3000);
+    assert.deepEqual(
+      crossings,
+      Array.from({ length: 19 }, (_, i) => `enter ${i + 1}`),
+    );
+  });
+
   it("carries a rig whose page gives up frames before `begin`, as when a headset has no pose", async () => {
     const [rider] = await board("shuttle", LINK);
     rider.script = () => (rider.rig = rider.session.platforms.carry(performance.now() - 5, rider.rig));

@@ -33,6 +33,11 @@ const GROUNDS = {
   "on a rising lift": { y: 1, move: (it) => it.move("deck", { position: vec(0, 90, 0), durationS: 60 }) },
   "on a falling lift": { y: 91, move: (it) => it.move("deck", { position: vec(0, 1, 0), durationS: 60 }) },
   "on a shuttle": { y: 1, move: (it) => it.move("deck", { position: vec(90, 0.9, -80), durationS: 45 }) },
+  "on a shuttle and a slow link": {
+    y: 1,
+    link: "fire-5",
+    move: (it) => it.move("deck", { position: vec(90, 0.9, -80), durationS: 45 }),
+  },
   "on a turntable": { y: 1, move: (it) => it.spin("deck", 0.4) },
 };
 
@@ -45,7 +50,7 @@ describe("scripted players' ground", () => {
     host.onMessage("*", () => {});
     authority = time.room(host.roomId).plugins.authority;
   }
-  const join = (at) => time.player("ground", { physics, link: "3g", at });
+  const join = (at, link = "3g") => time.player("ground", { physics, link, at });
   const addDeck = (y, size = DECK) => authority.platforms.add("deck", { position: vec(0, y - 0.1, 0), size });
   /** Converts between the world and the frame of the deck's top. */
   const top = () => compose(authority.platforms.read("deck"), { position: vec(0, 0.1, 0), rotation: IDENTITY });
@@ -55,7 +60,7 @@ describe("scripted players' ground", () => {
     assert.ok(distance(a, b) < withinM, `${JSON.stringify(a)} is not ${JSON.stringify(b)}`);
   afterEach(() => time.stop());
 
-  for (const [name, { y = 0, gravityMps2, move }] of Object.entries<any>(GROUNDS)) {
+  for (const [name, { y = 0, gravityMps2, move, link }] of Object.entries<any>(GROUNDS)) {
     const world = (x, up, z) => (move ? onDeck(vec(x, up, z)) : vec(x, y + up, z));
     const local = (point) => (move ? fromDeck(point) : vec(point.x, point.y - y, point.z));
     async function start() {
@@ -65,7 +70,7 @@ describe("scripted players' ground", () => {
         move(authority.platforms);
         await time.advance(2000);
       }
-      return [await join(world(1, 0, 2)), await join(world(0, 0, -2))];
+      return [await join(world(1, 0, 2), link), await join(world(0, 0, -2), link)];
     }
 
     it(`lets them walk, grab, throw, catch and set down ${name}`, async () => {
@@ -77,6 +82,7 @@ describe("scripted players' ground", () => {
       await ada.walk(world(0, 0, 2));
       near(local(ada.position), vec(0, 0, 2), 0.1);
       near(local(bob.position), vec(0, 0, -2), 0.1);
+      await ada.pause(1500);
       near(local(bob.session.avatar(ada.seat).head.position), vec(0, 1.62, 2), 0.3);
       for (let i = 0; i < 2; i++) {
         await Promise.all([ada.throw(bob), bob.catch("ball")]);

@@ -12,7 +12,7 @@ export const HAND_RADIUS_M = 0.05;
 /** A hand that has let something go does not strike for this long, or it would hit what it threw. */
 const FOLLOW_THROUGH_MS = 250;
 /** No arm is this fast, so a hand that is drawn moving faster has jumped. */
-const JUMP_MPS = 60;
+export const JUMP_MPS = 60;
 
 /** Something that can strike, as it moves through this frame: a held body, or a bare hand. */
 export interface Bat extends Mover {

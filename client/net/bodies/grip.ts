@@ -7,7 +7,7 @@ import { add, cross, sub } from "../../../schema/vector.ts";
 import type { HandInput, Input } from "../view.ts";
 import type { Acts } from "./acts.ts";
 import type { SeenBody } from "./body.ts";
-import { choose, gapTo } from "./reach.ts";
+import { choose, gapTo, inOwnHands } from "./reach.ts";
 import { socketFor } from "./sockets.ts";
 
 /** A hand that closes this long before the body arrives still catches it. */
@@ -19,7 +19,6 @@ const strained = ({ state, current }: SeenBody, grip: Pose): boolean =>
   (Joint.of(state)?.strainM(grip, current.motion) ?? 0) > STRAIN_M;
 
 const isClosed = ({ grip, lost }: HandInput): boolean => grip === true && !lost;
-const inOwnHands = (body: SeenBody): boolean => body.current.mode === "held" && body.owned;
 
 /** One hand: closing it near a body grabs, and opening it throws. */
 export class Grasp {
@@ -93,7 +92,9 @@ export class Grasp {
       // So is finding a body in a hand that is already open, as after a reconnect that lost the release.
       const thrown = wasClosed && !lost && acts.session.stepMs !== Infinity;
       const socket = socketFor(body, bodies);
-      acts.release(body, thrown ? this.#throwOf(body, input, both) : still(body.pose), untracked);
+      const { platforms, nowMs } = acts.session;
+      const dropped = body.state.joint ? still(body.pose) : platforms.keepingStill(body.pose, nowMs);
+      acts.release(body, thrown ? this.#throwOf(body, input, both) : dropped, untracked);
       if (socket !== undefined) acts.insert(body, socket);
     }
   }

@@ -32,11 +32,16 @@ export function gapTo(body: SeenBody, hand: Pose, reachM: number): number {
   return Infinity;
 }
 
+export const inOwnHands = (body: SeenBody): boolean => body.current.mode === "held" && body.owned;
+
+/** A lock does not keep a holder from adding their other hand, which is no grab. */
+const isBarred = (body: SeenBody): boolean => body.locked && !(body.state.twoHands && inOwnHands(body));
+
 /** The hand's target if it names one, and otherwise the nearest body, provided that it is within reach. */
 export function choose({ pose, target }: HandInput, bodies: readonly SeenBody[]): SeenBody | undefined {
   let nearest: { body: SeenBody; gapM: number; originM: number } | undefined;
   for (const body of bodies) {
-    if (body.locked || (target !== undefined && body.id !== target)) continue;
+    if (isBarred(body) || (target !== undefined && body.id !== target)) continue;
     const gapM = gapTo(body, pose, target === undefined ? body.state.reachM : rangeOf(body.state));
     if (gapM === Infinity) continue;
     // A hand can be inside two shapes at once.

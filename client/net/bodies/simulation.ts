@@ -2,8 +2,9 @@ import { lands } from "../../../netcode/flight/tracer.ts";
 import { type Physics, STEP_S, type World } from "../../../netcode/physics.ts";
 import type { Solids } from "../../../netcode/strike/solid.ts";
 import { blendPoses, type Motion, samePose } from "../../../schema/pose.ts";
-import { clamp, distance, scale, sub } from "../../../schema/vector.ts";
+import { clamp, distance, length, limit, scale, sub, ZERO } from "../../../schema/vector.ts";
 import type { Acts } from "./acts.ts";
+import { JUMP_MPS } from "./bats.ts";
 import { type SeenBody, streams } from "./body.ts";
 import { ahead, Broadphase, drawnMotion, firstCollision, type Passage, stepped, tooFast } from "./collisions.ts";
 import type { Decks } from "./decks.ts";
@@ -15,6 +16,8 @@ import { outOfPlay } from "./nearby.ts";
 
 /** A resting body that has moved this far has been hit, or has lost its support. */
 const MOVED_M = 0.01;
+/** Even five times the Earth's gravity adds less speed than this in a step. */
+const FALL_MPS = 1;
 /** A slow page lets the simulation fall behind, instead of getting slower still. */
 const MOST_STEPS = 15;
 
@@ -26,6 +29,19 @@ interface Entry {
   after: Motion;
 }
 
+/**
+ * A body's motion in the world. One that a blow has sent faster than the server would believe is slowed first. A fall may
+ * take it past its limit, from the velocity that it had `before` the step.
+ */
+function readWithinLimit(world: World, { id, state }: SeenBody, before = ZERO): Motion {
+  const motion = world.read(id);
+  const [speedMps, hadMps] = [length(motion.velocity), length(before)];
+  if (speedMps <= state.maxSpeedMps || speedMps <= hadMps + FALL_MPS) return motion;
+  const slowed = { ...motion, velocity: limit(motion.velocity, Math.max(state.maxSpeedMps, hadMps)) };
+  world.put(id, state.kind, slowed, "awake");
+  return slowed;
+}
+
 /** Whether the body is shown at the rest that this client reported for it, and the world still has it there. */
 const sleepsAt = (world: World, { id, current, session }: SeenBody, { position }: Motion): boolean =>
   current.mode === "rest" &&
@@ -33,9 +49,16 @@ const sleepsAt = (world: World, { id, current, session }: SeenBody, { position }
   distance(position, current.motion.position) < MOVED_M / 10 &&
   distance(position, world.read(id).position) < MOVED_M;
 
-/** Whether the body is snapping to a far hand, by more than its own size in a frame. It passes through what is on the way. */
-const isZipping = ({ playback, before, pose, solid }: SeenBody): boolean =>
-  !!playback.snapsTo && distance(before.position, pose.position) > (solid?.radiusM ?? 0);
+/**
+ * Whether a held body has gone further than its own size in this frame, by snapping to a far hand or in a teleport. It
+ * then passes through what is on the way.
+ */
+function leaps({ current, playback, before, pose, solid, session }: SeenBody): boolean {
+  if (current.mode !== "held") return false;
+  const told = playback.snapsTo ?? (playback.owned && session.jumpOf(current.hand));
+  const leastM = told ? 0 : (JUMP_MPS * session.stepMs) / 1000;
+  return distance(before.position, pose.position) > Math.max(leastM, solid?.radiusM ?? 0);
+}
 
 /**
  * The live physics world of a client that owns something. It moves the flights that this client streams, and takes over
@@ -89,7 +112,7 @@ export class Simulation {
     const { solids } = this.physics;
     if (solids && !alone) this.#handovers.leavePaths(solids, bodies, true);
     const apart = !solids || bodies.some(streams) ? [] : outOfPlay(bodies, this.decks, solids);
-    for (const body of bodies) if (isZipping(body)) apart.push(body);
+    for (const body of bodies) if (leaps(body)) apart.push(body);
     for (const body of apart) this.#takeOut(body);
     const present = bodies.filter((body) => !apart.includes(body));
     for (; this.#aheadS < 0; this.#aheadS += STEP_S) {
@@ -222,7 +245,7 @@ export class Simulation {
       const entry = this.#entries.get(body)!;
       if (streams(body)) {
         entry.before = entry.after;
-        entry.after = world.read(body.id);
+        entry.after = readWithinLimit(world, body, entry.before.velocity);
         if (lands(entry.before, entry.after) && !world.glances?.(body.id)) body.playback.landed = true;
       } else if (this.#disturbed(world, body, bodies)) {
         const { position, rotation } = body.pose;
@@ -233,7 +256,7 @@ export class Simulation {
           world.put(body.id, body.state.kind, decks.restOf(body), by?.shoves ? "asleep" : "awake");
           continue;
         }
-        const motion = world.read(body.id);
+        const motion = readWithinLimit(world, body);
         this.acts.push(body, { ...motion, position, rotation }, by);
         this.#impacts.note(body, motion.velocity);
         this.#entries.set(body, { key: body.current.key, before: body.current.motion, after: motion });
