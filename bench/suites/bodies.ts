@@ -9,7 +9,8 @@ import { against } from "../markdown.ts";
 import { RELEASE } from "../release.ts";
 import { fell } from "../tower/fall.ts";
 
-const FULL = { blocks: 900, rooms: 3, turns: 3 };
+/** The share of CPU varies from 0.4 to 0.7 between turns, so it takes this many for a steady median. */
+const FULL = { blocks: 900, rooms: 3, turns: 9 };
 const QUICK = { blocks: 100, rooms: 1, turns: 1 };
 const BLOCKS = { game: "blocks" };
 const TAPE_MS = 11_000;
