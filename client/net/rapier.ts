@@ -69,14 +69,14 @@ class RapierWorld implements World {
   put(id: string, kind: string, motion: Motion, role: BodyRole): void {
     const { KinematicPositionBased, Dynamic } = this.rapier.RigidBodyType;
     const body = this.#bodies.get(id) ?? this.#create(id, kind, motion);
+    // Rapier reuses the contacts of two bodies that turn together, and their friction then pulls the wrong way.
+    // A collider that has been set anew has its contacts found again.
+    const collider = body.collider(0);
+    if (length(motion.spin) > 0) collider.setTranslationWrtParent(collider.translationWrtParent()!);
     if (role === "driven") {
       if (!body.isKinematic()) body.setBodyType(KinematicPositionBased, true);
       body.setNextKinematicTranslation(motion.position);
       body.setNextKinematicRotation(motion.rotation);
-      // Rapier reuses the contacts of two bodies that turn together, and their friction then pulls the wrong way.
-      // A collider that has been set anew has its contacts found again.
-      const collider = body.collider(0);
-      if (length(motion.spin) > 0) collider.setTranslationWrtParent(collider.translationWrtParent()!);
       return;
     }
     if (!body.isDynamic()) body.setBodyType(Dynamic, true);

@@ -208,6 +208,25 @@ describe("platforms", () => {
       under(ride.slipM("middle", vec(1.5, 0.55, 0.5)), 0.01);
     });
 
+  it("a tall stack does not creep on a turntable while a rider beside it holds something", async () => {
+    const rider = await ride.join(FEET, "3g");
+    const heightsM = [0.25, 0.55, 0.85, 1.15];
+    for (const [i, y] of heightsM.entries())
+      ride.authority.add(`tier${i}`, { kind: "crate", position: vec(1.5, y - 0.1, 0.5) });
+    crate("crate", 1.5, -0.5);
+    const rested = [];
+    ride.authority.on("rest", ({ id }) => rested.push(id));
+    await ride.skip(1000);
+    MOTIONS.turntable(ride.authority.platforms);
+    rider.grip = true;
+    await ride.skip(3000);
+    ride.authority.give("crate", rider.session.seat, "right");
+    await ride.time.advance(25_000);
+    assert.equal(state("crate").holder, rider.session.seat);
+    assert.deepEqual(rested, []);
+    for (const [i, y] of heightsM.entries()) under(ride.slipM(`tier${i}`, vec(1.5, y, 0.5)), 0.001);
+  });
+
   for (const [how, drop] of Object.entries({
     "the room gives it to an open hand": (rider) => ride.authority.give("crate", rider.session.seat, "right"),
     "its holder leaves": async (rider) => {
