@@ -6,21 +6,36 @@ import { finish } from "./kit/shapes.ts";
 const DOTS = 22;
 /** A lob to a point above the hand has been falling for this long when it gets there, so it is steep enough for a hoop. */
 const FALLING = { leastS: 0.3, mostS: 0.55, perMetreS: 0.12 };
+/** Under less gravity than this, which is below the Moon's, a lob would take too long to come down. */
+const WEIGHTLESS_MPS2 = 1;
 const matrix = new Matrix4();
 
-/** The time that a gentle lob takes. */
-function flightS(from: Vec3, to: Vec3): number {
+/** The time that a gentle lob takes. A high one has the same shape under any gravity that can bring it down. */
+function flightS(from: Vec3, to: Vec3, gravityMps2: number): number {
   const riseM = to.y - from.y;
   const gentleS = Math.min(1, 0.55 + 0.08 * flatDistance(from, to));
+  if (riseM < 0.4 || gravityMps2 < WEIGHTLESS_MPS2) return gentleS;
   const fallingS = clamp(FALLING.perMetreS * flatDistance(from, to), FALLING.leastS, FALLING.mostS);
-  return riseM < 0.4 ? gentleS : Math.max(gentleS, fallingS + Math.sqrt(fallingS ** 2 + (2 * riseM) / GRAVITY_MPS2));
+  const onEarthS = fallingS + Math.sqrt(fallingS ** 2 + (2 * riseM) / GRAVITY_MPS2);
+  return Math.max(gentleS, onEarthS * Math.sqrt(GRAVITY_MPS2 / gravityMps2));
 }
 
-/** The velocity of a lob. `drag` is the share of its speed that the body loses each second. */
-export function lobVelocity(from: Vec3, to: Vec3, gravityMps2 = GRAVITY_MPS2, drag = 0): Vec3 {
-  const overS = flightS(from, to);
-  const coastS = drag > 1e-4 ? -Math.expm1(-drag * overS) / drag : overS;
-  const fallM = gravityMps2 * (drag > 1e-4 ? (overS - coastS) / drag : overS ** 2 / 2);
+/** After `afterS`, a body has gone as far as its first velocity takes it in `coastS`, and has fallen `fallM` from there. */
+function drift(afterS: number, gravityMps2: number, drag: number): { coastS: number; fallM: number } {
+  if (drag <= 1e-4) return { coastS: afterS, fallM: (gravityMps2 * afterS ** 2) / 2 };
+  const coastS = -Math.expm1(-drag * afterS) / drag;
+  return { coastS, fallM: (gravityMps2 * (afterS - coastS)) / drag };
+}
+
+/** Where a thrown body is after a time. `drag` is the share of its speed that it loses each second. */
+export function ballistic(from: Vec3, velocity: Vec3, afterS: number, gravityMps2 = GRAVITY_MPS2, drag = 0): Vec3 {
+  const { coastS, fallM } = drift(afterS, gravityMps2, drag);
+  return addScaled(addScaled(from, velocity, coastS), UP, -fallM);
+}
+
+/** The velocity of a lob. */
+export function lobVelocity(from: Vec3, to: Vec3, gravityMps2: number, drag = 0): Vec3 {
+  const { coastS, fallM } = drift(flightS(from, to, gravityMps2), gravityMps2, drag);
   return scale(addScaled(sub(to, from), UP, fallM), 1 / coastS);
 }
 
@@ -51,9 +66,9 @@ export class Arc extends Group {
     this.#paint.color.set(refused ? PALETTE.danger : PALETTE.gold);
   }
 
-  lob(from: Vec3, to: Vec3, nowMs: number): void {
-    const [velocity, overS] = [lobVelocity(from, to), flightS(from, to)];
-    this.trace((share) => ballistic(from, velocity, share * overS), nowMs);
+  lob(from: Vec3, to: Vec3, nowMs: number, gravityMps2 = GRAVITY_MPS2, drag = 0): void {
+    const [velocity, overS] = [lobVelocity(from, to, gravityMps2, drag), flightS(from, to, gravityMps2)];
+    this.trace((share) => ballistic(from, velocity, share * overS, gravityMps2, drag), nowMs);
   }
 
   mark({ x, y, z }: Vec3, radiusM: number): void {
@@ -62,6 +77,3 @@ export class Arc extends Group {
     this.#ring.visible = true;
   }
 }
-
-export const ballistic = (from: Vec3, velocity: Vec3, afterS: number, gravityMps2 = GRAVITY_MPS2): Vec3 =>
-  addScaled(addScaled(from, velocity, afterS), UP, (-gravityMps2 * afterS ** 2) / 2);

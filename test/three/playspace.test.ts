@@ -4,7 +4,7 @@ import { BoxGeometry, Group, Mesh } from "three";
 import { sceneryOf } from "../../api/three.ts";
 import { rapierPhysics } from "../../client/net/index.ts";
 import { facing, fromTurn, IDENTITY } from "../../schema/pose.ts";
-import { distance, flatDistance, sub, vec } from "../../schema/vector.ts";
+import { distance, flatDistance, nearestOnSegment, sub, vec } from "../../schema/vector.ts";
 import { useTable } from "../support/table.ts";
 import { Page, useWindow } from "./devices.ts";
 
@@ -136,6 +136,35 @@ describe("a Playspace in a plain room, on a bad link", () => {
       await until(() => page.body("pong").pose.position.y > hoop.y);
       await until(() => page.body("pong").pose.position.y < hoop.y);
       near(flatDistance(page.body("pong").pose.position, hoop), 0, 0.12);
+    });
+  }
+
+  for (const [gravityMps2, drag] of [
+    [1.62, 0],
+    [20, 0],
+    [9.81, 1.5],
+  ]) {
+    it(`throws down through a hoop along the dots that it drew, with gravity ${gravityMps2} and drag ${drag}`, async () => {
+      const own = { pong: { ...shapes.pong, drag } };
+      table.authority.add("pong", { position: vec(2, 0.02, 0) });
+      table.physics = await rapierPhysics({ scenery: sceneryOf(level), shapes: own, gravityMps2 });
+      const page = await Page.join(table, table.physics, { shapes: own, ...at(2, 2), hands: { aims: [hoop] } });
+      await take(page, "pong");
+      await page.key("KeyS", 800);
+      page.space.controls!.screen.screen.set("second", true);
+      page.pointAt(hoop);
+      await table.time.advance(1500);
+      const { instanceMatrix, count } = page.space.controls!.screen.aids.children[0];
+      const dots = Array.from({ length: count }, (_, i) =>
+        vec(...instanceMatrix.array.slice(16 * i + 12, 16 * i + 15)),
+      );
+      page.space.controls!.screen.screen.set("second", false);
+      const flown = [];
+      await until(() => flown.push(page.body("pong").pose.position) && flown.at(-1).z < hoop.z);
+      const offM = (dot) =>
+        Math.min(...flown.slice(1).map((to, i) => distance(dot, nearestOnSegment(flown[i], to, dot))));
+      near(Math.max(...dots.map(offM)), 0, 0.15);
+      assert.ok(Math.max(...flown.map(({ y }) => y)) > hoop.y + 0.3);
     });
   }
 

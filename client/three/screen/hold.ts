@@ -107,8 +107,9 @@ export class Hold {
     const pointing = use || aiming || aimed;
     const rotation = pointing ? facing(sub(target, position)) : arm.walker.stance.rotation;
     const pose = arm.move({ position, rotation }, easing(14, stepS));
+    const drag = level.survey?.dragOf(held.kind);
     if (this.#aim) {
-      arc.lob(pose.position, this.#aim, view.nowMs);
+      arc.lob(pose.position, this.#aim, view.nowMs, level.gravityMps2, drag);
       arc.mark({ ...this.#aim, y: level.groundUnder(addScaled(this.#aim, UP, 0.05)) ?? this.#aim.y }, 0.3);
     } else if (place) arc.mark(place.point, place.socket ? 0.12 : 0.06);
     else if (bat && hit) arc.mark(hit.point, 0.08);
@@ -117,7 +118,7 @@ export class Hold {
     if (aiming || !aimed || !screen.focused) return { pose, grip: true, trigger };
     const flicked = { ...pose, rotation: multiply(pose.rotation, fromTurn(vec(-FLICK_RPS * stepS, 0, 0))) };
     const from = compose(flicked, relative(grip, ORIGIN)).position;
-    return { pose: flicked, velocity: lobVelocity(from, aimed, level.gravityMps2, level.survey?.dragOf(held.kind)) };
+    return { pose: flicked, velocity: lobVelocity(from, aimed, level.gravityMps2, drag) };
   }
 
   #guided(moment: Moment, guide: Guide, sight: Sight, handFor: (pose: Pose) => Pose): HandInput {
