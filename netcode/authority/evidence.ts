@@ -3,22 +3,13 @@ import type { RefusalReason, Strike } from "../../schema/messages.ts";
 import { IDENTITY, type Pose, still } from "../../schema/pose.ts";
 import { readMotion } from "../../schema/shared.ts";
 import { Interest } from "../../schema/tracks.ts";
-import {
-  distance,
-  flat,
-  flatDistance,
-  GRAVITY_MPS2,
-  length,
-  nearestOnSegment,
-  vec,
-  type Vec3,
-} from "../../schema/vector.ts";
+import { distance, flat, flatDistance, length, nearestOnSegment, vec, type Vec3 } from "../../schema/vector.ts";
 import type { Path } from "../flight/path.ts";
 import { Joint } from "../joint/joint.ts";
 import { PUSH_OUT_M } from "../physics.ts";
 import { carryAlong, type Platform } from "../platform/deck.ts";
 import type { Body, Cut, PendingGrab, Witness } from "./body.ts";
-import { elapsedS } from "./paths.ts";
+import { elapsedS, speedAfterFall } from "./paths.ts";
 import { farthestM, rangeOf } from "./hold.ts";
 
 /** A client's interpolation buffer and slow frames add up to this much to the delay that its link explains. */
@@ -77,9 +68,9 @@ export function couldReach(body: Body, position: Vec3, atMs: number, strayM = 0)
   if (state.mode === "flight" && !state.streamed) return body.flight!.path.passesNear(position, OFF_PATH_M);
   const near = (point: Vec3): boolean => distance(point, position) <= SLACK_M + strayM;
   if (state.mode === "rest") return near(last.position) || (!!body.platform && body.trail.some(near));
-  // `maxSpeedMps` limits a launch, and gravity adds to it. The game's gravity is unknown, so no descent is too quick.
+  // The game's gravity is unknown, so no descent is too quick.
   const fallM = Math.max(0, state.y - Math.min(position.y, last.position.y));
-  const fastestMps = Math.sqrt(state.maxSpeedMps ** 2 + 2 * GRAVITY_MPS2 * fallM);
+  const fastestMps = speedAfterFall(state, fallM);
   const movedM = distance(last.position, vec(position.x, Math.max(position.y, last.position.y), position.z));
   return movedM <= (body.sample ? SLACK_M : PUSH_OUT_M) + (fastestMps * Math.max(0, atMs - last.atMs)) / 1000;
 }

@@ -31,6 +31,10 @@ const SEAT_BUDGET = 128_000;
 /** The flight time that room time has reached. No player has been shown more. */
 export const elapsedS = ({ atMs }: PublishedFlight, nowMs: number): number => Math.max(0, (nowMs - atMs) / 1000);
 
+/** The most speed that a body can have after a fall. `maxSpeedMps` limits its launch, and gravity adds to that. */
+export const speedAfterFall = ({ maxSpeedMps }: BodyState, fallM: number): number =>
+  Math.sqrt(maxSpeedMps ** 2 + 2 * STRONGEST_GRAVITY_MPS2 * fallM);
+
 /** The leg that a client sent, or undefined if it is not one. */
 export function parseLeg(text: string): Leg | undefined {
   try {
@@ -42,7 +46,7 @@ export function parseLeg(text: string): Leg | undefined {
 }
 
 /** What is wrong, if anything, with continuing `path` by `leg` when the flight is `sinceS` old. */
-export function legFault(path: Path, leg: Leg, { maxSpeedMps }: BodyState, sinceS: number): RefusalReason | undefined {
+export function legFault(path: Path, leg: Leg, state: BodyState, sinceS: number): RefusalReason | undefined {
   let before = path.last;
   if (leg.fromStep !== before.step || (leg.knots.length === 0 && !leg.ends)) return "implausible";
   let highestM = Math.max(path.launch.position.y, ...path.knots.map(({ position }) => position.y));
@@ -50,7 +54,7 @@ export function legFault(path: Path, leg: Leg, { maxSpeedMps }: BodyState, since
     const spanS = (knot.step - before.step) * STEP_S;
     if (spanS > LONGEST_SPAN_S || knot.step * STEP_S > sinceS + FARTHEST_AHEAD_S) return "implausible";
     const fallM = highestM - Math.min(knot.position.y, before.position.y);
-    const fastestMps = Math.sqrt(maxSpeedMps ** 2 + 2 * STRONGEST_GRAVITY_MPS2 * fallM) + BOUNCE_MPS;
+    const fastestMps = speedAfterFall(state, fallM) + BOUNCE_MPS;
     if (length(knot.velocity) > fastestMps || length(knot.spin) > MOST_SPIN_RADPS) return "too-fast";
     const slackM = before.step === 0 ? PUSH_OUT_M : NUDGE_M;
     if (distance(before.position, knot.position) > fastestMps * spanS + slackM) return "implausible";

@@ -167,6 +167,24 @@ describe("a throw under the adaptive netcode", () => {
     assert.deepEqual([catcher.refusals, table.body.holder, table.events.at(-1).name], [[], 2, "catch"]);
   });
 
+  it("may leave a long fall sideways in strong gravity, faster than the Earth's would let it", async () => {
+    const { table } = current;
+    table.physics = await rapierPhysics({
+      boxes: [{ min: vec(-200, -1, -200), max: vec(200, 0, 200) }],
+      scenery: [{ form: { ramp: vec(4, 4, 4) }, position: vec(10, 2, 0) }],
+      shapes: { ball: { form: 0.1 }, shelf: { form: vec(1, 0.2, 1) }, rock: { form: 0.2, restitution: 0.9 } },
+      gravityMps2: 40,
+    });
+    const player = await table.join(0, 0);
+    table.authority.add("shelf", { position: vec(10, 30, 0) });
+    table.authority.add("rock", { position: vec(10, 30.3, 0), maxSpeedMps: 5 });
+    await table.time.advance(1000);
+    table.authority.remove("shelf");
+    await table.time.advance(3000);
+    assert.deepEqual(player.refusals, []);
+    assert.ok(Math.abs(table.authority.read("rock").position.z) > 30);
+  });
+
   it("comes back when it falls off the scenery", async () => {
     const { table } = current;
     const thrower = await table.join(-49, 0);
