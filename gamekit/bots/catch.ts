@@ -53,7 +53,7 @@ export interface CatchOptions {
   gravityMps2?: number;
   /** Waits for a body that is too low to catch for as long as it rises. Default false: it gives that body up. */
   fromBelow?: boolean;
-  /** If the figure's floor is raised or moves: a place in the world, as it is seen from that floor at a time. */
+  /** If the figure's floor moves: a place in the world, as it is seen from that floor at a time. */
   fromFloor?(position: Vec3, timeMs: number): Vec3;
 }
 
@@ -96,7 +96,7 @@ export class Catch {
     const flight = estimate(sightings, gravityMps2);
     const at = (timeMs: number): Vec3 => fromFloor(flight(timeMs), timeMs);
     const isLost = ({ y }: Vec3, timeMs: number): boolean =>
-      y < LOWEST_M && !(fromBelow && at(timeMs + 1).y > at(timeMs).y);
+      y < feet.y + LOWEST_M && !(fromBelow && at(timeMs + 1).y > at(timeMs).y);
     if (this.#closedMs === undefined) this.#meeting = meet(at, isLost, feet, last, nowMs);
     const { timeMs, position } = this.#meeting!;
     const gapM = flatDistance(feet, position);
@@ -120,7 +120,7 @@ function meet(
   from: Vec3,
   nowMs: number,
 ): { timeMs: number; position: Vec3 } {
-  const chest = addScaled(vec(feet.x, 1.35, feet.z), normalize(flat(sub(from, feet))), 0.3);
+  const chest = addScaled(vec(feet.x, feet.y + 1.35, feet.z), normalize(flat(sub(from, feet))), 0.3);
   let best = { timeMs: nowMs, position: at(nowMs) };
   for (let timeMs = nowMs; timeMs < nowMs + 2000; timeMs += 7) {
     const position = at(timeMs);

@@ -105,7 +105,7 @@ export interface Intent {
   right?: Pose & { exact?: boolean };
 }
 
-/** A bot's body: it walks, crouches, turns and reaches at a person's speeds, on a floor at height 0. */
+/** A bot's body: it walks, crouches, turns and reaches at a person's speeds, on a level floor at the height of its `start`. */
 export class Figure {
   readonly #feet: Mover;
   readonly #hands: Record<Hand, { mover: Mover; rotation: Quat; tracker: Tracker }>;
@@ -156,13 +156,15 @@ export class Figure {
 
   /** Moves for one frame, and returns what the trackers report. */
   step(intent: Intent): Record<"head" | Hand, Pose> {
-    const feet = this.#feet.step(flat(intent.walkTo ?? this.#feet.position));
-    const lowestM = Math.min(intent.left?.position.y ?? Infinity, intent.right?.position.y ?? Infinity);
+    const floorM = this.#feet.position.y;
+    const { x, z } = intent.walkTo ?? this.#feet.position;
+    const feet = this.#feet.step(vec(x, floorM, z));
+    const lowestM = Math.min(intent.left?.position.y ?? Infinity, intent.right?.position.y ?? Infinity) - floorM;
     this.#eyesM += clamp(Math.min(EYES_M, lowestM + 0.8) - this.#eyesM, -WALK_MPS * FRAME_S, WALK_MPS * FRAME_S);
-    const eyes = vec(feet.x, this.#eyesM, feet.z);
+    const eyes = vec(feet.x, floorM + this.#eyesM, feet.z);
     if (intent.lookAt && length(flat(sub(intent.lookAt, eyes))) > 0.1)
       this.#gaze = turnTowards(this.#gaze, facing(sub(intent.lookAt, eyes)));
-    const shoulders = vec(feet.x, this.#eyesM - SHOULDER_DROP_M, feet.z);
+    const shoulders = vec(feet.x, eyes.y - SHOULDER_DROP_M, feet.z);
     const move = (side: Hand): Pose => {
       const hand = this.#hands[side];
       const { position, rotation, exact }: Pose & { exact?: boolean } = intent[side] ?? this.relaxed(side);
