@@ -22,13 +22,13 @@ async function fetchBody(page: Page, { id, pose }) {
 
 /** Throws, and checks that the server let the body go as fast as the arm went. */
 async function throwBody(page: Page, id: string) {
-  const launch = await page.evaluate<any>(`new Promise((resolve) => {
-    lagroom.match.client.session.room.onStateChange(({ shared }) => {
+  const [launch] = await page.evaluate<any>(`Promise.all([
+    new Promise((resolve) => lagroom.match.client.session.room.onStateChange(({ shared }) => {
       const body = shared.bodies.get("${id}");
       if (body.holder === 0) resolve(body.toJSON());
-    });
-    person.throw();
-  })`);
+    })),
+    person.throw(),
+  ])`);
   const speedMps = length(readMotion(launch).velocity);
   // The emulator's frames are as uneven as the machine is busy. The tests in Node have the exact speeds.
   assert.ok(speedMps > 1.5 && speedMps < 6, `thrown at ${speedMps} m/s`);

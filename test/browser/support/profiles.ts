@@ -173,7 +173,19 @@ function behave({ input, firstFrame, hides, failsOnce, guesses }: any): void {
     async teleport(towards: object) {
       person.aim("right", towards);
       if (input === "wand" || input === "controller") return person.push(0, 1);
-      for (let i = 0; i < 2; i++) await person.tap("right", "grip");
+      const { origin } = page.lagroom.headset;
+      for (;;) {
+        let longestMs = 0;
+        for (const on of [true, false, true, false]) {
+          const startMs = performance.now();
+          person.set("right", "grip", on);
+          await person.frames(2);
+          longestMs = Math.max(longestMs, performance.now() - startMs);
+        }
+        // The pinches last as long as the page's frames do. If those stalled, they were no double tap, and are made again.
+        if (longestMs < 200 || page.lagroom.headset.origin.position.x !== origin.position.x) return;
+        await new Promise((resolve) => setTimeout(resolve, 500));
+      }
     },
     /** Presses a button of the headset's panel. */
     async press(label: string) {
