@@ -46,7 +46,7 @@ const workshop: SceneDefinition<WorkshopView> = {
     ],
   },
   picture: {
-    from: { position: vec(2.7, 2.4, 3.9), target: vec(0.15, 1.1, -1.5), fovDeg: 52 },
+    from: { position: vec(2.7, 2.4, 4.3), target: vec(1, 1.1, -1.5), fovDeg: 55 },
     when: ({ strokes, bodies }) => strokes > 1 && Math.abs(bodies[0]!.pose.position.z - 0.3) < 0.1,
   },
   create(context) {
