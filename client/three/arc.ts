@@ -10,7 +10,7 @@ const FALLING = { leastS: 0.3, mostS: 0.55, perMetreS: 0.12 };
 const WEIGHTLESS_MPS2 = 1;
 const matrix = new Matrix4();
 
-/** The time that a gentle lob takes. A high one has the same shape under any gravity that can bring it down. */
+/** The time that a gentle lob takes. A high one comes down at least as steeply as it would on Earth. */
 function flightS(from: Vec3, to: Vec3, gravityMps2: number): number {
   const riseM = to.y - from.y;
   const gentleS = Math.min(1, 0.55 + 0.08 * flatDistance(from, to));
@@ -31,6 +31,12 @@ function drift(afterS: number, gravityMps2: number, drag: number): { coastS: num
 export function ballistic(from: Vec3, velocity: Vec3, afterS: number, gravityMps2 = GRAVITY_MPS2, drag = 0): Vec3 {
   const { coastS, fallM } = drift(afterS, gravityMps2, drag);
   return addScaled(addScaled(from, velocity, coastS), UP, -fallM);
+}
+
+/** The velocity that the same body has by then. */
+export function velocityAfter(velocity: Vec3, afterS: number, gravityMps2: number, drag: number): Vec3 {
+  const { coastS } = drift(afterS, gravityMps2, drag);
+  return addScaled(scale(velocity, 1 - drag * coastS), UP, -gravityMps2 * coastS);
 }
 
 /** The velocity of a lob. */

@@ -190,6 +190,26 @@ describe("a Playspace in a plain room, on a bad link", () => {
     });
   }
 
+  it("returns a shuttle, whose drag slows it during the swing, to the pointer", async () => {
+    const own = { bat: shapes.bat, pong: { form: 0.02, restitution: 0.85, drag: 2 } };
+    table.authority.add("bat", { position: vec(0, 0.77, -1.8), rotation: fromTurn(vec(Math.PI / 2, 0, 0)) });
+    table.authority.add("shuttle", { kind: "pong", position: vec(9, 0.02, 0) });
+    table.physics = await rapierPhysics({ scenery: sceneryOf(level), shapes: own });
+    const page = await Page.join(table, table.physics, { shapes: own, hands: { bats: ["bat"] } });
+    await take(page, "bat");
+    await page.key("KeyS", 300);
+    await table.time.advance(1000);
+    const shuttle = () => page.body("shuttle").pose.position;
+    table.authority.place("shuttle", { position: vec(0.3, 1.3, -6) });
+    table.authority.launch("shuttle", { velocity: vec(-0.5, 2.5, 16) });
+    await until(() => page.body("shuttle").mode === "flight" && shuttle().z > -4);
+    const aim = vec(-0.4, 0.76, -2.2);
+    page.click(aim);
+    await until(() => shuttle().z > -1.5);
+    await until(() => shuttle().z < -1.7 && shuttle().y < 0.8);
+    near(flatDistance(shuttle(), aim), 0, 0.15);
+  });
+
   it("lets a scene refuse a body, name the click, and move what is held until the player walks off", async () => {
     const wielded = { position: vec(0.2, 1, -0.9), rotation: fromTurn(vec(0, 1, 0)) };
     const guide = { stand: at(0, -0.5).stand(), hint: "Wield it", hand: () => wielded };

@@ -8,13 +8,12 @@ import {
   flatDistance,
   normalize,
   sub,
-  UP,
   type Vec3,
   ZERO,
 } from "../../../schema/vector.ts";
 import { bodiesIn } from "../../net/bodies/tangible.ts";
 import type { BodyView } from "../../net/view.ts";
-import { ballistic, lobVelocity } from "../arc.ts";
+import { ballistic, lobVelocity, velocityAfter } from "../arc.ts";
 import { isJointed } from "../level.ts";
 import { inSight } from "../pick.ts";
 import type { Moment } from "./arm.ts";
@@ -53,18 +52,19 @@ export class Stroke {
     if (!ball || !solids || !survey?.nearest(ZERO, ball) || !survey.nearest(ZERO, bat) || !steady(ball.id)) return;
     const { position } = ball.pose;
     const gravityMps2 = ball.mode === "flight" ? level.gravityMps2 : 0;
-    const seen = addScaled(moment.velocityOf(ball.id), UP, (-gravityMps2 * stepS) / 2);
+    const drag = survey.dragOf(ball.kind);
+    const seen = velocityAfter(moment.velocityOf(ball.id), stepS / 2, gravityMps2, drag);
     const coming = dot(flat(seen), normalize(sub(stance.position, position))) > 0.5;
     const aheadS = stepS + WIND_UP_S;
-    const at = ballistic(position, seen, aheadS, gravityMps2);
+    const at = ballistic(position, seen, aheadS, gravityMps2, drag);
     if (!arm.reaches(at, REACH_M[coming ? 0 : 1]) || !inSight(level, head.position, position)) return;
     const [ballSolid, batSolid] = [solids.of(ball.kind), solids.of(bat.kind)];
     const radiusM = ballSolid.radiusM / Math.sqrt(3);
     // A ball that is about to bounce is hit after it has.
     if (gravityMps2 > 0 && level.cast(position, normalize(sub(at, position)), distance(at, position) + radiusM)) return;
 
-    const motion = { ...still(ball.pose), position: at, velocity: addScaled(seen, UP, -gravityMps2 * aheadS) };
-    const wanted = lobVelocity(at, aim, level.gravityMps2, survey.dragOf(ball.kind));
+    const motion = { ...still(ball.pose), position: at, velocity: velocityAfter(seen, aheadS, gravityMps2, drag) };
+    const wanted = lobVelocity(at, aim, level.gravityMps2, drag);
     const { rotation, centre, velocity } = strokeFor(solids, batSolid, bat.pose.rotation, ballSolid, motion, wanted);
     return new Stroke({ position: sub(centre, rotate(rotation, batSolid.centre)), rotation }, velocity);
   }
