@@ -85,7 +85,7 @@ const benchmark: Benchmark = async ({ quick, only = "", trials = quick ? 3 : 9 }
         "A 30 cm crate and a compound hammer are tossed low, and tumble over the triangles. A frame's processor time includes the messages that came before it. " +
         "The first row is the process's first level, in which the engine is still being compiled, as in a player's first throws. " +
         "Figures are the median over trials of each one's worst frame, and in brackets the worst of all, which includes garbage collection. " +
-        `Building is paid once, in \`rapierPhysics\`. 0.1.0 takes no meshes. Target, at 100,000 triangles: every median under ${(FRAME_MS / 4).toFixed(2)}, a quarter of a 72 Hz frame.`,
+        `Building is paid once, in \`rapierPhysics\`. 0.1.0 takes no meshes. Target, at 100,000 triangles: every median under ${(FRAME_MS / 4).toFixed(2)}, a quarter of a 72 Hz frame. The hammer's medians vary by a quarter between runs, and miss it in some.`,
       head: ["Triangles", "Side (m)", "Building", "Grab", "Throw", "Strike", "Crate", "Hammer", "Target"],
       rows,
     },
