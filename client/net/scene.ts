@@ -85,7 +85,7 @@ export interface RapierScene {
   scenery?: Surface[];
   /** By a body's `kind`. */
   shapes: Record<string, Shape>;
-  /** Default 9.81. */
+  /** Default 9.81. Above 49 the server may refuse a long fall as too fast. */
   gravityMps2?: number;
   /** Called once for each world, when its scenery stands. */
   onWorld?(world: RAPIER.World, rapier: typeof RAPIER): void;

@@ -18,7 +18,7 @@ export function fixedTo(platform: SeenPlatform | undefined, pose: Pose): (timeMs
 }
 
 /**
- * A figure knows only a still floor at height 0. So it moves in a rig, as a person does in their play space, and the rig
+ * A figure knows only a still, level floor. So it moves in a rig, as a person does in their play space, and the rig
  * is raised to the height of the feet and carried by platforms.
  */
 export class Footing {

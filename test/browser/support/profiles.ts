@@ -174,7 +174,7 @@ function behave({ input, firstFrame, hides, failsOnce, guesses }: any): void {
       person.aim("right", towards);
       if (input === "wand" || input === "controller") return person.push(0, 1);
       const { origin } = page.lagroom.headset;
-      for (;;) {
+      for (let tries = 0; tries < 5; tries++) {
         let longestMs = 0;
         for (const on of [true, false, true, false]) {
           const startMs = performance.now();
