@@ -11,6 +11,7 @@ import { Page, useWindow } from "./devices.ts";
 const shapes = {
   ball: { form: 0.1, spinDamping: 6 },
   pong: { form: 0.02, restitution: 0.85, drag: 0.4 },
+  shuttle: { form: 0.02, restitution: 0.85, drag: 2 },
   block: { form: vec(0.2, 0.2, 0.2) },
   bat: { form: { parts: [{ form: vec(0.16, 0.16, 0.02), position: vec(0, 0.12, 0) }] } },
   door: { form: vec(1, 2, 0.04) },
@@ -191,11 +192,8 @@ describe("a Playspace in a plain room, on a bad link", () => {
   }
 
   it("returns a shuttle, whose drag slows it during the swing, to the pointer", async () => {
-    const own = { bat: shapes.bat, pong: { form: 0.02, restitution: 0.85, drag: 2 } };
-    table.authority.add("bat", { position: vec(0, 0.77, -1.8), rotation: fromTurn(vec(Math.PI / 2, 0, 0)) });
-    table.authority.add("shuttle", { kind: "pong", position: vec(9, 0.02, 0) });
-    table.physics = await rapierPhysics({ scenery: sceneryOf(level), shapes: own });
-    const page = await Page.join(table, table.physics, { shapes: own, hands: { bats: ["bat"] } });
+    const bat = { position: vec(0, 0.77, -1.8), rotation: fromTurn(vec(Math.PI / 2, 0, 0)) };
+    const page = await open({ bat, shuttle: { position: vec(9, 0.02, 0) } }, { hands: { bats: ["bat"] } });
     await take(page, "bat");
     await page.key("KeyS", 300);
     await table.time.advance(1000);
