@@ -71,8 +71,10 @@ class RapierWorld implements World {
     const body = this.#bodies.get(id) ?? this.#create(id, kind, motion);
     // Rapier reuses the contacts of two bodies that turn together, and their friction then pulls the wrong way.
     // A collider that has been set anew has its contacts found again.
-    const collider = body.collider(0);
-    if (length(motion.spin) > 0) collider.setTranslationWrtParent(collider.translationWrtParent()!);
+    if (length(motion.spin) > 0) {
+      const collider = body.collider(0);
+      collider.setTranslationWrtParent(collider.translationWrtParent()!);
+    }
     if (role === "driven") {
       if (!body.isKinematic()) body.setBodyType(KinematicPositionBased, true);
       body.setNextKinematicTranslation(motion.position);
