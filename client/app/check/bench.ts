@@ -3,7 +3,7 @@ import { Swing } from "../../../netcode/flight/swing.ts";
 import type { DeviceCheck } from "../../../schema/device.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { distance, length, type Vec3 } from "../../../schema/vector.ts";
-import { ballistic } from "../../three/arc.ts";
+import { ballistic } from "../../three/ballistics.ts";
 import { PALETTE } from "../../three/kit/palette.ts";
 import { place } from "../../three/kit/place.ts";
 import { finish } from "../../three/kit/shapes.ts";

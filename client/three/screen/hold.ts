@@ -14,7 +14,7 @@ import {
 } from "../../../schema/vector.ts";
 import { easing } from "../kit/motion.ts";
 import type { BodyView, HandInput } from "../../net/view.ts";
-import { lobVelocity } from "../arc.ts";
+import { lobVelocity } from "../ballistics.ts";
 import { lined } from "../pick.ts";
 import type { Guide, Sight } from "../player.ts";
 import { ARM_M, BLOCKED_HINT, type Moment, TRYING_S } from "./arm.ts";

@@ -13,7 +13,7 @@ import {
 } from "../../../schema/vector.ts";
 import { bodiesIn } from "../../net/bodies/tangible.ts";
 import type { BodyView } from "../../net/view.ts";
-import { ballistic, lobVelocity, velocityAfter } from "../arc.ts";
+import { ballistic, lobVelocity, velocityAfter } from "../ballistics.ts";
 import { isJointed } from "../level.ts";
 import { inSight } from "../pick.ts";
 import type { Moment } from "./arm.ts";

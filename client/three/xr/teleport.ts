@@ -1,7 +1,8 @@
 import { forward } from "../../../schema/pose.ts";
 import { type Hand, HANDS } from "../../../schema/tracks.ts";
 import { distance, normalize, scale, sub, type Vec3 } from "../../../schema/vector.ts";
-import { type Arc, ballistic } from "../arc.ts";
+import type { Arc } from "../arc.ts";
+import { ballistic } from "../ballistics.ts";
 import type { Level } from "../level.ts";
 import { inSight } from "../pick.ts";
 import type { Headset } from "./headset.ts";
